@@ -1,0 +1,186 @@
+package weir.codec;
+
+import java.math.BigInteger;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import weir.value.Fields;
+import weir.value.Json;
+import weir.value.Moment;
+import weir.value.Num;
+import weir.value.Value;
+
+/** Reads what {@link Encoder} wrote. Bytes that it cannot have written give {@link UnreadableState}. */
+public final class Decoder {
+    /** A row can put a message's deepest value under a path as deep. */
+    public static final int MAX_DEPTH = 3 * Json.MAX_DEPTH;
+
+    private final byte[] bytes;
+    private final List<String> names = new ArrayList<>();
+    private int at;
+
+    public Decoder(byte[] bytes) {
+        this.bytes = bytes;
+    }
+
+    public static Decoder versioned(byte[] bytes) {
+        Decoder in = new Decoder(bytes);
+        long format = in.count();
+        if (format != Encoder.FORMAT) {
+            throw new UnreadableState("it has format " + format + " and this release reads format " + Encoder.FORMAT
+                    + "; run the release that wrote it");
+        }
+        return in;
+    }
+
+    public boolean hasMore() {
+        return at < bytes.length;
+    }
+
+    public long count() {
+        long count = 0;
+        for (int shift = 0; shift < Long.SIZE; shift += 7) {
+            byte next = bytes[advance(1)];
+            count |= (next & 0x7FL) << shift;
+            if (next >= 0) {
+                return count;
+            }
+        }
+        throw new UnreadableState("a number has no end");
+    }
+
+    /** The count of things that follow, each of a byte or more. */
+    public int size() {
+        return below(bytes.length - at);
+    }
+
+    /** A count that must be less than the limit. */
+    public int below(int limit) {
+        long count = count();
+        if (count < 0 || count >= limit) {
+            throw new UnreadableState(count + " stands where less than " + limit + " is expected");
+        }
+        return (int) count;
+    }
+
+    public long signed() {
+        long folded = count();
+        return folded >>> 1 ^ -(folded & 1);
+    }
+
+    public boolean flag() {
+        return below(2) == 1;
+    }
+
+    public long fixed() {
+        long bits = 0;
+        for (int from = advance(Long.BYTES); from < at; from++) {
+            bits = bits << 8 | bytes[from] & 0xFF;
+        }
+        return bits;
+    }
+
+    public double real() {
+        return Double.longBitsToDouble(fixed());
+    }
+
+    public long sortable() {
+        return fixed() ^ Long.MIN_VALUE;
+    }
+
+    public byte[] bytes() {
+        return raw(size());
+    }
+
+    public byte[] raw(int length) {
+        return Arrays.copyOfRange(bytes, advance(length), at);
+    }
+
+    public String text() {
+        int length = size();
+        return new String(bytes, advance(length), length, StandardCharsets.UTF_8);
+    }
+
+    public String name() {
+        int known = below(names.size() + 1);
+        if (known > 0) {
+            return names.get(known - 1);
+        }
+        String name = text();
+        names.add(name);
+        return name;
+    }
+
+    public Moment moment() {
+        return new Moment(signed(), signed(), below(Integer.MAX_VALUE), count(), below(Integer.MAX_VALUE));
+    }
+
+    public Num number() {
+        Value value = value();
+        Num number = value instanceof Num ? value.number() : null;
+        if (number == null) {
+            throw new UnreadableState("a number is missing");
+        }
+        return number;
+    }
+
+    public Fields fields() {
+        if (value() instanceof Fields fields) {
+            return fields;
+        }
+        throw new UnreadableState("an object is missing");
+    }
+
+    public Value value() {
+        return value(0);
+    }
+
+    private Value value(int depth) {
+        if (depth > MAX_DEPTH) {
+            throw new UnreadableState("a value is nested too deeply");
+        }
+        return switch (below(Encoder.FIELDS + 1)) {
+            case Encoder.FALSE -> Value.Bool.FALSE;
+            case Encoder.TRUE -> Value.Bool.TRUE;
+            case Encoder.WHOLE -> Num.of(signed());
+            case Encoder.BIG -> big(bytes());
+            case Encoder.REAL -> Num.of(real());
+            case Encoder.TEXT -> new Value.Text(text());
+            case Encoder.ITEMS -> items(depth + 1);
+            case Encoder.FIELDS -> members(depth + 1);
+            default -> Value.NULL;
+        };
+    }
+
+    private static Num big(byte[] digits) {
+        if (digits.length == 0) {
+            throw new UnreadableState("an integer has no digits");
+        }
+        return Num.of(new BigInteger(digits));
+    }
+
+    private Value items(int depth) {
+        List<Value> items = new ArrayList<>();
+        for (int left = size(); left > 0; left--) {
+            items.add(value(depth));
+        }
+        return new Value.Items(items);
+    }
+
+    private Fields members(int depth) {
+        Fields.Builder fields = new Fields.Builder();
+        for (int left = size(); left > 0; left--) {
+            fields.put(name(), value(depth));
+        }
+        return fields.build();
+    }
+
+    private int advance(int length) {
+        if (length > bytes.length - at) {
+            throw new UnreadableState("it ends too early");
+        }
+        at += length;
+        return at - length;
+    }
+}

@@ -1,0 +1,93 @@
+package weir.value;
+
+import com.google.re2j.Pattern;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+
+/** One {@code {field, op, value}} of a filter. */
+public final class Condition {
+    public enum Op {
+        EQ,
+        NE,
+        LT,
+        LE,
+        GT,
+        GE,
+        IN,
+        NOT_IN,
+        LIKE,
+        MATCHES,
+        EXISTS,
+        MISSING;
+
+        public String setting() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    private final Path field;
+    private final Predicate<Value> test;
+
+    /** @throws Mistake if the value does not suit the op */
+    public Condition(Path field, Op op, Value value) {
+        boolean takesValue = op != Op.EXISTS && op != Op.MISSING;
+        if (takesValue == value.isNull()) {
+            throw new Mistake(op.setting()
+                    + (takesValue ? " needs a value; use exists or missing to test for null" : " takes no value"));
+        }
+        this.field = field;
+        test = switch (op) {
+            case EQ -> found -> Ordering.matches(found, value);
+            case NE -> found -> !Ordering.matches(found, value);
+            case LT -> ordered(value, order -> order < 0);
+            case LE -> ordered(value, order -> order <= 0);
+            case GT -> ordered(value, order -> order > 0);
+            case GE -> ordered(value, order -> order >= 0);
+            case IN -> among(value);
+            case NOT_IN -> among(value).negate();
+            case LIKE -> finds(Patterns.like(value.text()));
+            case MATCHES -> finds(Patterns.regular(value.text()));
+            case EXISTS -> found -> !found.isNull();
+            case MISSING -> Value::isNull;
+        };
+    }
+
+    public Path field() {
+        return field;
+    }
+
+    public boolean holdsFor(Fields record) {
+        return test.test(field.in(record));
+    }
+
+    /** Unlike values have no order: "ERR" is neither above 90 nor below it. */
+    private static Predicate<Value> ordered(Value bound, IntPredicate wanted) {
+        Ordering.Kind kind = Ordering.kind(bound);
+        if (kind == Ordering.Kind.UNORDERED) {
+            throw new Mistake(Wording.quote(bound) + " has no order; compare with a number, a time or text");
+        }
+        if (kind == Ordering.Kind.TEXT) {
+            return found ->
+                    found instanceof Value.Text && wanted.test(Ordering.byCodePoint(found.text(), bound.text()));
+        }
+        return found -> Ordering.kind(found) == kind && wanted.test(Ordering.compare(found, bound));
+    }
+
+    private static Predicate<Value> among(Value value) {
+        List<Value> choices = value instanceof Value.Items array ? array.items() : List.of(value);
+        return found -> {
+            for (Value choice : choices) {
+                if (Ordering.matches(found, choice)) {
+                    return true;
+                }
+            }
+            return false;
+        };
+    }
+
+    private static Predicate<Value> finds(Pattern pattern) {
+        return found -> !found.isNull() && pattern.matcher(found.text()).find();
+    }
+}

@@ -1,0 +1,156 @@
+package weir.value;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A JSON object. It keeps the order of its members, which plays no part in equality. */
+public final class Fields implements Value {
+    public static final Fields EMPTY = new Builder().build();
+
+    /** Up to this many members, a search is faster than a hash table. */
+    private static final int SEARCHED = 16;
+
+    private final String[] names;
+    private final Value[] values;
+    private final int size;
+    private final @Nullable Map<String, Integer> index;
+
+    private Fields(Builder built) {
+        names = built.names;
+        values = built.values;
+        size = built.size;
+        index = built.index;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public String name(int at) {
+        return names[at];
+    }
+
+    public Value value(int at) {
+        return values[at];
+    }
+
+    public Value get(String name) {
+        int at = find(names, size, index, name);
+        return at < 0 ? NULL : values[at];
+    }
+
+    /** Whether the member is there, even as a null. */
+    public boolean has(String name) {
+        return find(names, size, index, name) >= 0;
+    }
+
+    public Fields with(String name, Value value) {
+        return new Builder().putAll(this).put(name, value).build();
+    }
+
+    public Fields without(String name) {
+        if (!has(name)) {
+            return this;
+        }
+        Builder rest = new Builder();
+        for (int at = 0; at < size; at++) {
+            if (!names[at].equals(name)) {
+                rest.put(names[at], values[at]);
+            }
+        }
+        return rest.build();
+    }
+
+    private static int find(String[] names, int size, @Nullable Map<String, Integer> index, String name) {
+        if (index != null) {
+            return index.getOrDefault(name, -1);
+        }
+        int hash = name.hashCode();
+        for (int at = 0; at < size; at++) {
+            if (names[at].hashCode() == hash && names[at].equals(name)) {
+                return at;
+            }
+        }
+        return -1;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        if (!(other instanceof Fields that) || size != that.size) {
+            return false;
+        }
+        for (int at = 0; at < size; at++) {
+            if (!that.has(names[at]) || !values[at].equals(that.get(names[at]))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    @Override
+    public int hashCode() {
+        int hash = 0;
+        for (int at = 0; at < size; at++) {
+            hash += names[at].hashCode() ^ values[at].hashCode();
+        }
+        return hash;
+    }
+
+    @Override
+    public String toString() {
+        return text();
+    }
+
+    /** Builds one object and is then spent. A repeated name keeps its place and takes the later value. */
+    public static final class Builder {
+        private String[] names = new String[4];
+        private Value[] values = new Value[4];
+        private int size;
+        private @Nullable Map<String, Integer> index;
+
+        public Builder put(String name, Value value) {
+            int at = find(names, size, index, name);
+            if (at < 0) {
+                at = append(name);
+            }
+            values[at] = value;
+            return this;
+        }
+
+        public Builder putAll(Fields fields) {
+            for (int at = 0; at < fields.size; at++) {
+                put(fields.names[at], fields.values[at]);
+            }
+            return this;
+        }
+
+        public Value get(String name) {
+            int at = find(names, size, index, name);
+            return at < 0 ? NULL : values[at];
+        }
+
+        private int append(String name) {
+            if (size == names.length) {
+                names = Arrays.copyOf(names, size * 4);
+                values = Arrays.copyOf(values, size * 4);
+            }
+            if (size == SEARCHED) {
+                index = new HashMap<>();
+                for (int at = 0; at < size; at++) {
+                    index.put(names[at], at);
+                }
+            }
+            if (index != null) {
+                index.put(name, size);
+            }
+            names[size] = name;
+            return size++;
+        }
+
+        public Fields build() {
+            return new Fields(this);
+        }
+    }
+}

@@ -1,0 +1,133 @@
+package weir.value;
+
+import com.fasterxml.jackson.core.io.NumberInput;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
+
+/** A number. Integers keep every digit. */
+public sealed interface Num extends Value, Comparable<Num> permits Num.Whole, Num.Big, Num.Real {
+    int MAX_DIGITS = 1000;
+    Num ZERO = new Whole(0);
+
+    static Num of(long value) {
+        return new Whole(value);
+    }
+
+    static Num of(double value) {
+        return new Real(value);
+    }
+
+    static Num of(BigInteger value) {
+        return value.bitLength() < Long.SIZE ? new Whole(value.longValue()) : new Big(value);
+    }
+
+    /** The result of a calculation, which has none if it overflowed. */
+    static Value orNull(double value) {
+        return Double.isFinite(value) ? new Real(value) : NULL;
+    }
+
+    /** Reads {@code -12}, {@code 200.}, {@code .5} or {@code 1e3}. Anything else, or too large for a double, is null. */
+    static @Nullable Num parse(String padded) {
+        String text = padded.strip();
+        int start = afterSign(text, 0);
+        int end = afterDigits(text, start);
+        if (text.length() > MAX_DIGITS) {
+            return null;
+        }
+        if (end == text.length() && end > start) {
+            return end - start < 19
+                    ? new Whole(Long.parseLong(text))
+                    : of(new BigInteger(text)).number();
+        }
+        int digits = end - start;
+        if (text.startsWith(".", end)) {
+            end = afterDigits(text, end + 1);
+            digits = end - start - 1;
+        }
+        if (text.startsWith("e", end) || text.startsWith("E", end)) {
+            int exponent = afterSign(text, end + 1);
+            end = afterDigits(text, exponent);
+            digits = end == exponent ? 0 : digits;
+        }
+        return digits > 0 && end == text.length() ? new Real(NumberInput.parseDouble(text, true)).number() : null;
+    }
+
+    private static int afterSign(String text, int at) {
+        return text.startsWith("-", at) || text.startsWith("+", at) ? at + 1 : at;
+    }
+
+    private static int afterDigits(String text, int from) {
+        int at = from;
+        while (at < text.length() && text.charAt(at) >= '0' && text.charAt(at) <= '9') {
+            at++;
+        }
+        return at;
+    }
+
+    double toDouble();
+
+    /** The exact value. Only a finite number has one. */
+    BigDecimal toDecimal();
+
+    @Override
+    default @Nullable Num number() {
+        return Double.isFinite(toDouble()) ? this : null;
+    }
+
+    /** By value, so 1 and 1.0 compare as equal. */
+    @Override
+    default int compareTo(Num other) {
+        double mine = toDouble();
+        double theirs = other.toDouble();
+        if (mine != theirs) {
+            return mine < theirs ? -1 : 1;
+        }
+        return Math.abs(mine) < 0x1p53 || Double.isInfinite(mine)
+                ? 0
+                : toDecimal().compareTo(other.toDecimal());
+    }
+
+    record Whole(long value) implements Num {
+        @Override
+        public double toDouble() {
+            return (double) value;
+        }
+
+        @Override
+        public BigDecimal toDecimal() {
+            return BigDecimal.valueOf(value);
+        }
+
+        @Override
+        public String text() {
+            return Long.toString(value);
+        }
+    }
+
+    /** An integer that no long can hold. */
+    record Big(BigInteger value) implements Num {
+        @Override
+        public double toDouble() {
+            return value.doubleValue();
+        }
+
+        @Override
+        public BigDecimal toDecimal() {
+            return new BigDecimal(value);
+        }
+    }
+
+    /** May be NaN or infinite, as a device sent it; {@link #number()} is then null. */
+    record Real(double value) implements Num {
+        @Override
+        public double toDouble() {
+            return value;
+        }
+
+        @Override
+        public BigDecimal toDecimal() {
+            return new BigDecimal(value);
+        }
+    }
+}

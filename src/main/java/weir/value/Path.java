@@ -1,0 +1,197 @@
+package weir.value;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in a record, such as {@code payload."flow.rate"} or {@code values[-1]}. Parts of the Kafka record ({@code
+ * $key}, {@code $header.site}) are members of the record under names that start with a NUL, which no path can spell.
+ */
+public final class Path {
+    public static final Path ROOT = new Path(List.of());
+    public static final String KEY = "\0key";
+    public static final String KEY_FIELDS = "\0key.";
+    public static final String HEADERS = "\0header";
+    public static final String TOPIC = "\0topic";
+    public static final String TIMESTAMP = "\0timestamp";
+
+    /** A member's name or, without one, an index that counts from the end when negative. */
+    public record Step(@Nullable String name, int index) {
+        public static Step member(String name) {
+            return new Step(name, 0);
+        }
+
+        public static Step item(int index) {
+            return new Step(null, index);
+        }
+
+        Value in(Value parent) {
+            if (name != null) {
+                return parent instanceof Fields fields ? fields.get(name) : Value.NULL;
+            }
+            int at = placeIn(parent);
+            return at < 0 ? Value.NULL : ((Value.Items) parent).items().get(at);
+        }
+
+        int placeIn(Value parent) {
+            int size = parent instanceof Value.Items array ? array.items().size() : 0;
+            int at = index < 0 ? size + index : index;
+            return at < size ? at : -1;
+        }
+    }
+
+    private final Step[] steps;
+
+    public Path(List<Step> steps) {
+        this.steps = steps.toArray(Step[]::new);
+    }
+
+    /** @throws Mistake if the text is no path */
+    public static Path parse(String text) {
+        return new PathParser(text).path();
+    }
+
+    /** The member of that exact name, whatever characters it has. */
+    public static Path of(String name) {
+        return ROOT.then(Step.member(name));
+    }
+
+    public static boolean isEnvelope(String name) {
+        return name.startsWith("\0");
+    }
+
+    public List<Step> steps() {
+        return List.of(steps);
+    }
+
+    public Path then(Step step) {
+        return then(new Path(List.of(step)));
+    }
+
+    public Path then(Path rest) {
+        List<Step> longer = new ArrayList<>(steps());
+        longer.addAll(rest.steps());
+        return new Path(longer);
+    }
+
+    public boolean startsWith(Path prefix) {
+        return prefix.steps.length <= steps.length
+                && steps().subList(0, prefix.steps.length).equals(prefix.steps());
+    }
+
+    /** Whether one of the two lies within the other. */
+    public boolean overlaps(Path other) {
+        return startsWith(other) || other.startsWith(this);
+    }
+
+    /** Whether this reads the Kafka record and not its message. */
+    public boolean readsEnvelope() {
+        String first = steps.length == 0 ? null : steps[0].name();
+        return first != null && isEnvelope(first);
+    }
+
+    /** The last member's name: {@code id} for {@code device.id} and {@code id[0]}, {@code key} for {@code $key}. */
+    public String lastName() {
+        for (int at = steps.length - 1; at >= 0; at--) {
+            String name = steps[at].name();
+            if (name != null) {
+                return isEnvelope(name) ? name.substring(1).replace(".", "") : name;
+            }
+        }
+        return "";
+    }
+
+    /** Where a row shows this field: in the same place, with an index as part of a name ({@code "values[0]"}). */
+    public Path inRow() {
+        List<Step> names = new ArrayList<>();
+        for (Step step : steps) {
+            if (step.name() != null) {
+                names.add(step);
+            } else {
+                String array =
+                        names.isEmpty() ? "" : names.remove(names.size() - 1).name();
+                names.add(Step.member(array + "[" + step.index() + "]"));
+            }
+        }
+        return readsEnvelope() ? of(lastName()) : new Path(names);
+    }
+
+    public Value in(Value root) {
+        Value value = root;
+        for (Step step : steps) {
+            value = step.in(value);
+        }
+        return value;
+    }
+
+    /** Sets the value, making objects on the way. An index that the array lacks changes nothing. */
+    public Fields put(Fields root, Value value) {
+        return (Fields) put(root, 0, value);
+    }
+
+    private Value put(Value parent, int depth, Value value) {
+        if (depth == steps.length) {
+            return value;
+        }
+        Step step = steps[depth];
+        Value child = put(step.in(parent), depth + 1, value);
+        if (step.name() != null) {
+            return (parent instanceof Fields fields ? fields : Fields.EMPTY).with(step.name(), child);
+        }
+        int at = step.placeIn(parent);
+        if (at < 0) {
+            return parent;
+        }
+        List<Value> items = new ArrayList<>(((Value.Items) parent).items());
+        items.set(at, child);
+        return new Value.Items(items);
+    }
+
+    /** Removes the member, and the objects that this leaves empty. An item of an array becomes null. */
+    public Fields remove(Fields root) {
+        String name = steps[steps.length - 1].name();
+        if (name == null) {
+            return in(root).isNull() ? root : put(root, Value.NULL);
+        }
+        if (steps.length == 1) {
+            return root.without(name);
+        }
+        Path parent = new Path(steps().subList(0, steps.length - 1));
+        if (!(parent.in(root) instanceof Fields siblings) || !siblings.has(name)) {
+            return root;
+        }
+        return siblings.size() == 1 ? parent.remove(root) : parent.put(root, siblings.without(name));
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Path that && steps().equals(that.steps());
+    }
+
+    @Override
+    public int hashCode() {
+        return steps().hashCode();
+    }
+
+    /** The one spelling that {@link #parse} reads back as this path. Stored state is labelled with it. */
+    @Override
+    public String toString() {
+        StringBuilder text = new StringBuilder();
+        for (Step step : steps) {
+            String name = step.name();
+            if (name == null) {
+                text.append('[').append(step.index()).append(']');
+            } else if (text.isEmpty() && isEnvelope(name)) {
+                text.append('$').append(name.substring(1).replace(".", ""));
+            } else {
+                text.append(text.isEmpty() ? "" : ".").append(isPlain(name) ? name : Json.text(new Value.Text(name)));
+            }
+        }
+        return text.toString();
+    }
+
+    private static boolean isPlain(String name) {
+        return !name.isEmpty() && name.chars().allMatch(c -> Character.isLetterOrDigit(c) || c == '_' || c == '-');
+    }
+}

@@ -1,0 +1,111 @@
+package weir.value;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What tells one series from another: the text of each key field, or its absence. The bytes sort as the texts do, by
+ * code point and absent first, and among keys of as many fields none is the start of another. Each field is a marker,
+ * its UTF-8 with every byte raised by one, and a zero.
+ */
+public final class SeriesKey implements Comparable<SeriesKey> {
+    public static final int MAX_FIELDS = 16;
+    public static final int MAX_BYTES = 16 << 10;
+    private static final byte ABSENT = 1;
+    private static final byte PRESENT = 2;
+
+    private final byte[] bytes;
+    private final int hash;
+
+    /** From what {@link #bytes()} gave. */
+    public SeriesKey(byte[] bytes) {
+        this.bytes = bytes;
+        hash = Arrays.hashCode(bytes);
+    }
+
+    public static SeriesKey of(Value... fields) {
+        byte[] bytes = {};
+        for (Value field : fields) {
+            bytes = append(bytes, field);
+        }
+        return new SeriesKey(bytes);
+    }
+
+    public SeriesKey with(Value field) {
+        return new SeriesKey(append(bytes, field));
+    }
+
+    private static byte[] append(byte[] before, Value field) {
+        byte[] text = field.isNull() ? new byte[0] : field.text().getBytes(StandardCharsets.UTF_8);
+        byte[] bytes = Arrays.copyOf(before, before.length + text.length + 2);
+        bytes[before.length] = field.isNull() ? ABSENT : PRESENT;
+        for (int at = 0; at < text.length; at++) {
+            bytes[before.length + 1 + at] = (byte) (text[at] + 1);
+        }
+        return bytes;
+    }
+
+    /** Not to be changed. */
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    /** Each field's UTF-8, or null where it is absent. */
+    public List<byte @Nullable []> parts() {
+        List<byte @Nullable []> parts = new ArrayList<>(2);
+        for (int start = 0, end = 0; end < bytes.length; end++) {
+            if (bytes[end] == 0 && end > start) {
+                byte[] text = new byte[end - start - 1];
+                for (int at = 0; at < text.length; at++) {
+                    text[at] = (byte) (bytes[start + 1 + at] - 1);
+                }
+                parts.add(bytes[start] == ABSENT ? null : text);
+                start = end + 1;
+            }
+        }
+        return parts;
+    }
+
+    /** Each field as text, or null. */
+    public List<Value> texts() {
+        return values(0);
+    }
+
+    /** Each field as text, but as a number or a boolean where its bit in the mask says that it came without quotes. */
+    public List<Value> values(int unquoted) {
+        List<Value> values = new ArrayList<>(2);
+        for (byte[] part : parts()) {
+            Value value = part == null ? Value.NULL : new Value.Text(new String(part, StandardCharsets.UTF_8));
+            values.add(part != null && (unquoted >> values.size() & 1) != 0 ? unquote(value) : value);
+        }
+        return values;
+    }
+
+    private static Value unquote(Value text) {
+        Num number = text.number();
+        return number != null ? number : Value.Bool.of(text.text().equals("true"));
+    }
+
+    @Override
+    public int compareTo(SeriesKey other) {
+        return Arrays.compareUnsigned(bytes, other.bytes);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof SeriesKey that && hash == that.hash && Arrays.equals(bytes, that.bytes);
+    }
+
+    @Override
+    public int hashCode() {
+        return hash;
+    }
+
+    @Override
+    public String toString() {
+        return Json.text(new Value.Items(texts()));
+    }
+}

@@ -1,0 +1,50 @@
+package weir.value;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An immutable JSON value. An absent field and a null one are both {@link #NULL}. */
+public sealed interface Value permits Value.Null, Value.Bool, Value.Text, Value.Items, Num, Fields {
+    Value NULL = Null.INSTANCE;
+
+    default boolean isNull() {
+        return this == NULL;
+    }
+
+    /** The finite number that this stands for in arithmetic: itself, numeric text, or a boolean as 1 or 0. */
+    default @Nullable Num number() {
+        return null;
+    }
+
+    /** Text without its quotes, and anything else as JSON. */
+    default String text() {
+        return Json.text(this);
+    }
+
+    enum Null implements Value {
+        INSTANCE
+    }
+
+    enum Bool implements Value {
+        FALSE,
+        TRUE;
+
+        public static Bool of(boolean value) {
+            return value ? TRUE : FALSE;
+        }
+
+        @Override
+        public Num number() {
+            return Num.of(this == TRUE ? 1 : 0);
+        }
+    }
+
+    record Text(String text) implements Value {
+        @Override
+        public @Nullable Num number() {
+            return Num.parse(text);
+        }
+    }
+
+    record Items(List<Value> items) implements Value {}
+}
