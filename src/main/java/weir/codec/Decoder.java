@@ -9,6 +9,7 @@ import weir.value.Fields;
 import weir.value.Json;
 import weir.value.Moment;
 import weir.value.Num;
+import weir.value.Path;
 import weir.value.Value;
 
 /** Reads what {@link Encoder} wrote. Bytes that it cannot have written give {@link UnreadableState}. */
@@ -110,6 +111,14 @@ public final class Decoder {
         String name = text();
         names.add(name);
         return name;
+    }
+
+    public Path path() {
+        List<Path.Step> steps = new ArrayList<>();
+        for (int left = size(); left > 0; left--) {
+            steps.add(flag() ? Path.Step.member(name()) : Path.Step.item((int) signed()));
+        }
+        return new Path(steps);
     }
 
     public Moment moment() {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import weir.value.Fields;
 import weir.value.Moment;
 import weir.value.Num;
+import weir.value.Path;
 import weir.value.Value;
 
 /** Writes the stored form of things, which {@link Decoder} reads back in the same order. */
@@ -94,6 +95,19 @@ public final class Encoder {
         }
         Integer known = names.putIfAbsent(name, names.size() + 1);
         return known != null ? count(known) : count(0).text(name);
+    }
+
+    public Encoder path(Path path) {
+        count(path.depth());
+        for (Path.Step step : path.steps()) {
+            String name = step.name();
+            if (name == null) {
+                flag(false).signed(step.index());
+            } else {
+                flag(true).name(name);
+            }
+        }
+        return this;
     }
 
     public Encoder moment(Moment moment) {

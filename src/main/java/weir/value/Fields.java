@@ -119,6 +119,14 @@ public final class Fields implements Value {
             return this;
         }
 
+        public Builder putIfAbsent(String name, Value value) {
+            if (find(names, size, index, name) < 0) {
+                int at = append(name);
+                values[at] = value;
+            }
+            return this;
+        }
+
         public Builder putAll(Fields fields) {
             for (int at = 0; at < fields.size; at++) {
                 put(fields.names[at], fields.values[at]);

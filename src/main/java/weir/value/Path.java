@@ -1,6 +1,7 @@
 package weir.value;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,24 @@ public final class Path {
         return List.of(steps);
     }
 
+    public int depth() {
+        return steps.length;
+    }
+
+    /** The name at that depth; empty for an index. */
+    public String name(int depth) {
+        String name = steps[depth].name();
+        return name == null ? "" : name;
+    }
+
+    public Path parent() {
+        return new Path(steps().subList(0, steps.length - 1));
+    }
+
+    public Path then(String name) {
+        return then(Step.member(name));
+    }
+
     public Path then(Step step) {
         return then(new Path(List.of(step)));
     }
@@ -76,8 +95,8 @@ public final class Path {
     }
 
     public boolean startsWith(Path prefix) {
-        return prefix.steps.length <= steps.length
-                && steps().subList(0, prefix.steps.length).equals(prefix.steps());
+        int depth = prefix.steps.length;
+        return depth <= steps.length && Arrays.equals(steps, 0, depth, prefix.steps, 0, depth);
     }
 
     /** Whether one of the two lies within the other. */
@@ -125,6 +144,11 @@ public final class Path {
         return value;
     }
 
+    /** Whether the place is there, even if it holds a null. */
+    public boolean isIn(Value root) {
+        return !in(root).isNull() || (parent().in(root) instanceof Fields siblings && siblings.has(name(depth() - 1)));
+    }
+
     /** Sets the value, making objects on the way. An index that the array lacks changes nothing. */
     public Fields put(Fields root, Value value) {
         return (Fields) put(root, 0, value);
@@ -157,7 +181,7 @@ public final class Path {
         if (steps.length == 1) {
             return root.without(name);
         }
-        Path parent = new Path(steps().subList(0, steps.length - 1));
+        Path parent = parent();
         if (!(parent.in(root) instanceof Fields siblings) || !siblings.has(name)) {
             return root;
         }
@@ -166,12 +190,12 @@ public final class Path {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Path that && steps().equals(that.steps());
+        return other instanceof Path that && Arrays.equals(steps, that.steps);
     }
 
     @Override
     public int hashCode() {
-        return steps().hashCode();
+        return Arrays.hashCode(steps);
     }
 
     /** The one spelling that {@link #parse} reads back as this path. Stored state is labelled with it. */

@@ -1,0 +1,17 @@
+package weir.value;
+
+/** Half-open: 08:00 to 08:01 holds 08:00:00 and 08:00:59.999999, and not 08:01:00. */
+public record Interval(long start, long end) implements Comparable<Interval> {
+    public boolean holds(long time) {
+        return time >= start && time < end;
+    }
+
+    public long length() {
+        return end - start;
+    }
+
+    @Override
+    public int compareTo(Interval other) {
+        return start != other.start ? Long.compare(start, other.start) : Long.compare(end, other.end);
+    }
+}
