@@ -1,0 +1,67 @@
+package weir.message;
+
+import com.google.re2j.Pattern;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.value.Path;
+import weir.value.Value;
+
+/**
+ * A pipeline's {@code input}.
+ *
+ * @param pipeline the pipeline whose rows this one rolls up, instead of topics
+ * @param time null only for a roll-up, whose records have their rows' spans
+ * @param columns the header that a CSV file lacks
+ */
+public record InputSettings(
+        List<String> topics,
+        @Nullable String pipeline,
+        List<KeyField> key,
+        @Nullable TimeSettings time,
+        Shape shape,
+        List<Value> nullValues,
+        Duplicates duplicates,
+        List<String> columns) {
+
+    /** @param pattern its first group, or else its whole match, is the field */
+    public record KeyField(String name, Path path, @Nullable Pattern pattern) {}
+
+    public enum Duplicates {
+        KEEP,
+        DROP,
+        REPLACE
+    }
+
+    public boolean hasSpans() {
+        return time == null || time.interval() != null || time.end() != null;
+    }
+
+    public List<String> keyNames() {
+        return key.stream().map(KeyField::name).toList();
+    }
+
+    public List<Path> keyPaths() {
+        return key.stream().map(KeyField::path).toList();
+    }
+
+    /** The places that the key uses up. One that a pattern only picks from remains a field like any other. */
+    public List<Path> wholeKeyPaths() {
+        return key.stream()
+                .filter(field -> field.pattern() == null)
+                .map(KeyField::path)
+                .toList();
+    }
+
+    /** Where a record says when it was: its time and its end. */
+    public List<Path> timePaths() {
+        if (time == null) {
+            return List.of(Path.of("window_start"), Path.of("window_end"));
+        }
+        List<Path> paths = new ArrayList<>(time.paths());
+        if (time.end() != null) {
+            paths.add(time.end());
+        }
+        return paths;
+    }
+}

@@ -1,0 +1,64 @@
+package weir.message;
+
+import com.google.re2j.Matcher;
+import com.google.re2j.Pattern;
+import java.util.List;
+import weir.message.InputSettings.KeyField;
+import weir.message.Rejection.Reason;
+import weir.value.Fields;
+import weir.value.Num;
+import weir.value.SeriesKey;
+import weir.value.Value;
+import weir.value.Wording;
+
+/** Finds a record's series. */
+final class KeyReader {
+    record Key(SeriesKey series, int unquoted) {}
+
+    private final List<KeyField> fields;
+
+    KeyReader(List<KeyField> fields) {
+        this.fields = fields;
+    }
+
+    Key read(Fields record) throws Rejected {
+        Value[] values = new Value[fields.size()];
+        int unquoted = 0;
+        for (int at = 0; at < values.length; at++) {
+            values[at] = valueOf(fields.get(at), record, at == 0);
+            unquoted |= values[at] instanceof Value.Text ? 0 : 1 << at;
+        }
+        SeriesKey series = SeriesKey.of(values);
+        if (series.bytes().length > SeriesKey.MAX_BYTES) {
+            throw new Rejected(Reason.TOO_LARGE, "the key is longer than " + SeriesKey.MAX_BYTES + " bytes");
+        }
+        return new Key(series, unquoted);
+    }
+
+    private static Value valueOf(KeyField field, Fields record, boolean required) throws Rejected {
+        Value found = field.path().in(record);
+        if (found instanceof Fields
+                || found instanceof Value.Items
+                || (found instanceof Num && found.number() == null)) {
+            throw new Rejected(Reason.NO_KEY, field.path() + " must be text or a number to be a key");
+        }
+        Pattern pattern = field.pattern();
+        Value value = pattern == null || found.isNull() ? found : picked(pattern, found.text());
+        if (required
+                && (value.isNull()
+                        || (value instanceof Value.Text text && text.text().isEmpty()))) {
+            throw new Rejected(
+                    Reason.NO_KEY,
+                    pattern == null || found.isNull()
+                            ? "the record has no " + field.path()
+                            : "the pattern of " + field.name() + " does not match " + Wording.quote(found));
+        }
+        return value;
+    }
+
+    private static Value picked(Pattern pattern, String text) {
+        Matcher matcher = pattern.matcher(text);
+        String group = matcher.find() ? matcher.group(Math.min(1, matcher.groupCount())) : null;
+        return group == null ? Value.NULL : new Value.Text(group);
+    }
+}

@@ -1,0 +1,30 @@
+package weir.message;
+
+import org.jspecify.annotations.Nullable;
+import weir.value.Fields;
+import weir.value.Moment;
+
+/**
+ * A Kafka record, or a line of a file standing in for one. See {@link Moment} for the partition, offset and stamp.
+ *
+ * @param timestamp Kafka's, in milliseconds; negative if there is none
+ * @param value null for a tombstone, and where the bytes are no longer at hand
+ */
+public record Message(
+        String topic,
+        int partition,
+        long offset,
+        long stamp,
+        long timestamp,
+        byte @Nullable [] key,
+        Fields headers,
+        byte @Nullable [] value) {
+
+    public static Message ofLine(int file, long line, byte @Nullable [] value) {
+        return new Message("", file, line, 0, -1, null, Fields.EMPTY, value);
+    }
+
+    public Moment moment(long time, int index) {
+        return new Moment(time, stamp, partition, offset, index);
+    }
+}

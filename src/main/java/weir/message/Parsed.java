@@ -1,0 +1,75 @@
+package weir.message;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** What became of one message: its readings, and at most one rejection for each reason. */
+public final class Parsed {
+    /** Every message has exactly one. */
+    public enum Outcome {
+        COUNTED,
+        /** Some of it counted and some was rejected. */
+        PARTIAL,
+        FILTERED,
+        REJECTED,
+        TOMBSTONE;
+
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    private List<Reading> readings = new ArrayList<>(1);
+    private List<Rejection> rejections = List.of();
+    private boolean tombstone;
+
+    public static Parsed rejected(Rejection rejection) {
+        Parsed parsed = new Parsed();
+        parsed.reject(rejection);
+        return parsed;
+    }
+
+    public void add(Reading reading) {
+        readings.add(reading);
+    }
+
+    public void reject(Rejection rejection) {
+        for (Rejection earlier : rejections) {
+            if (earlier.reason() == rejection.reason()) {
+                return;
+            }
+        }
+        rejections = new ArrayList<>(rejections);
+        rejections.add(rejection);
+    }
+
+    void markTombstone() {
+        tombstone = true;
+    }
+
+    /** Hands the readings to a later stage, which adds back what it makes of them. */
+    public List<Reading> takeReadings() {
+        List<Reading> taken = readings;
+        readings = new ArrayList<>(taken.size());
+        return taken;
+    }
+
+    public List<Reading> readings() {
+        return readings;
+    }
+
+    public List<Rejection> rejections() {
+        return rejections;
+    }
+
+    public Outcome outcome() {
+        if (tombstone) {
+            return Outcome.TOMBSTONE;
+        }
+        if (rejections.isEmpty()) {
+            return readings.isEmpty() ? Outcome.FILTERED : Outcome.COUNTED;
+        }
+        return readings.isEmpty() ? Outcome.REJECTED : Outcome.PARTIAL;
+    }
+}

@@ -1,0 +1,17 @@
+package weir.message;
+
+import org.jspecify.annotations.Nullable;
+import weir.value.Path;
+
+/** How a message holds its records. {@code each} applies first. */
+public record Shape(
+        @Nullable Path each,
+        @Nullable Pivot pivot,
+        @Nullable Unpivot unpivot) {
+    public static final Shape PLAIN = new Shape(null, null, null);
+
+    public record Pivot(Path name, Path value) {}
+
+    /** @param path {@link Path#ROOT} takes every field but the key and the time, as in a wide table */
+    public record Unpivot(Path path, String name, String value) {}
+}
