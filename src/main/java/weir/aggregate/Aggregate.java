@@ -1,0 +1,43 @@
+package weir.aggregate;
+
+import weir.value.Mistake;
+import weir.value.Path;
+import weir.value.Value;
+import weir.value.Wording;
+
+/**
+ * One entry of {@code aggregates}.
+ *
+ * @param output where the result goes. With a wildcard its last name has a *, which stands for each field's name
+ */
+public record Aggregate(Path output, Call call) {
+    /** @throws Mistake if either side cannot be read, or only one of them has a wildcard */
+    public static Aggregate parse(String name, String callText) {
+        Call call = Call.parse(callText);
+        int lastName = name.lastIndexOf('.') + 1;
+        boolean wildcard = name.indexOf('*', lastName) >= 0 && !name.strip().matches("(?s).*[\"\\]]");
+        if (!wildcard
+                && call.wildcard()
+                && call.function() == Function.COUNT
+                && call.input().depth() == 0) {
+            call = new Call(Function.COUNT, Path.ROOT, false, null, Value.NULL);
+        }
+        if (wildcard != call.wildcard()) {
+            throw new Mistake(
+                    "a wildcard must stand on both sides, as in \"*_avg\": avg(*) or \"mean.*\": avg(payload.*)");
+        }
+        Path output = !wildcard
+                ? Path.parse(name)
+                : (lastName <= 1 ? Path.ROOT : Path.parse(name.substring(0, lastName - 1)))
+                        .then(name.substring(lastName).strip());
+        if (!output.equals(output.inRow())) {
+            throw new Mistake(Wording.quote(name) + " cannot name a result: use names, without an index or a $");
+        }
+        return new Aggregate(output, call);
+    }
+
+    /** Where a wildcard puts its result for the field of that name. */
+    public Path outputFor(String field) {
+        return output.parent().then(output.lastName().replace("*", field));
+    }
+}

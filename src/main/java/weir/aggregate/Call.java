@@ -1,0 +1,37 @@
+package weir.aggregate;
+
+import org.jspecify.annotations.Nullable;
+import weir.value.Json;
+import weir.value.Mistake;
+import weir.value.Path;
+import weir.value.Value;
+
+/**
+ * A function with its arguments, such as {@code percentile(payload.t, 95)}.
+ *
+ * @param input {@link Path#ROOT} in {@code count()}; with a wildcard, the object whose members it stands for
+ * @param argument a rank, a unit of time in microseconds, a value to time or a wrap; else null
+ */
+public record Call(
+        Function function,
+        Path input,
+        boolean wildcard,
+        @Nullable Path weight,
+        Value argument) {
+    /** @throws Mistake if the text is no call of a known function with fitting arguments */
+    public static Call parse(String text) {
+        return CallParser.parse(text);
+    }
+
+    public Call withArgument(Value other) {
+        return new Call(function, input, wildcard, weight, other);
+    }
+
+    /** One spelling for each meaning. Stored state is labelled with it. */
+    @Override
+    public String toString() {
+        String first = wildcard ? (input.depth() == 0 ? "*" : input + ".*") : input.toString();
+        String second = weight != null ? ", " + weight : argument.isNull() ? "" : ", " + Json.text(argument);
+        return function.label() + "(" + first + second + ")";
+    }
+}

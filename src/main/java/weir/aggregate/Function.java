@@ -1,0 +1,70 @@
+package weir.aggregate;
+
+import java.util.Locale;
+
+/** The functions that {@code aggregates} can name. */
+public enum Function {
+    COUNT(Feed.READINGS, Need.ANYTHING, "count() or count(x)"),
+    SUM(Feed.READINGS, Need.NUMBER, "sum(x)"),
+    AVG(Feed.READINGS, Need.NUMBER, "avg(x) or avg(x, weight)"),
+    STDDEV(Feed.READINGS, Need.NUMBER, "stddev(x)"),
+    MIN(Feed.READINGS, Need.ORDER, "min(x)"),
+    MAX(Feed.READINGS, Need.ORDER, "max(x)"),
+    FIRST(Feed.READINGS, Need.ANYTHING, "first(x)"),
+    LAST(Feed.READINGS, Need.ANYTHING, "last(x)"),
+    COLLECT(Feed.READINGS, Need.ANYTHING, "collect(x)"),
+    PERCENTILE(Feed.READINGS, Need.NUMBER, "percentile(x, 95), with a rank from 0 to 100"),
+    TIME_AVG(Feed.HELD_VALUES, Need.NUMBER, "time_avg(x)"),
+    INTEGRAL(Feed.HELD_VALUES, Need.NUMBER, "integral(x, 1h), with the unit of time"),
+    DURATION(Feed.HELD_VALUES, Need.ANYTHING, "duration(x, \"running\"), with the value to time"),
+    INCREASE(Feed.VERDICTS, Need.NUMBER, "increase(x) or increase(x, 65536), with the value at which it wraps"),
+    RESETS(Feed.VERDICTS, Need.NUMBER, "resets(x) or resets(x, 65536), with the value at which it wraps"),
+    GLITCHES(Feed.VERDICTS, Need.NUMBER, "glitches(x) or glitches(x, 65536), with the value at which it wraps");
+
+    /** What a function is given. */
+    public enum Feed {
+        READINGS,
+        /** Each value with how long it held. */
+        HELD_VALUES,
+        /** What each reading of a counter was judged to be. */
+        VERDICTS
+    }
+
+    /** What a value must be, lest it be a {@code bad_value}. */
+    public enum Need {
+        ANYTHING,
+        ORDER,
+        NUMBER
+    }
+
+    private final Feed feed;
+    private final Need need;
+    private final String usage;
+
+    Function(Feed feed, Need need, String usage) {
+        this.feed = feed;
+        this.need = need;
+        this.usage = usage;
+    }
+
+    public Feed feed() {
+        return feed;
+    }
+
+    public Need need() {
+        return need;
+    }
+
+    String usage() {
+        return usage;
+    }
+
+    /** Whether its result is one of the values that it was given, of whatever size. */
+    public boolean keepsValues() {
+        return this == MIN || this == MAX || this == FIRST || this == LAST;
+    }
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

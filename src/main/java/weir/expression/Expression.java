@@ -1,0 +1,18 @@
+package weir.expression;
+
+import java.util.List;
+import java.util.function.Function;
+import weir.value.Path;
+import weir.value.Value;
+
+/** The right side of one {@code derive}. Thread-safe. */
+public interface Expression {
+    /** The fields that it reads. */
+    List<Path> inputs();
+
+    /** Those of its inputs that only a number can fill, so that anything else there is a {@code bad_value}. */
+    List<Path> numericInputs();
+
+    /** Null if an input is absent or unfit, or if the result is no finite number. Never throws. */
+    Value evaluate(Function<Path, Value> fields);
+}

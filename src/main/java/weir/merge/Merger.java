@@ -1,0 +1,105 @@
+package weir.merge;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import weir.value.Fields;
+import weir.value.Length;
+import weir.value.Path;
+import weir.value.TreeBuilder;
+import weir.value.Value;
+
+/** Applies a pipeline's {@code merge}: what a record brings, and what a row shows. */
+public final class Merger {
+    private final MergeSettings settings;
+    private final List<Path> places;
+    private final OwnFields ownFields;
+    private final long hold;
+
+    /** @param hold how long a value stays valid */
+    public Merger(MergeSettings settings, OwnFields ownFields, long hold) {
+        this.settings = settings;
+        this.ownFields = ownFields;
+        this.hold = hold;
+        places = settings.fields().stream().map(Path::inRow).toList();
+    }
+
+    /** The places in a record that this reads. */
+    public List<Path> inputs() {
+        List<Path> inputs = new ArrayList<>(settings.trigger());
+        inputs.addAll(places.isEmpty() ? List.of(Path.ROOT) : settings.fields());
+        return inputs;
+    }
+
+    public boolean merges(Path field) {
+        return places.isEmpty()
+                ? ownFields.includes(field)
+                : settings.fields().stream().anyMatch(field::startsWith);
+    }
+
+    /** The record's merged fields, in their places in a row. */
+    public Fields brought(Fields record) {
+        if (places.isEmpty()) {
+            return ownFields.of(record);
+        }
+        TreeBuilder brought = new TreeBuilder();
+        for (int at = 0; at < places.size(); at++) {
+            Value value = settings.fields().get(at).in(record);
+            if (!value.isNull()) {
+                brought.put(places.get(at), value);
+            }
+        }
+        return brought.build();
+    }
+
+    public boolean triggers(Fields record) {
+        for (Path field : settings.trigger()) {
+            if (Latest.bringsValue(field.in(record))) {
+                return true;
+            }
+        }
+        return settings.trigger().isEmpty();
+    }
+
+    /** Whether a record this far from the key's newest one is close enough to emit. */
+    public boolean isWithin(long distance) {
+        Length within = settings.within();
+        return within == null || Math.abs(distance) < within.longest();
+    }
+
+    /**
+     * The merged fields at that time. A value that has expired is null and not its default, which would make a dead
+     * sensor look alive.
+     */
+    public Fields shown(Latest latest, long time) {
+        Fields valid = latest.since(time - hold + 1);
+        if (places.isEmpty() && settings.defaults().isEmpty()) {
+            return valid;
+        }
+        TreeBuilder row = new TreeBuilder().putAll(places.isEmpty() ? valid : Fields.EMPTY);
+        for (Path place : places) {
+            row.put(place, place.in(valid));
+        }
+        for (Map.Entry<Path, Value> fallback : settings.defaults().entrySet()) {
+            Path place = fallback.getKey().inRow();
+            if (!latest.wasSeen(place)) {
+                row.put(place, fallback.getValue());
+            }
+        }
+        return row.build();
+    }
+
+    /** Whether {@code complete} lets these merged fields be a row. */
+    public boolean isComplete(Fields shown) {
+        return !settings.complete()
+                || places.stream().noneMatch(place -> place.in(shown).isNull());
+    }
+
+    public long hold() {
+        return hold;
+    }
+
+    public Value defaultOf(Path field) {
+        return settings.defaults().getOrDefault(field, Value.NULL);
+    }
+}

@@ -1,0 +1,42 @@
+package weir.merge;
+
+import java.util.List;
+import java.util.stream.Stream;
+import weir.value.Fields;
+import weir.value.Path;
+
+/** What a record has to say apart from whose it is and when: every field but the key, the time and the envelope. */
+public final class OwnFields {
+    private final List<String> leftOut;
+    private final List<Path> nested;
+
+    public OwnFields(List<Path> key, List<Path> time) {
+        List<Path> paths = Stream.concat(key.stream(), time.stream()).toList();
+        leftOut = paths.stream()
+                .filter(path -> path.depth() == 1)
+                .map(path -> path.name(0))
+                .toList();
+        // An array keeps its items, or the others would lose their places.
+        nested = paths.stream()
+                .filter(path -> path.depth() > 1 && path.equals(path.inRow()))
+                .toList();
+    }
+
+    public boolean includes(Path field) {
+        return !field.readsEnvelope() && !leftOut.contains(field.name(0)) && !nested.contains(field);
+    }
+
+    public Fields of(Fields record) {
+        Fields.Builder own = new Fields.Builder();
+        for (int at = 0; at < record.size(); at++) {
+            if (!leftOut.contains(record.name(at)) && !Path.isEnvelope(record.name(at))) {
+                own.put(record.name(at), record.value(at));
+            }
+        }
+        Fields fields = own.build();
+        for (Path path : nested) {
+            fields = path.remove(fields);
+        }
+        return fields;
+    }
+}

@@ -1,0 +1,50 @@
+package weir.pipeline;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.aggregate.Aggregate;
+import weir.aggregate.Function;
+import weir.counter.CycleSettings;
+import weir.expression.Derived;
+import weir.merge.MergeSettings;
+import weir.message.InputSettings;
+import weir.row.OutputSettings;
+import weir.value.Filter;
+import weir.value.Length;
+import weir.value.Times;
+import weir.window.WindowSettings;
+
+/** One entry of {@code pipelines}, checked. */
+public record PipelineSettings(
+        String name,
+        InputSettings input,
+        Filter filter,
+        @Nullable MergeSettings merge,
+        @Nullable Length hold,
+        List<Derived> derive,
+        @Nullable WindowSettings window,
+        @Nullable CycleSettings cycles,
+        List<Aggregate> aggregates,
+        OutputSettings output,
+        Length forget) {
+    public static final Length DEFAULT_FORGET = Length.of(400 * Times.DAY);
+
+    /** One reading can fill at most this many windows. */
+    public static final int MAX_FILLED_WINDOWS = 100_000;
+
+    /** Whether its rows have {@code window_start}, {@code window_end} and {@code revision}, and not {@code time}. */
+    public boolean hasWindowedRows() {
+        return window != null || input.hasSpans();
+    }
+
+    public boolean uses(Function.Feed feed) {
+        return aggregates.stream().anyMatch(entry -> entry.call().function().feed() == feed);
+    }
+
+    public boolean fills() {
+        if (window == null || hold == null) {
+            return false;
+        }
+        return window.fill() != null ? window.fill() : uses(Function.Feed.HELD_VALUES) && !input.hasSpans();
+    }
+}

@@ -1,0 +1,72 @@
+package weir.row;
+
+import org.jspecify.annotations.Nullable;
+import weir.value.Fields;
+import weir.value.Interval;
+import weir.value.Num;
+import weir.value.SeriesKey;
+import weir.value.Value;
+
+/**
+ * A result before {@code output} shapes it.
+ *
+ * @param key the series' fields by name
+ * @param time its window or span; for a row with neither, an empty interval at its time
+ * @param figures everything else. The row's own fields win over any of the same name
+ */
+public record Row(
+        SeriesKey series,
+        Fields key,
+        Interval time,
+        @Nullable Interval cycle,
+        long revision,
+        Fields figures) {
+    public static final String TIME = "time";
+    public static final String WINDOW_START = "window_start";
+    public static final String WINDOW_END = "window_end";
+    public static final String REVISION = "revision";
+    public static final String CYCLE_START = "cycle_start";
+    public static final String CYCLE_END = "cycle_end";
+    public static final String RESET = "reset";
+    public static final String COVERED = "covered";
+    public static final String TRUNCATED = "truncated";
+
+    /** Whether a later row can replace this one. */
+    public boolean hasWindow() {
+        return time.length() > 0;
+    }
+
+    public Row with(Fields otherFigures) {
+        return new Row(series, key, time, cycle, revision, otherFigures);
+    }
+
+    public Fields fields(TimeStyle style) {
+        Fields.Builder row = new Fields.Builder().putAll(key);
+        if (hasWindow()) {
+            putWindow(row, style).put(REVISION, Num.of(revision));
+        } else {
+            row.put(TIME, style.show(time.start()));
+        }
+        if (cycle != null) {
+            row.put(CYCLE_START, style.show(cycle.start())).put(CYCLE_END, style.show(cycle.end()));
+        }
+        for (int at = 0; at < figures.size(); at++) {
+            row.putIfAbsent(figures.name(at), figures.value(at));
+        }
+        return row.build();
+    }
+
+    /** What says which row this is: the series' fields as text, and the window. */
+    public Fields identity(TimeStyle style) {
+        Fields.Builder identity = new Fields.Builder();
+        for (int at = 0; at < key.size(); at++) {
+            Value field = key.value(at);
+            identity.put(key.name(at), field.isNull() ? field : new Value.Text(field.text()));
+        }
+        return (hasWindow() ? putWindow(identity, style) : identity).build();
+    }
+
+    private Fields.Builder putWindow(Fields.Builder row, TimeStyle style) {
+        return row.put(WINDOW_START, style.show(time.start())).put(WINDOW_END, style.show(time.end()));
+    }
+}

@@ -1,0 +1,97 @@
+package weir.window;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.value.Interval;
+
+/** A set of times in bounded space. Past {@link #LIMIT} separate stretches, the narrowest gap joins the set. */
+public final class Ranges {
+    public static final int LIMIT = 32;
+
+    private final List<Interval> stretches = new ArrayList<>(2);
+
+    public boolean isEmpty() {
+        return stretches.isEmpty();
+    }
+
+    /** The stretch that holds the time or, failing that, the first one after it. */
+    public @Nullable Interval atOrAfter(long time) {
+        for (int at = 0; at < stretches.size(); at++) {
+            if (stretches.get(at).end() > time) {
+                return stretches.get(at);
+            }
+        }
+        return null;
+    }
+
+    public boolean holds(long time) {
+        Interval stretch = atOrAfter(time);
+        return stretch != null && stretch.holds(time);
+    }
+
+    public List<Interval> stretches() {
+        return List.copyOf(stretches);
+    }
+
+    public void add(Interval added) {
+        int at = 0;
+        while (at < stretches.size() && stretches.get(at).end() < added.start()) {
+            at++;
+        }
+        stretches.add(at, added);
+        while (at + 1 < stretches.size()
+                && stretches.get(at + 1).start() <= stretches.get(at).end()) {
+            join(at);
+        }
+        if (stretches.size() > LIMIT) {
+            int narrowest = 0;
+            for (int gap = 1; gap < LIMIT; gap++) {
+                narrowest = gapAfter(gap) < gapAfter(narrowest) ? gap : narrowest;
+            }
+            join(narrowest);
+        }
+    }
+
+    /** Removes all that comes before the time. */
+    public void cutBefore(long time) {
+        while (!stretches.isEmpty() && stretches.get(0).start() < time) {
+            Interval first = stretches.remove(0);
+            if (first.end() > time) {
+                stretches.add(0, new Interval(time, first.end()));
+            }
+        }
+    }
+
+    private long gapAfter(int at) {
+        return stretches.get(at + 1).start() - stretches.get(at).end();
+    }
+
+    private void join(int at) {
+        Interval first = stretches.get(at);
+        Interval second = stretches.remove(at + 1);
+        stretches.set(at, new Interval(Math.min(first.start(), second.start()), Math.max(first.end(), second.end())));
+    }
+
+    public void write(Encoder out) {
+        out.count(stretches.size());
+        long last = 0;
+        for (Interval stretch : stretches) {
+            out.signed(stretch.start() - last).count(stretch.length());
+            last = stretch.end();
+        }
+    }
+
+    public static Ranges read(Decoder in) {
+        Ranges ranges = new Ranges();
+        long last = 0;
+        for (int left = in.below(LIMIT + 1); left > 0; left--) {
+            long start = last + in.signed();
+            last = start + in.count();
+            ranges.stretches.add(new Interval(start, last));
+        }
+        return ranges;
+    }
+}
