@@ -1,0 +1,43 @@
+package weir.counter;
+
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.value.Moment;
+import weir.value.Num;
+
+/**
+ * A reading and those that repeat it. They are true or false together.
+ *
+ * @param until the time of the last of them
+ * @param count how many they are, up to {@link #MANY}
+ */
+record Run(Moment at, Num value, double height, long until, int count) {
+    /** Counting stops here, so that a late reading in a long run changes nothing after it. */
+    static final int MANY = 32;
+
+    static Run of(Moment at, Num value) {
+        return new Run(at, value, value.toDouble(), at.time(), 1);
+    }
+
+    long time() {
+        return at.time();
+    }
+
+    Run repeatedAt(long time) {
+        return new Run(at, value, height, time, Math.min(MANY, count + 1));
+    }
+
+    boolean isBelow(Run other) {
+        return height < other.height || (height == other.height && value.compareTo(other.value) < 0);
+    }
+
+    void write(Encoder out) {
+        out.moment(at).value(value).signed(until - at.time()).count(count - 1L);
+    }
+
+    static Run read(Decoder in) {
+        Moment at = in.moment();
+        Num value = in.number();
+        return new Run(at, value, value.toDouble(), at.time() + in.signed(), in.below(MANY) + 1);
+    }
+}

@@ -1,0 +1,110 @@
+package weir.counter;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import weir.counter.CounterSimulator.Reading;
+import weir.counter.Verdict.Kind;
+import weir.value.Moment;
+import weir.value.Num;
+import weir.value.Times;
+
+/** A whole series with its verdicts, cut into windows or cycles. A follower has a null verdict. */
+record Judged(List<Reading> readings, List<Verdict> verdicts) {
+    static final CounterRule PLAIN = new CounterRule(null, null);
+
+    record Cycle(long start, long end, boolean reset, double total) {}
+
+    static CounterRule daily(long drift) {
+        return new CounterRule(null, time -> {
+            long end = Math.floorDiv(time + Times.DAY / 2, Times.DAY) * Times.DAY;
+            return Math.abs(time - end) <= drift ? end + drift : Times.NEVER;
+        });
+    }
+
+    static Moment moment(List<Reading> readings, int index) {
+        return new Moment(readings.get(index).time(), 0, 0, index, 0);
+    }
+
+    static Judged of(List<Reading> readings, CounterRule rule) {
+        List<Verdict> verdicts = new ArrayList<>();
+        Verdicts out = (at, verdict) -> verdicts.set((int) at.offset(), verdict);
+        Judge judge = new Judge(rule);
+        for (int at = 0; at < readings.size(); at++) {
+            verdicts.add(null);
+            judge.read(moment(readings, at), readings.get(at).value(), out);
+        }
+        judge.provisional(out);
+        return new Judged(readings, verdicts);
+    }
+
+    double growth(int index) {
+        return verdicts.get(index) == null ? 0 : verdicts.get(index).growth().toDouble();
+    }
+
+    double total() {
+        return windows(Times.NEVER).values().stream().mapToDouble(sum -> sum).sum();
+    }
+
+    long resets() {
+        return verdicts.stream()
+                .filter(verdict ->
+                        verdict != null && (verdict.kind() == Kind.RESET || verdict.kind() == Kind.HIDDEN_RESET))
+                .count();
+    }
+
+    int glitches() {
+        int glitches = 0;
+        boolean glitch = false;
+        for (Verdict verdict : verdicts) {
+            glitch = verdict == null ? glitch : verdict.kind() == Kind.GLITCH;
+            glitches += glitch ? 1 : 0;
+        }
+        return glitches;
+    }
+
+    /** The growth in each window that has a reading, by its start. */
+    TreeMap<Long, Double> windows(long size) {
+        TreeMap<Long, Double> sums = new TreeMap<>();
+        for (int at = 0; at < readings.size(); at++) {
+            sums.merge(Math.floorDiv(readings.get(at).time(), size) * size, growth(at), Double::sum);
+        }
+        return sums;
+    }
+
+    /** Daily cycles, by their window's start. */
+    TreeMap<Long, Cycle> cycles(long drift) {
+        TreeMap<Long, Cycle> cycles = new TreeMap<>();
+        long day = Math.floorDiv(readings.get(0).time(), Times.DAY) * Times.DAY;
+        long start = day;
+        for (int at = 0; at < readings.size(); day += Times.DAY) {
+            OptionalLong drop = drop(at, day + Times.DAY, drift);
+            long end = drop.orElse(day + Times.DAY);
+            double total = 0;
+            for (; at < readings.size() && readings.get(at).time() < end; at++) {
+                total += growth(at);
+            }
+            cycles.put(day, new Cycle(start, end, drop.isPresent(), total));
+            start = end;
+        }
+        return cycles;
+    }
+
+    private OptionalLong drop(int first, long windowEnd, long drift) {
+        CycleFinder finder = new CycleFinder(windowEnd, drift, CycleSettings.DEFAULT_THRESHOLD);
+        int leader = first;
+        while (verdicts.get(leader) == null) {
+            leader--;
+        }
+        for (int at = first; at < readings.size() && readings.get(at).time() <= windowEnd + drift; at++) {
+            Reading reading = readings.get(at);
+            if (verdicts.get(at) != null) {
+                finder.reading(reading.time(), reading.value(), verdicts.get(at));
+            } else if (at == first && verdicts.get(leader).kind() != Kind.GLITCH) {
+                finder.reading(reading.time(), reading.value(), new Verdict(Kind.CLIMB, Num.ZERO));
+            }
+        }
+        return finder.drop();
+    }
+}
