@@ -1,0 +1,51 @@
+package weir.config;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import weir.pipeline.PipelineSettings;
+import weir.value.Mistake;
+import weir.value.Wording;
+
+/**
+ * A whole config, checked.
+ *
+ * @param kafka Kafka's own properties. They may hold secrets, so never show their values
+ * @param pipelines in the config's order, in which a roll-up may come before the pipeline that it reads
+ */
+public record ServiceSettings(
+        Map<String, String> kafka, HttpSettings http, String deadLetters, List<PipelineSettings> pipelines) {
+    static final String APPLICATION_ID = "application.id";
+    static final String DEFAULT_APPLICATION_ID = "weir";
+
+    public ServiceSettings {
+        kafka = Map.copyOf(kafka);
+        pipelines = List.copyOf(pipelines);
+    }
+
+    public String applicationId() {
+        return kafka.getOrDefault(APPLICATION_ID, DEFAULT_APPLICATION_ID);
+    }
+
+    /** @throws Mistake if there is none of that name */
+    public PipelineSettings pipeline(String name) {
+        List<String> names = pipelines.stream().map(PipelineSettings::name).toList();
+        if (!names.contains(name)) {
+            throw new Mistake("there is no pipeline " + Wording.quote(name) + Hints.nearestOrAll(name, names));
+        }
+        return pipelines.get(names.indexOf(name));
+    }
+
+    /** The pipeline that a roll-up reads; null for one that reads messages. */
+    public @Nullable PipelineSettings below(PipelineSettings pipeline) {
+        String name = pipeline.input().pipeline();
+        return name == null ? null : pipeline(name);
+    }
+
+    @Override
+    public String toString() {
+        return "ServiceSettings[kafka=" + kafka.keySet() + ", http=" + http + ", deadLetters=" + deadLetters
+                + ", pipelines="
+                + pipelines.stream().map(PipelineSettings::name).toList() + "]";
+    }
+}
