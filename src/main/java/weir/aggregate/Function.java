@@ -2,7 +2,7 @@ package weir.aggregate;
 
 import java.util.Locale;
 
-/** The functions that {@code aggregates} can name. */
+/** The functions that {@code aggregates} can name. Stored by position: add only at the end. */
 public enum Function {
     COUNT(Feed.READINGS, Need.ANYTHING, "count() or count(x)"),
     SUM(Feed.READINGS, Need.NUMBER, "sum(x)"),

@@ -7,11 +7,13 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weir.codec.Digest;
 import weir.message.Rejection.Reason;
 import weir.value.Fields;
 import weir.value.Filter;
 import weir.value.Interval;
 import weir.value.Json;
+import weir.value.Moment;
 import weir.value.Num;
 import weir.value.Ordering;
 import weir.value.Path;
@@ -132,11 +134,13 @@ public final class MessageReader {
                 : span.length();
         try {
             KeyReader.Key key = keys.read(row);
+            // Rows of one time are ordered by their series, since the order in which they were sent is chance.
+            long rank = new Digest().add(source.bytes()).value() >>> 1;
             Span whole = new Span(span.length(), covered, source, false);
             parsed.add(new Reading(
                     key.series(),
                     key.unquoted(),
-                    message.moment(span.start(), 0),
+                    new Moment(span.start(), rank, message.partition(), message.offset(), 0),
                     counts ? whole : whole.withdrawal(),
                     counts ? fields : Fields.EMPTY,
                     0,

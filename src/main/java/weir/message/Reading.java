@@ -35,6 +35,13 @@ public record Reading(
         return new Reading(key, unquoted, moment.at(time() + by), span, fields, 0, origin);
     }
 
+    /** For keeping: without the bytes that it came from. */
+    public Reading withoutMessage() {
+        Message place = new Message(
+                origin.topic(), origin.partition(), origin.offset(), origin.stamp(), -1, null, Fields.EMPTY, null);
+        return new Reading(key, unquoted, moment, span, fields, repeatsAfter, place);
+    }
+
     /** All but the message's bytes, headers and timestamp. */
     public void write(Encoder out) {
         out.bytes(key.bytes()).count(unquoted).moment(moment).value(fields).count(repeatsAfter);

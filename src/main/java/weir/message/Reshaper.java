@@ -26,12 +26,7 @@ final class Reshaper {
     /** The places in a message from which those places in its records can come. */
     List<Path> sources(List<Path> inRecords) {
         List<Path> paths = new ArrayList<>(inRecords);
-        if (shape.pivot() != null) {
-            paths.addAll(List.of(shape.pivot().name(), shape.pivot().value()));
-        }
-        if (shape.unpivot() != null) {
-            paths.add(shape.unpivot().path());
-        }
+        paths.addAll(shape.paths());
         if (shape.each() != null) {
             Path item = shape.each().then(Path.Step.item(0));
             paths.addAll(paths.stream().map(item::then).toList());

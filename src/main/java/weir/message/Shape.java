@@ -1,5 +1,7 @@
 package weir.message;
 
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.value.Path;
 
@@ -9,6 +11,18 @@ public record Shape(
         @Nullable Pivot pivot,
         @Nullable Unpivot unpivot) {
     public static final Shape PLAIN = new Shape(null, null, null);
+
+    /** The places in a message that it names. */
+    public List<Path> paths() {
+        List<Path> paths = new ArrayList<>();
+        if (pivot != null) {
+            paths.addAll(List.of(pivot.name(), pivot.value()));
+        }
+        if (unpivot != null) {
+            paths.add(unpivot.path());
+        }
+        return paths;
+    }
 
     public record Pivot(Path name, Path value) {}
 

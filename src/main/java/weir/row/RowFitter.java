@@ -17,8 +17,12 @@ public final class RowFitter {
 
     private RowFitter() {}
 
+    public static boolean fits(Fields figures, int room) {
+        return bound(figures) <= room || size(figures) <= room;
+    }
+
     public static Fields fit(Fields figures, int room) {
-        if (bound(figures) <= room || size(figures) <= room) {
+        if (fits(figures, room)) {
             return figures;
         }
         Value cut = cut(figures, room - Row.TRUNCATED.length() - 8);
@@ -31,7 +35,7 @@ public final class RowFitter {
     }
 
     /** No less than its size, and quick to work out. */
-    public static long bound(Value value) {
+    private static long bound(Value value) {
         long bound = 2;
         if (value instanceof Value.Text text) {
             bound += 6L * text.text().length();

@@ -46,6 +46,15 @@ public final class Fields implements Value {
         return find(names, size, index, name) >= 0;
     }
 
+    @Override
+    public long weight() {
+        long weight = 96;
+        for (int at = 0; at < size; at++) {
+            weight += 16 + names[at].length() + values[at].weight();
+        }
+        return weight;
+    }
+
     public Fields with(String name, Value value) {
         return new Builder().putAll(this).put(name, value).build();
     }

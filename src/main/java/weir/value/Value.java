@@ -21,6 +21,11 @@ public sealed interface Value permits Value.Null, Value.Bool, Value.Text, Value.
         return Json.text(this);
     }
 
+    /** About how many bytes of heap it takes. */
+    default long weight() {
+        return 24;
+    }
+
     enum Null implements Value {
         INSTANCE
     }
@@ -44,7 +49,21 @@ public sealed interface Value permits Value.Null, Value.Bool, Value.Text, Value.
         public @Nullable Num number() {
             return Num.parse(text);
         }
+
+        @Override
+        public long weight() {
+            return 56L + text.length();
+        }
     }
 
-    record Items(List<Value> items) implements Value {}
+    record Items(List<Value> items) implements Value {
+        @Override
+        public long weight() {
+            long weight = 64;
+            for (Value item : items) {
+                weight += 4 + item.weight();
+            }
+            return weight;
+        }
+    }
 }

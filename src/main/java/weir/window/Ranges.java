@@ -36,7 +36,8 @@ public final class Ranges {
         return List.copyOf(stretches);
     }
 
-    public void add(Interval added) {
+    /** Returns the gap that had to join the set, if any. */
+    public @Nullable Interval add(Interval added) {
         int at = 0;
         while (at < stretches.size() && stretches.get(at).end() < added.start()) {
             at++;
@@ -46,13 +47,16 @@ public final class Ranges {
                 && stretches.get(at + 1).start() <= stretches.get(at).end()) {
             join(at);
         }
-        if (stretches.size() > LIMIT) {
-            int narrowest = 0;
-            for (int gap = 1; gap < LIMIT; gap++) {
-                narrowest = gapAfter(gap) < gapAfter(narrowest) ? gap : narrowest;
-            }
-            join(narrowest);
+        if (stretches.size() <= LIMIT) {
+            return null;
         }
+        int narrowest = 0;
+        for (int gap = 1; gap < LIMIT; gap++) {
+            narrowest = gapAfter(gap).length() < gapAfter(narrowest).length() ? gap : narrowest;
+        }
+        Interval closed = gapAfter(narrowest);
+        join(narrowest);
+        return closed;
     }
 
     /** Removes all that comes before the time. */
@@ -65,8 +69,8 @@ public final class Ranges {
         }
     }
 
-    private long gapAfter(int at) {
-        return stretches.get(at + 1).start() - stretches.get(at).end();
+    private Interval gapAfter(int at) {
+        return new Interval(stretches.get(at).end(), stretches.get(at + 1).start());
     }
 
     private void join(int at) {

@@ -1,0 +1,141 @@
+package weir.aggregate;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import weir.value.Fields;
+import weir.value.Path;
+import weir.value.Value;
+
+/** A pipeline's {@code aggregates}, ready to run. */
+public final class Aggregates {
+    /** No row is larger, however much the broker would accept. */
+    public static final int LARGEST_ROW = 4 << 20;
+
+    private final List<Column> columns = new ArrayList<>();
+    private final List<Column> held;
+    private final List<Column> judged;
+
+    /** @param key with the time, what wildcards pass over */
+    public Aggregates(List<Aggregate> aggregates, List<Path> key, List<Path> time) {
+        Map<Path, Path> inputs = new LinkedHashMap<>();
+        for (Aggregate aggregate : aggregates) {
+            Path input = inputs.computeIfAbsent(aggregate.call().input(), first -> first);
+            columns.add(new Column(withKnownWrap(aggregate, aggregates), input, key, time));
+        }
+        held = fedBy(Function.Feed.HELD_VALUES);
+        judged = fedBy(Function.Feed.VERDICTS);
+    }
+
+    /** {@code resets(x)} tells what {@code increase(x, 65536)} saw, without being told the wrap again. */
+    private static Aggregate withKnownWrap(Aggregate aggregate, List<Aggregate> all) {
+        Call call = aggregate.call();
+        if ((call.function() != Function.RESETS && call.function() != Function.GLITCHES)
+                || !call.argument().isNull()) {
+            return aggregate;
+        }
+        return all.stream()
+                .map(Aggregate::call)
+                .filter(other -> other.function() == Function.INCREASE
+                        && other.input().equals(call.input())
+                        && other.wildcard() == call.wildcard())
+                .findFirst()
+                .map(increase -> new Aggregate(aggregate.output(), call.withArgument(increase.argument())))
+                .orElse(aggregate);
+    }
+
+    private List<Column> fedBy(Function.Feed feed) {
+        return columns.stream()
+                .filter(column -> column.call().function().feed() == feed)
+                .toList();
+    }
+
+    public List<Column> columns() {
+        return columns;
+    }
+
+    /** The places in a record that these read. */
+    public List<Path> inputs() {
+        List<Path> inputs = new ArrayList<>();
+        for (Column column : columns) {
+            Call call = column.call();
+            if (call.wildcard() || call.input().depth() > 0) {
+                inputs.add(call.input());
+            }
+            if (call.weight() != null) {
+                inputs.add(call.weight());
+            }
+        }
+        return inputs;
+    }
+
+    /** The named fields that must be no less than this. Wildcards pass over what they cannot use. */
+    public List<Path> needing(Function.Need need) {
+        List<Path> fields = new ArrayList<>();
+        for (Column column : columns) {
+            Call call = column.call();
+            if (!call.wildcard() && call.function().need() == need) {
+                fields.add(call.input());
+            }
+            if (call.weight() != null && need == Function.Need.NUMBER) {
+                fields.add(call.weight());
+            }
+        }
+        return fields;
+    }
+
+    /** Whether some function needs its readings in order of time. */
+    public boolean needOrder() {
+        return !held.isEmpty()
+                || !judged.isEmpty()
+                || columns.stream().anyMatch(column -> column.call().function() == Function.COLLECT);
+    }
+
+    /** The record's values that some function weighs by how long they hold. */
+    public Map<Path, Value> heldValues(Fields record) {
+        if (held.isEmpty()) {
+            return Map.of();
+        }
+        Map<Path, Value> values = new LinkedHashMap<>();
+        held.forEach(column -> column.collect(record, values));
+        return values;
+    }
+
+    /** The record's readings of counters. */
+    public Map<Counter, Value> counterValues(Fields record) {
+        Map<Counter, Value> counters = new LinkedHashMap<>(4);
+        for (Column column : judged) {
+            Map<Path, Value> values = new LinkedHashMap<>(4);
+            column.collect(record, values);
+            values.forEach((field, value) ->
+                    counters.put(new Counter(field, column.call().argument()), value));
+        }
+        return counters;
+    }
+
+    /** The field as a counter, with the wrap that a function gives it. */
+    public Counter counterAt(Path field) {
+        return judged.stream()
+                .filter(column -> column.reads(field))
+                .map(column -> new Counter(field, column.call().argument()))
+                .findFirst()
+                .orElse(new Counter(field, Value.NULL));
+    }
+
+    public boolean judges(Counter counter) {
+        return judged.stream()
+                .anyMatch(column -> column.reads(counter.field())
+                        && column.call().argument().equals(counter.wrap()));
+    }
+
+    /** Whether a named aggregate puts its result at, in or around that place. */
+    public boolean writes(Path place) {
+        for (Column column : columns) {
+            if (!column.call().wildcard() && column.aggregate().output().overlaps(place)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,67 @@
+package weir.aggregate;
+
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.value.Fields;
+import weir.value.Json;
+import weir.value.Moment;
+import weir.value.Num;
+import weir.value.Ordering;
+import weir.value.Value;
+
+/** {@code min} and {@code max}. One number outranks any amount of text, so an "ERR" never becomes a maximum. */
+final class Extreme implements Accumulator {
+    private final int direction;
+    private Value best = Value.NULL;
+
+    /** The best as a double, which settles nearly every comparison; NaN while it is no number. */
+    private double rounded = Double.NaN;
+
+    Extreme(int direction) {
+        this.direction = direction;
+    }
+
+    @Override
+    public void add(Value value, Fields record, Moment moment) {
+        consider(value);
+    }
+
+    private void consider(Value value) {
+        Num number = value.number();
+        double lead = number == null ? Double.NaN : direction * (number.toDouble() - rounded);
+        if (lead > 0 || (!(lead < 0) && beats(number == null ? value : number))) {
+            best = number == null ? value : number;
+            rounded = number == null ? Double.NaN : number.toDouble();
+        }
+    }
+
+    private boolean beats(Value value) {
+        int byKind = Ordering.kind(value).compareTo(Ordering.kind(best));
+        if (byKind != 0 || best.isNull() || value.equals(best)) {
+            return byKind < 0;
+        }
+        int order = direction * Ordering.compare(value, best);
+        // Of two spellings of one value, such as 1 and 1.0, the same one must win in any order.
+        return order != 0 ? order > 0 : Ordering.byCodePoint(Json.text(value), Json.text(best)) < 0;
+    }
+
+    @Override
+    public void merge(Accumulator other) {
+        consider(((Extreme) other).best);
+    }
+
+    @Override
+    public Value result() {
+        return best;
+    }
+
+    @Override
+    public void write(Encoder out) {
+        out.value(best);
+    }
+
+    @Override
+    public void read(Decoder in) {
+        consider(in.value());
+    }
+}
