@@ -1,0 +1,196 @@
+package weir.fold;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+import weir.aggregate.Counter;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.counter.CycleFinder;
+import weir.counter.Verdict;
+import weir.value.Interval;
+import weir.value.Moment;
+import weir.value.Num;
+import weir.value.Times;
+import weir.window.Rhythm;
+
+/** Runs the {@link Fold} over ranges of a timeline, from each segment's stored tally wherever that still stands. */
+final class Folder {
+    private static final byte[] START = {};
+
+    private final Recipe recipe;
+    private final Rhythm rhythm;
+    private final Segments segments;
+
+    Folder(Recipe recipe, Rhythm rhythm, Segments segments) {
+        this.recipe = recipe;
+        this.rhythm = rhythm;
+        this.segments = segments;
+    }
+
+    private interface Visitor {
+        void visit(Segment segment, Segment.Folded folded);
+    }
+
+    /** Adds the range to the tally, and returns how many segments that took. */
+    int addTo(Tally tally, Interval range) {
+        class Adder implements Visitor {
+            long reached = range.start();
+            int visited;
+
+            @Override
+            public void visit(Segment segment, Segment.Folded folded) {
+                long first = Math.max(reached, Math.min(segment.firstTime, range.end()));
+                hold(folded.before(), reached, first, tally);
+                reached = Math.max(first, Math.min(segment.lastTime, range.end()));
+                if (range.holds(segment.firstTime) && range.holds(segment.lastTime)) {
+                    tally.merge(Tally.read(recipe, new Decoder(folded.tally())));
+                } else if (segment.lastTime >= range.start() && segment.firstTime < range.end()) {
+                    fold(folded.before())
+                            .run(segments.entries(segment), new Interval(first, range.end()), reached, tally);
+                }
+                visited++;
+            }
+        }
+        Adder adder = new Adder();
+        byte[] after = walk(range, adder);
+        hold(after, adder.reached, range.end(), tally);
+        return adder.visited;
+    }
+
+    private void hold(byte[] state, long from, long until, Tally tally) {
+        if (recipe.holdsValues() && from < until) {
+            fold(state).run(List.of(), new Interval(from, until), until, tally);
+        }
+    }
+
+    /** The drop that ends the cycle which has that start and belongs to the window with that end. */
+    OptionalLong drop(long start, long windowEnd) {
+        Counter counter = Objects.requireNonNull(recipe.cycleCounter());
+        Interval range = new Interval(start, windowEnd + rhythm.drift() + 1);
+        CycleFinder finder = new CycleFinder(
+                windowEnd,
+                rhythm.drift(),
+                Objects.requireNonNull(recipe.cycles()).threshold());
+        walk(range, new Visitor() {
+            private boolean begun;
+
+            @Override
+            public void visit(Segment segment, Segment.Folded folded) {
+                Segment.Steady steady = folded.steady();
+                if (!begun || steady == null || !range.holds(segment.lastTime)) {
+                    visitEach(segment, fold(folded.before()));
+                } else if (!Double.isNaN(steady.top())) {
+                    finder.steady(steady.firstTime(), steady.growth(), steady.top());
+                }
+            }
+
+            private void visitEach(Segment segment, Fold fold) {
+                for (Entry entry : segments.entries(segment)) {
+                    Num value = counter.field().in(entry.figured()).number();
+                    Verdict verdict = value == null ? null : fold.verdictOn(entry, counter);
+                    if (value != null && verdict != null && range.holds(entry.time())) {
+                        boolean glitch = verdict.kind() == Verdict.Kind.GLITCH;
+                        if (entry.verdict(counter) != null || !(begun || glitch)) {
+                            finder.reading(entry.time(), value, verdict);
+                        }
+                        begun |= !glitch;
+                    }
+                }
+            }
+        });
+        return finder.drop();
+    }
+
+    /** The state that readings before the time leave behind. */
+    byte[] stateAt(long time) {
+        Moment moment = Moment.startOf(time);
+        Segment segment = segments.before(moment);
+        if (segment == null) {
+            return START;
+        }
+        Segment.Folded folded = current(segment);
+        return segment.until.isAfter(moment) ? folded.before() : folded.after();
+    }
+
+    /** Visits the segments that overlap the range, each folded from the one before it; returns the state after them. */
+    private byte[] walk(Interval range, Visitor visitor) {
+        byte[] state = stateAt(range.start());
+        Moment end = Moment.startOf(range.end());
+        Segment segment = segments.from(Moment.startOf(range.start()));
+        while (segment != null && end.isAfter(segment.from)) {
+            Segment.Folded folded = segment.folded;
+            if (folded == null || !Arrays.equals(folded.before(), state)) {
+                folded = refold(segment, state);
+            }
+            visitor.visit(segment, folded);
+            state = folded.after();
+            segments.shelf.trim();
+            segment = end.isAfter(segment.until) ? segments.after(segment) : null;
+        }
+        return state;
+    }
+
+    /** Folds the segment if it has changed, after any changed ones just before it. */
+    Segment.Folded current(Segment segment) {
+        Segment.Folded known = segment.folded;
+        if (known != null) {
+            return known;
+        }
+        Moment first = segment.from;
+        Segment before = segments.before(first);
+        for (; before != null && before.folded == null; before = segments.before(first)) {
+            first = before.from;
+            segments.shelf.trim();
+        }
+        byte[] state = before == null || before.folded == null ? START : before.folded.after();
+        for (Segment next = segments.shelf.get(first); ; next = segments.after(next)) {
+            Segment.Folded folded = refold(Objects.requireNonNull(next), state);
+            if (next.from.equals(segment.from)) {
+                return folded;
+            }
+            state = folded.after();
+            segments.shelf.trim();
+        }
+    }
+
+    private Segment.Folded refold(Segment segment, byte[] before) {
+        List<Entry> entries = segments.entries(segment);
+        Fold fold = fold(before);
+        Tally tally = new Tally(recipe);
+        fold.run(entries, new Interval(segment.firstTime, Times.NEVER), segment.lastTime, tally);
+        Encoder stored = new Encoder();
+        tally.write(stored);
+        Counter counter = recipe.cycleCounter();
+        Segment.Folded folded = new Segment.Folded(
+                before, fold.toBytes(), stored.toBytes(), counter == null ? null : steady(entries, counter));
+        segment.folded = folded;
+        segments.shelf.put(segment);
+        return folded;
+    }
+
+    private static Segment.@Nullable Steady steady(List<Entry> entries, Counter counter) {
+        long firstTime = entries.get(0).time();
+        double growth = 0;
+        double top = Double.NaN;
+        for (Entry entry : entries) {
+            Verdict verdict = entry.verdict(counter);
+            Verdict.Kind kind = verdict == null ? Verdict.Kind.JITTER : verdict.kind();
+            Num value = counter.field().in(entry.figured()).number();
+            if (verdict != null && value != null && kind == Verdict.Kind.CLIMB) {
+                firstTime = Double.isNaN(top) ? entry.time() : firstTime;
+                top = Double.isNaN(top) ? value.toDouble() : Math.max(top, value.toDouble());
+                growth += verdict.growth().toDouble();
+            } else if (kind != Verdict.Kind.JITTER && kind != Verdict.Kind.GLITCH) {
+                return null;
+            }
+        }
+        return new Segment.Steady(firstTime, growth, top);
+    }
+
+    private Fold fold(byte[] before) {
+        return new Fold(recipe, rhythm.grid(), before);
+    }
+}

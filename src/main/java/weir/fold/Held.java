@@ -1,0 +1,61 @@
+package weir.fold;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.value.Path;
+import weir.value.Value;
+
+/** The last value of each of some fields, and since when it has held. */
+final class Held {
+    record Since(Value value, long time) {}
+
+    /** Sorted, so that equal states have equal bytes. */
+    private final Map<String, Path> order = new TreeMap<>();
+
+    private final Map<Path, Since> values = new HashMap<>(4);
+
+    @Nullable
+    Since get(Path field) {
+        return values.get(field);
+    }
+
+    /** Returns what held before. */
+    @Nullable
+    Since put(Path field, Value value, long time) {
+        Since before = values.put(field, new Since(value, time));
+        if (before == null) {
+            order.put(field.toString(), field);
+        }
+        return before;
+    }
+
+    void forEach(BiConsumer<Path, Since> action) {
+        values.forEach(action);
+    }
+
+    void dropBefore(long time) {
+        if (values.values().removeIf(since -> since.time < time)) {
+            order.values().retainAll(values.keySet());
+        }
+    }
+
+    void write(Encoder out) {
+        out.count(values.size());
+        for (Path field : order.values()) {
+            Since since = Objects.requireNonNull(values.get(field));
+            out.path(field).value(since.value).signed(since.time);
+        }
+    }
+
+    void read(Decoder in) {
+        for (int left = in.size(); left > 0; left--) {
+            put(in.path(), in.value(), in.signed());
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package weir.fold;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import weir.aggregate.Aggregates;
+import weir.aggregate.Counter;
+import weir.counter.CycleSettings;
+import weir.merge.Latest;
+import weir.merge.Merger;
+import weir.merge.OwnFields;
+import weir.message.InputSettings;
+import weir.value.Fields;
+import weir.value.Path;
+import weir.value.Value;
+
+/**
+ * How a pipeline folds readings into figures.
+ *
+ * @param afterMerge the {@code derive} of a pipeline that merges; that of any other is done before readings get here
+ * @param hold how long a value without a span stays valid
+ * @param values the places whose readings keep windows filled
+ */
+public record Recipe(
+        Aggregates aggregates,
+        @Nullable Merger merger,
+        Derivation afterMerge,
+        OwnFields ownFields,
+        InputSettings.Duplicates duplicates,
+        boolean spans,
+        long hold,
+        boolean fills,
+        List<Path> values,
+        @Nullable CycleSettings cycles,
+        boolean hasCounters,
+        boolean holdsValues) {
+
+    /** Whether readings must be kept, because order matters or a later one can take an earlier one back. */
+    public boolean needsTimeline() {
+        return aggregates.needOrder() || cycles != null || !afterMerge.isEmpty() || settlesRepeats();
+    }
+
+    boolean settlesRepeats() {
+        return spans || duplicates != InputSettings.Duplicates.KEEP;
+    }
+
+    /** Whether a window's row depends on earlier windows. */
+    public boolean carries() {
+        return merger != null || fills || hasCounters || holdsValues;
+    }
+
+    public boolean bringsValue(Fields record) {
+        for (Path place : values) {
+            if (Latest.bringsValue(place.depth() == 0 ? ownFields.of(record) : place.in(record))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @Nullable
+    Counter cycleCounter() {
+        return cycles == null ? null : aggregates.counterAt(cycles.field());
+    }
+
+    public Map<Counter, Value> counterValues(Fields record) {
+        if (!hasCounters) {
+            return Map.of();
+        }
+        Map<Counter, Value> values = aggregates.counterValues(record);
+        if (cycles != null && values.keySet().stream().noneMatch(this::followsCycles)) {
+            values.put(aggregates.counterAt(cycles.field()), cycles.field().in(record));
+        }
+        values.values().removeIf(value -> value.number() == null);
+        return values;
+    }
+
+    boolean followsCycles(Counter counter) {
+        return cycles != null && cycles.field().equals(counter.field());
+    }
+
+    /** The value that an expression sees for a field: the merged one, or else the record's own. */
+    public static Value mergedOrOwn(Merger merger, Path field, Fields merged, Fields record) {
+        if (!merger.merges(field)) {
+            return field.in(record);
+        }
+        Value value = field.in(merged);
+        return value.isNull() ? field.inRow().in(merged) : value;
+    }
+}

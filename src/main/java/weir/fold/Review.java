@@ -1,0 +1,131 @@
+package weir.fold;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import weir.aggregate.Counter;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.counter.CounterRule;
+import weir.counter.Judge;
+import weir.counter.Verdict;
+import weir.merge.Merger;
+import weir.value.Fields;
+import weir.value.Moment;
+import weir.value.Num;
+import weir.value.Path;
+import weir.value.Value;
+import weir.window.Rhythm;
+
+/**
+ * The first pass over a timeline, which writes onto its entries: what is derived from merged values, and then the
+ * verdict on each reading of a counter. A verdict may come many readings after the one that it is about.
+ */
+final class Review {
+    interface Rulings {
+        void accept(Counter counter, Moment reading, @Nullable Verdict verdict);
+    }
+
+    private final Recipe recipe;
+    private final Rhythm rhythm;
+    private final List<Path> deriveInputs;
+    private final Held inputs = new Held();
+    private final Map<Counter, Judge> judges = new HashMap<>(4);
+
+    /** @param before what {@link #toBytes} gave; empty at the start of a series */
+    Review(Recipe recipe, Rhythm rhythm, byte[] before) {
+        this.recipe = recipe;
+        this.rhythm = rhythm;
+        deriveInputs = recipe.afterMerge().inputs();
+        if (before.length > 0) {
+            Decoder in = new Decoder(before);
+            inputs.read(in);
+            for (int left = in.size(); left > 0; left--) {
+                Counter counter = Counter.read(in);
+                Judge judge = Judge.read(in, ruleOf(counter));
+                if (recipe.aggregates().judges(counter) || recipe.followsCycles(counter)) {
+                    judges.put(counter, judge);
+                }
+            }
+        }
+    }
+
+    private CounterRule ruleOf(Counter counter) {
+        return new CounterRule(counter.wrap().number(), recipe.followsCycles(counter) ? rhythm::cycleDeadline : null);
+    }
+
+    /**
+     * Returns whether a derived value changed.
+     *
+     * @param timeGoesOn whether the next segment opens with the time on which this one ends
+     */
+    boolean read(List<Entry> entries, boolean timeGoesOn, Rulings rulings) {
+        boolean changed = false;
+        for (int at = 0; at < entries.size(); at++) {
+            Entry entry = entries.get(at);
+            Merger merger = recipe.merger();
+            if (merger != null && !recipe.afterMerge().isEmpty()) {
+                boolean endsTime = at + 1 < entries.size() ? entries.get(at + 1).time() != entry.time() : !timeGoesOn;
+                changed |= derive(merger, entry, endsTime);
+            }
+            recipe.counterValues(entry.figured()).forEach((counter, value) -> {
+                Judge judge = judges.computeIfAbsent(counter, first -> new Judge(ruleOf(first)));
+                Num number = Objects.requireNonNull(value.number());
+                if (!judge.read(
+                        entry.moment, number, (reading, verdict) -> rulings.accept(counter, reading, verdict))) {
+                    rulings.accept(counter, entry.moment, null);
+                }
+            });
+        }
+        return changed;
+    }
+
+    /** The last entry of each time gets the results. */
+    private boolean derive(Merger merger, Entry entry, boolean endsTime) {
+        for (Path input : deriveInputs) {
+            Value value = input.in(entry.fields);
+            if (!value.isNull()) {
+                inputs.put(input, value, entry.time());
+            }
+        }
+        Fields derived = !endsTime
+                ? recipe.afterMerge().withoutResults(entry.fields)
+                : recipe.afterMerge().apply(entry.fields, field -> valueOf(merger, field, entry.time()), field -> {
+                    Held.Since since = inputs.get(field);
+                    return since != null && since.time() == entry.time();
+                });
+        boolean changed = !derived.equals(entry.figured());
+        entry.derived = derived == entry.fields ? null : derived;
+        return changed;
+    }
+
+    private Value valueOf(Merger merger, Path field, long time) {
+        Held.Since since = inputs.get(field);
+        if (since == null) {
+            return merger.defaultOf(field);
+        }
+        return time - since.time() < (merger.merges(field) ? merger.hold() : 1) ? since.value() : Value.NULL;
+    }
+
+    /** The verdicts that stand if nothing more comes. */
+    void conclude(Rulings rulings) {
+        judges.forEach(
+                (counter, judge) -> judge.provisional((reading, verdict) -> rulings.accept(counter, reading, verdict)));
+    }
+
+    byte[] toBytes() {
+        Encoder out = new Encoder();
+        inputs.write(out);
+        out.count(judges.size());
+        judges.entrySet().stream()
+                .sorted(Comparator.comparing(judged -> judged.getKey().toString()))
+                .forEach(judged -> {
+                    judged.getKey().write(out);
+                    judged.getValue().write(out);
+                });
+        return out.toBytes();
+    }
+}

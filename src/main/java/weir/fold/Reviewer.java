@@ -1,0 +1,112 @@
+package weir.fold;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+import weir.aggregate.Counter;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.counter.Verdict;
+import weir.value.Fields;
+import weir.value.Moment;
+import weir.value.Times;
+import weir.window.Rhythm;
+
+/** Runs the {@link Review} from each changed segment on, for as long as it leaves a segment in another state. */
+final class Reviewer {
+    private final Recipe recipe;
+    private final Rhythm rhythm;
+    private final Segments segments;
+    private final TreeSet<Moment> stale = new TreeSet<>();
+    private long undecidedSince = Times.NEVER;
+
+    Reviewer(Recipe recipe, Rhythm rhythm, Segments segments) {
+        this.recipe = recipe;
+        this.rhythm = rhythm;
+        this.segments = segments;
+    }
+
+    void markStale(Moment segment) {
+        if (recipe.hasCounters() || !recipe.afterMerge().isEmpty()) {
+            stale.add(segment);
+        }
+    }
+
+    /** The time of the earliest reading whose verdict a later one may still change. */
+    long undecidedSince() {
+        return undecidedSince;
+    }
+
+    /** Reviews the stale segments that start no later than the time, and reports the first that it leaves. */
+    void run(long until, Timeline.Windows windows) {
+        while (!stale.isEmpty() && stale.first().time() <= until) {
+            segments.shelf.trim();
+            Segment segment = segments.shelf.get(Objects.requireNonNull(stale.pollFirst()));
+            if (segment != null) {
+                review(segment, windows);
+            }
+        }
+        if (!stale.isEmpty()) {
+            windows.changed(stale.first().time());
+        }
+    }
+
+    private void review(Segment segment, Timeline.Windows windows) {
+        Segment before = segments.before(segment.from);
+        Review review = new Review(recipe, rhythm, before == null ? new byte[0] : before.reviewed);
+        Review.Rulings rulings = (counter, reading, verdict) -> apply(segment, counter, reading, verdict, windows);
+        if (review.read(segments.entries(segment), segment.until.time() == segment.lastTime, rulings)) {
+            changed(segment, segment.firstTime, windows);
+        }
+        byte[] reviewed = review.toBytes();
+        Segment next = segments.after(segment);
+        if (next == null || windows.isForgotten(next.from.time())) {
+            undecidedSince = next == null ? Times.NEVER : undecidedSince;
+            review.conclude((counter, reading, verdict) -> {
+                undecidedSince = next == null ? Math.min(undecidedSince, reading.time()) : undecidedSince;
+                rulings.accept(counter, reading, verdict);
+            });
+        } else if (!Arrays.equals(reviewed, segment.reviewed)) {
+            stale.add(next.from);
+        }
+        segment.reviewed = reviewed;
+        segments.shelf.put(segment);
+    }
+
+    private void apply(
+            Segment current, Counter counter, Moment reading, @Nullable Verdict verdict, Timeline.Windows windows) {
+        boolean earlier = current.from.isAfter(reading);
+        if (earlier && windows.isForgotten(reading.time())) {
+            return;
+        }
+        Segment segment = earlier ? segments.shelf.below(reading, true) : current;
+        if (segment != null) {
+            List<Entry> entries = segments.entries(segment);
+            int at = Collections.binarySearch(entries, new Entry(reading, 0, null, Fields.EMPTY), Entry.IN_ORDER);
+            if (at >= 0 && entries.get(at).judge(counter, verdict)) {
+                changed(segment, reading.time(), windows);
+            }
+        }
+    }
+
+    private void changed(Segment segment, long time, Timeline.Windows windows) {
+        segment.entriesChanged();
+        segments.shelf.put(segment);
+        windows.changed(time);
+    }
+
+    void write(Encoder out) {
+        out.signed(undecidedSince).count(stale.size());
+        stale.forEach(out::moment);
+    }
+
+    void read(Decoder in) {
+        undecidedSince = in.signed();
+        for (int left = in.size(); left > 0; left--) {
+            stale.add(in.moment());
+        }
+    }
+}

@@ -1,0 +1,178 @@
+package weir.fold;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Budget;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.codec.Shelf;
+import weir.codec.Store;
+import weir.value.Interval;
+import weir.value.Moment;
+import weir.window.Grid;
+
+/** The segments of one series: finds them, sorts readings into them, and splits those that grow large. */
+final class Segments implements Shelf.Format<Moment, Segment> {
+    static final int USUAL_ENTRIES = 256;
+    private static final long USUAL_BYTES = 1 << 20;
+
+    /** Verdicts are often a few readings late, so the last few segments are worth their heap. */
+    private static final int KEPT_ON_HEAP = 6;
+
+    final Shelf<Moment, Segment> shelf;
+    private final Store store;
+    private final Budget budget;
+    private final byte[] entriesPrefix;
+
+    Segments(Store store, Budget budget, byte[] summariesPrefix, byte[] entriesPrefix) {
+        this.store = store;
+        this.budget = budget;
+        this.entriesPrefix = entriesPrefix;
+        shelf = new Shelf<>(this, summariesPrefix);
+    }
+
+    List<Entry> entries(Segment segment) {
+        return segment.entries(budget);
+    }
+
+    @Nullable
+    Segment after(Segment segment) {
+        return shelf.above(segment.until, true);
+    }
+
+    @Nullable
+    Segment before(Moment moment) {
+        return shelf.below(moment, false);
+    }
+
+    /** The segment that holds the moment or, failing that, the first one after it. */
+    @Nullable
+    Segment from(Moment moment) {
+        Segment exact = shelf.get(moment);
+        Segment earlier = exact != null ? exact : shelf.below(moment, true);
+        return earlier != null && earlier.until.isAfter(moment) ? earlier : shelf.above(moment, false);
+    }
+
+    /** @param changed told the start of each segment that changed */
+    void insert(List<Entry> sorted, Recipe recipe, Grid grid, Consumer<Moment> changed) {
+        for (int first = 0, end = 0; first < sorted.size(); first = end) {
+            shelf.trim();
+            Moment moment = sorted.get(first).moment;
+            Segment segment = shelf.below(moment, true);
+            List<Entry> entries = new ArrayList<>();
+            if (segment != null && segment.until.isAfter(moment)) {
+                entries.addAll(entries(segment));
+            } else {
+                Interval window = grid.windowOf(moment.time());
+                segment = create(Moment.startOf(window.start()), Moment.startOf(window.end()));
+            }
+            while (end < sorted.size() && segment.until.isAfter(sorted.get(end).moment)) {
+                entries.add(sorted.get(end++));
+            }
+            entries.sort(Entry.IN_ORDER);
+            fill(segment, recipe.settlesRepeats() ? Repeats.settle(entries, recipe) : entries, recipe, changed);
+        }
+    }
+
+    private void fill(Segment first, List<Entry> entries, Recipe recipe, Consumer<Moment> changed) {
+        Segment segment = first;
+        for (int start = 0, end; start < entries.size(); start = end) {
+            end = endOfSegment(entries, start, recipe);
+            segment.setEntries(new ArrayList<>(entries.subList(start, end)));
+            shelf.put(segment);
+            changed.accept(segment.from);
+            if (end < entries.size()) {
+                Segment rest = create(Repeats.boundary(entries.get(end - 1), entries.get(end)), segment.until);
+                rest.reviewed = segment.reviewed;
+                segment.until = rest.from;
+                segment = rest;
+            }
+        }
+    }
+
+    /** Prefers to cut between two times, and never cuts between readings that may repeat each other. */
+    private static int endOfSegment(List<Entry> entries, int start, Recipe recipe) {
+        int end = start;
+        for (long bytes = 0; end < entries.size() && end - start < USUAL_ENTRIES && bytes < USUAL_BYTES; end++) {
+            bytes += entries.get(end).fields.weight();
+        }
+        if (entries.size() - end < (end - start) / 2) {
+            return entries.size();
+        }
+        int latest = end + (end - start);
+        while (end < entries.size()
+                && entries.get(end).time() == entries.get(end - 1).time()
+                && (end < latest
+                        || (recipe.settlesRepeats() && Repeats.mayRepeat(entries.get(end - 1), entries.get(end))))) {
+            end++;
+        }
+        return end;
+    }
+
+    void delete(Interval window) {
+        Moment end = Moment.startOf(window.end());
+        Segment segment = shelf.above(Moment.startOf(window.start()), true);
+        while (segment != null && end.isAfter(segment.from)) {
+            segment.deleteEntries();
+            shelf.remove(segment.from);
+            segment = segment.until.equals(end) ? null : after(segment);
+        }
+    }
+
+    void write(Encoder out) {
+        shelf.write(out, KEPT_ON_HEAP, segment -> false);
+    }
+
+    private Segment create(Moment from, Moment until) {
+        return new Segment(store, entriesKey(from), from, until);
+    }
+
+    private byte[] entriesKey(Moment from) {
+        Encoder key = new Encoder().raw(entriesPrefix);
+        writeKey(from, key);
+        return key.toBytes();
+    }
+
+    /** Nearly all start at a time alone, and their short keys sort before the long ones of that time. */
+    @Override
+    public void writeKey(Moment key, Encoder out) {
+        boolean exact = !key.equals(Moment.startOf(key.time()));
+        out.sortable(key.time()).flag(exact);
+        if (exact) {
+            out.sortable(key.stamp())
+                    .sortable(key.partition())
+                    .sortable(key.offset())
+                    .sortable(key.index());
+        }
+    }
+
+    @Override
+    public Moment readKey(Decoder in) {
+        long time = in.sortable();
+        return in.flag()
+                ? new Moment(time, in.sortable(), (int) in.sortable(), in.sortable(), (int) in.sortable())
+                : Moment.startOf(time);
+    }
+
+    @Override
+    public void write(Segment segment, Encoder out) {
+        segment.write(out);
+    }
+
+    @Override
+    public Segment read(Moment key, Decoder in) {
+        return Segment.read(store, entriesKey(key), key, in);
+    }
+
+    @Override
+    public Store store() {
+        return store;
+    }
+
+    @Override
+    public Budget budget() {
+        return budget;
+    }
+}

@@ -1,0 +1,129 @@
+package weir.fold;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.OptionalLong;
+import weir.codec.Budget;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.codec.Store;
+import weir.message.Reading;
+import weir.value.Interval;
+import weir.value.Moment;
+import weir.value.Times;
+import weir.window.Rhythm;
+
+/**
+ * The readings of one series, kept in order of time for the figures that need that. Readings gather in an inbox and are
+ * sorted into segments in batches; a review then derives values and judges counters, and a fold adds them up.
+ */
+public final class Timeline {
+    /** What a timeline needs from the windows that it serves. */
+    public interface Windows {
+        /** Whether the window of that time is final. */
+        boolean isForgotten(long time);
+
+        /** Something at that time is not what it was. */
+        void changed(long time);
+    }
+
+    private final Recipe recipe;
+    private final Rhythm rhythm;
+    private final Budget budget;
+    private final Inbox inbox;
+    private final Segments segments;
+    private final Reviewer reviewer;
+    private final Folder folder;
+
+    /** @param prefix starts the keys of this series in the store; the letters e, i and s after it are the timeline's */
+    public Timeline(Recipe recipe, Rhythm rhythm, Store store, Budget budget, byte[] prefix) {
+        this.recipe = recipe;
+        this.rhythm = rhythm;
+        this.budget = budget;
+        inbox = new Inbox(store, part(prefix, 'i'));
+        segments = new Segments(store, budget, part(prefix, 's'), part(prefix, 'e'));
+        reviewer = new Reviewer(recipe, rhythm, segments);
+        folder = new Folder(recipe, rhythm, segments);
+    }
+
+    private static byte[] part(byte[] prefix, char letter) {
+        return new Encoder().raw(prefix).count(letter).toBytes();
+    }
+
+    public void add(Reading reading, Windows windows) {
+        long weight = 120 + reading.fields().weight();
+        inbox.add(new Entry(reading.moment(), reading.unquoted(), reading.span(), reading.fields()), weight);
+        budget.spend(weight);
+        if (inbox.isFull()) {
+            sortIn(-Times.NEVER, windows);
+        }
+    }
+
+    /** Brings all up to that time up to date. Any later reading can change a counter's past, so counters go to the end. */
+    public void settle(long until, Windows windows) {
+        sortIn(recipe.hasCounters() ? Times.NEVER : until, windows);
+    }
+
+    private void sortIn(long until, Windows windows) {
+        List<Entry> entries = inbox.takeSorted();
+        List<Moment> changed = new ArrayList<>();
+        segments.insert(entries, recipe, rhythm.grid(), changed::add);
+        changed.forEach(reviewer::markStale);
+        reviewer.run(
+                entries.isEmpty()
+                        ? until
+                        : Math.max(until, entries.get(entries.size() - 1).time()),
+                windows);
+        // Folding now, while the entries are on the heap, spares a large window one long fold when it falls due.
+        for (Moment start : changed.subList(0, Math.max(0, changed.size() - 1))) {
+            segments.shelf.trim();
+            folder.current(Objects.requireNonNull(segments.shelf.get(start)));
+        }
+    }
+
+    /** How many readings {@link #settle} has yet to see. */
+    public int unsettled() {
+        return inbox.size();
+    }
+
+    /** The time of the earliest reading whose verdict a later one may still change. */
+    public long undecidedSince() {
+        return reviewer.undecidedSince();
+    }
+
+    /** Adds the settled readings of the range to the tally, and returns how many segments that took. */
+    public int addTo(Tally tally, Interval range) {
+        return folder.addTo(tally, range);
+    }
+
+    /** The drop that ends the cycle which has that start and belongs to the window with that end. */
+    public OptionalLong drop(long start, long windowEnd) {
+        return folder.drop(start, windowEnd);
+    }
+
+    /** Changes when what a range that starts at the time inherits from earlier readings does. */
+    public byte[] inheritedAt(long time) {
+        return recipe.hasCounters() || recipe.holdsValues() ? folder.stateAt(time) : new byte[0];
+    }
+
+    public void delete(Interval window) {
+        segments.delete(window);
+    }
+
+    public long weight() {
+        return 400 + segments.shelf.weight();
+    }
+
+    public void write(Encoder out) {
+        inbox.write(out);
+        segments.write(out);
+        reviewer.write(out);
+    }
+
+    public void read(Decoder in) {
+        inbox.read(in);
+        segments.shelf.read(in);
+        reviewer.read(in);
+    }
+}

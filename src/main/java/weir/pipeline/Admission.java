@@ -1,0 +1,160 @@
+package weir.pipeline;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import weir.aggregate.Function;
+import weir.fold.Recipe;
+import weir.merge.Latest;
+import weir.merge.Merger;
+import weir.message.InputSettings;
+import weir.message.Reading;
+import weir.message.Rejection;
+import weir.message.Rejection.Reason;
+import weir.message.Span;
+import weir.row.RowFitter;
+import weir.value.Fields;
+import weir.value.Interval;
+import weir.value.Times;
+
+/** Puts a reading into its window, unless it is too late or too large for that. */
+final class Admission {
+    private final Workspace workspace;
+    private final Recipe recipe;
+    private final Scheduler scheduler;
+    private final FieldSizer sizer;
+    private final boolean windowed;
+    private final boolean needsTimeline;
+    private final boolean growsWithReadings;
+
+    Admission(Workspace workspace, Scheduler scheduler) {
+        this.workspace = workspace;
+        this.scheduler = scheduler;
+        recipe = workspace.recipe();
+        sizer = new FieldSizer(recipe);
+        windowed = workspace.pipeline().settings().window() != null;
+        needsTimeline = recipe.needsTimeline();
+        growsWithReadings = recipe.aggregates().columns().stream()
+                .anyMatch(column -> column.call().function() == Function.PERCENTILE);
+    }
+
+    /** Leaves the reading's window as the series' current one. */
+    @Nullable
+    Rejection admit(Series series, Reading reading, long now) {
+        Window window = series.current;
+        Interval interval =
+                windowed && window != null && window.interval.holds(reading.time()) ? window.interval : null;
+        if (window == null || interval == null) {
+            series.trim();
+            Span span = reading.span();
+            interval = windowed || span == null
+                    ? series.rhythm.grid().windowOf(reading.time())
+                    : new Interval(reading.time(), reading.time() + span.length());
+            window = series.windows.get(interval);
+            if (window == null ? wouldChangeForgottenRow(series, interval, reading) : window.forgotten) {
+                return new Rejection(
+                        Reason.TOO_LATE,
+                        "the reading of " + Times.iso(reading.time()) + " would change a row that is no longer kept; "
+                                + "window.corrections says how long rows are");
+            }
+        }
+        Rejection tooLarge = windowed ? null : checkRowOfItsOwn(series, reading);
+        Map<Long, Integer> sizes = windowed ? sizer.measure(reading.fields()) : Map.of();
+        Footprint footprint = recipe.merger() != null ? series.footprint : window == null ? null : window.footprint;
+        if (!sizes.isEmpty()) {
+            footprint = footprint == null ? new Footprint() : footprint;
+            tooLarge = footprint.admit(sizes, workspace.pipeline().roomFor(series.key));
+        }
+        if (tooLarge != null) {
+            return tooLarge;
+        }
+        window = window == null ? scheduler.open(series, interval) : window;
+        if (recipe.merger() != null) {
+            series.footprint = footprint;
+        } else {
+            window.footprint = footprint;
+        }
+        workspace
+                .budget()
+                .spend(
+                        sizes.isEmpty()
+                                ? growsWithReadings ? 64 : 0
+                                : 4 * reading.fields().weight());
+        add(series, window, reading, now);
+        return null;
+    }
+
+    private void add(Series series, Window window, Reading reading, long now) {
+        series.current = window;
+        window.readings++;
+        scheduler.changed(series, window, Math.max(0, reading.time() - now), now);
+        if (!windowed) {
+            replace(window, reading);
+        } else if (needsTimeline || series.timeline != null) {
+            scheduler.neighboursChanged(series, window.interval, reading.time(), now);
+            if (recipe.hasCounters() && window.passed) {
+                // It may share its last step with the next window, which must not be forgotten first.
+                scheduler.alsoChanged(series, series.after(window), now);
+            }
+            series.timeline(workspace).add(reading, scheduler.windowsOf(series, now));
+        } else {
+            window.tally.add(recipe, reading.moment(), reading.unquoted(), reading.fields(), reading.fields());
+        }
+    }
+
+    private void replace(Window window, Reading reading) {
+        Reading earlier = window.record;
+        boolean keepFirst = recipe.duplicates() == InputSettings.Duplicates.DROP;
+        if (earlier == null || reading.moment().isAfter(earlier.moment()) != keepFirst) {
+            window.record = reading.withoutMessage();
+            workspace.budget().spend(reading.fields().weight());
+        }
+    }
+
+    private @Nullable Rejection checkRowOfItsOwn(Series series, Reading reading) {
+        int room = workspace.pipeline().roomFor(series.key);
+        return RowFitter.fits(reading.fields(), room) ? null : Footprint.tooLarge(room);
+    }
+
+    /** For a reading whose window is not there: it was forgotten, or a forgotten one would have inherited from it. */
+    private boolean wouldChangeForgottenRow(Series series, Interval interval, Reading reading) {
+        if (series.forgotten.isEmpty()) {
+            return false;
+        }
+        if (series.forgotten.holds(reading.time())) {
+            return true;
+        }
+        if (recipe.cycles() != null
+                && reading.time() <= interval.start() + series.rhythm.drift()
+                && series.forgotten.holds(interval.start() - 1)) {
+            Window before = series.windows.below(interval, false);
+            if (before != null && before.forgotten) {
+                return true;
+            }
+        }
+        Window next = recipe.carries() ? series.windows.above(interval, false) : null;
+        return next != null && next.forgotten && reaches(reading, next);
+    }
+
+    private boolean reaches(Reading reading, Window later) {
+        Fields fields = reading.fields();
+        boolean stillHeld = !recipe.spans() && reading.time() + recipe.hold() > later.interval.start();
+        if (!recipe.counterValues(fields).isEmpty()
+                || (stillHeld && !recipe.aggregates().heldValues(fields).isEmpty())) {
+            return true;
+        }
+        Merger merger = recipe.merger();
+        Carried carried = later.carried;
+        if (merger == null || carried == null) {
+            return false;
+        }
+        if (stillHeld
+                && recipe.afterMerge().inputs().stream()
+                        .anyMatch(input -> !input.in(fields).isNull())) {
+            return true;
+        }
+        Latest changed = carried.latest().copy();
+        changed.add(merger.brought(fields), reading.moment());
+        long end = carried.cycleEnd() - 1;
+        return !merger.shown(changed, end).equals(merger.shown(carried.latest(), end));
+    }
+}

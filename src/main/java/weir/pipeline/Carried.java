@@ -1,0 +1,33 @@
+package weir.pipeline;
+
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.merge.Latest;
+import weir.value.Times;
+
+/**
+ * What a window leaves to the next one.
+ *
+ * @param latest the merged values at its end; not to be changed
+ * @param heldUntil when the last value so far expires
+ * @param unquoted how the key was written, for windows without a reading
+ * @param cycleEnd its end, unless a cycle moved that
+ */
+record Carried(Latest latest, long heldUntil, int unquoted, long cycleEnd) {
+    static final Carried NOTHING = new Carried(new Latest(), -Times.NEVER, 0, -Times.NEVER);
+
+    Carried with(Latest more) {
+        Latest both = latest.copy();
+        both.addAll(more);
+        return new Carried(both, heldUntil, unquoted, cycleEnd);
+    }
+
+    void write(Encoder out) {
+        latest.write(out);
+        out.signed(heldUntil).count(unquoted).signed(cycleEnd);
+    }
+
+    static Carried read(Decoder in) {
+        return new Carried(Latest.read(in), in.signed(), in.below(Integer.MAX_VALUE), in.signed());
+    }
+}

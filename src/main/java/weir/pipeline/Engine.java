@@ -1,0 +1,164 @@
+package weir.pipeline;
+
+import java.util.List;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Budget;
+import weir.codec.Store;
+import weir.fold.Timeline;
+import weir.message.Reading;
+import weir.message.Rejection;
+import weir.message.TimeSettings;
+import weir.value.Times;
+
+/**
+ * Runs one pipeline for the series of one store: all of a file, or one partition of a topic. It is not thread-safe and
+ * reads no clock. Changes reach the store by {@link #flush}, or sooner when they outgrow the heap budget.
+ */
+public final class Engine {
+    private final Workspace workspace;
+    private final Clocks clocks;
+    private final SeriesCache cache;
+    private final Scheduler scheduler;
+    private final Admission admission;
+    private final Forgetter forgetter;
+    private final Sweeper sweeper;
+    private final @Nullable RecordRows recordRows;
+    private final boolean clocksGoBack;
+    private final boolean spansAreRows;
+
+    /** With a third of the heap to itself. */
+    public Engine(Pipeline pipeline, Store store, Sink sink, Pace pace) {
+        this(pipeline, store, sink, pace, () -> Runtime.getRuntime().maxMemory() / 3);
+    }
+
+    /** @param heapBytes about how much heap its state may take; asked again from time to time */
+    public Engine(Pipeline pipeline, Store store, Sink sink, Pace pace, LongSupplier heapBytes) {
+        clocks = new Clocks(store);
+        workspace = new Workspace(pipeline, pace, store, new Budget(heapBytes), clocks, sink);
+        cache = new SeriesCache(workspace);
+        scheduler = new Scheduler(workspace);
+        admission = new Admission(workspace, scheduler);
+        forgetter = new Forgetter(workspace, cache, scheduler);
+        sweeper = new Sweeper(workspace, scheduler, forgetter);
+        PipelineSettings settings = pipeline.settings();
+        recordRows = settings.hasWindowedRows() ? null : new RecordRows(workspace);
+        TimeSettings time = settings.input().time();
+        clocksGoBack = time != null && !time.zone().getRules().isFixedOffset();
+        spansAreRows = settings.window() == null;
+    }
+
+    /** Returns why the reading does not count, if it does not. */
+    public @Nullable Rejection accept(Reading arrived, long now) {
+        if (recordRows != null && !recordRows.needsState() && !clocksGoBack) {
+            return recordRows.pass(arrived);
+        }
+        Series series = cache.find(arrived.key());
+        if (series == null) {
+            series = cache.create(arrived.key());
+            forgetter.watch(series, now);
+        }
+        cache.willChange(series);
+        series.lastSeen = clocks.ageAt(now);
+        series.records++;
+        Reading reading = arrived;
+        if (clocksGoBack) {
+            series.repeatedHour = series.repeatedHour == null ? new RepeatedHour() : series.repeatedHour;
+            reading = series.repeatedHour.resolve(arrived);
+        }
+        Rejection rejection =
+                recordRows != null ? recordRows.accept(series, reading, now) : window(series, reading, now);
+        cache.keepToBudget();
+        return rejection;
+    }
+
+    private @Nullable Rejection window(Series series, Reading reading, long now) {
+        Rejection rejection = admission.admit(series, reading, now);
+        Window window = series.current;
+        if (rejection != null || window == null || workspace.pace() == Pace.AT_END) {
+            return rejection;
+        }
+        if (spansAreRows) {
+            sweeper.send(series, window, now, false);
+        } else if (series.timeline != null && workspace.recipe().hasCounters()) {
+            reconsiderPast(series, series.timeline, window, reading.time(), now);
+        }
+        series.newest = Math.max(series.newest, reading.time());
+        if (reading.time() >= series.nextDue) {
+            sweeper.movePast(series, reading.time(), now);
+        }
+        return null;
+    }
+
+    /**
+     * A reading may show that one in an earlier window was false. The first readings of a window are looked at as they
+     * come, later ones in ever larger batches, and none waits longer than a quiet key does.
+     */
+    private void reconsiderPast(Series series, Timeline timeline, Window window, long time, long now) {
+        boolean pastIsOpen = timeline.undecidedSince() < window.interval.start();
+        if (pastIsOpen && 16L * timeline.unsettled() >= window.readings) {
+            sweeper.settleTimeline(series, time, now);
+        } else if (pastIsOpen || time < series.newest) {
+            scheduler.wake(series, now + Scheduler.QUIET);
+        }
+    }
+
+    /**
+     * Sends quiet keys' windows and forgets old ones, up to about that much work. Returns whether more is due.
+     *
+     * @param horizon all that reached Kafka before this wall time has been given to {@link #accept}
+     */
+    public boolean tick(long now, long horizon, int work) {
+        clocks.advance(now, horizon);
+        workspace.budget().askAgain();
+        cache.keepToBudget();
+        int left = work;
+        while (left > 0) {
+            List<Timers.Timer> due = clocks.sends.takeDue(clocks.horizon());
+            boolean sending = !due.isEmpty();
+            due = sending ? due : clocks.forgets.takeDue(clocks.age());
+            if (due.isEmpty()) {
+                return false;
+            }
+            for (Timers.Timer timer : due) {
+                left -= 1 + wake(timer, sending, left > 0, now);
+                cache.keepToBudget();
+            }
+        }
+        return true;
+    }
+
+    private int wake(Timers.Timer timer, boolean sending, boolean workLeft, long now) {
+        if (sending && !workLeft) {
+            clocks.sends.add(clocks.horizon(), timer.series(), null);
+            return 0;
+        }
+        Series series = cache.find(timer.series());
+        if (series == null || (sending && series.wakeAt > clocks.horizon())) {
+            return 0;
+        }
+        cache.willChange(series);
+        if (sending) {
+            return sweeper.sendQuiet(series, now);
+        }
+        forgetter.wake(series, timer.window(), now);
+        return 0;
+    }
+
+    /** The input has ended: sends all that is unsent, series by series in order of their keys. */
+    public void finish() {
+        if (recordRows == null) {
+            cache.forEach(series -> sweeper.movePast(series, Times.NEVER, 0));
+        }
+    }
+
+    public void flush() {
+        cache.flush();
+        clocks.flush();
+    }
+
+    /** How many series are on the heap. */
+    public int activeSeries() {
+        return cache.size();
+    }
+}

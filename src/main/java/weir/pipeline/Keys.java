@@ -1,0 +1,41 @@
+package weir.pipeline;
+
+import java.util.Arrays;
+import weir.codec.Encoder;
+import weir.value.SeriesKey;
+
+/** Where an engine keeps what in its store. The layout is described in docs/architecture.md. */
+final class Keys {
+    static final byte[] ENGINE = {'E'};
+    static final byte[] FIRST_HEAD = {'H'};
+    static final byte[] AFTER_HEADS = {'I'};
+    static final char SEND_TIMERS = 'T';
+    static final char FORGET_TIMERS = 'U';
+
+    private Keys() {}
+
+    static byte[] head(SeriesKey series) {
+        return new Encoder().raw(FIRST_HEAD).raw(series.bytes()).toBytes();
+    }
+
+    static SeriesKey seriesOfHead(byte[] key) {
+        return new SeriesKey(Arrays.copyOfRange(key, 1, key.length));
+    }
+
+    /** Starts the keys of all that the series stores apart from its head. A small letter follows. */
+    static Encoder partsOf(SeriesKey series) {
+        return new Encoder().count('P').raw(series.bytes());
+    }
+
+    static byte[] windowsOf(SeriesKey series) {
+        return partsOf(series).count('w').toBytes();
+    }
+
+    static byte[] claimsOf(SeriesKey series, long time) {
+        return partsOf(series).count('c').sortable(time).toBytes();
+    }
+
+    static byte[] afterPartsOf(SeriesKey series) {
+        return partsOf(series).count('z' + 1).toBytes();
+    }
+}

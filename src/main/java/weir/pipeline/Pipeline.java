@@ -1,0 +1,168 @@
+package weir.pipeline;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.aggregate.Aggregates;
+import weir.aggregate.Function;
+import weir.fold.Derivation;
+import weir.fold.Recipe;
+import weir.merge.Merger;
+import weir.merge.OwnFields;
+import weir.message.InputSettings;
+import weir.message.MessageReader;
+import weir.row.Output;
+import weir.row.RowFitter;
+import weir.value.Fields;
+import weir.value.Path;
+import weir.value.SeriesKey;
+import weir.value.Times;
+import weir.value.Value;
+import weir.window.Rhythm;
+
+/** One pipeline, ready to run. Immutable, and shared by all of its engines. */
+public final class Pipeline {
+    /** For a row's own fields, longer names from {@code rename}, and Kafka's framing. */
+    private static final int ROW_OVERHEAD = 4096;
+
+    private final PipelineSettings settings;
+    private final Recipe recipe;
+    private final Intake intake;
+    private final Output output;
+    private final Rhythms rhythms;
+    private final List<Path> read;
+    private final List<Path> groupings;
+    private final long delayBelow;
+    private final int messageBytes;
+
+    /** With rows no larger than Kafka takes by default. */
+    public Pipeline(PipelineSettings settings, List<PipelineSettings> all) {
+        this(settings, all, RowFitter.DEFAULT_MESSAGE_BYTES);
+    }
+
+    /**
+     * @param all the config's pipelines, among which are those that it rolls up or that roll it up
+     * @param messageBytes the largest message that its topics take
+     */
+    public Pipeline(PipelineSettings settings, List<PipelineSettings> all, int messageBytes) {
+        this.settings = settings;
+        this.messageBytes = Math.min(messageBytes, Aggregates.LARGEST_ROW);
+        InputSettings input = settings.input();
+        OwnFields ownFields = new OwnFields(input.wholeKeyPaths(), input.timePaths());
+        long hold = settings.hold() == null ? Times.NEVER : settings.hold().longest();
+        Merger merger = settings.merge() == null ? null : new Merger(settings.merge(), ownFields, hold);
+        Aggregates aggregates = new Aggregates(settings.aggregates(), input.wholeKeyPaths(), input.timePaths());
+        Derivation derivation = new Derivation(settings.derive());
+        read = fieldsRead(settings, aggregates, merger, derivation);
+        recipe = new Recipe(
+                aggregates,
+                merger,
+                merger == null ? new Derivation(List.of()) : derivation,
+                ownFields,
+                input.duplicates(),
+                input.hasSpans(),
+                hold,
+                settings.fills(),
+                read,
+                settings.cycles(),
+                settings.uses(Function.Feed.VERDICTS) || settings.cycles() != null,
+                settings.uses(Function.Feed.HELD_VALUES));
+        List<Path> parsed = new ArrayList<>(read);
+        if (input.duplicates() != InputSettings.Duplicates.KEEP && !input.hasSpans()) {
+            parsed.add(Path.ROOT);
+        }
+        intake = new Intake(new MessageReader(input, settings.filter(), parsed), derivation, recipe, settings.cycles());
+        output = new Output(settings.output());
+        rhythms = new Rhythms(settings);
+        groupings = all.stream()
+                .filter(other -> settings.name().equals(other.input().pipeline()))
+                .flatMap(rollUp -> rollUp.input().keyPaths().stream())
+                .filter(path -> !input.keyNames().contains(path.name(0)))
+                .toList();
+        delayBelow = delayBelow(settings, all);
+    }
+
+    private static List<Path> fieldsRead(
+            PipelineSettings settings, Aggregates aggregates, @Nullable Merger merger, Derivation derivation) {
+        List<Path> read = new ArrayList<>(aggregates.inputs());
+        if (settings.cycles() != null) {
+            read.add(settings.cycles().field());
+        }
+        if (merger != null) {
+            read.addAll(merger.inputs());
+        } else if (settings.window() == null) {
+            read.add(Path.ROOT);
+        }
+        read.removeIf(derivation::writes);
+        read.addAll(derivation.inputs());
+        return read.stream().distinct().toList();
+    }
+
+    private static long delayBelow(PipelineSettings settings, List<PipelineSettings> all) {
+        return all.stream()
+                .filter(below -> below.name().equals(settings.input().pipeline()))
+                .mapToLong(below -> new Rhythms(below).longestDelay() + delayBelow(below, all))
+                .sum();
+    }
+
+    public PipelineSettings settings() {
+        return settings;
+    }
+
+    public Intake intake() {
+        return intake;
+    }
+
+    public Output output() {
+        return output;
+    }
+
+    /** Every place in a record that the config names. */
+    public List<Path> namedFields() {
+        InputSettings input = settings.input();
+        return Stream.of(
+                        input.keyPaths(),
+                        input.timePaths(),
+                        input.shape().paths(),
+                        settings.filter().fields(),
+                        read)
+                .flatMap(List::stream)
+                .filter(path -> path.depth() > 0)
+                .distinct()
+                .toList();
+    }
+
+    Recipe recipe() {
+        return recipe;
+    }
+
+    Rhythm rhythmOf(SeriesKey series) {
+        return rhythms.of(series);
+    }
+
+    /** How long after a window's end the rows that it rolls up are sent. */
+    long delayBelow() {
+        return delayBelow;
+    }
+
+    /** The figures by which roll-ups tell their series apart. */
+    List<Path> groupings() {
+        return groupings;
+    }
+
+    /** The bytes that a row of the series has for its figures. Its key is in the message twice, and may be escaped. */
+    int roomFor(SeriesKey series) {
+        return messageBytes - ROW_OVERHEAD - 12 * series.bytes().length;
+    }
+
+    Fields keyOf(SeriesKey series, int unquoted) {
+        List<Value> values = series.values(unquoted);
+        List<InputSettings.KeyField> fields = settings.input().key();
+        Fields.Builder key = new Fields.Builder();
+        for (int at = 0; at < fields.size(); at++) {
+            key.put(fields.get(at).name(), values.get(at));
+        }
+        return key.build();
+    }
+}

@@ -1,0 +1,130 @@
+package weir.pipeline;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.fold.Recipe;
+import weir.merge.Claims;
+import weir.merge.Latest;
+import weir.merge.Merger;
+import weir.message.InputSettings;
+import weir.message.Reading;
+import weir.message.Rejection;
+import weir.row.Row;
+import weir.row.RowFitter;
+import weir.value.Fields;
+import weir.value.Interval;
+
+/** Pipelines without windows or spans: each record gives a row at once, with its own fields or the merged ones. */
+final class RecordRows {
+    private final Workspace workspace;
+    private final Pipeline pipeline;
+    private final Recipe recipe;
+    private final FieldSizer sizer;
+
+    RecordRows(Workspace workspace) {
+        this.workspace = workspace;
+        pipeline = workspace.pipeline();
+        recipe = workspace.recipe();
+        sizer = new FieldSizer(recipe);
+    }
+
+    boolean needsState() {
+        return recipe.merger() != null || recipe.duplicates() == InputSettings.Duplicates.DROP;
+    }
+
+    @Nullable
+    Rejection accept(Series series, Reading reading, long now) {
+        Fields fields = reading.fields();
+        if (recipe.duplicates() == InputSettings.Duplicates.DROP) {
+            fields = withoutDuplicates(series, reading, now);
+        }
+        if (fields == null) {
+            return null;
+        }
+        Merger merger = recipe.merger();
+        return merger == null ? pass(reading.with(fields)) : merge(merger, series, reading.with(fields), now);
+    }
+
+    @Nullable
+    Rejection pass(Reading reading) {
+        Row row = row(reading, reading.time(), recipe.ownFields().of(reading.fields()));
+        Fields shaped = pipeline.output().shape(row);
+        int room = pipeline.roomFor(reading.key());
+        if (shaped != null && !RowFitter.fits(shaped, room)) {
+            return Footprint.tooLarge(room);
+        }
+        if (shaped != null) {
+            workspace.sink().publish(row, shaped);
+        }
+        return null;
+    }
+
+    private @Nullable Rejection merge(Merger merger, Series series, Reading reading, long now) {
+        Rejection tooLarge = makeRoom(series, reading);
+        if (tooLarge != null) {
+            return tooLarge;
+        }
+        // One timestamp in the future must not freeze a value until it comes true.
+        long time = Math.min(reading.time(), now);
+        long previous = series.newest;
+        series.newest = Math.max(previous, time);
+        Latest latest = series.latest == null ? new Latest() : series.latest;
+        series.latest = latest;
+        Fields brought = merger.brought(reading.fields());
+        boolean news = Latest.bringsValue(brought)
+                ? latest.add(brought, reading.moment().at(time))
+                : time >= previous;
+        if (!news || !merger.triggers(reading.fields()) || !merger.isWithin(time - previous)) {
+            return null;
+        }
+        Fields merged = merger.shown(latest, series.newest);
+        if (merger.isComplete(merged)) {
+            Fields figures = recipe.afterMerge()
+                    .apply(merged, field -> Recipe.mergedOrOwn(merger, field, merged, reading.fields()), field -> true);
+            Row row = row(reading, series.newest, RowFitter.fit(figures, pipeline.roomFor(series.key)));
+            Fields shaped = pipeline.output().shape(row);
+            if (shaped != null) {
+                workspace.sink().publish(row, shaped);
+            }
+        }
+        return null;
+    }
+
+    private @Nullable Rejection makeRoom(Series series, Reading reading) {
+        Map<Long, Integer> sizes = sizer.measure(reading.fields());
+        if (sizes.isEmpty()) {
+            return null;
+        }
+        workspace.budget().spend(4 * reading.fields().weight());
+        series.footprint = series.footprint == null ? new Footprint() : series.footprint;
+        return series.footprint.admit(sizes, pipeline.roomFor(series.key));
+    }
+
+    /** Remembers the fields of each time for as long as a window would be kept. */
+    private @Nullable Fields withoutDuplicates(Series series, Reading reading, long now) {
+        byte[] key = Keys.claimsOf(series.key, reading.time());
+        byte[] stored = workspace.store().get(key);
+        Claims claims = new Claims(recipe.ownFields());
+        if (stored != null) {
+            claims.read(Decoder.versioned(stored));
+        } else if (workspace.isLive()) {
+            Clocks clocks = workspace.clocks();
+            Interval instant = new Interval(reading.time(), reading.time());
+            clocks.forgets.add(clocks.ageAt(now) + series.rhythm.corrections(), series.key, instant);
+        }
+        Fields rest = claims.claim(reading.fields());
+        if (rest != null) {
+            Encoder out = Encoder.versioned();
+            claims.write(out);
+            workspace.store().put(key, out.toBytes());
+        }
+        return rest;
+    }
+
+    private Row row(Reading reading, long time, Fields figures) {
+        Fields key = pipeline.keyOf(reading.key(), reading.unquoted());
+        return new Row(reading.key(), key, new Interval(time, time), null, 0, figures);
+    }
+}

@@ -1,0 +1,118 @@
+package weir.pipeline;
+
+import org.jspecify.annotations.Nullable;
+import weir.fold.Tally;
+import weir.fold.Timeline;
+import weir.value.Interval;
+import weir.value.Times;
+import weir.window.Grid;
+
+/** Notes that windows have changed, and when the wall clock is to send them if no record does. */
+final class Scheduler {
+    /** How long a window that is already due must be left alone for its key to count as quiet. */
+    static final long QUIET = 3 * Times.SECOND;
+
+    private static final int MOST_DOUBLINGS = 16;
+
+    private final Workspace workspace;
+    private final long delayBelow;
+
+    Scheduler(Workspace workspace) {
+        this.workspace = workspace;
+        delayBelow = workspace.pipeline().delayBelow();
+    }
+
+    Window open(Series series, Interval interval) {
+        Window window = new Window(interval, new Tally(workspace.recipe()));
+        series.windows.put(window);
+        return window;
+    }
+
+    /** @param lead how far the clock of the device that caused the change runs ahead */
+    void changed(Series series, Window window, long lead, long now) {
+        markUnsent(series, window);
+        if (workspace.isLive()) {
+            window.lead = lead;
+            long natural = naturalDue(series, window);
+            long quiet = now + (QUIET << Math.min(window.quietSends, MOST_DOUBLINGS));
+            window.dueAt = natural > now && window.quietSends == 0 ? natural : Math.max(natural, quiet);
+            wake(series, window.dueAt);
+        }
+    }
+
+    /** For a change that comes from a window which the wall clock has just sent: the key is known to be quiet. */
+    void changedWhileQuiet(Series series, Window window, long lead) {
+        if (!window.unsent) {
+            markUnsent(series, window);
+            window.lead = lead;
+            window.dueAt = naturalDue(series, window);
+        }
+    }
+
+    private long naturalDue(Series series, Window window) {
+        return window.interval.end() + series.rhythm.delay() + delayBelow - window.lead;
+    }
+
+    private static void markUnsent(Series series, Window window) {
+        series.windows.put(window);
+        if (!window.unsent) {
+            window.unsent = true;
+            markPending(series, window);
+        }
+    }
+
+    static void markPending(Series series, Window window) {
+        series.pending.add(window.interval);
+        series.nextDue = Math.min(series.nextDue, window.interval.end() + series.rhythm.delay());
+    }
+
+    void wake(Series series, long horizon) {
+        if (horizon < series.wakeAt && workspace.isLive()) {
+            series.wakeAt = horizon;
+            workspace.clocks().sends.add(horizon, series.key, null);
+        }
+    }
+
+    /** What the series' timeline may ask of its windows. */
+    Timeline.Windows windowsOf(Series series, long now) {
+        return new Timeline.Windows() {
+            private @Nullable Interval last;
+
+            @Override
+            public boolean isForgotten(long time) {
+                if (!series.forgotten.holds(time)) {
+                    return false;
+                }
+                Window window = series.windows.get(series.rhythm.grid().windowOf(time));
+                return window == null || window.forgotten;
+            }
+
+            @Override
+            public void changed(long time) {
+                if (last == null || !last.holds(time)) {
+                    last = series.rhythm.grid().windowOf(time);
+                    alsoChanged(series, series.windows.get(last), now);
+                    neighboursChanged(series, last, last.start(), now);
+                }
+            }
+        };
+    }
+
+    /** A cycle reaches into the windows on either side of its own. */
+    void neighboursChanged(Series series, Interval window, long time, long now) {
+        if (workspace.recipe().cycles() != null) {
+            Grid grid = series.rhythm.grid();
+            if (time <= window.start() + series.rhythm.drift()) {
+                alsoChanged(series, series.windows.get(grid.windowOf(window.start() - 1)), now);
+            }
+            alsoChanged(series, series.windows.get(grid.windowOf(window.end())), now);
+        }
+    }
+
+    /** For a window that had no reading of its own, and so keeps the time for which it is already due. */
+    void alsoChanged(Series series, @Nullable Window window, long now) {
+        if (window != null && !window.forgotten && !window.unsent) {
+            changed(series, window, window.lead, now);
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package weir.pipeline;
+
+import org.jspecify.annotations.Nullable;
+import weir.codec.Budget;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.codec.Shelf;
+import weir.fold.Timeline;
+import weir.merge.Latest;
+import weir.value.Interval;
+import weir.value.SeriesKey;
+import weir.value.Times;
+import weir.window.Ranges;
+import weir.window.Rhythm;
+
+/** The state of one key. Its head, stored as one value, holds all but its settled windows and its timeline's readings. */
+final class Series {
+    /** The window that readings fill now, and the one that waits for stragglers or that it inherits from. */
+    private static final int WINDOWS_ON_HEAP = 2;
+
+    final SeriesKey key;
+    final Rhythm rhythm;
+    final Shelf<Interval, Window> windows;
+
+    /** Covers every window that is unsent or that the key has not moved past. */
+    Ranges pending = new Ranges();
+
+    Ranges forgotten = new Ranges();
+
+    /** No record before this time can make a pending window due. */
+    long nextDue = Times.NEVER;
+
+    /** The horizon for which a timer is set. */
+    long wakeAt = Times.NEVER;
+
+    long newest = -Times.NEVER;
+    long records;
+
+    /** The age at its last record. */
+    long lastSeen;
+
+    @Nullable
+    Timeline timeline;
+
+    @Nullable
+    RepeatedHour repeatedHour;
+
+    /** Only in a pipeline that merges without a window. */
+    @Nullable
+    Latest latest;
+
+    /** Only in a pipeline that merges; in any other, each window has its own. */
+    @Nullable
+    Footprint footprint;
+
+    /** The window of the last reading, while that is on the heap and marked as changed there. */
+    @Nullable
+    Window current;
+
+    boolean changed;
+    boolean recentlyUsed;
+    private int headBytes;
+
+    Series(SeriesKey key, Workspace workspace) {
+        this.key = key;
+        rhythm = workspace.pipeline().rhythmOf(key);
+        windows = new Shelf<>(workspace, Keys.windowsOf(key));
+    }
+
+    Timeline timeline(Workspace workspace) {
+        if (timeline == null) {
+            byte[] prefix = Keys.partsOf(key).toBytes();
+            timeline = new Timeline(workspace.recipe(), rhythm, workspace.store(), workspace.budget(), prefix);
+        }
+        return timeline;
+    }
+
+    @Nullable
+    Window before(Window window) {
+        return windows.below(window.interval, false);
+    }
+
+    @Nullable
+    Window after(Window window) {
+        return windows.above(window.interval, false);
+    }
+
+    /** Keeps the heap bounded in a long walk. Windows fetched before must be fetched again. */
+    void trim() {
+        if (windows.trim()) {
+            current = null;
+        }
+    }
+
+    long weight() {
+        long own = latest == null && footprint == null ? 0 : (long) headBytes * Budget.HEAP_PER_STORED_BYTE;
+        return 500 + 2L * key.bytes().length + own + windows.weight() + (timeline == null ? 0 : timeline.weight());
+    }
+
+    byte[] toBytes() {
+        Encoder out = Encoder.versioned();
+        current = null;
+        windows.write(out, WINDOWS_ON_HEAP, Window::isPending);
+        pending.write(out);
+        forgotten.write(out);
+        out.signed(nextDue).signed(wakeAt).signed(newest).count(records).count(lastSeen);
+        Footprint.write(footprint, out);
+        out.flag(timeline != null).flag(repeatedHour != null).flag(latest != null);
+        if (timeline != null) {
+            timeline.write(out);
+        }
+        if (repeatedHour != null) {
+            repeatedHour.write(out);
+        }
+        if (latest != null) {
+            latest.write(out);
+        }
+        headBytes = out.size();
+        return out.toBytes();
+    }
+
+    static Series read(SeriesKey key, Workspace workspace, byte[] stored) {
+        Decoder in = Decoder.versioned(stored);
+        Series series = new Series(key, workspace);
+        series.headBytes = stored.length;
+        series.windows.read(in);
+        series.pending = Ranges.read(in);
+        series.forgotten = Ranges.read(in);
+        series.nextDue = in.signed();
+        series.wakeAt = in.signed();
+        series.newest = in.signed();
+        series.records = in.count();
+        series.lastSeen = in.count();
+        series.footprint = Footprint.read(in);
+        boolean hasTimeline = in.flag();
+        boolean hasRepeatedHour = in.flag();
+        boolean hasLatest = in.flag();
+        if (hasTimeline) {
+            series.timeline(workspace).read(in);
+        }
+        series.repeatedHour = hasRepeatedHour ? RepeatedHour.read(in) : null;
+        series.latest = hasLatest ? Latest.read(in) : null;
+        return series;
+    }
+}

@@ -1,0 +1,123 @@
+package weir.pipeline;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Budget;
+import weir.codec.Store;
+import weir.value.SeriesKey;
+
+/** Keeps the active series on the heap, within a budget, and writes their changes when asked. */
+final class SeriesCache {
+    private static final int PAGE = 1000;
+
+    private final Workspace workspace;
+    private final Map<SeriesKey, Series> active = new HashMap<>();
+    private final List<Series> changed = new ArrayList<>();
+
+    SeriesCache(Workspace workspace) {
+        this.workspace = workspace;
+    }
+
+    @Nullable
+    Series find(SeriesKey key) {
+        Series series = active.get(key);
+        if (series == null) {
+            byte[] stored = workspace.store().get(Keys.head(key));
+            series = stored == null ? null : admit(Series.read(key, workspace, stored));
+        }
+        return series;
+    }
+
+    Series create(SeriesKey key) {
+        return admit(new Series(key, workspace));
+    }
+
+    private Series admit(Series series) {
+        active.put(series.key, series);
+        workspace.budget().spend(series.weight());
+        return series;
+    }
+
+    void willChange(Series series) {
+        if (!series.changed) {
+            series.changed = true;
+            series.recentlyUsed = true;
+            changed.add(series);
+        }
+    }
+
+    void delete(Series series) {
+        active.remove(series.key);
+        series.changed = false;
+        Store store = workspace.store();
+        store.delete(Keys.head(series.key));
+        forEachKey(Keys.partsOf(series.key).toBytes(), Keys.afterPartsOf(series.key), store::delete);
+    }
+
+    /** In order of their keys. */
+    void forEach(Consumer<Series> action) {
+        flush();
+        forEachKey(Keys.FIRST_HEAD, Keys.AFTER_HEADS, head -> {
+            Series series = Objects.requireNonNull(find(Keys.seriesOfHead(head)));
+            willChange(series);
+            action.accept(series);
+            keepToBudget();
+        });
+    }
+
+    private void forEachKey(byte[] from, byte[] to, Consumer<byte[]> action) {
+        List<Store.Entry> page = workspace.store().first(from, to, PAGE);
+        while (!page.isEmpty()) {
+            page.forEach(entry -> action.accept(entry.key()));
+            byte[] last = page.get(page.size() - 1).key();
+            page = page.size() < PAGE
+                    ? List.of()
+                    : workspace.store().first(Arrays.copyOf(last, last.length + 1), to, PAGE);
+        }
+    }
+
+    void flush() {
+        for (Series series : changed) {
+            if (series.changed) {
+                workspace.store().put(Keys.head(series.key), series.toBytes());
+                series.changed = false;
+            }
+        }
+        changed.clear();
+    }
+
+    /**
+     * Lets go of series that were idle since last time, and then of any. Devices report in turn, so the one that was
+     * used least recently is the one most likely to be next: dropping at random does better.
+     */
+    void keepToBudget() {
+        Budget budget = workspace.budget();
+        if (!budget.isSpent()) {
+            return;
+        }
+        flush();
+        long used = active.values().stream().mapToLong(Series::weight).sum();
+        for (boolean onlyIdle : new boolean[] {true, false}) {
+            for (Iterator<Series> all = active.values().iterator(); all.hasNext(); ) {
+                Series series = all.next();
+                if (used > budget.limit() * 3 / 4 && !(onlyIdle && series.recentlyUsed)) {
+                    used -= series.weight();
+                    all.remove();
+                }
+                series.recentlyUsed = false;
+            }
+        }
+        budget.reset(used);
+    }
+
+    int size() {
+        return active.size();
+    }
+}

@@ -1,0 +1,14 @@
+package weir.pipeline;
+
+import org.jspecify.annotations.Nullable;
+import weir.row.Row;
+import weir.value.Fields;
+
+/** Where an engine's rows go. */
+public interface Sink {
+    /** A new or revised row before {@code output} sees it, or the withdrawal of one: what a roll-up reads. */
+    void row(Row row, boolean withdrawn);
+
+    /** @param shaped what {@code output} made of the row; null withdraws the one that was published before */
+    void publish(Row row, @Nullable Fields shaped);
+}

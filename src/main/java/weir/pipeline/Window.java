@@ -1,0 +1,125 @@
+package weir.pipeline;
+
+import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.codec.Shelf;
+import weir.fold.Recipe;
+import weir.fold.Tally;
+import weir.message.Reading;
+import weir.value.Fields;
+import weir.value.Interval;
+
+/** One window of one series, or one record that is a row of its own: what it holds, and how far its sending has got. */
+final class Window extends Shelf.Item<Interval> {
+    final Interval interval;
+
+    /** Of the readings that are in no timeline. Even when empty it says which aggregates the window began with. */
+    final Tally tally;
+
+    /** Only for a record that is a row of its own. */
+    @Nullable
+    Reading record;
+
+    @Nullable
+    Footprint footprint;
+
+    /** As of its last settling; null before that, and in pipelines that carry nothing. */
+    @Nullable
+    Carried carried;
+
+    /** The digest of what it inherited at its last settling. */
+    long inherited;
+
+    long readings;
+
+    /** Whether its row may differ from the last one sent. */
+    boolean unsent;
+
+    /** Whether a record of its key has arrived that lies past its end and grace. */
+    boolean passed;
+
+    /** Final. It is kept only as the edge of a forgotten stretch, for what its neighbours need from it. */
+    boolean forgotten;
+
+    /** The horizon at which it is sent if its key stays quiet. */
+    long dueAt;
+
+    /** How far ahead of the wall clock the reading was that last changed it. */
+    long lead;
+
+    int quietSends;
+
+    /** A large window is not sent again until its key has had this many records. */
+    long restsUntil;
+
+    /** The age at which it is forgotten, and whether a timer is set for that. */
+    long forgetAt;
+
+    boolean timed;
+
+    /** The digest of the last row sent, before {@code output}; 0 for none. */
+    long sent;
+
+    /** The figures of that row that roll-ups group by. */
+    Fields groups = Fields.EMPTY;
+
+    boolean published;
+    long nextRevision;
+
+    Window(Interval interval, Tally tally) {
+        this.interval = interval;
+        this.tally = tally;
+    }
+
+    @Override
+    public Interval key() {
+        return interval;
+    }
+
+    boolean isPending() {
+        return unsent || !passed;
+    }
+
+    void write(Encoder out) {
+        tally.write(out);
+        out.flag(record != null);
+        if (record != null) {
+            record.write(out);
+        }
+        Footprint.write(footprint, out);
+        out.flag(carried != null);
+        if (carried != null) {
+            carried.write(out);
+            out.fixed(inherited);
+        }
+        out.flag(unsent).flag(passed).flag(forgotten).flag(timed).flag(published);
+        out.count(readings).signed(dueAt).count(lead).count(quietSends);
+        out.count(restsUntil).count(forgetAt).count(nextRevision).fixed(sent).value(groups);
+    }
+
+    static Window read(Interval interval, Recipe recipe, Decoder in) {
+        Window window = new Window(interval, Tally.read(recipe, in));
+        window.record = in.flag() ? Reading.read(in) : null;
+        window.footprint = Footprint.read(in);
+        if (in.flag()) {
+            window.carried = Carried.read(in);
+            window.inherited = in.fixed();
+        }
+        window.unsent = in.flag();
+        window.passed = in.flag();
+        window.forgotten = in.flag();
+        window.timed = in.flag();
+        window.published = in.flag();
+        window.readings = in.count();
+        window.dueAt = in.signed();
+        window.lead = in.count();
+        window.quietSends = in.below(Integer.MAX_VALUE);
+        window.restsUntil = in.count();
+        window.forgetAt = in.count();
+        window.nextRevision = in.count();
+        window.sent = in.fixed();
+        window.groups = in.fields();
+        return window;
+    }
+}

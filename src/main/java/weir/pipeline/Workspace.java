@@ -1,0 +1,42 @@
+package weir.pipeline;
+
+import weir.codec.Budget;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.codec.Shelf;
+import weir.codec.Store;
+import weir.fold.Recipe;
+import weir.value.Interval;
+
+/** What the parts of one engine share. */
+record Workspace(Pipeline pipeline, Pace pace, Store store, Budget budget, Clocks clocks, Sink sink)
+        implements Shelf.Format<Interval, Window> {
+
+    Recipe recipe() {
+        return pipeline.recipe();
+    }
+
+    boolean isLive() {
+        return pace == Pace.LIVE;
+    }
+
+    @Override
+    public void writeKey(Interval key, Encoder out) {
+        out.sortable(key.start()).sortable(key.end());
+    }
+
+    @Override
+    public Interval readKey(Decoder in) {
+        return new Interval(in.sortable(), in.sortable());
+    }
+
+    @Override
+    public void write(Window window, Encoder out) {
+        window.write(out);
+    }
+
+    @Override
+    public Window read(Interval key, Decoder in) {
+        return Window.read(key, recipe(), in);
+    }
+}
