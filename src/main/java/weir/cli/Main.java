@@ -17,6 +17,7 @@ import weir.value.Mistake;
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
         subcommands = {
+            CheckCommand.class,
             CommandLine.HelpCommand.class,
         })
 public final class Main {

@@ -1,0 +1,72 @@
+package weir.config;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import weir.config.yaml.Document;
+import weir.config.yaml.Scalars;
+import weir.config.yaml.Section;
+import weir.config.yaml.Setting;
+import weir.value.Mistake;
+import weir.value.Wording;
+
+/** Reads a config. A {@link Mistake} from here lists every problem, one a line, as {@code file:line: cause}. */
+public final class ConfigFile {
+    /** @param canServe false if it was checked only for running over files */
+    public record Checked(ServiceSettings settings, boolean canServe) {}
+
+    private ConfigFile() {}
+
+    public static ServiceSettings load(Path file, Map<String, String> environment, Purpose purpose) {
+        return parse(file.toString(), Document.textOf(file), environment, purpose);
+    }
+
+    /** @param name what messages call the file */
+    public static ServiceSettings parse(String name, String text, Map<String, String> environment, Purpose purpose) {
+        return read(name, text, environment, purpose).settings();
+    }
+
+    /** Loads for {@link Purpose#CHECK}, and tells which way that went. */
+    public static Checked check(Path file, Map<String, String> environment) {
+        return read(file.toString(), Document.textOf(file), environment, Purpose.CHECK);
+    }
+
+    private static Checked read(String name, String text, Map<String, String> environment, Purpose purpose) {
+        Document document = new Document(name, text, environment, Sections.ALL);
+        Section top = document.root().section(Sections.TOP);
+        Pipelines pipelines = new Pipelines(top.require("pipelines", "it lists what weir is to do"));
+        boolean serves = purpose == Purpose.CHECK
+                ? top.get("kafka").isWritten() || top.get("dead_letters").isWritten() || pipelines.nameTopics()
+                : purpose == Purpose.SERVE;
+        Map<String, String> kafka = KafkaReader.read(top.get("kafka").neededIf(serves), environment);
+        HttpSettings http = http(top.get("http").neededIf(serves));
+        String deadLetters = top.get("dead_letters")
+                .neededIf(serves)
+                .or(kafka.get(ServiceSettings.APPLICATION_ID) + "-dead-letters", Topics::legal);
+        List<Draft> drafts = pipelines.read(serves);
+        Topics.check(drafts, deadLetters, serves);
+        document.finish();
+        return new Checked(
+                new ServiceSettings(
+                        kafka,
+                        http,
+                        deadLetters,
+                        drafts.stream().map(Draft::settings).toList()),
+                serves);
+    }
+
+    private static HttpSettings http(Setting setting) {
+        Section http = setting.section(Sections.HTTP);
+        return new HttpSettings(
+                http.get("host").or(HttpSettings.DEFAULT.host(), ConfigFile::host),
+                http.get("port").or(HttpSettings.DEFAULT.port(), text -> Scalars.integer(text, 0, 65_535)));
+    }
+
+    private static String host(String text) {
+        if (!text.matches("[\\w.-]+|\\[?[\\p{XDigit}]*:[\\p{XDigit}]*:[\\w:.%]*]?")) {
+            throw new Mistake(
+                    Wording.quote(text) + " is not a host: give a name or an address, without scheme or port");
+        }
+        return text;
+    }
+}

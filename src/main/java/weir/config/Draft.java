@@ -1,0 +1,15 @@
+package weir.config;
+
+import java.time.ZoneId;
+import weir.config.yaml.Section;
+import weir.pipeline.PipelineSettings;
+
+/**
+ * A pipeline as far as it could be read, with stand-ins for what could not. Only a file without problems is run.
+ *
+ * @param zone the one that a roll-up of it inherits
+ */
+record Draft(Outline outline, PipelineSettings settings, Columns columns, ZoneId zone) {
+    /** What is needed of every pipeline before any can be read. */
+    record Outline(String name, Section pipeline, Section input, Section output) {}
+}

@@ -1,0 +1,210 @@
+package weir.config;
+
+import com.google.re2j.Pattern;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import weir.config.yaml.Found;
+import weir.config.yaml.Scalars;
+import weir.config.yaml.Section;
+import weir.config.yaml.Setting;
+import weir.message.InputSettings;
+import weir.message.InputSettings.Duplicates;
+import weir.message.InputSettings.KeyField;
+import weir.message.Shape;
+import weir.message.TimeSettings;
+import weir.value.Length;
+import weir.value.Path;
+import weir.value.Patterns;
+import weir.value.SeriesKey;
+import weir.value.TimeFormat;
+import weir.value.Times;
+import weir.value.Wording;
+
+/** Reads a pipeline's {@code input}. */
+final class InputReader {
+    private static final List<String> FOR_MESSAGES = List.of(
+            "time",
+            "time_format",
+            "zone",
+            "max_ahead",
+            "each",
+            "pivot",
+            "unpivot",
+            "interval",
+            "end",
+            "time_marks",
+            "columns");
+    private static final String KEY = "it lists the fields that tell one series from another; [] makes all one series";
+
+    private enum Mark {
+        START,
+        END
+    }
+
+    private final Section input;
+    private final List<Found<KeyField>> key = new ArrayList<>();
+
+    InputReader(Section input) {
+        this.input = input;
+    }
+
+    List<Found<KeyField>> key() {
+        return key;
+    }
+
+    InputSettings read(@Nullable Draft below, boolean serves) {
+        Setting topic = input.get("topic").neededIf(serves);
+        Setting source = input.get("pipeline");
+        boolean rollsUp = source.isWritten();
+        if (topic.isWritten() && rollsUp && !topic.isFaulty() && !source.isFaulty()) {
+            source.problem("a pipeline reads either a topic or another pipeline; leave one out");
+        } else if (rollsUp && !topic.isWritten()) {
+            FOR_MESSAGES.stream()
+                    .map(input::get)
+                    .filter(setting -> setting.isWritten() && !setting.isFaulty())
+                    .forEach(setting -> setting.problem(
+                            "a roll-up takes its times and fields from the rows below it;" + " leave this out"));
+        }
+        if (serves && topic.isWritten() && topic.items().isEmpty() && !topic.isFaulty()) {
+            topic.problem("it needs a value");
+        }
+        if (!rollsUp || input.get("key").isWritten()) {
+            readKey(input.require("key", KEY));
+        } else if (below != null) {
+            for (String name : below.settings().input().keyNames()) {
+                key.add(new Found<>(new KeyField(name, Path.of(name), null), source));
+            }
+        }
+        return new InputSettings(
+                Found.values(topic.each(Topics::legal)).stream().distinct().toList(),
+                source.as(text -> text),
+                Found.values(key),
+                rollsUp ? null : time(),
+                rollsUp ? Shape.PLAIN : shape(),
+                input.get("null_values").items().stream()
+                        .map(Setting::value)
+                        .filter(value -> !value.isNull())
+                        .toList(),
+                input.get("duplicates").or(Duplicates.KEEP, text -> Scalars.choice(text, Duplicates.values())),
+                columns());
+    }
+
+    private void readKey(Setting setting) {
+        if (setting.isBlank()) {
+            setting.problem("it needs a value: " + KEY);
+        }
+        for (Setting item : setting.items()) {
+            if (item.isMap()) {
+                item.members().forEach(this::namedKeyField);
+            } else if (!item.isWritten()) {
+                item.problem("an item is null; put it in quotes if that is its name");
+            } else {
+                item.as(text -> {
+                    Path path = Path.parse(text);
+                    return key.add(new Found<>(new KeyField(path.lastName(), path, null), item));
+                });
+            }
+        }
+        if (key.size() > SeriesKey.MAX_FIELDS) {
+            setting.problem("a key has at most " + SeriesKey.MAX_FIELDS + " fields");
+        }
+    }
+
+    private void namedKeyField(Setting member) {
+        String name = member.nameAs(text -> text);
+        Setting path = member;
+        Pattern pattern = null;
+        if (member.isMap()) {
+            Section field = member.section(Sections.KEY_FIELD);
+            path = field.require("path", "it says where the field is read");
+            pattern = field.get("pattern").as(Patterns::regular);
+        } else if (!member.isWritten()) {
+            member.problem("it needs a path");
+        }
+        Path read = path.as(Path::parse);
+        if (name != null && (name.isBlank() || Path.isEnvelope(name))) {
+            member.problem("a key field needs a name");
+        } else if (name != null && read != null) {
+            key.add(new Found<>(new KeyField(name, read, pattern), member));
+        }
+    }
+
+    private TimeSettings time() {
+        Setting time = input.require("time", "it is the path of each message's own time, or $timestamp for Kafka's");
+        List<Path> paths = Found.values(time.each(Path::parse));
+        if (paths.isEmpty() && !time.isFaulty()) {
+            time.problem("it needs the path of each message's time");
+        }
+        Setting interval = input.get("interval");
+        Setting end = input.get("end");
+        if (interval.isWritten() && end.isWritten() && !interval.isFaulty() && !end.isFaulty()) {
+            end.problem("a span has either an interval or an end; leave one out");
+        }
+        Setting marks = input.get("time_marks");
+        boolean marksEnd = marks.or(Mark.START, text -> Scalars.choice(text, Mark.values())) == Mark.END;
+        if (marksEnd && !interval.isWritten()) {
+            marks.problem("it needs input.interval, the length of the span that ends at the time");
+        }
+        return new TimeSettings(
+                paths,
+                input.get("time_format").or(TimeFormat.AUTOMATIC, TimeFormat::of),
+                input.get("zone").or(TimeSettings.DEFAULT_ZONE, Scalars::zone),
+                input.get("max_ahead")
+                        .or(
+                                TimeSettings.DEFAULT_MAX_AHEAD,
+                                text -> Length.parse(text).longest()),
+                interval.isWritten() ? interval.or(Length.of(Times.MILLISECOND), Scalars::positiveLength) : null,
+                end.isWritten() ? end.or(Path.of(""), Path::parse) : null,
+                marksEnd);
+    }
+
+    private Shape shape() {
+        Setting pivot = input.get("pivot");
+        Setting unpivot = input.get("unpivot");
+        if (pivot.isWritten() && unpivot.isWritten() && !pivot.isFaulty() && !unpivot.isFaulty()) {
+            unpivot.problem("pivot and unpivot undo each other; leave one out");
+        }
+        Shape shape = new Shape(
+                input.get("each").as(Path::parse),
+                pivot.isWritten() ? pivot(pivot.section(Sections.PIVOT)) : null,
+                unpivot.isWritten() ? unpivot(unpivot.section(Sections.UNPIVOT)) : null);
+        // The reader of messages knows the plain shape by its identity.
+        return shape.equals(Shape.PLAIN) ? Shape.PLAIN : shape;
+    }
+
+    private static Shape.@Nullable Pivot pivot(Section pivot) {
+        Path name = pivot.require("name", "it is the path of the field's name").as(Path::parse);
+        Path value =
+                pivot.require("value", "it is the path of the field's value").as(Path::parse);
+        if (name != null && name.equals(value)) {
+            pivot.get("value").problem("it must differ from name");
+        }
+        return name == null || value == null ? null : new Shape.Pivot(name, value);
+    }
+
+    private static Shape.@Nullable Unpivot unpivot(Section unpivot) {
+        Path path = unpivot.get("path").or(Path.ROOT, Path::parse);
+        String name = unpivot.require("name", "it is the new field for each member's name")
+                .as(text -> text);
+        String value = unpivot.require("value", "it is the new field for each member's value")
+                .as(text -> text);
+        if (name != null && name.equals(value)) {
+            unpivot.get("value").problem("it must differ from name");
+        }
+        return name == null || value == null ? null : new Shape.Unpivot(path, name, value);
+    }
+
+    private List<String> columns() {
+        List<Found<String>> columns = input.get("columns").each(text -> text);
+        Set<String> seen = new HashSet<>();
+        for (Found<String> column : columns) {
+            if (!seen.add(column.value())) {
+                column.at().problem(Wording.quote(column.value()) + " is repeated");
+            }
+        }
+        return Found.values(columns);
+    }
+}

@@ -1,0 +1,111 @@
+package weir.config;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+import org.jspecify.annotations.Nullable;
+import weir.config.yaml.Setting;
+import weir.value.Wording;
+
+/** Reads {@code kafka} and the variables that override it. No message from here shows a value. */
+final class KafkaReader {
+    private static final String PREFIX = "KAFKA_";
+    private static final String SERVERS = "bootstrap.servers";
+
+    /** What Kubernetes sets for any service whose name starts with kafka, and what Kafka's scripts and images set. */
+    private static final Pattern FOREIGN = Pattern.compile(".*_SERVICE_(HOST|PORT(_.*)?)|.*_PORT(_[0-9]+_.*)?|.*_OPTS"
+            + "|KAFKA_(HOME|VERSION|DEBUG|CLUSTER_ID|LOG_DIRS?|LOG4J_.*|CFG_.*)");
+
+    /** Kafka ignores names that it does not know. A slip in one of these would quietly put a default in its place. */
+    private static final List<String> VITAL =
+            List.of(SERVERS, ServiceSettings.APPLICATION_ID, "security.protocol", "processing.guarantee", "state.dir");
+
+    private final Map<String, String> overrides = new HashMap<>();
+    private final Map<String, String> properties = new HashMap<>();
+    private final Map<String, Setting> places = new HashMap<>();
+
+    private KafkaReader() {}
+
+    static Map<String, String> read(Setting kafka, Map<String, String> environment) {
+        KafkaReader reader = new KafkaReader();
+        environment.forEach(reader::variable);
+        reader.flatten(kafka, "");
+        Map<String, String> properties = reader.properties;
+        properties.putAll(reader.overrides);
+        properties.putIfAbsent(SERVERS, "localhost:9092");
+        String id = properties.computeIfAbsent(
+                ServiceSettings.APPLICATION_ID, name -> ServiceSettings.DEFAULT_APPLICATION_ID);
+        if (!Topics.isFitForNames(id)) {
+            if (reader.overrides.containsKey(ServiceSettings.APPLICATION_ID)) {
+                kafka.problem("the variable KAFKA_APPLICATION_ID " + Topics.NAME_RULE);
+            } else {
+                reader.places
+                        .getOrDefault(ServiceSettings.APPLICATION_ID, kafka)
+                        .problem("it " + Topics.NAME_RULE);
+            }
+        }
+        if ("".equals(properties.get(SERVERS))) {
+            reader.places.getOrDefault(SERVERS, kafka).problem("it needs a value, such as localhost:9092");
+        }
+        return properties;
+    }
+
+    private void variable(String variable, String value) {
+        if (!variable.startsWith(PREFIX) || FOREIGN.matcher(variable).matches()) {
+            return;
+        }
+        String name = variable.substring(PREFIX.length())
+                .toLowerCase(Locale.ROOT)
+                .replace("___", "-")
+                .replace('_', '.')
+                .replace("..", "_");
+        // Compose and Helm pass an empty variable for one that is not set. Only this property gives "" a meaning.
+        if (!value.isEmpty() || name.endsWith("ssl.endpoint.identification.algorithm")) {
+            overrides.put(name, value);
+        }
+    }
+
+    private void flatten(Setting map, String prefix) {
+        for (Setting member : map.members()) {
+            if (member.isBare()) {
+                member.problem("inside { } a comma ends the value, and a colon needs a space after it;"
+                        + " put a value that has a comma in quotes");
+                continue;
+            }
+            String name = member.nameAs(last -> prefix + last);
+            if (name != null && member.isMap()) {
+                flatten(member, name + ".");
+            } else if (name != null) {
+                property(name, member.neededIf(!overrides.containsKey(name)));
+            }
+        }
+    }
+
+    private void property(String name, Setting setting) {
+        Setting earlier = places.put(name, setting);
+        if (earlier != null) {
+            setting.problem("it is repeated; it is also on line " + earlier.line());
+        }
+        for (String vital : VITAL) {
+            if (!name.equals(vital) && new LevenshteinDistance(2).apply(name.toLowerCase(Locale.ROOT), vital) >= 0) {
+                setting.problem("Kafka has no such property; did you mean " + Wording.quote(vital) + "?");
+            }
+        }
+        String value = setting.isList() ? joined(setting) : setting.property();
+        if (value != null) {
+            properties.put(name, value);
+        }
+    }
+
+    private static @Nullable String joined(Setting list) {
+        List<String> items = list.items().stream()
+                .map(Setting::property)
+                .filter(Objects::nonNull)
+                .toList();
+        return items.size() < list.items().size() ? null : String.join(",", items);
+    }
+}

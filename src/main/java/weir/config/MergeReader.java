@@ -1,0 +1,101 @@
+package weir.config;
+
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import weir.config.yaml.Found;
+import weir.config.yaml.Scalars;
+import weir.config.yaml.Section;
+import weir.config.yaml.Setting;
+import weir.merge.MergeSettings;
+import weir.merge.OwnFields;
+import weir.message.InputSettings;
+import weir.value.Path;
+import weir.value.Value;
+import weir.value.Wording;
+
+/** Reads a pipeline's {@code merge}. */
+final class MergeReader {
+    private final Section merge;
+    private final List<Found<Path>> fields;
+    private final List<Found<Path>> trigger;
+    private final Map<Path, Value> defaults = new LinkedHashMap<>();
+    private final Claims defaulted = new Claims();
+
+    MergeReader(Setting setting) {
+        merge = setting.section(Sections.MERGE);
+        fields = merge.get("fields").each(Path::parse);
+        trigger = merge.get("trigger").each(Path::parse);
+    }
+
+    List<Found<Path>> fields() {
+        return fields;
+    }
+
+    List<Found<Path>> trigger() {
+        return trigger;
+    }
+
+    boolean knowsFields() {
+        return !merge.get("fields").isFaulty();
+    }
+
+    @Nullable
+    MergeSettings read(InputSettings input, boolean hasWindow) {
+        if (!merge.whole().isWritten()) {
+            return null;
+        }
+        if (input.hasSpans() && !hasWindow && !merge.whole().isFaulty()) {
+            merge.whole().problem("records with spans can be merged only in a window; add one");
+        }
+        if (merge.get("fields").isList() && fields.isEmpty() && knowsFields()) {
+            merge.get("fields").problem("the list is empty; leave it out to merge every field");
+        }
+        Setting within = merge.get("within");
+        if (hasWindow && within.isWritten() && !within.isFaulty()) {
+            within.problem("it chooses the records that emit a row, and with a window none does; leave one out");
+        }
+        boolean complete = merge.get("complete").or(false, Scalars::flag);
+        if (complete && fields.isEmpty() && knowsFields()) {
+            merge.get("complete").problem("it needs merge.fields, the fields that make a row complete");
+        }
+        readDefaults(merge.get("defaults"), Path.ROOT, new OwnFields(input.wholeKeyPaths(), input.timePaths()));
+        return new MergeSettings(
+                Found.values(fields).stream().distinct().toList(),
+                Collections.unmodifiableMap(defaults),
+                Found.values(trigger),
+                within.as(Scalars::positiveLength),
+                complete);
+    }
+
+    private void readDefaults(Setting map, Path above, OwnFields own) {
+        for (Setting member : map.members()) {
+            Path path = member.nameAs(name -> above.then(Path.parse(name)));
+            if (path == null) {
+                continue;
+            }
+            if (member.isMap() && !member.members().isEmpty()) {
+                readDefaults(member, path, own);
+                continue;
+            }
+            if (fields.isEmpty()
+                    ? !own.includes(path)
+                    : fields.stream().noneMatch(field -> path.startsWith(field.value()))) {
+                notMerged(member, path);
+            } else if (defaulted.claim(path.inRow(), "the default of " + path, member)) {
+                defaults.put(path, member.value());
+            }
+        }
+    }
+
+    private void notMerged(Setting member, Path path) {
+        if (knowsFields()) {
+            List<String> names =
+                    fields.stream().map(field -> field.value().toString()).toList();
+            member.problem(Wording.quote(path.toString()) + " is not a merged field"
+                    + Hints.nearestOrAll(path.toString(), names));
+        }
+    }
+}

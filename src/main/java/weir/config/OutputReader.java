@@ -1,0 +1,118 @@
+package weir.config;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import weir.config.yaml.Found;
+import weir.config.yaml.Scalars;
+import weir.config.yaml.Section;
+import weir.config.yaml.Setting;
+import weir.row.OutputSettings;
+import weir.row.TimeStyle;
+import weir.value.Filter;
+import weir.value.Mistake;
+import weir.value.Path;
+import weir.value.Wording;
+
+/** Reads a pipeline's {@code output}. */
+final class OutputReader {
+    private final Section output;
+    private final List<Found<Path>> mentions = new ArrayList<>();
+    private final Map<Path, Found<Path>> renames = new LinkedHashMap<>();
+    private final List<Found<Path>> fields;
+
+    OutputReader(Section output) {
+        this.output = output;
+        fields = output.get("fields").each(Path::parse);
+    }
+
+    /** A path that something is written to. */
+    static Path target(String text) {
+        Path path = Path.parse(text);
+        if (!path.equals(path.inRow())) {
+            throw new Mistake(Wording.quote(text) + " cannot name a result: use names, without an index or a $");
+        }
+        return path;
+    }
+
+    OutputSettings read(boolean serves) {
+        Filter filter = FilterReader.read(output.get("filter"), mentions);
+        if (output.get("fields").isList()
+                && fields.isEmpty()
+                && !output.get("fields").isFaulty()) {
+            output.get("fields").problem("the list is empty; leave it out to keep every field");
+        }
+        Map<Path, Path> rename = new LinkedHashMap<>();
+        for (Setting member : output.get("rename").members()) {
+            Path old = member.nameAs(Path::parse);
+            Path renamed = member.as(OutputReader::target);
+            if (!member.isWritten()) {
+                member.problem("it needs the new name");
+            } else if (old != null && renamed != null && rename.put(old, renamed) != null) {
+                member.problem(Wording.quote(old.toString()) + " is renamed twice");
+            } else if (old != null && renamed != null) {
+                renames.put(old, new Found<>(renamed, member));
+            }
+        }
+        return new OutputSettings(
+                output.get("topic").neededIf(serves).as(Topics::legal),
+                filter,
+                Found.values(fields),
+                Collections.unmodifiableMap(rename),
+                output.get("time_format").or(TimeStyle.ISO, text -> Scalars.choice(text, TimeStyle.values())));
+    }
+
+    void check(Columns columns) {
+        mentions.forEach(field -> columns.require(field, "the rows"));
+        fields.forEach(field -> columns.require(field, "the rows"));
+        if (renames.isEmpty()) {
+            return;
+        }
+        List<Path> kept = fields.isEmpty()
+                ? columns.listed()
+                : fields.stream().map(field -> field.value().inRow()).toList();
+        Claims chosen = new Claims();
+        Claims row = new Claims();
+        for (Path column : kept) {
+            chosen.reserve(column, "");
+            if (!isRenamed(column)) {
+                row.reserve(column, "the field " + column);
+            }
+        }
+        renames.forEach((old, renamed) -> {
+            if (fields.isEmpty() || output.get("fields").isFaulty()) {
+                columns.require(new Found<>(old, renamed.at()), "the rows");
+            } else if (chosen.ownerAround(old) == null) {
+                renamed.at()
+                        .problem(Wording.quote(old.toString()) + " is not among output.fields, which apply first"
+                                + Wording.suggestion(
+                                        old.toString(),
+                                        kept.stream().map(Path::toString).toList()));
+            }
+            if (!renamed.at().isFaulty() && !staysWithin(old, renamed.value(), kept)) {
+                row.claim(renamed.value(), "the field renamed from " + old, renamed.at());
+            }
+        });
+    }
+
+    private boolean isRenamed(Path column) {
+        for (Path above = column; above.depth() > 0; above = above.parent()) {
+            if (renames.containsKey(above)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Renaming {@code payload.t} to {@code payload.temperature} does not overwrite a {@code payload} that is kept. */
+    private static boolean staysWithin(Path old, Path renamed, List<Path> kept) {
+        return renamed.depth() > 1
+                && kept.stream()
+                        .anyMatch(column -> column.depth() < renamed.depth()
+                                && renamed.startsWith(column)
+                                && column.depth() < old.depth()
+                                && old.startsWith(column));
+    }
+}

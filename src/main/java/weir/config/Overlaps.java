@@ -1,0 +1,87 @@
+package weir.config;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import weir.aggregate.Aggregate;
+import weir.config.yaml.Found;
+import weir.expression.Derived;
+import weir.message.InputSettings;
+import weir.message.InputSettings.KeyField;
+import weir.pipeline.PipelineSettings;
+import weir.value.Path;
+import weir.value.Wording;
+
+/** Finds the settings of one pipeline that would write to the same place. */
+final class Overlaps {
+    private final PipelineSettings pipeline;
+    private final Claims row = new Claims();
+
+    private Overlaps(PipelineSettings pipeline) {
+        this.pipeline = pipeline;
+    }
+
+    static void check(PipelineSettings pipeline, List<Found<KeyField>> key, List<Found<Path>> merged, Results results) {
+        Overlaps overlaps = new Overlaps(pipeline);
+        overlaps.key(key);
+        overlaps.derive(results.derive());
+        overlaps.merged(merged);
+        for (Found<Aggregate> entry : results.aggregates()) {
+            Path output = entry.value().output();
+            overlaps.row.claim(output, "the aggregate " + output, entry.at());
+        }
+    }
+
+    private void key(List<Found<KeyField>> key) {
+        Columns.ownFields(pipeline).forEach(name -> row.reserve(Path.of(name), "the row's own " + name));
+        for (Found<KeyField> field : key) {
+            String name = field.value().name();
+            String owner = row.ownerAround(Path.of(name));
+            if (owner != null) {
+                field.at()
+                        .problem("the name " + Wording.quote(name) + " is taken by " + owner
+                                + "; choose names with a map, as in key: {other_name: "
+                                + field.value().path() + "}");
+            }
+            row.reserve(Path.of(name), "the key field " + name);
+        }
+    }
+
+    private void derive(List<Found<Derived>> derive) {
+        Claims record = new Claims();
+        pipeline.input().keyNames().forEach(name -> record.reserve(Path.of(name), "the key field " + name));
+        pipeline.input().keyPaths().forEach(path -> record.reserve(path, "the key field " + path));
+        pipeline.input().timePaths().forEach(path -> record.reserve(path, "the time " + path));
+        Map<Path, Integer> order = new HashMap<>();
+        for (int at = 0; at < derive.size(); at++) {
+            Found<Derived> entry = derive.get(at);
+            Path output = entry.value().output();
+            if (record.claim(output, "the derived field " + output, entry.at())
+                    && (!Columns.showsDerived(pipeline) || row.isFree(output, entry.at()))) {
+                order.put(output, at);
+            }
+        }
+        for (int at = 0; at < derive.size(); at++) {
+            for (Path input : derive.get(at).value().expression().inputs()) {
+                for (Path above = input; above.depth() > 0; above = above.parent()) {
+                    if (order.getOrDefault(above, at) > at) {
+                        derive.get(at)
+                                .at()
+                                .problem("it reads " + above + ", which is derived after it; move that one up");
+                    }
+                }
+            }
+        }
+    }
+
+    private void merged(List<Found<Path>> fields) {
+        InputSettings input = pipeline.input();
+        // Listing the key or the time changes nothing, and merged fields may lie within each other.
+        List<Found<Path>> free = fields.stream()
+                .filter(field -> !input.wholeKeyPaths().contains(field.value())
+                        && !input.timePaths().contains(field.value()))
+                .filter(field -> row.isFree(field.value().inRow(), field.at()))
+                .toList();
+        free.forEach(field -> row.reserve(field.value().inRow(), "the merged field " + field.value()));
+    }
+}

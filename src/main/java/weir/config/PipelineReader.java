@@ -1,0 +1,126 @@
+package weir.config;
+
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.aggregate.Aggregate;
+import weir.aggregate.Function;
+import weir.config.Draft.Outline;
+import weir.config.yaml.Found;
+import weir.config.yaml.Scalars;
+import weir.config.yaml.Section;
+import weir.config.yaml.Setting;
+import weir.expression.Derived;
+import weir.message.InputSettings;
+import weir.message.TimeSettings;
+import weir.pipeline.PipelineSettings;
+import weir.value.Path;
+import weir.value.Wording;
+import weir.window.WindowSettings;
+
+/** Reads one pipeline with the readers of its sections, and checks them against each other. */
+final class PipelineReader {
+    private final Outline outline;
+    private final Section pipeline;
+    private final @Nullable Draft below;
+    private final boolean serves;
+    private final InputReader input;
+    private final MergeReader merge;
+    private final WindowReader windows;
+    private final Results results;
+    private final OutputReader output;
+
+    /** The fields of a record that are named before {@code derive} adds to it, and after. */
+    private final List<Found<Path>> readEarly = new ArrayList<>();
+
+    private final List<Found<Path>> readLate = new ArrayList<>();
+
+    /** @param below null unless this is a roll-up of a pipeline that exists */
+    PipelineReader(Outline outline, @Nullable Draft below, boolean serves) {
+        this.outline = outline;
+        this.below = below;
+        this.serves = serves;
+        pipeline = outline.pipeline();
+        input = new InputReader(outline.input());
+        merge = new MergeReader(pipeline.get("merge"));
+        windows = new WindowReader(pipeline);
+        results = new Results(pipeline.get("derive"), pipeline.get("aggregates"));
+        output = new OutputReader(outline.output());
+    }
+
+    Draft read() {
+        InputSettings source = input.read(below, serves);
+        TimeSettings time = source.time();
+        ZoneId zone = time != null ? time.zone() : below != null ? below.zone() : TimeSettings.DEFAULT_ZONE;
+        WindowSettings window = windows.window(zone);
+        boolean knowsKey = !outline.input().get("key").isFaulty() && (time != null || below != null);
+        PipelineSettings settings = new PipelineSettings(
+                outline.name(),
+                source,
+                FilterReader.read(pipeline.get("filter"), readEarly),
+                merge.read(source, window != null),
+                pipeline.get("hold").as(Scalars::positiveLength),
+                Found.values(results.derive()),
+                window,
+                windows.cycles(knowsKey && source.key().isEmpty(), readLate),
+                Found.values(results.aggregates()),
+                output.read(serves),
+                pipeline.get("forget").or(PipelineSettings.DEFAULT_FORGET, Scalars::positiveLength));
+        Columns columns = Columns.of(settings);
+        results.failed().forEach(name -> columns.add(name, true));
+        if (!knowsKey || !merge.knowsFields() || !results.knowsNames()) {
+            columns.allowAnything();
+        }
+        checkNeeds(settings);
+        Overlaps.check(settings, input.key(), merge.fields(), results);
+        output.check(columns);
+        if (below != null) {
+            checkRollUp(settings, below);
+        }
+        return new Draft(outline, settings, columns, window != null ? window.zone() : zone);
+    }
+
+    private void checkNeeds(PipelineSettings settings) {
+        for (String name : List.of("aggregates", "cycles")) {
+            Setting stage = pipeline.get(name);
+            if (settings.window() == null && stage.isMap() && !stage.members().isEmpty()) {
+                stage.problem("they need a window; add one, such as window: {size: 1h}");
+            }
+        }
+        Setting hold = pipeline.get("hold");
+        for (Found<Aggregate> entry : results.aggregates()) {
+            Function function = entry.value().call().function();
+            if (function.feed() == Function.Feed.HELD_VALUES
+                    && !settings.input().hasSpans()) {
+                pipeline.require(
+                        "hold",
+                        function.label() + " on line " + entry.at().line()
+                                + " must know how long a value stays valid without a new reading, as in hold: 15m");
+                break;
+            }
+        }
+        windows.checkFill(settings, hold);
+    }
+
+    private void checkRollUp(PipelineSettings settings, Draft lower) {
+        if (settings.window() != null) {
+            windows.checkRollUp(settings.window(), lower);
+        }
+        input.key().forEach(field -> readEarly.add(new Found<>(field.value().path(), field.at())));
+        readEarly.addAll(merge.trigger());
+        readEarly.addAll(merge.fields());
+        String rows = "the rows of " + Wording.quote(lower.settings().name());
+        readEarly.forEach(field -> lower.columns().require(field, rows));
+        Claims derived = new Claims();
+        results.failed().forEach(name -> derived.reserve(name, ""));
+        for (Found<Derived> entry : results.derive()) {
+            entry.value().expression().inputs().forEach(path -> readLate.add(new Found<>(path, entry.at())));
+            derived.reserve(entry.value().output(), "");
+        }
+        readLate.addAll(results.aggregated());
+        readLate.stream()
+                .filter(field -> results.knowsNames() && derived.ownerAround(field.value()) == null)
+                .forEach(field -> lower.columns().require(field, rows));
+    }
+}

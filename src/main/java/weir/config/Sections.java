@@ -1,0 +1,55 @@
+package weir.config;
+
+import java.util.List;
+import weir.config.yaml.Names;
+
+/** Every name that a config may have, by section. */
+public final class Sections {
+    public static final Names TOP = Names.of("at the top level", "kafka", "http", "dead_letters", "pipelines");
+    public static final Names HTTP = Names.of("under http", "host", "port");
+    public static final Names PIPELINE = Names.of(
+            "in a pipeline",
+            "name",
+            "input",
+            "filter",
+            "merge",
+            "hold",
+            "derive",
+            "window",
+            "cycles",
+            "aggregates",
+            "output",
+            "forget");
+    public static final Names INPUT = Names.of(
+            "under input",
+            "topic",
+            "pipeline",
+            "key",
+            "time",
+            "time_format",
+            "zone",
+            "max_ahead",
+            "each",
+            "pivot",
+            "unpivot",
+            "null_values",
+            "duplicates",
+            "interval",
+            "end",
+            "time_marks",
+            "columns");
+    public static final Names KEY_FIELD = Names.of("in a field of input.key", "path", "pattern");
+    public static final Names PIVOT = Names.of("under input.pivot", "name", "value");
+    public static final Names UNPIVOT = Names.of("under input.unpivot", "path", "name", "value");
+    public static final Names CONDITION = Names.of("in a filter", "field", "op", "value");
+    public static final Names MERGE = Names.of("under merge", "fields", "defaults", "trigger", "within", "complete");
+    public static final Names WINDOW =
+            Names.of("under window", "size", "zone", "offset", "grace", "corrections", "fill");
+    public static final Names CYCLES = Names.of("under cycles", "field", "drift", "threshold", "periods");
+    public static final Names OUTPUT = Names.of("under output", "topic", "filter", "fields", "rename", "time_format");
+
+    public static final List<Names> ALL =
+            List.of(TOP, HTTP, PIPELINE, INPUT, KEY_FIELD, PIVOT, UNPIVOT, CONDITION, MERGE, WINDOW, CYCLES, OUTPUT);
+
+    private Sections() {}
+}

@@ -1,0 +1,91 @@
+package weir.config.yaml;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
+import weir.value.Mistake;
+
+/**
+ * A YAML or JSON file that a user wrote. Read it from {@link #root()}, which gathers problems and does not stop at
+ * them, and call {@link #finish()} before using anything that was read.
+ */
+public final class Document {
+    static final int MAX_BYTES = 1 << 20;
+    private static final String TOO_LARGE = ": the file is larger than " + (MAX_BYTES >> 20) + " MiB";
+
+    private final Problems problems;
+    private final Map<String, String> environment;
+    private final List<Names> sections;
+    private final Node root;
+
+    /**
+     * @param sections all that this kind of file has, to say where a stray setting belongs
+     * @throws Mistake if the text is not YAML
+     */
+    public Document(String name, String text, Map<String, String> environment, List<Names> sections) {
+        if (text.length() > MAX_BYTES) {
+            throw new Mistake(name + TOO_LARGE);
+        }
+        this.environment = environment;
+        this.sections = sections;
+        problems = new Problems(name);
+        root = TreeReader.read(text.startsWith("\uFEFF") ? text.substring(1) : text, problems);
+    }
+
+    /** @throws Mistake if the file cannot be read, is too large, or is not Unicode */
+    public static String textOf(Path file) {
+        byte[] bytes;
+        try (InputStream in = Files.newInputStream(file)) {
+            bytes = in.readNBytes(MAX_BYTES + 1);
+        } catch (NoSuchFileException e) {
+            throw new Mistake(file + ": there is no such file");
+        } catch (AccessDeniedException e) {
+            throw new Mistake(file + ": there is no permission to read it");
+        } catch (IOException e) {
+            throw new Mistake(file + ": it cannot be read: " + e.getMessage());
+        }
+        if (bytes.length > MAX_BYTES) {
+            throw new Mistake(file + TOO_LARGE);
+        }
+        try (Reader reader = new YamlUnicodeReader(new ByteArrayInputStream(bytes))) {
+            StringWriter text = new StringWriter();
+            reader.transferTo(text);
+            return text.toString();
+        } catch (IOException e) {
+            String lossy = new String(bytes, StandardCharsets.UTF_8);
+            int line = SyntaxErrors.lineAt(lossy, Math.max(0, lossy.indexOf('\uFFFD')));
+            throw new Mistake(file + ":" + line + ": the file's encoding is not UTF-8; save it as UTF-8");
+        }
+    }
+
+    public Setting root() {
+        return new Setting(this, root);
+    }
+
+    /** @throws Mistake with every problem that was found, one a line, in the order of the file */
+    public void finish() {
+        problems.throwIfAny();
+    }
+
+    Problems problems() {
+        return problems;
+    }
+
+    Map<String, String> environment() {
+        return environment;
+    }
+
+    List<Names> sections() {
+        return sections;
+    }
+}

@@ -1,0 +1,30 @@
+package weir.config.yaml;
+
+import java.util.List;
+
+/** A piece of YAML and the line on which it starts. Aliases and merge keys are already resolved. */
+sealed interface Node {
+    int line();
+
+    /** @param plain whether it had no quotes, and so may be a number, a boolean or null */
+    record Scalar(int line, String text, boolean plain) implements Node {
+        /** As after {@code merge:} with nothing below it. */
+        boolean isBlank() {
+            return plain && text.isEmpty();
+        }
+
+        boolean isNull() {
+            return plain && (text.equals("~") || text.equalsIgnoreCase("null"));
+        }
+    }
+
+    record Sequence(int line, List<Node> items) implements Node {}
+
+    record Mapping(int line, List<Entry> entries) implements Node {}
+
+    /** Stands for something whose problem is already reported. */
+    record Broken(int line) implements Node {}
+
+    /** @param bare whether it had no colon, as the {@code b} of {@code {a: 1, b}} */
+    record Entry(Scalar name, Node value, boolean bare) {}
+}

@@ -1,0 +1,260 @@
+package weir.config.yaml;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import weir.config.yaml.Node.Broken;
+import weir.config.yaml.Node.Entry;
+import weir.config.yaml.Node.Mapping;
+import weir.config.yaml.Node.Scalar;
+import weir.config.yaml.Node.Sequence;
+import weir.value.Fields;
+import weir.value.Mistake;
+import weir.value.Value;
+
+/**
+ * One place in a {@link Document}, written or not. Where it cannot be read as asked, a getter records the problem and
+ * answers as if nothing were written, so that reading goes on.
+ */
+public final class Setting {
+    private final Document document;
+    private final @Nullable Setting parent;
+    private final @Nullable Entry entry;
+    private final @Nullable Node node;
+    private final String label;
+    private final int line;
+    private boolean faulty;
+    private boolean needsVariables;
+
+    Setting(Document document, Node root) {
+        this.document = document;
+        parent = null;
+        entry = null;
+        node = root;
+        label = "";
+        line = root.line();
+        needsVariables = true;
+    }
+
+    private Setting(Setting parent, @Nullable Entry entry, @Nullable Node node, String label, int line) {
+        document = parent.document;
+        this.parent = parent;
+        this.entry = entry;
+        this.node = node;
+        this.label = label;
+        this.line = line;
+        needsVariables = parent.needsVariables;
+        if (node instanceof Broken) {
+            markFaulty();
+        }
+    }
+
+    public int line() {
+        return line;
+    }
+
+    /** Whether the file has it, readable or not. A YAML null is the same as leaving it out. */
+    public boolean isWritten() {
+        return node != null && !(node instanceof Scalar scalar && scalar.isNull());
+    }
+
+    /** Whether its name stands there with nothing after it. */
+    public boolean isBlank() {
+        return node instanceof Scalar scalar && scalar.isBlank();
+    }
+
+    /** Whether its name stands in { } without a colon, which is what a comma in a value leaves behind. */
+    public boolean isBare() {
+        return entry != null && entry.bare();
+    }
+
+    public boolean isMap() {
+        return node instanceof Mapping;
+    }
+
+    public boolean isList() {
+        return node instanceof Sequence;
+    }
+
+    /** Whether it, or anything in it, has had a problem. Checks that rest on it should then keep quiet. */
+    public boolean isFaulty() {
+        return faulty;
+    }
+
+    /** If it is not needed, a value in it whose variable is not set reads as absent, without a problem. */
+    public Setting neededIf(boolean needed) {
+        needsVariables &= needed;
+        return this;
+    }
+
+    public void problem(String text) {
+        markFaulty();
+        document.problems().add(line, label.isEmpty() ? text : label + ": " + text);
+    }
+
+    /** The maker's result, or null if it throws a {@link Mistake}, which becomes this setting's problem. */
+    public <T> @Nullable T attempt(Supplier<T> maker) {
+        try {
+            return maker.get();
+        } catch (Mistake e) {
+            if (needsVariables || !(e instanceof Variables.Unset)) {
+                problem(String.valueOf(e.getMessage()));
+            }
+            return null;
+        }
+    }
+
+    /** One value, read from its text as written: {@code 1.10} is not 1.1 unless the reader says so. */
+    public <T> @Nullable T as(Function<String, T> reader) {
+        Scalar scalar = scalar();
+        return scalar == null
+                ? null
+                : attempt(() -> {
+                    String text = Variables.fill(scalar.text(), document.environment(), false);
+                    if (text.isBlank()) {
+                        throw new Mistake("it needs a value");
+                    }
+                    return reader.apply(text);
+                });
+    }
+
+    public <T> T or(T fallback, Function<String, T> reader) {
+        T value = as(reader);
+        return value == null ? fallback : value;
+    }
+
+    /** Text for another program: it may be empty, and keeps references such as <code>${file:/path:key}</code>. */
+    public @Nullable String property() {
+        Scalar scalar = scalar();
+        return scalar == null ? null : attempt(() -> Variables.fill(scalar.text(), document.environment(), true));
+    }
+
+    /** The name of a member of a map. */
+    public <T> @Nullable T nameAs(Function<String, T> reader) {
+        String name = entry == null ? "" : entry.name().text();
+        return attempt(() -> reader.apply(Variables.fill(name, document.environment(), false)));
+    }
+
+    /** Data of any shape, typed as YAML types it. */
+    public Value value() {
+        if (node instanceof Scalar scalar) {
+            String text = attempt(() -> Variables.fill(scalar.text(), document.environment(), false));
+            return text == null ? Value.NULL : scalar.plain() ? Scalars.plain(text) : new Value.Text(text);
+        }
+        if (isMap()) {
+            Fields.Builder fields = new Fields.Builder();
+            members().forEach(member -> member.nameAs(name -> fields.put(name, member.value())));
+            return fields.build();
+        }
+        return isList() ? new Value.Items(items().stream().map(Setting::value).toList()) : Value.NULL;
+    }
+
+    /** The items of a list, or the one item that stands alone. */
+    public List<Setting> items() {
+        if (node instanceof Sequence list) {
+            return list.items().stream()
+                    .map(item -> new Setting(this, null, item, label, item.line()))
+                    .toList();
+        }
+        return isEmpty() ? List.of() : List.of(new Setting(this, null, node, label, line));
+    }
+
+    /** The items that can be read. */
+    public <T> List<Found<T>> each(Function<String, T> reader) {
+        List<Found<T>> found = new ArrayList<>();
+        for (Setting item : items()) {
+            T value = item.as(reader);
+            if (value != null) {
+                found.add(new Found<>(value, item));
+            } else if (!item.isWritten()) {
+                item.problem("an item is null; put it in quotes if that is its name");
+            }
+        }
+        return found;
+    }
+
+    /** The members of a map whose names the user chooses. */
+    public List<Setting> members() {
+        return entries().stream().map(this::member).toList();
+    }
+
+    /** A map whose names are fixed. Call this once for a setting, and keep the result. */
+    public Section section(Names names) {
+        List<Entry> entries = entries();
+        return new Section(this, entries, isMap() || !faulty, names);
+    }
+
+    private List<Entry> entries() {
+        if (node instanceof Mapping mapping) {
+            return mapping.entries();
+        }
+        if (!isEmpty()) {
+            problem("expected \"name: value\" pairs, "
+                    + (isList() ? "not a list; leave out the dashes or the [ ]" : "with a space after each colon"));
+        }
+        return List.of();
+    }
+
+    private boolean isEmpty() {
+        return !isWritten() || isBlank() || node instanceof Broken;
+    }
+
+    private @Nullable Scalar scalar() {
+        if (isMap() || isList()) {
+            problem("expected one value, not a " + (isMap() ? "map" : "list")
+                    + "; if it is text that starts with a bracket or has \": \" in it, put it in single quotes");
+        }
+        return isWritten() && node instanceof Scalar scalar ? scalar : null;
+    }
+
+    Setting member(Entry member) {
+        // A bare name may be the second half of a password.
+        String name = member.bare() ? label : below(member.name().text());
+        return new Setting(this, member, member.value(), name, member.name().line());
+    }
+
+    Setting absent(String name) {
+        return new Setting(this, null, null, below(name), line);
+    }
+
+    Setting unreadable(String name) {
+        return new Setting(this, null, new Broken(line), below(name), line);
+    }
+
+    void missing(String text, Problems.Place place) {
+        markFaulty();
+        document.problems().add(line, label + " " + text, place);
+    }
+
+    /** Labels start afresh in each item of a list at the top, so that it is window.size in every pipeline. */
+    private String below(String name) {
+        String shown = name.length() > 60 ? name.substring(0, 40) + "..." : name;
+        return label.isEmpty() || part() == this ? shown : label + "." + shown;
+    }
+
+    /** The item of a list at the top that this lies in, or else the root. */
+    Setting part() {
+        if (parent == null) {
+            return this;
+        }
+        Setting list = parent.parent;
+        boolean isTopItem = entry == null && list != null && list.parent == null && parent.isListOf(node);
+        return isTopItem ? this : parent.part();
+    }
+
+    private boolean isListOf(@Nullable Node item) {
+        return isList() || node == item;
+    }
+
+    Document document() {
+        return document;
+    }
+
+    private void markFaulty() {
+        for (Setting at = this; at != null; at = at.parent) {
+            at.faulty = true;
+        }
+    }
+}
