@@ -1,0 +1,81 @@
+package weir.table;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import weir.value.Mistake;
+import weir.value.Path;
+import weir.value.Wording;
+
+/**
+ * A column of a table, and where its cells go in a record.
+ *
+ * @param typed whether its cells may be numbers and booleans
+ */
+record Column(int index, Path path, boolean typed) {
+    /**
+     * A column that the reader names takes the reader's spelling. One without a name is left out, and a
+     * name that repeats gets its column's number.
+     *
+     * @throws Mistake if two columns answer to one such name
+     */
+    static List<Column> of(Header header, Columns wanted, String file) {
+        List<String> names = header.names();
+        List<String> loose = names.stream().map(Header::loosely).toList();
+        List<Path> named = wanted.named().stream()
+                .filter(path -> path.depth() > 0 && path.steps().stream().allMatch(step -> step.name() != null))
+                .distinct()
+                .toList();
+        List<String> spellings = named.stream().map(Header::nameOf).toList();
+        List<List<Path>> served = new ArrayList<>();
+        names.forEach(name -> served.add(new ArrayList<>()));
+        for (Path path : named) {
+            String name = Header.nameOf(path);
+            String looseName = Header.loosely(name);
+            boolean exact = names.contains(name);
+            int[] found = IntStream.range(0, names.size())
+                    .filter(at -> exact
+                            ? names.get(at).equals(name)
+                            : loose.get(at).equals(looseName) && !spellings.contains(names.get(at)))
+                    .toArray();
+            if (found.length > 1) {
+                throw new Mistake(file + ":" + header.line() + ": columns " + (found[0] + 1) + " and " + (found[1] + 1)
+                        + " are both called " + Wording.quote(name) + "; rename one of them");
+            }
+            if (found.length == 1) {
+                served.get(found[0]).add(path);
+            }
+        }
+        Set<Path> taken = new HashSet<>();
+        served.forEach(taken::addAll);
+        List<Path> parents =
+                named.stream().filter(path -> !taken.contains(path)).toList();
+        List<Column> columns = new ArrayList<>();
+        for (int at = 0; at < names.size(); at++) {
+            for (Path path : served.get(at)) {
+                columns.add(new Column(at, path, !wanted.text().contains(path)));
+            }
+            if (served.get(at).isEmpty() && !Separator.isFiller(names.get(at))) {
+                Path path = placeOf(names.get(at), parents);
+                while (!taken.add(path)) {
+                    path = path.parent().then(path.lastName() + "_" + (at + 1));
+                }
+                columns.add(new Column(at, path, wanted.readsOthers() || path.depth() > 1));
+            }
+        }
+        return columns;
+    }
+
+    /** The column {@code a.b} lies within the object {@code a} if the reader asks for that object as a whole. */
+    private static Path placeOf(String name, List<Path> parents) {
+        for (Path parent : parents) {
+            String prefix = Header.nameOf(parent) + ".";
+            if (name.length() > prefix.length() && name.regionMatches(true, 0, prefix, 0, prefix.length())) {
+                return parent.then(name.substring(prefix.length()));
+            }
+        }
+        return Path.of(name);
+    }
+}

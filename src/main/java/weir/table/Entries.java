@@ -1,0 +1,74 @@
+package weir.table;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.zip.ZipException;
+import org.jspecify.annotations.Nullable;
+import weir.value.Mistake;
+
+/**
+ * The messages of one file: JSON lines, JSON documents or a table, plain or gzipped, told apart by their content. A
+ * fault that spoils the whole file is a {@link Mistake}, and one that spoils a message is an {@link Entry.Broken}.
+ */
+public final class Entries {
+    private final String name;
+    private final Lines lines;
+    private final EntrySource source;
+
+    private Entries(String name, Lines lines, EntrySource source) {
+        this.name = name;
+        this.lines = lines;
+        this.source = source;
+    }
+
+    /**
+     * The caller closes the stream.
+     *
+     * @param name what messages call the file
+     * @param warnings gets sentences that start with the place
+     */
+    public static Entries open(String name, InputStream in, Columns columns, Consumer<String> warnings) {
+        try {
+            Lines lines = new Lines(Utf8.of(in));
+            return new Entries(name, lines, new Sniffer(name, lines, columns, warnings).open());
+        } catch (IOException e) {
+            throw unreadable(name, e);
+        }
+    }
+
+    /** Null at the end. */
+    public @Nullable Entry next() {
+        try {
+            return source.next();
+        } catch (IOException e) {
+            throw unreadable(name + ":" + lines.number(), e);
+        }
+    }
+
+    public boolean isTable() {
+        return source instanceof Table;
+    }
+
+    /** The names that a table without a header was given or, if none, column1, column2 and so on. Else empty. */
+    public List<String> namesInPlaceOfHeader() {
+        return source instanceof Table table && table.header().line() == 0
+                ? table.header().names()
+                : List.of();
+    }
+
+    private static Mistake unreadable(String place, IOException failure) {
+        String cause = "the file cannot be read: " + failure.getMessage();
+        if (failure instanceof EOFException) {
+            cause = "the gzip file is truncated: it ends in the middle of its data";
+        } else if (failure instanceof ZipException) {
+            cause = "the gzip file is damaged: " + failure.getMessage();
+        } else if (failure instanceof CharacterCodingException) {
+            cause = "the file starts as UTF-16 text, but does not go on as such";
+        }
+        return new Mistake(place + ": " + cause);
+    }
+}

@@ -1,0 +1,11 @@
+package weir.table;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** The reader of one kind of file. */
+interface EntrySource {
+    /** Null at the end. */
+    @Nullable
+    Entry next() throws IOException;
+}

@@ -1,0 +1,114 @@
+package weir.table;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Joins the lines that a quoted cell runs over. A quote that is never closed costs its own line and no other. */
+final class Records {
+    private static final int MAX_LINES = 200;
+    private static final int MAX_JOINED_LENGTH = 1 << 20;
+
+    /** @param broken if there is one, there are no cells */
+    record Record(long line, List<String> cells, int length, boolean ended, Entry.@Nullable Broken broken) {
+        static Record of(Entry.Broken broken) {
+            return new Record(broken.line(), List.of(), 0, true, broken);
+        }
+    }
+
+    private final Lines lines;
+    private final Header header;
+    private final Deque<Lines.Line> putBack = new ArrayDeque<>();
+
+    Records(Lines lines, Header header) {
+        this.lines = lines;
+        this.header = header;
+    }
+
+    @Nullable
+    Record next() throws IOException {
+        Lines.Line line = take();
+        if (line == null) {
+            return null;
+        }
+        if (line.bytes() == null) {
+            return Record.of(Entry.Broken.oversized(line.number()));
+        }
+        String text = text(line);
+        if (text == null) {
+            return Record.of(Entry.Broken.malformed(line.number(), "the line " + Utf8.ADVICE));
+        }
+        Separator.Split split = header.separator().split(text);
+        if (split == null) {
+            return Record.of(Entry.Broken.malformed(
+                    line.number(), "text follows a closing quote; a quote within a quoted cell is written twice"));
+        }
+        return split.open()
+                ? joined(line.number(), text)
+                : new Record(line.number(), split.cells(), text.length(), line.ended(), null);
+    }
+
+    private Record joined(long number, String first) throws IOException {
+        List<Lines.Line> taken = new ArrayList<>();
+        StringBuilder joined = new StringBuilder(first);
+        for (Lines.Line line = take(); line != null; line = take()) {
+            taken.add(line);
+            String text = text(line);
+            if (text == null
+                    || taken.size() >= MAX_LINES
+                    || joined.length() > MAX_JOINED_LENGTH
+                    || (isWholeRow(first) && isWholeRow(text))) {
+                break;
+            }
+            joined.append('\n').append(text);
+            if (text.indexOf('"') >= 0) {
+                Separator.Split split = header.separator().split(joined.toString());
+                if (split == null) {
+                    break;
+                }
+                if (!split.open()) {
+                    return new Record(number, split.cells(), joined.length(), line.ended(), null);
+                }
+            }
+        }
+        for (int at = taken.size() - 1; at >= 0; at--) {
+            putBack.push(taken.get(at));
+        }
+        return Record.of(Entry.Broken.malformed(number, "a quote opens a cell and is not closed"));
+    }
+
+    /** Two such lines are two rows with a stray quote far more often than one row with a long cell. */
+    private boolean isWholeRow(String line) {
+        List<String> cells = header.separator().plainCells(line);
+        return cells.size() >= header.width() && cells.stream().anyMatch(HeaderGuess::isData);
+    }
+
+    private Lines.@Nullable Line take() throws IOException {
+        return putBack.isEmpty() ? lines.next() : putBack.pop();
+    }
+
+    /** Null if the line is too long or not UTF-8. */
+    static @Nullable String text(Lines.Line line) {
+        byte[] bytes = line.bytes();
+        if (bytes == null) {
+            return null;
+        }
+        String text = new String(bytes, StandardCharsets.UTF_8);
+        try {
+            return text.indexOf('\uFFFD') < 0
+                    ? text
+                    : StandardCharsets.UTF_8
+                            .newDecoder()
+                            .decode(ByteBuffer.wrap(bytes))
+                            .toString();
+        } catch (CharacterCodingException e) {
+            return null;
+        }
+    }
+}

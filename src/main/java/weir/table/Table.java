@@ -1,0 +1,158 @@
+package weir.table;
+
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import weir.value.Fields;
+import weir.value.Mistake;
+import weir.value.TreeBuilder;
+import weir.value.Value;
+import weir.value.Wording;
+
+/** The rows under a header, as records. */
+final class Table implements EntrySource {
+    private static final int PREVIEWED_ROWS = 1000;
+
+    private final String file;
+    private final Header header;
+    private final int width;
+    private final List<Column> columns;
+    private final boolean nested;
+    private final Records records;
+    private final Numbers numbers;
+    private final Consumer<String> warnings;
+    private final Set<String> warned = new HashSet<>();
+
+    Table(String file, Lines lines, Header header, Columns wanted, Consumer<String> warnings) throws IOException {
+        this.file = file;
+        this.header = header;
+        this.warnings = warnings;
+        if (header.line() == 0 && Separator.declaredBy(String.valueOf(lines.peek(0))) != null) {
+            lines.next();
+        }
+        while (lines.number() <= header.line()) {
+            Lines.Line line = lines.next();
+            if (line == null || (line.number() == header.line() && Records.text(line) == null)) {
+                throw new Mistake(file + ":" + header.line() + ": the header " + Utf8.ADVICE);
+            }
+        }
+        width = header.width();
+        columns = Column.of(header, wanted, file);
+        nested = columns.stream().anyMatch(column -> column.path().depth() > 1);
+        records = new Records(lines, header);
+        numbers = new Numbers(file, header);
+        lines.atHand().stream().limit(PREVIEWED_ROWS).forEach(this::preview);
+    }
+
+    Header header() {
+        return header;
+    }
+
+    private void preview(String line) {
+        List<String> cells = header.separator().cells(line);
+        if (Header.width(cells) <= width) {
+            for (Column column : columns) {
+                if (column.typed() && !cell(cells, column).isEmpty()) {
+                    numbers.preview(column.index(), cell(cells, column));
+                }
+            }
+        }
+    }
+
+    @Override
+    public @Nullable Entry next() throws IOException {
+        for (Records.Record record = records.next(); record != null; record = records.next()) {
+            if (record.broken() != null) {
+                return record.broken();
+            }
+            List<String> cells = record.cells();
+            if (Header.width(cells) > 0 && !header.isRepeatedBy(cells)) {
+                String misfit = misfit(record);
+                return misfit == null ? entry(record) : Entry.Broken.malformed(record.line(), misfit);
+            }
+        }
+        return null;
+    }
+
+    /** Why the cells may not stand under their names; null if they do. */
+    private @Nullable String misfit(Records.Record record) {
+        List<String> cells = record.cells();
+        int filled = Header.width(cells);
+        boolean commas = header.separator() == Separator.COMMA;
+        // Under a header that ends in a separator, digits are more likely the rest of a number than a nameless column.
+        if (filled > header.names().size() || (filled > width && commas && HeaderGuess.isData(cells.get(width)))) {
+            return counted(filled) + "; a cell that holds the separator" + (commas ? ", as 2,6 does," : "")
+                    + " needs quotes";
+        }
+        if (cells.size() >= width) {
+            return null;
+        }
+        if (header.separator() == Separator.SPACE) {
+            return counted(cells.size()) + ", and spaces do not show which are missing";
+        }
+        if (!record.ended()) {
+            return counted(cells.size()) + "; the file seems to be cut off";
+        }
+        warnOnce("short", record.line(), counted(cells.size()) + "; in such rows the last columns count as empty");
+        return null;
+    }
+
+    private String counted(int cells) {
+        return "the row has " + cells + (cells == 1 ? " cell" : " cells") + " for " + width + " columns";
+    }
+
+    private Entry entry(Records.Record record) {
+        Fields.Builder flat = new Fields.Builder();
+        TreeBuilder tree = nested ? new TreeBuilder() : null;
+        String doubt = null;
+        for (Column column : columns) {
+            String cell = cell(record.cells(), column);
+            Value value = value(column, cell, record.line());
+            if (value == null) {
+                doubt = column.path() + ": " + Numbers.doubt(cell)
+                        + "; save the file with one decimal mark and no thousands separators";
+                value = Value.NULL;
+            }
+            if (tree != null) {
+                tree.put(column.path(), value);
+            } else {
+                flat.put(column.path().name(0), value);
+            }
+        }
+        return new Entry.Cells(record.line(), tree != null ? tree.build() : flat.build(), record.length(), doubt);
+    }
+
+    private @Nullable Value value(Column column, String cell, long line) {
+        if (cell.isEmpty()) {
+            return Value.NULL;
+        }
+        if (!column.typed()) {
+            return new Value.Text(cell);
+        }
+        if (cell.equalsIgnoreCase("true") || cell.equalsIgnoreCase("false")) {
+            return Value.Bool.of(cell.equalsIgnoreCase("true"));
+        }
+        Value value = numbers.read(column.index(), cell, line);
+        if (value instanceof Value.Text && Numbers.hasDecimalComma(cell)) {
+            warnOnce(
+                    "comma",
+                    line,
+                    Wording.quote(cell) + " is text, since commas separate this file's cells; "
+                            + "decimal commas need another separator, such as the semicolon");
+        }
+        return value;
+    }
+
+    private static String cell(List<String> cells, Column column) {
+        return column.index() < cells.size() ? cells.get(column.index()) : "";
+    }
+
+    private void warnOnce(String kind, long line, String warning) {
+        if (warned.add(kind)) {
+            warnings.accept(file + ":" + line + ": " + warning);
+        }
+    }
+}
