@@ -1,0 +1,120 @@
+package weir.sensor;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import weir.value.Mistake;
+
+/** The catalog as it is now, with its objects and descriptions. Thread-safe, and readers never wait. */
+public final class LiveCatalog {
+    /**
+     * What came of a change. Whatever has a problem stays as it was.
+     *
+     * @param problems a line each, for the log
+     */
+    public record Update(boolean changed, List<String> problems) {}
+
+    public static final String NEEDS_FILE =
+            "a run over files has no broker, so it needs the catalog as a file and not a"
+                    + " topic; save the topic's rows as JSON lines, and name that file";
+
+    private final List<WatchedFile<?>> files = new ArrayList<>();
+    private final @Nullable TopicRows topicRows;
+    private volatile Catalog sensors = new Catalog();
+    private volatile ObjectLabels objects = new ObjectLabels();
+    private volatile Descriptions descriptions = new Descriptions();
+
+    private LiveCatalog(SensorSettings.Sources sources) {
+        topicRows = sources.topic() == null ? null : new TopicRows(sensors);
+        watch(sources.catalog(), SensorTable::new, table -> sensors = table.catalog());
+        watch(sources.objects(), ObjectLabels::new, table -> objects = table);
+        watch(sources.descriptions(), Descriptions::new, table -> descriptions = table);
+    }
+
+    private <T extends Table> void watch(@Nullable Path file, Supplier<T> maker, Consumer<T> installer) {
+        if (file != null) {
+            files.add(new WatchedFile<>(file, maker, installer));
+        }
+    }
+
+    /**
+     * Loads the files. A catalog from a topic starts empty, and must be {@linkplain #apply given} all of its topic
+     * before the first reading is decoded.
+     *
+     * @throws Mistake with the problems of all files, one a line, as {@code file:line: cause}
+     */
+    public static LiveCatalog open(SensorSettings.Sources sources) {
+        LiveCatalog catalog = new LiveCatalog(sources);
+        List<String> problems = new ArrayList<>();
+        catalog.files.forEach(file -> attempt(file::load, problems));
+        if (!problems.isEmpty()) {
+            throw new Mistake(String.join("\n", problems));
+        }
+        return catalog;
+    }
+
+    /** As {@link #open}, where there is no broker to read a topic from. */
+    public static LiveCatalog ofFiles(SensorSettings.Sources sources) {
+        if (sources.topic() != null) {
+            throw new Mistake(NEEDS_FILE);
+        }
+        return open(sources);
+    }
+
+    /** Takes up the files that have changed. Call it every second or two: it tells time by its calls. */
+    public Update reload() {
+        List<String> problems = new ArrayList<>();
+        boolean changed = false;
+        synchronized (files) {
+            for (WatchedFile<?> file : files) {
+                try {
+                    changed |= file.look();
+                } catch (Mistake e) {
+                    problems.addAll(lines(e));
+                }
+            }
+        }
+        return new Update(changed, problems);
+    }
+
+    /** Takes one record of the catalog's topic. A null value is a tombstone. */
+    public Update apply(byte @Nullable [] key, byte @Nullable [] value) {
+        if (topicRows == null) {
+            throw new IllegalStateException("this catalog is a file");
+        }
+        synchronized (topicRows) {
+            try {
+                return new Update(topicRows.apply(key, value), List.of());
+            } catch (Mistake e) {
+                return new Update(false, lines(e));
+            }
+        }
+    }
+
+    private static void attempt(Runnable action, List<String> problems) {
+        try {
+            action.run();
+        } catch (Mistake e) {
+            problems.addAll(lines(e));
+        }
+    }
+
+    private static List<String> lines(Mistake mistake) {
+        return String.valueOf(mistake.getMessage()).lines().toList();
+    }
+
+    Catalog sensors() {
+        return sensors;
+    }
+
+    ObjectLabels objects() {
+        return objects;
+    }
+
+    Descriptions descriptions() {
+        return descriptions;
+    }
+}

@@ -1,0 +1,36 @@
+package weir.sensor;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import weir.value.Value;
+
+/** The {@code objects}: what each device is fitted to. Of several that are not deleted, the last counts. */
+final class ObjectLabels implements Table {
+    static final String DELETED = "is_deleted";
+
+    private final Map<String, Value> byDevice = new HashMap<>();
+
+    @Override
+    public List<String> required() {
+        return List.of("device_id", "object_label");
+    }
+
+    @Override
+    public List<String> optional() {
+        return List.of(DELETED);
+    }
+
+    /** An object may be without a device for a time. */
+    @Override
+    public void add(Cells row) {
+        String device = row.text("device_id");
+        if (!row.flag(DELETED) && device != null) {
+            byDevice.put(device, row.label("object_label"));
+        }
+    }
+
+    Value of(Value device) {
+        return device.isNull() ? device : byDevice.getOrDefault(device.text(), Value.NULL);
+    }
+}

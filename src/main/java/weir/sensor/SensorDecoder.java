@@ -1,0 +1,75 @@
+package weir.sensor;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.message.Parsed;
+import weir.message.Reading;
+import weir.message.Rejection;
+import weir.message.Rejection.Reason;
+import weir.message.Span;
+import weir.value.Fields;
+import weir.value.Num;
+import weir.value.Path;
+import weir.value.SeriesKey;
+import weir.value.Value;
+import weir.value.Wording;
+
+/** The first half of {@code sensors}: a reading becomes one for each sensor of its input, decoded. Thread-safe. */
+public final class SensorDecoder {
+    private final SensorSettings settings;
+    private final LiveCatalog catalog;
+    private final Path place;
+
+    public SensorDecoder(SensorSettings settings, LiveCatalog catalog) {
+        this.settings = settings;
+        this.catalog = catalog;
+        place = settings.value();
+    }
+
+    /** Replaces the message's readings. The key of each gets one more part, for its sensor. */
+    public void decode(Parsed parsed) {
+        Catalog current = catalog.sensors();
+        for (Reading reading : parsed.takeReadings()) {
+            List<Value> key = reading.key().texts();
+            List<Sensor> sensors = current.serving(key.get(settings.device()), key.get(settings.name()));
+            Value sent = place.in(reading.fields());
+            Num raw = sent.number();
+            boolean isState = raw == null && (sent.isNull() || sent instanceof Value.Text);
+            for (int at = 0; at < sensors.size(); at++) {
+                Sensor sensor = sensors.get(at);
+                Span span = reading.span();
+                if (isState || (raw != null && !sensor.model().parameters().admits(raw))) {
+                    // A record that is sent again replaces the earlier one, also when it has no reading to give.
+                    if (span != null) {
+                        parsed.add(of(sensor, reading, span.withdrawal(), Fields.EMPTY));
+                    }
+                } else {
+                    parsed.add(of(sensor, reading, span, decoded(sensor, reading.fields(), sent, raw, parsed)));
+                }
+            }
+        }
+    }
+
+    private Fields decoded(Sensor sensor, Fields record, Value sent, @Nullable Num raw, Parsed parsed) {
+        Decoding decoding = sensor.model().decoding();
+        Num value = raw == null ? null : decoding.decode(raw, sent);
+        Calibration table = sensor.calibration();
+        String fault;
+        if (value == null) {
+            fault = " where " + (raw == null ? "a number" : decoding.needs()) + " is needed";
+        } else if (table != null && !table.covers(value.toDouble())) {
+            fault = ", which decodes to " + Wording.quote(value) + ", far outside the calibration table of "
+                    + sensor.input() + " (" + table.range() + ")";
+        } else {
+            return value.equals(sent) ? record : place.put(record, value);
+        }
+        parsed.reject(new Rejection(Reason.BAD_VALUE, place + " is " + Wording.quote(sent) + fault));
+        return place.remove(record);
+    }
+
+    private static Reading of(Sensor sensor, Reading reading, @Nullable Span span, Fields fields) {
+        SeriesKey series = reading.key().with(SensorIds.keyPart(sensor.id()));
+        return new Reading(
+                series, reading.unquoted(), reading.moment(), span, fields, reading.repeatsAfter(), reading.origin());
+    }
+}

@@ -1,0 +1,92 @@
+package weir.sensor;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import weir.value.Fields;
+import weir.value.Mistake;
+import weir.value.Value;
+import weir.value.Wording;
+
+/** Makes sensors of the catalog's rows. Those of one parser share what they have in common. Not thread-safe. */
+final class SensorParser {
+    static final List<String> REQUIRED = List.of("device_id", "input_label");
+    static final List<String> OPTIONAL = List.of(
+            SensorIds.FIELD,
+            "sensor_label",
+            "sensor_type",
+            "sensor_units",
+            "units_type",
+            "group_type",
+            "divider",
+            "multiplier",
+            "calibration_data",
+            "parameters");
+
+    private static final int SHARED = 20_000;
+
+    /** Fewer, since a cell's text is far larger than what is made of it. */
+    private static final int CELLS = 2_000;
+
+    private final Recent<String, String> names = new Recent<>(SHARED);
+    private final Recent<Value, Value> labels = new Recent<>(SHARED);
+    private final Recent<Sensor.Model, Sensor.Model> models = new Recent<>(SHARED);
+    private final Recent<Calibration, Calibration> tables = new Recent<>(SHARED);
+    private final Recent<Value, Optional<Calibration>> tablesByCell = new Recent<>(CELLS);
+    private final Recent<List<Value>, Parameters> parametersByCell = new Recent<>(CELLS);
+
+    /** @throws Mistake if the row cannot be used */
+    Sensor parse(Cells row, Value id) {
+        Input input = new Input(name(row.required("device_id")), name(row.required("input_label")));
+        Parameters parameters = parameters(row);
+        Decoding scaled = Decoding.scaled(row.number("divider"), row.number("multiplier"));
+        Sensor.Model model = new Sensor.Model(
+                label(row, "sensor_type"),
+                label(row, "sensor_units"),
+                row.code("units_type"),
+                row.code("group_type"),
+                parameters.method() != null ? parameters.method() : scaled,
+                parameters);
+        return new Sensor(id, input, label(row, "sensor_label"), models.get(model, same -> same), calibration(row));
+    }
+
+    static Value idOf(Cells row) {
+        String id = row.text(SensorIds.FIELD);
+        return id == null ? Value.NULL : SensorIds.of(id);
+    }
+
+    private String name(String text) {
+        return names.get(text, same -> same);
+    }
+
+    private Value label(Cells row, String column) {
+        return labels.get(row.label(column), same -> same);
+    }
+
+    private @Nullable Calibration calibration(Cells row) {
+        return tablesByCell
+                .get(
+                        row.get("calibration_data"),
+                        cell -> Optional.ofNullable(Calibration.of(row.json("calibration_data")))
+                                .map(table -> tables.get(table, same -> same)))
+                .orElse(null);
+    }
+
+    /** In a spreadsheet each is easier to keep in a column of its own, which counts unless the object has it too. */
+    private Parameters parameters(Cells row) {
+        Fields columns = row.only(Parameters.NAMES);
+        return parametersByCell.get(List.of(row.get("parameters"), columns), cells -> {
+            Value given = row.json("parameters");
+            if (!given.isNull() && !(given instanceof Fields) && !given.equals(new Value.Items(List.of()))) {
+                throw new Mistake("parameters must be an object, and is " + Wording.quote(given));
+            }
+            Cells members = new Cells(given instanceof Fields object ? object : Fields.EMPTY);
+            Spelling.check(members, List.of("calc_method", "bit_index", "value_titles"), "parameter");
+            Fields all = new Fields.Builder()
+                    .putAll(columns)
+                    .putAll(members.only(Parameters.NAMES))
+                    .build();
+            return Parameters.of(new Cells(all));
+        });
+    }
+}

@@ -1,0 +1,46 @@
+package weir.sensor;
+
+import java.util.List;
+import weir.value.Mistake;
+import weir.value.Wording;
+
+/** Gathers a catalog from a file. An id need only be unique among the sensors of one input. */
+final class SensorTable implements Table {
+    private final Catalog catalog = new Catalog();
+    private final SensorParser parser = new SensorParser();
+
+    Catalog catalog() {
+        return catalog;
+    }
+
+    @Override
+    public List<String> required() {
+        return SensorParser.REQUIRED;
+    }
+
+    @Override
+    public List<String> optional() {
+        return SensorParser.OPTIONAL;
+    }
+
+    @Override
+    public void add(Cells row) {
+        if (row.flag(ObjectLabels.DELETED)) {
+            return;
+        }
+        Sensor sensor = parser.parse(row, SensorParser.idOf(row));
+        for (Sensor other : catalog.rowsOf(sensor.input())) {
+            if (other.equals(sensor)) {
+                return;
+            }
+            if (other.id().isNull() || sensor.id().isNull()) {
+                throw new Mistake(sensor.input() + " has several rows, so each needs a sensor_id");
+            }
+            if (other.id().equals(sensor.id())) {
+                throw new Mistake(sensor.input() + " has an earlier, different row with the sensor_id "
+                        + Wording.quote(sensor.id()));
+            }
+        }
+        catalog.put(sensor);
+    }
+}

@@ -1,0 +1,32 @@
+package weir.sensor;
+
+import java.util.List;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+import weir.value.Fields;
+import weir.value.Mistake;
+import weir.value.Wording;
+
+/** Exports have columns that weir has no use for. A misspelt divider must not pass for one of them. */
+final class Spelling {
+    private static final LevenshteinDistance SLIP = new LevenshteinDistance(2);
+
+    private Spelling() {}
+
+    /** @throws Mistake if the row lacks a known name, and has one that is nearly that */
+    static void check(Cells row, List<String> known, String kind) {
+        Fields fields = row.fields();
+        for (int at = 0; at < fields.size(); at++) {
+            String name = fields.name(at);
+            for (int next = 0; next < known.size() && !known.contains(name); next++) {
+                String meant = known.get(next);
+                if (!fields.has(meant)
+                        && !name.isEmpty()
+                        && name.charAt(0) == meant.charAt(0)
+                        && SLIP.apply(name, meant) >= 0) {
+                    throw new Mistake("there is no " + kind + " " + Wording.quote(name)
+                            + Wording.suggestion(name, List.of(meant)));
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,189 @@
+package weir.sensor;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import weir.table.Columns;
+import weir.table.Entries;
+import weir.table.Entry;
+import weir.value.Fields;
+import weir.value.Json;
+import weir.value.Mistake;
+import weir.value.Value;
+import weir.value.Wording;
+
+/** Reads a CSV, JSON or YAML file into a table, and gathers all that is wrong with it. */
+final class TableFile {
+    static final int MAX_PROBLEMS = 50;
+
+    /** Any other cell is taken as it is written, so that a device 007 is not 7. */
+    private static final List<String> NUMBERS =
+            List.of("divider", "multiplier", "units_type", "group_type", "bit_index", "min", "max");
+
+    private final String name;
+    private final Table table;
+    private final List<String> known;
+    private final List<String> problems = new ArrayList<>();
+    private final Set<String> spelt = new HashSet<>();
+    private long rows;
+
+    private TableFile(String name, Table table) {
+        this.name = name;
+        this.table = table;
+        known = Stream.concat(table.required().stream(), table.optional().stream())
+                .toList();
+    }
+
+    /**
+     * Returns the number of rows.
+     *
+     * @throws Mistake with each problem on a line, as {@code file:line: cause}
+     */
+    static long read(Path file, Table table) {
+        TableFile reader = new TableFile(file.toString(), table);
+        try (InputStream in = Files.newInputStream(file)) {
+            if (reader.name.toLowerCase(Locale.ROOT).matches("(?s).*\\.ya?ml")) {
+                YamlRows.read(reader.name, in, reader::add);
+            } else {
+                reader.readEntries(in);
+            }
+            reader.finish();
+        } catch (NoSuchFileException e) {
+            reader.problems.add(file + ": there is no such file");
+        } catch (AccessDeniedException e) {
+            reader.problems.add(file + ": there is no permission to read it");
+        } catch (IOException e) {
+            reader.problems.add(file + ": it cannot be read: " + e.getMessage());
+        } catch (Mistake e) {
+            reader.problems.add(String.valueOf(e.getMessage()));
+        }
+        if (!reader.problems.isEmpty()) {
+            throw new Mistake(String.join("\n", reader.problems));
+        }
+        return reader.rows;
+    }
+
+    private void readEntries(InputStream in) {
+        List<String> named =
+                Stream.concat(known.stream(), Parameters.NAMES.stream()).toList();
+        List<String> text =
+                named.stream().filter(column -> !NUMBERS.contains(column)).toList();
+        Columns columns = new Columns(paths(table.required()), paths(named), paths(text), List.of(), false);
+        List<String> warnings = new ArrayList<>();
+        Entries entries;
+        try {
+            entries = Entries.open(name, in, columns, warnings::add);
+        } catch (Mistake e) {
+            // That setting is for files of readings.
+            throw new Mistake(String.valueOf(e.getMessage())
+                    .replace(". If it has no header, name its columns with input.columns", ""));
+        }
+        if (!warnings.isEmpty()) {
+            throw new Mistake(warnings.get(0));
+        }
+        for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
+            if (entry instanceof Entry.Broken broken) {
+                problem(entry.line(), broken.detail());
+            } else if (entry instanceof Entry.JsonBytes json) {
+                addJson(json);
+            } else if (entry instanceof Entry.Cells cells) {
+                String doubt = cells.doubt();
+                if (doubt == null) {
+                    add(entry.line(), cells.fields());
+                } else {
+                    problem(entry.line(), doubt);
+                }
+            }
+        }
+    }
+
+    private static List<weir.value.Path> paths(List<String> columns) {
+        return columns.stream().map(weir.value.Path::of).toList();
+    }
+
+    private void addJson(Entry.JsonBytes json) {
+        try {
+            Value value = Json.parse(json.bytes());
+            List<Value> inside = rowsIn(value);
+            for (int at = 0; at < inside.size(); at++) {
+                add(json.line(), inside.get(at) == value ? "" : "row " + (at + 1) + ": ", inside.get(at));
+            }
+        } catch (Json.Unreadable e) {
+            problem(json.line(), e.getMessage());
+        }
+    }
+
+    /** A row, or a list of them, which an API hands out as the one list in an object. */
+    private List<Value> rowsIn(Value value) {
+        if (value instanceof Fields object
+                && table.required().stream()
+                        .allMatch(column -> Cells.member(object, column).isNull())) {
+            List<Value> lists = IntStream.range(0, object.size())
+                    .filter(at -> !known.contains(object.name(at)))
+                    .mapToObj(object::value)
+                    .filter(Value.Items.class::isInstance)
+                    .toList();
+            return lists.size() == 1 ? ((Value.Items) lists.get(0)).items() : List.of(value);
+        }
+        return value instanceof Value.Items list ? list.items() : List.of(value);
+    }
+
+    private void add(long line, Value row) {
+        add(line, "", row);
+    }
+
+    private void add(long line, String place, Value row) {
+        rows++;
+        try {
+            Cells cells = Cells.of(row);
+            checkColumns(cells);
+            table.add(cells);
+        } catch (Mistake e) {
+            problem(line, place + e.getMessage());
+        }
+    }
+
+    /** Each name is looked at once, and so a misspelt one is reported once. */
+    private void checkColumns(Cells row) {
+        boolean news = false;
+        for (int at = 0; at < row.fields().size(); at++) {
+            news |= spelt.add(row.fields().name(at));
+        }
+        if (news) {
+            Spelling.check(row, known, "column");
+        }
+    }
+
+    private void finish() {
+        if (!problems.isEmpty()) {
+            return;
+        }
+        try {
+            table.finish();
+            for (String column : table.required()) {
+                if (rows > 0 && !spelt.contains(column)) {
+                    throw new Mistake("no row has the column " + Wording.quote(column));
+                }
+            }
+        } catch (Mistake e) {
+            problems.add(name + ": " + e.getMessage());
+        }
+    }
+
+    private void problem(long line, String cause) {
+        if (problems.size() == MAX_PROBLEMS) {
+            throw new Mistake(name + ": stopped after " + MAX_PROBLEMS + " problems");
+        }
+        problems.add(name + ":" + line + ": " + cause.replaceAll("[\\p{Cc}\\v]", " "));
+    }
+}

@@ -1,0 +1,133 @@
+package weir.sensor;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import weir.value.Mistake;
+
+/**
+ * One of the catalog's files, which someone may be writing at any moment. It is read once it has stayed the same from
+ * one look to the next. Not thread-safe.
+ */
+final class WatchedFile<T extends Table> {
+    /** A file that was cut short can be a valid one, so one that may have been must stay the same for longer. */
+    static final int LOOKS_AT_SHORTER_FILE = 8;
+
+    /** Of the file that links lead to, so that a swapped link shows as a change. */
+    private record Version(
+            @Nullable Path real,
+            @Nullable Object identity,
+            long size,
+            @Nullable FileTime modified,
+            boolean readable) {}
+
+    private record Content<T>(T table, long rows, boolean endsLine) {}
+
+    private final Path file;
+    private final Supplier<T> maker;
+    private final Consumer<T> installer;
+    private @Nullable Version version;
+    private int looks;
+    private boolean settled;
+    private @Nullable Content<T> waiting;
+    private long rows;
+    private boolean endsLine;
+
+    WatchedFile(Path file, Supplier<T> maker, Consumer<T> installer) {
+        this.file = file;
+        this.maker = maker;
+        this.installer = installer;
+    }
+
+    /** @throws Mistake if it cannot be used */
+    void load() {
+        version = version();
+        settled = true;
+        install(read());
+    }
+
+    /**
+     * Returns whether it installed new content.
+     *
+     * @throws Mistake once for each version that cannot be used
+     */
+    boolean look() {
+        Version now = version();
+        if (!now.equals(version)) {
+            version = now;
+            looks = 1;
+            settled = false;
+            waiting = null;
+            return false;
+        }
+        if (settled) {
+            return false;
+        }
+        looks++;
+        Content<T> content = waiting != null ? waiting : readUnchanged(now);
+        if (content == null) {
+            return false;
+        }
+        boolean mayBeCut = content.rows() < rows || (endsLine && !content.endsLine());
+        settled = !mayBeCut || looks >= LOOKS_AT_SHORTER_FILE;
+        waiting = settled ? null : content;
+        if (settled) {
+            install(content);
+        }
+        return settled;
+    }
+
+    /** Null if the file changed while it was read. */
+    private @Nullable Content<T> readUnchanged(Version before) {
+        try {
+            Content<T> content = read();
+            if (content.rows() == 0 && rows > 0) {
+                throw new Mistake(file + ": it has no rows any more");
+            }
+            return version().equals(before) ? content : null;
+        } catch (Mistake e) {
+            settled = version().equals(before);
+            if (settled) {
+                throw e;
+            }
+            return null;
+        }
+    }
+
+    private Content<T> read() {
+        T table = maker.get();
+        return new Content<>(table, TableFile.read(file, table), endsLine());
+    }
+
+    private void install(Content<T> content) {
+        installer.accept(content.table());
+        rows = content.rows();
+        endsLine = content.endsLine();
+    }
+
+    private boolean endsLine() {
+        try (SeekableByteChannel bytes = Files.newByteChannel(file)) {
+            ByteBuffer last = ByteBuffer.allocate(1);
+            return bytes.position(Math.max(0, bytes.size() - 1)).read(last) == 1 && last.get(0) == '\n';
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    private Version version() {
+        try {
+            Path real = file.toRealPath();
+            BasicFileAttributes facts = Files.readAttributes(real, BasicFileAttributes.class);
+            return new Version(real, facts.fileKey(), facts.size(), facts.lastModifiedTime(), Files.isReadable(real));
+        } catch (IOException e) {
+            return new Version(null, null, 0, null, false);
+        }
+    }
+}
