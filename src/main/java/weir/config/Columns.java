@@ -12,6 +12,8 @@ import weir.config.yaml.Found;
 import weir.merge.MergeSettings;
 import weir.pipeline.PipelineSettings;
 import weir.row.Row;
+import weir.sensor.SensorColumns;
+import weir.sensor.SensorIds;
 import weir.value.Path;
 import weir.value.Wording;
 
@@ -28,7 +30,7 @@ public final class Columns {
 
     public static Columns of(PipelineSettings pipeline) {
         Columns columns = new Columns();
-        pipeline.input().keyNames().forEach(name -> columns.add(Path.of(name), false));
+        pipeline.keyNames().forEach(name -> columns.add(Path.of(name), false));
         ownFields(pipeline).forEach(name -> columns.add(Path.of(name), name.equals(Row.TRUNCATED)));
         MergeSettings merge = pipeline.merge();
         if (merge != null) {
@@ -39,7 +41,7 @@ public final class Columns {
         if (showsDerived(pipeline)) {
             pipeline.derive().forEach(derived -> columns.add(derived.output(), true));
         }
-        for (Aggregate aggregate : pipeline.aggregates()) {
+        for (Aggregate aggregate : pipeline.allAggregates()) {
             Function function = aggregate.call().function();
             if (aggregate.call().wildcard()) {
                 columns.wildcards.add(aggregate.output());
@@ -61,6 +63,13 @@ public final class Columns {
         }
         if (pipeline.window() != null && pipeline.input().hasSpans()) {
             names.add(Row.COVERED);
+        }
+        if (pipeline.sensors() != null) {
+            names.add(SensorIds.FIELD);
+            // A key field may be called input_label, say, and then stands for that column.
+            SensorColumns.names(pipeline.window() != null).stream()
+                    .filter(name -> !pipeline.input().keyNames().contains(name))
+                    .forEach(names::add);
         }
         if (pipeline.aggregates().stream().anyMatch(entry -> entry.call().function() == Function.COLLECT)) {
             names.add(Row.TRUNCATED);

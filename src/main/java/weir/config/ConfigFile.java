@@ -45,7 +45,11 @@ public final class ConfigFile {
                 .or(kafka.get(ServiceSettings.APPLICATION_ID) + "-dead-letters", Topics::legal);
         List<Draft> drafts = pipelines.read(serves);
         Topics.check(drafts, deadLetters, serves);
-        document.finish();
+        if (purpose == Purpose.CHECK) {
+            SensorsReader.finishWithFiles(document, drafts);
+        } else {
+            document.finish();
+        }
         return new Checked(
                 new ServiceSettings(
                         kafka,

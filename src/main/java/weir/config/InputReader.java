@@ -74,7 +74,7 @@ final class InputReader {
         if (!rollsUp || input.get("key").isWritten()) {
             readKey(input.require("key", KEY));
         } else if (below != null) {
-            for (String name : below.settings().input().keyNames()) {
+            for (String name : below.settings().keyNames()) {
                 key.add(new Found<>(new KeyField(name, Path.of(name), null), source));
             }
         }

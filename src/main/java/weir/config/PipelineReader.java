@@ -59,6 +59,7 @@ final class PipelineReader {
                 outline.name(),
                 source,
                 FilterReader.read(pipeline.get("filter"), readEarly),
+                SensorsReader.read(pipeline.get("sensors"), source, knowsKey, readEarly),
                 merge.read(source, window != null),
                 pipeline.get("hold").as(Scalars::positiveLength),
                 Found.values(results.derive()),

@@ -12,6 +12,7 @@ public final class Sections {
             "name",
             "input",
             "filter",
+            "sensors",
             "merge",
             "hold",
             "derive",
@@ -42,14 +43,17 @@ public final class Sections {
     public static final Names PIVOT = Names.of("under input.pivot", "name", "value");
     public static final Names UNPIVOT = Names.of("under input.unpivot", "path", "name", "value");
     public static final Names CONDITION = Names.of("in a filter", "field", "op", "value");
+    public static final Names SENSORS =
+            Names.of("under sensors", "catalog", "objects", "descriptions", "device", "name", "value");
+    public static final Names CATALOG = Names.of("under sensors.catalog", "topic");
     public static final Names MERGE = Names.of("under merge", "fields", "defaults", "trigger", "within", "complete");
     public static final Names WINDOW =
             Names.of("under window", "size", "zone", "offset", "grace", "corrections", "fill");
     public static final Names CYCLES = Names.of("under cycles", "field", "drift", "threshold", "periods");
     public static final Names OUTPUT = Names.of("under output", "topic", "filter", "fields", "rename", "time_format");
 
-    public static final List<Names> ALL =
-            List.of(TOP, HTTP, PIPELINE, INPUT, KEY_FIELD, PIVOT, UNPIVOT, CONDITION, MERGE, WINDOW, CYCLES, OUTPUT);
+    public static final List<Names> ALL = List.of(
+            TOP, HTTP, PIPELINE, INPUT, KEY_FIELD, PIVOT, UNPIVOT, CONDITION, SENSORS, MERGE, WINDOW, CYCLES, OUTPUT);
 
     private Sections() {}
 }

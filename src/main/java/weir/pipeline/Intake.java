@@ -17,6 +17,7 @@ import weir.message.Rejection.Reason;
 import weir.message.UnseenFields;
 import weir.row.Row;
 import weir.row.TimeStyle;
+import weir.sensor.SensorDecoder;
 import weir.value.Fields;
 import weir.value.Num;
 import weir.value.Path;
@@ -26,13 +27,20 @@ import weir.value.Wording;
 /** All that happens to a message before it needs its series' state. Thread-safe. */
 public final class Intake {
     private final MessageReader reader;
+    private final @Nullable SensorDecoder decoder;
     private final @Nullable Derivation beforeMerge;
     private final List<Path> numbersToDerive;
     private final List<Path> numbers;
     private final List<Path> ordered;
 
-    Intake(MessageReader reader, Derivation derivation, Recipe recipe, @Nullable CycleSettings cycles) {
+    Intake(
+            MessageReader reader,
+            @Nullable SensorDecoder decoder,
+            Derivation derivation,
+            Recipe recipe,
+            @Nullable CycleSettings cycles) {
         this.reader = reader;
+        this.decoder = decoder;
         beforeMerge = derivation.isEmpty() || recipe.merger() != null ? null : derivation;
         numbersToDerive = derivation.numericInputs();
         Set<Path> needed = new LinkedHashSet<>(recipe.aggregates().needing(Function.Need.NUMBER));
@@ -71,6 +79,9 @@ public final class Intake {
     }
 
     private Parsed checked(Parsed parsed) {
+        if (decoder != null) {
+            decoder.decode(parsed);
+        }
         List<Reading> readings = parsed.readings();
         for (int at = 0; at < readings.size(); at++) {
             Fields fields = withNumbers(readings.get(at).fields(), numbersToDerive, parsed);

@@ -2,6 +2,7 @@ package weir.pipeline;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregates;
@@ -14,6 +15,11 @@ import weir.message.InputSettings;
 import weir.message.MessageReader;
 import weir.row.Output;
 import weir.row.RowFitter;
+import weir.sensor.LiveCatalog;
+import weir.sensor.SensorColumns;
+import weir.sensor.SensorDecoder;
+import weir.sensor.SensorIds;
+import weir.sensor.SensorSettings;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.SeriesKey;
@@ -21,7 +27,7 @@ import weir.value.Times;
 import weir.value.Value;
 import weir.window.Rhythm;
 
-/** One pipeline, ready to run. Immutable, and shared by all of its engines. */
+/** One pipeline, ready to run. Immutable but for its catalog, and shared by all of its engines. */
 public final class Pipeline {
     /** For a row's own fields, longer names from {@code rename}, and Kafka's framing. */
     private static final int ROW_OVERHEAD = 4096;
@@ -30,29 +36,43 @@ public final class Pipeline {
     private final Recipe recipe;
     private final Intake intake;
     private final Output output;
+    private final @Nullable SensorColumns sensorColumns;
     private final Rhythms rhythms;
     private final List<Path> read;
     private final List<Path> groupings;
     private final long delayBelow;
     private final int messageBytes;
 
-    /** With rows no larger than Kafka takes by default. */
+    /** For a run over files, with rows no larger than Kafka takes by default. */
     public Pipeline(PipelineSettings settings, List<PipelineSettings> all) {
         this(settings, all, RowFitter.DEFAULT_MESSAGE_BYTES);
+    }
+
+    /** @throws weir.value.Mistake if it has a catalog that is not a usable file */
+    public Pipeline(PipelineSettings settings, List<PipelineSettings> all, int messageBytes) {
+        this(
+                settings,
+                all,
+                messageBytes,
+                settings.sensors() == null
+                        ? null
+                        : LiveCatalog.ofFiles(settings.sensors().sources()));
     }
 
     /**
      * @param all the config's pipelines, among which are those that it rolls up or that roll it up
      * @param messageBytes the largest message that its topics take
+     * @param catalog for a pipeline with {@code sensors}
      */
-    public Pipeline(PipelineSettings settings, List<PipelineSettings> all, int messageBytes) {
+    public Pipeline(
+            PipelineSettings settings, List<PipelineSettings> all, int messageBytes, @Nullable LiveCatalog catalog) {
         this.settings = settings;
         this.messageBytes = Math.min(messageBytes, Aggregates.LARGEST_ROW);
         InputSettings input = settings.input();
         OwnFields ownFields = new OwnFields(input.wholeKeyPaths(), input.timePaths());
         long hold = settings.hold() == null ? Times.NEVER : settings.hold().longest();
         Merger merger = settings.merge() == null ? null : new Merger(settings.merge(), ownFields, hold);
-        Aggregates aggregates = new Aggregates(settings.aggregates(), input.wholeKeyPaths(), input.timePaths());
+        Aggregates aggregates = new Aggregates(settings.allAggregates(), input.wholeKeyPaths(), input.timePaths());
         Derivation derivation = new Derivation(settings.derive());
         read = fieldsRead(settings, aggregates, merger, derivation);
         recipe = new Recipe(
@@ -72,13 +92,19 @@ public final class Pipeline {
         if (input.duplicates() != InputSettings.Duplicates.KEEP && !input.hasSpans()) {
             parsed.add(Path.ROOT);
         }
-        intake = new Intake(new MessageReader(input, settings.filter(), parsed), derivation, recipe, settings.cycles());
+        SensorSettings sensors = settings.sensors();
+        SensorDecoder decoder = sensors == null ? null : new SensorDecoder(sensors, Objects.requireNonNull(catalog));
+        sensorColumns = sensors == null
+                ? null
+                : new SensorColumns(sensors, Objects.requireNonNull(catalog), settings.window() != null);
+        intake = new Intake(
+                new MessageReader(input, settings.filter(), parsed), decoder, derivation, recipe, settings.cycles());
         output = new Output(settings.output());
         rhythms = new Rhythms(settings);
         groupings = all.stream()
                 .filter(other -> settings.name().equals(other.input().pipeline()))
                 .flatMap(rollUp -> rollUp.input().keyPaths().stream())
-                .filter(path -> !input.keyNames().contains(path.name(0)))
+                .filter(path -> !settings.keyNames().contains(path.name(0)))
                 .toList();
         delayBelow = delayBelow(settings, all);
     }
@@ -96,6 +122,9 @@ public final class Pipeline {
         }
         read.removeIf(derivation::writes);
         read.addAll(derivation.inputs());
+        if (settings.sensors() != null) {
+            read.add(settings.sensors().value());
+        }
         return read.stream().distinct().toList();
     }
 
@@ -163,6 +192,14 @@ public final class Pipeline {
         for (int at = 0; at < fields.size(); at++) {
             key.put(fields.get(at).name(), values.get(at));
         }
+        if (sensorColumns != null) {
+            key.put(SensorIds.FIELD, SensorIds.of(series));
+        }
         return key.build();
+    }
+
+    /** With what {@code sensors} adds to a row. */
+    Fields labelled(SeriesKey series, Fields figures) {
+        return sensorColumns == null ? figures : sensorColumns.addTo(figures, series);
     }
 }

@@ -1,17 +1,24 @@
 package weir.pipeline;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregate;
+import weir.aggregate.Call;
 import weir.aggregate.Function;
 import weir.counter.CycleSettings;
 import weir.expression.Derived;
 import weir.merge.MergeSettings;
 import weir.message.InputSettings;
 import weir.row.OutputSettings;
+import weir.sensor.SensorIds;
+import weir.sensor.SensorSettings;
 import weir.value.Filter;
 import weir.value.Length;
+import weir.value.Path;
 import weir.value.Times;
+import weir.value.Value;
 import weir.window.WindowSettings;
 
 /** One entry of {@code pipelines}, checked. */
@@ -19,6 +26,7 @@ public record PipelineSettings(
         String name,
         InputSettings input,
         Filter filter,
+        @Nullable SensorSettings sensors,
         @Nullable MergeSettings merge,
         @Nullable Length hold,
         List<Derived> derive,
@@ -35,6 +43,28 @@ public record PipelineSettings(
     /** Whether its rows have {@code window_start}, {@code window_end} and {@code revision}, and not {@code time}. */
     public boolean hasWindowedRows() {
         return window != null || input.hasSpans();
+    }
+
+    /** The fields that tell its rows' series apart. */
+    public List<String> keyNames() {
+        return Stream.concat(input.keyNames().stream(), Stream.ofNullable(sensors == null ? null : SensorIds.FIELD))
+                .toList();
+    }
+
+    /** Those that the config lists, after those that {@code sensors} gives a window unless the config takes their names. */
+    public List<Aggregate> allAggregates() {
+        if (sensors == null || window == null) {
+            return aggregates;
+        }
+        List<Aggregate> all = new ArrayList<>();
+        for (Function function : List.of(Function.AVG, Function.MIN, Function.MAX)) {
+            Path output = Path.of("value_" + function.label());
+            if (aggregates.stream().noneMatch(entry -> entry.output().overlaps(output))) {
+                all.add(new Aggregate(output, new Call(function, sensors.value(), false, null, Value.NULL)));
+            }
+        }
+        all.addAll(aggregates);
+        return all;
     }
 
     public boolean uses(Function.Feed feed) {

@@ -49,7 +49,10 @@ final class RecordRows {
 
     @Nullable
     Rejection pass(Reading reading) {
-        Row row = row(reading, reading.time(), recipe.ownFields().of(reading.fields()));
+        Row row = row(
+                reading,
+                reading.time(),
+                pipeline.labelled(reading.key(), recipe.ownFields().of(reading.fields())));
         Fields shaped = pipeline.output().shape(row);
         int room = pipeline.roomFor(reading.key());
         if (shaped != null && !RowFitter.fits(shaped, room)) {
@@ -83,7 +86,10 @@ final class RecordRows {
         if (merger.isComplete(merged)) {
             Fields figures = recipe.afterMerge()
                     .apply(merged, field -> Recipe.mergedOrOwn(merger, field, merged, reading.fields()), field -> true);
-            Row row = row(reading, series.newest, RowFitter.fit(figures, pipeline.roomFor(series.key)));
+            Row row = row(
+                    reading,
+                    series.newest,
+                    RowFitter.fit(pipeline.labelled(series.key, figures), pipeline.roomFor(series.key)));
             Fields shaped = pipeline.output().shape(row);
             if (shaped != null) {
                 workspace.sink().publish(row, shaped);

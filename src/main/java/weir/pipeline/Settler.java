@@ -98,7 +98,7 @@ final class Settler {
                 window.interval,
                 cycle,
                 window.nextRevision,
-                RowFitter.fit(figures, pipeline.roomFor(series.key)));
+                RowFitter.fit(pipeline.labelled(series.key, figures), pipeline.roomFor(series.key)));
     }
 
     private static Carried carriedInto(Series series, Window window) {

@@ -8,6 +8,7 @@ import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,6 +24,7 @@ public final class Document {
     static final int MAX_BYTES = 1 << 20;
     private static final String TOO_LARGE = ": the file is larger than " + (MAX_BYTES >> 20) + " MiB";
 
+    private final String name;
     private final Problems problems;
     private final Map<String, String> environment;
     private final List<Names> sections;
@@ -36,6 +38,7 @@ public final class Document {
         if (text.length() > MAX_BYTES) {
             throw new Mistake(name + TOO_LARGE);
         }
+        this.name = name;
         this.environment = environment;
         this.sections = sections;
         problems = new Problems(name);
@@ -75,6 +78,15 @@ public final class Document {
     /** @throws Mistake with every problem that was found, one a line, in the order of the file */
     public void finish() {
         problems.throwIfAny();
+    }
+
+    /** @throws Mistake if no file can have that name */
+    Path beside(String file) {
+        try {
+            return Path.of(name).resolveSibling(file);
+        } catch (InvalidPathException e) {
+            throw new Mistake("no file can have this name: " + e.getReason());
+        }
     }
 
     Problems problems() {

@@ -1,5 +1,6 @@
 package weir.config.yaml;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -123,6 +124,11 @@ public final class Setting {
     public <T> T or(T fallback, Function<String, T> reader) {
         T value = as(reader);
         return value == null ? fallback : value;
+    }
+
+    /** The name of a file, which is found relative to the document. */
+    public @Nullable Path file() {
+        return as(document::beside);
     }
 
     /** Text for another program: it may be empty, and keeps references such as <code>${file:/path:key}</code>. */
