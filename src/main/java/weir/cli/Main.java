@@ -17,7 +17,9 @@ import weir.value.Mistake;
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
         subcommands = {
+            ServeCommand.class,
             CheckCommand.class,
+            BrokerCommand.class,
             CommandLine.HelpCommand.class,
         })
 public final class Main {

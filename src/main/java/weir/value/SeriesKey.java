@@ -53,8 +53,23 @@ public final class SeriesKey implements Comparable<SeriesKey> {
         return bytes;
     }
 
+    /** The UTF-8 of a key that has just one field; else null. */
+    public byte @Nullable [] onlyPart() {
+        if (bytes.length < 2) {
+            return null;
+        }
+        byte[] text = new byte[bytes.length - 2];
+        for (int at = 0; at < text.length; at++) {
+            if (bytes[at + 1] == 0) {
+                return null;
+            }
+            text[at] = (byte) (bytes[at + 1] - 1);
+        }
+        return text;
+    }
+
     /** Each field's UTF-8, or null where it is absent. */
-    public List<byte @Nullable []> parts() {
+    private List<byte @Nullable []> parts() {
         List<byte @Nullable []> parts = new ArrayList<>(2);
         for (int start = 0, end = 0; end < bytes.length; end++) {
             if (bytes[end] == 0 && end > start) {

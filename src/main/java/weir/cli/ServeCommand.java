@@ -1,0 +1,32 @@
+package weir.cli;
+
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+import weir.config.ConfigFile;
+import weir.config.Purpose;
+import weir.config.ServiceSettings;
+import weir.http.HttpServer;
+import weir.kafka.Service;
+
+@Command(name = "serve", description = "Runs the pipelines on Kafka Streams until it is stopped.")
+final class ServeCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "CONFIG")
+    private Path config = Path.of("");
+
+    @Override
+    public Integer call() {
+        ServiceSettings settings = ConfigFile.load(config, System.getenv(), Purpose.SERVE);
+        Service service = new Service(settings);
+        HttpServer http = new HttpServer(settings.http(), service);
+        LoggerFactory.getLogger(ServeCommand.class)
+                .info("listening on http://{}:{}", settings.http().host(), http.port());
+        service.start();
+        return Signals.untilStopped(service::await, () -> {
+            service.close();
+            http.close();
+        });
+    }
+}

@@ -1,0 +1,122 @@
+package weir.kafka;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.StreamsConfig;
+import weir.aggregate.Aggregates;
+import weir.config.ServiceSettings;
+
+/** The properties of every Kafka client: weir's defaults, then the user's, then the few that weir depends on. */
+public final class ClientSettings {
+    private static final Map<String, Object> STREAMS_DEFAULTS = Map.ofEntries(
+            Map.entry(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2),
+            // A routed reading waits for two commits before its row can be seen.
+            Map.entry(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500),
+            Map.entry(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true),
+            Map.entry(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false),
+            Map.entry("buffered.records.per.partition", 20_000),
+            Map.entry(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 5000),
+            Map.entry(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100),
+            Map.entry(ConsumerConfig.RECEIVE_BUFFER_CONFIG, 1 << 20),
+            // How long a killed instance holds on to its partitions.
+            Map.entry(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, 10_000),
+            Map.entry(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, 1000),
+            Map.entry(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG, 30_000),
+            Map.entry(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4"),
+            Map.entry(ProducerConfig.BATCH_SIZE_CONFIG, 128 << 10));
+
+    private static final Map<String, Object> STREAMS_FIXED = Map.of(
+            StreamsConfig.DEFAULT_KEY_SERDE_CLASS_CONFIG,
+            Serdes.ByteArraySerde.class,
+            StreamsConfig.DEFAULT_VALUE_SERDE_CLASS_CONFIG,
+            Serdes.ByteArraySerde.class,
+            // The other protocol makes its own consumers.
+            StreamsConfig.GROUP_PROTOCOL_CONFIG,
+            "classic",
+            // Order across topics means nothing here, so waiting for an empty one would gain nothing.
+            StreamsConfig.MAX_TASK_IDLE_MS_CONFIG,
+            -1,
+            // Only the commit hook is cached.
+            StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG,
+            1 << 20,
+            StreamsConfig.DEFAULT_INTERACTIVE_QUERY_ISOLATION_LEVEL_CONFIG,
+            "READ_COMMITTED",
+            StreamsConfig.producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG),
+            2 * Aggregates.LARGEST_ROW);
+
+    private final ServiceSettings service;
+
+    public ClientSettings(ServiceSettings service) {
+        this.service = service;
+    }
+
+    /** @throws Mistake if Kafka refuses a property */
+    StreamsConfig streams(Wiring wiring) {
+        Map<String, Object> properties = new HashMap<>(STREAMS_DEFAULTS);
+        int cores = Runtime.getRuntime().availableProcessors();
+        int share =
+                (cores + service.pipelines().size() - 1) / service.pipelines().size();
+        properties.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, Math.min(wiring.tasks(), share));
+        properties.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, SharedRocksDb.class);
+        properties.putAll(service.kafka());
+        properties.putAll(STREAMS_FIXED);
+        properties.put(StreamsConfig.APPLICATION_ID_CONFIG, wiring.names().application());
+        properties.computeIfPresent(
+                StreamsConfig.CLIENT_ID_CONFIG,
+                (name, id) -> id + "-" + wiring.names().pipeline());
+        return new StreamsConfig(properties);
+    }
+
+    public Map<String, Object> admin() {
+        Map<String, Object> properties = new HashMap<>(Map.of(
+                AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG,
+                10_000,
+                AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG,
+                10_000));
+        properties.putAll(own(StreamsConfig.ADMIN_CLIENT_PREFIX));
+        return properties;
+    }
+
+    /** For a consumer outside any group that reads committed records from where it is told to. */
+    public KafkaConsumer<byte[], byte[]> consumer() {
+        Map<String, Object> properties = own(StreamsConfig.CONSUMER_PREFIX);
+        properties.keySet().removeAll(List.of(ConsumerConfig.GROUP_ID_CONFIG, ConsumerConfig.GROUP_INSTANCE_ID_CONFIG));
+        properties.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
+        properties.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+        properties.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
+        properties.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100);
+        return new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    public KafkaProducer<byte[], byte[]> producer() {
+        return new KafkaProducer<>(
+                own(StreamsConfig.PRODUCER_PREFIX), new ByteArraySerializer(), new ByteArraySerializer());
+    }
+
+    /** How many copies weir's own topics have; empty leaves it to the broker. */
+    Optional<Short> replicationFactor() {
+        return Optional.ofNullable(service.kafka().get(StreamsConfig.REPLICATION_FACTOR_CONFIG))
+                .map(copies -> Short.valueOf(copies.strip()));
+    }
+
+    private Map<String, Object> own(String prefix) {
+        Map<String, Object> properties = new HashMap<>(service.kafka());
+        properties.put(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false);
+        service.kafka().forEach((name, value) -> {
+            if (name.startsWith(prefix)) {
+                properties.put(name.substring(prefix.length()), value);
+            }
+        });
+        return properties;
+    }
+}

@@ -1,0 +1,159 @@
+package weir.kafka;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.utils.Utils;
+
+/** The few things that weir asks of a cluster's admin interface. Each call waits, and fails with Kafka's own exception. */
+final class Cluster implements AutoCloseable {
+    private final Admin admin;
+    private final Optional<Short> replicationFactor;
+
+    Cluster(ClientSettings clients) {
+        admin = Admin.create(clients.admin());
+        replicationFactor = clients.replicationFactor();
+    }
+
+    Admin admin() {
+        return admin;
+    }
+
+    /** Those of the topics that exist. */
+    Map<String, TopicDescription> describe(Collection<String> topics) {
+        Map<String, TopicDescription> found = new HashMap<>();
+        admin.describeTopics(topics).topicNameValues().forEach((topic, answer) -> {
+            try {
+                found.put(topic, await(answer));
+            } catch (UnknownTopicOrPartitionException e) {
+                found.remove(topic);
+            }
+        });
+        return found;
+    }
+
+    NewTopic topic(String name, int partitions, Map<String, String> settings) {
+        return new NewTopic(name, Optional.of(partitions), replicationFactor).configs(settings);
+    }
+
+    /** Creates those that are missing, and describes all once every broker that is asked knows them. */
+    Map<String, TopicDescription> ensure(List<NewTopic> topics) {
+        List<String> names = topics.stream().map(NewTopic::name).distinct().toList();
+        Map<String, TopicDescription> found = describe(names);
+        Set<String> asked = new HashSet<>(found.keySet());
+        List<NewTopic> missing =
+                topics.stream().filter(topic -> asked.add(topic.name())).toList();
+        if (missing.isEmpty()) {
+            return found;
+        }
+        for (KafkaFuture<Void> created : admin.createTopics(missing).values().values()) {
+            try {
+                await(created);
+            } catch (TopicExistsException e) {
+                // Another instance or pipeline was quicker.
+                continue;
+            }
+        }
+        for (int tries = 0; tries < 100; tries++) {
+            found = describe(names);
+            if (found.size() == names.size()) {
+                return found;
+            }
+            Utils.sleep(50);
+        }
+        throw new Waiting("the broker does not show the topics that it has just created");
+    }
+
+    /** The largest message that each topic takes. */
+    Map<String, Integer> messageLimits(Collection<String> topics) {
+        List<ConfigResource> resources = topics.stream()
+                .map(topic -> new ConfigResource(ConfigResource.Type.TOPIC, topic))
+                .toList();
+        Map<String, Integer> limits = new HashMap<>();
+        for (Map.Entry<ConfigResource, Config> topic :
+                await(admin.describeConfigs(resources).all()).entrySet()) {
+            limits.put(
+                    topic.getKey().name(),
+                    Integer.valueOf(topic.getValue()
+                            .get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG)
+                            .value()));
+        }
+        return limits;
+    }
+
+    void growTo(String topic, int partitions) {
+        await(admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions)))
+                .all());
+    }
+
+    static List<TopicPartition> partitionsOf(Collection<TopicDescription> topics) {
+        return topics.stream()
+                .flatMap(topic ->
+                        topic.partitions().stream().map(one -> new TopicPartition(topic.name(), one.partition())))
+                .toList();
+    }
+
+    /** As a reader of committed records sees them. */
+    Map<TopicPartition, Long> offsets(Collection<TopicPartition> partitions, OffsetSpec which) {
+        Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
+        partitions.forEach(partition -> asked.put(partition, which));
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        await(admin.listOffsets(asked, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
+                        .all())
+                .forEach((partition, found) -> offsets.put(partition, found.offset()));
+        return offsets;
+    }
+
+    /** Deletes from the topic what the group has committed. */
+    void purge(String topic, String group) {
+        Map<TopicPartition, OffsetAndMetadata> committed =
+                await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
+        Map<TopicPartition, RecordsToDelete> done = new HashMap<>();
+        committed.forEach((partition, offset) -> {
+            if (partition.topic().equals(topic) && offset != null) {
+                done.put(partition, RecordsToDelete.beforeOffset(offset.offset()));
+            }
+        });
+        await(admin.deleteRecords(done).all());
+    }
+
+    static <T> T await(Future<T> answer) {
+        try {
+            return answer.get();
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof KafkaException cause ? cause : new KafkaException(e.getCause());
+        }
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+    }
+}

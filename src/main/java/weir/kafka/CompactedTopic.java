@@ -1,0 +1,57 @@
+package weir.kafka;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a topic that is a table, from its start. */
+final class CompactedTopic implements AutoCloseable {
+    private static final Duration POLL = Duration.ofMillis(100);
+    private static final long PATIENCE_MILLIS = 30_000;
+
+    interface Changes {
+        /** @param key empty if the record has none */
+        void accept(byte[] key, byte @Nullable [] value);
+    }
+
+    private final KafkaConsumer<byte[], byte[]> consumer;
+    private final String topic;
+
+    CompactedTopic(ClientSettings clients, String topic) {
+        consumer = clients.consumer();
+        this.topic = topic;
+    }
+
+    /** Reads on to where the topic ends now. */
+    void readToEnd(Changes changes) {
+        List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
+                .map(partition -> new TopicPartition(topic, partition.partition()))
+                .toList();
+        if (partitions.isEmpty()) {
+            throw new Waiting("waiting for the topic " + topic + " to be created");
+        }
+        if (!consumer.assignment().containsAll(partitions)) {
+            consumer.assign(partitions);
+        }
+        Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+        long heardAt = System.currentTimeMillis();
+        while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
+            for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
+                changes.accept(record.key() == null ? new byte[0] : record.key(), record.value());
+                heardAt = System.currentTimeMillis();
+            }
+            if (System.currentTimeMillis() - heardAt > PATIENCE_MILLIS) {
+                throw new Waiting("the topic " + topic + " cannot be read to its end");
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        consumer.close();
+    }
+}

@@ -1,0 +1,129 @@
+package weir.kafka;
+
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import weir.message.Message;
+import weir.message.Parsed;
+import weir.message.Rejection;
+import weir.row.Row;
+import weir.value.Times;
+
+/** What one pipeline has done in this process. Work that a failed transaction repeats is counted again. */
+final class PipelineMetrics {
+    private static final Logger LOG = LoggerFactory.getLogger(PipelineMetrics.class);
+    private static final long LOG_EVERY_MILLIS = 60_000;
+
+    private record Progress(long horizon, int activeSeries) {}
+
+    private final String pipeline;
+    private final long started = System.currentTimeMillis() * Times.MILLISECOND;
+    private final LongAdder[] messages = adders(Parsed.Outcome.values().length);
+    private final LongAdder[] rejections = adders(Rejection.Reason.values().length);
+    private final AtomicLongArray loggedAt = new AtomicLongArray(rejections.length);
+    private final LongAdder firstRows = new LongAdder();
+    private final LongAdder revisions = new LongAdder();
+    private final LongAdder withdrawals = new LongAdder();
+    private final Map<Integer, Progress> partitions = new ConcurrentHashMap<>();
+
+    PipelineMetrics(String pipeline) {
+        this.pipeline = pipeline;
+    }
+
+    private static LongAdder[] adders(int count) {
+        return Stream.generate(LongAdder::new).limit(count).toArray(LongAdder[]::new);
+    }
+
+    void read(Parsed.Outcome outcome) {
+        messages[outcome.ordinal()].increment();
+    }
+
+    void rejected(Rejection rejection, Message message) {
+        int reason = rejection.reason().ordinal();
+        rejections[reason].increment();
+        long now = System.currentTimeMillis();
+        long last = loggedAt.get(reason);
+        if (now - last >= LOG_EVERY_MILLIS && loggedAt.compareAndSet(reason, last, now)) {
+            LOG.warn(
+                    "{}: {} at {} partition {} offset {}: {} (logged once a minute; the dead letters have all)",
+                    pipeline,
+                    rejection.reason().label(),
+                    message.topic(),
+                    message.partition(),
+                    message.offset(),
+                    rejection.detail());
+        }
+    }
+
+    void published(Row row, boolean withdrawn) {
+        (withdrawn ? withdrawals : row.revision() > 0 ? revisions : firstRows).increment();
+    }
+
+    void progress(int partition, long horizon, int activeSeries) {
+        partitions.put(partition, new Progress(horizon, activeSeries));
+    }
+
+    void closed(int partition) {
+        partitions.remove(partition);
+    }
+
+    void bindTo(MeterRegistry registry) {
+        Tags tags = Tags.of("pipeline", pipeline);
+        for (Parsed.Outcome outcome : Parsed.Outcome.values()) {
+            count(
+                    registry,
+                    "weir.messages",
+                    "Messages read, by what became of them",
+                    tags.and("outcome", outcome.label()),
+                    messages[outcome.ordinal()]);
+        }
+        for (Rejection.Reason reason : Rejection.Reason.values()) {
+            count(
+                    registry,
+                    "weir.rejections",
+                    "Dead letters written",
+                    tags.and("reason", reason.label()),
+                    rejections[reason.ordinal()]);
+        }
+        String rows = "Rows sent: first ones, revisions and withdrawals";
+        count(registry, "weir.rows", rows, tags.and("kind", "first"), firstRows);
+        count(registry, "weir.rows", rows, tags.and("kind", "revision"), revisions);
+        count(registry, "weir.rows", rows, tags.and("kind", "withdrawal"), withdrawals);
+        Gauge.builder("weir.lag", this::lagSeconds)
+                .description("The age of the oldest input that may not have been read yet")
+                .baseUnit("seconds")
+                .tags(tags)
+                .register(registry);
+        Gauge.builder(
+                        "weir.active.series",
+                        () -> partitions.values().stream()
+                                .mapToLong(Progress::activeSeries)
+                                .sum())
+                .description("Series whose state is on the heap")
+                .tags(tags)
+                .register(registry);
+    }
+
+    private static void count(MeterRegistry registry, String name, String help, Tags tags, LongAdder adder) {
+        FunctionCounter.builder(name, adder, LongAdder::sum)
+                .description(help)
+                .tags(tags)
+                .register(registry);
+    }
+
+    /** Before the first catching up it counts from the start of the process, which the backlog is older than. */
+    private double lagSeconds() {
+        long now = System.currentTimeMillis() * Times.MILLISECOND;
+        long horizon =
+                partitions.values().stream().mapToLong(Progress::horizon).min().orElse(now);
+        return (double) (now - (horizon < 0 ? started : horizon)) / Times.SECOND;
+    }
+}

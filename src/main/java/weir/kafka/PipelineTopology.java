@@ -1,0 +1,119 @@
+package weir.kafka;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntFunction;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.state.Stores;
+import org.jspecify.annotations.Nullable;
+import weir.pipeline.Pipeline;
+import weir.row.RowFitter;
+
+/**
+ * One pipeline as a Streams topology: its input and its routed topic feed one processor, so that partition n of both
+ * is one task with one store, and a reading that is already in its series' partition takes no detour.
+ */
+final class PipelineTopology {
+    private static final Duration TICK = Duration.ofMillis(100);
+    private static final String PROCESSOR = "series";
+
+    /** @param progress by partition */
+    record Parts(
+            Pipeline pipeline,
+            Wiring wiring,
+            PipelineMetrics metrics,
+            HeapShares heap,
+            IntFunction<InputProgress> progress) {}
+
+    private PipelineTopology() {}
+
+    // StreamPartitioner has deprecated its one abstract method.
+    @SuppressWarnings("removal")
+    static Topology of(Parts parts) {
+        Map<Integer, Runnable> beforeCommit = new ConcurrentHashMap<>();
+        Map<String, String> changelog = Map.of(
+                TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime",
+                TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(RowFitter.DEFAULT_MESSAGE_BYTES),
+                // A changelog is compacted a segment at a time, and restoring reads all that is not.
+                TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(64 << 20));
+        return new Topology()
+                // Streams would drop a record without a timestamp.
+                .addSource(
+                        (record, partitionTime) -> Math.max(0, record.timestamp()),
+                        "input",
+                        parts.wiring.inputs().toArray(String[]::new))
+                // A task takes the record with the lowest time first, and routed readings have waited once already.
+                .addSource(
+                        (record, partitionTime) -> 0,
+                        "routed",
+                        parts.wiring.names().routed())
+                .addProcessor(PROCESSOR, () -> new TaskProcessor(parts, beforeCommit), "input", "routed")
+                .addStateStore(CommitHook.builder(beforeCommit), PROCESSOR)
+                .addStateStore(
+                        Stores.keyValueStoreBuilder(
+                                        Stores.persistentKeyValueStore(TopicNames.STATE_STORE),
+                                        Serdes.Bytes(),
+                                        Serdes.ByteArray())
+                                .withLoggingEnabled(changelog),
+                        PROCESSOR)
+                .<Address, byte[]>addSink(
+                        "output",
+                        (address, value, context) -> address.topic(),
+                        (topic, address) -> address.key(),
+                        new ByteArraySerializer(),
+                        (topic, address, value, partitions) -> Optional.of(Set.of(address.hash() % partitions)),
+                        PROCESSOR);
+    }
+
+    /** What is on the heap goes when the task closes: whoever runs it next starts from what was committed. */
+    private static final class TaskProcessor
+            implements Processor<byte @Nullable [], byte @Nullable [], Address, byte @Nullable []> {
+        private final Parts parts;
+        private final Map<Integer, Runnable> beforeCommit;
+        private @Nullable Task task;
+        private int partition;
+
+        TaskProcessor(Parts parts, Map<Integer, Runnable> beforeCommit) {
+            this.parts = parts;
+            this.beforeCommit = beforeCommit;
+        }
+
+        @Override
+        public void init(ProcessorContext<Address, byte @Nullable []> context) {
+            partition = context.taskId().partition();
+            Task started = new Task(context, parts);
+            task = started;
+            parts.heap.join();
+            beforeCommit.put(partition, started::save);
+            context.schedule(TICK, PunctuationType.WALL_CLOCK_TIME, started::tick);
+        }
+
+        @Override
+        public void process(Record<byte @Nullable [], byte @Nullable []> record) {
+            Objects.requireNonNull(task).process(record);
+        }
+
+        @Override
+        public void close() {
+            if (task != null) {
+                if (!task.hasUnsavedChanges()) {
+                    beforeCommit.remove(partition);
+                }
+                task = null;
+                parts.heap.leave();
+                parts.metrics.closed(partition);
+            }
+        }
+    }
+}

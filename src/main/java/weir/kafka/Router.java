@@ -1,0 +1,140 @@
+package weir.kafka;
+
+import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.codec.Store;
+import weir.message.Reading;
+import weir.value.SeriesKey;
+
+/**
+ * Passes readings to the partitions of their series, in batches. Nothing can be sent while a task commits, so batches
+ * that are open then are committed with its state instead.
+ */
+final class Router {
+    private static final int BATCH_BYTES = 96 << 10;
+
+    private final Outlet outlet;
+    private final Store store;
+    private final String topic;
+    private final int partition;
+    private final @Nullable Encoder[] batches;
+    private boolean stored;
+
+    Router(Outlet outlet, Store store, Wiring wiring, int partition) {
+        this.outlet = outlet;
+        this.store = store;
+        this.partition = partition;
+        topic = wiring.names().routed();
+        batches = new Encoder[wiring.seriesPartitions()];
+    }
+
+    /** Sends the batches that the last commit before a restart left open. Must come before anything else. */
+    void resume() {
+        byte[] open = store.get(TaskKeys.OUTBOX);
+        if (open != null) {
+            stored = true;
+            for (Decoder in = Decoder.versioned(open); in.hasMore(); ) {
+                send(in.below(batches.length), in.bytes());
+            }
+        }
+    }
+
+    int partitionOf(SeriesKey series) {
+        return Address.hashOf(series) % batches.length;
+    }
+
+    void add(int target, Reading reading) {
+        Encoder batch = batches[target];
+        if (batch == null) {
+            batch = Routed.READINGS.start();
+            batches[target] = batch;
+        }
+        reading.write(batch);
+        if (batch.size() >= BATCH_BYTES) {
+            close(target);
+        }
+    }
+
+    void sendAll() {
+        for (int target = 0; target < batches.length; target++) {
+            close(target);
+        }
+    }
+
+    /** Tells the other partitions that all which reached this one before the time is on its way to them. */
+    void mark(long time) {
+        sendAll();
+        for (int target = 0; target < batches.length; target++) {
+            if (target != partition) {
+                send(target, Routed.mark(partition, time));
+            }
+        }
+    }
+
+    private void close(int target) {
+        Encoder batch = batches[target];
+        if (batch != null) {
+            batches[target] = null;
+            send(target, batch.toBytes());
+        }
+    }
+
+    private void send(int target, byte[] message) {
+        Address address = new Address(topic, target, null);
+        if (message.length <= StreamsStore.PART_BYTES) {
+            outlet.send(address, message);
+            return;
+        }
+        for (int index = 0, start = 0; start < message.length; index++, start += StreamsStore.PART_BYTES) {
+            int end = Math.min(message.length, start + StreamsStore.PART_BYTES);
+            Encoder fragment =
+                    Routed.FRAGMENT.start().count(partition).count(index).flag(end == message.length);
+            outlet.send(
+                    address,
+                    fragment.bytes(Arrays.copyOfRange(message, start, end)).toBytes());
+        }
+    }
+
+    /** Takes a fragment from another task's router, and returns the whole message with its last one. */
+    byte @Nullable [] assemble(Decoder fragment) {
+        int sender = fragment.below(Integer.MAX_VALUE);
+        int index = fragment.below(Integer.MAX_VALUE);
+        if (!fragment.flag()) {
+            store.put(
+                    TaskKeys.fragment(sender, index),
+                    Encoder.versioned().bytes(fragment.bytes()).toBytes());
+            return null;
+        }
+        ByteArrayOutputStream whole = new ByteArrayOutputStream();
+        for (int earlier = 0; earlier < index; earlier++) {
+            byte[] key = TaskKeys.fragment(sender, earlier);
+            whole.writeBytes(
+                    Decoder.versioned(Objects.requireNonNull(store.get(key))).bytes());
+            store.delete(key);
+        }
+        whole.writeBytes(fragment.bytes());
+        return whole.toByteArray();
+    }
+
+    void save() {
+        Encoder open = Encoder.versioned();
+        boolean any = false;
+        for (int target = 0; target < batches.length; target++) {
+            Encoder batch = batches[target];
+            if (batch != null) {
+                open.count(target).bytes(batch.toBytes());
+                any = true;
+            }
+        }
+        if (any) {
+            store.put(TaskKeys.OUTBOX, open.toBytes());
+        } else if (stored) {
+            store.delete(TaskKeys.OUTBOX);
+        }
+        stored = any;
+    }
+}

@@ -1,0 +1,55 @@
+package weir.kafka;
+
+import weir.codec.Decoder;
+import weir.codec.Digest;
+import weir.codec.Encoder;
+import weir.message.Message;
+import weir.message.Parsed;
+import weir.message.Rejection;
+import weir.pipeline.Intake;
+import weir.row.Row;
+import weir.value.Fields;
+import weir.value.Interval;
+import weir.value.Json;
+import weir.value.SeriesKey;
+
+/** A row as it travels to a roll-up. Its figures are JSON, so that it is no larger than the row that was published. */
+final class RowCodec {
+    private RowCodec() {}
+
+    /** Compaction keeps a window's last row, and each withdrawal, which may be for another group than that row. */
+    static byte[] key(Row row, boolean withdrawn) {
+        return new Encoder()
+                .bytes(row.series().bytes())
+                .signed(row.time().start())
+                .signed(row.time().end())
+                .signed(withdrawn ? new Digest().add(row.figures()).value() | 1 : 0)
+                .toBytes();
+    }
+
+    static byte[] write(Row row, boolean withdrawn) {
+        Encoder out =
+                Routed.ROW.start().flag(withdrawn).bytes(row.series().bytes()).value(row.key());
+        Interval cycle = row.cycle();
+        out.signed(row.time().start()).signed(row.time().end()).flag(cycle != null);
+        if (cycle != null) {
+            out.signed(cycle.start()).signed(cycle.end());
+        }
+        return out.count(row.revision()).bytes(Json.bytes(row.figures())).toBytes();
+    }
+
+    static Parsed read(Decoder in, Message message, Intake intake) {
+        boolean withdrawn = in.flag();
+        SeriesKey series = new SeriesKey(in.bytes());
+        Fields key = in.fields();
+        Interval time = new Interval(in.signed(), in.signed());
+        Interval cycle = in.flag() ? new Interval(in.signed(), in.signed()) : null;
+        long revision = in.count();
+        try {
+            Fields figures = (Fields) Json.parse(in.bytes());
+            return intake.readRow(message, new Row(series, key, time, cycle, revision, figures), withdrawn);
+        } catch (Json.Unreadable e) {
+            return Parsed.rejected(new Rejection(Rejection.Reason.TOO_LARGE, e.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package weir.kafka;
+
+import java.util.Map;
+import org.apache.kafka.streams.state.RocksDBConfigSetter;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.Cache;
+import org.rocksdb.CompressionType;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.WriteBufferManager;
+
+/** Gives all stores of the process one memory budget, where each would otherwise take about 100 MiB of its own. */
+public final class SharedRocksDb implements RocksDBConfigSetter {
+    /** For cached blocks and write buffers together: a quarter of the heap limit, from 64 MiB to 1 GiB. */
+    private static final long BUDGET =
+            Math.max(64 << 20, Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 4));
+
+    private static final Cache CACHE = new LRUCache(BUDGET);
+    private static final WriteBufferManager WRITE_BUFFERS =
+            new WriteBufferManager(Math.min(BUDGET / 2, 128 << 20), CACHE);
+
+    @Override
+    public void setConfig(String store, Options options, Map<String, Object> config) {
+        BlockBasedTableConfig table = (BlockBasedTableConfig) options.tableFormatConfig();
+        options.setTableFormatConfig(table.setBlockCache(CACHE).setCacheIndexAndFilterBlocks(true));
+        options.setWriteBufferManager(WRITE_BUFFERS);
+        options.setCompressionType(CompressionType.LZ4_COMPRESSION);
+        // Each new key and each new window is a miss, which only a filter on every level makes cheap.
+        options.setOptimizeFiltersForHits(false);
+    }
+
+    @Override
+    public void close(String store, Options options) {
+        // The cache outlives every store.
+    }
+}

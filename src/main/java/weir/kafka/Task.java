@@ -1,0 +1,226 @@
+package weir.kafka;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.processor.api.RecordMetadata;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
+import weir.codec.Store;
+import weir.codec.UnreadableState;
+import weir.message.Message;
+import weir.message.Parsed;
+import weir.message.Reading;
+import weir.message.Rejection;
+import weir.pipeline.Engine;
+import weir.pipeline.Intake;
+import weir.pipeline.Pace;
+import weir.pipeline.Pipeline;
+import weir.value.Fields;
+import weir.value.Times;
+import weir.value.Value;
+
+/**
+ * One partition of one pipeline. It reads messages and passes each reading to the partition of its series, which is
+ * often this one, and it runs the engine for the series that are its own.
+ */
+final class Task {
+    /** Timers looked at in one go; input is read in between. */
+    private static final int WORK_PER_TICK = 5000;
+
+    private final ProcessorContext<Address, byte @Nullable []> context;
+    private final int partition;
+    private final Wiring wiring;
+    private final String routedTopic;
+    private final Intake intake;
+    private final boolean rollsUp;
+    private final PipelineMetrics metrics;
+    private final KeyValueStore<Bytes, byte[]> hook;
+    private final Positions positions;
+    private final Router router;
+    private final DeadLetters deadLetters;
+    private final TopicSink sink;
+    private final Engine engine;
+    private final InputProgress progress;
+
+    /** For each task, the time before which all of its input is here. */
+    private final long[] marks;
+
+    private long rowsReadBefore = -Times.NEVER;
+    private long announced = -Times.NEVER;
+    private boolean resumed;
+    private boolean armed;
+
+    Task(ProcessorContext<Address, byte @Nullable []> context, PipelineTopology.Parts parts) {
+        this.context = context;
+        partition = context.taskId().partition();
+        wiring = parts.wiring();
+        routedTopic = wiring.names().routed();
+        metrics = parts.metrics();
+        Pipeline pipeline = parts.pipeline();
+        intake = pipeline.intake();
+        rollsUp = pipeline.settings().input().pipeline() != null;
+        hook = context.getStateStore(CommitHook.NAME);
+        Store store = new StreamsStore(context.getStateStore(TopicNames.STATE_STORE));
+        Outlet outlet = new Outlet(context);
+        positions = new Positions(store, wiring.topicIds());
+        router = new Router(outlet, store, wiring, partition);
+        deadLetters = new DeadLetters(outlet, wiring, metrics);
+        sink = new TopicSink(outlet, wiring, pipeline.settings().output(), metrics, partition);
+        engine = new Engine(pipeline, store, sink, Pace.LIVE, parts.heap()::share);
+        progress = rollsUp ? ignored -> rowsReadBefore : parts.progress().apply(partition);
+        marks = new long[wiring.tasks()];
+        Arrays.fill(marks, -Times.NEVER);
+    }
+
+    void process(Record<byte @Nullable [], byte @Nullable []> record) {
+        resume();
+        RecordMetadata place = context.recordMetadata().orElseThrow();
+        Positions.Position position = positions.of(place.topic());
+        if (position.advance(place.offset(), record.timestamp())) {
+            long now = context.currentSystemTimeMs() * Times.MILLISECOND;
+            if (place.topic().equals(routedTopic)) {
+                receive(Objects.requireNonNull(record.value()), now);
+            } else {
+                Fields headers = intake.readsHeaders() ? headersOf(record) : Fields.EMPTY;
+                read(
+                        new Message(
+                                place.topic(),
+                                partition,
+                                place.offset(),
+                                position.stamp(),
+                                record.timestamp(),
+                                record.key(),
+                                headers,
+                                record.value()),
+                        now);
+            }
+        }
+        arm();
+    }
+
+    private void read(Message message, long now) {
+        Parsed parsed;
+        if (rollsUp) {
+            Decoder in = Decoder.versioned(Objects.requireNonNull(message.value()));
+            if (Routed.read(in) == Routed.MARK) {
+                in.count();
+                rowsReadBefore = in.signed();
+                return;
+            }
+            parsed = RowCodec.read(in, message, intake);
+        } else {
+            parsed = intake.read(message, now);
+        }
+        List<Reading> readings = parsed.readings();
+        int counted = 0;
+        for (int at = 0; at < readings.size(); at++) {
+            Reading reading = readings.get(at);
+            int target = router.partitionOf(reading.key());
+            if (target != partition) {
+                router.add(target, reading);
+            }
+            counted += target != partition || accept(reading, now, readings.size() > 1) ? 1 : 0;
+        }
+        for (Rejection rejection : parsed.rejections()) {
+            deadLetters.reject(message, rejection, counted > 0);
+        }
+        metrics.read(parsed.outcome());
+    }
+
+    private void receive(byte[] routed, long now) {
+        Decoder in = Decoder.versioned(routed);
+        switch (Routed.read(in)) {
+            case READINGS -> {
+                while (in.hasMore()) {
+                    Reading reading = Reading.read(in);
+                    accept(reading, now, reading.moment().index() > 0);
+                }
+            }
+            case MARK -> {
+                int sender = in.below(Integer.MAX_VALUE);
+                if (sender < marks.length) {
+                    marks[sender] = Math.max(marks[sender], in.signed());
+                }
+            }
+            case FRAGMENT -> {
+                byte[] whole = router.assemble(in);
+                if (whole != null) {
+                    receive(whole, now);
+                }
+            }
+            case ROW -> throw new UnreadableState("a row is in " + routedTopic);
+        }
+    }
+
+    private boolean accept(Reading reading, long now, boolean hasSiblings) {
+        Rejection rejection = engine.accept(reading, now);
+        if (rejection != null) {
+            deadLetters.reject(reading, rejection, hasSiblings);
+        }
+        return rejection == null;
+    }
+
+    void tick(long nowMillis) {
+        resume();
+        long readBefore = progress.readBefore(positions);
+        if (readBefore > marks[partition]) {
+            marks[partition] = readBefore;
+            router.mark(readBefore);
+        }
+        router.sendAll();
+        if (partition < wiring.seriesPartitions()) {
+            long horizon = Arrays.stream(marks).min().orElseThrow();
+            boolean behind = engine.tick(nowMillis * Times.MILLISECOND, horizon, WORK_PER_TICK);
+            if (!behind && horizon > announced) {
+                announced = horizon;
+                sink.mark(horizon);
+            }
+            metrics.progress(partition, announced, engine.activeSeries());
+        }
+        arm();
+    }
+
+    private void resume() {
+        if (!resumed) {
+            resumed = true;
+            router.resume();
+        }
+    }
+
+    private void arm() {
+        if (!armed) {
+            armed = true;
+            CommitHook.arm(hook);
+        }
+    }
+
+    boolean hasUnsavedChanges() {
+        return armed;
+    }
+
+    /** Writes what is on the heap into the transaction that is about to commit. */
+    void save() {
+        armed = false;
+        engine.flush();
+        router.save();
+        positions.save();
+    }
+
+    private static Fields headersOf(Record<?, ?> record) {
+        Fields.Builder headers = new Fields.Builder();
+        for (Header header : record.headers()) {
+            byte[] value = header.value();
+            headers.put(
+                    header.key(),
+                    value == null ? Value.NULL : new Value.Text(new String(value, StandardCharsets.UTF_8)));
+        }
+        return headers.build();
+    }
+}

@@ -1,0 +1,26 @@
+package weir.kafka;
+
+import org.apache.kafka.common.utils.Bytes;
+import weir.codec.Encoder;
+
+/** Where a task keeps its own things in the store that it shares with its engine, which uses other first letters. */
+final class TaskKeys {
+    static final byte[] POSITIONS = {'K'};
+    static final byte[] OUTBOX = {'O'};
+    static final byte[] PART_COUNTS = {'Y'};
+    static final byte[] AFTER_PART_COUNTS = {'Z'};
+
+    private TaskKeys() {}
+
+    static byte[] fragment(int sender, int index) {
+        return new Encoder().count('F').count(sender).count(index).toBytes();
+    }
+
+    static Bytes part(byte[] key, int index) {
+        return Bytes.wrap(new Encoder().count('X').bytes(key).count(index).toBytes());
+    }
+
+    static Bytes partCount(byte[] key) {
+        return Bytes.wrap(new Encoder().raw(PART_COUNTS).raw(key).toBytes());
+    }
+}
