@@ -8,6 +8,7 @@ import weir.config.yaml.Found;
 import weir.config.yaml.Setting;
 import weir.expression.Derived;
 import weir.expression.Expression;
+import weir.expression.Expressions;
 import weir.value.Mistake;
 import weir.value.Path;
 
@@ -53,9 +54,7 @@ final class Results {
 
     private void derived(Setting member) {
         Path output = member.nameAs(OutputReader::target);
-        Expression expression = member.as(text -> {
-            throw new Mistake("expressions are not supported yet");
-        });
+        Expression expression = member.as(Expressions::parse);
         if (output == null) {
             knowsNames = false;
         } else if (expression == null) {

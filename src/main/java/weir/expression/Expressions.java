@@ -1,0 +1,48 @@
+package weir.expression;
+
+import java.util.List;
+import java.util.function.Function;
+import weir.value.Mistake;
+import weir.value.Num;
+import weir.value.Path;
+import weir.value.Value;
+
+/** Makes expressions from their text. */
+public final class Expressions {
+    private Expressions() {}
+
+    /** @throws Mistake with the place and the cause, if the text is no expression */
+    public static Expression parse(String text) {
+        Inputs inputs = new Inputs();
+        Term term = new Parser(new Tokens(text), inputs).whole();
+        List<Path> numeric = inputs.numeric();
+        boolean[] needsNumber = new boolean[inputs.all().size()];
+        for (int at = 0; at < needsNumber.length; at++) {
+            needsNumber[at] = numeric.contains(inputs.all().get(at));
+        }
+        return new Parsed(text, term, inputs.all(), numeric, needsNumber);
+    }
+
+    private record Parsed(String text, Term term, List<Path> inputs, List<Path> numericInputs, boolean[] needsNumber)
+            implements Expression {
+        @Override
+        public Value evaluate(Function<Path, Value> fields) {
+            Value[] values = new Value[needsNumber.length];
+            for (int at = 0; at < values.length; at++) {
+                Value value = fields.apply(inputs.get(at));
+                value = needsNumber[at] ? value.number() : value;
+                if (value == null || value.isNull()) {
+                    return Value.NULL;
+                }
+                values[at] = value;
+            }
+            Value result = term.of(values);
+            return result instanceof Num && result.number() == null ? Value.NULL : result;
+        }
+
+        @Override
+        public String toString() {
+            return text;
+        }
+    }
+}
