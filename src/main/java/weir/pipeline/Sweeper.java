@@ -91,8 +91,12 @@ final class Sweeper {
         }
         Window window = series.windows.get(waiting);
         while (window != null && !window.interval.equals(due.interval)) {
-            if (!window.forgotten) {
+            if (window.unsent) {
                 settler.settle(series, window);
+                Window next = heir(series, window);
+                if (next != null) {
+                    scheduler.changedWhileQuiet(series, next, window.lead);
+                }
             }
             series.trim();
             window = series.after(window);
@@ -115,7 +119,7 @@ final class Sweeper {
             Settler.Settled settled = settler.settle(series, window);
             news = publisher.publish(series, window, settled.row());
             window.restsUntil = settled.segments() > FEW_SEGMENTS ? series.records + 8L * settled.segments() : 0;
-            Window next = window.carried == null ? null : heir(series, window, window.carried);
+            Window next = heir(series, window);
             if (next != null && quiet) {
                 scheduler.changedWhileQuiet(series, next, window.lead);
             } else if (next != null && !next.unsent) {
@@ -129,7 +133,11 @@ final class Sweeper {
     }
 
     /** The later window whose row may have changed with this one. It is opened if a value or a cycle reaches into it. */
-    private @Nullable Window heir(Series series, Window window, Carried carried) {
+    private @Nullable Window heir(Series series, Window window) {
+        Carried carried = window.carried;
+        if (carried == null) {
+            return null;
+        }
         long end = window.interval.end();
         Window next = series.after(window);
         boolean reachesOn = (recipe.fills() && carried.heldUntil() > end) || carried.cycleEnd() < end;
