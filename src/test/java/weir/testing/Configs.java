@@ -1,0 +1,18 @@
+package weir.testing;
+
+import java.util.Map;
+import weir.config.ConfigFile;
+import weir.config.Purpose;
+import weir.config.ServiceSettings;
+
+/** Settings from YAML text. */
+public final class Configs {
+    private Configs() {}
+
+    /** @param yaml a whole config, or the settings of one pipeline as a block and without its name */
+    public static ServiceSettings parse(String yaml) {
+        boolean whole = yaml.lines().anyMatch(line -> line.startsWith("pipelines:"));
+        String config = whole ? yaml : "pipelines:\n  - name: test\n" + yaml.indent(4);
+        return ConfigFile.parse("test.yaml", config, Map.of(), Purpose.RUN);
+    }
+}

@@ -1,0 +1,302 @@
+package weir.testing;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import weir.testing.Fleet.Event;
+import weir.testing.Scenario.Feature;
+import weir.value.Fields;
+import weir.value.Num;
+import weir.value.Value;
+
+/** A scenario's last rows, worked out the slow and plain way: sort everything, then compute each window directly. */
+public final class Reference {
+    private final Scenario scenario;
+    private final long size;
+    private final long hold;
+    private final List<Event> events;
+    private final JudgedSeries counter;
+
+    private Reference(Scenario scenario, List<Event> sorted) {
+        this.scenario = scenario;
+        size = scenario.size() * 1000L;
+        hold = scenario.hold() * 1000L;
+        List<Event> standing = scenario.has(Feature.SPANS) ? withoutReplacedSpans(sorted) : withoutDuplicates(sorted);
+        events = scenario.has(Feature.DERIVE) ? derived(standing) : standing;
+        counter = new JudgedSeries(scenario, events);
+    }
+
+    /** By start and then by key, without revisions. */
+    public static List<Fields> rows(Scenario scenario, List<Event> events) {
+        Map<String, List<Event>> devices = events.stream()
+                .sorted(Comparator.comparingLong(Event::time).thenComparingLong(Event::offset))
+                .collect(Collectors.groupingBy(Event::id, TreeMap::new, Collectors.toList()));
+        List<Fields> rows = new ArrayList<>();
+        devices.values().forEach(sorted -> rows.addAll(new Reference(scenario, sorted).windows()));
+        rows.sort(Comparator.comparingLong(Reference::startOf));
+        return scenario.has(Feature.ROLL_UP) ? rolledUp(rows, scenario.size() * 3000L) : rows;
+    }
+
+    private static long startOf(Fields row) {
+        return (long) row.get("window_start").number().toDouble();
+    }
+
+    private List<Event> withoutReplacedSpans(List<Event> sorted) {
+        Map<List<Long>, Event> winners = new HashMap<>();
+        sorted.forEach(event -> winners.merge(
+                List.of(event.time(), event.length()),
+                event,
+                (earlier, later) -> scenario.has(Feature.DROP) ? earlier : later));
+        return sorted.stream()
+                .filter(event -> winners.get(List.of(event.time(), event.length())) == event && event.values() != null)
+                .toList();
+    }
+
+    private List<Event> withoutDuplicates(List<Event> sorted) {
+        if (!scenario.has(Feature.DROP) && !scenario.has(Feature.REPLACE)) {
+            return sorted;
+        }
+        Map<String, Event> winners = new HashMap<>();
+        for (Event event : sorted) {
+            for (String name : namesIn(event)) {
+                winners.merge(
+                        event.time() + name, event, (earlier, later) -> scenario.has(Feature.DROP) ? earlier : later);
+            }
+        }
+        List<Event> kept = new ArrayList<>();
+        for (Event event : sorted) {
+            List<String> won = namesIn(event).stream()
+                    .filter(name -> winners.get(event.time() + name) == event)
+                    .toList();
+            Fields.Builder values = new Fields.Builder();
+            won.forEach(name -> values.put(name, event.values().get(name)));
+            if (!won.isEmpty()) {
+                kept.add(with(event, values.build()));
+            }
+        }
+        return kept;
+    }
+
+    private static List<String> namesIn(Event event) {
+        List<String> names = List.of("a", "b", "c").stream()
+                .filter(name -> !event.values().get(name).isNull())
+                .toList();
+        return names.isEmpty() ? List.of("nothing") : names;
+    }
+
+    private static Event with(Event event, Fields values) {
+        return new Event(event.id(), event.time(), event.length(), event.offset(), values);
+    }
+
+    private List<Event> derived(List<Event> sorted) {
+        List<Event> derived = new ArrayList<>();
+        boolean fresh = false;
+        for (int at = 0; at < sorted.size(); at++) {
+            Event event = sorted.get(at);
+            Value a = event.values().get("a");
+            Value b = event.values().get("b");
+            if (scenario.has(Feature.MERGE)) {
+                fresh |= !a.isNull() || !b.isNull();
+                boolean endsTime = at + 1 == sorted.size() || sorted.get(at + 1).time() > event.time();
+                a = fresh && endsTime ? merged(sorted.subList(0, at + 1), "a", event.time() + 1) : Value.NULL;
+                b = a.isNull() ? Value.NULL : merged(sorted.subList(0, at + 1), "b", event.time() + 1);
+                fresh &= !endsTime;
+            }
+            derived.add(with(event, event.values().with("p", product(a, b))));
+        }
+        return derived;
+    }
+
+    private static Value product(Value a, Value b) {
+        return a.isNull() || b.isNull()
+                ? Value.NULL
+                : Num.of(a.number().toDouble() * b.number().toDouble());
+    }
+
+    /** As it stood just before that time. */
+    private Value merged(List<Event> sorted, String name, long end) {
+        for (int at = sorted.size() - 1; at >= 0; at--) {
+            Event event = sorted.get(at);
+            if (event.time() < end && !event.values().get(name).isNull()) {
+                return event.time() + hold >= end ? event.values().get(name) : Value.NULL;
+            }
+        }
+        return name.equals("b") && scenario.has(Feature.STRICT_MERGE) ? Num.of(5) : Value.NULL;
+    }
+
+    private List<Fields> windows() {
+        List<Fields> rows = new ArrayList<>();
+        if (events.isEmpty()) {
+            return rows;
+        }
+        long last = events.get(events.size() - 1).time() + hold + size;
+        long first = events.get(0).time() / size * size;
+        for (long start = first, from = first; start <= last; start += size) {
+            OptionalLong drop = scenario.has(Feature.CYCLES) ? counter.drop(from, start + size) : OptionalLong.empty();
+            long until = drop.orElse(start + size);
+            Fields.Builder row = new Fields.Builder()
+                    .put("id", new Value.Text(events.get(0).id()))
+                    .put("window_start", Num.of(start))
+                    .put("window_end", Num.of(start + size));
+            if (scenario.has(Feature.CYCLES)) {
+                row.put("cycle_start", Num.of(from)).put("cycle_end", Num.of(until));
+                row.put("reset", Value.Bool.of(drop.isPresent()));
+            }
+            if (putFigures(row, from, until)) {
+                rows.add(row.build());
+            }
+            from = until;
+        }
+        return rows;
+    }
+
+    /** Returns whether there is a row. */
+    private boolean putFigures(Fields.Builder row, long from, long until) {
+        List<Event> inside = between(from, until);
+        if (inside.isEmpty()
+                && !(scenario.has(Feature.FILL)
+                        && between(from - hold + 1, from).stream().anyMatch(this::isRead))) {
+            return false;
+        }
+        List<Value> a = values(inside, "a");
+        List<Value> b = values(inside, "b");
+        double mean = a.stream()
+                .mapToDouble(value -> value.number().toDouble())
+                .average()
+                .orElse(0);
+        double squares = a.stream()
+                .mapToDouble(value -> Math.pow(value.number().toDouble() - mean, 2))
+                .sum();
+        row.put("n", Num.of(inside.size())).put("total", sum(a)).put("mean", a.isEmpty() ? Value.NULL : Num.of(mean));
+        row.put("spread", a.size() < 2 ? Value.NULL : Num.of(Math.sqrt(squares / (a.size() - 1))));
+        row.put("low", b.stream().min(Comparator.comparing(Value::number)).orElse(Value.NULL))
+                .put("high", highest(b));
+        row.put("opening", a.isEmpty() ? Value.NULL : a.get(0))
+                .put("closing", b.isEmpty() ? Value.NULL : b.get(b.size() - 1));
+        if (scenario.has(Feature.COLLECT)) {
+            row.put("each", new Value.Items(b));
+        }
+        if (scenario.has(Feature.DERIVE)) {
+            row.put("p_total", sum(values(inside, "p")))
+                    .put("p_count", Num.of(values(inside, "p").size()));
+        }
+        if (scenario.has(Feature.WEIGHTED)) {
+            putWeighted(row, from, until);
+        }
+        if (scenario.has(Feature.COUNTER)) {
+            row.putAll(counter.figures(from, until));
+        }
+        if (scenario.has(Feature.SPANS)) {
+            row.put("covered", Num.of(covered(inside) / 1000.0));
+        }
+        return !scenario.has(Feature.MERGE) || putMerged(row, until, !a.isEmpty());
+    }
+
+    /** Whether it has a value that the pipeline reads. */
+    private boolean isRead(Event event) {
+        boolean counts = scenario.has(Feature.COUNTER) || scenario.has(Feature.CYCLES);
+        return namesIn(event).stream()
+                .anyMatch(name -> name.equals("a") || name.equals("b") || (counts && name.equals("c")));
+    }
+
+    private boolean putMerged(Fields.Builder row, long until, boolean triggered) {
+        Value a = merged(events, "a", until);
+        Value b = merged(events, "b", until);
+        row.put("a", a).put("b", b);
+        if (scenario.has(Feature.DERIVE) && !product(a, b).isNull()) {
+            row.put("p", product(a, b));
+        }
+        return !scenario.has(Feature.STRICT_MERGE) || (triggered && !a.isNull() && !b.isNull());
+    }
+
+    private void putWeighted(Fields.Builder row, long from, long until) {
+        Map<Double, Long> a = heldFor("a", from, until);
+        Map<Double, Long> b = heldFor("b", from, until);
+        long held = a.values().stream().mapToLong(Long::longValue).sum();
+        row.put("level", a.isEmpty() ? Value.NULL : Num.of(area(a) / held));
+        row.put("area", b.isEmpty() ? Value.NULL : Num.of(area(b) / 1000));
+        row.put("at_one", b.isEmpty() ? Value.NULL : Num.of(b.getOrDefault(1.0, 0L) / 1000.0));
+    }
+
+    private static double area(Map<Double, Long> held) {
+        return held.entrySet().stream()
+                .mapToDouble(entry -> entry.getKey() * entry.getValue())
+                .sum();
+    }
+
+    /** The milliseconds for which each value held. */
+    private Map<Double, Long> heldFor(String name, long from, long until) {
+        boolean spans = scenario.has(Feature.SPANS);
+        List<Event> readings = between(spans ? from : from - hold, until).stream()
+                .filter(event -> !event.values().get(name).isNull())
+                .toList();
+        Map<Double, Long> held = new HashMap<>();
+        for (int at = 0; at < readings.size(); at++) {
+            Event event = readings.get(at);
+            long next = at + 1 < readings.size() ? readings.get(at + 1).time() : until;
+            long length = spans ? event.length() : Math.min(next, event.time() + hold) - Math.max(from, event.time());
+            if (length > 0) {
+                held.merge(event.values().get(name).number().toDouble(), length, Long::sum);
+            }
+        }
+        return held;
+    }
+
+    private static long covered(List<Event> sorted) {
+        long covered = 0;
+        long reached = 0;
+        for (Event event : sorted) {
+            covered += Math.max(0, event.time() + event.length() - Math.max(reached, event.time()));
+            reached = Math.max(reached, event.time() + event.length());
+        }
+        return covered;
+    }
+
+    private List<Event> between(long from, long until) {
+        return events.stream()
+                .filter(event -> event.time() >= from && event.time() < until)
+                .toList();
+    }
+
+    private static List<Value> values(List<Event> events, String name) {
+        return column(events.stream().map(Event::values).toList(), name);
+    }
+
+    private static List<Value> column(List<Fields> rows, String name) {
+        return rows.stream()
+                .map(row -> row.get(name))
+                .filter(value -> !value.isNull())
+                .toList();
+    }
+
+    private static Value sum(List<Value> values) {
+        return values.isEmpty()
+                ? Value.NULL
+                : Num.of(values.stream()
+                        .mapToDouble(value -> value.number().toDouble())
+                        .sum());
+    }
+
+    private static Value highest(List<Value> values) {
+        return values.stream().max(Comparator.comparing(Value::number)).orElse(Value.NULL);
+    }
+
+    private static List<Fields> rolledUp(List<Fields> rows, long size) {
+        Map<Long, List<Fields>> windows = rows.stream()
+                .collect(Collectors.groupingBy(row -> startOf(row) / size * size, TreeMap::new, Collectors.toList()));
+        List<Fields> above = new ArrayList<>();
+        windows.forEach((start, below) -> above.add(new Fields.Builder()
+                .put("window_start", Num.of(start))
+                .put("rows", Num.of(below.size()))
+                .put("n", sum(column(below, "n")))
+                .put("total", sum(column(below, "total")))
+                .put("high", highest(column(below, "high")))
+                .build()));
+        return above;
+    }
+}

@@ -1,0 +1,100 @@
+package weir.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import weir.row.Row;
+import weir.value.Fields;
+import weir.value.IsoTime;
+import weir.value.Json;
+import weir.value.Num;
+import weir.value.Path;
+import weir.value.Times;
+import weir.value.Value;
+import weir.value.WrittenTime;
+
+/** Compares rows. */
+public final class Rows {
+    private Rows() {}
+
+    /** Integers must be equal, and other numbers agree to nine digits. */
+    public static boolean alike(Value actual, Value expected) {
+        if (actual instanceof Num one && expected instanceof Num other) {
+            return one instanceof Num.Real || other instanceof Num.Real
+                    ? Math.abs(one.toDouble() - other.toDouble()) <= 1e-9 * Math.abs(other.toDouble()) + 1e-12
+                    : one.equals(other);
+        }
+        if (actual instanceof Fields one && expected instanceof Fields other) {
+            return one.size() == other.size() && holds(one, other);
+        }
+        if (actual instanceof Value.Items one && expected instanceof Value.Items other) {
+            return one.items().size() == other.items().size()
+                    && IntStream.range(0, one.items().size())
+                            .allMatch(at ->
+                                    alike(one.items().get(at), other.items().get(at)));
+        }
+        return actual.equals(expected);
+    }
+
+    private static boolean holds(Fields row, Fields part) {
+        return IntStream.range(0, part.size())
+                .allMatch(at -> row.has(part.name(at)) && alike(row.get(part.name(at)), part.value(at)));
+    }
+
+    /** As many rows as expected, each with at least the fields of its counterpart. */
+    public static void assertMatch(List<Fields> actual, List<Fields> expected) {
+        for (int at = 0; at < Math.max(actual.size(), expected.size()); at++) {
+            if (at >= actual.size() || at >= expected.size() || !holds(actual.get(at), expected.get(at))) {
+                fail(
+                        "row %d of %d is%n  %s%nand row %d of %d should be%n  %s",
+                        at, actual.size(), shown(actual, at), at, expected.size(), shown(expected, at));
+            }
+        }
+    }
+
+    private static String shown(List<Fields> rows, int at) {
+        String text = at < rows.size() ? rows.get(at).text() : "missing";
+        return text.substring(0, Math.min(text.length(), 2000));
+    }
+
+    public static List<Fields> withoutRevisions(List<Fields> rows) {
+        return rows.stream().map(row -> row.without(Row.REVISION)).toList();
+    }
+
+    /** Each window's revisions count up from 0, and only what stands is withdrawn. */
+    public static void assertRevisionsRise(List<Harness.Sent> sent) {
+        Map<Object, Long> next = new HashMap<>();
+        Map<Object, Fields> standing = new HashMap<>();
+        for (Harness.Sent one : sent) {
+            Object window = List.of(one.row().series(), one.row().time());
+            Fields before = standing.put(window, one.shaped());
+            if (one.shaped() == null) {
+                assertThat(before).as("what is withdrawn").isNotNull();
+            } else {
+                assertThat(one.row().revision()).isEqualTo(next.merge(window, 1L, Long::sum) - 1);
+            }
+        }
+    }
+
+    /** The columns of each row, joined by spaces, with times as seconds since {@link Harness#START}. */
+    public static List<String> table(List<Fields> rows, String columns) {
+        return rows.stream()
+                .map(row -> row == null
+                        ? "withdrawn"
+                        : Arrays.stream(columns.split(" "))
+                                .map(column -> cell(Path.parse(column).in(row)))
+                                .collect(Collectors.joining(" ")))
+                .toList();
+    }
+
+    private static String cell(Value value) {
+        WrittenTime time = value instanceof Value.Text ? IsoTime.parse(value.text()) : null;
+        return time == null ? value.text() : Json.text(Times.seconds(time.micros() - Harness.START));
+    }
+}
