@@ -17,6 +17,9 @@ import weir.window.Rhythm;
 
 /** Runs the {@link Review} from each changed segment on, for as long as it leaves a segment in another state. */
 final class Reviewer {
+    /** Later readings tell about a counter's past, so a review goes this many segments further than it is asked to. */
+    private static final int LOOK_AHEAD = 3;
+
     private final Recipe recipe;
     private final Rhythm rhythm;
     private final Segments segments;
@@ -42,7 +45,8 @@ final class Reviewer {
 
     /** Reviews the stale segments that start no later than the time, and reports the first that it leaves. */
     void run(long until, Timeline.Windows windows) {
-        while (!stale.isEmpty() && stale.first().time() <= until) {
+        int ahead = recipe.hasCounters() ? LOOK_AHEAD : 0;
+        while (!stale.isEmpty() && (stale.first().time() <= until || ahead-- > 0)) {
             segments.shelf.trim();
             Segment segment = segments.shelf.get(Objects.requireNonNull(stale.pollFirst()));
             if (segment != null) {
@@ -50,14 +54,24 @@ final class Reviewer {
             }
         }
         if (!stale.isEmpty()) {
+            judgeForNow(segments.before(stale.first()), windows);
             windows.changed(stale.first().time());
+        }
+    }
+
+    /** Gives new readings a verdict until the review goes on. The others keep theirs, since it may not get to them. */
+    private void judgeForNow(@Nullable Segment last, Timeline.Windows windows) {
+        if (last != null && recipe.hasCounters()) {
+            new Review(recipe, rhythm, last.reviewed)
+                    .conclude((counter, reading, verdict) -> apply(last, counter, reading, verdict, false, windows));
         }
     }
 
     private void review(Segment segment, Timeline.Windows windows) {
         Segment before = segments.before(segment.from);
         Review review = new Review(recipe, rhythm, before == null ? new byte[0] : before.reviewed);
-        Review.Rulings rulings = (counter, reading, verdict) -> apply(segment, counter, reading, verdict, windows);
+        Review.Rulings rulings =
+                (counter, reading, verdict) -> apply(segment, counter, reading, verdict, true, windows);
         if (review.read(segments.entries(segment), segment.until.time() == segment.lastTime, rulings)) {
             changed(segment, segment.firstTime, windows);
         }
@@ -77,7 +91,12 @@ final class Reviewer {
     }
 
     private void apply(
-            Segment current, Counter counter, Moment reading, @Nullable Verdict verdict, Timeline.Windows windows) {
+            Segment current,
+            Counter counter,
+            Moment reading,
+            @Nullable Verdict verdict,
+            boolean overrules,
+            Timeline.Windows windows) {
         boolean earlier = current.from.isAfter(reading);
         if (earlier && windows.isForgotten(reading.time())) {
             return;
@@ -86,7 +105,9 @@ final class Reviewer {
         if (segment != null) {
             List<Entry> entries = segments.entries(segment);
             int at = Collections.binarySearch(entries, new Entry(reading, 0, null, Fields.EMPTY), Entry.IN_ORDER);
-            if (at >= 0 && entries.get(at).judge(counter, verdict)) {
+            if (at >= 0
+                    && (overrules || entries.get(at).verdict(counter) == null)
+                    && entries.get(at).judge(counter, verdict)) {
                 changed(segment, reading.time(), windows);
             }
         }

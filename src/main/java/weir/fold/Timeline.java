@@ -56,16 +56,12 @@ public final class Timeline {
         inbox.add(new Entry(reading.moment(), reading.unquoted(), reading.span(), reading.fields()), weight);
         budget.spend(weight);
         if (inbox.isFull()) {
-            sortIn(-Times.NEVER, windows);
+            settle(-Times.NEVER, windows);
         }
     }
 
-    /** Brings all up to that time up to date. Any later reading can change a counter's past, so counters go to the end. */
+    /** Brings all up to that time up to date. What is left for later is reported as changed. */
     public void settle(long until, Windows windows) {
-        sortIn(recipe.hasCounters() ? Times.NEVER : until, windows);
-    }
-
-    private void sortIn(long until, Windows windows) {
         List<Entry> entries = inbox.takeSorted();
         List<Moment> changed = new ArrayList<>();
         segments.insert(entries, recipe, rhythm.grid(), changed::add);
