@@ -132,7 +132,14 @@ final class Admission {
             }
         }
         Window next = recipe.carries() ? series.windows.above(interval, false) : null;
-        return next != null && next.forgotten && reaches(reading, next);
+        if (next == null || next.forgotten) {
+            return next != null && reaches(reading, next);
+        }
+        // Kept windows lie between. They take up a counter's step, but hand on the merged fields that they lack.
+        Interval stretch = series.forgotten.atOrAfter(interval.end());
+        Window edge =
+                stretch == null ? null : series.windows.above(new Interval(stretch.start(), stretch.start()), true);
+        return edge != null && edge.forgotten && changesMerged(reading, edge);
     }
 
     private boolean reaches(Reading reading, Window later) {
@@ -142,18 +149,22 @@ final class Admission {
                 || (stillHeld && !recipe.aggregates().heldValues(fields).isEmpty())) {
             return true;
         }
-        Merger merger = recipe.merger();
-        Carried carried = later.carried;
-        if (merger == null || carried == null) {
-            return false;
-        }
         if (stillHeld
                 && recipe.afterMerge().inputs().stream()
                         .anyMatch(input -> !input.in(fields).isNull())) {
             return true;
         }
+        return changesMerged(reading, later);
+    }
+
+    private boolean changesMerged(Reading reading, Window later) {
+        Merger merger = recipe.merger();
+        Carried carried = later.carried;
+        if (merger == null || carried == null) {
+            return false;
+        }
         Latest changed = carried.latest().copy();
-        changed.add(merger.brought(fields), reading.moment());
+        changed.add(merger.brought(reading.fields()), reading.moment());
         long end = carried.cycleEnd() - 1;
         return !merger.shown(changed, end).equals(merger.shown(carried.latest(), end));
     }

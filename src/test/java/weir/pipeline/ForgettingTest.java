@@ -1,0 +1,179 @@
+package weir.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import weir.testing.Harness;
+
+/** {@code corrections}, {@code too_late} and {@code forget}. */
+class ForgettingTest {
+    private static final String WINDOW = "window: {size: 10s, grace: 0s, corrections: 1m}\n";
+    private static final String SUMS = WINDOW + "aggregates: {total: sum(v)}\n";
+
+    private final Live live = new Live(SUMS, "revision total");
+
+    @Test
+    void aWindowCanBeCorrectedUntilItIsForgotten() {
+        live.read(0, 1).pass("10s").read(10, 2).pass("59s").read(1, 4);
+        assertThat(live.reasons()).isEmpty();
+        live.pass("70s").read(2, 8).pass("1m");
+        assertThat(live.reasons()).containsExactly("too_late");
+        assertThat(live.lastRows()).containsExactly("0 1 5", "10 0 2");
+    }
+
+    @Test
+    void correctionsStartOnlyWhenTheKeyHasMovedPast() {
+        live.read(0, 1).pass("30m").read(1, 2).pass("1m");
+        assertThat(live.lastRows()).containsExactly("0 1 3");
+    }
+
+    @Test
+    void eachChangeRestartsThem() {
+        live.read(0, 1).pass("10s").read(10, 0);
+        for (int round = 0; round < 4; round++) {
+            live.pass("55s").read(1, 1);
+        }
+        assertThat(live.pass("1m").lastRows()).startsWith("0 4 5");
+    }
+
+    @Test
+    void neitherAnOutageNorABacklogCounts() {
+        live.read(0, 1).pass("10s").read(10, 0).pass("30s").harness.restart().skip("3d");
+        for (int minute = 0; minute < 100; minute++) {
+            live.harness.skip("1m").tick(live.harness.now() - 30_000_000);
+        }
+        live.pass("20s").harness.restart();
+        assertThat(live.read(1, 2).reasons()).isEmpty();
+    }
+
+    @Test
+    void timeBeforeARestartStillCounts() {
+        live.read(0, 1).pass("10s").read(10, 0).pass("40s").harness.restart();
+        assertThat(live.pass("25s").read(1, 2).reasons()).containsExactly("too_late");
+    }
+
+    @Test
+    void aBacklogIntoWindowsThatNeverHadARowIsNotLate() {
+        live.read(-900, 1).read(0, 1).read(10, 1).pass("5m").news();
+        live.read(-604_800, 2).read(-500, 3).read(-10, 4).pass("5s");
+        assertThat(live.reasons()).isEmpty();
+        assertThat(live.news()).containsExactly("-604800 0 2", "-500 0 3", "-10 0 4");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "aggregates: {x: sum(v)}",
+                "merge: {}",
+                "aggregates: {x: increase(v)}",
+                "hold: 5m\naggregates: {x: time_avg(v)}"
+            })
+    void oneWrongTimestampMakesNoGoodReadingLate(String figures) {
+        for (long wrong : new long[] {400, -1_000_000_000}) {
+            Live device = new Live(WINDOW + figures, "x");
+            device.read(0, 0).read(wrong, 0);
+            for (int second = 20; second < 900; second += 20) {
+                device.pass("20s").read(second, second);
+            }
+            assertThat(device.reasons()).isEmpty();
+        }
+    }
+
+    @Test
+    void aBacklogIsLateOnlyIfAForgottenRowWouldHaveCarriedIt() {
+        Live merged = new Live(WINDOW + "merge: {fields: [v, w]}", "v w");
+        merged.read(0, 1).pass("10s").read(10, 2).pass("5m");
+        assertThat(merged.read(-100, 9).reasons()).isEmpty();
+        assertThat(merged.read("pump", -200, "w", 9).reasons()).containsExactly("too_late");
+        assertThat(merged.pass("5s").lastRows()).containsExactly("-100 9 null", "0 1 null", "10 2 null");
+    }
+
+    @Test
+    void aHeldValueIsLateOnlyIfItWouldLastIntoAForgottenRow() {
+        Live held = new Live(WINDOW + "hold: 20s\naggregates: {level: time_avg(v)}", "level");
+        held.read(5, 1).pass("10s").read(10, 2).pass("5m");
+        assertThat(held.read(-20, 9).reasons()).isEmpty();
+        assertThat(held.read(-9, 9).reasons()).containsExactly("too_late");
+    }
+
+    @Test
+    void aCounterReadingBeforeAForgottenWindowIsLate() {
+        Live counter = new Live(WINDOW + "aggregates: {used: increase(v)}", "used");
+        counter.read(0, 100).pass("10s").read(10, 110).pass("5m");
+        assertThat(counter.read(-500, 20).reasons()).containsExactly("too_late");
+    }
+
+    @Test
+    void mergedValuesOutliveTheirWindows() {
+        Live merged = new Live(WINDOW + "merge: {fields: [v, w]}", "v w");
+        merged.read("pump", 0, "w", 7);
+        for (int second = 10; second <= 600; second += 10) {
+            merged.pass("10s").read(second, second).harness.restart();
+        }
+        assertThat(merged.pass("10s").lastRows()).hasSize(61).endsWith("600 600 7");
+    }
+
+    @Test
+    void countersAndCyclesGoOnFromForgottenWindows() {
+        Live meter = new Live(
+                "window: {size: 1m, grace: 0s, corrections: 1m}\ncycles: {field: v, drift: 15s}\naggregates: {used: increase(v)}",
+                "cycle_start cycle_end used");
+        for (int second = 0; second < 600; second += 5) {
+            meter.read(second, (second + 5) % 60).pass("5s");
+        }
+        meter.read(0, 5).pass("2m");
+        assertThat(meter.reasons()).containsExactly("too_late");
+        assertThat(meter.lastRows()).startsWith("0 0 55 50", "60 55 115 55").contains("540 535 595 55");
+    }
+
+    @Test
+    void aSilentKeyIsDroppedWithItsValues() {
+        Live merged = new Live(WINDOW + "merge: {fields: [v, w]}\nforget: 5m", "v w");
+        merged.read("pump", 0, "w", 7)
+                .pass("290s")
+                .read(290, 1)
+                .pass("290s")
+                .read(580, 2)
+                .pass("310s");
+        assertThat(merged.read(890, 3).pass("10s").lastRows()).endsWith("580 2 7", "890 3 null");
+    }
+
+    @Test
+    void aKeyIsNotDroppedWhileItHasAnUnsentWindow() {
+        Live hourly = new Live("window: {size: 1h, corrections: 1m}\naggregates: {total: sum(v)}\nforget: 1m", "total");
+        assertThat(hourly.read(0, 3).pass("62m").news()).containsExactly("0 3");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                SUMS,
+                WINDOW + "merge: {}\naggregates: {all: collect(v)}",
+                WINDOW + "hold: 25s\naggregates: {level: time_avg(v)}",
+                WINDOW + "cycles: {field: v}\naggregates: {used: increase(v)}",
+                "input: {key: id, time: ts, interval: 2s}\n" + SUMS,
+                "merge: {}"
+            })
+    void theStoreLevelsOffAndEndsEmpty(String settings) {
+        Live steady = new Live(settings + "\nforget: 10m", "");
+        long early = 0;
+        for (int second = 0; second <= 3000; second += 2) {
+            steady.read(second, second % 10).pass("2s").harness.flush();
+            early = second == 600 ? steady.harness.store().bytes() : early;
+        }
+        assertThat(steady.harness.store().bytes()).isLessThan(early * 5 / 4);
+        steady.pass("11m").harness.flush();
+        assertThat(steady.harness.store().keys()).containsExactly(Keys.ENGINE);
+        assertThat(steady.harness.engine().activeSeries()).isZero();
+    }
+
+    @Test
+    void overFilesNothingIsTooLate() {
+        Harness file = new Harness(Live.config(SUMS), Pace.AS_DUE);
+        file.send("{\"id\":1,\"ts\":0,\"v\":1}\n{\"id\":1,\"ts\":900000,\"v\":1}")
+                .pass("1h");
+        assertThat(file.send("{\"id\":1,\"ts\":1,\"v\":1}").reasons()).isEmpty();
+    }
+}
