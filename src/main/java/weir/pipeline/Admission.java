@@ -58,7 +58,7 @@ final class Admission {
             }
         }
         Rejection tooLarge = windowed ? null : checkRowOfItsOwn(series, reading);
-        Map<Long, Integer> sizes = windowed ? sizer.measure(reading.fields()) : Map.of();
+        Map<Long, Integer> sizes = windowed ? sizer.measure(reading.fields(), series.footprint != null) : Map.of();
         Footprint footprint = recipe.merger() != null ? series.footprint : window == null ? null : window.footprint;
         if (!sizes.isEmpty()) {
             footprint = footprint == null ? new Footprint() : footprint;

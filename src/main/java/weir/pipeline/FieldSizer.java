@@ -53,15 +53,19 @@ final class FieldSizer {
                 .toArray();
     }
 
-    /** Bytes by the digest of each such field's place. */
-    Map<Long, Integer> measure(Fields record) {
+    /**
+     * Bytes by the digest of each such field's place.
+     *
+     * @param allMerged also measures small merged values, which free the room of large ones that they replace
+     */
+    Map<Long, Integer> measure(Fields record, boolean allMerged) {
         if (merged.isEmpty() && wildcards.isEmpty() && shown.length == 0) {
             return Map.of();
         }
         Map<Long, Integer> sizes = new HashMap<>();
         for (Path field : merged) {
             Value value = field.depth() == 0 ? ownFields.of(record) : field.in(record);
-            if (value instanceof Fields || value.weight() > SMALL_WEIGHT) {
+            if (allMerged || value instanceof Fields || value.weight() > SMALL_WEIGHT) {
                 addLeaves(place(field), 0, value, sizes);
             }
         }

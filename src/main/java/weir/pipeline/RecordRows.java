@@ -99,7 +99,7 @@ final class RecordRows {
     }
 
     private @Nullable Rejection makeRoom(Series series, Reading reading) {
-        Map<Long, Integer> sizes = sizer.measure(reading.fields());
+        Map<Long, Integer> sizes = sizer.measure(reading.fields(), series.footprint != null);
         if (sizes.isEmpty()) {
             return null;
         }
