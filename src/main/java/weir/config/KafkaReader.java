@@ -20,10 +20,6 @@ final class KafkaReader {
     private static final Pattern FOREIGN = Pattern.compile(".*_SERVICE_(HOST|PORT(_.*)?)|.*_PORT(_[0-9]+_.*)?|.*_OPTS"
             + "|KAFKA_(HOME|VERSION|DEBUG|CLUSTER_ID|LOG_DIRS?|LOG4J_.*|CFG_.*)");
 
-    /** Kafka ignores names that it does not know. A slip in one of these would quietly put a default in its place. */
-    private static final List<String> VITAL =
-            List.of(SERVERS, ServiceSettings.APPLICATION_ID, "security.protocol", "processing.guarantee", "state.dir");
-
     private final Map<String, String> overrides = new HashMap<>();
     private final Map<String, String> properties = new HashMap<>();
     private final Map<String, Setting> places = new HashMap<>();
@@ -90,7 +86,8 @@ final class KafkaReader {
         if (earlier != null) {
             setting.problem("it is repeated; it is also on line " + earlier.line());
         }
-        for (String vital : VITAL) {
+        // Kafka ignores a name that it does not know, so a slip in one of these would quietly leave its default.
+        for (String vital : Sections.KAFKA.names()) {
             if (!name.equals(vital) && new LevenshteinDistance(2).apply(name.toLowerCase(Locale.ROOT), vital) >= 0) {
                 setting.problem("Kafka has no such property; did you mean " + Wording.quote(vital) + "?");
             }

@@ -43,11 +43,11 @@ final class MergeReader {
     }
 
     @Nullable
-    MergeSettings read(InputSettings input, boolean hasWindow) {
+    MergeSettings read(InputSettings input, boolean hasSpans, boolean hasWindow) {
         if (!merge.whole().isWritten()) {
             return null;
         }
-        if (input.hasSpans() && !hasWindow && !merge.whole().isFaulty()) {
+        if (hasSpans && !hasWindow && !merge.whole().isFaulty()) {
             merge.whole().problem("records with spans can be merged only in a window; add one");
         }
         if (merge.get("fields").isList() && fields.isEmpty() && knowsFields()) {

@@ -3,6 +3,7 @@ package weir.config;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregate;
 import weir.aggregate.Function;
@@ -60,7 +61,7 @@ final class PipelineReader {
                 source,
                 FilterReader.read(pipeline.get("filter"), readEarly),
                 SensorsReader.read(pipeline.get("sensors"), source, knowsKey, readEarly),
-                merge.read(source, window != null),
+                merge.read(source, source.hasSpans() && outline.input().whole().isMap(), window != null),
                 pipeline.get("hold").as(Scalars::positiveLength),
                 Found.values(results.derive()),
                 window,
@@ -70,7 +71,9 @@ final class PipelineReader {
                 pipeline.get("forget").or(PipelineSettings.DEFAULT_FORGET, Scalars::positiveLength));
         Columns columns = Columns.of(settings);
         results.failed().forEach(name -> columns.add(name, true));
-        if (!knowsKey || !merge.knowsFields() || !results.knowsNames()) {
+        boolean lostStage =
+                Stream.of("merge", "derive", "window", "cycles", "aggregates").anyMatch(pipeline::isMisplaced);
+        if (lostStage || !knowsKey || !merge.knowsFields() || !results.knowsNames()) {
             columns.allowAnything();
         }
         checkNeeds(settings);
@@ -85,7 +88,10 @@ final class PipelineReader {
     private void checkNeeds(PipelineSettings settings) {
         for (String name : List.of("aggregates", "cycles")) {
             Setting stage = pipeline.get(name);
-            if (settings.window() == null && stage.isMap() && !stage.members().isEmpty()) {
+            if (settings.window() == null
+                    && !pipeline.isMisplaced("window")
+                    && stage.isMap()
+                    && !stage.members().isEmpty()) {
                 stage.problem("they need a window; add one, such as window: {size: 1h}");
             }
         }

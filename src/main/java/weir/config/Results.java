@@ -5,6 +5,7 @@ import java.util.List;
 import weir.aggregate.Aggregate;
 import weir.aggregate.Call;
 import weir.config.yaml.Found;
+import weir.config.yaml.Scalars;
 import weir.config.yaml.Setting;
 import weir.expression.Derived;
 import weir.expression.Expression;
@@ -66,7 +67,7 @@ final class Results {
 
     private void aggregate(Setting member) {
         String name = member.nameAs(text -> text);
-        Aggregate aggregate = name == null ? null : member.as(call -> Aggregate.parse(name, call));
+        Aggregate aggregate = name == null ? null : member.as(call -> Aggregate.parse(name, Scalars.straight(call)));
         if (aggregate != null) {
             aggregates.add(new Found<>(aggregate, member));
             return;

@@ -6,6 +6,16 @@ import weir.config.yaml.Names;
 /** Every name that a config may have, by section. */
 public final class Sections {
     public static final Names TOP = Names.of("at the top level", "kafka", "http", "dead_letters", "pipelines");
+
+    /** Only the best known: this section takes any of Kafka's properties. */
+    public static final Names KAFKA = Names.of(
+            "under kafka",
+            "bootstrap.servers",
+            "application.id",
+            "security.protocol",
+            "processing.guarantee",
+            "state.dir");
+
     public static final Names HTTP = Names.of("under http", "host", "port");
     public static final Names PIPELINE = Names.of(
             "in a pipeline",
@@ -53,7 +63,8 @@ public final class Sections {
     public static final Names OUTPUT = Names.of("under output", "topic", "filter", "fields", "rename", "time_format");
 
     public static final List<Names> ALL = List.of(
-            TOP, HTTP, PIPELINE, INPUT, KEY_FIELD, PIVOT, UNPIVOT, CONDITION, SENSORS, MERGE, WINDOW, CYCLES, OUTPUT);
+            TOP, KAFKA, HTTP, PIPELINE, INPUT, KEY_FIELD, PIVOT, UNPIVOT, CONDITION, SENSORS, MERGE, WINDOW, CYCLES,
+            OUTPUT);
 
     private Sections() {}
 }

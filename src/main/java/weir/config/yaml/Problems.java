@@ -41,8 +41,13 @@ final class Problems {
         misplaced.add(meant);
     }
 
-    /** For a problem past which the file cannot be read. */
+    boolean isMisplaced(Place place) {
+        return misplaced.contains(place);
+    }
+
+    /** For a problem past which the file cannot be read. It explains whatever else was found on its line. */
     Mistake fatal(int line, String text) {
+        found.removeIf(problem -> problem.line() == line);
         add(line, text);
         return new Mistake(report());
     }

@@ -22,6 +22,14 @@ public final class Scalars {
 
     private Scalars() {}
 
+    /** For text with a grammar of its own, where curly quotes would pass for part of a word. */
+    public static String straight(String text) {
+        if (SyntaxErrors.hasCurlyQuotes(text)) {
+            throw new Mistake(SyntaxErrors.CURLY_QUOTES);
+        }
+        return text;
+    }
+
     public static boolean flag(String text) {
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "true", "yes", "on" -> true;

@@ -24,9 +24,12 @@ public final class Section {
                 settings.put(entry.name().text(), whole.member(entry));
             }
         }
+        String previous = "";
         for (Entry entry : entries) {
-            if (!names.names().contains(entry.name().text()) && !isShelf(entry)) {
-                stray(entry);
+            if (names.names().contains(entry.name().text())) {
+                previous = entry.name().text();
+            } else if (!isShelf(entry)) {
+                stray(entry, previous);
             }
         }
         for (String name : names.names()) {
@@ -53,12 +56,17 @@ public final class Section {
         return setting;
     }
 
+    /** Whether it has turned up in another section, among those read so far. */
+    public boolean isMisplaced(String name) {
+        return whole.document().problems().isMisplaced(new Place(whole.part(), names.place(), name));
+    }
+
     /** As in Compose files, a name that starts with x- is a place to keep anchors. */
     private static boolean isShelf(Entry entry) {
         return entry.name().text().startsWith("x-");
     }
 
-    private void stray(Entry entry) {
+    private void stray(Entry entry, String previous) {
         String name = entry.name().text();
         String unknown = "there is no setting " + Wording.quote(name) + " " + names.place();
         String beforeColon = name.split("[:=]", 2)[0].strip();
@@ -81,6 +89,7 @@ public final class Section {
             excuse(nearest.get());
         } else if (entry.bare()) {
             problem = "inside { } a comma ends the value; put a value that has a comma in quotes";
+            settings.computeIfPresent(previous, (cut, half) -> whole.unreadable(cut));
         } else {
             problem = unknown + elsewhere(name);
         }

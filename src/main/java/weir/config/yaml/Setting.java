@@ -183,22 +183,24 @@ public final class Setting {
 
     /** The members of a map whose names the user chooses. */
     public List<Setting> members() {
-        return entries().stream().map(this::member).toList();
+        return entries("with a space after each colon").stream()
+                .map(this::member)
+                .toList();
     }
 
     /** A map whose names are fixed. Call this once for a setting, and keep the result. */
     public Section section(Names names) {
-        List<Entry> entries = entries();
+        List<Entry> entries = entries("of " + String.join(", ", names.names()));
         return new Section(this, entries, isMap() || !faulty, names);
     }
 
-    private List<Entry> entries() {
+    private List<Entry> entries(String which) {
         if (node instanceof Mapping mapping) {
             return mapping.entries();
         }
         if (!isEmpty()) {
             problem("expected \"name: value\" pairs, "
-                    + (isList() ? "not a list; leave out the dashes or the [ ]" : "with a space after each colon"));
+                    + (isList() ? "not a list; leave out the dashes or the [ ]" : which));
         }
         return List.of();
     }

@@ -1,5 +1,6 @@
 package weir.config.yaml;
 
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
@@ -12,6 +13,8 @@ final class SyntaxErrors {
             "there are curly quotes here, as a word processor writes them; use straight ones (\" or ')";
     static final String ODD_SPACE =
             "there is a no-break or invisible space here, as copied from a web page; use plain spaces";
+
+    private static final Pattern WILDCARD_NAME = Pattern.compile("(?:^|[{,]) *+\\*[^ :,{]*+: ");
 
     private SyntaxErrors() {}
 
@@ -64,6 +67,9 @@ final class SyntaxErrors {
         }
         if (hasCurlyQuotes(source)) {
             return CURLY_QUOTES;
+        }
+        if (WILDCARD_NAME.matcher(source).find()) {
+            return "YAML takes what starts with * for an alias; put such a name in quotes, as in \"*_avg\"";
         }
         if (problem.contains("escape")) {
             return "in double quotes a backslash starts an escape; write it twice, or use single quotes";
