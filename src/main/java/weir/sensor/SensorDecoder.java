@@ -16,6 +16,9 @@ import weir.value.Wording;
 
 /** The first half of {@code sensors}: a reading becomes one for each sensor of its input, decoded. Thread-safe. */
 public final class SensorDecoder {
+    /** A batch of status words, each of 64 bits, must not fill the heap. */
+    private static final int MAX_ADDED_READINGS = 250_000;
+
     private final SensorSettings settings;
     private final LiveCatalog catalog;
     private final Path place;
@@ -29,9 +32,19 @@ public final class SensorDecoder {
     /** Replaces the message's readings. The key of each gets one more part, for its sensor. */
     public void decode(Parsed parsed) {
         Catalog current = catalog.sensors();
+        int added = 0;
         for (Reading reading : parsed.takeReadings()) {
             List<Value> key = reading.key().texts();
             List<Sensor> sensors = current.serving(key.get(settings.device()), key.get(settings.name()));
+            added += sensors.size() - 1;
+            if (added > MAX_ADDED_READINGS) {
+                parsed.takeReadings();
+                parsed.reject(new Rejection(
+                        Reason.TOO_LARGE,
+                        "sensors that share an input would add more than " + MAX_ADDED_READINGS
+                                + " readings to the message"));
+                return;
+            }
             Value sent = place.in(reading.fields());
             Num raw = sent.number();
             boolean isState = raw == null && (sent.isNull() || sent instanceof Value.Text);

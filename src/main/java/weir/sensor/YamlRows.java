@@ -31,7 +31,7 @@ import weir.value.Wording;
  * under a name. Every scalar is text as it was written, like a cell of a CSV file.
  */
 final class YamlRows {
-    /** For one row, with what its aliases stand for. */
+    /** For one row, with what its aliases stand for. Long text counts as several values. */
     private static final int MAX_VALUES = 100_000;
 
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
@@ -150,7 +150,7 @@ final class YamlRows {
         int valuesBefore = values;
         int deepestBefore = deepest;
         deepest = 0;
-        grow(1, depth);
+        grow(event instanceof ScalarEvent text ? 1 + text.getValue().length() / 100 : 1, depth);
         Value value = event instanceof ScalarEvent scalar
                 ? scalar.isPlain() && NULLS.contains(scalar.getValue()) ? Value.NULL : new Value.Text(scalar.getValue())
                 : event.getEventId() == Event.ID.SequenceStart ? items(depth) : members(depth);
