@@ -36,9 +36,19 @@ final class Claims {
         return free;
     }
 
+    /** Whether this place, or one that it lies within, has an owner. */
+    boolean covers(Path place) {
+        return ownerAbove(place) != null;
+    }
+
     @Nullable
     String ownerAround(Path place) {
         String owner = ownersWithin.get(place);
+        return owner != null ? owner : ownerAbove(place);
+    }
+
+    private @Nullable String ownerAbove(Path place) {
+        String owner = null;
         for (Path above = place; owner == null && above.depth() > 0; above = above.parent()) {
             owner = owners.get(above);
         }

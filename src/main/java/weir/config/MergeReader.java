@@ -22,11 +22,13 @@ final class MergeReader {
     private final List<Found<Path>> fields;
     private final List<Found<Path>> trigger;
     private final Map<Path, Value> defaults = new LinkedHashMap<>();
+    private final Claims listed = new Claims();
     private final Claims defaulted = new Claims();
 
     MergeReader(Setting setting) {
         merge = setting.section(Sections.MERGE);
         fields = merge.get("fields").each(Path::parse);
+        fields.forEach(field -> listed.reserve(field.value(), ""));
         trigger = merge.get("trigger").each(Path::parse);
     }
 
@@ -80,9 +82,7 @@ final class MergeReader {
                 readDefaults(member, path, own);
                 continue;
             }
-            if (fields.isEmpty()
-                    ? !own.includes(path)
-                    : fields.stream().noneMatch(field -> path.startsWith(field.value()))) {
+            if (fields.isEmpty() ? !own.includes(path) : !listed.covers(path)) {
                 notMerged(member, path);
             } else if (defaulted.claim(path.inRow(), "the default of " + path, member)) {
                 defaults.put(path, member.value());

@@ -91,7 +91,7 @@ final class OutputReader {
                                         old.toString(),
                                         kept.stream().map(Path::toString).toList()));
             }
-            if (!renamed.at().isFaulty() && !staysWithin(old, renamed.value(), kept)) {
+            if (!renamed.at().isFaulty() && !staysWithin(old, renamed.value(), chosen)) {
                 row.claim(renamed.value(), "the field renamed from " + old, renamed.at());
             }
         });
@@ -107,12 +107,11 @@ final class OutputReader {
     }
 
     /** Renaming {@code payload.t} to {@code payload.temperature} does not overwrite a {@code payload} that is kept. */
-    private static boolean staysWithin(Path old, Path renamed, List<Path> kept) {
-        return renamed.depth() > 1
-                && kept.stream()
-                        .anyMatch(column -> column.depth() < renamed.depth()
-                                && renamed.startsWith(column)
-                                && column.depth() < old.depth()
-                                && old.startsWith(column));
+    private static boolean staysWithin(Path old, Path renamed, Claims kept) {
+        Path shared = old.parent();
+        while (!renamed.parent().startsWith(shared)) {
+            shared = shared.parent();
+        }
+        return kept.covers(shared);
     }
 }

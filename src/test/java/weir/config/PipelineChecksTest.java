@@ -79,6 +79,7 @@ class PipelineChecksTest {
             window: {size: 1d} | cycles: {field: v, threshold: 1} => from 0 to under 1
             input: {key: [], time: ts} | window: {size: 1d} | cycles: {field: v, periods: {a: 8h}} => key is empty
             window: {size: 1m} | merge: {within: 1s} => with a window
+            input: |   key: id, site |   time: ts => a list is written [a, b]
             merge: {complete: true} => needs merge.fields
             merge: {fields: []} => the list is empty
             merge: {fields: [temp], defaults: {tmep: 0}} => did you mean "temp"

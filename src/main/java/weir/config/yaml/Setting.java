@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import weir.config.yaml.Node.Broken;
 import weir.config.yaml.Node.Entry;
@@ -20,6 +21,9 @@ import weir.value.Value;
  * answers as if nothing were written, so that reading goes on.
  */
 public final class Setting {
+    /** A comma that is not part of a call, a quoted name or a variable's default. */
+    private static final Pattern LIST_WITHOUT_BRACKETS = Pattern.compile("[^,(\"{]*+,");
+
     private final Document document;
     private final @Nullable Setting parent;
     private final @Nullable Entry entry;
@@ -163,6 +167,12 @@ public final class Setting {
             return list.items().stream()
                     .map(item -> new Setting(this, null, item, label, item.line()))
                     .toList();
+        }
+        if (node instanceof Scalar one
+                && one.plain()
+                && LIST_WITHOUT_BRACKETS.matcher(one.text()).lookingAt()) {
+            problem("a list is written [a, b]; if this is one item, put it in quotes");
+            return List.of();
         }
         return isEmpty() ? List.of() : List.of(new Setting(this, null, node, label, line));
     }
