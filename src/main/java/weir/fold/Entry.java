@@ -44,6 +44,10 @@ final class Entry {
         return moment.time();
     }
 
+    boolean isWithdrawn() {
+        return span != null && span.withdrawn();
+    }
+
     Fields figured() {
         return derived == null ? fields : derived;
     }

@@ -63,8 +63,7 @@ final class Fold {
             if (entry.time() < range.start() && discarded == null) {
                 discarded = new Tally(recipe);
             }
-            Span span = entry.span;
-            if (span == null || !span.withdrawn()) {
+            if (!entry.isWithdrawn()) {
                 add(entry, range.start(), entry.time() < range.start() ? Objects.requireNonNull(discarded) : tally);
             }
         }

@@ -68,8 +68,7 @@ final class Review {
             Entry entry = entries.get(at);
             Merger merger = recipe.merger();
             if (merger != null && !recipe.afterMerge().isEmpty()) {
-                boolean endsTime = at + 1 < entries.size() ? entries.get(at + 1).time() != entry.time() : !timeGoesOn;
-                changed |= derive(merger, entry, endsTime);
+                changed |= derive(merger, entry, endsTime(entries, at, timeGoesOn));
             }
             recipe.counterValues(entry.figured()).forEach((counter, value) -> {
                 Judge judge = judges.computeIfAbsent(counter, first -> new Judge(ruleOf(first)));
@@ -81,6 +80,21 @@ final class Review {
             });
         }
         return changed;
+    }
+
+    /** Withdrawn entries add nothing to a row, so they cannot take the results. */
+    private static boolean endsTime(List<Entry> entries, int at, boolean timeGoesOn) {
+        if (entries.get(at).isWithdrawn()) {
+            return false;
+        }
+        int next = at + 1;
+        while (next < entries.size() && entries.get(next).isWithdrawn()) {
+            next++;
+        }
+        long time = entries.get(at).time();
+        return next < entries.size()
+                ? entries.get(next).time() != time
+                : !timeGoesOn || entries.get(next - 1).time() != time;
     }
 
     /** The last entry of each time gets the results. */
