@@ -54,7 +54,8 @@ public final class TimeFormat {
             TimeFormat format = new TimeFormat(name, 0, pattern);
             format.checkPattern(pattern, problem);
             return format;
-        } catch (IllegalArgumentException | DateTimeException e) {
+        } catch (IllegalArgumentException | DateTimeException | ClassCastException e) {
+            // The JDK fails with a cast where a padded number touches another, as in pHmm.
             String suggestion = Wording.suggestion(name, NANOS_IN_UNIT.keySet());
             throw new Mistake(problem
                     + (suggestion.isEmpty()
