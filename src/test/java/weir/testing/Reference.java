@@ -26,8 +26,11 @@ public final class Reference {
         this.scenario = scenario;
         size = scenario.size() * 1000L;
         hold = scenario.hold() * 1000L;
-        List<Event> standing = scenario.has(Feature.SPANS) ? withoutReplacedSpans(sorted) : withoutDuplicates(sorted);
-        events = scenario.has(Feature.DERIVE) ? derived(standing) : standing;
+        boolean merges = scenario.has(Feature.MERGE);
+        List<Event> read = scenario.has(Feature.SPANS) ? withoutReplacedSpans(sorted) : sorted;
+        read = scenario.has(Feature.DERIVE) && !merges ? derived(read) : read;
+        read = scenario.has(Feature.SPANS) ? read : withoutDuplicates(read);
+        events = scenario.has(Feature.DERIVE) && merges ? derived(read) : read;
         counter = new JudgedSeries(scenario, events);
     }
 
@@ -83,7 +86,7 @@ public final class Reference {
     }
 
     private static List<String> namesIn(Event event) {
-        List<String> names = List.of("a", "b", "c").stream()
+        List<String> names = List.of("a", "b", "c", "p").stream()
                 .filter(name -> !event.values().get(name).isNull())
                 .toList();
         return names.isEmpty() ? List.of("nothing") : names;

@@ -7,12 +7,12 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import weir.row.Row;
 import weir.value.Fields;
 import weir.value.IsoTime;
-import weir.value.Json;
 import weir.value.Num;
 import weir.value.Path;
 import weir.value.Times;
@@ -84,17 +84,21 @@ public final class Rows {
 
     /** The columns of each row, joined by spaces, with times as seconds since {@link Harness#START}. */
     public static List<String> table(List<Fields> rows, String columns) {
+        return table(rows, columns, time -> Times.seconds(time - Harness.START).text());
+    }
+
+    public static List<String> table(List<Fields> rows, String columns, LongFunction<String> times) {
         return rows.stream()
                 .map(row -> row == null
                         ? "withdrawn"
                         : Arrays.stream(columns.split(" "))
-                                .map(column -> cell(Path.parse(column).in(row)))
+                                .map(column -> cell(Path.parse(column).in(row), times))
                                 .collect(Collectors.joining(" ")))
                 .toList();
     }
 
-    private static String cell(Value value) {
+    private static String cell(Value value, LongFunction<String> times) {
         WrittenTime time = value instanceof Value.Text ? IsoTime.parse(value.text()) : null;
-        return time == null ? value.text() : Json.text(Times.seconds(time.micros() - Harness.START));
+        return time == null ? value.text() : times.apply(time.micros());
     }
 }

@@ -1,0 +1,92 @@
+package weir;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaCall;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    /** A package may use those of its own line and the lines above it, but never in a circle. */
+    private static final List<String> LAYERS = List.of(
+            "value",
+            "codec",
+            "table message",
+            "window merge expression sensor",
+            "counter",
+            "aggregate",
+            "fold",
+            "row pipeline",
+            "query",
+            "config importer",
+            "file kafka",
+            "http demo",
+            "cli");
+
+    private static final int CORE_LAYERS = LAYERS.indexOf("query") + 1;
+    private static final JavaClasses WEIR = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .importPackages("weir");
+
+    private static String[] packages(int from, int to) {
+        return LAYERS.subList(from, to).stream()
+                .flatMap(layer -> Stream.of(layer.split(" ")))
+                .map(name -> "weir." + name + "..")
+                .toArray(String[]::new);
+    }
+
+    @Test
+    void everyPackageHasItsLayer() {
+        classes().should().resideInAnyPackage(packages(0, LAYERS.size())).check(WEIR);
+    }
+
+    @Test
+    void noLayerUsesALaterOne() {
+        for (int layer = 1; layer < LAYERS.size(); layer++) {
+            noClasses()
+                    .that()
+                    .resideInAnyPackage(packages(layer - 1, layer))
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(packages(layer, LAYERS.size()))
+                    .allowEmptyShould(true)
+                    .check(WEIR);
+        }
+        slices().matching("weir.(*)..").should().beFreeOfCycles().check(WEIR);
+    }
+
+    @Test
+    void onlyTheDriverAndTheDemoKnowKafka() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackages("weir.kafka..", "weir.demo..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.apache.kafka..", "kafka..")
+                .check(WEIR);
+    }
+
+    @Test
+    void theCoreReadsNoClock() {
+        DescribedPredicate<JavaCall<?>> readsClock = DescribedPredicate.describe(
+                "a clock is read",
+                call -> call.getTarget()
+                        .getFullName()
+                        .matches(
+                                "java\\.lang\\.System\\.(currentTimeMillis|nanoTime).*|java\\.time\\.(\\w+\\.now|Clock\\.).*"
+                                        + "|java\\.util\\.(Date|Calendar)\\..*"));
+        noClasses()
+                .that()
+                .resideInAnyPackage(packages(0, CORE_LAYERS))
+                .should()
+                .callCodeUnitWhere(readsClock)
+                .check(WEIR);
+    }
+}
