@@ -2,41 +2,67 @@ package weir.counter;
 
 import weir.value.Times;
 
-/** How unlikely each part of a story is, in bits: one more is half as likely. An ordinary step costs nothing. */
+/**
+ * How unlikely each part of a {@link Story} is, in bits: one more is half as likely. An ordinary step costs nothing,
+ * and a restart less than any fault that could stand in for it, so a clean counter is taken at its word.
+ */
 final class Costs {
     static final double IMPOSSIBLE = Double.POSITIVE_INFINITY;
+
     static final double RESTART = 3;
-    static final double OFF_SCHEDULE = 1;
+    /** More for a restart whose zero was not seen. */
+    static final double ABOVE_ZERO = 1;
+    /** More for a restart that its schedule does not expect; half of it for a counter with no fault on record. */
+    static final double OFF_SCHEDULE = 4;
+
     static final double SWAP = 12;
+    /** More for a swap that passes over what looks like a restart. */
     static final double SWAP_AFTER_ZERO = 8;
+
     static final double RETURN = 8;
-    static final double JITTER = 1;
+
+    static final double JITTER = 1.5;
     static final double DIP = 5;
-    static final double DIP_GOES_ON = 0.5;
+    /** More for a dip just when a reset is due. */
+    static final double ON_SCHEDULE = 1.5;
+    /** A decline into a restart, which is paid for apart. */
     static final double DECLINE = 2;
-    static final double BOUNCE = 2;
-    static final double MIMICRY = 3;
-    static final double SPIKE = 7;
-    static final double SPIKE_GOES_ON = 3;
-    static final double UNPROVEN = 4;
-    static final double UNPROVEN_YOUNG = 14;
-    static final double UNRECOVERED = 2;
-    static final double LEN = 0.5;
-    static final double DUR = 0.5;
-    static final double A = 1;
-    static final double BB = 1;
+
+    static final double SPIKE = 6;
+    /** Each further run of the same fault. */
+    static final double GOES_ON = 1;
+    /** False readings seldom climb just as a counter does. */
+    static final double MIMICRY = 2;
+    /** More for each false run of a counter with no fault on record. */
+    static final double CLEAN_RECORD = 1;
+    /** Less for a fault after which such a counter shows the very value that it showed before. */
+    static final double SAME_VALUE = 1;
+    /** The same for a counter with faults on record. */
+    static final double SAME_VALUE_AGAIN = 6;
+
+    /** More for a spike that the counter does not come back from, which may have been a burst. */
+    static final double UNPROVEN_SPIKE = 3;
+    /** The same while few steps are known. */
+    static final double UNPROVEN_EARLY_SPIKE = 14;
+    /** More for a spike that is the last reading so far. */
+    static final double LAST_SPIKE = 10;
+    /** More for a dip that has not recovered so far. */
+    static final double LAST_DIP = 1;
 
     private static final double PER_BIT = 1 / Math.log(2);
+    private static final double MOST_BITS = 1000;
 
     private Costs() {}
 
     /** A bit for each doubling of a size over what was expected. */
     static double excess(double size, double expected) {
-        return size > expected ? Math.min(Math.log(size / expected) * PER_BIT, 1000) : 0;
+        return size > expected ? Math.min(Math.log(size / expected) * PER_BIT, MOST_BITS) : 0;
     }
 
     /** Faults are mostly short. */
     static double lasting(int readings, long elapsed) {
-        return LEN * excess(readings, 1) + DUR * excess((double) elapsed, (double) Times.HOUR);
+        return excess(readings, 1) / 4
+                + excess((double) elapsed, (double) Times.HOUR)
+                + excess((double) elapsed, 8.0 * Times.HOUR);
     }
 }

@@ -1,38 +1,58 @@
 package weir.counter;
 
+import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.value.Num;
 import weir.value.Times;
 
-/**
- * Where a counter stands after a true reading.
- *
- * @param lost how much more it would show if its last restart or swap was a long dip after all
- * @param lostUntil how long it may still turn out so
- */
-record Footing(Run run, Num lost, long lostUntil) {
+/** Where a counter stands after a true reading, and its last fall while that may yet turn out to be a long dip. */
+record Footing(Run run, @Nullable Fall fall) {
     private static final long LONGEST_DIP = 7 * Times.DAY;
-    /** A climb this many times smaller than what was lost is noise at the bottom of the same dip. */
+    /** A climb this many times smaller than a fall is noise at the bottom of it. */
     private static final int NOISE = 16;
 
+    /**
+     * A restart or a swap.
+     *
+     * @param lost how much more the counter would show without it
+     * @param until how long the counter may still come back from it
+     */
+    record Fall(Num lost, boolean swap, long time, long until) {}
+
     static Footing first(Run run) {
-        return new Footing(run, Num.ZERO, 0);
+        return new Footing(run, null);
     }
 
-    boolean mayReturnAt(Run next) {
-        return lost.toDouble() > 0 && next.time() <= lostUntil;
+    /** Jitter shows that the counter was still at its level. */
+    Footing heldUntil(long time) {
+        return new Footing(run.repeatedAt(time), fall);
+    }
+
+    /** Whether a reset is due at that time, and has not come yet. */
+    boolean expectsReset(long time, CounterRule rule) {
+        long deadline = rule.deadline(time);
+        return deadline != Times.NEVER && (fall == null || fall.until() != deadline);
+    }
+
+    /** Since when the counter may have grown unseen, if its fall was a dip. Not while it climbed from a restart. */
+    long unseenSince() {
+        return fall != null
+                        && (fall.swap() || run.height() * NOISE < fall.lost().toDouble())
+                ? fall.time()
+                : run.until();
     }
 
     Footing after(Move move, Run next, CounterRule rule) {
-        boolean open = mayReturnAt(next);
+        Fall open = fall != null && move != Move.RETURN && next.time() <= fall.until() ? fall : null;
         if (move == Move.RESTART || move == Move.SWAP) {
-            Num fall = move == Move.RESTART ? run.value() : Steps.rise(next.value(), run.value());
-            if (!open || fall.toDouble() * NOISE > lost.toDouble()) {
-                return new Footing(next, fall, Math.min(rule.deadline(next.time()), next.time() + LONGEST_DIP));
+            Num lost = move == Move.RESTART ? run.value() : Steps.rise(next.value(), run.value());
+            if (lost.toDouble() * NOISE > (open == null ? 0 : open.lost().toDouble())) {
+                long until = Math.min(rule.deadline(next.time()), next.time() + LONGEST_DIP);
+                open = new Fall(lost, move == Move.SWAP, run.until(), until);
             }
         }
-        return open && move != Move.RETURN ? new Footing(next, lost, lostUntil) : first(next);
+        return new Footing(next, open);
     }
 
     Num growth(Move move, Run next, CounterRule rule) {
@@ -41,17 +61,20 @@ record Footing(Run run, Num lost, long lostUntil) {
             case CLIMB -> Steps.rise(run.value(), next.value());
             case WRAP -> wrap == null ? Num.ZERO : Steps.rise(Steps.minus(run.value(), wrap), next.value());
             case RESTART -> Steps.rise(Num.ZERO, next.value());
-            case RETURN -> Steps.rise(lost, Steps.rise(run.value(), next.value()));
+            case RETURN -> Steps.rise(fall == null ? Num.ZERO : fall.lost(), Steps.rise(run.value(), next.value()));
             case SWAP -> Num.ZERO;
         };
     }
 
     void write(Encoder out) {
         run.write(out);
-        out.value(lost).signed(lostUntil);
+        out.flag(fall != null);
+        if (fall != null) {
+            out.value(fall.lost()).flag(fall.swap()).signed(fall.time()).signed(fall.until());
+        }
     }
 
     static Footing read(Decoder in) {
-        return new Footing(Run.read(in), in.number(), in.signed());
+        return new Footing(Run.read(in), in.flag() ? new Fall(in.number(), in.flag(), in.signed(), in.signed()) : null);
     }
 }

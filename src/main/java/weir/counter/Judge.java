@@ -21,6 +21,10 @@ public final class Judge {
     private static final int WITNESSES = 8;
     /** An ordinary step is at most this many times the usual one. */
     private static final int ORDINARY = 4;
+    /** Noise has fallen back this often, each time within as many readings. */
+    private static final int FLICKERS = 3;
+    /** Noise is this many times smaller than the level before it. */
+    private static final int NOISE_BELOW = 50;
 
     private final CounterRule rule;
     private final Pace pace;
@@ -52,7 +56,7 @@ public final class Judge {
         }
         story = null;
         int last = undecided.size() - 1;
-        if (last >= 0 && undecided.get(last).value().compareTo(value) == 0) {
+        if (last >= 0 && (undecided.get(last).value().compareTo(value) == 0 || isNoise(value.toDouble()))) {
             undecided.set(last, undecided.get(last).repeatedAt(at.time()));
             return false;
         }
@@ -72,7 +76,10 @@ public final class Judge {
             Run run = undecided.get(0);
             out.accept(run.at(), new Verdict(Kind.CLIMB, from.growth(Move.CLIMB, run, rule)));
         } else if (!undecided.isEmpty()) {
-            story().tell(from, undecided.size(), out);
+            List<Verdict> verdicts = story().verdicts(story().trueRuns(Stretch::atEnd));
+            for (int at = 0; at < verdicts.size(); at++) {
+                out.accept(undecided.get(at).at(), verdicts.get(at));
+            }
         }
     }
 
@@ -99,25 +106,29 @@ public final class Judge {
     private boolean isOrdinary(Run from, Run to) {
         return !to.isBelow(from)
                 && deadline == Times.NEVER
-                && Steps.size(from.value(), to.value()) <= ORDINARY * pace.usual(to.time() - from.until());
+                && Steps.size(from.value(), to.value()) <= ORDINARY * pace.usual(to.time() - from.until(), 0);
     }
 
     private void decideByStory(Verdicts out) {
-        Story told = story();
-        List<Story.Link> chosen = told.chosen();
-        int sure = chosen.size() - WITNESSES;
-        int count = Math.max(sure > 0 ? chosen.get(sure - 1).index() + 1 : 0, undecided.size() - MOST_UNDECIDED);
+        List<Link> trueRuns = story().trueRuns(Stretch::soFar);
+        int sure = trueRuns.size() - WITNESSES;
+        int count = Math.max(sure > 0 ? trueRuns.get(sure - 1).index() + 1 : 0, undecided.size() - MOST_UNDECIDED);
         if (count == 0) {
             return;
         }
-        told.tell(footing, count, out);
+        List<Verdict> verdicts = story().verdicts(trueRuns);
         int next = 0;
         for (int at = 0; at < count; at++) {
-            if (next < chosen.size() && chosen.get(next).index() == at) {
-                Story.Link link = chosen.get(next++);
+            Run run = undecided.get(at);
+            out.accept(run.at(), verdicts.get(at));
+            if (next < trueRuns.size() && trueRuns.get(next).index() == at) {
+                Link link = trueRuns.get(next++);
                 advance(link.footing(), link.move(), link.growth());
-            } else if (footing != null && deadline == Times.NEVER) {
-                deadline = Stretch.deadline(footing.run(), undecided.get(at), rule);
+            } else if (footing != null && verdicts.get(at).kind() == Kind.JITTER) {
+                footing = footing.heldUntil(run.until());
+            } else if (footing != null) {
+                deadline = Math.min(deadline, Stretch.deadline(footing.run(), run, rule));
+                pace.noteFault(run.time());
             }
         }
         undecided.subList(0, count).clear();
@@ -125,13 +136,34 @@ public final class Judge {
     }
 
     private void advance(Footing next, Move move, Num growth) {
-        if (footing != null && (move == Move.CLIMB || move == Move.WRAP)) {
+        if (footing != null && move.isStep()) {
             long time = next.run().time();
             pace.learn(growth.toDouble(), time - footing.run().until(), time);
         }
         footing = next;
         deadline = Times.NEVER;
-        story = null;
+    }
+
+    /**
+     * Whether the counter has fallen to zero and flickers there, and this is more of the same. Were each flicker a run,
+     * there would be no room to wait for the end of a long dropout.
+     */
+    private boolean isNoise(double height) {
+        if (footing == null) {
+            return false;
+        }
+        double band = 0;
+        int flickers = 0;
+        for (int at = undecided.size() - 1; at >= 0; at--) {
+            Run run = undecided.get(at);
+            Run before = at > 0 ? undecided.get(at - 1) : footing.run();
+            band = Math.max(band, Math.abs(run.height()));
+            if (flickers >= FLICKERS && Math.min(before.height(), footing.run().height()) > NOISE_BELOW * band) {
+                return Math.abs(height) <= 2 * band;
+            }
+            flickers += run.isBelow(before) && before.count() <= FLICKERS ? 1 : 0;
+        }
+        return false;
     }
 
     public void write(Encoder out) {

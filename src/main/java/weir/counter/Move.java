@@ -8,6 +8,11 @@ enum Move {
     RESTART,
     /** Was replaced by another meter, or read for the first time. */
     SWAP,
-    /** Came back from a dip so long that it was taken for a restart or a swap. */
-    RETURN
+    /** Came back from a dip so long that it had been decided as a restart or a swap. */
+    RETURN;
+
+    /** Whether its growth shows how fast the counter climbs. */
+    boolean isStep() {
+        return this == CLIMB || this == WRAP;
+    }
 }

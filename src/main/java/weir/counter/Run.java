@@ -6,8 +6,9 @@ import weir.value.Moment;
 import weir.value.Num;
 
 /**
- * A reading and those that repeat it. They are true or false together.
+ * A reading and those that repeat it, or are noise around it. They are true or false together.
  *
+ * @param height the value as a double
  * @param until the time of the last of them
  * @param count how many they are, up to {@link #MANY}
  */

@@ -2,124 +2,203 @@ package weir.counter;
 
 import weir.value.Times;
 
-/** The runs that a story passes over after a true one, and what each way of explaining them costs. */
+/** The runs that a story passes over after a true one, its level, and what it costs to call them false. */
 final class Stretch {
-    private static final double JITTER_SHARE = 0.02;
+    private static final double JITTER_SHARE = 0.05;
     private static final int JITTER_STEPS = 4;
-    /** A jump that is still there after this many readings is no spike, unless the counter comes back from it. */
     private static final int FEW = 3;
+    /** How much more it counts against a spike than against a dip that it is long, or climbs like a counter. */
+    private static final int SPIKE_WEIGHT = 3;
 
+    private final Footing footing;
     private final Run level;
     private final Pace pace;
     private final CounterRule rule;
+    private final double benefit;
 
     private Run last;
-    private int readings;
+    private double lastRise;
     private long since;
+    private long heldUntil;
     private long deadline;
-    private double asDip;
-    private double asDecline;
-    private double spikes;
-    private int spikeRuns;
+    private int runs;
+    private int falls;
+    private int readings;
     private int spikeReadings;
-    private boolean dipped;
     private double lowestAbove = Double.POSITIVE_INFINITY;
     private boolean levelSeen;
+    private boolean dipped;
+    private boolean nearZero;
+    private boolean mimics;
 
-    Stretch(Run level, long deadline, Pace pace, CounterRule rule) {
-        this.level = level;
+    // The runs below the level are a dip if the counter comes back, and a decline if it restarts.
+    private double asDip;
+    private double asDecline;
+    private double asSpikes;
+
+    Stretch(Footing footing, long deadline, Pace pace, CounterRule rule) {
+        this.footing = footing;
+        this.level = footing.run();
         this.last = level;
+        this.heldUntil = level.until();
         this.deadline = deadline;
         this.pace = pace;
         this.rule = rule;
+        this.benefit = pace.hasCleanRecord() ? Costs.CLEAN_RECORD : 0;
     }
 
     static boolean isJitter(Run level, Run run, Pace pace) {
         double fall = Steps.size(run.value(), level.value());
         return fall > 0
                 && fall <= JITTER_SHARE * Math.abs(level.height())
-                && (pace.isUnknown() || fall <= JITTER_STEPS * pace.most(0));
+                && (pace.isUnknown() || fall <= JITTER_STEPS * pace.most(0, 0));
     }
 
+    /** When a fall to this run becomes a reset by the schedule. A shallow one or an error code never does. */
     static long deadline(Run level, Run run, CounterRule rule) {
         return run.height() < level.height() / 2 && run.height() >= 0 ? rule.deadline(run.time()) : Times.NEVER;
     }
 
     void add(Run run) {
-        since = readings == 0 ? run.time() : since;
+        since = runs++ == 0 ? run.time() : since;
         readings += run.count();
+        falls += run.isBelow(last) ? 1 : 0;
         if (level.isBelow(run)) {
-            spikes += level.isBelow(last) ? Costs.SPIKE_GOES_ON : Costs.SPIKE;
-            spikeRuns++;
-            spikeReadings += run.count();
-            lowestAbove = Math.min(lowestAbove, run.height());
+            addSpike(run);
         } else if (!run.isBelow(level)) {
             levelSeen = true;
         } else if (isJitter(level, run, pace)) {
-            asDip += Costs.JITTER;
-            asDecline += Costs.JITTER;
+            addJitter(run);
         } else {
-            asDip += !dipped ? Costs.DIP : last.isBelow(run) ? falseRise(run) : Costs.DIP_GOES_ON;
-            asDecline += !dipped
-                    ? Costs.DECLINE
-                    : last.isBelow(run) ? Math.max(Costs.BOUNCE, falseRise(run)) : Costs.DIP_GOES_ON;
-            dipped = true;
-            deadline = deadline == Times.NEVER ? deadline(level, run, rule) : deadline;
+            addLow(run);
         }
+        lastRise = level.isBelow(run) == level.isBelow(last) ? run.height() - last.height() : 0;
         last = run;
+    }
+
+    /** Jitter is paid for once, unless it only falls, or climbs on from a silence that may hide a reset. */
+    private void addJitter(Run run) {
+        double cost = falls < runs && isJitter(level, last, pace) ? 0 : Costs.JITTER;
+        if (falls == 1) {
+            double depth = (level.height() - run.height()) / (JITTER_SHARE * Math.abs(level.height()));
+            cost += Math.min(1, depth) * pace.silence(since - level.until());
+        }
+        asDip += cost;
+        asDecline += cost;
+        heldUntil = dipped ? heldUntil : run.until();
+    }
+
+    private void addSpike(Run run) {
+        boolean goesOn = level.isBelow(last);
+        asSpikes += (goesOn ? Costs.GOES_ON : Costs.SPIKE) + benefit;
+        asSpikes += SPIKE_WEIGHT * mimicry(goesOn ? last : level, run);
+        spikeReadings += run.count();
+        lowestAbove = Math.min(lowestAbove, run.height());
+    }
+
+    private void addLow(Run run) {
+        long due = deadline(level, run, rule);
+        if (!dipped) {
+            // A silence is as likely as any time to end in a fault, but much more likely to hold a reset.
+            double silence = pace.silence(run.time() - last.until());
+            boolean expected = due != Times.NEVER && pace.isWellKnown() && footing.expectsReset(run.time(), rule);
+            asDip += Costs.DIP + benefit + silence + (expected ? Costs.ON_SCHEDULE : 0);
+            asDecline += Costs.DECLINE + silence;
+        } else {
+            double cost = last.isBelow(run) ? benefit + Math.max(Costs.GOES_ON / 2, mimicry(last, run)) : Costs.GOES_ON;
+            asDip += cost;
+            // One rise straight after the fall is a bounce, whatever its size.
+            asDecline += runs == 2 && !pace.hasCleanRecord() ? Costs.GOES_ON / 2 : cost;
+        }
+        // A decline does not rest on its way.
+        asDecline += run.height() > 0 ? Costs.excess(run.count(), 1) : 0;
+        dipped = true;
+        nearZero |= run.height() >= 0 && run.height() <= level.height() / 10;
+        deadline = Math.min(deadline, due);
+    }
+
+    private double mimicry(Run from, Run to) {
+        if (!from.isBelow(to)) {
+            return 0;
+        }
+        double usual = Math.max(lastRise, pace.usual(to.time() - from.until(), 0));
+        double unlike = Costs.excess(to.height() - from.height(), usual);
+        mimics |= unlike < 1;
+        return Math.max(0, Costs.MIMICRY - unlike);
+    }
+
+    /** The last time that the counter was seen at its level. */
+    long heldUntil() {
+        return heldUntil;
+    }
+
+    /** The time of the last reading before what comes next. */
+    long until() {
+        return last.until();
     }
 
     /** If the counter went on from its level to {@code next}. A reading that lies on that way cannot be false. */
     double beforeClimb(Run next) {
-        if (levelSeen || lowestAbove <= next.height() || next.time() > deadline) {
+        if (lowestAbove <= next.height()) {
             return Costs.IMPOSSIBLE;
         }
-        return asDip + spikes + lasting(last.until());
+        double cost = beforeWrap(next);
+        if (level.isBelow(next)) {
+            return cost;
+        }
+        // To come back to zero is what a restart does too.
+        return next.height() == 0
+                ? cost + unproven() / 2
+                : Math.max(0, cost - (pace.hasCleanRecord() ? Costs.SAME_VALUE : Costs.SAME_VALUE_AGAIN));
     }
 
     double beforeWrap(Run next) {
-        return levelSeen || next.time() > deadline ? Costs.IMPOSSIBLE : asDip + spikes + lasting(last.until());
+        return runs > 0 && next.time() > deadline ? Costs.IMPOSSIBLE : asFault();
     }
 
     double beforeRestart(Run next) {
-        if (levelSeen || isOnTheWayTo(next)) {
-            return Costs.IMPOSSIBLE;
-        }
-        return asDecline + unprovenSpikes() + lasting(next.time()) + (readings > 0 ? Costs.excess(last.count(), 1) : 0);
+        return levelSeen || leadsUpTo(next)
+                ? Costs.IMPOSSIBLE
+                : asDecline + spikes() + unproven() + lasting(next.time());
     }
 
     double beforeSwap(Run next) {
-        if (levelSeen || (next.time() > deadline && isOnTheWayTo(next))) {
-            return Costs.IMPOSSIBLE;
+        if (!leadsUpTo(next)) {
+            return asFault();
         }
-        return asDip + spikes + lasting(last.until()) + (isOnTheWayTo(next) ? Costs.SWAP_AFTER_ZERO : 0);
+        return next.time() > deadline ? Costs.IMPOSSIBLE : asFault() + Costs.SWAP_AFTER_ZERO;
     }
 
-    /** If nothing more comes. */
+    /** If nothing more comes. What has reached zero, stayed up or begun to climb is then taken for true. */
     double atEnd() {
-        boolean nearZero = dipped && last.height() >= 0 && last.height() <= level.height() / 10;
-        if (levelSeen || spikeReadings > FEW || nearZero || last.until() > deadline) {
+        if (spikeReadings > FEW || nearZero || mimics || last.until() > deadline) {
             return Costs.IMPOSSIBLE;
         }
-        return asDip + (dipped ? Costs.UNRECOVERED : 0) + unprovenSpikes() + spikeRuns * 6 + lasting(last.until());
+        return asFault() + unproven() + (dipped ? Costs.LAST_DIP : 0) + (level.isBelow(last) ? Costs.LAST_SPIKE : 0);
     }
 
-    /** False readings seldom climb just as the counter does. */
-    private double falseRise(Run run) {
-        double usual = pace.usual(run.time() - last.until());
-        return Math.max(Costs.DIP_GOES_ON, Costs.MIMICRY - Costs.excess(run.height() - last.height(), usual));
+    /** If more is to come. A fault that is young, or that goes up and down, may well end yet. */
+    double soFar() {
+        return (runs <= FEW || falls * 4 >= runs) && last.until() <= deadline ? asFault() : atEnd();
     }
 
-    private boolean isOnTheWayTo(Run next) {
-        return readings > 0 && last.height() >= 0 && last.isBelow(next);
+    private double asFault() {
+        return levelSeen ? Costs.IMPOSSIBLE : asDip + spikes() + lasting(last.until());
     }
 
-    /** Only a return to the old level proves a spike. Without one it may have been a burst. */
-    private double unprovenSpikes() {
-        return spikes + spikeRuns * (pace.isWellKnown() ? Costs.UNPROVEN : Costs.UNPROVEN_YOUNG);
+    private boolean leadsUpTo(Run next) {
+        return runs > 0 && last.height() >= 0 && last.isBelow(next);
+    }
+
+    private double spikes() {
+        return asSpikes + SPIKE_WEIGHT * Costs.excess(spikeReadings, FEW);
+    }
+
+    private double unproven() {
+        return spikeReadings == 0 ? 0 : pace.isWellKnown() ? Costs.UNPROVEN_SPIKE : Costs.UNPROVEN_EARLY_SPIKE;
     }
 
     private double lasting(long end) {
-        return dipped || spikeRuns > 0 ? Costs.lasting(readings, end - since) : 0;
+        return dipped || spikeReadings > 0 ? Costs.lasting(readings, end - since) : 0;
     }
 }

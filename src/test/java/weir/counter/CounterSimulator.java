@@ -64,6 +64,7 @@ public final class CounterSimulator {
     private double level;
     private long reported;
     private long peak;
+    private long unseenPeak;
     private long cycle;
     private long nextReset;
     private double weather = 1;
@@ -115,6 +116,9 @@ public final class CounterSimulator {
         }
         long units = (long) level;
         if (faultLeft == 0) {
+            // A reset in a silence leaves no trace if the counter is already as high again.
+            reported = unseenPeak > 0 && units >= unseenPeak ? unseenPeak : reported;
+            unseenPeak = 0;
             report(time, units);
             series.days().merge(time / Times.DAY * Times.DAY, (double) (units - reported) / unitsInOne, Double::sum);
             long day = profile.resetsDaily() ? cycle : time / Times.DAY * Times.DAY;
@@ -133,6 +137,7 @@ public final class CounterSimulator {
         cycle += Times.DAY;
         planReset(time);
         faultLeft = fault == Fault.SILENCE ? faultLeft : 0;
+        unseenPeak = faultLeft > 0 ? Math.max(unseenPeak, peak) : 0;
         if (faultLeft == 0) {
             start(Fault.DECLINE, 1 / 3.0, 1 + random.nextInt(3));
         }

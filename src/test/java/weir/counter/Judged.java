@@ -23,6 +23,24 @@ record Judged(List<Reading> readings, List<Verdict> verdicts) {
         });
     }
 
+    /** Values ten minutes apart. {@code 0x3} is three zeros, and {@code @25:30} sets the time of the next one. */
+    static List<Reading> parse(String text) {
+        List<Reading> readings = new ArrayList<>();
+        long time = 0;
+        for (String word : text.split(" +", -1)) {
+            String[] parts = word.split("[@:x]", -1);
+            if (word.startsWith("@")) {
+                time = Long.parseLong(parts[1]) * Times.HOUR + Long.parseLong(parts[2]) * Times.MINUTE;
+                continue;
+            }
+            for (int left = parts.length > 1 ? Integer.parseInt(parts[1]) : 1; left > 0; left--) {
+                readings.add(new Reading(time, Num.parse(parts[0])));
+                time += 10 * Times.MINUTE;
+            }
+        }
+        return readings;
+    }
+
     static Moment moment(List<Reading> readings, int index) {
         return new Moment(readings.get(index).time(), 0, 0, index, 0);
     }
