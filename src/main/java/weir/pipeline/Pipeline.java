@@ -162,6 +162,11 @@ public final class Pipeline {
                 .toList();
     }
 
+    /** Whether fields that the config does not name can reach a row. */
+    public boolean readsUnnamedFields() {
+        return read.contains(Path.ROOT) || settings.input().shape().paths().contains(Path.ROOT);
+    }
+
     Recipe recipe() {
         return recipe;
     }
