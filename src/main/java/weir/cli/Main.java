@@ -20,6 +20,7 @@ import weir.value.Mistake;
             ServeCommand.class,
             CheckCommand.class,
             BrokerCommand.class,
+            RunCommand.class,
             CommandLine.HelpCommand.class,
         })
 public final class Main {

@@ -1,0 +1,88 @@
+package weir.cli;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+import weir.config.ConfigFile;
+import weir.config.Purpose;
+import weir.config.ServiceSettings;
+import weir.file.FileRun;
+import weir.file.Format;
+import weir.file.InputFile;
+import weir.file.Notes;
+import weir.file.RejectsFile;
+import weir.file.RowWriter;
+import weir.file.StandardOutput;
+import weir.file.StandardStream;
+import weir.file.Tally;
+import weir.pipeline.PipelineSettings;
+import weir.value.Times;
+
+@Command(name = "run", description = "Runs one pipeline over files, with no broker, and prints its rows.")
+@SuppressWarnings("NullAway.Init")
+final class RunCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec command;
+
+    @Parameters(index = "0", paramLabel = "CONFIG", description = "The YAML file with the pipeline.")
+    private Path config;
+
+    @Parameters(
+            index = "1..*",
+            paramLabel = "FILE",
+            description = "JSON lines, JSON documents or CSV, plain or gzipped. None, or -, is standard input.")
+    private List<Path> files = List.of();
+
+    @Option(names = "--pipeline", paramLabel = "NAME", description = "The pipeline to run. Default: the last.")
+    private @Nullable String pipeline;
+
+    @Option(names = "--stream", description = "Print rows when the service would send them, revisions included.")
+    private boolean stream;
+
+    @Option(names = "--rejects", paramLabel = "FILE", description = "Write every rejection there, as JSON lines.")
+    private @Nullable Path rejects;
+
+    @Option(names = "--envelope", description = "The lines are output of kcat -J, with key, headers and timestamp.")
+    private boolean envelope;
+
+    @Option(names = "--format", paramLabel = "FORMAT", description = "json (the default), csv, markdown or table.")
+    private Format format = Format.JSON;
+
+    @Override
+    public Integer call() throws IOException {
+        ServiceSettings settings = ConfigFile.load(config, System.getenv(), Purpose.RUN);
+        List<PipelineSettings> all = settings.pipelines();
+        PipelineSettings chosen = pipeline == null ? all.get(all.size() - 1) : settings.pipeline(pipeline);
+        FileRun.Job job = new FileRun.Job(settings, chosen, InputFile.all(files), stream, envelope);
+        Notes notes = new Notes(command.commandLine().getErr(), StandardStream.ERROR.isTerminal());
+        try (OutputStream rejected = openRejects(job.files());
+                RowWriter rows = format.writer(new StandardOutput(notes), stream)) {
+            Tally tally = new Tally(notes, rejected);
+            new FileRun(job, rows, tally, notes).run(() -> Times.of(Instant.now()));
+            notes.say(tally.summary());
+            return tally.anyRejected() ? Exit.REJECTED : Exit.DONE;
+        } catch (StandardOutput.Closed e) {
+            return Exit.DONE;
+        } catch (UncheckedIOException e) {
+            notes.say(String.valueOf(e.getMessage()));
+            return Exit.FAILED;
+        }
+    }
+
+    private OutputStream openRejects(List<InputFile> inputs) {
+        List<Path> spared = Stream.concat(Stream.of(config), inputs.stream().map(InputFile::path))
+                .toList();
+        return rejects == null ? OutputStream.nullOutputStream() : RejectsFile.open(rejects, spared);
+    }
+}

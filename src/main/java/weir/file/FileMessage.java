@@ -1,0 +1,45 @@
+package weir.file;
+
+import org.jspecify.annotations.Nullable;
+import weir.message.Message;
+import weir.message.Parsed;
+import weir.message.Rejection;
+import weir.pipeline.Intake;
+import weir.value.Json;
+import weir.value.Value;
+
+/**
+ * One message of a file.
+ *
+ * @param message its offset counts the file's messages, since several may share a line
+ * @param content the message if it is already parsed, as the row of a table is
+ * @param fault why it cannot be read; for {@code bad_value}, why a cell was left out of the content
+ */
+public record FileMessage(
+        String file,
+        long line,
+        Message message,
+        @Nullable Value content,
+        @Nullable Rejection fault) {
+
+    /** Whether there is nothing of it but its fault. */
+    public boolean isUnreadable() {
+        return fault != null && content == null;
+    }
+
+    /** As JSON. Null for a tombstone, and if it is unreadable. */
+    public byte @Nullable [] bytes() {
+        return content == null ? message.value() : Json.bytes(content);
+    }
+
+    public Parsed read(Intake intake, long now) {
+        if (content == null) {
+            return fault == null ? intake.read(message, now) : Parsed.rejected(fault);
+        }
+        Parsed parsed = intake.read(message, content, now);
+        if (fault != null && !parsed.readings().isEmpty()) {
+            parsed.reject(fault);
+        }
+        return parsed;
+    }
+}

@@ -1,0 +1,161 @@
+package weir.file;
+
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import weir.message.InputSettings;
+import weir.message.Message;
+import weir.message.Rejection;
+import weir.message.Rejection.Reason;
+import weir.pipeline.Pipeline;
+import weir.table.Columns;
+import weir.table.Entries;
+import weir.table.Entry;
+import weir.value.Fields;
+import weir.value.Mistake;
+import weir.value.Path;
+
+/** The messages of files, as one pipeline would have them. */
+public final class FileMessages {
+    interface Listener {
+        /** @param size about how many bytes it had in the file */
+        void message(FileMessage message, int size);
+
+        void warning(String warning);
+
+        /** The next bytes may be long in coming. */
+        default void idle() {}
+
+        /** So many more bytes have been taken from a file. */
+        default void advanced(int bytes) {}
+    }
+
+    private final List<InputFile> files;
+    private final Columns columns;
+    private final boolean unpivots;
+    private final boolean envelopes;
+
+    /** @param envelopes whether each message is a record as {@code kcat -J} prints it */
+    public FileMessages(List<InputFile> files, Pipeline pipeline, boolean envelopes) {
+        this.files = files;
+        this.envelopes = envelopes;
+        columns = columnsOf(pipeline);
+        unpivots = pipeline.settings().input().shape().unpivot() != null;
+    }
+
+    private static Columns columnsOf(Pipeline pipeline) {
+        InputSettings input = pipeline.settings().input();
+        List<Path> text = new ArrayList<>(input.keyPaths());
+        text.addAll(input.timePaths());
+        if (input.shape().pivot() != null) {
+            text.add(input.shape().pivot().name());
+        }
+        List<Path> time = input.time() == null ? List.of() : input.time().paths();
+        return new Columns(
+                time.stream().filter(path -> !path.readsEnvelope()).toList(),
+                pipeline.namedFields(),
+                text,
+                input.columns(),
+                pipeline.readsUnnamedFields());
+    }
+
+    /**
+     * In the order of the files, on the caller's thread.
+     *
+     * @throws Mistake if a file cannot be read as configured
+     */
+    public void forEach(Consumer<FileMessage> consumer, Consumer<String> warnings) {
+        scan(new Listener() {
+            @Override
+            public void message(FileMessage message, int size) {
+                consumer.accept(opened(message));
+            }
+
+            @Override
+            public void warning(String warning) {
+                warnings.accept(warning);
+            }
+        });
+    }
+
+    /** The part of the work that any thread can do, after {@link #scan}. */
+    FileMessage opened(FileMessage scanned) {
+        return envelopes ? Envelope.open(scanned) : scanned;
+    }
+
+    void scan(Listener listener) {
+        for (int number = 0; number < files.size(); number++) {
+            InputFile file = files.get(number);
+            try (InputStream in = new Watched(file.open(), listener)) {
+                Entries entries = Entries.open(file.name(), in, columns, listener::warning);
+                if (envelopes && entries.isTable()) {
+                    throw new Mistake(file.name() + ": this is a table, and --envelope reads the output of kcat -J");
+                }
+                long count = 0;
+                for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
+                    pass(entry, file.name(), number, count++, listener);
+                }
+            } catch (IOException e) {
+                throw new Mistake(file.name() + ": the file cannot be read: " + e.getMessage());
+            }
+        }
+    }
+
+    private void pass(Entry entry, String file, int number, long offset, Listener listener) {
+        if (entry instanceof Entry.JsonBytes json) {
+            Message message = Message.ofLine(number, offset, json.bytes());
+            listener.message(new FileMessage(file, entry.line(), message, null, null), json.bytes().length);
+            return;
+        }
+        Message empty = Message.ofLine(number, offset, null);
+        if (entry instanceof Entry.Cells row) {
+            Rejection doubt = row.doubt() == null ? null : new Rejection(Reason.BAD_VALUE, row.doubt());
+            Fields content = unpivots ? withoutEmptyCells(row.fields()) : row.fields();
+            listener.message(
+                    new FileMessage(file, entry.line(), empty, content, doubt),
+                    row.length() + row.fields().size());
+        } else if (entry instanceof Entry.Broken broken) {
+            Rejection fault = new Rejection(broken.tooLarge() ? Reason.TOO_LARGE : Reason.MALFORMED, broken.detail());
+            listener.message(new FileMessage(file, entry.line(), empty, null, fault), 0);
+        }
+    }
+
+    /** An empty cell is no reading, so it must not become a record of its own. */
+    private static Fields withoutEmptyCells(Fields row) {
+        Fields.Builder filled = new Fields.Builder();
+        for (int at = 0; at < row.size(); at++) {
+            if (!row.value(at).isNull()) {
+                filled.put(row.name(at), row.value(at));
+            }
+        }
+        return filled.build();
+    }
+
+    private static final class Watched extends FilterInputStream {
+        private final Listener listener;
+
+        Watched(InputStream in, Listener listener) {
+            super(in);
+            this.listener = listener;
+        }
+
+        @Override
+        public int read() throws IOException {
+            byte[] one = new byte[1];
+            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
+        }
+
+        @Override
+        public int read(byte[] into, int offset, int length) throws IOException {
+            if (in.available() == 0) {
+                listener.idle();
+            }
+            int read = in.read(into, offset, length);
+            listener.advanced(Math.max(read, 0));
+            return read;
+        }
+    }
+}

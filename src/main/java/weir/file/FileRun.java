@@ -1,0 +1,121 @@
+package weir.file;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Encoder;
+import weir.config.ServiceSettings;
+import weir.pipeline.Pace;
+import weir.pipeline.Pipeline;
+import weir.pipeline.PipelineSettings;
+import weir.row.Row;
+import weir.value.Fields;
+import weir.value.Path;
+import weir.value.Value;
+
+/** Runs one pipeline, and those that it rolls up, over files. */
+public final class FileRun {
+    /**
+     * @param stream whether rows come when the service would send them, and not once each at the end
+     * @param envelopes whether the files are the output of {@code kcat -J}
+     */
+    public record Job(
+            ServiceSettings config,
+            PipelineSettings pipeline,
+            List<InputFile> files,
+            boolean stream,
+            boolean envelopes) {}
+
+    private final Job job;
+    private final RowWriter out;
+    private final Tally tally;
+    private final Notes notes;
+    private final List<Pipeline> pipelines = new ArrayList<>();
+    private final Spool waiting = new Spool();
+    private boolean sorting;
+
+    public FileRun(Job job, RowWriter out, Tally tally, Notes notes) {
+        this.job = job;
+        this.out = out;
+        this.tally = tally;
+        this.notes = notes;
+        ServiceSettings config = job.config();
+        for (PipelineSettings next = job.pipeline(); next != null; next = config.below(next)) {
+            pipelines.add(0, new Pipeline(next, config.pipelines()));
+        }
+        sorting = !job.stream();
+    }
+
+    /** @param clock the wall clock, by which times far ahead are rejected */
+    public void run(LongSupplier clock) {
+        try (waiting;
+                Chain chain = new Chain(pipelines, job.stream() ? Pace.AS_DUE : Pace.AT_END, tally, this::publish)) {
+            read(chain, clock);
+            sorting = true;
+            chain.finish();
+            notes.endProgress();
+            waiting.forEach(this::print);
+            out.finish();
+        } finally {
+            notes.endProgress();
+            tally.flush();
+        }
+        warnOfUnseenFields();
+    }
+
+    private void read(Chain chain, LongSupplier clock) {
+        Pipeline bottom = pipelines.get(0);
+        long total = job.files().stream().mapToLong(InputFile::size).sum();
+        FileMessages messages = new FileMessages(job.files(), bottom, job.envelopes());
+        try (ReadAhead batches = new ReadAhead(messages, bottom.intake(), clock)) {
+            batches.start();
+            ReadAhead.Batch batch;
+            do {
+                batch = batches.next();
+                batch.warnings.forEach(notes::say);
+                for (int at = 0; at < batch.messages.size(); at++) {
+                    chain.accept(batch.parsed.get(at), batch.now);
+                    tally.count(batch.messages.get(at), batch.parsed.get(at));
+                }
+                out.flush();
+                tally.flush();
+                notes.progress(batch.position, total, tally.messages(), batch.now);
+            } while (!batch.last);
+        }
+    }
+
+    private void publish(Row row, @Nullable Fields shaped) {
+        if (shaped == null && !job.stream()) {
+            return;
+        }
+        Fields shown = shaped != null
+                ? shaped
+                : row.identity(job.pipeline().output().timeStyle()).with("withdrawn", Value.Bool.TRUE);
+        if (sorting && row.hasWindow()) {
+            Encoder rank = new Encoder()
+                    .sortable(row.time().start())
+                    .raw(row.series().bytes())
+                    .sortable(row.time().end());
+            waiting.add(rank.toBytes(), shown);
+        } else {
+            print(shown);
+        }
+    }
+
+    /** Every row of the run passes here, in its final shape and order. */
+    private void print(Fields row) {
+        tally.countRow();
+        out.write(row);
+    }
+
+    private void warnOfUnseenFields() {
+        for (Pipeline pipeline : pipelines) {
+            String prefix = pipelines.size() > 1 ? pipeline.settings().name() + ": " : "";
+            pipeline.intake().unseenFields().warnings().forEach(warning -> notes.say(prefix + warning));
+        }
+        if (!job.envelopes() && pipelines.get(0).namedFields().stream().anyMatch(Path::readsEnvelope)) {
+            notes.say("the config reads from the Kafka record, which only the output of kcat -J has: see --envelope");
+        }
+    }
+}

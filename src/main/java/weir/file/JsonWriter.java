@@ -1,0 +1,39 @@
+package weir.file;
+
+import java.nio.charset.StandardCharsets;
+import weir.value.Fields;
+import weir.value.Json;
+
+/** One JSON object a line. */
+final class JsonWriter implements RowWriter {
+    private static final byte DELETE = 0x7F;
+
+    private final Printer out;
+
+    JsonWriter(Printer out) {
+        this.out = out;
+    }
+
+    @Override
+    public void write(Fields row) {
+        byte[] json = Json.bytes(row);
+        for (byte next : json) {
+            // JSON itself escapes only the controls below the space.
+            if (next < 0 || next == DELETE) {
+                out.line(Controls.escaped(new String(json, StandardCharsets.UTF_8)));
+                return;
+            }
+        }
+        out.line(json);
+    }
+
+    @Override
+    public void flush() {
+        out.flush();
+    }
+
+    @Override
+    public void finish() {
+        out.flush();
+    }
+}

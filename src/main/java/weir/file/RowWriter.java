@@ -1,0 +1,18 @@
+package weir.file;
+
+import weir.value.Fields;
+
+/** Prints rows. A failure to write is an {@link java.io.UncheckedIOException}. */
+public interface RowWriter extends AutoCloseable {
+    void write(Fields row);
+
+    /** Sends on what can be printed so far. */
+    void flush();
+
+    /** There are no more rows. */
+    void finish();
+
+    /** Frees what it holds, and leaves the stream open. */
+    @Override
+    default void close() {}
+}
