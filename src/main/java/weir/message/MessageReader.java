@@ -24,6 +24,11 @@ import weir.value.Value;
 
 /** The stages {@code input} and {@code filter}: messages to readings, or to rejections. Thread-safe. */
 public final class MessageReader {
+    /** Later stages pay for a shared field once in each record, so one message could otherwise keep them busy for days. */
+    private static final long MAX_WEIGHT = 512 << 20;
+
+    private static final int SAMPLED_RECORDS = 100;
+
     private final InputSettings input;
     private final Filter filter;
     private final Reshaper reshaper;
@@ -87,12 +92,19 @@ public final class MessageReader {
     private Parsed read(Message message, Value content, boolean sample, long now) {
         Parsed parsed = new Parsed();
         List<Fields> records = reshaper.records(content, envelope(message), parsed);
+        long weight = 0;
         for (int index = 0; index < records.size(); index++) {
             Fields record = records.get(index);
             unseen.observe(record);
-            if (sample) {
+            if (sample && index < SAMPLED_RECORDS) {
                 unseen.sample(record);
-                record = (Fields) inRecords.prune(record);
+            }
+            record = sample ? (Fields) inRecords.prune(record) : record;
+            weight += records.size() > 1 ? record.weight() : 0;
+            if (weight > MAX_WEIGHT) {
+                return Parsed.rejected(new Rejection(
+                        Reason.TOO_LARGE,
+                        "its records, each with the fields that they share, would take over 512 MiB"));
             }
             Fields fields = withoutNullValues(record);
             try {
