@@ -25,6 +25,8 @@ final class Admission {
     private final boolean windowed;
     private final boolean needsTimeline;
     private final boolean growsWithReadings;
+    /** Whether a field takes room beyond its window: as a merged value, or as a counter that a wildcard found. */
+    private final boolean fieldsStay;
 
     Admission(Workspace workspace, Scheduler scheduler) {
         this.workspace = workspace;
@@ -33,6 +35,10 @@ final class Admission {
         sizer = new FieldSizer(recipe);
         windowed = workspace.pipeline().settings().window() != null;
         needsTimeline = recipe.needsTimeline();
+        fieldsStay = recipe.merger() != null
+                || recipe.aggregates().columns().stream()
+                        .anyMatch(column -> column.call().wildcard()
+                                && column.call().function().feed() == Function.Feed.VERDICTS);
         growsWithReadings = recipe.aggregates().columns().stream()
                 .anyMatch(column -> column.call().function() == Function.PERCENTILE);
     }
@@ -59,7 +65,7 @@ final class Admission {
         }
         Rejection tooLarge = windowed ? null : checkRowOfItsOwn(series, reading);
         Map<Long, Integer> sizes = windowed ? sizer.measure(reading.fields(), series.footprint != null) : Map.of();
-        Footprint footprint = recipe.merger() != null ? series.footprint : window == null ? null : window.footprint;
+        Footprint footprint = fieldsStay ? series.footprint : window == null ? null : window.footprint;
         if (!sizes.isEmpty()) {
             footprint = footprint == null ? new Footprint() : footprint;
             tooLarge = footprint.admit(sizes, workspace.pipeline().roomFor(series.key));
@@ -68,7 +74,7 @@ final class Admission {
             return tooLarge;
         }
         window = window == null ? scheduler.open(series, interval) : window;
-        if (recipe.merger() != null) {
+        if (fieldsStay) {
             series.footprint = footprint;
         } else {
             window.footprint = footprint;

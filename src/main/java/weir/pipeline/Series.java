@@ -49,7 +49,7 @@ final class Series {
     @Nullable
     Latest latest;
 
-    /** Only in a pipeline that merges; in any other, each window has its own. */
+    /** Only where fields outlast their window; elsewhere, each window has its own. */
     @Nullable
     Footprint footprint;
 

@@ -64,6 +64,26 @@ class LimitsTest {
     }
 
     @Test
+    void countersThatAWildcardFindsCountAcrossWindows() {
+        Harness harness = pipeline(WINDOW + "aggregates: {'*': increase(*)}");
+        harness.send(message("a", 0, fields(0, 2))).send(message("a", 3600, fields(2, 10_001)));
+        assertThat(harness.reasons()).containsExactly("too_large");
+    }
+
+    @Test
+    void aLargeFieldThatManyRecordsShareCountsForEach() {
+        String message = message("a", 1, text("p", 500_000) + ",\"items\":[" + "{},".repeat(2000) + "{}]");
+        String input = "input: {key: id, time: ts, each: items}\n" + WINDOW;
+        Harness reading = pipeline(input + "aggregates: {all: collect(p)}").send(message);
+        assertThat(reading.reasons()).containsExactly("too_large");
+        assertThat(reading.finish().lastRows()).isEmpty();
+        assertThat(pipeline(input + "aggregates: {n: count(), x: sum(unseen)}")
+                        .send(message)
+                        .reasons())
+                .isEmpty();
+    }
+
+    @Test
     void aLargeValueThatWasReplacedTakesNoRoom() {
         Harness harness = pipeline("merge: {fields: [p, q]}");
         harness.send(message("a", 1, text("p", 600_000))).send(message("a", 2, text("p", 1)));
