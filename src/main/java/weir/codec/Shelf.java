@@ -1,7 +1,6 @@
 package weir.codec;
 
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -157,10 +156,6 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
         }
         highestStored = in.flag() ? format.readKey(in) : null;
         highestOffHeap = highestStored;
-    }
-
-    public Collection<V> onHeap() {
-        return heap.values();
     }
 
     public long weight() {
