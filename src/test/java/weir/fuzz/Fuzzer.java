@@ -31,6 +31,8 @@ public final class Fuzzer {
 
     public static void fuzzerInitialize(String[] arguments) {
         target = arguments[0];
+        // Loading the classes must not count against the time limit of the first input.
+        fuzzerTestOneInput(samples(target).get(0));
     }
 
     public static void fuzzerTestOneInput(byte[] input) {
