@@ -115,6 +115,14 @@ class ConfigFileTest {
     }
 
     @Test
+    void namesAFenceThatWasCopiedAlong() {
+        assertThat(problems("```yaml\n" + CLEAN + "```\n"))
+                .singleElement()
+                .asString()
+                .contains("Markdown");
+    }
+
+    @Test
     void aSecondDocumentIsNotPassedOver() {
         assertThat(problems(CLEAN + "---\n" + CLEAN)).singleElement().asString().contains("second document");
     }

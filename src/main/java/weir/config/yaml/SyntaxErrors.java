@@ -62,6 +62,9 @@ final class SyntaxErrors {
         if (indentation.contains("\t") || problem.contains("TAB")) {
             return "there is a tab here; YAML is indented with spaces only";
         }
+        if (source.strip().startsWith("```")) {
+            return "this is a Markdown code fence; remove the ``` lines";
+        }
         if (hasOddSpace(source)) {
             return ODD_SPACE;
         }
