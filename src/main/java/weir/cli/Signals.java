@@ -1,33 +1,56 @@
 package weir.cli;
 
+import java.lang.invoke.MethodHandleProxies;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+
 /** Runs a command that ends only when it is told to. */
 final class Signals {
-    private Signals() {}
+    private final Runnable stop;
+    private boolean stopped;
 
-    /** Stops cleanly on SIGINT or SIGTERM, and then exits with 0, since that was asked for. */
+    private Signals(Runnable stop) {
+        this.stop = stop;
+    }
+
+    /** Stops cleanly on SIGINT or SIGTERM, and then returns 0, since that was asked for. */
     static int untilStopped(Runnable await, Runnable stop) {
-        Thread onSignal = new Thread(
-                () -> {
-                    stop.run();
-                    Runtime.getRuntime().halt(Exit.DONE);
-                },
-                "weir-stop");
-        Runtime.getRuntime().addShutdownHook(onSignal);
+        Signals signals = new Signals(stop);
+        signals.handle("INT");
+        signals.handle("TERM");
         try {
             await.run();
         } finally {
-            if (withdraw(onSignal)) {
-                stop.run();
-            }
+            signals.stopOnce();
         }
         return Exit.DONE;
     }
 
-    private static boolean withdraw(Thread hook) {
+    /**
+     * A shutdown hook could set the exit status only by halting, which leaves the native libraries that RocksDB and LZ4
+     * have unpacked in the temporary folder. Naming sun.misc.Signal directly draws a warning that cannot be suppressed.
+     */
+    private void handle(String name) {
         try {
-            return Runtime.getRuntime().removeShutdownHook(hook);
-        } catch (IllegalStateException alreadyStopping) {
-            return false;
+            Class<?> signal = Class.forName("sun.misc.Signal");
+            Class<?> handler = Class.forName("sun.misc.SignalHandler");
+            Runnable action = this::stopOnce;
+            Object proxy = MethodHandleProxies.asInterfaceInstance(
+                    handler,
+                    MethodHandles.dropArguments(
+                            MethodHandles.lookup().bind(action, "run", MethodType.methodType(void.class)), 0, signal));
+            signal.getMethod("handle", signal, handler)
+                    .invoke(null, signal.getConstructor(String.class).newInstance(name), proxy);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    /** A second caller waits for the first. */
+    private synchronized void stopOnce() {
+        if (!stopped) {
+            stopped = true;
+            stop.run();
         }
     }
 }
