@@ -6,10 +6,13 @@ import ch.qos.logback.classic.encoder.PatternLayoutEncoder;
 import ch.qos.logback.classic.spi.Configurator;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.ConsoleAppender;
+import ch.qos.logback.core.filter.Filter;
 import ch.qos.logback.core.spi.ContextAwareBase;
+import ch.qos.logback.core.spi.FilterReply;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Logs to standard error: what weir has to say, and what libraries warn of. {@code WEIR_LOG=info} shows all of theirs. */
 public final class Logging extends ContextAwareBase implements Configurator {
@@ -20,6 +23,10 @@ public final class Logging extends ContextAwareBase implements Configurator {
             "org.apache.kafka.clients.consumer.internals.CompletedFetch",
             "io.javalin",
             "io.micrometer");
+
+    /** Kafka warns of these in the normal course of things, through loggers that have real warnings too. */
+    private static final List<String> ROUTINE =
+            List.of("Error: CONCURRENT_TRANSACTIONS", "Performing controller activation");
 
     @Override
     public ExecutionStatus configure(LoggerContext logs) {
@@ -38,8 +45,28 @@ public final class Logging extends ContextAwareBase implements Configurator {
         logs.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.toLevel(asked, Level.WARN));
         if (asked == null) {
             logs.getLogger("weir").setLevel(Level.INFO);
+            console.addFilter(new WithoutRoutine());
             NOISY.forEach(name -> logs.getLogger(name).setLevel(Level.OFF));
         }
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
+    }
+
+    /** The demo tells its own story, and keeps its state in the temporary folder on purpose. */
+    static void forDemo() {
+        if (System.getenv("WEIR_LOG") == null && LoggerFactory.getILoggerFactory() instanceof LoggerContext logs) {
+            logs.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.ERROR);
+            logs.getLogger("weir").setLevel(Level.WARN);
+            logs.getLogger("weir.kafka.PipelineMetrics").setLevel(Level.OFF);
+        }
+    }
+
+    private static final class WithoutRoutine extends Filter<ILoggingEvent> {
+        @Override
+        public FilterReply decide(ILoggingEvent event) {
+            boolean routine = event.getLevel() == Level.WARN
+                    && !event.getLoggerName().startsWith("weir")
+                    && ROUTINE.stream().anyMatch(event.getFormattedMessage()::contains);
+            return routine ? FilterReply.DENY : FilterReply.NEUTRAL;
+        }
     }
 }

@@ -1,5 +1,7 @@
 package weir.kafka;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +26,9 @@ public final class ClientSettings {
             Map.entry(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500),
             Map.entry(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true),
             Map.entry(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false),
+            // There are no global stores, but without these Streams and its assignor warn at each start.
+            Map.entry("processing.exception.handler.global.enabled", true),
+            Map.entry("main.consumer.processing.exception.handler.global.enabled", true),
             Map.entry("buffered.records.per.partition", 20_000),
             Map.entry(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 5000),
             Map.entry(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100),
@@ -68,6 +73,13 @@ public final class ClientSettings {
                 (cores + service.pipelines().size() - 1) / service.pipelines().size();
         properties.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, Math.min(wiring.tasks(), share));
         properties.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, SharedRocksDb.class);
+        // Streams' own default is the temporary folder, whose cleaners delete a store's older files from under it.
+        Path home = Path.of(System.getProperty("user.home"));
+        if (home.isAbsolute() && Files.isWritable(home)) {
+            properties.put(
+                    StreamsConfig.STATE_DIR_CONFIG,
+                    home.resolve(".local/state/weir").toString());
+        }
         properties.putAll(service.kafka());
         properties.putAll(STREAMS_FIXED);
         properties.put(StreamsConfig.APPLICATION_ID_CONFIG, wiring.names().application());

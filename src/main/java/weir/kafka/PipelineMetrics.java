@@ -75,6 +75,11 @@ final class PipelineMetrics {
         partitions.remove(partition);
     }
 
+    /** Of the partitions that run here; before any time if there are none. */
+    long horizon() {
+        return partitions.values().stream().mapToLong(Progress::horizon).min().orElse(-Times.NEVER);
+    }
+
     void bindTo(MeterRegistry registry) {
         Tags tags = Tags.of("pipeline", pipeline);
         for (Parsed.Outcome outcome : Parsed.Outcome.values()) {

@@ -13,6 +13,7 @@ import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 import weir.config.ServiceSettings;
 import weir.pipeline.Intake;
 import weir.pipeline.Pipeline;
@@ -109,7 +110,7 @@ final class PipelineRunner implements Runnable {
                             .forEach(warning -> LOG.warn("{}: {}", settings.name(), warning));
                     shared.cluster.purge(wiring.names().routed(), wiring.names().application());
                 }
-                setProblem(running.isRunning() ? null : "joining its group or restoring its state");
+                setProblem(running.isRunning() ? null : "joining its group or restoring its state", Level.INFO);
             } catch (KafkaException e) {
                 describeAt = 0;
                 report(e);
@@ -125,20 +126,22 @@ final class PipelineRunner implements Runnable {
                                 !topic.topicId().equals(wiring.topicIds().get(topic.name())));
     }
 
-    private void report(RuntimeException failure) {
+    void report(RuntimeException failure) {
         if (!shared.lifetime.isOver()
-                && setProblem(Failures.describe(failure, shared.service))
+                && setProblem(
+                        Failures.describe(failure, shared.service),
+                        failure instanceof Waiting ? Level.INFO : Level.WARN)
                 && Failures.isBug(failure)) {
             LOG.error("{}: this is a fault in weir", settings.name(), failure);
         }
     }
 
     /** Returns whether that is news. */
-    boolean setProblem(@Nullable String now) {
+    private boolean setProblem(@Nullable String now, Level level) {
         boolean news = !Objects.equals(problem, now);
         problem = now;
         if (news) {
-            LOG.info("{}: {}", settings.name(), health().detail());
+            LOG.atLevel(level).log("{}: {}", settings.name(), health().detail());
         }
         return news;
     }

@@ -47,7 +47,7 @@ public final class Service implements AutoCloseable {
                 shared.lifetime().fail(new Mistake(String.valueOf(e.getMessage())));
             } catch (RuntimeException e) {
                 if (!shared.lifetime().isOver()) {
-                    runners.forEach(runner -> runner.setProblem(Failures.describe(e, shared.service())));
+                    runners.forEach(runner -> runner.report(e));
                 }
             }
         }
@@ -70,6 +70,15 @@ public final class Service implements AutoCloseable {
 
     public List<Health> health() {
         return runners.stream().map(PipelineRunner::health).toList();
+    }
+
+    /** A wall time: the pipeline's partitions on this instance have read all input, and sent all rows due, before it. */
+    public long horizon(String pipeline) {
+        return runners.stream()
+                .filter(runner -> runner.settings().name().equals(pipeline))
+                .mapToLong(runner -> runner.metrics().horizon())
+                .findFirst()
+                .orElseThrow();
     }
 
     public void bindMetrics(MeterRegistry registry) {
