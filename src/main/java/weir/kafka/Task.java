@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -88,7 +89,7 @@ final class Task {
             if (place.topic().equals(routedTopic)) {
                 receive(Objects.requireNonNull(record.value()), now);
             } else {
-                Fields headers = intake.readsHeaders() ? headersOf(record) : Fields.EMPTY;
+                Fields headers = intake.readsHeaders() ? fieldsOf(record.headers()) : Fields.EMPTY;
                 read(
                         new Message(
                                 place.topic(),
@@ -213,9 +214,9 @@ final class Task {
         positions.save();
     }
 
-    private static Fields headersOf(Record<?, ?> record) {
+    static Fields fieldsOf(Headers written) {
         Fields.Builder headers = new Fields.Builder();
-        for (Header header : record.headers()) {
+        for (Header header : written) {
             byte[] value = header.value();
             headers.put(
                     header.key(),

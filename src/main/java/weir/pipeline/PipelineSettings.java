@@ -67,6 +67,23 @@ public record PipelineSettings(
         return all;
     }
 
+    /** The same pipeline between other topics. */
+    public PipelineSettings withTopics(List<String> inputTopics, @Nullable String outputTopic) {
+        InputSettings in = new InputSettings(
+                inputTopics,
+                input.pipeline(),
+                input.key(),
+                input.time(),
+                input.shape(),
+                input.nullValues(),
+                input.duplicates(),
+                input.columns());
+        OutputSettings out =
+                new OutputSettings(outputTopic, output.filter(), output.fields(), output.rename(), output.timeStyle());
+        return new PipelineSettings(
+                name, in, filter, sensors, merge, hold, derive, window, cycles, aggregates, out, forget);
+    }
+
     public boolean uses(Function.Feed feed) {
         return aggregates.stream().anyMatch(entry -> entry.call().function().feed() == feed);
     }

@@ -5,6 +5,7 @@ import java.util.List;
 import weir.message.Message;
 import weir.value.Fields;
 import weir.value.Json;
+import weir.value.Times;
 import weir.value.Value;
 
 /** Messages and values from JSON text. */
@@ -13,6 +14,12 @@ public final class Messages {
 
     public static Message of(long offset, String json) {
         return Message.ofLine(0, offset, utf8(json));
+    }
+
+    /** A message with id, ts and v. A text id is quoted, and the value stands as it is. */
+    public static String reading(Object id, long secondsAfterStart, Object value) {
+        return "{\"id\":" + (id instanceof String ? "\"" + id + "\"" : id) + ",\"ts\":\""
+                + Times.iso(Harness.START + secondsAfterStart * Times.SECOND) + "\",\"v\":" + value + "}";
     }
 
     public static Message tombstone(long offset, String key) {

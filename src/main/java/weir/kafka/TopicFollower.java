@@ -1,0 +1,63 @@
+package weir.kafka;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import weir.config.ServiceSettings;
+import weir.message.Message;
+
+/** Reads the committed messages of topics that exist, from their start and in no group. For one thread. */
+public final class TopicFollower implements AutoCloseable {
+    private final ClientSettings clients;
+    private final KafkaConsumer<byte[], byte[]> consumer;
+
+    public TopicFollower(ServiceSettings settings, List<String> topics) {
+        clients = new ClientSettings(settings);
+        consumer = clients.consumer();
+        consumer.assign(topics.stream()
+                .flatMap(topic -> consumer.partitionsFor(topic).stream())
+                .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
+                .toList());
+    }
+
+    /** Waits a moment for messages, and passes on those that come. */
+    public void poll(Consumer<Message> reader) {
+        for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(100))) {
+            reader.accept(new Message(
+                    record.topic(),
+                    record.partition(),
+                    record.offset(),
+                    record.timestamp(),
+                    record.timestamp(),
+                    record.key(),
+                    Task.fieldsOf(record.headers()),
+                    record.value()));
+        }
+    }
+
+    /** Returns a test of whether all that the topics hold now has been read, with what open transactions hold. */
+    public BooleanSupplier end() {
+        Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
+        consumer.assignment().forEach(partition -> asked.put(partition, OffsetSpec.latest()));
+        try (Cluster cluster = new Cluster(clients)) {
+            Map<TopicPartition, ListOffsetsResultInfo> ends =
+                    Cluster.await(cluster.admin().listOffsets(asked).all());
+            return () -> ends.entrySet().stream()
+                    .allMatch(end ->
+                            consumer.position(end.getKey()) >= end.getValue().offset());
+        }
+    }
+
+    @Override
+    public void close() {
+        consumer.close();
+    }
+}
