@@ -1,8 +1,11 @@
 package weir.kafka;
 
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.jspecify.annotations.Nullable;
 import weir.merge.OwnFields;
@@ -11,6 +14,7 @@ import weir.message.Reading;
 import weir.message.Rejection;
 import weir.value.Fields;
 import weir.value.Json;
+import weir.value.Value;
 
 /** Writes what one task rejects to the dead-letter topic. */
 final class DeadLetters {
@@ -20,6 +24,7 @@ final class DeadLetters {
     private final Outlet outlet;
     private final Wiring wiring;
     private final PipelineMetrics metrics;
+    private @Nullable Refused refused;
 
     DeadLetters(Outlet outlet, Wiring wiring, PipelineMetrics metrics) {
         this.outlet = outlet;
@@ -27,16 +32,38 @@ final class DeadLetters {
         this.metrics = metrics;
     }
 
-    /** The message's own bytes stay behind when a reading is routed, so the record as JSON stands in for them. */
-    void reject(Reading reading, Rejection rejection, boolean partial) {
-        byte[] original = rejection.reason() == Rejection.Reason.TOO_LATE
-                ? null
-                : reading.origin().value();
-        send(
-                reading.origin(),
-                original != null ? original : Json.bytes(withoutEnvelope(reading.fields())),
-                rejection,
-                partial);
+    /**
+     * Notes a reading that the engine has refused. Those of one message share a dead letter for each reason, which is
+     * written when another message's reading comes, or by {@link #flush}.
+     *
+     * @param readings how many its message has, in all partitions
+     */
+    void refuse(Reading reading, Rejection rejection, int readings) {
+        Message origin = reading.origin();
+        if (refused != null
+                && (refused.origin.offset() != origin.offset()
+                        || !refused.origin.topic().equals(origin.topic()))) {
+            flush();
+        }
+        if (refused == null) {
+            refused = new Refused(origin, readings);
+        }
+        refused.others--;
+        refused.byReason
+                .computeIfAbsent(rejection.reason(), reason -> new Records(rejection))
+                .add(reading, wiring.deadLetterBytes());
+    }
+
+    /** A message's own bytes stay behind when a reading is routed, so the records as JSON stand in for them. */
+    void flush() {
+        Refused message = refused;
+        if (message != null) {
+            refused = null;
+            message.byReason.forEach((reason, records) -> {
+                byte[] original = reason == Rejection.Reason.TOO_LATE ? null : message.origin.value();
+                send(message.origin, original != null ? original : records.json(), records.first, message.others > 0);
+            });
+        }
     }
 
     void reject(Message message, Rejection rejection, boolean partial) {
@@ -73,7 +100,40 @@ final class DeadLetters {
         headers.add("weir." + name, value.getBytes(StandardCharsets.UTF_8));
     }
 
-    private static Fields withoutEnvelope(Fields record) {
-        return new OwnFields(List.of(), List.of()).of(record);
+    private static final class Refused {
+        private final Message origin;
+        private final Map<Rejection.Reason, Records> byReason = new EnumMap<>(Rejection.Reason.class);
+        private int others;
+
+        Refused(Message origin, int readings) {
+            this.origin = origin;
+            others = readings;
+        }
+    }
+
+    /** One record as a JSON object, and several as an array, which is a batch that can be sent again. */
+    private static final class Records {
+        private static final OwnFields WITHOUT_ENVELOPE = new OwnFields(List.of(), List.of());
+
+        private final Rejection first;
+        private final List<Value> records = new ArrayList<>();
+        private long bytes;
+
+        Records(Rejection first) {
+            this.first = first;
+        }
+
+        /** What lies beyond the room would be cut off anyway. */
+        void add(Reading reading, int room) {
+            if (bytes <= room) {
+                Fields record = WITHOUT_ENVELOPE.of(reading.fields());
+                records.add(record);
+                bytes += Json.bytes(record).length;
+            }
+        }
+
+        byte[] json() {
+            return Json.bytes(records.size() == 1 ? records.get(0) : new Value.Items(records));
+        }
     }
 }

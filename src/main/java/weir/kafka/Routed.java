@@ -5,7 +5,7 @@ import weir.codec.Encoder;
 
 /** The kinds of message in the topics that weir owns. Stored by position: add only at the end. */
 enum Routed {
-    /** Readings, to the end of the message. */
+    /** Readings, each followed by how many its message had, to the end. */
     READINGS,
     /** A sender's partition and a wall time: it has passed on all that reached its input before then. */
     MARK,

@@ -47,13 +47,15 @@ final class Router {
         return Address.hashOf(series) % batches.length;
     }
 
-    void add(int target, Reading reading) {
+    /** @param readings how many its message has */
+    void add(int target, Reading reading, int readings) {
         Encoder batch = batches[target];
         if (batch == null) {
             batch = Routed.READINGS.start();
             batches[target] = batch;
         }
         reading.write(batch);
+        batch.count(readings);
         if (batch.size() >= BATCH_BYTES) {
             close(target);
         }

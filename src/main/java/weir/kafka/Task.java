@@ -125,10 +125,11 @@ final class Task {
             Reading reading = readings.get(at);
             int target = router.partitionOf(reading.key());
             if (target != partition) {
-                router.add(target, reading);
+                router.add(target, reading, readings.size());
             }
-            counted += target != partition || accept(reading, now, readings.size() > 1) ? 1 : 0;
+            counted += target != partition || accept(reading, now, readings.size()) ? 1 : 0;
         }
+        deadLetters.flush();
         for (Rejection rejection : parsed.rejections()) {
             deadLetters.reject(message, rejection, counted > 0);
         }
@@ -141,8 +142,9 @@ final class Task {
             case READINGS -> {
                 while (in.hasMore()) {
                     Reading reading = Reading.read(in);
-                    accept(reading, now, reading.moment().index() > 0);
+                    accept(reading, now, in.below(Integer.MAX_VALUE));
                 }
+                deadLetters.flush();
             }
             case MARK -> {
                 int sender = in.below(Integer.MAX_VALUE);
@@ -160,10 +162,10 @@ final class Task {
         }
     }
 
-    private boolean accept(Reading reading, long now, boolean hasSiblings) {
+    private boolean accept(Reading reading, long now, int readings) {
         Rejection rejection = engine.accept(reading, now);
         if (rejection != null) {
-            deadLetters.reject(reading, rejection, hasSiblings);
+            deadLetters.refuse(reading, rejection, readings);
         }
         return rejection == null;
     }
