@@ -32,6 +32,10 @@ public final class Ranges {
         return stretch != null && stretch.holds(time);
     }
 
+    public List<Interval> stretches() {
+        return List.copyOf(stretches);
+    }
+
     /** Returns the gap that had to join the set, if any. */
     public @Nullable Interval add(Interval added) {
         int at = 0;
