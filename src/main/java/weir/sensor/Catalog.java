@@ -23,7 +23,7 @@ final class Catalog {
         if (device.isNull() || name.isNull()) {
             return name.isNull() ? UNCONFIGURED : forAnyDevice(name);
         }
-        List<Sensor> own = byInput.get(new Input(device.text(), name.text()));
+        List<Sensor> own = byInput.get(new Input(SensorIds.withoutPoint(device.text()), name.text()));
         return own != null ? own : forAnyDevice(name);
     }
 

@@ -26,11 +26,11 @@ final class ObjectLabels implements Table {
     public void add(Cells row) {
         String device = row.text("device_id");
         if (!row.flag(DELETED) && device != null) {
-            byDevice.put(device, row.label("object_label"));
+            byDevice.put(SensorIds.withoutPoint(device), row.label("object_label"));
         }
     }
 
     Value of(Value device) {
-        return device.isNull() ? device : byDevice.getOrDefault(device.text(), Value.NULL);
+        return device.isNull() ? device : byDevice.getOrDefault(SensorIds.withoutPoint(device.text()), Value.NULL);
     }
 }

@@ -3,6 +3,7 @@ package weir.sensor;
 import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.regex.Pattern;
 import weir.value.Num;
 import weir.value.SeriesKey;
 import weir.value.Value;
@@ -19,12 +20,19 @@ public final class SensorIds {
             ? a.compareTo(b)
             : keyPart(left).text().compareTo(keyPart(right).text());
 
+    private static final Pattern INTEGER_WITH_POINT = Pattern.compile("(0|-?[1-9][0-9]*)\\.0");
     private static final String NUMBER = "#";
     private static final String TEXT = "=";
 
     private SensorIds() {}
 
-    public static Value of(String text) {
+    /** Tools that hold a column as floating point write the id 7 as 7.0, for a sensor or a device. */
+    static String withoutPoint(String id) {
+        return id.endsWith(".0") && INTEGER_WITH_POINT.matcher(id).matches() ? id.substring(0, id.length() - 2) : id;
+    }
+
+    public static Value of(String written) {
+        String text = withoutPoint(written);
         return Num.parse(text) instanceof Num.Whole whole && whole.text().equals(text) ? whole : new Value.Text(text);
     }
 

@@ -37,7 +37,8 @@ final class SensorParser {
 
     /** @throws Mistake if the row cannot be used */
     Sensor parse(Cells row, Value id) {
-        Input input = new Input(name(row.required("device_id")), name(row.required("input_label")));
+        Input input =
+                new Input(name(SensorIds.withoutPoint(row.required("device_id"))), name(row.required("input_label")));
         Parameters parameters = parameters(row);
         Decoding scaled = Decoding.scaled(row.number("divider"), row.number("multiplier"));
         Sensor.Model model = new Sensor.Model(

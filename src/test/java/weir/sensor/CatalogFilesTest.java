@@ -191,6 +191,18 @@ class CatalogFilesTest {
     }
 
     @Test
+    void anIdThatGainedAPointIsTheSameId() {
+        Site site = new Site(LiveCatalog.open(new Sources(
+                file("c.csv", "sensor_id,device_id,input_label\n11.0,7.0,a\n"),
+                null,
+                file("o.csv", "device_id,object_label\n7.0,Truck\n"),
+                null)));
+        assertThat(site.read("7", "a", "1", "sensor_id object_label")).isEqualTo("11 Truck");
+        assertThat(site.read("7.0", "a", "1", "sensor_id object_label")).isEqualTo("11 Truck");
+        assertThat(site.read("07.0", "a", "1", "sensor_id object_label")).isEqualTo("null null");
+    }
+
+    @Test
     void tellsTheProblemsOfAllFilesAtOnce() {
         Sources sources = new Sources(
                 folder.resolve("none.csv"),
