@@ -11,5 +11,8 @@ final class Exit {
     /** Rows were printed, but some input was rejected. */
     static final int REJECTED = 3;
 
+    /** The gap guard gave no figure. */
+    static final int REFUSED = 4;
+
     private Exit() {}
 }

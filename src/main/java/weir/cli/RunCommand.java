@@ -16,6 +16,7 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import weir.config.ConfigFile;
 import weir.config.Purpose;
+import weir.config.QueryFile;
 import weir.config.ServiceSettings;
 import weir.file.FileRun;
 import weir.file.Format;
@@ -27,6 +28,9 @@ import weir.file.StandardOutput;
 import weir.file.StandardStream;
 import weir.file.Tally;
 import weir.pipeline.PipelineSettings;
+import weir.query.Query;
+import weir.query.Refusal;
+import weir.value.Mistake;
 import weir.value.Times;
 
 @Command(name = "run", description = "Runs one pipeline over files, with no broker, and prints its rows.")
@@ -56,6 +60,12 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--envelope", description = "The lines are output of kcat -J, with key, headers and timestamp.")
     private boolean envelope;
 
+    @Option(
+            names = "--query",
+            paramLabel = "QUERY",
+            description = "Print this query's result over the rows. " + QueryText.DESCRIPTION)
+    private @Nullable String query;
+
     @Option(names = "--format", paramLabel = "FORMAT", description = "json (the default), csv, markdown or table.")
     private Format format = Format.JSON;
 
@@ -64,12 +74,18 @@ final class RunCommand implements Callable<Integer> {
         ServiceSettings settings = ConfigFile.load(config, System.getenv(), Purpose.RUN);
         List<PipelineSettings> all = settings.pipelines();
         PipelineSettings chosen = pipeline == null ? all.get(all.size() - 1) : settings.pipeline(pipeline);
-        FileRun.Job job = new FileRun.Job(settings, chosen, InputFile.all(files), stream, envelope);
+        FileRun.Job job = new FileRun.Job(settings, chosen, InputFile.all(files), stream, envelope, query(chosen));
         Notes notes = new Notes(command.commandLine().getErr(), StandardStream.ERROR.isTerminal());
         try (OutputStream rejected = openRejects(job.files());
                 RowWriter rows = format.writer(new StandardOutput(notes), stream)) {
             Tally tally = new Tally(notes, rejected);
-            new FileRun(job, rows, tally, notes).run(() -> Times.of(Instant.now()));
+            try {
+                new FileRun(job, rows, tally, notes).run(() -> Times.of(Instant.now()));
+            } catch (Refusal e) {
+                notes.say(tally.summary());
+                String.valueOf(e.getMessage()).lines().forEach(notes::say);
+                return Exit.REFUSED;
+            }
             notes.say(tally.summary());
             return tally.anyRejected() ? Exit.REJECTED : Exit.DONE;
         } catch (StandardOutput.Closed e) {
@@ -78,6 +94,17 @@ final class RunCommand implements Callable<Integer> {
             notes.say(String.valueOf(e.getMessage()));
             return Exit.FAILED;
         }
+    }
+
+    private @Nullable Query query(PipelineSettings chosen) {
+        if (query == null) {
+            return null;
+        }
+        if (stream) {
+            throw new Mistake("--query answers once, at the end of the input, so it cannot go with --stream");
+        }
+        QueryText given = QueryText.of(query);
+        return QueryFile.parse(given.name(), given.text(), QueryFile.schemaOf(chosen));
     }
 
     private OutputStream openRejects(List<InputFile> inputs) {

@@ -4,11 +4,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import weir.config.yaml.Document;
-import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
-import weir.config.yaml.Setting;
 import weir.value.Mistake;
-import weir.value.Wording;
 
 /** Reads a config. A {@link Mistake} from here lists every problem, one a line, as {@code file:line: cause}. */
 public final class ConfigFile {
@@ -39,7 +36,7 @@ public final class ConfigFile {
                 ? top.get("kafka").isWritten() || top.get("dead_letters").isWritten() || pipelines.nameTopics()
                 : purpose == Purpose.SERVE;
         Map<String, String> kafka = KafkaReader.read(top.get("kafka").neededIf(serves), environment);
-        HttpSettings http = http(top.get("http").neededIf(serves));
+        HttpSettings http = HttpReader.read(top.get("http").neededIf(serves));
         String deadLetters = top.get("dead_letters")
                 .neededIf(serves)
                 .or(kafka.get(ServiceSettings.APPLICATION_ID) + "-dead-letters", Topics::legal);
@@ -57,20 +54,5 @@ public final class ConfigFile {
                         deadLetters,
                         drafts.stream().map(Draft::settings).toList()),
                 serves);
-    }
-
-    private static HttpSettings http(Setting setting) {
-        Section http = setting.section(Sections.HTTP);
-        return new HttpSettings(
-                http.get("host").or(HttpSettings.DEFAULT.host(), ConfigFile::host),
-                http.get("port").or(HttpSettings.DEFAULT.port(), text -> Scalars.integer(text, 0, 65_535)));
-    }
-
-    private static String host(String text) {
-        if (!text.matches("[\\w.-]+|\\[?[\\p{XDigit}]*:[\\p{XDigit}]*:[\\w:.%]*]?")) {
-            throw new Mistake(
-                    Wording.quote(text) + " is not a host: give a name or an address, without scheme or port");
-        }
-        return text;
     }
 }

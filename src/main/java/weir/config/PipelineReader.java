@@ -16,12 +16,16 @@ import weir.expression.Derived;
 import weir.message.InputSettings;
 import weir.message.TimeSettings;
 import weir.pipeline.PipelineSettings;
+import weir.value.Length;
 import weir.value.Path;
+import weir.value.Times;
 import weir.value.Wording;
 import weir.window.WindowSettings;
 
 /** Reads one pipeline with the readers of its sections, and checks them against each other. */
 final class PipelineReader {
+    private static final Length DEFAULT_RETENTION = Length.of(400 * Times.DAY);
+
     private final Outline outline;
     private final Section pipeline;
     private final @Nullable Draft below;
@@ -68,6 +72,7 @@ final class PipelineReader {
                 windows.cycles(knowsKey && source.key().isEmpty(), readLate),
                 Found.values(results.aggregates()),
                 output.read(serves),
+                archive(pipeline.get("archive")),
                 pipeline.get("forget").or(PipelineSettings.DEFAULT_FORGET, Scalars::positiveLength));
         Columns columns = Columns.of(settings);
         results.failed().forEach(name -> columns.add(name, true));
@@ -83,6 +88,12 @@ final class PipelineReader {
             checkRollUp(settings, below);
         }
         return new Draft(outline, settings, columns, window != null ? window.zone() : zone);
+    }
+
+    private static @Nullable Length archive(Setting archive) {
+        Length retention =
+                archive.section(Sections.ARCHIVE).get("retention").or(DEFAULT_RETENTION, Scalars::positiveLength);
+        return archive.isWritten() || archive.isBlank() ? retention : null;
     }
 
     private void checkNeeds(PipelineSettings settings) {

@@ -16,7 +16,7 @@ public final class Sections {
             "processing.guarantee",
             "state.dir");
 
-    public static final Names HTTP = Names.of("under http", "host", "port");
+    public static final Names HTTP = Names.of("under http", "host", "port", "token", "advertise");
     public static final Names PIPELINE = Names.of(
             "in a pipeline",
             "name",
@@ -30,6 +30,7 @@ public final class Sections {
             "cycles",
             "aggregates",
             "output",
+            "archive",
             "forget");
     public static final Names INPUT = Names.of(
             "under input",
@@ -62,9 +63,11 @@ public final class Sections {
     public static final Names CYCLES = Names.of("under cycles", "field", "drift", "threshold", "periods");
     public static final Names OUTPUT = Names.of("under output", "topic", "filter", "fields", "rename", "time_format");
 
+    public static final Names ARCHIVE = Names.of("under archive", "retention");
+
     public static final List<Names> ALL = List.of(
             TOP, KAFKA, HTTP, PIPELINE, INPUT, KEY_FIELD, PIVOT, UNPIVOT, CONDITION, SENSORS, MERGE, WINDOW, CYCLES,
-            OUTPUT);
+            OUTPUT, ARCHIVE);
 
     private Sections() {}
 }

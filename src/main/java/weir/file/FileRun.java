@@ -9,6 +9,8 @@ import weir.config.ServiceSettings;
 import weir.pipeline.Pace;
 import weir.pipeline.Pipeline;
 import weir.pipeline.PipelineSettings;
+import weir.query.Answer;
+import weir.query.Query;
 import weir.row.Row;
 import weir.value.Fields;
 import weir.value.Path;
@@ -19,13 +21,15 @@ public final class FileRun {
     /**
      * @param stream whether rows come when the service would send them, and not once each at the end
      * @param envelopes whether the files are the output of {@code kcat -J}
+     * @param query whose result is printed in place of the rows
      */
     public record Job(
             ServiceSettings config,
             PipelineSettings pipeline,
             List<InputFile> files,
             boolean stream,
-            boolean envelopes) {}
+            boolean envelopes,
+            @Nullable Query query) {}
 
     private final Job job;
     private final RowWriter out;
@@ -33,6 +37,7 @@ public final class FileRun {
     private final Notes notes;
     private final List<Pipeline> pipelines = new ArrayList<>();
     private final Spool waiting = new Spool();
+    private final @Nullable RunQuery query;
     private boolean sorting;
 
     public FileRun(Job job, RowWriter out, Tally tally, Notes notes) {
@@ -45,17 +50,24 @@ public final class FileRun {
             pipelines.add(0, new Pipeline(next, config.pipelines()));
         }
         sorting = !job.stream();
+        query = job.query() == null ? null : new RunQuery(job.query());
     }
 
     /** @param clock the wall clock, by which times far ahead are rejected */
     public void run(LongSupplier clock) {
         try (waiting;
+                query;
                 Chain chain = new Chain(pipelines, job.stream() ? Pace.AS_DUE : Pace.AT_END, tally, this::publish)) {
             read(chain, clock);
             sorting = true;
             chain.finish();
             notes.endProgress();
             waiting.forEach(this::print);
+            if (query != null) {
+                Answer answer = query.answer();
+                answer.notes().forEach(notes::say);
+                answer.rows().forEach(out::write);
+            }
             out.finish();
         } finally {
             notes.endProgress();
@@ -86,6 +98,11 @@ public final class FileRun {
     }
 
     private void publish(Row row, @Nullable Fields shaped) {
+        if (query != null) {
+            tally.countRow();
+            query.put(row, shaped);
+            return;
+        }
         if (shaped == null && !job.stream()) {
             return;
         }

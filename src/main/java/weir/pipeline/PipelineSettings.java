@@ -21,7 +21,11 @@ import weir.value.Times;
 import weir.value.Value;
 import weir.window.WindowSettings;
 
-/** One entry of {@code pipelines}, checked. */
+/**
+ * One entry of {@code pipelines}, checked.
+ *
+ * @param archive how long its archive keeps rows; null if it has none
+ */
 public record PipelineSettings(
         String name,
         InputSettings input,
@@ -34,6 +38,7 @@ public record PipelineSettings(
         @Nullable CycleSettings cycles,
         List<Aggregate> aggregates,
         OutputSettings output,
+        @Nullable Length archive,
         Length forget) {
     public static final Length DEFAULT_FORGET = Length.of(400 * Times.DAY);
 
@@ -81,7 +86,7 @@ public record PipelineSettings(
         OutputSettings out =
                 new OutputSettings(outputTopic, output.filter(), output.fields(), output.rename(), output.timeStyle());
         return new PipelineSettings(
-                name, in, filter, sensors, merge, hold, derive, window, cycles, aggregates, out, forget);
+                name, in, filter, sensors, merge, hold, derive, window, cycles, aggregates, out, archive, forget);
     }
 
     public boolean uses(Function.Feed feed) {

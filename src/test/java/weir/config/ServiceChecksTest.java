@@ -23,7 +23,7 @@ class ServiceChecksTest {
     void defaultsStayOnThisMachine() {
         ServiceSettings service = parse(SERVED);
         assertThat(service.kafka()).isEqualTo(Map.of("bootstrap.servers", "localhost:9092", "application.id", "weir"));
-        assertThat(service.http()).isEqualTo(new HttpSettings("127.0.0.1", 8080));
+        assertThat(service.http()).isEqualTo(new HttpSettings("127.0.0.1", 8080, null, null));
         assertThat(service.deadLetters()).isEqualTo("weir-dead-letters");
         assertThatThrownBy(() -> service.pipeline("aa")).hasMessageContaining("did you mean \"a\"");
     }

@@ -1,0 +1,228 @@
+package weir.config;
+
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.aggregate.Call;
+import weir.config.yaml.Document;
+import weir.config.yaml.Found;
+import weir.config.yaml.Names;
+import weir.config.yaml.Scalars;
+import weir.config.yaml.Section;
+import weir.config.yaml.Setting;
+import weir.pipeline.PipelineSettings;
+import weir.query.Criterion;
+import weir.query.Figure;
+import weir.query.Query;
+import weir.query.Schema;
+import weir.value.Condition;
+import weir.value.Condition.Op;
+import weir.value.Interval;
+import weir.value.Length;
+import weir.value.Mistake;
+import weir.value.Path;
+import weir.value.TimeFormat;
+import weir.value.Value;
+import weir.value.Wording;
+import weir.value.WrittenTime;
+import weir.window.WindowSettings;
+
+/** Reads a query. A {@link Mistake} from here lists every problem, one a line, as {@code name:line: cause}. */
+public final class QueryFile {
+    private static final Names TOP = Names.of(
+            "in a query",
+            "aggregates",
+            "group_by",
+            "filter",
+            "from",
+            "to",
+            "zone",
+            "require_gap_free",
+            "expected_interval",
+            "max_gap_scan_rows");
+    private static final Names CONDITION = Names.of("in a filter", "field", "op", "value", "required");
+
+    /** Of figures, of columns to group by, and of conditions. */
+    private static final int MOST_ITEMS = 100;
+
+    private final Schema schema;
+    private final Section top;
+    private final List<Found<Path>> mentions = new ArrayList<>();
+
+    private QueryFile(Schema schema, Section top) {
+        this.schema = schema;
+        this.top = top;
+    }
+
+    public static Schema schemaOf(PipelineSettings pipeline) {
+        Columns columns = Columns.of(pipeline);
+        return new Schema(pipeline, columns.listed(), columns::allows);
+    }
+
+    /** @param name what messages call the query */
+    public static Query parse(String name, String text, Schema schema) {
+        // A query may come from anybody, so it has no variables: ${ is plain text.
+        Document document = new Document(name, text.replace("${", "$${"), Map.of(), List.of(TOP, CONDITION));
+        Query query = new QueryFile(schema, document.root().section(TOP)).read();
+        document.finish();
+        return query;
+    }
+
+    /** @throws Mistake if the text is no time */
+    public static long time(String text, ZoneId zone) {
+        // A year, or a date without its dashes, would pass for seconds since 1970.
+        WrittenTime time = text.strip().matches("[0-9]{2,8}") ? null : TimeFormat.AUTOMATIC.read(new Value.Text(text));
+        if (time == null) {
+            throw new Mistake(
+                    Wording.quote(text) + " is not a time; write it like 2026-07-01 or 2026-07-01T00:00:00+02:00");
+        }
+        return time.in(zone);
+    }
+
+    private Query read() {
+        List<Found<Path>> groups =
+                limited(top.get("group_by"), top.get("group_by").each(Path::parse));
+        mentions.addAll(groups);
+        List<Path> groupBy = Found.values(groups).stream().distinct().toList();
+        List<Figure> figures = figures(groupBy.stream().map(Figure::nameOf).toList());
+        List<Criterion> filter = new ArrayList<>();
+        for (Setting item : limited(top.get("filter"), top.get("filter").items())) {
+            Criterion criterion = criterion(item.section(CONDITION));
+            if (criterion != null) {
+                filter.add(criterion);
+            }
+        }
+        List<String> names = schema.columns().stream().map(Path::toString).toList();
+        for (Found<Path> column : mentions) {
+            if (!schema.mayHave(column.value())) {
+                String name = column.value().toString();
+                column.at().problem("the rows have no column " + Wording.quote(name) + Hints.nearestOrAll(name, names));
+            }
+        }
+        return new Query(schema, figures, groupBy, filter, range(), guard());
+    }
+
+    private static <T> List<T> limited(Setting list, List<T> items) {
+        if (items.size() > MOST_ITEMS) {
+            list.problem("it has " + items.size() + " items, and the limit is " + MOST_ITEMS);
+            return List.of();
+        }
+        return items;
+    }
+
+    private List<Figure> figures(List<String> groups) {
+        Setting all = top.require("aggregates", "it lists the figures, as in aggregates: [sum(energy)]");
+        List<Figure> named = new ArrayList<>();
+        List<Call> unnamed = new ArrayList<>();
+        for (Setting item : limited(all, all.isMap() ? all.members() : all.items())) {
+            Call call = item.isBare() ? null : item.as(this::call);
+            String name = all.isMap() ? item.nameAs(text -> text) : null;
+            if (call == null) {
+                if (!item.isWritten() && !item.isBare()) {
+                    item.problem("it needs a function, such as sum(energy)");
+                }
+                continue;
+            }
+            Stream.of(call.input(), call.weight())
+                    .filter(column -> column != null && column.depth() > 0)
+                    .forEach(column -> mentions.add(new Found<>(column, item)));
+            if (name != null) {
+                named.add(new Figure(name, call));
+            } else {
+                unnamed.add(call);
+            }
+        }
+        named.addAll(Figure.named(unnamed, groups));
+        Set<String> taken = new HashSet<>(groups);
+        named.stream()
+                .filter(figure -> !taken.add(figure.name()))
+                .forEach(figure ->
+                        all.problem("two columns of the result would be called " + Wording.quote(figure.name())));
+        if (named.isEmpty() && !all.isFaulty()) {
+            all.problem("it needs a figure, such as sum(energy) or count()");
+        }
+        return named;
+    }
+
+    private Call call(String text) {
+        if (text.contains("(") != text.contains(")")) {
+            throw new Mistake(
+                    Wording.quote(text) + " is half a call; inside [ ] or { }, put one that has a comma in quotes");
+        }
+        return Figure.call(Scalars.straight(text), schema);
+    }
+
+    private @Nullable Criterion criterion(Section item) {
+        Condition condition = FilterReader.condition(item, mentions);
+        boolean required = item.get("required").or(false, Scalars::flag);
+        if (condition == null) {
+            return null;
+        }
+        Op op = item.get("op").or(Op.EQ, text -> Scalars.choice(text, Op.values()));
+        boolean chooses = op == Op.EQ || op == Op.IN;
+        if (required && !chooses) {
+            item.get("required").problem("only the values of eq and in can be required");
+        }
+        Setting given = item.get("value");
+        int keyField = schema.keyField(condition.field());
+        if (keyField >= 0 && (chooses || op == Op.NE || op == Op.NOT_IN)) {
+            // Keys are text, just as it is written: 7 is not 007, and 1.10 is not 1.1.
+            List<Value> texts = (op == Op.IN || op == Op.NOT_IN ? given.items() : List.of(given))
+                    .stream()
+                            .flatMap(value -> Stream.ofNullable(value.property()))
+                            .distinct()
+                            .<Value>map(Value.Text::new)
+                            .toList();
+            Condition asText = new Condition(condition.field(), chooses ? Op.IN : Op.NOT_IN, new Value.Items(texts));
+            return chooses ? new Criterion(asText, keyField, texts) : new Criterion(asText, -1, List.of());
+        }
+        Value value = given.value();
+        List<Value> values = op == Op.IN && value instanceof Value.Items list ? list.items() : List.of(value);
+        return new Criterion(condition, -1, required ? values : List.of());
+    }
+
+    private Interval range() {
+        ZoneId zone = top.get("zone").or(ZoneOffset.UTC, Scalars::zone);
+        long from = top.get("from").or(Query.ALWAYS.start(), text -> time(text, zone));
+        long to = top.get("to").or(Query.ALWAYS.end(), text -> time(text, zone));
+        if (to <= from) {
+            top.get("to").problem("it must be later than from");
+        }
+        return new Interval(from, to);
+    }
+
+    private Query.@Nullable Guard guard() {
+        Length interval = top.get("expected_interval").as(Scalars::positiveLength);
+        long mostRows = top.get("max_gap_scan_rows")
+                .or(Long.MAX_VALUE, text -> (long) Scalars.integer(text, 1, Integer.MAX_VALUE));
+        Setting guard = top.get("require_gap_free");
+        if (!guard.or(false, Scalars::flag)) {
+            return null;
+        }
+        if (!top.get("from").isWritten() || !top.get("to").isWritten()) {
+            guard.problem("the guard needs both ends of the range: from and to");
+        }
+        PipelineSettings pipeline = schema.pipeline();
+        if (!pipeline.hasWindowedRows()) {
+            guard.problem(
+                    "the guard needs rows with spans, and these have only a time: the pipeline needs a window, input.interval or input.end");
+        }
+        WindowSettings window = pipeline.window();
+        if (interval != null
+                && window != null
+                && !pipeline.input().hasSpans()
+                && interval.longest() < window.size().shortest()) {
+            top.get("expected_interval")
+                    .problem("a window of " + window.size()
+                            + " has a row after one reading, so it cannot vouch for every " + interval
+                            + "; give the readings a span with input.interval");
+        }
+        return new Query.Guard(interval, mostRows);
+    }
+}

@@ -1,0 +1,66 @@
+package weir.query;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.value.Fields;
+import weir.value.Interval;
+import weir.value.Times;
+import weir.value.Value;
+
+/**
+ * A query's result.
+ *
+ * @param covers if an end of the range cuts a row, the span that the figures really cover; else null
+ * @param overlaps the first of the series whose rows overlap
+ * @param notes the same two things in words
+ */
+public record Answer(
+        List<String> columns, List<Fields> rows, @Nullable Interval covers, List<Fields> overlaps, List<String> notes) {
+    private static final int MOST_OVERLAPS_NAMED = 10;
+
+    /**
+     * @param found in every partition that may hold one of its series
+     * @throws Mistake for an unknown column, or a range of which the archive lacks a part
+     * @throws Refusal from the guard
+     */
+    public static Answer of(Partial found) {
+        Gate.check(found);
+        List<String> notes = new ArrayList<>();
+        Interval range = found.query.range();
+        Interval covers = null;
+        if (found.cuts.offered() > 0 && found.firstStart < Times.NEVER) {
+            boolean startMoves = found.startCutsRow || range.start() == -Times.NEVER;
+            covers = new Interval(
+                    startMoves ? found.firstStart : range.start(),
+                    range.end() == Times.NEVER ? found.lastEnd : Math.max(range.end(), found.lastEnd));
+            notes.add("an end of the range cuts a row, and a row counts where it starts: the figures cover "
+                    + Times.iso(covers.start()) + " to " + Times.iso(covers.end()));
+        } else if (found.cuts.offered() > 0) {
+            notes.add("the range starts inside a row, and a row counts where it starts: the figures cover nothing");
+        }
+        List<Fields> overlaps = found.overlaps.items();
+        overlaps.stream()
+                .limit(MOST_OVERLAPS_NAMED)
+                .forEach(series -> notes.add("rows of " + Gate.name(series) + " overlap, first at "
+                        + series.get("first").text() + "; each of them counts"));
+        if (found.overlaps.offered() > MOST_OVERLAPS_NAMED) {
+            notes.add("rows overlap in " + (found.overlaps.offered() - MOST_OVERLAPS_NAMED) + " more series");
+        }
+        return new Answer(found.query.header(), found.groups.rows(), covers, overlaps, notes);
+    }
+
+    public Fields toFields() {
+        return new Fields.Builder()
+                .put("columns", texts(columns))
+                .put("rows", new Value.Items(List.copyOf(rows)))
+                .put("covers", covers == null ? Value.NULL : Coverage.show(covers))
+                .put("overlaps", new Value.Items(List.copyOf(overlaps)))
+                .put("notes", texts(notes))
+                .build();
+    }
+
+    public static Value texts(List<String> texts) {
+        return new Value.Items(texts.stream().<Value>map(Value.Text::new).toList());
+    }
+}

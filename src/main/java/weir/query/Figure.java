@@ -1,0 +1,90 @@
+package weir.query;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import weir.aggregate.Accumulator;
+import weir.aggregate.Call;
+import weir.aggregate.Function;
+import weir.value.Fields;
+import weir.value.Length;
+import weir.value.Mistake;
+import weir.value.Moment;
+import weir.value.Path;
+import weir.value.Value;
+
+/** One figure that a query asks for, and its column in the result. */
+public record Figure(String name, Call call) {
+    /** @throws Mistake if the text is no call that makes sense over these rows */
+    public static Call call(String text, Schema schema) {
+        Call call = text.replace(" ", "").equalsIgnoreCase("count(*)") ? Call.parse("count()") : Call.parse(text);
+        Function function = call.function();
+        if (call.wildcard()) {
+            throw new Mistake("a query names each of its columns, and takes no *");
+        }
+        if (function == Function.COLLECT) {
+            throw new Mistake("collect gives no key figure; to see the values, read the rows themselves");
+        }
+        if (function.feed() == Function.Feed.VERDICTS) {
+            throw new Mistake(
+                    function.label() + " needs a counter's own readings: compute it in the pipeline, and sum it here");
+        }
+        if (function.feed() == Function.Feed.HELD_VALUES && !schema.pipeline().hasWindowedRows()) {
+            throw new Mistake(function.label() + " weighs rows by their spans, and these rows have only a time");
+        }
+        return call;
+    }
+
+    /** Names each after its column and, where that is used twice or the name is taken, after its function too. */
+    public static List<Figure> named(List<Call> calls, Collection<String> taken) {
+        List<String> plain = calls.stream()
+                .map(call -> call.input().depth() == 0 ? "count" : nameOf(call.input()))
+                .toList();
+        List<Figure> figures = new ArrayList<>();
+        for (int at = 0; at < calls.size(); at++) {
+            String name = plain.get(at);
+            boolean shared = taken.contains(name) || plain.indexOf(name) != plain.lastIndexOf(name);
+            figures.add(new Figure(shared ? name + " (" + title(calls.get(at)) + ")" : name, calls.get(at)));
+        }
+        return figures;
+    }
+
+    public static String nameOf(Path column) {
+        return column.depth() == 1 ? column.name(0) : column.toString();
+    }
+
+    private static String title(Call call) {
+        String label = call.function().label();
+        return switch (call.function()) {
+            case MIN -> "Minimum";
+            case MAX -> "Maximum";
+            case AVG -> call.weight() == null ? "Average" : "Average by " + nameOf(call.weight());
+            case TIME_AVG -> "TimeWeightedAverage";
+            case INTEGRAL ->
+                "Integral " + Length.of(Long.parseLong(call.argument().text()));
+            default ->
+                Character.toUpperCase(label.charAt(0))
+                        + label.substring(1)
+                        + (call.argument().isNull() ? "" : " " + call.argument().text());
+        };
+    }
+
+    void feed(Accumulator accumulator, Fields row, Moment moment, long length) {
+        Value value = call.input().in(row);
+        if (value.isNull()) {
+            return;
+        }
+        if (call.function().feed() == Function.Feed.HELD_VALUES) {
+            accumulator.hold(value, length);
+        } else {
+            accumulator.add(value, row, moment);
+        }
+    }
+
+    /** Whether the row has what this counts. An "ERR" adds no more to a sum than a null does. */
+    boolean hasValueIn(Fields row) {
+        Value value = call.input().in(row);
+        return (call.function().need() == Function.Need.NUMBER ? value.number() != null : !value.isNull())
+                && (call.weight() == null || call.weight().in(row).number() != null);
+    }
+}

@@ -1,0 +1,117 @@
+package weir.query;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.query.archive.ArchiveReader;
+import weir.value.Path;
+import weir.value.Times;
+
+/** All that a query found in some partitions. {@link Answer} judges it once it is of all. */
+public final class Partial implements Part<Partial> {
+    static final int MOST_SERIES_LISTED = 1000;
+    static final int MOST_NAMES = 200;
+
+    final Query query;
+    final Groups groups;
+
+    /** Series with holes, with rows that overlap, and with a row that an end of the range cuts. */
+    final Page shortfalls = new Page(MOST_SERIES_LISTED);
+
+    final Page overlaps = new Page(MOST_SERIES_LISTED);
+    final Page cuts = new Page(1);
+
+    /** Of the query's columns, those that neither the config nor any row has shown. */
+    final Set<Path> unknown = new LinkedHashSet<>();
+
+    /** While there are such, some names that rows do have. */
+    final Set<String> names = new TreeSet<>();
+
+    /** For each condition of the filter, which of its expected values a checked series has. */
+    final List<BitSet> met = new ArrayList<>();
+
+    long scanned;
+    long checked;
+    long firstStart = Times.NEVER;
+    long lastEnd = -Times.NEVER;
+    boolean startCutsRow;
+    long cutBefore = -Times.NEVER;
+    long missedBefore = -Times.NEVER;
+
+    public Partial(Query query) {
+        this.query = query;
+        groups = new Groups(query);
+        query.columns().stream()
+                .filter(column -> !query.schema().declares(column))
+                .forEach(unknown::add);
+        query.filter().forEach(criterion -> met.add(new BitSet()));
+    }
+
+    /** Reads one partition. */
+    public static Partial of(Query query, ArchiveReader archive) {
+        return new Scan(query, archive).run();
+    }
+
+    /** If not, partitions that hold none of the chosen series may still know the others. */
+    public boolean knowsAllColumns() {
+        return unknown.isEmpty();
+    }
+
+    @Override
+    public void merge(Partial other) {
+        groups.merge(other.groups);
+        shortfalls.merge(other.shortfalls);
+        overlaps.merge(other.overlaps);
+        cuts.merge(other.cuts);
+        unknown.retainAll(other.unknown);
+        names.addAll(other.names);
+        for (int at = 0; at < met.size(); at++) {
+            met.get(at).or(other.met.get(at));
+        }
+        scanned += other.scanned;
+        checked += other.checked;
+        firstStart = Math.min(firstStart, other.firstStart);
+        lastEnd = Math.max(lastEnd, other.lastEnd);
+        startCutsRow |= other.startCutsRow;
+        cutBefore = Math.max(cutBefore, other.cutBefore);
+        missedBefore = Math.max(missedBefore, other.missedBefore);
+    }
+
+    @Override
+    public void write(Encoder out) {
+        Stream.of(groups, shortfalls, overlaps, cuts).forEach(part -> part.write(out));
+        out.count(unknown.size());
+        unknown.forEach(out::path);
+        out.count(names.size());
+        names.forEach(out::text);
+        met.forEach(values -> out.bytes(values.toByteArray()));
+        out.count(scanned).count(checked).signed(firstStart).signed(lastEnd);
+        out.flag(startCutsRow).signed(cutBefore).signed(missedBefore);
+    }
+
+    @Override
+    public void read(Decoder in) {
+        Stream.of(groups, shortfalls, overlaps, cuts).forEach(part -> part.read(in));
+        unknown.clear();
+        for (int left = in.size(); left > 0; left--) {
+            unknown.add(in.path());
+        }
+        for (int left = in.size(); left > 0; left--) {
+            names.add(in.text());
+        }
+        met.replaceAll(none -> BitSet.valueOf(in.bytes()));
+        scanned = in.count();
+        checked = in.count();
+        firstStart = in.signed();
+        lastEnd = in.signed();
+        startCutsRow = in.flag();
+        cutBefore = in.signed();
+        missedBefore = in.signed();
+    }
+}

@@ -1,0 +1,69 @@
+package weir.query;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.value.Interval;
+import weir.value.Length;
+import weir.value.Path;
+import weir.value.Times;
+import weir.value.Value;
+
+/**
+ * A question for key figures, checked as far as the config allows.
+ *
+ * @param range in which rows start; an open end is {@link Times#NEVER} away
+ * @param guard null unless it requires the range to be free of gaps
+ */
+public record Query(
+        Schema schema,
+        List<Figure> figures,
+        List<Path> groupBy,
+        List<Criterion> filter,
+        Interval range,
+        @Nullable Guard guard) {
+    public static final Interval ALWAYS = new Interval(-Times.NEVER, Times.NEVER);
+
+    /** @param interval the unit in which holes are counted; null for the rows' span */
+    public record Guard(@Nullable Length interval, long mostRows) {}
+
+    /** Every column that it names. */
+    List<Path> columns() {
+        return Stream.of(
+                        groupBy.stream(),
+                        filter.stream().map(criterion -> criterion.condition().field()),
+                        figures.stream().map(figure -> figure.call().input()),
+                        figures.stream()
+                                .flatMap(figure ->
+                                        Stream.ofNullable(figure.call().weight())))
+                .flatMap(paths -> paths)
+                .filter(path -> path.depth() > 0)
+                .distinct()
+                .toList();
+    }
+
+    /** Those of its result. */
+    public List<String> header() {
+        return Stream.concat(
+                        groupBy.stream().map(Figure::nameOf), figures.stream().map(Figure::name))
+                .toList();
+    }
+
+    public Selector selector() {
+        Map<Integer, Set<String>> wanted = new HashMap<>();
+        for (Criterion criterion : filter) {
+            if (criterion.keyField() >= 0) {
+                Set<String> texts =
+                        criterion.expected().stream().map(Value::text).collect(Collectors.toSet());
+                wanted.computeIfAbsent(criterion.keyField(), first -> new HashSet<>(texts))
+                        .retainAll(texts);
+            }
+        }
+        return new Selector(schema, wanted, "");
+    }
+}

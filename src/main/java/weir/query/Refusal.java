@@ -1,0 +1,18 @@
+package weir.query;
+
+import weir.value.Fields;
+
+/** The gap guard gives no figure. The message is for the user, and may have several lines. */
+public final class Refusal extends RuntimeException {
+    private final Fields details;
+
+    Refusal(String message, Fields details) {
+        super(message, null, false, false);
+        this.details = details;
+    }
+
+    /** The same for a program to read. */
+    public Fields details() {
+        return details;
+    }
+}

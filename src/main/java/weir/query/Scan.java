@@ -1,0 +1,172 @@
+package weir.query;
+
+import java.util.Arrays;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Digest;
+import weir.query.archive.ArchiveReader;
+import weir.query.archive.Block;
+import weir.query.archive.Contents;
+import weir.query.archive.SeenColumns;
+import weir.row.TimeStyle;
+import weir.value.Fields;
+import weir.value.Interval;
+import weir.value.Moment;
+import weir.value.Num;
+import weir.value.SeriesKey;
+import weir.value.Times;
+
+/** One query's pass over one partition's archive, series by series. */
+final class Scan {
+    private final Query query;
+    private final Interval range;
+    private final ArchiveReader archive;
+    private final Partial found;
+    private final Sieve[] sieves;
+    private final Set<String> needed;
+    private final boolean guarded;
+    private final long mostRows;
+
+    Scan(Query query, ArchiveReader archive) {
+        this.query = query;
+        this.archive = archive;
+        range = query.range();
+        found = new Partial(query);
+        sieves = new Sieve[query.filter().size()];
+        Arrays.setAll(sieves, at -> new Sieve(query.filter().get(at), found.met.get(at)));
+        needed = query.columns().stream().map(column -> column.name(0)).collect(Collectors.toSet());
+        guarded = query.guard() != null;
+        mostRows = query.guard() == null ? Long.MAX_VALUE : query.guard().mostRows();
+    }
+
+    Partial run() {
+        if (!found.unknown.isEmpty()) {
+            SeenColumns seen = archive.columns();
+            if (!found.unknown.removeIf(seen::has) || !found.unknown.isEmpty()) {
+                seen.paths(Partial.MOST_NAMES).forEach(column -> found.names.add(column.toString()));
+            }
+        }
+        query.selector().walk(archive::series, new byte[0], (series, listed) -> {
+            OneSeries rows = new OneSeries(series);
+            long reach = Math.max(-Times.NEVER, range.start() - ArchiveReader.longestSpan(listed));
+            archive.scan(series, new Interval(reach, range.end()), needed::contains, rows);
+            rows.finish();
+            return found.scanned <= mostRows;
+        });
+        Contents contents = archive.contents();
+        found.cutBefore = contents.cutBefore();
+        found.missedBefore = contents.missedBefore(range);
+        return found;
+    }
+
+    private boolean passes(Fields row) {
+        for (Sieve sieve : sieves) {
+            if (!sieve.passes(row)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean hasEveryValue(Fields row) {
+        for (int at = 0; at < query.figures().size(); at++) {
+            if (!query.figures().get(at).hasValueIn(row)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private final class OneSeries implements ArchiveReader.Visitor {
+        private final SeriesKey series;
+        private final Fields key;
+
+        /** Decides {@code first} and {@code last} between rows of one start, the same way on every instance. */
+        private final long tieBreak;
+
+        private final Coverage coverage = new Coverage(range);
+
+        /** The last row before the range, if it passes the filter. */
+        private @Nullable Fields before;
+
+        private @Nullable Interval cut;
+        private boolean any;
+        private long reached = -Times.NEVER;
+        private long overlapping;
+        private long firstOverlap;
+
+        OneSeries(SeriesKey series) {
+            this.series = series;
+            key = query.schema().keyOf(series);
+            tieBreak = new Digest().add(series.bytes()).value() >>> 1;
+        }
+
+        @Override
+        public boolean visit(Block block, int at) {
+            Fields row = block.row(at);
+            long start = block.start(at);
+            long end = block.end(at);
+            if (!found.unknown.isEmpty()) {
+                found.unknown.removeIf(column -> !column.in(row).isNull());
+            }
+            boolean passes = passes(row);
+            if (passes && cut == null && end > (start < range.start() ? range.start() : range.end())) {
+                cut = new Interval(start, end);
+                found.startCutsRow |= start < range.start();
+            }
+            if (start < range.start()) {
+                before = passes ? row : null;
+                return true;
+            }
+            if (passes) {
+                found.groups.add(
+                        row, new Moment(start, tieBreak, 0, block.place(at).rank(), 0), end - start);
+                count(start, end);
+            }
+            if (guarded) {
+                coverage.add(start, end, passes && block.isWhole(at) && hasEveryValue(row));
+                note(passes ? row : null);
+            }
+            return ++found.scanned <= mostRows;
+        }
+
+        private void count(long start, long end) {
+            if (!any) {
+                any = true;
+                found.firstStart = Math.min(found.firstStart, start);
+            }
+            if (start < reached && overlapping++ == 0) {
+                firstOverlap = start;
+            }
+            reached = Math.max(reached, end);
+        }
+
+        private void note(@Nullable Fields row) {
+            for (int at = 0; row != null && at < sieves.length; at++) {
+                sieves[at].note(key, row);
+            }
+        }
+
+        void finish() {
+            found.lastEnd = Math.max(found.lastEnd, reached);
+            Fields named = Fields.EMPTY.with("key", key);
+            if (overlapping > 0) {
+                found.overlaps.add(
+                        series.bytes(),
+                        named.with("rows", Num.of(overlapping)).with("first", TimeStyle.ISO.show(firstOverlap)));
+            }
+            if (cut != null) {
+                found.cuts.add(series.bytes(), named.with("row", Coverage.show(cut)));
+            }
+            if (guarded && (any || before != null)) {
+                found.checked++;
+                note(any ? null : before);
+                Fields shortfall = coverage.shortfall(key, query);
+                if (shortfall != null) {
+                    found.shortfalls.add(series.bytes(), shortfall);
+                }
+            }
+        }
+    }
+}

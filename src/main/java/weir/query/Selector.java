@@ -1,0 +1,128 @@
+package weir.query;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.function.BiPredicate;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Store;
+import weir.message.InputSettings;
+import weir.value.Fields;
+import weir.value.SeriesKey;
+import weir.value.Value;
+
+/** Which series a question is about, by the text of their key fields. It seeks where the leading fields are given. */
+public final class Selector {
+    private static final int MOST_SEEKS = 20_000;
+    private static final int SERIES_AT_ONCE = 64;
+
+    /** A list of series in order of their bytes, each with something stored. */
+    public interface Index {
+        List<Store.Entry> first(byte[] from, byte[] to, int limit);
+    }
+
+    private final Schema schema;
+    private final Map<Integer, Set<String>> wanted;
+    private final String prefix;
+
+    /**
+     * @param wanted for some key fields, the texts that they may have
+     * @param prefix what the first key field starts with
+     */
+    public Selector(Schema schema, Map<Integer, Set<String>> wanted, String prefix) {
+        this.schema = schema;
+        this.wanted = wanted;
+        this.prefix = prefix;
+    }
+
+    /** The series of the pipeline below whose rows may go into these. */
+    public Selector below(Schema lower) {
+        Map<Integer, Set<String>> inherited = new HashMap<>();
+        List<InputSettings.KeyField> key = schema.pipeline().input().key();
+        wanted.forEach((field, texts) -> {
+            if (field < key.size()
+                    && key.get(field).pattern() == null
+                    && key.get(field).path().depth() == 1) {
+                inherited.put(lower.keyNames().indexOf(key.get(field).path().name(0)), texts);
+            }
+        });
+        inherited.remove(-1);
+        return new Selector(lower, inherited, "");
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    /** Null unless every key field is given. */
+    public @Nullable SortedSet<SeriesKey> exactly() {
+        return seekable() == schema.keyNames().size() ? starts() : null;
+    }
+
+    /** How many leading fields are given, in few enough combinations. */
+    private int seekable() {
+        long seeks = 1;
+        int fields = 0;
+        for (Set<String> texts = wanted.get(0);
+                texts != null && seeks * texts.size() <= MOST_SEEKS;
+                texts = wanted.get(++fields)) {
+            seeks *= texts.size();
+        }
+        return fields;
+    }
+
+    private SortedSet<SeriesKey> starts() {
+        SortedSet<SeriesKey> starts = new TreeSet<>(Set.of(SeriesKey.of()));
+        for (int field = 0; field < seekable(); field++) {
+            SortedSet<SeriesKey> longer = new TreeSet<>();
+            for (String text : wanted.getOrDefault(field, Set.of())) {
+                Value part = new Value.Text(schema.keyPart(field, text));
+                starts.forEach(start -> longer.add(start.with(part)));
+            }
+            starts = longer;
+        }
+        if (seekable() > 0 || prefix.isEmpty()) {
+            return starts;
+        }
+        byte[] closed = SeriesKey.of(new Value.Text(prefix)).bytes();
+        return new TreeSet<>(Set.of(new SeriesKey(Arrays.copyOf(closed, closed.length - 1))));
+    }
+
+    /** Visits the chosen series whose bytes are no less than those, in order, for as long as the visitor says true. */
+    void walk(Index index, byte[] least, BiPredicate<SeriesKey, byte[]> visitor) {
+        for (SeriesKey start : starts()) {
+            byte[] from = Arrays.compareUnsigned(start.bytes(), least) < 0 ? least : start.bytes();
+            byte[] to = Arrays.copyOf(start.bytes(), start.bytes().length + 1);
+            to[to.length - 1] = (byte) 0xFF;
+            List<Store.Entry> page;
+            do {
+                page = index.first(from, to, SERIES_AT_ONCE);
+                for (Store.Entry entry : page) {
+                    SeriesKey series = new SeriesKey(entry.key());
+                    if (chooses(series) && !visitor.test(series, entry.value())) {
+                        return;
+                    }
+                    from = Arrays.copyOf(entry.key(), entry.key().length + 1);
+                }
+            } while (page.size() == SERIES_AT_ONCE);
+        }
+    }
+
+    private boolean chooses(SeriesKey series) {
+        if (wanted.isEmpty()) {
+            return true;
+        }
+        Fields key = schema.keyOf(series);
+        for (Map.Entry<Integer, Set<String>> field : wanted.entrySet()) {
+            Value value = key.value(field.getKey());
+            if (value.isNull() || !field.getValue().contains(value.text())) {
+                return false;
+            }
+        }
+        return key.value(0).text().startsWith(prefix);
+    }
+}

@@ -1,0 +1,94 @@
+package weir.query.archive;
+
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Store;
+import weir.value.Interval;
+import weir.value.SeriesKey;
+
+/** Reads what an {@link Archive} wrote. The store may change between two reads: no row is then skipped or seen twice. */
+public final class ArchiveReader {
+    private static final int BLOCKS_AT_ONCE = 16;
+
+    public interface Visitor {
+        /** Returns whether to go on. */
+        boolean visit(Block block, int at);
+    }
+
+    private final Store store;
+
+    public ArchiveReader(Store store) {
+        this.store = store;
+    }
+
+    /** Ask after reading rows, since retention may remove some meanwhile. */
+    public Contents contents() {
+        return Contents.read(store.get(ArchiveKeys.CONTENTS));
+    }
+
+    public SeenColumns columns() {
+        return new SeenColumns(store.get(ArchiveKeys.COLUMNS));
+    }
+
+    /** The first series between those bytes, each with what {@link #longestSpan} reads. */
+    public List<Store.Entry> series(byte[] from, byte[] to, int limit) {
+        return store.first(ArchiveKeys.extent(from), ArchiveKeys.extent(to), limit).stream()
+                .map(entry -> new Store.Entry(ArchiveKeys.seriesOf(entry.key()), entry.value()))
+                .toList();
+    }
+
+    public static long longestSpan(byte[] listed) {
+        return Extent.read(listed).longest();
+    }
+
+    /**
+     * Visits in order the last row that starts before the range, and those that start in it.
+     *
+     * @param needed which columns to decode
+     */
+    public void scan(SeriesKey series, Interval range, Predicate<String> needed, Visitor visitor) {
+        byte[] from = ArchiveKeys.blocksFrom(series, range.start());
+        Place seen = Place.FIRST;
+        Store.Entry entry = store.last(ArchiveKeys.firstBlock(series), from);
+        while (entry != null) {
+            Block block = new Block(entry.value(), needed);
+            from = entry.key();
+            if (block.start(0) < range.start()) {
+                seen = visit(block, seen, range, visitor);
+                from = ArchiveKeys.justAfter(from);
+                break;
+            }
+            entry = store.last(ArchiveKeys.firstBlock(series), from);
+        }
+        byte[] to = ArchiveKeys.blocksFrom(series, range.end());
+        for (boolean more = true; more && seen != null; ) {
+            List<Store.Entry> page = store.first(from, to, BLOCKS_AT_ONCE);
+            for (int at = 0; at < page.size() && seen != null; at++) {
+                seen = visit(new Block(page.get(at).value(), needed), seen, range, visitor);
+                from = ArchiveKeys.justAfter(page.get(at).key());
+            }
+            more = page.size() == BLOCKS_AT_ONCE;
+        }
+    }
+
+    /** Returns the last place seen, or null at the end. Rows up to {@code seen} were in a block that has since split. */
+    private static @Nullable Place visit(Block block, Place seen, Interval range, Visitor visitor) {
+        int at = 0;
+        while (at < block.size() && block.place(at).compareTo(seen) <= 0) {
+            at++;
+        }
+        if (at == block.size()) {
+            return seen;
+        }
+        while (at + 1 < block.size() && block.start(at + 1) < range.start()) {
+            at++;
+        }
+        for (; at < block.size(); at++) {
+            if (block.start(at) >= range.end() || !visitor.visit(block, at)) {
+                return null;
+            }
+        }
+        return block.place(at - 1);
+    }
+}

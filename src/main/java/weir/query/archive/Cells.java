@@ -1,0 +1,87 @@
+package weir.query.archive;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.row.TimeStyle;
+import weir.value.Fields;
+import weir.value.Interval;
+import weir.value.Value;
+
+/** One column of a block, as runs of equal cells. A cell that repeats its row's start or end is only marked so. */
+final class Cells {
+    private static final int ABSENT = 0;
+    private static final int VALUE = 1;
+    private static final int FIRST_STAND_IN = 2;
+    private static final int KINDS = 8;
+
+    /** The start and the end as ISO text, then both in epoch milliseconds. They are told by identity. */
+    private static final Value[] STAND_INS = {
+        new Value.Text("\0start"), new Value.Text("\0end"), new Value.Text("\0start ms"), new Value.Text("\0end ms")
+    };
+
+    private Cells() {}
+
+    static Fields withStandIns(Fields row, Interval time, TimeStyle style) {
+        Value start = style.show(time.start());
+        Value end = time.length() == 0 ? start : style.show(time.end());
+        int first = style == TimeStyle.ISO ? 0 : 2;
+        Fields.Builder cells = new Fields.Builder();
+        for (int at = 0; at < row.size(); at++) {
+            Value value = row.value(at);
+            cells.put(
+                    row.name(at),
+                    start.equals(value) ? STAND_INS[first] : end.equals(value) ? STAND_INS[first + 1] : value);
+        }
+        return cells.build();
+    }
+
+    /** What the cell is in a row of that start and end. */
+    static Value shown(Value cell, long start, long end) {
+        int standIn = kind(cell) - FIRST_STAND_IN;
+        return standIn < 0
+                ? cell
+                : (standIn < 2 ? TimeStyle.ISO : TimeStyle.EPOCH_MS).show(standIn % 2 == 0 ? start : end);
+    }
+
+    private static int kind(@Nullable Value cell) {
+        for (int at = 0; at < STAND_INS.length; at++) {
+            if (cell == STAND_INS[at]) {
+                return FIRST_STAND_IN + at;
+            }
+        }
+        return cell == null ? ABSENT : VALUE;
+    }
+
+    /** @param cells null where a row lacks the column */
+    static byte[] write(@Nullable Value[] cells) {
+        Encoder out = new Encoder();
+        for (int start = 0, end = 1; start < cells.length; start = end++) {
+            Value cell = cells[start];
+            int kind = kind(cell);
+            while (end < cells.length && Objects.equals(cell, cells[end]) && kind(cells[end]) == kind) {
+                end++;
+            }
+            out.count((long) (end - start - 1) * KINDS + kind);
+            if (cell != null && kind == VALUE) {
+                out.value(cell);
+            }
+        }
+        return out.toBytes();
+    }
+
+    static @Nullable Value[] read(byte[] stored, int rows) {
+        @Nullable Value[] cells = new Value[rows];
+        Decoder in = new Decoder(stored);
+        for (int at = 0; at < rows; ) {
+            int run = in.below((rows - at) * KINDS);
+            int kind = run % KINDS;
+            Value cell = kind == ABSENT ? null : kind == VALUE ? in.value() : STAND_INS[kind - FIRST_STAND_IN];
+            for (int left = run / KINDS; left >= 0; left--) {
+                cells[at++] = cell;
+            }
+        }
+        return cells;
+    }
+}

@@ -1,0 +1,48 @@
+package weir.query.archive;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.value.Interval;
+import weir.value.Times;
+
+/**
+ * What an archive says about itself. Times are those at which rows start.
+ *
+ * @param cutBefore retention has removed rows from before this time
+ * @param missed in order: rows in these stretches may have been sent while there was no archive
+ * @param serial the next number for a row that has only a time
+ */
+public record Contents(long cutBefore, List<Interval> missed, long serial) {
+    static final Contents NEW = new Contents(-Times.NEVER, List.of(), 0);
+
+    static Contents read(byte @Nullable [] stored) {
+        if (stored == null) {
+            return NEW;
+        }
+        Decoder in = Decoder.versioned(stored);
+        long cutBefore = in.signed();
+        List<Interval> missed = new ArrayList<>();
+        for (int left = in.size(); left > 0; left--) {
+            missed.add(new Interval(in.signed(), in.signed()));
+        }
+        return new Contents(cutBefore, missed, in.count());
+    }
+
+    byte[] toBytes() {
+        Encoder out = Encoder.versioned().signed(cutBefore).count(missed.size());
+        missed.forEach(stretch -> out.signed(stretch.start()).signed(stretch.end()));
+        return out.count(serial).toBytes();
+    }
+
+    /** The end of the last missed stretch that touches the range; long ago if none does. */
+    public long missedBefore(Interval range) {
+        return missed.stream()
+                .filter(stretch -> stretch.start() < range.end() && range.start() < stretch.end())
+                .mapToLong(Interval::end)
+                .max()
+                .orElse(-Times.NEVER);
+    }
+}

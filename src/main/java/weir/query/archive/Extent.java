@@ -1,0 +1,32 @@
+package weir.query.archive;
+
+import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.value.Times;
+
+/**
+ * What the list of series says about each.
+ *
+ * @param longest of its rows' spans, which is how far before a range a row can start and still reach into it
+ * @param oldest the time from which retention counts for its first row, or an earlier one
+ */
+record Extent(long longest, long oldest) {
+    static final Extent NONE = new Extent(0, Times.NEVER);
+
+    static Extent read(byte @Nullable [] stored) {
+        if (stored == null) {
+            return NONE;
+        }
+        Decoder in = Decoder.versioned(stored);
+        return new Extent(in.count(), in.signed());
+    }
+
+    Extent with(Kept row) {
+        return new Extent(Math.max(longest, row.length()), Math.min(oldest, row.agesFrom()));
+    }
+
+    byte[] toBytes() {
+        return Encoder.versioned().count(longest).signed(oldest).toBytes();
+    }
+}
