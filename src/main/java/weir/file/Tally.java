@@ -104,7 +104,7 @@ public final class Tally {
         StringJoiner why = new StringJoiner(", ", ". Rejections: ", "").setEmptyValue("");
         reasons.forEach((reason, count) -> why.add(count + " " + reason.label()));
         return counted(messages, "message") + ": " + String.join(", ", parts) + "; " + counted(rows, "row") + why
-                + (rejectedRows == 0 ? "" : ", of which some in " + counted(rejectedRows, "row") + " rolled up");
+                + (rejectedRows == 0 ? "" : " (counting those of " + counted(rejectedRows, "row") + " in roll-ups)");
     }
 
     private static String counted(long count, String thing) {

@@ -9,7 +9,7 @@ import weir.value.Path;
 /**
  * The names of a table's columns.
  *
- * @param line where they stand; 0 if the file does not have them
+ * @param line where they end; 0 if the file does not have them
  */
 record Header(long line, Separator separator, List<String> names) {
     /** The same for two names that differ only in letter case, spaces or the form of their accents. */

@@ -37,6 +37,9 @@ final class HeaderSearch {
         }
         for (Separator separator : separators) {
             consider(new Header(seen.size(), separator, separator.cells(line)));
+            if (line.chars().filter(next -> next == '"').count() % 2 == 1) {
+                considerWrapped(separator);
+            }
         }
         return best != null && (isBeyondDoubt(best) || seen.size() - best.line() >= PATIENCE);
     }
@@ -57,6 +60,18 @@ final class HeaderSearch {
         return cells.size() >= columns.given().size()
                 && Header.width(cells) <= columns.given().size()
                 && Header.width(cells) > 0;
+    }
+
+    /** A spreadsheet's header often breaks a name over lines, within quotes. */
+    private void considerWrapped(Separator separator) {
+        for (int first = Math.max(0, seen.size() - PATIENCE); first < seen.size() - 1; first++) {
+            Separator.Split start = separator.split(seen.get(first));
+            if (start != null && start.open()) {
+                String joined = String.join("\n", seen.subList(first, seen.size()));
+                consider(new Header(seen.size(), separator, separator.cells(joined)));
+                return;
+            }
+        }
     }
 
     private void consider(Header header) {
@@ -85,9 +100,9 @@ final class HeaderSearch {
     }
 
     private boolean isBeyondDoubt(Header header) {
-        return bestCount > columns.required().size()
-                && (header.separator() != Separator.SPACE
-                        || bestCount == columns.named().size());
+        boolean hasMore = bestCount > columns.required().size();
+        boolean hasAll = bestCount == columns.named().size();
+        return header.separator() == Separator.SPACE ? hasMore && hasAll : hasMore || (hasAll && header.width() > 1);
     }
 
     /** The best that the lines so far hold. */
