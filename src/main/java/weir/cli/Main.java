@@ -19,6 +19,7 @@ import weir.value.Mistake;
         subcommands = {
             ServeCommand.class,
             CheckCommand.class,
+            BackfillCommand.class,
             BrokerCommand.class,
             RunCommand.class,
             CommandLine.HelpCommand.class,

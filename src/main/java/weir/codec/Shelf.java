@@ -1,6 +1,5 @@
 package weir.codec;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -66,7 +65,7 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
         if (heapHasAllAbove(key, !inclusive) || (near != null && near.key().equals(key))) {
             return near;
         }
-        byte[] from = inclusive ? storeKey(key) : justAfter(storeKey(key));
+        byte[] from = inclusive ? storeKey(key) : Store.justAfter(storeKey(key));
         List<Store.Entry> found = format.store().first(from, near == null ? end() : storeKey(near.key()), 1);
         return found.isEmpty() ? near : load(found.get(0));
     }
@@ -78,8 +77,8 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
             return near;
         }
         boolean reachesHeapEnd = (inclusive || heap.containsKey(key)) && heapHasAllAbove(key, true);
-        byte[] to = inclusive ? justAfter(storeKey(key)) : storeKey(key);
-        Store.Entry found = format.store().last(near == null ? prefix : justAfter(storeKey(near.key())), to);
+        byte[] to = inclusive ? Store.justAfter(storeKey(key)) : storeKey(key);
+        Store.Entry found = format.store().last(near == null ? prefix : Store.justAfter(storeKey(near.key())), to);
         V item = found == null ? near : load(found);
         if (reachesHeapEnd) {
             highestOffHeap = item == null ? null : item.key();
@@ -204,10 +203,6 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
         byte[] end = prefix.clone();
         end[end.length - 1]++;
         return end;
-    }
-
-    private static byte[] justAfter(byte[] key) {
-        return Arrays.copyOf(key, key.length + 1);
     }
 
     private K higher(@Nullable K known, K key) {

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
-import weir.codec.Encoder;
 import weir.config.ServiceSettings;
 import weir.pipeline.Pace;
 import weir.pipeline.Pipeline;
@@ -58,7 +57,8 @@ public final class FileRun {
         try (waiting;
                 query;
                 Chain chain = new Chain(pipelines, job.stream() ? Pace.AS_DUE : Pace.AT_END, tally, this::publish)) {
-            read(chain, clock);
+            new FileFeed(job.files(), job.envelopes(), tally, notes)
+                    .feed(pipelines.get(0), clock, chain::accept, out::flush);
             sorting = true;
             chain.finish();
             notes.endProgress();
@@ -76,27 +76,6 @@ public final class FileRun {
         warnOfUnseenFields();
     }
 
-    private void read(Chain chain, LongSupplier clock) {
-        Pipeline bottom = pipelines.get(0);
-        long total = job.files().stream().mapToLong(InputFile::size).sum();
-        FileMessages messages = new FileMessages(job.files(), bottom, job.envelopes());
-        try (ReadAhead batches = new ReadAhead(messages, bottom.intake(), clock)) {
-            batches.start();
-            ReadAhead.Batch batch;
-            do {
-                batch = batches.next();
-                batch.warnings.forEach(notes::say);
-                for (int at = 0; at < batch.messages.size(); at++) {
-                    chain.accept(batch.parsed.get(at), batch.now);
-                    tally.count(batch.messages.get(at), batch.parsed.get(at));
-                }
-                out.flush();
-                tally.flush();
-                notes.progress(batch.position, total, tally.messages(), batch.now);
-            } while (!batch.last);
-        }
-    }
-
     private void publish(Row row, @Nullable Fields shaped) {
         if (query != null) {
             tally.countRow();
@@ -110,11 +89,7 @@ public final class FileRun {
                 ? shaped
                 : row.identity(job.pipeline().output().timeStyle()).with("withdrawn", Value.Bool.TRUE);
         if (sorting && row.hasWindow()) {
-            Encoder rank = new Encoder()
-                    .sortable(row.time().start())
-                    .raw(row.series().bytes())
-                    .sortable(row.time().end());
-            waiting.add(rank.toBytes(), shown);
+            waiting.add(row, shown);
         } else {
             print(shown);
         }

@@ -56,8 +56,12 @@ public final class Tally {
         parsed.rejections().forEach(rejection -> report(rejection, pipeline + ", reading " + identity, place));
     }
 
-    void countRow() {
+    public void countRow() {
         rows++;
+    }
+
+    public long rows() {
+        return rows;
     }
 
     private void report(Rejection rejection, String where, Fields place) {

@@ -101,13 +101,19 @@ final class Folder {
                 }
             }
         });
-        return finder.drop();
+        // A fall between two readings of the cycle's first time is the one that opened it.
+        OptionalLong drop = finder.drop();
+        return drop.orElse(start) > start ? drop : OptionalLong.empty();
     }
 
     /** The state that readings before the time leave behind. */
     byte[] stateAt(long time) {
         Moment moment = Moment.startOf(time);
         Segment segment = segments.before(moment);
+        Baselines.State baseline = segments.baselines.between(segment, time);
+        if (baseline != null) {
+            return baseline.folded();
+        }
         if (segment == null) {
             return START;
         }
@@ -119,8 +125,12 @@ final class Folder {
     private byte[] walk(Interval range, Visitor visitor) {
         byte[] state = stateAt(range.start());
         Moment end = Moment.startOf(range.end());
+        long reached = range.start();
         Segment segment = segments.from(Moment.startOf(range.start()));
         while (segment != null && end.isAfter(segment.from)) {
+            Baselines.State baseline = segments.baselines.between(reached, segment.from.time());
+            state = baseline == null ? state : baseline.folded();
+            reached = segment.from.time();
             Segment.Folded folded = segment.folded;
             if (folded == null || !Arrays.equals(folded.before(), state)) {
                 folded = refold(segment, state);

@@ -49,7 +49,7 @@ final class Reviewer {
         while (!stale.isEmpty() && (stale.first().time() <= until || ahead-- > 0)) {
             segments.shelf.trim();
             Segment segment = segments.shelf.get(Objects.requireNonNull(stale.pollFirst()));
-            if (segment != null) {
+            if (segment != null && !windows.isForgotten(segment.from.time())) {
                 review(segment, windows);
             }
         }
@@ -69,7 +69,11 @@ final class Reviewer {
 
     private void review(Segment segment, Timeline.Windows windows) {
         Segment before = segments.before(segment.from);
-        Review review = new Review(recipe, rhythm, before == null ? new byte[0] : before.reviewed);
+        Baselines.State baseline = segments.baselines.between(before, segment.from.time());
+        Review review = new Review(
+                recipe,
+                rhythm,
+                baseline != null ? baseline.reviewed() : before == null ? new byte[0] : before.reviewed);
         Review.Rulings rulings =
                 (counter, reading, verdict) -> apply(segment, counter, reading, verdict, true, windows);
         if (review.read(segments.entries(segment), segment.until.time() == segment.lastTime, rulings)) {
@@ -77,7 +81,9 @@ final class Reviewer {
         }
         byte[] reviewed = review.toBytes();
         Segment next = segments.after(segment);
-        if (next == null || windows.isForgotten(next.from.time())) {
+        if (next == null
+                || windows.isForgotten(next.from.time())
+                || segments.baselines.between(segment, next.from.time()) != null) {
             undecidedSince = next == null ? Times.NEVER : undecidedSince;
             review.conclude((counter, reading, verdict) -> {
                 undecidedSince = next == null ? Math.min(undecidedSince, reading.time()) : undecidedSince;
@@ -98,7 +104,9 @@ final class Reviewer {
             boolean overrules,
             Timeline.Windows windows) {
         boolean earlier = current.from.isAfter(reading);
-        if (earlier && windows.isForgotten(reading.time())) {
+        if (earlier
+                && (windows.isForgotten(reading.time())
+                        || segments.baselines.between(reading.time(), current.from.time()) != null)) {
             return;
         }
         Segment segment = earlier ? segments.shelf.below(reading, true) : current;

@@ -22,6 +22,7 @@ final class Segments implements Shelf.Format<Moment, Segment> {
     private static final int KEPT_ON_HEAP = 6;
 
     final Shelf<Moment, Segment> shelf;
+    final Baselines baselines = new Baselines();
     private final Store store;
     private final Budget budget;
     private final byte[] entriesPrefix;
@@ -121,8 +122,23 @@ final class Segments implements Shelf.Format<Moment, Segment> {
         }
     }
 
+    byte[] export(Segment segment) {
+        Encoder out = new Encoder().moment(segment.from).bytes(Entry.write(entries(segment)));
+        segment.write(out);
+        return out.toBytes();
+    }
+
+    void install(byte[] exported) {
+        shelf.trim();
+        Decoder in = new Decoder(exported);
+        Moment from = in.moment();
+        store.put(entriesKey(from), in.bytes());
+        shelf.put(read(from, in));
+    }
+
     void write(Encoder out) {
         shelf.write(out, KEPT_ON_HEAP, segment -> false);
+        baselines.write(out);
     }
 
     private Segment create(Moment from, Moment until) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import weir.codec.Budget;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
@@ -107,6 +108,40 @@ public final class Timeline {
         segments.delete(window);
     }
 
+    /** Each segment of those windows, for {@link #install} in another timeline. */
+    public void export(Interval windows, Consumer<byte[]> out) {
+        Segment segment = segments.from(Moment.startOf(windows.start()));
+        for (; segment != null && windows.holds(segment.from.time()); segment = segments.after(segment)) {
+            out.accept(segments.export(segment));
+            segments.shelf.trim();
+        }
+    }
+
+    public void install(byte[] exported) {
+        segments.install(exported);
+    }
+
+    /** The state in which the readings before a window's start leave both passes. */
+    public Baselines.State stateAt(long start) {
+        Segment before = segments.before(Moment.startOf(start));
+        Baselines.State baseline = segments.baselines.between(before, start);
+        return baseline != null
+                ? baseline
+                : new Baselines.State(before == null ? new byte[0] : before.reviewed, folder.stateAt(start));
+    }
+
+    public Baselines baselines() {
+        return segments.baselines;
+    }
+
+    /** What comes before the time has been replaced, so what comes after it must be looked at again. */
+    public void reviewFrom(long time) {
+        Segment next = segments.shelf.above(Moment.startOf(time), true);
+        if (next != null) {
+            reviewer.markStale(next.from);
+        }
+    }
+
     public long weight() {
         return 400 + segments.shelf.weight();
     }
@@ -120,6 +155,7 @@ public final class Timeline {
     public void read(Decoder in) {
         inbox.read(in);
         segments.shelf.read(in);
+        segments.baselines.read(in);
         reviewer.read(in);
     }
 }

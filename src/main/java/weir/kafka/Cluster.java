@@ -11,7 +11,6 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -29,6 +28,8 @@ import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.utils.Utils;
+import weir.config.ServiceSettings;
+import weir.value.Mistake;
 
 /** The few things that weir asks of a cluster's admin interface. Each call waits, and fails with Kafka's own exception. */
 final class Cluster implements AutoCloseable {
@@ -38,6 +39,15 @@ final class Cluster implements AutoCloseable {
     Cluster(ClientSettings clients) {
         admin = Admin.create(clients.admin());
         replicationFactor = clients.replicationFactor();
+    }
+
+    /** @throws Mistake if Kafka's clients refuse their settings */
+    static Cluster connect(ClientSettings clients, ServiceSettings service) {
+        try {
+            return new Cluster(clients);
+        } catch (KafkaException | NumberFormatException e) {
+            throw new Mistake("kafka: " + Failures.describe(e, service));
+        }
     }
 
     Admin admin() {
@@ -89,20 +99,23 @@ final class Cluster implements AutoCloseable {
         throw new Waiting("the broker does not show the topics that it has just created");
     }
 
-    /** The largest message that each topic takes. */
-    Map<String, Integer> messageLimits(Collection<String> topics) {
+    /** One setting of each topic. */
+    Map<String, String> settings(Collection<String> topics, String name) {
         List<ConfigResource> resources = topics.stream()
                 .map(topic -> new ConfigResource(ConfigResource.Type.TOPIC, topic))
                 .toList();
+        Map<String, String> values = new HashMap<>();
+        await(admin.describeConfigs(resources).all())
+                .forEach((topic, config) ->
+                        values.put(topic.name(), config.get(name).value()));
+        return values;
+    }
+
+    /** The largest message that each topic takes. */
+    Map<String, Integer> messageLimits(Collection<String> topics) {
         Map<String, Integer> limits = new HashMap<>();
-        for (Map.Entry<ConfigResource, Config> topic :
-                await(admin.describeConfigs(resources).all()).entrySet()) {
-            limits.put(
-                    topic.getKey().name(),
-                    Integer.valueOf(topic.getValue()
-                            .get(TopicConfig.MAX_MESSAGE_BYTES_CONFIG)
-                            .value()));
-        }
+        settings(topics, TopicConfig.MAX_MESSAGE_BYTES_CONFIG)
+                .forEach((topic, bytes) -> limits.put(topic, Integer.valueOf(bytes)));
         return limits;
     }
 

@@ -36,13 +36,14 @@ final class Meanings {
         this.service = service;
         this.cluster = cluster;
         this.clients = clients;
-        topic = service.applicationId() + "-settings";
+        topic = new TopicNames(service.applicationId(), "").settings();
     }
 
     static Fields of(PipelineSettings pipeline) {
         Map<String, @Nullable Object> meaning = new LinkedHashMap<>();
         InputSettings input = pipeline.input();
         meaning.put("input.pipeline", input.pipeline());
+        meaning.put("sensors", pipeline.sensors() == null ? null : "set");
         meaning.put(
                 "input.key",
                 input.key().stream()

@@ -18,6 +18,7 @@ import weir.config.ServiceSettings;
 import weir.pipeline.Intake;
 import weir.pipeline.Pipeline;
 import weir.pipeline.PipelineSettings;
+import weir.sensor.LiveCatalog;
 import weir.value.Mistake;
 import weir.value.Times;
 
@@ -64,8 +65,14 @@ final class PipelineRunner implements Runnable {
     }
 
     private void runOnce() {
+        try (CatalogWatch catalog = CatalogWatch.start(settings, shared.clients)) {
+            runOnce(catalog.catalog());
+        }
+    }
+
+    private void runOnce(@Nullable LiveCatalog catalog) {
         Wiring wiring = new Wirer(shared.service, shared.cluster).wire(settings);
-        Pipeline pipeline = new Pipeline(settings, shared.service.pipelines(), wiring.rowBytes());
+        Pipeline pipeline = new Pipeline(settings, shared.service.pipelines(), wiring.rowBytes(), catalog);
         EndOffsets ends = new EndOffsets();
         PipelineTopology.Parts parts = new PipelineTopology.Parts(
                 pipeline, wiring, metrics, shared.heap, partition -> ends.progressOf(wiring.inputs(), partition));

@@ -12,7 +12,9 @@ enum Routed {
     /** A sender's partition, an index, whether it is the last, and that part of a message too large for one record. */
     FRAGMENT,
     /** A row for a roll-up. */
-    ROW;
+    ROW,
+    /** A step of a backfill. */
+    BACKFILL;
 
     private static final Routed[] KINDS = values();
 

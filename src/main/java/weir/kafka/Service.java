@@ -4,7 +4,6 @@ import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigException;
 import weir.codec.UnreadableState;
 import weir.config.ServiceSettings;
@@ -19,12 +18,7 @@ public final class Service implements AutoCloseable {
     /** @throws Mistake if Kafka's clients refuse their settings */
     public Service(ServiceSettings settings) {
         ClientSettings clients = new ClientSettings(settings);
-        Cluster cluster;
-        try {
-            cluster = new Cluster(clients);
-        } catch (KafkaException | NumberFormatException e) {
-            throw new Mistake("kafka: " + Failures.describe(e, settings));
-        }
+        Cluster cluster = Cluster.connect(clients, settings);
         shared = new PipelineRunner.Shared(settings, clients, cluster, new HeapShares(), new Lifetime());
         runners = settings.pipelines().stream()
                 .map(pipeline -> new PipelineRunner(shared, pipeline))

@@ -19,6 +19,7 @@ import weir.message.Message;
 import weir.message.Parsed;
 import weir.message.Reading;
 import weir.message.Rejection;
+import weir.pipeline.BackfillReport;
 import weir.pipeline.Engine;
 import weir.pipeline.Intake;
 import weir.pipeline.Pace;
@@ -158,6 +159,10 @@ final class Task {
                     receive(whole, now);
                 }
             }
+            case BACKFILL -> {
+                engine.obey(in, now);
+                reportBackfill();
+            }
             case ROW -> throw new UnreadableState("a row is in " + routedTopic);
         }
     }
@@ -181,6 +186,7 @@ final class Task {
         if (partition < wiring.seriesPartitions()) {
             long horizon = Arrays.stream(marks).min().orElseThrow();
             boolean behind = engine.tick(nowMillis * Times.MILLISECOND, horizon, WORK_PER_TICK);
+            reportBackfill();
             if (!behind && horizon > announced) {
                 announced = horizon;
                 sink.mark(horizon);
@@ -188,6 +194,13 @@ final class Task {
             metrics.progress(partition, announced, engine.activeSeries());
         }
         arm();
+    }
+
+    private void reportBackfill() {
+        BackfillReport report = engine.takeReport();
+        if (report != null) {
+            BackfillReports.send(new Outlet(context), wiring.names(), partition, report);
+        }
     }
 
     private void resume() {

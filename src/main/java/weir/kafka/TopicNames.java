@@ -18,6 +18,11 @@ public record TopicNames(String service, String pipeline) {
         return application() + "-rows";
     }
 
+    /** Of the whole service: what gives each pipeline's state its meaning, and how its backfill stands. */
+    public String settings() {
+        return service + "-settings";
+    }
+
     public String changelog(String store) {
         return application() + "-" + store + "-changelog";
     }

@@ -31,19 +31,8 @@ final class Wirer {
     /** @throws Waiting while an input topic is missing */
     Wiring wire(PipelineSettings pipeline) {
         TopicNames names = new TopicNames(service.applicationId(), pipeline.name());
-        String below = pipeline.input().pipeline();
-        List<String> inputs = below == null
-                ? pipeline.input().topics()
-                : List.of(new TopicNames(service.applicationId(), below).rows());
-        Map<String, TopicDescription> found = cluster.describe(inputs);
-        for (String input : inputs) {
-            if (!found.containsKey(input)) {
-                throw new Waiting(
-                        below == null
-                                ? "waiting for the topic " + input + " to be created"
-                                : "waiting for the pipeline " + below);
-            }
-        }
+        Map<String, TopicDescription> found = inputsOf(pipeline);
+        List<String> inputs = List.copyOf(found.keySet());
         int widest = widest(found.values());
         String output = pipeline.output().topic();
         List<String> published =
@@ -76,6 +65,24 @@ final class Wirer {
                 service.deadLetters(),
                 deadLetterBytes,
                 rowBytes);
+    }
+
+    /** @throws Waiting while one is missing */
+    Map<String, TopicDescription> inputsOf(PipelineSettings pipeline) {
+        String below = pipeline.input().pipeline();
+        List<String> inputs = below == null
+                ? pipeline.input().topics()
+                : List.of(new TopicNames(service.applicationId(), below).rows());
+        Map<String, TopicDescription> found = cluster.describe(inputs);
+        for (String input : inputs) {
+            if (!found.containsKey(input)) {
+                throw new Waiting(
+                        below == null
+                                ? "waiting for the topic " + input + " to be created"
+                                : "waiting for the pipeline " + below);
+            }
+        }
+        return found;
     }
 
     static int widest(Collection<TopicDescription> topics) {

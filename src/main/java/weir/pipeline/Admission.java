@@ -46,15 +46,13 @@ final class Admission {
     /** Leaves the reading's window as the series' current one. */
     @Nullable
     Rejection admit(Series series, Reading reading, long now) {
+
         Window window = series.current;
         Interval interval =
                 windowed && window != null && window.interval.holds(reading.time()) ? window.interval : null;
         if (window == null || interval == null) {
             series.trim();
-            Span span = reading.span();
-            interval = windowed || span == null
-                    ? series.rhythm.grid().windowOf(reading.time())
-                    : new Interval(reading.time(), reading.time() + span.length());
+            interval = intervalOf(series, reading);
             window = series.windows.get(interval);
             if (window == null ? wouldChangeForgottenRow(series, interval, reading) : window.forgotten) {
                 return new Rejection(
@@ -89,7 +87,17 @@ final class Admission {
         return null;
     }
 
+    Interval intervalOf(Series series, Reading reading) {
+        Span span = reading.span();
+        return windowed || span == null
+                ? series.rhythm.grid().windowOf(reading.time())
+                : new Interval(reading.time(), reading.time() + span.length());
+    }
+
     private void add(Series series, Window window, Reading reading, long now) {
+        if (!series.baselines.isEmpty()) {
+            rejoin(series, reading.time(), now);
+        }
         series.current = window;
         window.readings++;
         scheduler.changed(series, window, Math.max(0, reading.time() - now), now);
@@ -104,6 +112,19 @@ final class Admission {
             series.timeline(workspace).add(reading, scheduler.windowsOf(series, now));
         } else {
             window.tally.add(recipe, reading.moment(), reading.unquoted(), reading.fields(), reading.fields());
+        }
+    }
+
+    /** A baseline does not know of a later reading before it. Where the windows there are kept, they take over again. */
+    void rejoin(Series series, long time, long now) {
+        Long next = series.baselines.higherKey(time);
+        Interval forgotten = series.forgotten.atOrAfter(time);
+        if (next != null && (forgotten == null || forgotten.start() >= next)) {
+            series.setBaseline(next, null, null);
+            scheduler.alsoChanged(series, series.windows.above(new Interval(next, next), true), now);
+            if (series.timeline != null) {
+                series.timeline.reviewFrom(next);
+            }
         }
     }
 

@@ -22,6 +22,10 @@ record Carried(Latest latest, long heldUntil, int unquoted, long cycleEnd) {
         return new Carried(both, heldUntil, unquoted, cycleEnd);
     }
 
+    Carried endingAt(long time) {
+        return new Carried(latest, heldUntil, unquoted, time);
+    }
+
     void write(Encoder out) {
         latest.write(out);
         out.signed(heldUntil).count(unquoted).signed(cycleEnd);

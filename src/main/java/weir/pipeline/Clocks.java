@@ -22,7 +22,7 @@ final class Clocks {
     private long horizon = -Times.NEVER;
     private long age;
     private long serial;
-    private long highestRevision;
+    private long revisionBound;
     private byte[] saved = {};
 
     Clocks(Store store) {
@@ -34,7 +34,7 @@ final class Clocks {
             Decoder in = Decoder.versioned(stored);
             age = in.count() * Times.SECOND;
             serial = in.count();
-            highestRevision = in.count();
+            revisionBound = in.count();
         }
     }
 
@@ -58,13 +58,13 @@ final class Clocks {
         return age + (now - horizon <= CAUGHT_UP ? Math.max(0, now - horizon) : 0);
     }
 
-    /** Revisions of windows that are forgotten are no higher than this. */
-    long highestRevision() {
-        return highestRevision;
+    /** No revision that was sent for a key which is now forgotten is this high. */
+    long revisionBound() {
+        return revisionBound;
     }
 
-    void sent(long revision) {
-        highestRevision = Math.max(highestRevision, revision);
+    void forgot(Series series) {
+        revisionBound = Math.max(revisionBound, series.revisionBound);
     }
 
     void flush() {
@@ -73,7 +73,7 @@ final class Clocks {
         byte[] current = Encoder.versioned()
                 .count(age / Times.SECOND)
                 .count(serial)
-                .count(highestRevision)
+                .count(revisionBound)
                 .toBytes();
         if (!Arrays.equals(current, saved)) {
             store.put(Keys.ENGINE, current);

@@ -1,9 +1,11 @@
 package weir.pipeline;
 
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Budget;
+import weir.codec.Decoder;
 import weir.codec.Store;
 import weir.fold.Timeline;
 import weir.message.Reading;
@@ -24,6 +26,7 @@ public final class Engine {
     private final Forgetter forgetter;
     private final Sweeper sweeper;
     private final @Nullable RecordRows recordRows;
+    private final Installation installation;
     private final boolean clocksGoBack;
     private final boolean spansAreRows;
 
@@ -41,6 +44,8 @@ public final class Engine {
         admission = new Admission(workspace, scheduler);
         forgetter = new Forgetter(workspace, cache, scheduler);
         sweeper = new Sweeper(workspace, scheduler, forgetter);
+        installation =
+                new Installation(workspace, cache, new Installer(workspace, scheduler, admission, sweeper), forgetter);
         PipelineSettings settings = pipeline.settings();
         recordRows = settings.hasWindowedRows() ? null : new RecordRows(workspace);
         TimeSettings time = settings.input().time();
@@ -73,6 +78,7 @@ public final class Engine {
     }
 
     private @Nullable Rejection window(Series series, Reading reading, long now) {
+        installation.observe(reading);
         Rejection rejection = admission.admit(series, reading, now);
         Window window = series.current;
         if (rejection != null || window == null || workspace.pace() == Pace.AT_END) {
@@ -112,7 +118,7 @@ public final class Engine {
         clocks.advance(now, horizon);
         workspace.budget().askAgain();
         cache.keepToBudget();
-        int left = work;
+        int left = work - installation.work(now, work / 2);
         while (left > 0) {
             List<Timers.Timer> due = clocks.sends.takeDue(clocks.horizon());
             boolean sending = !due.isEmpty();
@@ -152,8 +158,24 @@ public final class Engine {
         }
     }
 
+    /** Takes the next step of a backfill: what {@link BackfillCommands} wrote. */
+    public void obey(Decoder command, long now) {
+        installation.obey(command, now);
+    }
+
+    /** What a backfill has to be told since the last call, if anything. */
+    public @Nullable BackfillReport takeReport() {
+        return installation.takeReport();
+    }
+
+    /** After {@link #finish}, each series with all that it has. */
+    void forEachSeries(Consumer<Series> action) {
+        cache.forEach(action);
+    }
+
     public void flush() {
         cache.flush();
+        installation.flush();
         clocks.flush();
     }
 

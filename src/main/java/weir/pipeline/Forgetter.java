@@ -64,6 +64,7 @@ final class Forgetter {
         if (silentAt > clocks.age() || series.wakeAt != Times.NEVER) {
             clocks.forgets.add(Math.max(silentAt, clocks.age() + Scheduler.QUIET), series.key, null);
         } else {
+            clocks.forgot(series);
             cache.delete(series);
         }
     }
@@ -83,6 +84,8 @@ final class Forgetter {
             return;
         }
         window.forgotten = true;
+        Window before = series.baselines.isEmpty() ? null : series.before(window);
+        series.dropBaselines(before == null ? -Times.NEVER : before.interval.start() + 1, window.interval.end());
         series.windows.put(window);
         deleteIfInside(series, series.before(window));
         deleteIfInside(series, series.after(window));

@@ -12,7 +12,16 @@ final class Keys {
     static final char SEND_TIMERS = 'T';
     static final char FORGET_TIMERS = 'U';
 
+    static final byte[] BACKFILL = {'A'};
+    static final byte[] FIRST_OF_BACKFILLS = {'B'};
+    static final byte[] AFTER_BACKFILLS = {'C'};
+
     private Keys() {}
+
+    /** Starts the keys of what a backfill has sent (p) or of the readings that came while it ran (j). */
+    static Encoder ofBackfill(long id, char letter) {
+        return new Encoder().raw(FIRST_OF_BACKFILLS).fixed(id).count(letter);
+    }
 
     static byte[] head(SeriesKey series) {
         return new Encoder().raw(FIRST_HEAD).raw(series.bytes()).toBytes();

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregates;
 import weir.aggregate.Function;
+import weir.codec.Digest;
 import weir.fold.Derivation;
 import weir.fold.Recipe;
 import weir.merge.Merger;
@@ -21,10 +22,12 @@ import weir.sensor.SensorDecoder;
 import weir.sensor.SensorIds;
 import weir.sensor.SensorSettings;
 import weir.value.Fields;
+import weir.value.Interval;
 import weir.value.Path;
 import weir.value.SeriesKey;
 import weir.value.Times;
 import weir.value.Value;
+import weir.window.Grid;
 import weir.window.Rhythm;
 
 /** One pipeline, ready to run. Immutable but for its catalog, and shared by all of its engines. */
@@ -165,6 +168,38 @@ public final class Pipeline {
     /** Whether fields that the config does not name can reach a row. */
     public boolean readsUnnamedFields() {
         return read.contains(Path.ROOT) || settings.input().shape().paths().contains(Path.ROOT);
+    }
+
+    /** The whole windows of the series that the range touches. Records that are rows of their own go by their start. */
+    Interval widen(SeriesKey series, Interval range) {
+        Grid grid = rhythmOf(series).grid();
+        return settings.window() == null
+                ? range
+                : new Interval(
+                        grid.windowOf(range.start()).start(),
+                        grid.windowOf(range.end() - 1).end());
+    }
+
+    /** Holds the range as any series widens it, with that many more windows on either side. */
+    public Interval widenForAll(Interval range, int more) {
+        return settings.window() == null ? range : rhythms.widen(range, more);
+    }
+
+    /** Whether a window's row depends on readings before it. */
+    public boolean carries() {
+        return recipe.carries();
+    }
+
+    /** Equal for two configs that make the same state of the same readings. */
+    long fingerprint() {
+        Digest digest = new Digest().add(recipe.hold()).add(recipe.duplicates().name());
+        recipe.aggregates().columns().stream()
+                .map(column -> column.call().toString())
+                .sorted()
+                .forEach(digest::add);
+        return digest.add(String.valueOf(
+                        settings.merge() == null ? null : settings.merge().fields()))
+                .value();
     }
 
     Recipe recipe() {

@@ -8,12 +8,10 @@ import weir.value.Path;
 
 /** Sends a window's row if it differs from the last, with the next revision, and withdraws one that no longer stands. */
 final class Publisher {
-    private final Workspace workspace;
     private final Pipeline pipeline;
     private final Sink sink;
 
     Publisher(Workspace workspace) {
-        this.workspace = workspace;
         pipeline = workspace.pipeline();
         sink = workspace.sink();
     }
@@ -34,7 +32,7 @@ final class Publisher {
         Fields shaped = row == null ? null : pipeline.output().shape(row);
         if (row != null && shaped != null) {
             sink.publish(row, shaped);
-            workspace.clocks().sent(window.nextRevision++);
+            series.revisionBound = Math.max(series.revisionBound, ++window.nextRevision);
         } else if (window.published) {
             sink.publish(gone(series, window), null);
         }

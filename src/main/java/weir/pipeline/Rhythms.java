@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 import weir.counter.CycleSettings;
+import weir.value.Interval;
 import weir.value.Length;
 import weir.value.SeriesKey;
 import weir.value.Times;
@@ -53,10 +54,27 @@ final class Rhythms {
                 : byTag.getOrDefault(series.texts().get(tagField).text(), usual);
     }
 
+    Interval widen(Interval range, int more) {
+        long start = range.start();
+        long end = range.end();
+        for (Rhythm rhythm : all().toList()) {
+            Interval first = rhythm.grid().windowOf(range.start());
+            Interval last = rhythm.grid().windowOf(range.end() - 1);
+            for (int added = 0; added < more; added++) {
+                first = rhythm.grid().windowOf(first.start() - 1);
+                last = rhythm.grid().windowOf(last.end());
+            }
+            start = Math.min(start, first.start());
+            end = Math.max(end, last.end());
+        }
+        return new Interval(start, end);
+    }
+
+    private Stream<Rhythm> all() {
+        return Stream.concat(Stream.of(usual), byTag.values().stream());
+    }
+
     long longestDelay() {
-        return Stream.concat(Stream.of(usual), byTag.values().stream())
-                .mapToLong(Rhythm::delay)
-                .max()
-                .orElseThrow();
+        return all().mapToLong(Rhythm::delay).max().orElseThrow();
     }
 }

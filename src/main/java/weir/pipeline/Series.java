@@ -1,10 +1,16 @@
 package weir.pipeline;
 
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Budget;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.codec.Shelf;
+import weir.fold.Baselines;
 import weir.fold.Timeline;
 import weir.merge.Latest;
 import weir.value.Interval;
@@ -57,6 +63,12 @@ final class Series {
     @Nullable
     Window current;
 
+    /** What a backfill found that windows from each time on inherit, in place of what those before them leave. */
+    NavigableMap<Long, Carried> baselines = Collections.emptyNavigableMap();
+
+    /** No revision that was sent is this high. */
+    long revisionBound;
+
     boolean changed;
     boolean recentlyUsed;
     private int headBytes;
@@ -85,6 +97,25 @@ final class Series {
         return windows.above(window.interval, false);
     }
 
+    /** Null removes it. */
+    void setBaseline(long time, @Nullable Carried carried, Baselines.@Nullable State state) {
+        baselines = new TreeMap<>(baselines);
+        baselines.compute(time, (same, old) -> carried);
+        if (timeline != null) {
+            timeline.baselines().set(time, carried == null ? null : state);
+        }
+    }
+
+    void dropBaselines(long from, long to) {
+        List.copyOf(baselines.subMap(from, true, to, false).keySet()).forEach(time -> setBaseline(time, null, null));
+    }
+
+    /** The baseline that stands between a window and the one before it. */
+    Map.@Nullable Entry<Long, Carried> baselineOf(long start, @Nullable Window before) {
+        Map.Entry<Long, Carried> baseline = baselines.floorEntry(start);
+        return baseline != null && (before == null || baseline.getKey() > before.interval.start()) ? baseline : null;
+    }
+
     /** Keeps the heap bounded in a long walk. Windows fetched before must be fetched again. */
     void trim() {
         if (windows.trim()) {
@@ -104,6 +135,8 @@ final class Series {
         pending.write(out);
         forgotten.write(out);
         out.signed(nextDue).signed(wakeAt).signed(newest).count(records).count(lastSeen);
+        out.count(revisionBound).count(baselines.size());
+        baselines.forEach((time, carried) -> carried.write(out.signed(time)));
         Footprint.write(footprint, out);
         out.flag(timeline != null).flag(repeatedHour != null).flag(latest != null);
         if (timeline != null) {
@@ -131,6 +164,10 @@ final class Series {
         series.newest = in.signed();
         series.records = in.count();
         series.lastSeen = in.count();
+        series.revisionBound = in.count();
+        for (int left = in.size(); left > 0; left--) {
+            series.setBaseline(in.signed(), Carried.read(in), null);
+        }
         series.footprint = Footprint.read(in);
         boolean hasTimeline = in.flag();
         boolean hasRepeatedHour = in.flag();

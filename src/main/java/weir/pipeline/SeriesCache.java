@@ -1,7 +1,6 @@
 package weir.pipeline;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -15,8 +14,6 @@ import weir.value.SeriesKey;
 
 /** Keeps the active series on the heap, within a budget, and writes their changes when asked. */
 final class SeriesCache {
-    private static final int PAGE = 1000;
-
     private final Workspace workspace;
     private final Map<SeriesKey, Series> active = new HashMap<>();
     private final List<Series> changed = new ArrayList<>();
@@ -58,29 +55,27 @@ final class SeriesCache {
         series.changed = false;
         Store store = workspace.store();
         store.delete(Keys.head(series.key));
-        forEachKey(Keys.partsOf(series.key).toBytes(), Keys.afterPartsOf(series.key), store::delete);
+        store.forEach(
+                Keys.partsOf(series.key).toBytes(), Keys.afterPartsOf(series.key), part -> store.delete(part.key()));
     }
 
     /** In order of their keys. */
     void forEach(Consumer<Series> action) {
         flush();
-        forEachKey(Keys.FIRST_HEAD, Keys.AFTER_HEADS, head -> {
-            Series series = Objects.requireNonNull(find(Keys.seriesOfHead(head)));
+        workspace.store().forEach(Keys.FIRST_HEAD, Keys.AFTER_HEADS, head -> {
+            Series series = Objects.requireNonNull(find(Keys.seriesOfHead(head.key())));
             willChange(series);
             action.accept(series);
             keepToBudget();
         });
     }
 
-    private void forEachKey(byte[] from, byte[] to, Consumer<byte[]> action) {
-        List<Store.Entry> page = workspace.store().first(from, to, PAGE);
-        while (!page.isEmpty()) {
-            page.forEach(entry -> action.accept(entry.key()));
-            byte[] last = page.get(page.size() - 1).key();
-            page = page.size() < PAGE
-                    ? List.of()
-                    : workspace.store().first(Arrays.copyOf(last, last.length + 1), to, PAGE);
-        }
+    /** The first series in the store after that one, or the very first. */
+    @Nullable
+    SeriesKey storedAfter(@Nullable SeriesKey last) {
+        byte[] from = last == null ? Keys.FIRST_HEAD : Store.justAfter(Keys.head(last));
+        List<Store.Entry> next = workspace.store().first(from, Keys.AFTER_HEADS, 1);
+        return next.isEmpty() ? null : Keys.seriesOfHead(next.get(0).key());
     }
 
     void flush() {

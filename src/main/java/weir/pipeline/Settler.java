@@ -1,5 +1,6 @@
 package weir.pipeline;
 
+import java.util.Map;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Digest;
@@ -103,6 +104,10 @@ final class Settler {
 
     private static Carried carriedInto(Series series, Window window) {
         Window before = series.before(window);
+        Map.Entry<Long, Carried> baseline = series.baselineOf(window.interval.start(), before);
+        if (baseline != null) {
+            return baseline.getValue();
+        }
         return before == null || before.carried == null ? Carried.NOTHING : before.carried;
     }
 
@@ -112,8 +117,8 @@ final class Settler {
             return window.interval.start();
         }
         Window previous = series.before(window);
-        boolean adjacent =
-                previous != null && previous.carried != null && previous.interval.end() == window.interval.start();
+        boolean adjacent = series.baselines.containsKey(window.interval.start())
+                || (previous != null && previous.carried != null && previous.interval.end() == window.interval.start());
         return adjacent ? before.cycleEnd() : window.interval.start();
     }
 

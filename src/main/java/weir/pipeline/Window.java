@@ -81,6 +81,21 @@ final class Window extends Shelf.Item<Interval> {
         return unsent || !passed;
     }
 
+    /** For a window whose readings replace those of another: it is that one, as far as subscribers can tell. */
+    void takeSendingFrom(Window other) {
+        unsent = false;
+        forgotten = false;
+        quietSends = 0;
+        restsUntil = 0;
+        passed = other.passed;
+        forgetAt = other.forgetAt;
+        timed = other.timed && !other.forgotten;
+        sent = other.sent;
+        groups = other.groups;
+        published = other.published;
+        nextRevision = other.nextRevision;
+    }
+
     void write(Encoder out) {
         tally.write(out);
         out.flag(record != null);

@@ -1,0 +1,185 @@
+package weir.cli;
+
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+import weir.config.ConfigFile;
+import weir.config.Purpose;
+import weir.config.ServiceSettings;
+import weir.file.FileFeed;
+import weir.file.Format;
+import weir.file.InputFile;
+import weir.file.Notes;
+import weir.file.RowWriter;
+import weir.file.SpillingStore;
+import weir.file.Spool;
+import weir.file.StandardOutput;
+import weir.file.StandardStream;
+import weir.file.Tally;
+import weir.kafka.Backfill;
+import weir.message.TimeSettings;
+import weir.pipeline.Pipeline;
+import weir.pipeline.PipelineSettings;
+import weir.pipeline.Recomputation;
+import weir.value.Interval;
+import weir.value.Mistake;
+import weir.value.TimeFormat;
+import weir.value.Times;
+import weir.value.Value;
+import weir.value.Wording;
+import weir.value.WrittenTime;
+
+@Command(name = "backfill", description = "Recomputes a range from the topic or from files, beside the live service.")
+@SuppressWarnings("NullAway.Init")
+final class BackfillCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec command;
+
+    @Parameters(index = "0", paramLabel = "CONFIG", description = "The config that the service runs.")
+    private Path config;
+
+    @Parameters(
+            index = "1..*",
+            paramLabel = "FILE",
+            description = "Read these instead of the topic. They replace what it held for their series.")
+    private List<Path> files = List.of();
+
+    @Option(names = "--pipeline", paramLabel = "NAME", description = "Needed if the config has several.")
+    private @Nullable String pipeline;
+
+    @Option(
+            names = "--from",
+            paramLabel = "TIME",
+            required = true,
+            description = "ISO 8601; without an offset, in the window's zone.")
+    private String from;
+
+    @Option(names = "--to", paramLabel = "TIME", required = true, description = "The first time after the range.")
+    private String to;
+
+    @Option(names = "--dry-run", description = "Print the rows, and change nothing.")
+    private boolean dryRun;
+
+    @Option(names = "--envelope", description = "The files are output of kcat -J.")
+    private boolean envelope;
+
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "For --dry-run: json (the default), csv, markdown or table.")
+    private Format format = Format.JSON;
+
+    @Override
+    public Integer call() {
+        boolean offline = dryRun && !files.isEmpty();
+        ServiceSettings service = ConfigFile.load(config, System.getenv(), offline ? Purpose.RUN : Purpose.SERVE);
+        PipelineSettings settings = chosen(service);
+        Interval range = new Interval(time("--from", from, settings), time("--to", to, settings));
+        if (range.length() <= 0) {
+            throw new Mistake("--to must be later than --from");
+        }
+        List<InputFile> inputs = files.isEmpty() ? List.of() : InputFile.all(files);
+        Notes notes = new Notes(command.commandLine().getErr(), StandardStream.ERROR.isTerminal());
+        Tally tally = new Tally(notes, OutputStream.nullOutputStream());
+        try (Backfill backfill = new Backfill(service, settings, range, new Progress(notes));
+                SpillingStore scratch = SpillingStore.oneOf(1);
+                Spool rows = new Spool()) {
+            Pipeline compiled = backfill.pipeline();
+            Recomputation results = new Recomputation(compiled, range, scratch, (row, shaped) -> {
+                tally.countRow();
+                if (dryRun) {
+                    rows.add(row, shaped);
+                }
+            });
+            if (!dryRun) {
+                backfill.begin(compiled);
+            }
+            if (inputs.isEmpty()) {
+                backfill.readTopic(compiled, results);
+            } else {
+                new FileFeed(inputs, envelope, tally, notes)
+                        .feed(compiled, () -> Times.of(Instant.now()), results::accept, () -> {});
+            }
+            results.finish(inputs.isEmpty() ? "the topic" : "the files");
+            Interval whole = compiled.widenForAll(results.range(), 0);
+            String span = " from " + Times.iso(whole.start()) + " to " + Times.iso(whole.end());
+            if (dryRun) {
+                print(rows, notes);
+            }
+            String done = dryRun
+                    ? "would install " + tally.rows() + " rows" + span + "; nothing was changed"
+                    : "installed " + tally.rows() + " rows of " + backfill.install(results) + " series" + span;
+            notes.say(inputs.isEmpty() ? done : tally.summary() + "; " + done);
+            return tally.anyRejected() ? Exit.REJECTED : Exit.DONE;
+        } catch (StandardOutput.Closed e) {
+            return Exit.DONE;
+        } catch (Backfill.Failed | UncheckedIOException e) {
+            notes.say(String.valueOf(e.getMessage()));
+            return Exit.FAILED;
+        }
+    }
+
+    private void print(Spool rows, Notes notes) {
+        notes.endProgress();
+        try (RowWriter out = format.writer(new StandardOutput(notes), false)) {
+            rows.forEach(out::write);
+            out.finish();
+        }
+    }
+
+    private PipelineSettings chosen(ServiceSettings service) {
+        if (pipeline == null && service.pipelines().size() > 1) {
+            throw new Mistake("the config has several pipelines; name one with --pipeline");
+        }
+        PipelineSettings settings = pipeline == null ? service.pipelines().get(0) : service.pipeline(pipeline);
+        if (!files.isEmpty() && settings.input().pipeline() != null) {
+            throw new Mistake(settings.name() + " rolls up " + settings.input().pipeline()
+                    + "; give the files to that pipeline, and this one follows");
+        }
+        return settings;
+    }
+
+    private static long time(String option, String text, PipelineSettings settings) {
+        WrittenTime written = TimeFormat.AUTOMATIC.read(new Value.Text(text));
+        if (written == null) {
+            throw new Mistake(option + " " + Wording.quote(text)
+                    + " is not a time; write it like 2026-07-01 or 2026-07-01T08:00:00Z");
+        }
+        TimeSettings input = settings.input().time();
+        return written.in(
+                settings.window() != null ? settings.window().zone() : input != null ? input.zone() : ZoneOffset.UTC);
+    }
+
+    /** A line for each phase, and another every few seconds, so that it reads as well in a log as on a terminal. */
+    private static final class Progress implements Backfill.Progress {
+        private static final long EVERY_MILLIS = 3000;
+
+        private final Notes notes;
+        private String phase = "";
+        private long shownAt;
+
+        Progress(Notes notes) {
+            this.notes = notes;
+        }
+
+        @Override
+        public void show(String doing, long done, long total) {
+            long now = System.currentTimeMillis();
+            if (!doing.equals(phase) || now - shownAt >= EVERY_MILLIS) {
+                phase = doing;
+                shownAt = now;
+                notes.say(doing + (total > 0 ? ": " + done + " of " + total : done > 0 ? ": " + done : ""));
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package weir.file;
+
+import java.util.List;
+import java.util.function.LongSupplier;
+import java.util.function.ObjLongConsumer;
+import weir.message.Parsed;
+import weir.pipeline.Pipeline;
+
+/** Reads files for a pipeline on all cores, and accounts for each message once its readings have been taken. */
+public record FileFeed(List<InputFile> files, boolean envelopes, Tally tally, Notes notes) {
+    /** @param taker gets each message, in order, with the wall time; it may reject more of it */
+    public void feed(Pipeline pipeline, LongSupplier clock, ObjLongConsumer<Parsed> taker, Runnable afterBatch) {
+        long total = files.stream().mapToLong(InputFile::size).sum();
+        FileMessages messages = new FileMessages(files, pipeline, envelopes);
+        try (ReadAhead batches = new ReadAhead(messages, pipeline.intake(), clock)) {
+            batches.start();
+            ReadAhead.Batch batch;
+            do {
+                batch = batches.next();
+                batch.warnings.forEach(notes::say);
+                for (int at = 0; at < batch.messages.size(); at++) {
+                    taker.accept(batch.parsed.get(at), batch.now);
+                    tally.count(batch.messages.get(at), batch.parsed.get(at));
+                }
+                afterBatch.run();
+                tally.flush();
+                notes.progress(batch.position, total, tally.messages(), batch.now);
+            } while (!batch.last);
+        }
+    }
+}

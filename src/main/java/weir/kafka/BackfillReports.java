@@ -1,0 +1,59 @@
+package weir.kafka;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.pipeline.BackfillReport;
+
+/** How partitions answer a backfill: through the service's settings topic, in the transaction of what they report. */
+final class BackfillReports implements AutoCloseable {
+    private final CompactedTopic topic;
+    private final String prefix;
+    private final long id;
+    private final Map<String, BackfillReport> latest = new HashMap<>();
+
+    static void send(Outlet outlet, TopicNames names, int partition, BackfillReport report) {
+        byte[] key = (prefix(names) + partition).getBytes(StandardCharsets.UTF_8);
+        outlet.send(
+                new Address(names.settings(), 0, key),
+                Encoder.versioned().value(report.toFields()).toBytes());
+    }
+
+    private static String prefix(TopicNames names) {
+        return names.pipeline() + "/backfill/";
+    }
+
+    BackfillReports(ClientSettings clients, TopicNames names, long id) {
+        topic = new CompactedTopic(clients, names.settings());
+        prefix = prefix(names);
+        this.id = id;
+    }
+
+    /** The last word of each partition that has answered. One that has begun another backfill has dropped this one. */
+    Collection<BackfillReport> read() {
+        topic.readToEnd((key, value) -> {
+            String partition = new String(key, StandardCharsets.UTF_8);
+            if (value != null && partition.startsWith(prefix)) {
+                BackfillReport report =
+                        BackfillReport.of(Decoder.versioned(value).fields());
+                BackfillReport before = latest.get(partition);
+                if (report.id() == id) {
+                    latest.put(partition, report);
+                } else if (before != null
+                        && before.stage() != BackfillReport.Stage.DONE
+                        && report.stage() == BackfillReport.Stage.BEGUN) {
+                    latest.put(partition, new BackfillReport(id, BackfillReport.Stage.DROPPED, 0));
+                }
+            }
+        });
+        return latest.values();
+    }
+
+    @Override
+    public void close() {
+        topic.close();
+    }
+}

@@ -1,0 +1,37 @@
+package weir.pipeline;
+
+import weir.value.Fields;
+import weir.value.Num;
+import weir.value.Value;
+
+/**
+ * A partition's answer to a backfill.
+ *
+ * @param series how many it has installed
+ */
+public record BackfillReport(long id, Stage stage, long series) {
+    public enum Stage {
+        BEGUN,
+        INSTALLING,
+        DONE,
+        /** The service computes other figures than the backfill's config does. */
+        OTHER_CONFIG,
+        /** A later backfill took its place, or it was silent for too long. */
+        DROPPED
+    }
+
+    public Fields toFields() {
+        return new Fields.Builder()
+                .put("id", Num.of(id))
+                .put("stage", new Value.Text(stage.name()))
+                .put("series", Num.of(series))
+                .build();
+    }
+
+    public static BackfillReport of(Fields fields) {
+        return new BackfillReport(
+                Long.parseLong(fields.get("id").text()),
+                Stage.valueOf(fields.get("stage").text()),
+                Long.parseLong(fields.get("series").text()));
+    }
+}

@@ -1,0 +1,99 @@
+package weir.pipeline;
+
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Store;
+import weir.message.Parsed;
+import weir.message.Reading;
+import weir.message.Rejection;
+import weir.row.Row;
+import weir.value.Fields;
+import weir.value.Interval;
+import weir.value.Mistake;
+import weir.value.SeriesKey;
+import weir.value.Times;
+
+/** Works a range out again from its source, with the same engine as the service, apart from the service's state. */
+public final class Recomputation {
+    /** Later readings can show that a counter's reading was false. */
+    private static final long COUNTER_LOOK_AHEAD = 7 * Times.DAY;
+
+    /** A local time may turn out to be of the second pass, and decides about those after it. */
+    private static final long CLOCK_CHANGE = 3 * Times.HOUR;
+
+    /** A piece of one series' results, small enough for one message. Its numbers give the order. */
+    public record Part(SeriesKey series, int number, byte[] bytes) {}
+
+    private final Pipeline pipeline;
+    private final Interval wanted;
+    private final Interval needed;
+    private final Engine engine;
+    private Interval range;
+    private long earliest = Times.NEVER;
+    private long inRange;
+
+    /** @param rows takes the rows of the range, shaped, when {@link #finish} is called */
+    public Recomputation(Pipeline pipeline, Interval range, Store scratch, BiConsumer<Row, Fields> rows) {
+        if (!pipeline.settings().hasWindowedRows()) {
+            throw new Mistake("the pipeline " + pipeline.settings().name()
+                    + " has neither a window nor spans, so no row of it can be replaced");
+        }
+        this.pipeline = pipeline;
+        this.range = range;
+        wanted = pipeline.widenForAll(range, 0);
+        Interval context = pipeline.widenForAll(range, 2);
+        needed = new Interval(
+                pipeline.carries() ? -Times.NEVER : wanted.start() - CLOCK_CHANGE,
+                pipeline.recipe().hasCounters() ? context.end() + COUNTER_LOOK_AHEAD : wanted.end() + CLOCK_CHANGE);
+        Sink sink = new Sink() {
+            @Override
+            public void row(Row row, boolean withdrawn) {}
+
+            @Override
+            public void publish(Row row, @Nullable Fields shaped) {
+                if (shaped != null
+                        && pipeline.widen(row.series(), range).holds(row.time().start())) {
+                    rows.accept(row, shaped);
+                }
+            }
+        };
+        engine = new Engine(pipeline, scratch, sink, Pace.AT_END);
+    }
+
+    /** Moves what the engine refuses to the message's rejections. */
+    public void accept(Parsed parsed, long now) {
+        for (Reading reading : parsed.takeReadings()) {
+            earliest = Math.min(earliest, reading.time());
+            inRange += wanted.holds(reading.time()) ? 1 : 0;
+            Rejection rejection = needed.holds(reading.time()) ? engine.accept(reading, now) : null;
+            if (rejection == null) {
+                parsed.add(reading);
+            } else {
+                parsed.reject(rejection);
+            }
+        }
+    }
+
+    /** @throws Mistake if the source had nothing for the range, which would otherwise wipe it */
+    public void finish(String source) {
+        if (inRange == 0) {
+            throw new Mistake("there is no reading from " + Times.iso(wanted.start()) + " to " + Times.iso(wanted.end())
+                    + " in " + source);
+        }
+        engine.finish();
+    }
+
+    /** A topic says nothing about the time before its first reading. */
+    public void startAtFirstReading() {
+        range = new Interval(Math.min(Math.max(range.start(), earliest), range.end() - 1), range.end());
+    }
+
+    public Interval range() {
+        return range;
+    }
+
+    public void export(Consumer<Part> parts) {
+        engine.forEachSeries(series -> new Exporter(pipeline, series, parts).export(pipeline.widen(series.key, range)));
+    }
+}

@@ -1,0 +1,228 @@
+package weir.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.config.ServiceSettings;
+import weir.message.Message;
+import weir.pipeline.BackfillReport.Stage;
+import weir.testing.Configs;
+import weir.testing.Fleet;
+import weir.testing.Fleet.Event;
+import weir.testing.Harness;
+import weir.testing.MemoryStore;
+import weir.testing.Messages;
+import weir.testing.Reference;
+import weir.testing.Rows;
+import weir.testing.Scenario;
+import weir.testing.Scenario.Feature;
+import weir.testing.Seeds;
+import weir.value.Fields;
+import weir.value.Interval;
+import weir.value.Mistake;
+import weir.value.Num;
+import weir.value.Times;
+
+class BackfillTest {
+    private static final Interval EVERYTHING = new Interval(Harness.START - Times.HOUR, Harness.START + 2 * Times.HOUR);
+    private static final String SUMS = """
+            input: {key: id, time: ts}
+            window: {size: 10s, grace: 0s, corrections: 20s}
+            aggregates: {total: sum(v)}
+            output: {time_format: epoch_ms}
+            """;
+
+    /** Plays the part of {@code weir backfill} towards a harness. */
+    private static final class Run {
+        final Harness service;
+        final Pipeline pipeline;
+        final Recomputation results;
+        final BackfillCommands commands;
+
+        Run(Harness service, String yaml, Interval range, long id) {
+            this.service = service;
+            ServiceSettings settings = Configs.parse(yaml);
+            pipeline = new Pipeline(settings.pipelines().get(0), settings.pipelines());
+            results = new Recomputation(pipeline, range, new MemoryStore(), (row, shaped) -> {});
+            commands = new BackfillCommands(id);
+            tell(commands.begin(new Encoder(), pipeline, range));
+        }
+
+        Run read(List<Message> messages) {
+            messages.forEach(message -> results.accept(pipeline.intake().read(message, service.now()), service.now()));
+            results.finish("the test");
+            results.export(part -> tell(commands.part(new Encoder(), part)));
+            return this;
+        }
+
+        Run read(String lines) {
+            return read(lines.lines().map(line -> Messages.of(0, line)).toList());
+        }
+
+        void end(long readUntil, boolean files) {
+            Message any = Messages.of(0, "");
+            Map<BackfillCommands.Source, Long> ends =
+                    Map.of(new BackfillCommands.Source(any.topic(), any.partition()), readUntil);
+            tell(commands.end(new Encoder(), new BackfillCommands.Ending(ends, results.range(), !files, files)));
+        }
+
+        void tell(Encoder command) {
+            service.engine().obey(new Decoder(command.toBytes()), service.now());
+        }
+    }
+
+    private static List<Message> messages(List<Event> events) {
+        return events.stream().map(Event::message).toList();
+    }
+
+    @Test
+    void eachReadingCountsOnceHoweverTheTwoInterleave() {
+        Seeds.repeat(25, random -> {
+            Scenario scenario = Scenario.random(random);
+            boolean forgets = !scenario.has(Feature.ROLL_UP) && !scenario.has(Feature.SPANS) && random.nextBoolean();
+            String yaml = scenario.yaml(forgets ? "30s" : "1000d");
+            List<Event> truth = Fleet.numbered(
+                    Fleet.disordered(random, Fleet.events(random, scenario, Fleet.Spacing.USUAL, 2, 60)));
+            int read = truth.size() / 2 + random.nextInt(truth.size() / 2);
+            int seen = random.nextInt(read);
+            Harness service = new Harness(yaml, Pace.LIVE).skip("1d");
+            List<Event> wrong = Fleet.events(random, scenario, Fleet.Spacing.USUAL, 3, 40);
+            messages(wrong.stream().map(event -> event.at(0)).toList()).forEach(service::send);
+            messages(truth.subList(0, seen)).forEach(service::send);
+            service.pass("60s");
+
+            Run backfill = new Run(service, yaml, EVERYTHING, 1);
+            int ended = seen + random.nextInt(truth.size() - seen);
+            messages(truth.subList(seen, ended)).forEach(service::send);
+            backfill.read(messages(truth.subList(0, read))).end(read, false);
+            service.restart();
+            int installed = forgets ? truth.size() : Math.max(read, ended + random.nextInt(truth.size() - ended));
+            messages(truth.subList(ended, installed)).forEach(service::send);
+            service.pass("3s");
+            assertThat(service.engine().takeReport().stage()).isEqualTo(Stage.DONE);
+            messages(truth.subList(installed, truth.size())).forEach(service.restart()::send);
+
+            Rows.assertMatch(service.finish().lastRows(), Reference.rows(scenario, truth));
+            assertRevisionsOnlyRise(service);
+        });
+    }
+
+    @Test
+    void aRangeAmidForgottenWindowsGetsItsBaselinesFromTheSource() {
+        Seeds.repeat(25, random -> {
+            Scenario scenario = Scenario.random(
+                    random, Seeds.pick(random, Feature.MERGE, Feature.WEIGHTED, Feature.COUNTER, Feature.CYCLES));
+            scenario.features().remove(Feature.ROLL_UP);
+            String yaml = scenario.yaml("30s");
+            List<Event> events = Fleet.numbered(Fleet.events(random, scenario, Fleet.Spacing.USUAL, 2, 150));
+            Harness service = new Harness(yaml, Pace.LIVE).skip("1d");
+            messages(events).forEach(service::send);
+            List<Fields> before = Rows.withoutRevisions(service.pass("90s").lastRows());
+            service.takeSent();
+            Interval range = new Interval(
+                    events.get(100).time() * Times.MILLISECOND, events.get(200).time() * Times.MILLISECOND + 1);
+
+            new Run(service, yaml, range, 1).read(messages(events)).end(events.size(), false);
+
+            assertThat(service.pass("10s").takeSent()).isNotEmpty();
+            Rows.assertMatch(service.lastRows(), before);
+            assertRevisionsOnlyRise(service);
+        });
+    }
+
+    private static void assertRevisionsOnlyRise(Harness service) {
+        Map<Object, Long> last = new HashMap<>();
+        service.sent().stream()
+                .filter(sent -> sent.shaped() != null)
+                .map(Harness.Sent::row)
+                .forEach(row -> {
+                    Long before = last.put(List.of(row.series(), row.time()), row.revision());
+                    assertThat(row.revision()).isGreaterThan(before == null ? -1 : before);
+                });
+    }
+
+    private static Harness withForgottenWindows() {
+        return new Harness(SUMS, Pace.LIVE).send("""
+                {"id":"A","ts":1,"v":1}
+                {"id":"A","ts":11,"v":2}
+                {"id":"B","ts":1,"v":5}
+                {"id":"A","ts":100,"v":4}
+                """).pass("60s");
+    }
+
+    private static List<String> totals(Harness service) {
+        return service.lastRows().stream()
+                .map(row -> row.get("id").text() + " " + row.get("window_start").text() + " "
+                        + row.get("total").text())
+                .toList();
+    }
+
+    @Test
+    void filesReplaceTheirSeriesAndALateReadingThenCorrectsTheNewRow() {
+        Harness service = withForgottenWindows();
+        new Run(service, SUMS, new Interval(0, 20 * Times.SECOND), 1)
+                .read("{\"id\":\"A\",\"ts\":2,\"v\":10}")
+                .end(4, true);
+        service.pass("3s").send("{\"id\":\"A\",\"ts\":3,\"v\":100}").pass("10s");
+
+        assertThat(service.reasons()).isEmpty();
+        assertThat(totals(service)).containsExactly("A 0 110", "B 0 5", "A 100000 4");
+    }
+
+    @Test
+    void oneThatStopsHalfwayChangesNothingAndLeavesNothingBehind() {
+        Harness service = withForgottenWindows();
+        Interval range = new Interval(0, 10 * Times.SECOND);
+        Run stopped = new Run(service, SUMS, range, 1).read("{\"id\":\"A\",\"ts\":2,\"v\":666}");
+        assertThat(totals(service.pass("10s"))).containsExactly("A 0 1", "B 0 5", "A 10000 2", "A 100000 4");
+
+        new Run(service, SUMS, range, 2)
+                .read("{\"id\":\"A\",\"ts\":2,\"v\":10}")
+                .end(4, true);
+        stopped.end(4, true);
+        assertThat(service.engine().takeReport()).isEqualTo(new BackfillReport(1, Stage.DROPPED, 0));
+
+        assertThat(totals(service.pass("10s").flush())).containsExactly("A 0 10", "B 0 5", "A 10000 2", "A 100000 4");
+        assertThat(service.store().first(Keys.BACKFILL, Keys.AFTER_BACKFILLS, 1))
+                .isEmpty();
+    }
+
+    @Test
+    void aServiceWithOtherAggregatesRefuses() {
+        Harness service = withForgottenWindows();
+        new Run(service, SUMS.replace("sum(v)", "max(v)"), EVERYTHING, 1);
+        assertThat(service.engine().takeReport().stage()).isEqualTo(Stage.OTHER_CONFIG);
+    }
+
+    @Test
+    void aSourceWithNothingInTheRangeIsRefused() {
+        Run backfill = new Run(withForgottenWindows(), SUMS, new Interval(0, 10 * Times.SECOND), 1);
+        assertThatThrownBy(() -> backfill.read("{\"id\":\"A\",\"ts\":50,\"v\":1}"))
+                .isInstanceOf(Mistake.class)
+                .hasMessageContaining("no reading from 1970-01-01T00:00:00Z");
+    }
+
+    @Test
+    void aSeriesOfManySlicesIsInstalledWhole() {
+        String yaml = SUMS.replace("sum(v)", "increase(v)");
+        Harness service = new Harness(yaml, Pace.LIVE);
+        List<Message> source = IntStream.range(0, 5000)
+                .mapToObj(n -> Messages.of(n, "{\"id\":\"A\",\"ts\":%d,\"v\":%d}".formatted(5 * n, n)))
+                .toList();
+
+        new Run(service, yaml, new Interval(10 * Times.SECOND, Times.DAY), 1)
+                .read(source)
+                .end(0, true);
+
+        assertThat(service.pass("5s").lastRows())
+                .hasSize(2499)
+                .allMatch(row -> row.get("total").equals(Num.of(2)));
+    }
+}
