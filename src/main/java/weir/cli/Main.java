@@ -17,6 +17,7 @@ import weir.value.Mistake;
         scope = ScopeType.INHERIT,
         versionProvider = Main.Version.class,
         subcommands = {
+            DemoCommand.class,
             ServeCommand.class,
             CheckCommand.class,
             BackfillCommand.class,

@@ -11,11 +11,14 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.internals.Topic;
 import org.jspecify.annotations.Nullable;
 import weir.config.ServiceSettings;
 import weir.message.Message;
 import weir.value.Json;
+import weir.value.Mistake;
 import weir.value.Value;
+import weir.value.Wording;
 
 /** Writes messages as a device or gateway would, creating each topic on first use. For one thread. */
 public final class TopicWriter implements AutoCloseable {
@@ -35,6 +38,9 @@ public final class TopicWriter implements AutoCloseable {
     /** It takes any message that weir can read or must reject as too large. */
     public void create(String topic) {
         if (created.add(topic)) {
+            Topic.validate(topic, "topic", problem -> {
+                throw new Mistake(Wording.quote(topic) + " cannot name a Kafka topic");
+            });
             cluster.ensure(List.of(cluster.topic(
                     topic,
                     partitions,

@@ -1,0 +1,78 @@
+package weir.cli;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+import weir.config.ConfigFile;
+import weir.config.Purpose;
+import weir.config.ServiceSettings;
+import weir.demo.Audience;
+import weir.demo.Demo;
+import weir.demo.FileShow;
+import weir.demo.FleetShow;
+import weir.file.InputFile;
+import weir.file.Notes;
+import weir.pipeline.PipelineSettings;
+import weir.value.Mistake;
+
+@Command(
+        name = "demo",
+        description =
+                "Starts a broker and the service, feeds them a simulated fleet or your files, and prints the rows.")
+@SuppressWarnings("NullAway.Init")
+final class DemoCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec command;
+
+    @Parameters(
+            index = "0",
+            arity = "0..1",
+            paramLabel = "CONFIG",
+            description = "Yours. Its kafka and http are not used.")
+    private @Nullable Path config;
+
+    @Parameters(index = "1..*", paramLabel = "FILE", description = "What to play: any files that run reads.")
+    private List<Path> files = List.of();
+
+    @Option(
+            names = "--pipeline",
+            paramLabel = "NAME",
+            description = "The pipeline to play the files to. Default: the last.")
+    private @Nullable String pipeline;
+
+    @Option(names = "--envelope", description = "The lines are output of kcat -J, with key, headers and timestamp.")
+    private boolean envelope;
+
+    @Option(names = "--once", description = "End after the files' rows, or after the fleet's first correction.")
+    private boolean once;
+
+    @Override
+    public Integer call() {
+        Notes notes = new Notes(command.commandLine().getErr(), false);
+        Audience audience = new Audience(System.out, notes);
+        if (config == null && (pipeline != null || envelope)) {
+            throw new Mistake("--pipeline and --envelope are for your own files: weir demo CONFIG FILE...");
+        }
+        FileShow own = config == null ? null : fileShow(config, notes);
+        Demo demo = new Demo(own == null ? new FleetShow(notes) : own, audience, notes, once);
+        Logging.forDemo();
+        Signals.untilStopped(demo::run, demo::stop);
+        return once && own != null && own.faults() + audience.deadLetters() > 0 ? Exit.REJECTED : Exit.DONE;
+    }
+
+    private FileShow fileShow(Path file, Notes notes) {
+        ServiceSettings settings = ConfigFile.load(file, System.getenv(), Purpose.RUN);
+        if (files.isEmpty()) {
+            throw new Mistake("name the files to play after the config, as in: weir demo " + file + " readings.csv");
+        }
+        List<PipelineSettings> all = settings.pipelines();
+        PipelineSettings chosen = pipeline == null ? all.get(all.size() - 1) : settings.pipeline(pipeline);
+        return new FileShow(settings, chosen, InputFile.all(files), envelope, notes);
+    }
+}

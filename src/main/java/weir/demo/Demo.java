@@ -1,0 +1,163 @@
+package weir.demo;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.apache.commons.io.FileUtils;
+import weir.config.HttpSettings;
+import weir.config.ServiceSettings;
+import weir.file.Notes;
+import weir.http.HttpServer;
+import weir.kafka.Health;
+import weir.kafka.Service;
+import weir.kafka.TopicFollower;
+import weir.message.Message;
+import weir.value.Fields;
+import weir.value.Json;
+import weir.value.Mistake;
+
+/** A broker, the service and its HTTP server in one process and one temporary folder, with a show to feed them. */
+public final class Demo {
+    private static final String HOST = "127.0.0.1";
+
+    private final Show show;
+    private final Audience audience;
+    private final Notes notes;
+    private final boolean once;
+    private volatile boolean stopped;
+
+    /** @param once whether it ends when the show has been seen */
+    public Demo(Show show, Audience audience, Notes notes, boolean once) {
+        this.show = show;
+        this.audience = audience;
+        this.notes = notes;
+        this.once = once;
+    }
+
+    /** From any thread: {@link #run} cleans up and returns. */
+    public void stop() {
+        stopped = true;
+    }
+
+    public void run() {
+        try {
+            Path folder = Files.createTempDirectory("weir-demo-");
+            try {
+                runIn(folder);
+            } finally {
+                FileUtils.deleteQuietly(folder.toFile());
+            }
+        } catch (IOException e) {
+            throw new Mistake("the demo cannot write to the temporary folder: " + e.getMessage());
+        }
+    }
+
+    private void runIn(Path folder) throws IOException {
+        ServiceSettings config = show.load(folder);
+        notes.say("Starting a Kafka broker and the service...");
+        // Recorded messages keep their timestamps, whatever those are.
+        Map<String, String> lenient = Map.of("log.message.timestamp.after.max.ms", Long.toString(Long.MAX_VALUE));
+        try (EmbeddedBroker broker = new EmbeddedBroker(folder.resolve("broker"), 0, lenient)) {
+            ServiceSettings confined = confined(config, broker.address(), folder);
+            CompletableFuture<ServiceSettings> prepared = CompletableFuture.supplyAsync(() -> show.prepare(confined));
+            try {
+                if (await(prepared::isDone)) {
+                    serve(prepared.join(), broker);
+                }
+            } catch (CompletionException e) {
+                throw e.getCause() instanceof Mistake mistake ? mistake : e;
+            } finally {
+                show.end();
+            }
+        }
+    }
+
+    /** Nothing that the config or the environment says of a cluster or an address is kept. */
+    static ServiceSettings confined(ServiceSettings config, String broker, Path folder) {
+        Map<String, String> kafka = Map.of(
+                "bootstrap.servers",
+                broker,
+                "state.dir",
+                folder.resolve("state").toString(),
+                "num.stream.threads",
+                "1",
+                "max.request.size",
+                Integer.toString(2 * Json.MAX_BYTES));
+        return new ServiceSettings(kafka, HttpSettings.DEFAULT, config.deadLetters(), config.pipelines());
+    }
+
+    private void serve(ServiceSettings settings, EmbeddedBroker broker) {
+        try (Service service = new Service(settings);
+                HttpServer http = listen(service)) {
+            service.start();
+            CompletableFuture<Void> ended =
+                    CompletableFuture.runAsync(service::await, work -> new Thread(work, "weir-demo").start());
+            ended.whenComplete((nothing, failure) -> stop());
+            if (await(() -> service.health().stream().allMatch(Health::ready))) {
+                notes.say("The service is at http://" + HOST + ":" + http.port() + " and the broker at "
+                        + broker.address() + ". Ctrl-C ends both.");
+                show.begin(service);
+                watch(settings);
+            }
+            ended.getNow(null);
+        }
+    }
+
+    private static HttpServer listen(Service service) {
+        try {
+            return new HttpServer(HttpSettings.DEFAULT, service);
+        } catch (Mistake portInUse) {
+            return new HttpServer(new HttpSettings(HOST, 0, null, null), service);
+        }
+    }
+
+    private void watch(ServiceSettings settings) {
+        List<String> topics = new ArrayList<>(List.of(settings.deadLetters()));
+        settings.pipelines().stream()
+                .map(pipeline -> pipeline.output().topic())
+                .filter(Objects::nonNull)
+                .forEach(topics::add);
+        try (TopicFollower follower = new TopicFollower(settings, topics)) {
+            BooleanSupplier allPrinted = null;
+            boolean seen = false;
+            while (!stopped && !audience.hasLeft() && !(once && seen)) {
+                if (show.advance(audience) && allPrinted == null) {
+                    allPrinted = follower.end();
+                }
+                follower.poll(message -> present(message, settings));
+                if (!seen && allPrinted != null && allPrinted.getAsBoolean()) {
+                    seen = true;
+                    show.conclude(audience);
+                }
+            }
+        }
+    }
+
+    private void present(Message message, ServiceSettings settings) {
+        if (message.topic().equals(settings.deadLetters())) {
+            audience.deadLetter(message);
+            return;
+        }
+        Fields identity = Audience.parse(Objects.requireNonNull(message.key()));
+        if (show.shows(message.topic(), identity)) {
+            audience.row(identity, message.value(), message.timestamp());
+        }
+    }
+
+    /** Returns false if the demo is stopped first. */
+    private boolean await(BooleanSupplier condition) {
+        while (!stopped && !condition.getAsBoolean()) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(50));
+        }
+        return !stopped;
+    }
+}

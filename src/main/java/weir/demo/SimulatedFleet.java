@@ -1,0 +1,128 @@
+package weir.demo;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** The devices of fleet.yaml, and what goes wrong with them. What they send depends only on the time. */
+final class SimulatedFleet {
+    /** The mishaps come round again after this many seconds. */
+    static final int ROUND = 120;
+
+    /** Far enough back that its window has been sent: a window and its grace are 12 seconds. */
+    static final int LATENESS = 13;
+
+    private static final List<String> ROOMS = List.of("cold-store", "greenhouse", "workshop");
+    private static final int OFFLINE_FROM = 16;
+    private static final int OFFLINE_UNTIL = 41;
+    private static final int RESET_DELAY = 4;
+
+    interface Listener {
+        void message(String topic, String key, String value);
+
+        void mishap(String story);
+    }
+
+    private final long start;
+    private final Listener listener;
+
+    /** @param start the second, since 1970, from which on things go wrong */
+    SimulatedFleet(long start, Listener listener) {
+        this.start = start;
+        this.listener = listener;
+    }
+
+    /** Sends what reaches the broker in that second. */
+    void play(long second) {
+        int step = second < start ? -1 : (int) ((second - start) % ROUND);
+        for (String room : ROOMS) {
+            if (!room.equals("greenhouse") || step < OFFLINE_FROM || step > OFFLINE_UNTIL) {
+                climate(room, second);
+            }
+        }
+        mishaps(step, second);
+        if (second % 2 == 0) {
+            send("totalizers", "line", "filler-1", second, "\"bottles\":" + 5 * ((second - RESET_DELAY) % 60));
+        }
+        if (second % 10 == 0) {
+            send("meters", "meter", "hall", second - 10, "\"wh\":" + (50 + noise(second, 9)));
+            if (step < 50 || step >= 70) {
+                send("meters", "meter", "pumps", second - 10, "\"wh\":" + (20 + noise(second + 1, 5)));
+            }
+        }
+        if (second % 5 == 0) {
+            probe("truck-7", second, 3900 - second % 1800 * 2);
+            probe("generator", second, 3700 - second % 3600);
+        }
+    }
+
+    private void mishaps(int step, long second) {
+        switch (step) {
+            case 3 -> {
+                listener.mishap("A reading of cold-store arrives " + LATENESS + " seconds late: its door stood open.");
+                room("cold-store", second - LATENESS, "\"temperature\":15.0");
+            }
+            case 10 -> {
+                listener.mishap("workshop sends three bad messages. They become dead letters, and spoil nothing.");
+                listener.message("telemetry", "workshop", "{\"device\":\"workshop\",\"temperatu");
+                listener.message(
+                        "telemetry", "workshop", "{\"device\":\"workshop\",\"ts\":\"soon\",\"temperature\":19.5}");
+                room("workshop", second, "\"temperature\":\"E04\"");
+            }
+            case OFFLINE_FROM ->
+                listener.mishap(
+                        "greenhouse goes offline. Its last window is sent all the same, and nobody waits for it.");
+            case OFFLINE_UNTIL -> {
+                listener.mishap("greenhouse is back, and uploads its backlog. Each reading counts in its own window.");
+                for (long past = second - (OFFLINE_UNTIL - OFFLINE_FROM); past <= second; past++) {
+                    climate("greenhouse", past);
+                }
+            }
+            case 50 -> listener.mishap("The meter pumps loses 20 seconds of readings. Watch \"covered\" in its rows.");
+            case 75 ->
+                listener.mishap("filler-1 resets " + RESET_DELAY
+                        + " seconds after each minute. Its cycles follow, so each has its 290 bottles.");
+            default -> {}
+        }
+    }
+
+    private void climate(String room, long second) {
+        int which = ROOMS.indexOf(room);
+        // Quarters of a degree, so that means have few digits.
+        long quarters = List.of(16, 104, 78).get(which)
+                + Math.round(6 * Math.sin(second / 40.0 + which))
+                + noise(second + which, 3);
+        room(room, second, "\"temperature\":" + quarters / 4.0);
+        if (second % 5 == which) {
+            room(room, second, "\"humidity\":" + (80 - 15 * which + noise(second, 4)));
+        }
+        if (second % 30 == which) {
+            room(room, second, "\"pressure\":" + (1011 + noise(second, 4)));
+        }
+    }
+
+    private void room(String room, long second, String reading) {
+        send("telemetry", "device", room, second, reading);
+    }
+
+    private void probe(String device, long second, long level) {
+        send(
+                "probes",
+                "device_id",
+                device,
+                second,
+                "\"sensor_name\":\"lls_1\",\"value\":" + (level + noise(second, 20)));
+    }
+
+    private void send(String topic, String keyField, String key, long second, String fields) {
+        listener.message(
+                topic,
+                key,
+                "{\"" + keyField + "\":\"" + key + "\",\"ts\":\"" + Instant.ofEpochSecond(second) + "\"," + fields
+                        + "}");
+    }
+
+    private static int noise(long seed, int bound) {
+        return new SplittableRandom(seed).nextInt(bound);
+    }
+}

@@ -1,0 +1,50 @@
+# The config of `weir demo`. Copy it with sensors.yaml, change it, and start it with `weir serve fleet.yaml`.
+# Its windows are seconds long so that you need not wait; real ones would be minutes, hours or days.
+
+kafka:
+  bootstrap.servers: localhost:9092   # the demo puts its own broker here
+
+pipelines:
+  # Each sensor of a room reports by itself, at its own pace:
+  #   {"device":"cold-store","ts":"2026-07-01T08:00:01Z","temperature":4.1}
+  #   {"device":"cold-store","ts":"2026-07-01T08:00:05Z","humidity":81}
+  - name: climate
+    input: {topic: telemetry, key: device, time: ts}
+    merge: {fields: [humidity, pressure]}   # the latest values, also from earlier windows
+    window:
+      size: 10s
+      grace: 2s                             # a reading that comes later than this corrects the row
+    aggregates:
+      temperature_avg: avg(temperature)
+      readings: count(temperature)
+    output: {topic: climate-10s}
+
+  # A totalizer that should restart on the minute, and does so a few seconds late:
+  #   {"line":"filler-1","ts":"2026-07-01T08:00:02Z","bottles":290}
+  - name: production
+    input: {topic: totalizers, key: line, time: ts}
+    window: {size: 1m, grace: 2s}
+    cycles: {field: bottles, drift: 10s}    # a row ends at the real reset, not on the minute
+    aggregates:
+      bottles: increase(bottles)
+    output: {topic: production-cycles}
+
+  # Meters that report what was used in each ten seconds:
+  #   {"meter":"hall","ts":"2026-07-01T08:00:00Z","wh":52}
+  - name: energy
+    input: {topic: meters, key: meter, time: ts, interval: 10s}
+    window: {size: 1m, grace: 2s}           # `covered` in each row tells whether it has a hole
+    aggregates:
+      wh: sum(wh)
+    output: {topic: energy-1m}
+
+  # Level probes that send raw counts, which each tank's calibration table turns into litres:
+  #   {"device_id":"truck-7","sensor_name":"lls_1","ts":"2026-07-01T08:00:00Z","value":3120}
+  - name: fuel
+    input: {topic: probes, key: [device_id, sensor_name], time: ts}
+    sensors: {catalog: sensors.yaml}
+    window: {size: 30s, grace: 2s}
+    output:
+      topic: fuel-30s
+      fields: [device_id, sensor_label, window_start, window_end, revision, value_avg, calibrated_volume_avg]
+      rename: {value_avg: level_mm, calibrated_volume_avg: litres}
