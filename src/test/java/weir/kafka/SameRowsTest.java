@@ -96,7 +96,7 @@ class SameRowsTest {
             List<InputFile> files = InputFile.all(List.of(Files.write(folder.resolve("events.jsonl"), lines)));
             PipelineSettings last = config.pipelines().get(config.pipelines().size() - 1);
             new FileRun(
-                            new FileRun.Job(config, last, files, false, true),
+                            new FileRun.Job(config, last, files, false, true, null),
                             rows,
                             new Tally(notes, OutputStream.nullOutputStream()),
                             notes)
