@@ -218,7 +218,12 @@ class FileRunTest {
     private List<String> run(String pipelines, String... contents) throws IOException {
         ServiceSettings config = config(pipelines);
         FileRun.Job job = new FileRun.Job(
-                config, config.pipelines().get(config.pipelines().size() - 1), files(contents), stream, envelopes, null);
+                config,
+                config.pipelines().get(config.pipelines().size() - 1),
+                files(contents),
+                stream,
+                envelopes,
+                null);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         Notes notes = new Notes(new PrintWriter(said), false);
         Tally tally = new Tally(notes, rejects);
