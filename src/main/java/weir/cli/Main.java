@@ -21,6 +21,8 @@ import weir.value.Mistake;
             ServeCommand.class,
             CheckCommand.class,
             BackfillCommand.class,
+            InitCommand.class,
+            ImportCommand.class,
             BrokerCommand.class,
             RunCommand.class,
             CommandLine.HelpCommand.class,

@@ -1,0 +1,41 @@
+package weir.cli;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+import weir.file.InputFile;
+import weir.importer.init.Init;
+import weir.value.Mistake;
+import weir.value.Times;
+
+@Command(name = "init", description = "Prints a working, commented config for a sample of messages.")
+@SuppressWarnings("NullAway.Init")
+final class InitCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec command;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "FILE",
+            description = "Any file that run reads, or the output of kcat -J. None, or -, is standard input.")
+    private Path sample = Path.of("-");
+
+    @Override
+    public Integer call() {
+        InputFile file = InputFile.all(List.of(sample)).get(0);
+        try (InputStream in =
+                file.equals(InputFile.STANDARD_INPUT) ? System.in : new FileInputStream(sample.toFile())) {
+            return ImportCommand.print(command, Init.config(file.name(), in, Times.of(Instant.now())));
+        } catch (IOException e) {
+            throw new Mistake(file.name() + ": the file cannot be read: " + e.getMessage());
+        }
+    }
+}

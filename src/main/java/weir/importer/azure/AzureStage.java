@@ -1,0 +1,148 @@
+package weir.importer.azure;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import weir.config.yaml.Document;
+import weir.config.yaml.Names;
+import weir.config.yaml.Section;
+import weir.config.yaml.Setting;
+import weir.importer.ForeignFile;
+import weir.importer.Generated;
+import weir.importer.Naming;
+import weir.importer.Yaml;
+import weir.value.Length;
+import weir.value.Mistake;
+import weir.value.Path;
+import weir.value.Wording;
+
+/** Turns an aggregate stage of Azure IoT Data Processor into a config. */
+public final class AzureStage {
+    private static final String TYPE = "processor/aggregate@v1";
+    private static final Names STAGE =
+            Names.of("in a stage", "displayName", "description", "window", "properties", "type", "next", "viewOptions");
+    private static final Names WINDOW = Names.of("under window", "type", "size");
+
+    private final Yaml yaml = new Yaml();
+    private final Map<Path, Property> properties = new LinkedHashMap<>();
+    private final List<Property> overwritten = new ArrayList<>();
+
+    private AzureStage() {}
+
+    /**
+     * @param time null for Kafka's timestamp
+     * @throws Mistake with every problem and its line
+     */
+    public static Generated convert(String file, String text, @Nullable Path time, List<Path> key) {
+        return new AzureStage().convert(ForeignFile.open(file, text, STAGE, WINDOW, Property.NAMES), time, key);
+    }
+
+    private Generated convert(Document document, @Nullable Path time, List<Path> key) {
+        Section stage = document.root().section(STAGE);
+        stage.get("type").as(type -> expect(TYPE, type));
+        Setting windowSetting = stage.require("window", "it gives the type and the size");
+        Length size = Length.ZERO;
+        if (windowSetting.isWritten()) {
+            Section window = windowSetting.section(WINDOW);
+            window.get("type").as(type -> expect("tumbling", type));
+            size = window.require("size", "it is a duration such as 10s").or(size, AzureSyntax::windowSize);
+        }
+        readProperties(stage.require("properties", "it lists what to compute"));
+        String title = textOf(stage.get("displayName"));
+        String description = textOf(stage.get("description"));
+        document.finish();
+
+        String name = Naming.ofPipeline(title, "aggregate");
+        yaml.comment(0, "From an aggregate stage of Azure IoT Data Processor. " + description);
+        yaml.line(0, "pipelines:");
+        yaml.line(1, "- name: " + Yaml.scalar(name));
+        writeInput(time, key);
+        yaml.line(2, "window:");
+        yaml.setting(3, "size", size.toString());
+        writeAggregates();
+        yaml.line(2, "output:");
+        yaml.setting(3, "topic", Yaml.scalar(name + "-" + size));
+        return yaml.finish();
+    }
+
+    private static String textOf(Setting setting) {
+        String text = setting.property();
+        return text == null ? "" : text;
+    }
+
+    private static String expect(String wanted, String written) {
+        if (!written.equalsIgnoreCase(wanted)) {
+            throw new Mistake("only " + Wording.quote(wanted) + " can be imported, not " + Wording.quote(written));
+        }
+        return written;
+    }
+
+    private void readProperties(Setting list) {
+        if (list.items().isEmpty() && !list.isFaulty()) {
+            list.problem("it needs at least one property");
+        }
+        for (Setting item : list.items()) {
+            Property property = Property.read(item);
+            Property earlier = property == null ? null : properties.put(property.output(), property);
+            if (earlier != null) {
+                overwritten.add(earlier);
+            }
+        }
+        for (Property property : properties.values()) {
+            for (Path above = property.output(); above.depth() > 1; above = above.parent()) {
+                Property outer = properties.get(above.parent());
+                if (outer != null) {
+                    property.at()
+                            .problem("it lies within the result of line "
+                                    + outer.at().line() + ", ." + outer.output() + "; give each result its own place");
+                }
+            }
+        }
+    }
+
+    private void writeInput(@Nullable Path time, List<Path> key) {
+        yaml.line(2, "input:");
+        yaml.note(
+                3, "A stage names no topics. Set input.topic and output.topic for weir serve; weir run needs neither.");
+        yaml.setting(3, "topic", "telemetry");
+        if (key.isEmpty()) {
+            yaml.note(
+                    3,
+                    "A stage names no key, so all messages are one series. Azure keeps its partitions apart: for"
+                            + " that, or for a row for each device, give --key, as in --key .systemProperties.partitionKey");
+        }
+        List<String> outputs = properties.keySet().stream()
+                .filter(output -> output.depth() > 0)
+                .map(output -> output.name(0))
+                .toList();
+        yaml.setting(3, "key", new Naming(outputs).key(key));
+        if (time == null) {
+            yaml.note(
+                    3,
+                    "A stage names no time, so this is Kafka's timestamp, which a file has only with --envelope. For"
+                            + " the message's own, give --time, as in --time .systemProperties.timestamp");
+        }
+        yaml.setting(3, "time", Yaml.path(time == null ? Path.of(Path.TIMESTAMP) : time));
+    }
+
+    private void writeAggregates() {
+        yaml.line(2, "aggregates:");
+        for (Property lost : overwritten) {
+            yaml.note(
+                    3,
+                    lost.call() + " of line " + lost.at().line()
+                            + " is left out, because a later property has the same outputPath.");
+        }
+        for (Property property : properties.values()) {
+            if (property.goesByField()) {
+                yaml.note(
+                        3,
+                        "Line " + property.at().line() + " takes a whole message. " + property.call()
+                                + " does so field by field, and leaves out the key.");
+            }
+            yaml.setting(3, property.name(), Yaml.scalar(property.call()));
+        }
+    }
+}

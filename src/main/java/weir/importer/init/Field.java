@@ -1,0 +1,64 @@
+package weir.importer.init;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import weir.value.Fields;
+import weir.value.Path;
+import weir.value.Value;
+
+/** One place in a sample's records that holds plain values, with all that it held. */
+final class Field {
+    static final int MAX_FIELDS = 500;
+
+    /** A longer array is a waveform or a dump, not a reading for each phase or channel. */
+    private static final int MAX_ITEMS = 8;
+
+    private static final int MAX_NAME = 500;
+
+    final Path path;
+    final Name name;
+    final List<Value> values = new ArrayList<>();
+
+    private Field(Path path) {
+        this.path = path;
+        name = new Name(path);
+    }
+
+    /** In the order in which they first appear. */
+    static List<Field> of(List<Fields> records) {
+        Map<Path, Field> fields = new LinkedHashMap<>();
+        records.forEach(record -> gather(Path.ROOT, record, fields));
+        return List.copyOf(fields.values());
+    }
+
+    /** Whether a config can name a member of that name, or it is a part of the Kafka record. */
+    static boolean canName(String name) {
+        return name.length() <= MAX_NAME
+                && (!Path.isEnvelope(name) || name.equals(Path.KEY) || name.equals(Path.TIMESTAMP));
+    }
+
+    private static void gather(Path path, Value value, Map<Path, Field> fields) {
+        if (value instanceof Fields members) {
+            for (int at = 0; at < members.size(); at++) {
+                if (canName(members.name(at))) {
+                    gather(path.then(members.name(at)), members.value(at), fields);
+                }
+            }
+        } else if (value instanceof Value.Items array) {
+            for (int at = 0; at < array.items().size() && array.items().size() <= MAX_ITEMS; at++) {
+                if (!(array.items().get(at) instanceof Fields)) {
+                    gather(path.then(Path.Step.item(at)), array.items().get(at), fields);
+                }
+            }
+        } else if (!value.isNull() && (fields.size() < MAX_FIELDS || fields.containsKey(path))) {
+            fields.computeIfAbsent(path, Field::new).values.add(value);
+        }
+    }
+
+    /** Whether most of its values are numbers, or text that is one. */
+    boolean isNumeric() {
+        return 2L * values.stream().filter(value -> value.number() != null).count() > values.size();
+    }
+}

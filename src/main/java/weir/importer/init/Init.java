@@ -1,0 +1,193 @@
+package weir.importer.init;
+
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.importer.Generated;
+import weir.importer.Naming;
+import weir.importer.Yaml;
+import weir.value.Fields;
+import weir.value.Mistake;
+import weir.value.Path;
+import weir.value.Value;
+import weir.value.WrittenTime;
+
+/** Writes a first config for a sample of messages. */
+public final class Init {
+    /** The share of repeated records from which they are the sender's habit. */
+    private static final double HABIT = 0.05;
+
+    private final Yaml yaml = new Yaml();
+    private final Naming naming = new Naming(List.of());
+    private final Strangers strangers = new Strangers();
+    private final List<Timed> records = new ArrayList<>();
+    private final Sample sample;
+    private final Each each;
+    private final TimeGuess time;
+    private final @Nullable Pivot pivot;
+    private final List<Path> key;
+    private final double clashes;
+    private final Collection<List<Timed>> series;
+    private final Metrics metrics;
+    private final boolean tooWide;
+
+    /**
+     * Reads no more of the stream than a sample, and leaves it open.
+     *
+     * @param now by which a number is told from a recent time
+     * @throws Mistake if the file has no messages, or they have no time
+     */
+    public static Generated config(String file, InputStream in, long now) {
+        return new Init(file, new Sample(file, in), now).write(file, now);
+    }
+
+    private Init(String file, Sample sample, long now) {
+        this.sample = sample;
+        each = Each.of(sample.messages);
+        each.strangers().forEach(message -> strangers.add(message, "has no array " + each.array()));
+        List<Field> fields = Field.of(each.records());
+        tooWide = fields.size() == Field.MAX_FIELDS;
+        List<TimeGuess> times = TimeFinder.find(file, fields, each.records(), now);
+        time = times.get(0);
+        List<Timed> timed = timed(each.records(), time, strangers);
+
+        // A number that only could be a time, such as a large counter, stays a reading.
+        Set<Path> timeFields = new HashSet<>(time.paths());
+        times.stream()
+                .filter(other -> !other.isNumber() || (other.fields.get(0).name.isTime() && !other.isSmall()))
+                .forEach(other -> timeFields.addAll(other.paths()));
+        List<Field> untimed = without(fields, timeFields);
+        KeyFinder keys = new KeyFinder(untimed, timed);
+        pivot = Pivot.find(untimed, time.paths(), timed, keys);
+        key = pivot == null ? keys.find(List.of()) : pivot.key();
+        clashes = keys.clashes(
+                pivot == null
+                        ? key
+                        : Stream.concat(key.stream(), Stream.of(pivot.name())).toList());
+        for (Timed record : timed) {
+            Value first = key.isEmpty() ? Value.Bool.TRUE : key.get(0).in(record.fields());
+            if (first.isNull() || first.text().isEmpty()) {
+                strangers.add(record.fields(), "has no " + key.get(0));
+            } else {
+                records.add(pivot == null ? record : pivot.turn(record));
+            }
+        }
+        series = Timed.series(records, key);
+        List<Field> turned = Field.of(records.stream().map(Timed::fields).toList());
+        metrics = new Metrics(without(without(turned, timeFields), key), series);
+    }
+
+    private static List<Timed> timed(List<Fields> records, TimeGuess time, Strangers strangers) {
+        List<Timed> timed = new ArrayList<>();
+        for (Fields record : records) {
+            WrittenTime written = time.in(record);
+            if (written == null) {
+                strangers.add(record, Strangers.badTime(TimeGuess.written(time.fields, record)));
+            } else {
+                timed.add(new Timed(written.micros(), record));
+            }
+        }
+        timed.sort(Comparator.comparingLong(Timed::time));
+        return timed;
+    }
+
+    private static List<Field> without(List<Field> fields, Collection<Path> paths) {
+        return fields.stream().filter(field -> !paths.contains(field.path)).toList();
+    }
+
+    private Generated write(String file, long now) {
+        String stem = file.replaceAll("(?s).*[/\\\\]", "").replaceAll("(?s)\\..*|<stdin>", "");
+        String name = Naming.ofPipeline(sample.topic.isEmpty() ? stem : sample.topic, "telemetry");
+        yaml.comment(
+                0,
+                "Written by weir init from " + (sample.cut ? "the first " : "") + sample.messages.size()
+                        + (sample.messages.size() == 1 ? " message" : " messages")
+                        + ". Try it with: weir run CONFIG FILE"
+                        + (sample.enveloped ? " --envelope" : ""));
+        yaml.comment(0, "The topics matter only to weir serve.");
+        sample.warnings.forEach(warning -> yaml.note(0, warning));
+        if (tooWide) {
+            yaml.note(0, "Only the first " + Field.MAX_FIELDS + " fields were looked at.");
+        }
+        yaml.line(0, "pipelines:");
+        yaml.line(1, "- name: " + Yaml.scalar(name));
+        yaml.line(2, "input:");
+        yaml.setting(3, "topic", Yaml.scalar(sample.topic.matches("[\\w.-]{3,249}") ? sample.topic : name));
+        writeShape();
+        writeKey();
+        TimeWriter.write(yaml, time, records, now);
+        writeCleaning();
+        List<Path> readings =
+                new ArrayList<>(metrics.fields.stream().map(field -> field.path).toList());
+        if (pivot != null) {
+            readings.add(pivot.value());
+        }
+        strangers.write(
+                yaml,
+                records,
+                Stream.concat(time.paths().stream(), key.stream()).toList(),
+                readings);
+        metrics.writeWindow(yaml);
+        metrics.writeAggregates(yaml, naming);
+        yaml.line(2, "output:");
+        yaml.setting(3, "topic", Yaml.scalar(name + "-" + metrics.windowSize()));
+        return yaml.finish();
+    }
+
+    private void writeShape() {
+        if (!sample.columns.isEmpty()) {
+            yaml.note(3, "The file has no header. Give its columns better names, here and below.");
+            yaml.setting(3, "columns", Yaml.list(sample.columns));
+        }
+        Path array = each.array();
+        if (array != null) {
+            yaml.comment(3, "Each item of this array is a record, and sees its message's other fields.");
+            yaml.setting(3, "each", Yaml.path(array));
+        }
+        if (pivot != null) {
+            yaml.comment(3, "Each record brings one value, which becomes a field of the name that it gives.");
+            yaml.setting(
+                    3, "pivot", "{name: " + Yaml.path(pivot.name()) + ", value: " + Yaml.path(pivot.value()) + "}");
+        }
+    }
+
+    private void writeKey() {
+        if (key.isEmpty()) {
+            yaml.note(3, "No field seems to tell devices apart, so all records are one series.");
+        } else {
+            yaml.note(
+                    3,
+                    "Series are told apart by "
+                            + key.stream().map(Path::toString).collect(Collectors.joining(" and "))
+                            + ". The sample has " + series.size() + ".");
+        }
+        if (clashes > 0) {
+            yaml.note(
+                    3,
+                    Math.round(100 * clashes) + "% of the records differ from another of the same key and time, so"
+                            + " the key may lack a field.");
+        }
+        yaml.setting(3, "key", naming.key(key));
+    }
+
+    private void writeCleaning() {
+        metrics.sentinels.doubts.forEach(doubt -> yaml.note(3, doubt));
+        if (!metrics.sentinels.values.isEmpty()) {
+            String values = Yaml.value(new Value.Items(metrics.sentinels.values));
+            yaml.note(3, "Taken to mean \"no reading\": " + values + ".");
+            yaml.setting(3, "null_values", values);
+        }
+        int repeats = records.size() - new HashSet<>(records).size();
+        if (repeats > HABIT * records.size() && clashes == 0 && time.hasTimeOfDay) {
+            yaml.note(3, repeats + " records repeat an earlier one, time and all. Such readings count once.");
+            yaml.setting(3, "duplicates", "drop");
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package weir.importer.init;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import weir.importer.Naming;
+import weir.importer.Yaml;
+import weir.value.Length;
+import weir.value.Path;
+import weir.value.Times;
+import weir.value.Value;
+
+/** What a sample measures, and the window and the figures that suit it. */
+final class Metrics {
+    static final int MOST = 24;
+    private static final List<String> SIZES = List.of("1s", "10s", "1m", "5m", "15m", "1h", "1d", "1mo");
+
+    final List<Field> fields;
+    final Sentinels sentinels;
+    private final List<Field> passedOver = new ArrayList<>();
+    private final List<Field> counters = new ArrayList<>();
+    private final List<Long> steps;
+    private @Nullable Field totalizer;
+    private Course.@Nullable Daily daily;
+
+    /** @param others the fields that are neither key nor time */
+    Metrics(List<Field> others, Collection<List<Timed>> series) {
+        List<Field> numeric = others.stream()
+                .filter(field -> Sentinels.leavesNumbers(field) && !isCode(field))
+                .toList();
+        fields = numeric.stream()
+                .filter(field -> !field.name.isTransport() && !field.name.isId())
+                .limit(MOST)
+                .toList();
+        numeric.stream()
+                .filter(field -> !fields.contains(field) && !field.path.readsEnvelope())
+                .forEach(passedOver::add);
+        sentinels = new Sentinels(fields);
+        for (Field field : fields) {
+            Course course = new Course(field, series, sentinels);
+            if (course.isCounter()) {
+                counters.add(field);
+                if (daily == null) {
+                    daily = course.daily();
+                    totalizer = field;
+                }
+            }
+        }
+        steps = Timed.steps(series);
+    }
+
+    private static boolean isCode(Field field) {
+        return field.values.stream()
+                .anyMatch(value -> value instanceof Value.Text && value.text().matches("0\\d{3,}+"));
+    }
+
+    /** The smallest round size that holds a few readings. */
+    String windowSize() {
+        if (daily != null || steps.isEmpty()) {
+            return daily != null ? "1d" : "1h";
+        }
+        long step = Course.quantile(steps, 0.5);
+        return SIZES.stream()
+                .filter(size -> Length.parse(size).longest() >= 3.5 * step)
+                .findFirst()
+                .orElse("1y");
+    }
+
+    void writeWindow(Yaml yaml) {
+        yaml.line(2, "window:");
+        if (!steps.isEmpty()) {
+            long step = Course.quantile(steps, 0.5);
+            long unit = step >= 10 * Times.MINUTE ? Times.MINUTE : step >= Times.SECOND ? Times.SECOND : 1;
+            yaml.comment(3, "A series has a reading about every " + Length.of((step + unit / 2) / unit * unit) + ".");
+        }
+        yaml.setting(3, "size", windowSize());
+        if (daily != null && totalizer != null) {
+            if (daily.hour() != 0) {
+                yaml.setting(3, "offset", daily.hour() + "h");
+            }
+            yaml.note(
+                    2,
+                    totalizer.path + " restarts about once a day, so each row ends at a real reset, up to "
+                            + daily.drift() + " hours from " + daily.hour() + ":00.");
+            yaml.setting(2, "cycles", "{field: " + Yaml.path(totalizer.path) + ", drift: " + daily.drift() + "h}");
+        }
+    }
+
+    void writeAggregates(Yaml yaml, Naming naming) {
+        yaml.line(2, "aggregates:");
+        yaml.setting(3, naming.free("records"), "count()");
+        for (Field field : fields) {
+            if (!counters.contains(field)) {
+                write(yaml, naming, "avg", field.path);
+                if (field.name.isAmount()) {
+                    write(yaml, naming, "sum", field.path);
+                } else if (fields.size() <= 3) {
+                    write(yaml, naming, "min", field.path);
+                    write(yaml, naming, "max", field.path);
+                }
+            }
+        }
+        if (!counters.isEmpty()) {
+            yaml.note(3, "Taken for counters, since they climb and rarely fall: " + names(counters) + ".");
+            counters.forEach(counter -> write(yaml, naming, "increase", counter.path));
+        }
+        if (fields.isEmpty()) {
+            yaml.note(3, "No field of the sample looks like a measurement.");
+        }
+        if (!passedOver.isEmpty()) {
+            yaml.comment(3, "Other numbers: " + names(passedOver) + ".");
+        }
+    }
+
+    private static void write(Yaml yaml, Naming naming, String function, Path field) {
+        yaml.setting(3, naming.figure(field, function), Yaml.scalar(function + "(" + Yaml.spelling(field) + ")"));
+    }
+
+    private static String names(List<Field> fields) {
+        return fields.stream().limit(MOST).map(field -> field.path.toString()).collect(Collectors.joining(", "))
+                + (fields.size() > MOST ? " and " + (fields.size() - MOST) + " more" : "");
+    }
+}

@@ -1,0 +1,156 @@
+package weir.importer.init;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import weir.value.Path;
+
+/** What a field's name says of its role. {@code deviceInfo.devEui} has the words device, info, dev and eui. */
+final class Name {
+    /** How surely a name tells series apart, from least to most. */
+    enum Identity {
+        NONE,
+        LABEL,
+        PART,
+        ID,
+        DEVICE
+    }
+
+    private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}]+|(?<=\\p{Ll})(?=\\p{Lu})");
+    private static final Set<String> DEVICES = words("device dev meter node mote host hostname asset machine vehicle"
+            + " station inverter turbine thing tracker equipment plug client gerät zähler");
+    private static final Set<String> SERIALS = words("imei mac serial sn vin deveui deviceid meterid nodeid mpan");
+    private static final Set<String> IDS = words("id uid uuid guid eui key sensorid");
+    private static final Set<String> NUMBERS = words("no nr num number name code");
+    private static final Set<String> PARTS = words("sensor probe channel phase register tag tagname metric measurement"
+            + " variable parameter point signal series");
+    private static final Set<String> LABELS = words("name model site plant building room zone line topic src source");
+    private static final Set<String> NOT_DEVICES = words("app application tenant session message msg event correlation"
+            + " deduplication request trace gateway gw join profile network version firmware row record entry reading"
+            + " packet frame partition transaction");
+    private static final Set<String> TIMES = words(
+            "time timestamp ts t date datetime dt epoch when zeit datum" + " zeitstempel fecha hora heure day utc");
+    private static final Set<String> OTHER_TIMES = words("end until last next boot since expires local updated");
+    private static final Set<String> TRANSPORT = words("fcnt cnt seq sequence port fport channel version fw qos dr adr"
+            + " crc size partition offset lat latitude lon lng long longitude unnamed confirmed retain retained");
+    private static final Set<String> RADIO =
+            words("rx tx rxinfo txinfo settings metadata meta hotspots gateways locations properties");
+    private static final Set<String> COUNTERS = words("total totalizer cumulative counter count energy kwh wh mwh yield"
+            + " odometer mileage volume litres liters hours pulse pulses meter register index uptime today daily");
+    private static final Set<String> AMOUNTS = words("kwh wh mwh consumption pulses");
+    private static final Set<String> VALUES = words("value val v reading wert");
+    private static final Set<String> READINGS = words("readings measurements data values samples records metrics items"
+            + " results events feeds points sensors channels rows observations telemetry");
+
+    private final List<String> own;
+    private final List<String> above = new ArrayList<>();
+    private final boolean internal;
+
+    Name(Path path) {
+        own = wordsOf(path.lastName());
+        for (int depth = 0; depth < path.depth() - 1; depth++) {
+            above.addAll(wordsOf(path.name(depth)));
+        }
+        internal = path.readsEnvelope() || (path.depth() > 1 && path.name(0).startsWith("_"));
+    }
+
+    private static Set<String> words(String list) {
+        return Set.of(list.split(" "));
+    }
+
+    private static List<String> wordsOf(String name) {
+        return BETWEEN_WORDS
+                .splitAsStream(name)
+                .filter(word -> !word.isEmpty())
+                .map(word -> word.toLowerCase(Locale.ROOT))
+                .toList();
+    }
+
+    private String last() {
+        return own.isEmpty() ? "" : own.get(own.size() - 1);
+    }
+
+    private static boolean any(List<String> words, Set<String> wanted) {
+        return words.stream().anyMatch(wanted::contains);
+    }
+
+    boolean isOneOf(String... names) {
+        return List.of(names).contains(String.join("", own));
+    }
+
+    Identity identity() {
+        String last = last();
+        if (any(own, NOT_DEVICES)) {
+            return Identity.NONE;
+        }
+        boolean numbered = IDS.contains(last) || NUMBERS.contains(last);
+        if (SERIALS.contains(last)
+                || DEVICES.contains(last)
+                || (numbered && (any(own, DEVICES) || any(own, SERIALS)))) {
+            return Identity.DEVICE;
+        }
+        if (PARTS.contains(last) || (numbered && any(own, PARTS))) {
+            return Identity.PART;
+        }
+        if (any(above, NOT_DEVICES) && !any(above, DEVICES)) {
+            return IDS.contains(last) && own.size() == 1 ? Identity.LABEL : Identity.NONE;
+        }
+        if (IDS.contains(last)) {
+            return any(above, DEVICES) ? Identity.DEVICE : Identity.ID;
+        }
+        return LABELS.contains(last) ? Identity.LABEL : Identity.NONE;
+    }
+
+    /** Whether it names something, so that its numbers measure nothing. */
+    boolean isId() {
+        // NO is also a gas.
+        boolean numbered =
+                NUMBERS.contains(last()) && (last().equals("no") ? identity() != Identity.NONE : own.size() > 1);
+        return numbered || isPermanent();
+    }
+
+    /** An id outlives a device's name. */
+    boolean isPermanent() {
+        return IDS.contains(last()) || SERIALS.contains(last());
+    }
+
+    boolean isTime() {
+        return any(own, TIMES) || (own.size() > 1 && List.of("at", "on").contains(last())) || isOneOf("start");
+    }
+
+    /** Whether it is more likely some time other than the reading's. */
+    boolean isOtherTime() {
+        return any(own, OTHER_TIMES) || internal;
+    }
+
+    /** Whether it describes how a message travelled, or where from. */
+    boolean isTransport() {
+        return internal || TRANSPORT.contains(last()) || any(above, RADIO);
+    }
+
+    boolean isReceivers() {
+        return any(own, RADIO);
+    }
+
+    boolean isReadings() {
+        return READINGS.contains(last());
+    }
+
+    boolean isValue() {
+        return VALUES.contains(last());
+    }
+
+    boolean isCounter() {
+        return any(own, COUNTERS);
+    }
+
+    boolean isDaily() {
+        return any(own, Set.of("daily", "today", "day"));
+    }
+
+    boolean isAmount() {
+        return any(own, AMOUNTS) && !own.contains("total") && !isDaily();
+    }
+}

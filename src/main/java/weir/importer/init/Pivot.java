@@ -1,0 +1,75 @@
+package weir.importer.init;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.value.Path;
+import weir.value.Value;
+
+/** The two fields of messages that each bring one named value, and the key that goes with them. */
+record Pivot(Path name, Path value, List<Path> key) {
+    /** With more tags than a config should list, each is better a series of its own. */
+    private static final int MOST_TAGS = Metrics.MOST;
+
+    static @Nullable Pivot find(List<Field> fields, List<Path> time, List<Timed> records, KeyFinder keys) {
+        List<Field> values =
+                fields.stream().filter(field -> field.name.isValue()).toList();
+        if (values.size() != 1) {
+            return null;
+        }
+        Path value = values.get(0).path;
+        for (Field tag : fields) {
+            boolean sure = tag.name.isOneOf(
+                    "tag",
+                    "tagname",
+                    "metric",
+                    "metricname",
+                    "measurement",
+                    "variable",
+                    "parameter",
+                    "param",
+                    "property",
+                    "quantity",
+                    "signal",
+                    "field",
+                    "attribute",
+                    "n",
+                    "type",
+                    "sensortype");
+            if (!sure && !tag.name.isOneOf("name", "key", "sensor", "sensorname", "channel", "point")) {
+                continue;
+            }
+            List<Path> key = keys.find(List.of(tag.path));
+            if ((sure || !key.isEmpty()) && namesFields(tag, value, key, time, records)) {
+                return new Pivot(tag.path, value, key);
+            }
+        }
+        return null;
+    }
+
+    private static boolean namesFields(Field tag, Path value, List<Path> key, List<Path> time, List<Timed> records) {
+        Set<String> tags = tag.values.stream().map(Value::text).collect(Collectors.toSet());
+        List<Path> withTag = Stream.concat(key.stream(), Stream.of(tag.path)).toList();
+        return tags.size() <= MOST_TAGS
+                && !tag.isNumeric()
+                && !key.contains(value)
+                && tags.stream().allMatch(Field::canName)
+                && Stream.concat(key.stream(), time.stream()).noneMatch(path -> tags.contains(path.name(0)))
+                && records.stream()
+                        .noneMatch(record -> tag.path.in(record.fields()).isNull()
+                                && !value.in(record.fields()).isNull())
+                && Timed.series(records, withTag).size()
+                        > Timed.series(records, key).size();
+    }
+
+    Timed turn(Timed record) {
+        Value tag = name.in(record.fields());
+        return tag.isNull()
+                ? record
+                : new Timed(
+                        record.time(),
+                        value.remove(name.remove(record.fields())).with(tag.text(), value.in(record.fields())));
+    }
+}

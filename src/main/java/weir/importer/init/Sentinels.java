@@ -1,0 +1,108 @@
+package weir.importer.init;
+
+import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import weir.value.Num;
+import weir.value.Value;
+import weir.value.Wording;
+
+/** Finds the values that a sample has in place of readings. */
+final class Sentinels {
+    private static final int MOST_WORDS = 8;
+
+    /** Text such as "12 kW" or "<0.5" is a reading, however badly written. */
+    private static final Pattern HOLDS_A_READING = Pattern.compile("[^\\p{L}\\d#]*+\\d");
+
+    /** Runs of nines, the ends of 16 and 32 bits, and what a missing DS18B20 reads. */
+    private static final Set<Double> USUAL = Stream.of(("-99 -99.9 -127 -200 -999 -999.9 -999.99 -999.25 -9999 -9999.9"
+                            + " -99999 -999999 -32767 -32768 -3276.8 -327.68 -2147483648 999.9 9999 9999.9 99999 999999"
+                            + " 327.67 3276.7 32767 655.35 6553.5 65535 2147483647 4294967295")
+                    .split(" "))
+            .map(Double::valueOf)
+            .collect(Collectors.toUnmodifiableSet());
+
+    final List<Value> values = new ArrayList<>();
+    final List<String> doubts = new ArrayList<>();
+    private final Set<Double> numbers = new LinkedHashSet<>();
+
+    Sentinels(List<Field> metrics) {
+        Set<Double> real = new LinkedHashSet<>();
+        Set<Value> words = new LinkedHashSet<>();
+        for (Field field : metrics) {
+            judgeNumbers(field, real);
+            List<Value> texts = wordsOf(field);
+            texts.stream().filter(Sentinels::isWord).limit(MOST_WORDS).forEach(words::add);
+            texts.stream()
+                    .filter(text -> !words.contains(text))
+                    .findFirst()
+                    .ifPresent(text -> doubts.add(field.path + " has values such as " + Wording.quote(text)
+                            + " that are no numbers, and will be rejected."));
+        }
+        for (double number : real) {
+            if (numbers.remove(number)) {
+                doubts.add(written(number).text() + " looks like \"no reading\" in one field and like a reading in"
+                        + " another. It counts, since null_values holds for all fields.");
+            }
+        }
+        numbers.forEach(number -> values.add(written(number)));
+        values.addAll(words);
+    }
+
+    /** Whether a field has numbers, and beside them little else than such words. */
+    static boolean leavesNumbers(Field field) {
+        List<Value> words = wordsOf(field);
+        return field.isNumeric()
+                || (words.size() <= 2
+                        && words.stream().allMatch(Sentinels::isWord)
+                        && field.values.stream().anyMatch(value -> value.number() != null));
+    }
+
+    private static List<Value> wordsOf(Field field) {
+        return field.values.stream()
+                .filter(value -> value.number() == null)
+                .distinct()
+                .toList();
+    }
+
+    private static boolean isWord(Value value) {
+        return value.text().length() <= 30
+                && !HOLDS_A_READING.matcher(value.text()).lookingAt();
+    }
+
+    /** @param real gets the usual sentinels that fit in among this field's readings */
+    private void judgeNumbers(Field field, Set<Double> real) {
+        Set<Double> seen = new LinkedHashSet<>();
+        DoubleSummaryStatistics rest = new DoubleSummaryStatistics();
+        field.values.stream()
+                .map(Value::number)
+                .filter(Objects::nonNull)
+                .map(Num::toDouble)
+                .forEach(number -> {
+                    if (USUAL.contains(number)) {
+                        seen.add(number);
+                    } else {
+                        rest.accept(number);
+                    }
+                });
+        for (double number : rest.getCount() == 0 ? Set.<Double>of() : seen) {
+            double gap = Math.max(rest.getMin() - number, number - rest.getMax());
+            boolean far = gap > 2 * (rest.getMax() - rest.getMin()) && gap > Math.abs(number) / 2;
+            (far || (number < 0 && rest.getMin() >= 0) ? numbers : real).add(number);
+        }
+    }
+
+    private static Value written(double number) {
+        return number == Math.rint(number) ? Num.of((long) number) : Num.of(number);
+    }
+
+    boolean isReading(double number) {
+        return !Double.isNaN(number) && !numbers.contains(number);
+    }
+}

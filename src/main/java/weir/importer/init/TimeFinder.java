@@ -1,0 +1,122 @@
+package weir.importer.init;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import weir.value.Fields;
+import weir.value.Mistake;
+import weir.value.Times;
+import weir.value.Wording;
+
+/** Finds the fields that could be a sample's time. */
+final class TimeFinder {
+    private static final List<String> UNITS = List.of("year", "month", "day", "hour", "minute", "second");
+    private static final List<String> UNIT_PATTERNS = List.of("yyyy", "M", "d", "H", "m", "s");
+    private static final int MOST_PAIRS = 3;
+
+    private TimeFinder() {}
+
+    /**
+     * The likeliest comes first.
+     *
+     * @throws Mistake if there is none
+     */
+    static List<TimeGuess> find(String file, List<Field> fields, List<Fields> records, long now) {
+        List<TimeGuess> found = new ArrayList<>();
+        for (Field field : fields) {
+            TimeGuess guess = TimeGuess.of(List.of(field), records, List.of());
+            if (guess != null && isCredible(guess, now)) {
+                found.add(guess);
+            }
+        }
+        List<Field> clocks = fields.stream()
+                .filter(field -> TimePatterns.isClock(
+                        field.values.get(field.values.size() / 2).text().strip()))
+                .filter(field -> !field.isNumeric())
+                .limit(MOST_PAIRS)
+                .toList();
+        List<Field> dates = found.stream()
+                .filter(guess -> !guess.hasTimeOfDay && !guess.isNumber())
+                .map(guess -> guess.fields.get(0))
+                .limit(MOST_PAIRS)
+                .toList();
+        for (Field date : dates) {
+            clocks.stream()
+                    .filter(clock -> clock != date)
+                    .forEach(clock -> add(found, TimeGuess.of(List.of(date, clock), records, List.of())));
+        }
+        add(found, inColumns(fields, records));
+        if (found.isEmpty()) {
+            throw new Mistake(file + ": " + whyNone(fields));
+        }
+        long most = found.stream().mapToLong(TimeGuess::count).max().orElseThrow();
+        found.sort(Comparator.comparing((TimeGuess guess) -> guess.count() < 0.8 * most)
+                .thenComparing(guess -> guess.fields.get(0).path.readsEnvelope())
+                .thenComparing(TimeGuess::isSmall)
+                .thenComparing(
+                        guess -> guess.isNumber() && !guess.fields.get(0).name.isTime())
+                .thenComparing(guess -> guess.span() == 0)
+                .thenComparing(guess -> !guess.hasTimeOfDay)
+                .thenComparing(guess -> -guess.fields.size())
+                .thenComparing(guess -> guess.fields.get(0).name.isOtherTime())
+                .thenComparing(guess -> !guess.fields.get(0).name.isTime())
+                .thenComparing(guess -> -guess.count())
+                .thenComparing(guess -> guess.local)
+                .thenComparing(guess -> guess.fields.get(0).path.depth()));
+        return found;
+    }
+
+    private static void add(List<TimeGuess> found, @Nullable TimeGuess guess) {
+        if (guess != null) {
+            found.add(guess);
+        }
+    }
+
+    /** Any number can be read as a time, so it needs a time's name or a recent time's size. */
+    private static boolean isCredible(TimeGuess guess, long now) {
+        Name name = guess.fields.get(0).name;
+        if (!guess.isNumber()) {
+            return guess.example.number() == null || name.isTime() || !(name.isId() || name.isCounter());
+        }
+        boolean recent = !guess.isSmall() && guess.typical() < now + Times.DAY;
+        return recent
+                ? name.isTime() || !name.isId()
+                : name.isOneOf("time", "timestamp", "ts", "t", "epoch", "datetime", "times", "timems");
+    }
+
+    /** Year, month, day and so on, each in a column of its own. */
+    private static @Nullable TimeGuess inColumns(List<Field> fields, List<Fields> records) {
+        List<Field> parts = new ArrayList<>();
+        for (String unit : UNITS) {
+            Field part = fields.stream()
+                    .filter(field -> field.name.isOneOf(unit))
+                    .findFirst()
+                    .orElse(null);
+            if (part == null) {
+                break;
+            }
+            parts.add(part);
+        }
+        return parts.size() < 3
+                ? null
+                : TimeGuess.of(parts, records, List.of(String.join(" ", UNIT_PATTERNS.subList(0, parts.size()))));
+    }
+
+    private static String whyNone(List<Field> fields) {
+        for (Field field : fields) {
+            if (field.name.isTime()) {
+                return Wording.quote(field.path.toString()) + " has values such as "
+                        + Wording.quote(field.values.get(0))
+                        + ", which are no dates and times in a form that init knows. Write the config by hand,"
+                        + " with their pattern as input.time_format";
+            }
+        }
+        return "no field holds a date and time. If Kafka's timestamp is to be the time, take the sample with kcat -J."
+                + fields.stream()
+                        .limit(20)
+                        .map(field -> Wording.quote(field.path.toString()))
+                        .collect(Collectors.joining(", ", fields.isEmpty() ? "" : " The fields are ", ""));
+    }
+}

@@ -1,0 +1,186 @@
+package weir.importer.octomesh;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import weir.config.yaml.Document;
+import weir.config.yaml.Found;
+import weir.config.yaml.Names;
+import weir.config.yaml.Scalars;
+import weir.config.yaml.Section;
+import weir.config.yaml.Setting;
+import weir.importer.ForeignFile;
+import weir.importer.Generated;
+import weir.importer.Yaml;
+import weir.value.Length;
+import weir.value.Mistake;
+import weir.value.Path;
+import weir.value.Times;
+import weir.value.Value;
+import weir.value.Wording;
+
+/** Turns an AggregateStreamData@1 node of OctoMesh into a query. */
+public final class OctoMeshNode {
+    private static final String TYPE = "AggregateStreamData@1";
+    private static final Names NODE = Names.of(
+            "in the node",
+            "type",
+            "description",
+            "archiveRtId",
+            "aggregations",
+            "groupBy",
+            "wellKnownNames",
+            "wellKnownNamesPath",
+            "rtIds",
+            "rtIdsPath",
+            "fieldFilters",
+            "from",
+            "fromPath",
+            "to",
+            "toPath",
+            "requireGapFree",
+            "expectedInterval",
+            "maxGapScanRows",
+            "path",
+            "targetPath",
+            "targetValueWriteMode",
+            "targetValueKind",
+            "documentMode",
+            "identity");
+    private static final Names AGGREGATION =
+            Names.of("in an aggregation", "attributePath", "function", "comparisonValue");
+
+    private final Section node;
+    private final Payload payload;
+    private final Yaml yaml = new Yaml();
+
+    private OctoMeshNode(Section node, Payload payload) {
+        this.node = node;
+        this.payload = payload;
+    }
+
+    /**
+     * @param text the node alone, or a pipeline that has it once
+     * @throws Mistake with every problem and its line
+     */
+    public static Generated convert(String file, String text, Payload payload) {
+        Document document = ForeignFile.open(file, text, NODE, AGGREGATION, Filters.NAMES);
+        List<Setting> nodes = new ArrayList<>();
+        find(document.root(), nodes);
+        if (nodes.isEmpty()) {
+            document.root().problem("there is no node with \"type: " + TYPE + "\"");
+        }
+        nodes.stream()
+                .skip(1)
+                .forEach(other -> other.problem("a query comes from one " + TYPE + " node, and line "
+                        + nodes.get(0).line() + " has another; save each in a file of its own"));
+        document.finish();
+        Generated query = new OctoMeshNode(nodes.get(0).section(NODE), payload).query();
+        document.finish();
+        return query;
+    }
+
+    private static void find(Setting place, List<Setting> nodes) {
+        List<Setting> within = place.isMap() ? place.members() : place.isList() ? place.items() : List.of();
+        if (place.isMap() && within.stream().anyMatch(OctoMeshNode::isTheType)) {
+            nodes.add(place);
+        } else {
+            within.forEach(inner -> find(inner, nodes));
+        }
+    }
+
+    private static boolean isTheType(Setting member) {
+        return "type".equalsIgnoreCase(member.nameAs(name -> name))
+                && member.value().text().equalsIgnoreCase(TYPE);
+    }
+
+    private Generated query() {
+        String archive = node.get("archiveRtId").or("", id -> " over the archive " + id);
+        yaml.comment(0, "From an " + TYPE + " node" + archive + ".");
+        aggregations();
+        List<Path> groups = Found.values(node.get("groupBy").each(Vocabulary::column));
+        if (!groups.isEmpty()) {
+            yaml.setting(
+                    0,
+                    "group_by",
+                    Yaml.list(groups.stream().distinct().map(Yaml::path).toList()));
+        }
+        Filters filters = new Filters(payload);
+        filters.entities(node, "wellKnownNames", Vocabulary.WELL_KNOWN_NAME);
+        filters.entities(node, "rtIds", Vocabulary.RT_ID);
+        node.get("fieldFilters").items().forEach(filters::fieldFilter);
+        filters.write(yaml);
+        Long from = end("from");
+        Long to = end("to");
+        if (from != null && to != null && from >= to) {
+            sourceOf("to").problem(Times.iso(to) + " is not after the range's start, " + Times.iso(from));
+        }
+        guard(from == null ? "from" : to == null ? "to" : null);
+        return yaml.finish();
+    }
+
+    private void aggregations() {
+        Setting list = node.require("aggregations", "it lists the figures to compute");
+        if (list.items().isEmpty() && !list.isFaulty()) {
+            list.problem("it needs at least one entry");
+        }
+        Set<String> calls = new LinkedHashSet<>();
+        for (Setting item : list.items()) {
+            Section entry = item.section(AGGREGATION);
+            Path column = entry.require("attributePath", "it is the column").as(Vocabulary::column);
+            String function =
+                    entry.require("function", "it says what to compute").as(Vocabulary::function);
+            if (column != null && function != null) {
+                calls.add(Yaml.scalar(function + "(" + Yaml.spelling(column) + ")"));
+            }
+        }
+        yaml.setting(0, "aggregates", Yaml.list(calls));
+    }
+
+    /** A literal wins over its path. */
+    private Setting sourceOf(String name) {
+        Setting literal = node.get(name);
+        return literal.isWritten() && !literal.isBlank() ? literal : node.get(name + "Path");
+    }
+
+    /** Null if that end of the range is open. */
+    private @Nullable Long end(String name) {
+        Setting source = sourceOf(name);
+        List<Value> found = source.or(
+                List.of(), text -> source == node.get(name) ? List.of(new Value.Text(text)) : payload.matches(text));
+        if (found.isEmpty() && source.isWritten() && !source.isFaulty()) {
+            yaml.note(
+                    0,
+                    name + "Path " + Wording.quote(source.value()) + " finds nothing in the payload, so the range's "
+                            + (name.equals("from") ? "start" : "end") + " is open.");
+        }
+        Long time = found.isEmpty() ? null : source.attempt(() -> Vocabulary.time(found.get(0)));
+        if (time != null) {
+            yaml.setting(0, name, Yaml.scalar(Times.iso(time)));
+        }
+        return time;
+    }
+
+    /** @param open the name of an end that the range lacks */
+    private void guard(@Nullable String open) {
+        Setting required = node.get("requireGapFree");
+        Length interval = node.get("expectedInterval").as(Vocabulary::interval);
+        Integer cap = node.get("maxGapScanRows").as(text -> Scalars.integer(text, 1, Integer.MAX_VALUE));
+        if (!required.or(false, Scalars::flag)) {
+            return;
+        }
+        if (open != null && !sourceOf(open).isFaulty() && !node.get(open).isFaulty()) {
+            required.problem("the guard needs both ends of the range, and "
+                    + (sourceOf(open).isWritten() ? open + "Path finds nothing in the payload" : open + " is not set"));
+        }
+        yaml.setting(0, "require_gap_free", "true");
+        if (interval != null) {
+            yaml.setting(0, "expected_interval", interval.toString());
+        }
+        if (cap != null) {
+            yaml.setting(0, "max_gap_scan_rows", cap.toString());
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package weir.importer.octomesh;
+
+import com.jayway.jsonpath.Configuration;
+import com.jayway.jsonpath.JsonPath;
+import com.jayway.jsonpath.JsonPathException;
+import com.jayway.jsonpath.Option;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import weir.value.Fields;
+import weir.value.Json;
+import weir.value.Mistake;
+import weir.value.Num;
+import weir.value.Value;
+import weir.value.Wording;
+
+/** The data of an OctoMesh pipeline, in which a node's JSONPaths are looked up. */
+public final class Payload {
+    /** For a node that is imported without one. */
+    public static final Payload NONE = new Payload(null);
+
+    private static final Configuration MATCHES =
+            Configuration.defaultConfiguration().addOptions(Option.ALWAYS_RETURN_LIST, Option.SUPPRESS_EXCEPTIONS);
+
+    private final @Nullable Object root;
+
+    private Payload(@Nullable Object root) {
+        this.root = root;
+    }
+
+    /** @throws Mistake if the text is not JSON */
+    public static Payload parse(String file, String text) {
+        try {
+            // The library's own parser would take almost anything for JSON.
+            Value value = Json.parse(text.getBytes(StandardCharsets.UTF_8));
+            if (!(value instanceof Fields || value instanceof Value.Items)) {
+                throw new Mistake(file + ": the payload must be a JSON object or array");
+            }
+            return new Payload(MATCHES.jsonProvider().parse(Json.text(value)));
+        } catch (Json.Unreadable e) {
+            throw new Mistake(file + ": " + e.getMessage());
+        }
+    }
+
+    /** What the path matches, less the nulls. An object is there without its members. */
+    List<Value> matches(String path) {
+        if (root == null) {
+            throw new Mistake("it reads the pipeline's data; give a JSON file of that with --payload");
+        }
+        try {
+            List<?> found = JsonPath.compile(path).read(root, MATCHES);
+            return found == null ? List.of() : valuesOf(found);
+        } catch (JsonPathException | ClassCastException | IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw new Mistake(Wording.quote(path) + " is not a JSONPath, such as $.from or $.meters[*].name");
+        }
+    }
+
+    /** As {@link #matches}, with each array's items in its place. */
+    List<Value> items(String path) {
+        List<Value> items = new ArrayList<>();
+        for (Value match : matches(path)) {
+            items.addAll(match instanceof Value.Items array ? array.items() : List.of(match));
+        }
+        return items;
+    }
+
+    private static List<Value> valuesOf(List<?> found) {
+        return found.stream().filter(Objects::nonNull).map(Payload::valueOf).toList();
+    }
+
+    private static Value valueOf(Object found) {
+        if (found instanceof List<?> list) {
+            return new Value.Items(valuesOf(list));
+        }
+        if (found instanceof Boolean flag) {
+            return Value.Bool.of(flag);
+        }
+        if (found instanceof String text) {
+            return new Value.Text(text);
+        }
+        Num number = found instanceof Number ? Num.parse(found.toString()) : null;
+        return number == null ? Fields.EMPTY : number;
+    }
+}

@@ -1,0 +1,56 @@
+package weir.importer;
+
+import java.io.ByteArrayOutputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import weir.config.ServiceSettings;
+import weir.file.FileRun;
+import weir.file.Format;
+import weir.file.InputFile;
+import weir.file.Notes;
+import weir.file.RowWriter;
+import weir.file.Tally;
+import weir.pipeline.PipelineSettings;
+import weir.query.Query;
+import weir.value.Fields;
+import weir.value.Json;
+import weir.value.Times;
+
+/** What a pipeline made of a file, in process. */
+record Ran(List<Fields> rows, boolean rejected, String said) {
+    static final long NOW = Times.of(Instant.parse("2026-08-01T00:00:00Z"));
+
+    static Ran of(ServiceSettings config, PipelineSettings pipeline, Path input) {
+        return of(config, pipeline, input, null);
+    }
+
+    static Ran of(ServiceSettings config, PipelineSettings pipeline, Path input, Query query) {
+        StringWriter said = new StringWriter();
+        Notes notes = new Notes(new PrintWriter(said), false);
+        Tally tally = new Tally(notes, OutputStream.nullOutputStream());
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        boolean envelopes = input.toString().endsWith(".kcat.jsonl");
+        FileRun.Job job = new FileRun.Job(config, pipeline, InputFile.all(List.of(input)), false, envelopes, query);
+        try (RowWriter rows = Format.JSON.writer(out, false)) {
+            new FileRun(job, rows, tally, notes).run(() -> NOW);
+        }
+        return new Ran(rows(out.toString(StandardCharsets.UTF_8)), tally.anyRejected(), said.toString());
+    }
+
+    static List<Fields> rows(String lines) {
+        return lines.lines().map(Ran::row).toList();
+    }
+
+    private static Fields row(String line) {
+        try {
+            return (Fields) Json.parse(line.getBytes(StandardCharsets.UTF_8));
+        } catch (Json.Unreadable e) {
+            throw new AssertionError(line, e);
+        }
+    }
+}
