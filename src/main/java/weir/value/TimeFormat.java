@@ -54,8 +54,8 @@ public final class TimeFormat {
             TimeFormat format = new TimeFormat(name, 0, pattern);
             format.checkPattern(pattern, problem);
             return format;
-        } catch (IllegalArgumentException | DateTimeException | ClassCastException e) {
-            // The JDK fails with a cast where a padded number touches another, as in pHmm.
+        } catch (IllegalArgumentException | DateTimeException | ClassCastException | IndexOutOfBoundsException e) {
+            // The JDK fails in the last two ways on some odd patterns, such as pHmm or a year of twelve letters.
             String suggestion = Wording.suggestion(name, NANOS_IN_UNIT.keySet());
             throw new Mistake(problem
                     + (suggestion.isEmpty()

@@ -116,7 +116,16 @@ class ParsingTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"epoch_millis", "YYYY-MM-DD", "yyyy-mm-dd", "yyyy-MM-dd hh:mm", "HH:mm", "yyyy-MM-dd pHmm"})
+    @ValueSource(
+            strings = {
+                "epoch_millis",
+                "YYYY-MM-DD",
+                "yyyy-mm-dd",
+                "yyyy-MM-dd hh:mm",
+                "HH:mm",
+                "yyyy-MM-dd pHmm",
+                "yyyyyyyyyyyy-MM-dd"
+            })
     void aPatternThatWouldMisreadIsRefused(String pattern) {
         assertThatThrownBy(() -> TimeFormat.of(pattern)).isInstanceOf(Mistake.class);
     }
