@@ -17,6 +17,7 @@ final class BrokerCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        BrokerLibraries.require("broker");
         EmbeddedBroker broker = new EmbeddedBroker(data, port, Map.of());
         System.err.println(
                 "The broker is ready at " + broker.address() + ". Topics are created on first use, with 3 partitions.");

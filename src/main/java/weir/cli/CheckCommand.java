@@ -2,14 +2,24 @@ package weir.cli;
 
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import weir.config.ConfigFile;
+import weir.config.Purpose;
+import weir.config.ServiceSettings;
+import weir.config.yaml.Document;
+import weir.kafka.ConnectionCheck;
+import weir.kafka.PropertyCheck;
 import weir.pipeline.PipelineSettings;
+import weir.value.Mistake;
 
 @Command(name = "check", description = "Reports every problem in a config at once.")
 @SuppressWarnings("NullAway.Init")
@@ -20,19 +30,76 @@ final class CheckCommand implements Callable<Integer> {
     @Parameters(paramLabel = "CONFIG", description = "The YAML file to check.")
     private Path config;
 
+    @Option(names = "--connect", description = "Also try the cluster, the topics and the rights.")
+    private boolean connect;
+
     @Override
     public Integer call() {
         ConfigFile.Checked checked = ConfigFile.check(config, System.getenv());
+        PrintWriter err = command.commandLine().getErr();
+        Logging.forCommand();
+        List<String> problems = new ArrayList<>();
+        if (checked.canServe()) {
+            for (PropertyCheck.Finding finding :
+                    PropertyCheck.of(checked.settings().kafka())) {
+                String line = placeOf(finding.property()) + ": kafka." + finding.property() + ": " + finding.text();
+                if (finding.certain()) {
+                    problems.add(line);
+                } else {
+                    err.println("note: " + line);
+                }
+            }
+        }
+        if (connect) {
+            tryCluster(ConfigFile.load(config, System.getenv(), Purpose.SERVE), problems, err);
+        }
+        if (!problems.isEmpty()) {
+            throw new Mistake(String.join("\n", problems));
+        }
         List<String> names = checked.settings().pipelines().stream()
                 .map(PipelineSettings::name)
                 .toList();
-        PrintWriter err = command.commandLine().getErr();
         err.println(config + ": no problems in " + (names.size() == 1 ? "the pipeline " : "the pipelines ")
-                + String.join(", ", names));
+                + String.join(", ", names) + (connect ? ", nor with the cluster" : ""));
         if (!checked.canServe()) {
             err.println(
                     "It names no topics, so it suits weir run; weir serve would need input.topic and output.topic.");
         }
         return Exit.DONE;
+    }
+
+    private static void tryCluster(ServiceSettings settings, List<String> problems, PrintWriter err) {
+        try {
+            ConnectionCheck.Report report = ConnectionCheck.of(settings);
+            problems.addAll(report.problems());
+            if (!report.untried().isEmpty()) {
+                err.println("note: weir may create these topics; its other rights on them show once they exist: "
+                        + String.join(", ", report.untried()));
+            }
+        } catch (Mistake e) {
+            problems.add(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** The variable that sets it, or the first line that has its name or, in nested maps, the end of its name. */
+    private String placeOf(String property) {
+        String variable = "KAFKA_"
+                + property.replace("_", "__")
+                        .replace("-", "___")
+                        .replace('.', '_')
+                        .toUpperCase(Locale.ROOT);
+        if (!System.getenv().getOrDefault(variable, "").isEmpty()) {
+            return "the variable " + variable;
+        }
+        List<String> lines = Document.textOf(config).lines().toList();
+        for (String name = property; !name.isEmpty(); name = name.replaceFirst("^[^.]*\\.?", "")) {
+            Pattern written = Pattern.compile("^[^#]*(?<![\\w.-])" + Pattern.quote(name) + "[\"']?\\s*:");
+            for (int at = 0; at < lines.size(); at++) {
+                if (written.matcher(lines.get(at)).find()) {
+                    return config + ":" + (at + 1);
+                }
+            }
+        }
+        return config.toString();
     }
 }

@@ -54,6 +54,7 @@ final class DemoCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        BrokerLibraries.require("demo");
         Notes notes = new Notes(command.commandLine().getErr(), false);
         Audience audience = new Audience(System.out, notes);
         if (config == null && (pipeline != null || envelope)) {

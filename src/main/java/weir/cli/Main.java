@@ -23,6 +23,7 @@ import weir.value.Mistake;
             BackfillCommand.class,
             InitCommand.class,
             ImportCommand.class,
+            ResetCommand.class,
             BrokerCommand.class,
             RunCommand.class,
             CommandLine.HelpCommand.class,

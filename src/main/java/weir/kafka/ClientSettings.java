@@ -73,13 +73,7 @@ public final class ClientSettings {
                 (cores + service.pipelines().size() - 1) / service.pipelines().size();
         properties.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, Math.min(wiring.tasks(), share));
         properties.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, SharedRocksDb.class);
-        // Streams' own default is the temporary folder, whose cleaners delete a store's older files from under it.
-        Path home = Path.of(System.getProperty("user.home"));
-        if (home.isAbsolute() && Files.isWritable(home)) {
-            properties.put(
-                    StreamsConfig.STATE_DIR_CONFIG,
-                    home.resolve(".local/state/weir").toString());
-        }
+        properties.put(StreamsConfig.STATE_DIR_CONFIG, stateFolder().toString());
         properties.putAll(service.kafka());
         properties.putAll(STREAMS_FIXED);
         properties.put(StreamsConfig.APPLICATION_ID_CONFIG, wiring.names().application());
@@ -87,6 +81,18 @@ public final class ClientSettings {
                 StreamsConfig.CLIENT_ID_CONFIG,
                 (name, id) -> id + "-" + wiring.names().pipeline());
         return new StreamsConfig(properties);
+    }
+
+    Path stateFolder() {
+        String chosen = service.kafka().get(StreamsConfig.STATE_DIR_CONFIG);
+        if (chosen != null) {
+            return Path.of(chosen.strip());
+        }
+        // Streams' own default is the temporary folder, whose cleaners delete a store's older files from under it.
+        Path home = Path.of(System.getProperty("user.home"));
+        return home.isAbsolute() && Files.isWritable(home)
+                ? home.resolve(".local/state/weir")
+                : Path.of(System.getProperty("java.io.tmpdir"), "kafka-streams");
     }
 
     public Map<String, Object> admin() {

@@ -1,7 +1,12 @@
 package weir.kafka;
 
 import java.io.IOException;
+import java.security.GeneralSecurityException;
+import java.util.Arrays;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthenticationException;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.SslAuthenticationException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.streams.StreamsConfig;
 import org.rocksdb.RocksDBException;
@@ -11,6 +16,10 @@ import weir.value.Mistake;
 
 /** Says in one line why something failed. */
 final class Failures {
+    static final String JAAS_FORM =
+            "it is not of the form: LOGIN.MODULE.CLASS required username=\"...\" password=\"...\";"
+                    + " (the quotes and the last semicolon are needed)";
+
     private Failures() {}
 
     static String describe(Throwable failure, ServiceSettings service) {
@@ -18,14 +27,42 @@ final class Failures {
         if (cause instanceof TimeoutException) {
             return "the cluster at " + service.kafka().get(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG) + " does not answer";
         }
+        if (quotesJaas(cause)) {
+            return "sasl.jaas.config: " + JAAS_FORM;
+        }
+        String message = firstLine(cause);
+        if (message.contains("No space left on device") || message.contains("Disk quota exceeded")) {
+            return "the disk is full: " + message;
+        }
+        for (Throwable step = failure; step != null; step = step.getCause()) {
+            if (step instanceof SslAuthenticationException) {
+                return "TLS with the cluster failed; see the ssl settings: " + message;
+            } else if (step instanceof AuthenticationException) {
+                return "the cluster refuses the login; see the sasl settings: " + message;
+            } else if (step instanceof AuthorizationException) {
+                return "a right is missing, which weir check --connect names: " + message;
+            }
+        }
+        return message;
+    }
+
+    private static String firstLine(Throwable cause) {
         String message = cause.getMessage() == null ? cause.getClass().getSimpleName() : cause.getMessage();
         return message.lines().findFirst().orElse(message);
+    }
+
+    /** Kafka names the word at which it gave up on a JAAS line, and that is often the password. */
+    private static boolean quotesJaas(Throwable cause) {
+        return Arrays.stream(cause.getStackTrace())
+                .anyMatch(frame -> frame.getClassName().equals("org.apache.kafka.common.security.JaasConfig"));
     }
 
     /** Whether it is a fault of weir's own, which deserves its stack trace, and not of the world around it. */
     static boolean isBug(Throwable failure) {
         Throwable cause = rootOf(failure);
         return !(cause instanceof KafkaException
+                || quotesJaas(cause)
+                || cause instanceof GeneralSecurityException
                 || cause instanceof Waiting
                 || cause instanceof Mistake
                 || cause instanceof UnreadableState

@@ -27,6 +27,11 @@ import weir.window.WindowSettings;
  * Windows of one size read as windows of another would give figures that look right and are not.
  */
 final class Meanings {
+    /** In the meaning of a pipeline whose state is partly deleted. */
+    static final String RESETTING = "resetting";
+
+    private static final String BELOW = "input.pipeline";
+
     private final ServiceSettings service;
     private final Cluster cluster;
     private final ClientSettings clients;
@@ -42,7 +47,7 @@ final class Meanings {
     static Fields of(PipelineSettings pipeline) {
         Map<String, @Nullable Object> meaning = new LinkedHashMap<>();
         InputSettings input = pipeline.input();
-        meaning.put("input.pipeline", input.pipeline());
+        meaning.put(BELOW, input.pipeline());
         meaning.put("sensors", pipeline.sensors() == null ? null : "set");
         meaning.put(
                 "input.key",
@@ -76,12 +81,13 @@ final class Meanings {
         return fields.build();
     }
 
-    /**
-     * Returns the pipelines that have no meaning stored yet.
-     *
-     * @throws Mistake if one has state that its settings would misread
-     */
-    List<PipelineSettings> check() {
+    /** The pipeline that one with this meaning rolls up, if any. */
+    static @Nullable String below(Fields meaning) {
+        return meaning.has(BELOW) ? meaning.get(BELOW).text() : null;
+    }
+
+    /** All entries of the topic. A pipeline's meaning is under its name. */
+    Map<String, Fields> stored() {
         Map<String, Fields> stored = new HashMap<>();
         if (!cluster.describe(List.of(topic)).isEmpty()) {
             try (CompactedTopic reader = new CompactedTopic(clients, topic)) {
@@ -91,6 +97,16 @@ final class Meanings {
                                 value == null ? null : Decoder.versioned(value).fields()));
             }
         }
+        return stored;
+    }
+
+    /**
+     * Returns the pipelines that have no meaning stored yet.
+     *
+     * @throws Mistake if one has state that its settings would misread
+     */
+    List<PipelineSettings> check() {
+        Map<String, Fields> stored = stored();
         List<PipelineSettings> unknown = new ArrayList<>();
         List<String> refusals = new ArrayList<>();
         for (PipelineSettings pipeline : service.pipelines()) {
@@ -99,7 +115,10 @@ final class Meanings {
                 continue;
             }
             String routed = new TopicNames(service.applicationId(), pipeline.name()).routed();
-            if (before == null || cluster.describe(List.of(routed)).isEmpty()) {
+            if (before != null && before.has(RESETTING)) {
+                refusals.add("a reset of the pipeline " + pipeline.name()
+                        + " was not finished. Run it again: weir reset CONFIG --pipeline " + pipeline.name());
+            } else if (before == null || cluster.describe(List.of(routed)).isEmpty()) {
                 unknown.add(pipeline);
             } else {
                 refusals.add(refusal(pipeline.name(), before, of(pipeline)));
@@ -131,17 +150,23 @@ final class Meanings {
     }
 
     void store(List<PipelineSettings> pipelines) {
-        if (pipelines.isEmpty()) {
+        Map<String, @Nullable Fields> entries = new LinkedHashMap<>();
+        pipelines.forEach(pipeline -> entries.put(pipeline.name(), of(pipeline)));
+        write(entries);
+    }
+
+    /** In their order. Null deletes an entry. */
+    void write(Map<String, @Nullable Fields> entries) {
+        if (entries.isEmpty()) {
             return;
         }
         cluster.ensure(List.of(cluster.topic(
                 topic, 1, Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT))));
         try (Producer<byte[], byte[]> producer = clients.producer()) {
-            for (PipelineSettings pipeline : pipelines) {
-                byte[] name = pipeline.name().getBytes(StandardCharsets.UTF_8);
-                byte[] meaning = Encoder.versioned().value(of(pipeline)).toBytes();
-                Cluster.await(producer.send(new ProducerRecord<>(topic, name, meaning)));
-            }
+            entries.forEach((key, value) -> Cluster.await(producer.send(new ProducerRecord<>(
+                    topic,
+                    key.getBytes(StandardCharsets.UTF_8),
+                    value == null ? null : Encoder.versioned().value(value).toBytes()))));
         }
     }
 }

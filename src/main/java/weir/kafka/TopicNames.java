@@ -1,8 +1,11 @@
 package weir.kafka;
 
+import java.util.List;
+
 /** The names of what one pipeline owns in a cluster. Each pipeline is a Streams application of its own. */
 public record TopicNames(String service, String pipeline) {
     static final String STATE_STORE = "state";
+    static final String ARCHIVE_STORE = "archive";
 
     public String application() {
         return service + "-" + pipeline;
@@ -25,5 +28,15 @@ public record TopicNames(String service, String pipeline) {
 
     public String changelog(String store) {
         return application() + "-" + store + "-changelog";
+    }
+
+    /** Every topic that the pipeline may have to itself. */
+    List<String> owned() {
+        return List.of(routed(), rows(), changelog(STATE_STORE), changelog(ARCHIVE_STORE));
+    }
+
+    /** The file beside its local state that says which routed topic that belongs to. */
+    String origin() {
+        return application() + ".origin";
     }
 }

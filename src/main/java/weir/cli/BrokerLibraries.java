@@ -1,0 +1,16 @@
+package weir.cli;
+
+import weir.value.Mistake;
+
+/** The container image leaves Kafka's server out. */
+final class BrokerLibraries {
+    private BrokerLibraries() {}
+
+    /** @throws Mistake if they are not installed */
+    static void require(String command) {
+        if (BrokerLibraries.class.getResource("/kafka/server/KafkaRaftServer.class") == null) {
+            throw new Mistake("weir " + command + " needs Kafka's broker, which the container image leaves out."
+                    + " Run it from the release archive or a checkout, or use docker/compose.yaml");
+        }
+    }
+}
