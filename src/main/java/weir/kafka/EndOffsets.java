@@ -50,6 +50,18 @@ final class EndOffsets {
                 return readBefore;
             }
 
+            @Override
+            public long unread(Positions positions) {
+                Sample sample = latest;
+                long unread = 0;
+                for (TopicPartition input : inputs) {
+                    long end = sample == null ? 0 : sample.ends.getOrDefault(input, 0L);
+                    long last = positions.of(input.topic()).offset();
+                    unread += consumer.hasReached(input, last, end) ? 0 : end - last - 1;
+                }
+                return unread;
+            }
+
             private boolean hasReached(Sample sample, Positions positions) {
                 return inputs.stream()
                         .allMatch(input -> !sample.ends.containsKey(input)

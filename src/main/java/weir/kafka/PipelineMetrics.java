@@ -29,6 +29,7 @@ final class PipelineMetrics {
     private final LongAdder[] messages = adders(Parsed.Outcome.values().length);
     private final LongAdder[] rejections = adders(Rejection.Reason.values().length);
     private final AtomicLongArray loggedAt = new AtomicLongArray(rejections.length);
+    private final Workload workload = new Workload();
     private final LongAdder firstRows = new LongAdder();
     private final LongAdder revisions = new LongAdder();
     private final LongAdder withdrawals = new LongAdder();
@@ -73,6 +74,11 @@ final class PipelineMetrics {
 
     void closed(int partition) {
         partitions.remove(partition);
+        workload.closed(partition);
+    }
+
+    Workload workload() {
+        return workload;
     }
 
     /** Of the partitions that run here; before any time if there are none. */

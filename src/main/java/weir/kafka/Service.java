@@ -2,7 +2,11 @@ package weir.kafka;
 
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.kafka.common.config.ConfigException;
 import weir.codec.UnreadableState;
@@ -75,14 +79,22 @@ public final class Service implements AutoCloseable {
                 .orElseThrow();
     }
 
-    public void bindMetrics(MeterRegistry registry) {
+    public void bindMetrics(PrometheusMeterRegistry registry) {
+        Map<String, Lateness> lateness = new HashMap<>();
         for (PipelineRunner runner : runners) {
+            TopicNames names = new TopicNames(
+                    shared.service().applicationId(), runner.settings().name());
+            Workload workload = runner.metrics().workload();
+            Path state = shared.clients().stateFolder().resolve(names.application());
+            workload.bindTo(registry, names.pipeline(), state.toFile());
+            lateness.put(names.pipeline(), workload.lateness());
             runner.metrics().bindTo(registry);
             Gauge.builder("weir.ready", () -> runner.health().ready() ? 1 : 0)
                     .description("Whether the pipeline runs on this instance")
                     .tag("pipeline", runner.settings().name())
                     .register(registry);
         }
+        registry.getPrometheusRegistry().register(Lateness.collector(lateness));
     }
 
     /** Adds the metrics of Kafka's clients that have started since the last call. */

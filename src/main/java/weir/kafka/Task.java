@@ -36,6 +36,8 @@ final class Task {
     /** Timers looked at in one go; input is read in between. */
     private static final int WORK_PER_TICK = 5000;
 
+    private static final int REPLAYED_PER_TICK = 2000;
+
     private final ProcessorContext<Address, byte @Nullable []> context;
     private final int partition;
     private final Wiring wiring;
@@ -49,7 +51,9 @@ final class Task {
     private final DeadLetters deadLetters;
     private final TopicSink sink;
     private final Engine engine;
+    private final InputProgress input;
     private final InputProgress progress;
+    private final Lateness lateness = new Lateness();
 
     /** For each task, the time before which all of its input is here. */
     private final long[] marks;
@@ -76,7 +80,8 @@ final class Task {
         deadLetters = new DeadLetters(outlet, wiring, metrics);
         sink = new TopicSink(outlet, wiring, pipeline.settings().output(), metrics, partition);
         engine = new Engine(pipeline, store, sink, Pace.LIVE, parts.heap()::share);
-        progress = rollsUp ? ignored -> rowsReadBefore : parts.progress().apply(partition);
+        input = parts.progress().apply(partition);
+        progress = rollsUp ? ignored -> rowsReadBefore : input;
         marks = new long[wiring.tasks()];
         Arrays.fill(marks, -Times.NEVER);
     }
@@ -124,6 +129,7 @@ final class Task {
         int counted = 0;
         for (int at = 0; at < readings.size(); at++) {
             Reading reading = readings.get(at);
+            lateness.add(reading, message.timestamp());
             int target = router.partitionOf(reading.key());
             if (target != partition) {
                 router.add(target, reading, readings.size());
@@ -187,12 +193,16 @@ final class Task {
             long horizon = Arrays.stream(marks).min().orElseThrow();
             boolean behind = engine.tick(nowMillis * Times.MILLISECOND, horizon, WORK_PER_TICK);
             reportBackfill();
+            boolean replayed = wiring.feedsRollUps() && engine.replay(nowMillis * Times.MILLISECOND, REPLAYED_PER_TICK);
             if (!behind && horizon > announced) {
                 announced = horizon;
-                sink.mark(horizon);
+                if (replayed) {
+                    sink.mark(horizon);
+                }
             }
             metrics.progress(partition, announced, engine.activeSeries());
         }
+        metrics.workload().report(partition, input.unread(positions), engine.openWindows(), lateness);
         arm();
     }
 
@@ -207,6 +217,9 @@ final class Task {
         if (!resumed) {
             resumed = true;
             router.resume();
+            if (!wiring.feedsRollUps()) {
+                engine.abandonReplay();
+            }
         }
     }
 

@@ -17,6 +17,7 @@ final class Clocks {
 
     final Timers sends;
     final Timers forgets;
+    final OpenWindows open;
 
     private final Store store;
     private long horizon = -Times.NEVER;
@@ -29,6 +30,7 @@ final class Clocks {
         this.store = store;
         sends = new Timers(store, Keys.SEND_TIMERS, 100 * Times.MILLISECOND, () -> serial++);
         forgets = new Timers(store, Keys.FORGET_TIMERS, Times.SECOND, () -> serial++);
+        open = new OpenWindows(store);
         byte[] stored = store.get(Keys.ENGINE);
         if (stored != null) {
             Decoder in = Decoder.versioned(stored);
@@ -70,6 +72,7 @@ final class Clocks {
     void flush() {
         sends.flush();
         forgets.flush();
+        open.flush();
         byte[] current = Encoder.versioned()
                 .count(age / Times.SECOND)
                 .count(serial)

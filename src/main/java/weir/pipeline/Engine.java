@@ -27,6 +27,7 @@ public final class Engine {
     private final Sweeper sweeper;
     private final @Nullable RecordRows recordRows;
     private final Installation installation;
+    private final Replay replay;
     private final boolean clocksGoBack;
     private final boolean spansAreRows;
 
@@ -46,6 +47,7 @@ public final class Engine {
         sweeper = new Sweeper(workspace, scheduler, forgetter);
         installation =
                 new Installation(workspace, cache, new Installer(workspace, scheduler, admission, sweeper), forgetter);
+        replay = new Replay(workspace, cache, sweeper);
         PipelineSettings settings = pipeline.settings();
         recordRows = settings.hasWindowedRows() ? null : new RecordRows(workspace);
         TimeSettings time = settings.input().time();
@@ -151,6 +153,16 @@ public final class Engine {
         return 0;
     }
 
+    /** Gives a new roll-up the rows of the windows that are kept, about that many at a time. Returns whether it has all. */
+    public boolean replay(long now, int work) {
+        return replay.step(now, work);
+    }
+
+    /** No roll-up reads this pipeline for now. */
+    public void abandonReplay() {
+        replay.abandon();
+    }
+
     /** The input has ended: sends all that is unsent, series by series in order of their keys. */
     public void finish() {
         if (recordRows == null) {
@@ -177,6 +189,11 @@ public final class Engine {
         cache.flush();
         installation.flush();
         clocks.flush();
+    }
+
+    /** How many windows have changes that are not sent yet. */
+    public long openWindows() {
+        return clocks.open.count();
     }
 
     /** How many series are on the heap. */

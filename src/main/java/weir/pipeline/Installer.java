@@ -17,9 +17,6 @@ import weir.value.Times;
 
 /** Replaces one {@link Slice} of a live series with what a backfill computed, and sends its rows. */
 final class Installer {
-    /** No digest is even, so the next row is news whatever it is. */
-    private static final long ANOTHER_ROW = 2;
-
     /**
      * Which forgotten windows had a row is no longer known, so those without a new one are all withdrawn, unless they
      * are more than this beyond the new ones: then the key is sparse, and nearly all never had a row.
@@ -190,8 +187,11 @@ final class Installer {
         }
 
         private void replace(Window window, @Nullable Window live) {
+            if (live != null && live.unsent) {
+                workspace.clocks().open.closed();
+            }
             window.takeSendingFrom(live != null ? live : unknown(window.interval));
-            window.sent = window.sent == 0 ? 0 : ANOTHER_ROW;
+            window.sent = window.sent == 0 ? 0 : Publisher.ANOTHER_ROW;
             window.passed |= window.interval.end() + series.rhythm.delay() <= Math.max(series.newest, slice.newest());
             scheduler.changedWhileQuiet(series, window, 0);
         }
@@ -210,7 +210,7 @@ final class Installer {
             Window window = new Window(interval, new Tally(recipe));
             window.nextRevision = revision;
             window.published = series.forgotten.holds(interval.start());
-            window.sent = window.published ? ANOTHER_ROW : 0;
+            window.sent = window.published ? Publisher.ANOTHER_ROW : 0;
             return window;
         }
 

@@ -9,6 +9,8 @@ final class Keys {
     static final byte[] ENGINE = {'E'};
     static final byte[] FIRST_HEAD = {'H'};
     static final byte[] AFTER_HEADS = {'I'};
+    static final byte[] REPLAY = {'R'};
+    static final byte[] OPEN_WINDOWS = {'W'};
     static final char SEND_TIMERS = 'T';
     static final char FORGET_TIMERS = 'U';
 

@@ -8,6 +8,9 @@ import weir.value.Path;
 
 /** Sends a window's row if it differs from the last, with the next revision, and withdraws one that no longer stands. */
 final class Publisher {
+    /** No digest is even, so the next row is news whatever it is. */
+    static final long ANOTHER_ROW = 2;
+
     private final Pipeline pipeline;
     private final Sink sink;
 
@@ -40,6 +43,19 @@ final class Publisher {
         window.sent = digest;
         window.groups = groups;
         return true;
+    }
+
+    /** For roll-ups alone, and for a window that has been sent. */
+    void resend(Window window, @Nullable Row row) {
+        if (row != null) {
+            long revision = Math.max(0, window.nextRevision - 1);
+            sink.row(new Row(row.series(), row.key(), row.time(), row.cycle(), revision, row.figures()), false);
+            window.groups = groups(row);
+        }
+        if (window.unsent && (row == null || digest(row) != window.sent)) {
+            // Should it change back before it is due, roll-ups must still hear of that.
+            window.sent = ANOTHER_ROW;
+        }
     }
 
     /** Enough of the last row for a reader to know which one to take back. */

@@ -53,10 +53,11 @@ final class Scheduler {
         return window.interval.end() + series.rhythm.delay() + delayBelow - window.lead;
     }
 
-    private static void markUnsent(Series series, Window window) {
+    private void markUnsent(Series series, Window window) {
         series.windows.put(window);
         if (!window.unsent) {
             window.unsent = true;
+            workspace.clocks().open.opened();
             markPending(series, window);
         }
     }

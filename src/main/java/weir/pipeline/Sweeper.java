@@ -116,6 +116,7 @@ final class Sweeper {
         boolean news = false;
         if (window.unsent) {
             window.unsent = false;
+            workspace.clocks().open.closed();
             Settler.Settled settled = settler.settle(series, window);
             news = publisher.publish(series, window, settled.row());
             window.restsUntil = settled.segments() > FEW_SEGMENTS ? series.records + 8L * settled.segments() : 0;
