@@ -176,6 +176,14 @@ class InitTest {
     }
 
     @Test
+    void anIdThatNeverRepeatsIsAKeyOnlyInASnapshot() {
+        assertThat(rowsOf("id,ts,level\n" + lines(50, at -> "tank-" + at + "," + EIGHT + "," + at)))
+                .hasSize(50);
+        rowsOf("id,sensor,ts,level\n" + lines(4, at -> "m" + at + ",s" + at % 2 + "," + (EIGHT + at) + ",1.5"));
+        assertThat(yaml).contains("key: [sensor]");
+    }
+
+    @Test
     void rowNumbersAndStatesAreNoKey() {
         rowsOf("id,ts,state,level\n"
                 + lines(60, at -> at + "," + (EIGHT + 60 * at) + "," + (at < 30 ? "idle," : "busy,") + at % 5));
@@ -234,6 +242,13 @@ class InitTest {
         List<Fields> rows = rowsOf("ts,yield\n" + lines(72, at -> (EIGHT + 3600 * at) + "," + at % 24 * 10));
         assertThat(yaml).contains("cycles: {field: yield", "offset: 8h");
         assertThat(Rows.table(rows, "yield_increase")).containsExactly("230", "230", "230");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"21.5 °C", "\u22123.25", "(3.25)", "3.25-"})
+    void aNumberThatCannotBeReadIsNotLeftOutSilently(String cell) {
+        rowsOf("ts,level\n1782892800," + cell + "\n");
+        assertThat(notes).contains("level is left out", cell);
     }
 
     @Test
@@ -309,7 +324,13 @@ class InitTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"|no messages", "id,level\nA,1|no field holds a date", "time,level\nnoon,1|\"noon\""})
+    @ValueSource(
+            strings = {
+                "|no messages",
+                "time,level\n46216.3333,1|day numbers",
+                "id,level\nA,1|no field holds a date",
+                "time,level\nnoon,1|\"noon\""
+            })
     void aSampleWithoutTimesIsRefusedWithItsCause(String sampleAndCause) {
         String[] parts = sampleAndCause.split("\\|");
         assertThatThrownBy(() -> init("in.csv", parts[0]))

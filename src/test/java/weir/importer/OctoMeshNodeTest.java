@@ -132,6 +132,12 @@ class OctoMeshNodeTest {
     }
 
     @Test
+    void aBrokenPayloadIsRefusedWithItsLine() {
+        assertThatThrownBy(() -> Payload.parse("payload.json", "{\n\"from\": soon}"))
+                .hasMessageStartingWith("payload.json:2: ");
+    }
+
+    @Test
     void itTakesOneNodeAndTheDataThatItReads() {
         String item = "- " + NODE.replace("\na", "\n  a");
         assertThatThrownBy(() -> OctoMeshNode.convert("n", item + item, PAYLOAD))

@@ -34,10 +34,11 @@ final class KeyFinder {
                 .map(field -> field.path)
                 .limit(MOST_CANDIDATES)
                 .toList();
+        long crowd = crowd(List.of(all));
         candidates = fields.stream()
                 .filter(field -> field.values.stream().noneMatch(KeyFinder::isMeasured))
                 .map(field -> candidate(field, all))
-                .filter(candidate -> candidate.identity == Identity.DEVICE || repeats(candidate, all.size()))
+                .filter(candidate -> isLikely(candidate, all.size()) || isPossible(candidate, all.size(), crowd))
                 .sorted(Comparator.comparing(Candidate::identity)
                         .reversed()
                         .thenComparing(candidate -> candidate.field.isNumeric()))
@@ -63,10 +64,16 @@ final class KeyFinder {
                 field, reading ? Identity.NONE : identity, distinct, values.size() >= 0.8 * records.size());
     }
 
-    /** Unlike the number of a row or a message. A few records show little, so there a name in text is believed. */
-    private static boolean repeats(Candidate candidate, int records) {
-        boolean believed = candidate.identity != Identity.NONE && !candidate.field.isNumeric() && records <= 20;
-        return candidate.distinct > 0 && (believed || candidate.distinct <= Math.max(1, 0.75 * records));
+    /** A key's values come again, unlike the id of a row or a message. */
+    private static boolean isLikely(Candidate candidate, int records) {
+        return candidate.identity == Identity.DEVICE || candidate.distinct <= Math.max(1, 0.75 * records);
+    }
+
+    /** A few records, or those of one moment, give a key no chance to repeat. */
+    private static boolean isPossible(Candidate candidate, int records, long crowd) {
+        return candidate.identity != Identity.NONE
+                && !candidate.field.isNumeric()
+                && (records <= 20 || candidate.distinct <= crowd);
     }
 
     /** @param beside what tells records apart already, without being part of the key */
@@ -77,7 +84,8 @@ final class KeyFinder {
         List<Path> key = new ArrayList<>();
         free.stream()
                 .filter(candidate -> candidate.everywhere && candidate.identity != Identity.NONE)
-                .max(Comparator.comparing(Candidate::identity)
+                .max(Comparator.comparing((Candidate candidate) -> isLikely(candidate, records.size()))
+                        .thenComparing(Candidate::identity)
                         .thenComparing(Candidate::distinct)
                         .thenComparing(candidate -> candidate.field.name.isPermanent()))
                 .ifPresent(first -> key.add(first.field.path));
@@ -113,7 +121,9 @@ final class KeyFinder {
             boolean named = candidate.identity.compareTo(Identity.PART) >= 0
                     || (candidate.identity == Identity.LABEL && (settles || takesTurns(before, path)));
             // A radio hops between channels, and those split no series.
-            if (named && (settles || !candidate.field.name.isTransport() || path.readsEnvelope())) {
+            boolean splits = isLikely(candidate, records.size())
+                    && (!candidate.field.name.isTransport() || path.readsEnvelope());
+            if (named && (settles || splits)) {
                 return Optional.of(candidate);
             }
             // Readings tell records of one time apart too, but with far more values than there are devices.

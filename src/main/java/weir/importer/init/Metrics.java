@@ -3,6 +3,7 @@ package weir.importer.init;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.importer.Naming;
@@ -11,15 +12,21 @@ import weir.value.Length;
 import weir.value.Path;
 import weir.value.Times;
 import weir.value.Value;
+import weir.value.Wording;
 
 /** What a sample measures, and the window and the figures that suit it. */
 final class Metrics {
     static final int MOST = 24;
     private static final List<String> SIZES = List.of("1s", "10s", "1m", "5m", "15m", "1h", "1d", "1mo");
 
+    /** A number with a unit, a typographer's minus or an accountant's brackets. */
+    private static final Pattern DRESSED_NUMBER =
+            Pattern.compile("[-+(<>\u2212\u2013\\p{Sc} ]{0,3}+\\d++(?:[.,]\\d++){0,3}+[^\\d]{0,8}+");
+
     final List<Field> fields;
     final Sentinels sentinels;
     private final List<Field> passedOver = new ArrayList<>();
+    private final List<String> unread = new ArrayList<>();
     private final List<Field> counters = new ArrayList<>();
     private final List<Long> steps;
     private @Nullable Field totalizer;
@@ -37,6 +44,16 @@ final class Metrics {
         numeric.stream()
                 .filter(field -> !fields.contains(field) && !field.path.readsEnvelope())
                 .forEach(passedOver::add);
+        for (Field field : others) {
+            List<Value> dressed = field.values.stream()
+                    .filter(value -> value.number() == null
+                            && DRESSED_NUMBER.matcher(value.text()).matches())
+                    .toList();
+            if (!numeric.contains(field) && !field.name.isId() && 3 * dressed.size() > field.values.size()) {
+                unread.add(field.path + " is left out, because values such as " + Wording.quote(dressed.get(0))
+                        + " are not plain numbers.");
+            }
+        }
         sentinels = new Sentinels(fields);
         for (Field field : fields) {
             Course course = new Course(field, series, sentinels);
@@ -106,6 +123,7 @@ final class Metrics {
             yaml.note(3, "Taken for counters, since they climb and rarely fall: " + names(counters) + ".");
             counters.forEach(counter -> write(yaml, naming, "increase", counter.path));
         }
+        unread.stream().limit(MOST).forEach(note -> yaml.note(3, note));
         if (fields.isEmpty()) {
             yaml.note(3, "No field of the sample looks like a measurement.");
         }

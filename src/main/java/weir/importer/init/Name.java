@@ -21,7 +21,7 @@ final class Name {
     private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}]+|(?<=\\p{Ll})(?=\\p{Lu})");
     private static final Set<String> DEVICES = words("device dev meter node mote host hostname asset machine vehicle"
             + " station inverter turbine thing tracker equipment plug client gerät zähler");
-    private static final Set<String> SERIALS = words("imei mac serial sn vin deveui deviceid meterid nodeid mpan");
+    private static final Set<String> SERIALS = words("bn imei mac serial sn vin deveui deviceid meterid nodeid mpan");
     private static final Set<String> IDS = words("id uid uuid guid eui key sensorid");
     private static final Set<String> NUMBERS = words("no nr num number name code");
     private static final Set<String> PARTS = words("sensor probe channel phase register tag tagname metric measurement"

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import weir.value.Fields;
 import weir.value.Mistake;
 import weir.value.Times;
+import weir.value.Value;
 import weir.value.Wording;
 
 /** Finds the fields that could be a sample's time. */
@@ -77,6 +78,9 @@ final class TimeFinder {
     /** Any number can be read as a time, so it needs a time's name or a recent time's size. */
     private static boolean isCredible(TimeGuess guess, long now) {
         Name name = guess.fields.get(0).name;
+        if (guess.isNumber() && isDayNumber(guess.fields.get(0))) {
+            return false;
+        }
         if (!guess.isNumber()) {
             return guess.example.number() == null || name.isTime() || !(name.isId() || name.isCounter());
         }
@@ -84,6 +88,15 @@ final class TimeFinder {
         return recent
                 ? name.isTime() || !name.isId()
                 : name.isOneOf("time", "timestamp", "ts", "t", "epoch", "datetime", "times", "timems");
+    }
+
+    /** A spreadsheet's count of days, for the years 1982 to 2064. As seconds these would all fall on one day of 1970. */
+    private static boolean isDayNumber(Field field) {
+        return field.isNumeric()
+                && field.values.stream()
+                        .map(Value::number)
+                        .allMatch(
+                                number -> number == null || (number.toDouble() > 30_000 && number.toDouble() < 60_000));
     }
 
     /** Year, month, day and so on, each in a column of its own. */
@@ -106,6 +119,12 @@ final class TimeFinder {
 
     private static String whyNone(List<Field> fields) {
         for (Field field : fields) {
+            if (field.name.isTime() && isDayNumber(field)) {
+                return Wording.quote(field.path.toString()) + " has values such as "
+                        + Wording.quote(field.values.get(0))
+                        + ", which look like a spreadsheet's day numbers. Format that column as a date and time, and"
+                        + " save the file again";
+            }
             if (field.name.isTime()) {
                 return Wording.quote(field.path.toString()) + " has values such as "
                         + Wording.quote(field.values.get(0))

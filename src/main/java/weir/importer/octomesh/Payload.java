@@ -1,10 +1,13 @@
 package weir.importer.octomesh;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.jayway.jsonpath.Configuration;
 import com.jayway.jsonpath.JsonPath;
 import com.jayway.jsonpath.JsonPathException;
 import com.jayway.jsonpath.Option;
-import java.nio.charset.StandardCharsets;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -13,6 +16,7 @@ import weir.value.Fields;
 import weir.value.Json;
 import weir.value.Mistake;
 import weir.value.Num;
+import weir.value.Selection;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -32,15 +36,19 @@ public final class Payload {
 
     /** @throws Mistake if the text is not JSON */
     public static Payload parse(String file, String text) {
-        try {
-            // The library's own parser would take almost anything for JSON.
-            Value value = Json.parse(text.getBytes(StandardCharsets.UTF_8));
-            if (!(value instanceof Fields || value instanceof Value.Items)) {
-                throw new Mistake(file + ": the payload must be a JSON object or array");
+        // The library's own parser would take almost anything for JSON.
+        try (JsonParser parser = Json.FACTORY.createParser(text)) {
+            JsonToken first = parser.nextToken();
+            Value value = first != null && first.isStructStart() ? Json.read(parser, Selection.ALL) : Value.NULL;
+            if (value.isNull() || parser.nextToken() != null) {
+                throw new Mistake(file + ": the payload must be one JSON object or array");
             }
             return new Payload(MATCHES.jsonProvider().parse(Json.text(value)));
-        } catch (Json.Unreadable e) {
-            throw new Mistake(file + ": " + e.getMessage());
+        } catch (IOException e) {
+            String line = e instanceof JsonProcessingException syntax && syntax.getLocation() != null
+                    ? ":" + syntax.getLocation().getLineNr()
+                    : "";
+            throw new Mistake(file + line + ": " + Json.unreadable(e).getMessage());
         }
     }
 
