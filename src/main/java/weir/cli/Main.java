@@ -26,6 +26,7 @@ import weir.value.Mistake;
             ResetCommand.class,
             BrokerCommand.class,
             RunCommand.class,
+            QueryCommand.class,
             CommandLine.HelpCommand.class,
         })
 public final class Main {

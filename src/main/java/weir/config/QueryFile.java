@@ -121,7 +121,7 @@ public final class QueryFile {
         List<Figure> named = new ArrayList<>();
         List<Call> unnamed = new ArrayList<>();
         for (Setting item : limited(all, all.isMap() ? all.members() : all.items())) {
-            Call call = item.isBare() ? null : item.as(this::call);
+            Call call = item.isBare() ? null : item.as(text -> Figure.call(Scalars.straight(text), schema));
             String name = all.isMap() ? item.nameAs(text -> text) : null;
             if (call == null) {
                 if (!item.isWritten() && !item.isBare()) {
@@ -148,14 +148,6 @@ public final class QueryFile {
             all.problem("it needs a figure, such as sum(energy) or count()");
         }
         return named;
-    }
-
-    private Call call(String text) {
-        if (text.contains("(") != text.contains(")")) {
-            throw new Mistake(
-                    Wording.quote(text) + " is half a call; inside [ ] or { }, put one that has a comma in quotes");
-        }
-        return Figure.call(Scalars.straight(text), schema);
     }
 
     private @Nullable Criterion criterion(Section item) {

@@ -62,8 +62,10 @@ final class Topics {
             if (serves && !input.get("pipeline").isWritten()) {
                 input.require("topic", "the service needs a topic to read, or input.pipeline for a roll-up");
             }
-            if (serves && sourcesKnown && !topics.rollUps.containsKey(pipeline.name())) {
-                output.require("topic", "the service needs a topic for the rows, unless a roll-up reads them");
+            if (serves && sourcesKnown && pipeline.archive() == null && !topics.rollUps.containsKey(pipeline.name())) {
+                output.require(
+                        "topic",
+                        "the service needs a topic for the rows, unless a roll-up reads them or an archive keeps them");
             }
             if (pipeline.input().topics().contains(deadLetters)) {
                 input.get("topic")

@@ -1,48 +1,175 @@
 package weir.http;
 
 import io.javalin.Javalin;
+import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
+import io.javalin.http.Handler;
+import io.javalin.http.HandlerType;
 import io.javalin.http.HttpStatus;
 import io.javalin.util.JavalinException;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.core.instrument.binder.system.ProcessorMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import weir.config.HttpSettings;
 import weir.kafka.Health;
 import weir.kafka.Service;
+import weir.query.Refusal;
+import weir.query.Unavailable;
 import weir.value.Fields;
 import weir.value.Json;
 import weir.value.Mistake;
 import weir.value.Value;
 
-/** A service's health and metrics over HTTP. */
+/** A service's health, metrics and API over HTTP. */
 public final class HttpServer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(HttpServer.class);
+    private static final String PIPELINE = "/api/pipelines/{name}";
+
+    private record Route(HandlerType method, String path, Handler handler) {}
+
+    private final HttpSettings settings;
     private final Service service;
+    private final Access access;
     private final Javalin server;
     private @Nullable PrometheusMeterRegistry registry;
+    private @Nullable Api api;
 
-    /** @throws Mistake if it cannot listen there */
+    /**
+     * Also tells the service where it can be reached, so make this before starting that.
+     *
+     * @throws Mistake if it cannot listen there
+     */
     public HttpServer(HttpSettings settings, Service service) {
+        this.settings = settings;
         this.service = service;
-        server = Javalin.create(config -> {
-            config.startup.showJavalinBanner = false;
-            config.startup.showOldJavalinVersionWarning = false;
-            config.routes.get("/health/live", context -> json(context, Fields.EMPTY.with("live", Value.Bool.TRUE)));
-            config.routes.get("/health/ready", this::ready);
-            config.routes.get(
-                    "/metrics",
-                    context -> context.contentType("text/plain; version=0.0.4; charset=utf-8")
-                            .result(scrape()));
-        });
         try {
-            server.start(settings.host(), settings.port());
-        } catch (JavalinException e) {
+            InetAddress host = InetAddress.getByName(settings.host());
+            access = new Access(settings, host.isLoopbackAddress());
+            server = Javalin.create(this::configure).start(host.getHostAddress(), settings.port());
+            service.advertise(advertised(host));
+            if (!host.isLoopbackAddress() && settings.token() == null) {
+                LOG.warn(
+                        "only health and metrics are served: beyond loopback, the API and the console need http.token");
+            }
+        } catch (JavalinException | UnknownHostException e) {
             throw new Mistake("cannot listen on " + settings.host() + ":" + settings.port()
                     + ": the port is in use, or the address is not this machine's; set http.host and http.port");
         }
+    }
+
+    private void configure(JavalinConfig config) {
+        config.startup.showJavalinBanner = false;
+        config.startup.showOldJavalinVersionWarning = false;
+        config.routes.before(access::admit);
+        routes().forEach(route -> config.routes.addHttpHandler(route.method, route.path, route.handler));
+        config.routes.exception(Exception.class, HttpServer::fail);
+    }
+
+    private List<Route> routes() {
+        return List.of(
+                new Route(
+                        HandlerType.GET,
+                        "/health/live",
+                        context -> json(context, Fields.EMPTY.with("live", Value.Bool.TRUE))),
+                new Route(HandlerType.GET, "/health/ready", this::ready),
+                new Route(
+                        HandlerType.GET,
+                        "/metrics",
+                        context -> context.contentType("text/plain; version=0.0.4; charset=utf-8")
+                                .result(scrape())),
+                new Route(
+                        HandlerType.GET,
+                        "/api/openapi.yaml",
+                        context -> api(context).description(context)),
+                new Route(
+                        HandlerType.GET,
+                        "/api/pipelines",
+                        context -> api(context).pipelines(context)),
+                new Route(
+                        HandlerType.GET,
+                        PIPELINE + "/latest",
+                        context -> api(context).page(context, Ask.Kind.LATEST)),
+                new Route(
+                        HandlerType.GET,
+                        PIPELINE + "/rows",
+                        context -> api(context).page(context, Ask.Kind.ROWS)),
+                new Route(
+                        HandlerType.GET,
+                        PIPELINE + "/gaps",
+                        context -> api(context).page(context, Ask.Kind.GAPS)),
+                new Route(
+                        HandlerType.POST,
+                        PIPELINE + "/query",
+                        context -> api(context).query(context)),
+                new Route(
+                        HandlerType.POST, Gatherer.PATH, context -> api(context).partForPeer(context)),
+                new Route(
+                        HandlerType.POST, Overview.PATH, context -> api(context).statusForPeer(context)));
+    }
+
+    /** Each as its method and path. */
+    List<String> operations() {
+        return routes().stream()
+                .map(route -> route.method.name() + " " + route.path)
+                .toList();
+    }
+
+    /** The only way to the data, and only for a request that may have it. Nothing of it is loaded before the first. */
+    private Api api(Context request) {
+        access.authorize(request);
+        synchronized (access) {
+            if (api == null) {
+                api = new Api(service, settings.token());
+            }
+            return api;
+        }
+    }
+
+    private String advertised(InetAddress host) {
+        String address = settings.advertise();
+        if (address == null) {
+            String own = (host.isAnyLocalAddress() ? thisMachine() : host)
+                    .getHostAddress()
+                    .replaceFirst("%.*", "");
+            address = own.contains(":") ? "[" + own + "]" : own;
+        }
+        return address.matches(".*:[0-9]+") ? address : address + ":" + port();
+    }
+
+    /** One instance alone needs no better address than loopback. */
+    private static InetAddress thisMachine() {
+        try {
+            return InetAddress.getLocalHost();
+        } catch (UnknownHostException e) {
+            return InetAddress.getLoopbackAddress();
+        }
+    }
+
+    private static void fail(Exception failure, Context context) {
+        Fields body = Fields.EMPTY.with("error", new Value.Text(String.valueOf(failure.getMessage())));
+        if (failure instanceof Refused refused) {
+            context.status(refused.status());
+        } else if (failure instanceof Mistake || failure instanceof IOException) {
+            context.status(HttpStatus.BAD_REQUEST);
+        } else if (failure instanceof Refusal refusal) {
+            context.status(HttpStatus.CONFLICT);
+            body = new Fields.Builder().putAll(body).putAll(refusal.details()).build();
+        } else if (failure instanceof Unavailable) {
+            context.status(HttpStatus.SERVICE_UNAVAILABLE).header("Retry-After", "1");
+        } else {
+            LOG.error("a request failed; this is a fault in weir", failure);
+            context.status(HttpStatus.INTERNAL_SERVER_ERROR);
+            body = body.with("error", new Value.Text("this is a fault in weir; its log has the details"));
+        }
+        json(context, body);
     }
 
     public int port() {
@@ -58,7 +185,7 @@ public final class HttpServer implements AutoCloseable {
         json(context, Fields.EMPTY.with("ready", Value.Bool.of(ready)).with("pipelines", pipelines.build()));
     }
 
-    private static void json(Context context, Value body) {
+    static void json(Context context, Value body) {
         context.contentType("application/json").result(Json.bytes(body));
     }
 

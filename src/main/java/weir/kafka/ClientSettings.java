@@ -15,6 +15,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.StreamsConfig;
+import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregates;
 import weir.config.ServiceSettings;
 
@@ -60,9 +61,20 @@ public final class ClientSettings {
             2 * Aggregates.LARGEST_ROW);
 
     private final ServiceSettings service;
+    private volatile @Nullable String address;
 
     public ClientSettings(ServiceSettings service) {
         this.service = service;
+    }
+
+    void advertise(String hostAndPort) {
+        address = hostAndPort;
+    }
+
+    /** Where other instances reach this one; null if it has no API. */
+    @Nullable
+    String address() {
+        return address;
     }
 
     /** @throws Mistake if Kafka refuses a property */
@@ -76,6 +88,9 @@ public final class ClientSettings {
         properties.put(StreamsConfig.STATE_DIR_CONFIG, stateFolder().toString());
         properties.putAll(service.kafka());
         properties.putAll(STREAMS_FIXED);
+        if (address != null) {
+            properties.put(StreamsConfig.APPLICATION_SERVER_CONFIG, address);
+        }
         properties.put(StreamsConfig.APPLICATION_ID_CONFIG, wiring.names().application());
         properties.computeIfPresent(
                 StreamsConfig.CLIENT_ID_CONFIG,

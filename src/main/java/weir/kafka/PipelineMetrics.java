@@ -6,15 +6,19 @@ import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import weir.message.Message;
 import weir.message.Parsed;
 import weir.message.Rejection;
 import weir.row.Row;
+import weir.value.Fields;
+import weir.value.Num;
 import weir.value.Times;
 
 /** What one pipeline has done in this process. Work that a failed transaction repeats is counted again. */
@@ -34,6 +38,8 @@ final class PipelineMetrics {
     private final LongAdder revisions = new LongAdder();
     private final LongAdder withdrawals = new LongAdder();
     private final Map<Integer, Progress> partitions = new ConcurrentHashMap<>();
+
+    private final Map<Integer, Long> runs = new ConcurrentHashMap<>();
 
     PipelineMetrics(String pipeline) {
         this.pipeline = pipeline;
@@ -72,7 +78,42 @@ final class PipelineMetrics {
         partitions.put(partition, new Progress(horizon, activeSeries));
     }
 
+    /** A task has been restored and starts to work. Returns a number that no other start of it has. */
+    long started(int partition) {
+        long run = ThreadLocalRandom.current().nextLong() | 1;
+        runs.put(partition, run);
+        return run;
+    }
+
+    /** Null unless the partition's task works here. */
+    @Nullable
+    Long runOf(int partition) {
+        return runs.get(partition);
+    }
+
+    /** The counters and the lag, for the API. */
+    Fields statistics() {
+        Fields.Builder read = new Fields.Builder();
+        for (Parsed.Outcome outcome : Parsed.Outcome.values()) {
+            read.put(outcome.label(), Num.of(messages[outcome.ordinal()].sum()));
+        }
+        Fields.Builder rejected = new Fields.Builder();
+        for (Rejection.Reason reason : Rejection.Reason.values()) {
+            rejected.put(reason.label(), Num.of(rejections[reason.ordinal()].sum()));
+        }
+        Fields rows = Fields.EMPTY
+                .with("first", Num.of(firstRows.sum()))
+                .with("revision", Num.of(revisions.sum()))
+                .with("withdrawal", Num.of(withdrawals.sum()));
+        Fields counts = Fields.EMPTY
+                .with("messages", read.build())
+                .with("rejections", rejected.build())
+                .with("rows", rows);
+        return Fields.EMPTY.with("counts", counts).with("lag_seconds", Num.of(lagSeconds()));
+    }
+
     void closed(int partition) {
+        runs.remove(partition);
         partitions.remove(partition);
         workload.closed(partition);
     }

@@ -10,11 +10,14 @@ import java.util.function.IntFunction;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
 import org.jspecify.annotations.Nullable;
 import weir.pipeline.Pipeline;
@@ -42,12 +45,7 @@ final class PipelineTopology {
     @SuppressWarnings("removal")
     static Topology of(Parts parts) {
         Map<Integer, Runnable> beforeCommit = new ConcurrentHashMap<>();
-        Map<String, String> changelog = Map.of(
-                TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime",
-                TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(RowFitter.DEFAULT_MESSAGE_BYTES),
-                // A changelog is compacted a segment at a time, and restoring reads all that is not.
-                TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(64 << 20));
-        return new Topology()
+        Topology topology = new Topology()
                 // Streams would drop a record without a timestamp.
                 .addSource(
                         (record, partitionTime) -> Math.max(0, record.timestamp()),
@@ -60,13 +58,7 @@ final class PipelineTopology {
                         parts.wiring.names().routed())
                 .addProcessor(PROCESSOR, () -> new TaskProcessor(parts, beforeCommit), "input", "routed")
                 .addStateStore(CommitHook.builder(beforeCommit), PROCESSOR)
-                .addStateStore(
-                        Stores.keyValueStoreBuilder(
-                                        Stores.persistentKeyValueStore(TopicNames.STATE_STORE),
-                                        Serdes.Bytes(),
-                                        Serdes.ByteArray())
-                                .withLoggingEnabled(changelog),
-                        PROCESSOR)
+                .addStateStore(store(TopicNames.STATE_STORE), PROCESSOR)
                 .<Address, byte[]>addSink(
                         "output",
                         (address, value, context) -> address.topic(),
@@ -74,6 +66,19 @@ final class PipelineTopology {
                         new ByteArraySerializer(),
                         (topic, address, value, partitions) -> Optional.of(Set.of(address.hash() % partitions)),
                         PROCESSOR);
+        return parts.pipeline.settings().archive() == null
+                ? topology
+                : topology.addStateStore(store(TopicNames.ARCHIVE_STORE), PROCESSOR);
+    }
+
+    private static StoreBuilder<KeyValueStore<Bytes, byte[]>> store(String name) {
+        Map<String, String> changelog = Map.of(
+                TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime",
+                TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(RowFitter.DEFAULT_MESSAGE_BYTES),
+                // A changelog is compacted a segment at a time, and restoring reads all that is not.
+                TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(64 << 20));
+        return Stores.keyValueStoreBuilder(Stores.persistentKeyValueStore(name), Serdes.Bytes(), Serdes.ByteArray())
+                .withLoggingEnabled(changelog);
     }
 
     /** What is on the heap goes when the task closes: whoever runs it next starts from what was committed. */

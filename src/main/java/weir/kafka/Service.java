@@ -7,11 +7,20 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
 import weir.codec.UnreadableState;
 import weir.config.ServiceSettings;
+import weir.pipeline.PipelineSettings;
+import weir.query.Unavailable;
+import weir.value.Fields;
 import weir.value.Mistake;
+import weir.value.Value;
 
 /** All of a config's pipelines on Kafka Streams, each with a thread that keeps it running. */
 public final class Service implements AutoCloseable {
@@ -27,6 +36,19 @@ public final class Service implements AutoCloseable {
         runners = settings.pipelines().stream()
                 .map(pipeline -> new PipelineRunner(shared, pipeline))
                 .toList();
+    }
+
+    /** Before {@link #start}: the {@code host:port} at which other instances reach this one's API. */
+    public void advertise(String address) {
+        shared.clients().advertise(address);
+    }
+
+    public @Nullable String address() {
+        return shared.clients().address();
+    }
+
+    public ServiceSettings settings() {
+        return shared.service();
     }
 
     /** Returns at once. */
@@ -72,11 +94,55 @@ public final class Service implements AutoCloseable {
 
     /** A wall time: the pipeline's partitions on this instance have read all input, and sent all rows due, before it. */
     public long horizon(String pipeline) {
+        return runner(pipeline).metrics().horizon();
+    }
+
+    private PipelineRunner runner(String pipeline) {
         return runners.stream()
                 .filter(runner -> runner.settings().name().equals(pipeline))
-                .mapToLong(runner -> runner.metrics().horizon())
                 .findFirst()
                 .orElseThrow();
+    }
+
+    /** @throws Unavailable while the pipeline does not run here */
+    public Partitions partitions(String pipeline) {
+        PipelineRunner runner = runner(pipeline);
+        StreamsApplication application = runner.application();
+        if (application == null) {
+            throw new Unavailable("the pipeline " + pipeline + " is not running: "
+                    + runner.health().detail());
+        }
+        int levelsBelow = 0;
+        for (PipelineSettings below = settings().below(runner.settings());
+                below != null;
+                below = settings().below(below)) {
+            levelsBelow++;
+        }
+        return new Partitions(application, levelsBelow);
+    }
+
+    /** Of the instances that run any of the pipelines. */
+    public Set<String> addresses() {
+        return runners.stream()
+                .map(PipelineRunner::application)
+                .filter(Objects::nonNull)
+                .flatMap(application -> new Partitions(application, 0).addresses().stream())
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** By pipeline, its health and what it has counted in this process. */
+    public Fields statistics() {
+        Fields.Builder all = new Fields.Builder();
+        for (PipelineRunner runner : runners) {
+            Health health = runner.health();
+            all.put(
+                    health.pipeline(),
+                    runner.metrics()
+                            .statistics()
+                            .with("ready", Value.Bool.of(health.ready()))
+                            .with("detail", new Value.Text(health.detail())));
+        }
+        return all.build();
     }
 
     public void bindMetrics(PrometheusMeterRegistry registry) {

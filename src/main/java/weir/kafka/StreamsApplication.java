@@ -14,19 +14,32 @@ import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import org.jspecify.annotations.Nullable;
+import weir.pipeline.Pipeline;
+import weir.value.Times;
 
 /** One run of one pipeline's Streams application, from its start until it fails or is closed. */
 final class StreamsApplication implements AutoCloseable {
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(25);
+    private static final long LONGEST_LEASE_MILLIS = 5000;
 
     private final KafkaStreams streams;
+    private final PipelineTopology.Parts parts;
     private final Wiring wiring;
+    private final long lease;
     private final boolean staticMember;
     private volatile @Nullable Throwable failure;
     private @Nullable KafkaStreamsMetrics kafkaMetrics;
 
     StreamsApplication(PipelineTopology.Parts parts, StreamsConfig config) {
+        this.parts = parts;
         wiring = parts.wiring();
+        Object session = config.getMainConsumerConfigs("", "", 0).get(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG);
+        lease = Times.MILLISECOND
+                * Math.max(
+                        Math.min(
+                                LONGEST_LEASE_MILLIS,
+                                Long.parseLong(String.valueOf(session).strip()) / 2),
+                        4 * config.getLong(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG));
         staticMember = config.originals().keySet().stream()
                 .anyMatch(name -> name.endsWith(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG));
         streams = new KafkaStreams(PipelineTopology.of(parts), config, new TrackedConsumer.Supplier());
@@ -59,6 +72,20 @@ final class StreamsApplication implements AutoCloseable {
 
     Wiring wiring() {
         return wiring;
+    }
+
+    Pipeline pipeline() {
+        return parts.pipeline();
+    }
+
+    /** For how long a task's commit vouches for its stores: less than it takes the group to give up on this instance. */
+    long lease() {
+        return lease;
+    }
+
+    @Nullable
+    Long runOf(int partition) {
+        return parts.metrics().runOf(partition);
     }
 
     KafkaStreams streams() {

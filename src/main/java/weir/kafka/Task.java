@@ -49,6 +49,7 @@ final class Task {
     private final Positions positions;
     private final Router router;
     private final DeadLetters deadLetters;
+    private final Archivist archivist;
     private final TopicSink sink;
     private final Engine engine;
     private final InputProgress input;
@@ -78,7 +79,11 @@ final class Task {
         positions = new Positions(store, wiring.topicIds());
         router = new Router(outlet, store, wiring, partition);
         deadLetters = new DeadLetters(outlet, wiring, metrics);
-        sink = new TopicSink(outlet, wiring, pipeline.settings().output(), metrics, partition);
+        Store archive = pipeline.settings().archive() == null
+                ? null
+                : new StreamsStore(context.getStateStore(TopicNames.ARCHIVE_STORE));
+        archivist = new Archivist(pipeline.settings(), metrics.started(partition), store, archive);
+        sink = new TopicSink(outlet, wiring, pipeline.settings().output(), metrics, archivist, partition);
         engine = new Engine(pipeline, store, sink, Pace.LIVE, parts.heap()::share);
         input = parts.progress().apply(partition);
         progress = rollsUp ? ignored -> rowsReadBefore : input;
@@ -200,6 +205,7 @@ final class Task {
                     sink.mark(horizon);
                 }
             }
+            archivist.tick(nowMillis * Times.MILLISECOND, announced);
             metrics.progress(partition, announced, engine.activeSeries());
         }
         metrics.workload().report(partition, input.unread(positions), engine.openWindows(), lateness);
@@ -240,6 +246,7 @@ final class Task {
         engine.flush();
         router.save();
         positions.save();
+        archivist.save();
     }
 
     static Fields fieldsOf(Headers written) {

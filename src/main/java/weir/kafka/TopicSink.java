@@ -5,19 +5,28 @@ import weir.pipeline.Sink;
 import weir.row.OutputSettings;
 import weir.row.Row;
 import weir.value.Fields;
+import weir.value.Interval;
 import weir.value.Json;
 
-/** Sends one task's rows to the output topic, and to the topic that roll-ups read. */
+/** Sends one task's rows to the output topic, to its archive, and to the topic that roll-ups read. */
 final class TopicSink implements Sink {
     private static final byte[] MARK_KEY = {};
 
     private final Outlet outlet;
     private final OutputSettings output;
     private final PipelineMetrics metrics;
+    private final Archivist archivist;
     private final @Nullable String rowsTopic;
     private final int partition;
 
-    TopicSink(Outlet outlet, Wiring wiring, OutputSettings output, PipelineMetrics metrics, int partition) {
+    TopicSink(
+            Outlet outlet,
+            Wiring wiring,
+            OutputSettings output,
+            PipelineMetrics metrics,
+            Archivist archivist,
+            int partition) {
+        this.archivist = archivist;
         this.outlet = outlet;
         this.output = output;
         this.metrics = metrics;
@@ -33,6 +42,11 @@ final class TopicSink implements Sink {
         }
     }
 
+    @Override
+    public void sentAnew(Interval range) {
+        archivist.sentAnew(range);
+    }
+
     /** Tells roll-ups that every row which the horizon made due has been sent. */
     void mark(long horizon) {
         if (rowsTopic != null) {
@@ -43,6 +57,7 @@ final class TopicSink implements Sink {
     @Override
     public void publish(Row row, @Nullable Fields shaped) {
         metrics.published(row, shaped == null);
+        archivist.published(row, shaped);
         String topic = output.topic();
         if (topic != null) {
             byte[] key = Json.bytes(row.identity(output.timeStyle()));

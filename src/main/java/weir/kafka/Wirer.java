@@ -94,11 +94,12 @@ final class Wirer {
 
     /** When an input topic has grown, its new partitions get tasks that only route, and each task has a changelog. */
     private void growChangelogs(TopicNames names, int tasks) {
-        cluster.describe(List.of(names.changelog(TopicNames.STATE_STORE))).forEach((name, changelog) -> {
-            if (changelog.partitions().size() < tasks) {
-                cluster.growTo(name, tasks);
-            }
-        });
+        cluster.describe(List.of(names.changelog(TopicNames.STATE_STORE), names.changelog(TopicNames.ARCHIVE_STORE)))
+                .forEach((name, changelog) -> {
+                    if (changelog.partitions().size() < tasks) {
+                        cluster.growTo(name, tasks);
+                    }
+                });
     }
 
     /** Nothing expires by age; what has been read is deleted. */

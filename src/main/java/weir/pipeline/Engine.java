@@ -11,6 +11,7 @@ import weir.fold.Timeline;
 import weir.message.Reading;
 import weir.message.Rejection;
 import weir.message.TimeSettings;
+import weir.value.Interval;
 import weir.value.Times;
 
 /**
@@ -183,6 +184,10 @@ public final class Engine {
     /** After {@link #finish}, each series with all that it has. */
     void forEachSeries(Consumer<Series> action) {
         cache.forEach(action);
+    }
+
+    boolean isReplacing(Interval range) {
+        return installation.isReplacing(range);
     }
 
     public void flush() {

@@ -116,6 +116,11 @@ final class Installation {
         }
     }
 
+    /** Whether some series may have their new rows for the range by now, and others not yet. */
+    boolean isReplacing(Interval range) {
+        return ending != null && noted.start() < range.end() && range.start() < noted.end();
+    }
+
     /** Does about that much at most, and returns how much it did. */
     int work(long now, int most) {
         if (leftovers) {
@@ -136,6 +141,9 @@ final class Installation {
             SeriesKey next = nextSeries(known);
             if (next == null) {
                 report = new BackfillReport(id, BackfillReport.Stage.DONE, installed);
+                if (known.allSeries()) {
+                    workspace.sink().sentAnew(workspace.pipeline().widenForAll(known.range(), 0));
+                }
                 close();
                 return spent;
             }

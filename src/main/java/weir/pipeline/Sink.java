@@ -3,6 +3,7 @@ package weir.pipeline;
 import org.jspecify.annotations.Nullable;
 import weir.row.Row;
 import weir.value.Fields;
+import weir.value.Interval;
 
 /** Where an engine's rows go. */
 public interface Sink {
@@ -11,4 +12,7 @@ public interface Sink {
 
     /** @param shaped what {@code output} made of the row; null withdraws the one that was published before */
     void publish(Row row, @Nullable Fields shaped);
+
+    /** A backfill has published again every row, of every series, that starts in the range. */
+    default void sentAnew(Interval range) {}
 }

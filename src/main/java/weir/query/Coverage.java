@@ -52,15 +52,22 @@ final class Coverage {
                 .with("to", TimeStyle.ISO.show(stretch.end()));
     }
 
-    /** After the last row: what is missing, or null if nothing is. */
+    boolean hasRows() {
+        return span > 0;
+    }
+
+    /**
+     * After the last row: what is missing, or null if nothing is.
+     *
+     * @param asked the unit in which to count; null for the rows' span
+     */
     @Nullable
-    Fields shortfall(Fields key, Query query) {
+    Fields shortfall(Fields key, @Nullable Length asked, Schema schema) {
         reach(range.end());
         if (holeCount == 0) {
             return null;
         }
-        Length asked = query.guard() == null ? null : query.guard().interval();
-        Length usual = query.schema().usualSpan();
+        Length usual = schema.usualSpan();
         long unit = asked != null ? asked.longest() : span == 0 && usual != null ? usual.longest() : span;
         return new Fields.Builder()
                 .put("key", key)

@@ -41,7 +41,8 @@ final class Gate {
         if (query.range().start() < found.missedBefore) {
             throw new Mistake(
                     "rows of this range were sent before the pipeline had an archive, the last of which started at "
-                            + Times.iso(found.missedBefore - 1) + "; let the range start after that, or backfill it");
+                            + Times.iso(found.missedBefore - 1)
+                            + "; let the range start after that, or backfill it from the topic");
         }
         if (query.guard() != null) {
             guard(found, query.guard());
@@ -65,7 +66,7 @@ final class Gate {
                     cut);
         }
         List<Fields> listed = new ArrayList<>(found.shortfalls.items());
-        long count = found.shortfalls.offered() + addNeverSeen(found, listed);
+        long count = found.shortfalls.offered() + addNeverSeen(found, guard, listed);
         if (count > 0) {
             StringBuilder text =
                     new StringBuilder(count + " series " + (count == 1 ? "has" : "have") + " holes in the range");
@@ -83,7 +84,7 @@ final class Gate {
     }
 
     /** Returns how many expected values no checked series has, and lists as many as there is room for. */
-    private static long addNeverSeen(Partial found, List<Fields> listed) {
+    private static long addNeverSeen(Partial found, Query.Guard guard, List<Fields> listed) {
         Query query = found.query;
         long count = 0;
         for (int at = 0; at < query.filter().size(); at++) {
@@ -98,7 +99,8 @@ final class Gate {
                 count++;
                 if (listed.size() < Partial.MOST_SERIES_LISTED) {
                     Fields key = Fields.EMPTY.with(column, criterion.expected().get(value));
-                    listed.add(Objects.requireNonNull(new Coverage(query.range()).shortfall(key, query)));
+                    listed.add(Objects.requireNonNull(
+                            new Coverage(query.range()).shortfall(key, guard.interval(), query.schema())));
                 }
             }
         }

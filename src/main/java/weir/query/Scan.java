@@ -43,14 +43,14 @@ final class Scan {
     Partial run() {
         if (!found.unknown.isEmpty()) {
             SeenColumns seen = archive.columns();
-            if (!found.unknown.removeIf(seen::has) || !found.unknown.isEmpty()) {
+            found.unknown.removeIf(seen::has);
+            if (!found.unknown.isEmpty()) {
                 seen.paths(Partial.MOST_NAMES).forEach(column -> found.names.add(column.toString()));
             }
         }
         query.selector().walk(archive::series, new byte[0], (series, listed) -> {
             OneSeries rows = new OneSeries(series);
-            long reach = Math.max(-Times.NEVER, range.start() - ArchiveReader.longestSpan(listed));
-            archive.scan(series, new Interval(reach, range.end()), needed::contains, rows);
+            archive.scan(series, ArchiveReader.reaching(range, listed), needed::contains, rows);
             rows.finish();
             return found.scanned <= mostRows;
         });
@@ -159,10 +159,11 @@ final class Scan {
             if (cut != null) {
                 found.cuts.add(series.bytes(), named.with("row", Coverage.show(cut)));
             }
-            if (guarded && (any || before != null)) {
+            Query.Guard guard = query.guard();
+            if (guard != null && (any || before != null)) {
                 found.checked++;
                 note(any ? null : before);
-                Fields shortfall = coverage.shortfall(key, query);
+                Fields shortfall = coverage.shortfall(key, guard.interval(), query.schema());
                 if (shortfall != null) {
                     found.shortfalls.add(series.bytes(), shortfall);
                 }

@@ -10,6 +10,7 @@ import weir.row.OutputSettings;
 import weir.sensor.SensorIds;
 import weir.value.Fields;
 import weir.value.Length;
+import weir.value.Mistake;
 import weir.value.Path;
 import weir.value.SeriesKey;
 import weir.value.Value;
@@ -58,6 +59,13 @@ public final class Schema {
     /** Those that are known by name. Where messages or wildcards decide, rows have more. */
     public List<Path> columns() {
         return columns;
+    }
+
+    void requireArchive() {
+        if (pipeline.archive() == null) {
+            throw new Mistake("the pipeline " + pipeline.name()
+                    + " keeps no rows; give it an archive, as in archive: {retention: 400d}");
+        }
     }
 
     boolean declares(Path column) {

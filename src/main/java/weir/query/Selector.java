@@ -98,6 +98,9 @@ public final class Selector {
             byte[] from = Arrays.compareUnsigned(start.bytes(), least) < 0 ? least : start.bytes();
             byte[] to = Arrays.copyOf(start.bytes(), start.bytes().length + 1);
             to[to.length - 1] = (byte) 0xFF;
+            if (Arrays.compareUnsigned(from, to) >= 0) {
+                continue;
+            }
             List<Store.Entry> page;
             do {
                 page = index.first(from, to, SERIES_AT_ONCE);

@@ -15,6 +15,10 @@ public final class LocalService implements Endpoint, AutoCloseable {
         service.start();
     }
 
+    public HttpServer http() {
+        return http;
+    }
+
     public Service service() {
         return service;
     }

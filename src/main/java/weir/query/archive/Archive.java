@@ -63,14 +63,9 @@ public final class Archive {
         return saved == null;
     }
 
-    /** Notes that rows which start before the time were sent without it. */
-    public void missedBefore(long time) {
-        if (time > -Times.NEVER) {
-            long end = missed.isEmpty()
-                    ? time
-                    : Math.max(time, missed.get(missed.size() - 1).end());
-            missed = List.of(new Interval(-Times.NEVER, end));
-        }
+    /** Notes that rows which start in the range may have been sent without it. */
+    public void missed(Interval range) {
+        missed = Stream.concat(missed.stream(), Stream.of(range)).sorted().toList();
     }
 
     /** Notes that every row which starts in the range has now been put. */

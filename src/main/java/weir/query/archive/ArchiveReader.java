@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import weir.codec.Store;
 import weir.value.Interval;
 import weir.value.SeriesKey;
+import weir.value.Times;
 
 /** Reads what an {@link Archive} wrote. The store may change between two reads: no row is then skipped or seen twice. */
 public final class ArchiveReader {
@@ -31,15 +32,17 @@ public final class ArchiveReader {
         return new SeenColumns(store.get(ArchiveKeys.COLUMNS));
     }
 
-    /** The first series between those bytes, each with what {@link #longestSpan} reads. */
+    /** The first series between those bytes, each with what {@link #reaching} reads. */
     public List<Store.Entry> series(byte[] from, byte[] to, int limit) {
         return store.first(ArchiveKeys.extent(from), ArchiveKeys.extent(to), limit).stream()
                 .map(entry -> new Store.Entry(ArchiveKeys.seriesOf(entry.key()), entry.value()))
                 .toList();
     }
 
-    public static long longestSpan(byte[] listed) {
-        return Extent.read(listed).longest();
+    /** Where those of a series' rows start that may reach into the range. */
+    public static Interval reaching(Interval range, byte[] listed) {
+        return new Interval(
+                Math.max(-Times.NEVER, range.start() - Extent.read(listed).longest()), range.end());
     }
 
     /**

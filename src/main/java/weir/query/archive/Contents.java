@@ -12,7 +12,7 @@ import weir.value.Times;
  * What an archive says about itself. Times are those at which rows start.
  *
  * @param cutBefore retention has removed rows from before this time
- * @param missed in order: rows in these stretches may have been sent while there was no archive
+ * @param missed rows in these stretches may have been sent while there was no archive
  * @param serial the next number for a row that has only a time
  */
 public record Contents(long cutBefore, List<Interval> missed, long serial) {

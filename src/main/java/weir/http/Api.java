@@ -1,0 +1,149 @@
+package weir.http;
+
+import io.javalin.http.Context;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import weir.config.ServiceSettings;
+import weir.kafka.Service;
+import weir.pipeline.PipelineSettings;
+import weir.query.Answer;
+import weir.query.Browse;
+import weir.query.Page;
+import weir.query.Partial;
+import weir.query.Query;
+import weir.query.Question;
+import weir.row.TimeStyle;
+import weir.value.Fields;
+import weir.value.Mistake;
+import weir.value.Times;
+import weir.value.Value;
+
+/** The requests for data. Each runs on the thread that took it, never on one of Streams'. */
+final class Api {
+    private static final int MOST_BYTES = 1 << 20;
+
+    private final Service service;
+    private final Turns turns = new Turns();
+    private final Gatherer gatherer;
+    private final Overview overview;
+
+    Api(Service service, @Nullable String token) {
+        this.service = service;
+        Peers peers = new Peers(token);
+        gatherer = new Gatherer(service, peers);
+        overview = new Overview(service, peers);
+    }
+
+    void pipelines(Context request) {
+        HttpServer.json(request, overview.all());
+    }
+
+    void description(Context request) {
+        request.contentType("application/yaml")
+                .result(Objects.requireNonNull(Api.class.getResourceAsStream("openapi.yaml")));
+    }
+
+    void query(Context request) throws IOException {
+        Ask ask = new Ask(Ask.Kind.QUERY, pipeline(request), new Value.Text(text(body(request, MOST_BYTES))), 0);
+        ServiceSettings settings = service.settings();
+        try (Turns.Turn turn = turns.begin(false)) {
+            Query query = ask.query(settings);
+            Question<Partial> question = Question.figures(query);
+            if (query.guard() != null) {
+                requireSentBelow(ask, query.schema().pipeline(), turn);
+            }
+            Gatherer.Gathered<Partial> found = gatherer.gather(ask, question, false, turn);
+            if (!found.part().knowsAllColumns() && question.selector().exactly() != null) {
+                found = gatherer.gather(ask, question, true, turn);
+            }
+            HttpServer.json(request, Answer.of(found.part()).toFields().with("as_of", asOf(found)));
+        }
+    }
+
+    /** From the bottom up, as changes travel. */
+    private void requireSentBelow(Ask ask, PipelineSettings pipeline, Turns.Turn turn) {
+        PipelineSettings below = service.settings().below(pipeline);
+        if (below != null) {
+            requireSentBelow(ask.deeper(), below, turn);
+            gatherer.gather(ask.deeper(), ask.deeper().page(service.settings()), false, turn);
+        }
+    }
+
+    void page(Context request, Ask.Kind kind) {
+        Fields.Builder parameters = new Fields.Builder();
+        request.queryParamMap().forEach((name, values) -> parameters.put(name, Answer.texts(values)));
+        Ask ask = new Ask(kind, pipeline(request), parameters.build(), 0);
+        try (Turns.Turn turn = turns.begin(false)) {
+            Gatherer.Gathered<Page> found = gatherer.gather(ask, ask.page(service.settings()), false, turn);
+            List<Fields> items = found.part().items();
+            Fields.Builder answer = new Fields.Builder();
+            if (kind == Ask.Kind.GAPS) {
+                answer.put("series", new Value.Items(List.copyOf(items)));
+            } else {
+                answer.put(
+                        "rows",
+                        new Value.Items(
+                                items.stream().map(item -> item.get(Browse.ROW)).toList()));
+                answer.put(
+                        "about",
+                        new Value.Items(items.stream()
+                                .<Value>map(item -> item.without(Browse.ROW))
+                                .toList()));
+            }
+            HttpServer.json(
+                    request,
+                    answer.put("next", PageParameters.page(found.part().next()))
+                            .put("as_of", asOf(found))
+                            .build());
+        }
+    }
+
+    void partForPeer(Context request) throws IOException {
+        byte[] body = body(request, 2 * MOST_BYTES);
+        try (Turns.Turn turn = turns.begin(true)) {
+            request.contentType("application/octet-stream").result(gatherer.answer(body, turn));
+        }
+    }
+
+    void statusForPeer(Context request) {
+        request.contentType("application/octet-stream").result(overview.own());
+    }
+
+    private static Value asOf(Gatherer.Gathered<?> found) {
+        return Math.abs(found.horizon()) == Times.NEVER ? Value.NULL : TimeStyle.ISO.show(found.horizon());
+    }
+
+    private String pipeline(Context request) {
+        try {
+            return service.settings().pipeline(request.pathParam("name")).name();
+        } catch (Mistake e) {
+            throw new Refused(404, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static byte[] body(Context request, int most) throws IOException {
+        byte[] body = request.req().getContentLengthLong() > most
+                ? null
+                : request.bodyInputStream().readNBytes(most + 1);
+        if (body == null || body.length > most) {
+            throw new Refused(413, "the request is larger than " + (most >> 20) + " MiB");
+        }
+        return body;
+    }
+
+    private static String text(byte[] body) {
+        try {
+            return StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(body))
+                    .toString();
+        } catch (CharacterCodingException e) {
+            throw new Mistake("the query's encoding is not UTF-8");
+        }
+    }
+}

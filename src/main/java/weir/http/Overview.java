@@ -1,0 +1,159 @@
+package weir.http;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.codec.UnreadableState;
+import weir.config.QueryFile;
+import weir.kafka.Service;
+import weir.pipeline.PipelineSettings;
+import weir.query.Answer;
+import weir.query.Schema;
+import weir.query.Unavailable;
+import weir.row.OutputSettings;
+import weir.value.Fields;
+import weir.value.Mistake;
+import weir.value.Num;
+import weir.value.Ordering;
+import weir.value.Path;
+import weir.value.Value;
+
+/** Describes the pipelines, with what all instances that answer have counted. */
+final class Overview {
+    static final String PATH = "/internal/status";
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    private final Service service;
+    private final Peers peers;
+
+    Overview(Service service, Peers peers) {
+        this.service = service;
+        this.peers = peers;
+    }
+
+    /** This instance's figures by pipeline, for another's {@link #all}. */
+    byte[] own() {
+        return Encoder.versioned()
+                .text(service.settings().applicationId())
+                .value(service.statistics())
+                .toBytes();
+    }
+
+    Fields all() {
+        List<String> others = service.addresses().stream()
+                .filter(address -> !address.equals(service.address()))
+                .toList();
+        List<Peers.Call> calls = others.stream()
+                .map(address -> peers.call(address, PATH, new byte[0]))
+                .toList();
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        List<Fields> instances = new ArrayList<>(List.of(service.statistics()));
+        List<String> silent = new ArrayList<>();
+        for (Peers.Call call : calls) {
+            try {
+                Decoder in = Decoder.versioned(call.answer(deadline - System.nanoTime()));
+                if (in.text().equals(service.settings().applicationId())) {
+                    instances.add(in.fields());
+                    continue;
+                }
+            } catch (Unavailable | Mistake | UnreadableState e) {
+                call.response().cancel(true);
+            }
+            silent.add(call.address());
+        }
+        List<Value> pipelines = service.settings().pipelines().stream()
+                .<Value>map(pipeline -> describe(pipeline, instances, silent))
+                .toList();
+        return new Fields.Builder()
+                .put("pipelines", new Value.Items(pipelines))
+                .put("instances", Num.of(1L + others.size()))
+                .put("unreachable", Answer.texts(silent))
+                .build();
+    }
+
+    private static Fields describe(PipelineSettings pipeline, List<Fields> instances, List<String> silent) {
+        List<Fields> reports = instances.stream()
+                .map(instance -> instance.get(pipeline.name()))
+                .filter(Fields.class::isInstance)
+                .map(Fields.class::cast)
+                .toList();
+        Optional<String> problem = Stream.concat(
+                        reports.stream()
+                                .filter(report -> report.get("ready") != Value.Bool.TRUE)
+                                .map(report -> report.get("detail").text()),
+                        silent.stream().map(address -> "the instance at " + address + " is out of reach"))
+                .findFirst();
+        Schema schema = QueryFile.schemaOf(pipeline);
+        return new Fields.Builder()
+                .put("name", text(pipeline.name()))
+                .put("stages", Answer.texts(stages(pipeline)))
+                .put("topics", Answer.texts(pipeline.input().topics()))
+                .put("rolls_up", text(pipeline.input().pipeline()))
+                .put("output_topic", text(pipeline.output().topic()))
+                .put("key", Answer.texts(schema.keyNames()))
+                .put(
+                        "columns",
+                        Answer.texts(
+                                schema.columns().stream().map(Path::toString).toList()))
+                .put("has_spans", Value.Bool.of(pipeline.hasWindowedRows()))
+                .put("span", text(schema.usualSpan()))
+                .put("retention", text(pipeline.archive()))
+                .put("ready", Value.Bool.of(problem.isEmpty()))
+                .put("detail", text(problem.orElse("running")))
+                .put(
+                        "lag_seconds",
+                        reports.stream()
+                                .map(report -> report.get("lag_seconds"))
+                                .max(Ordering::compare)
+                                .orElse(Value.NULL))
+                .put(
+                        "counts",
+                        reports.stream()
+                                .map(report -> report.get("counts"))
+                                .reduce(Overview::sum)
+                                .orElse(Fields.EMPTY))
+                .build();
+    }
+
+    private static Value sum(Value left, Value right) {
+        if (left instanceof Fields mine && right instanceof Fields theirs) {
+            Fields.Builder both = new Fields.Builder();
+            for (int at = 0; at < mine.size(); at++) {
+                both.put(mine.name(at), sum(mine.value(at), theirs.get(mine.name(at))));
+            }
+            return both.build();
+        }
+        return left instanceof Num.Whole one && right instanceof Num.Whole other
+                ? Num.of(one.value() + other.value())
+                : left;
+    }
+
+    private static List<String> stages(PipelineSettings pipeline) {
+        Map<String, Boolean> stages = new LinkedHashMap<>();
+        stages.put("input", true);
+        stages.put("filter", !pipeline.filter().conditions().isEmpty());
+        stages.put("sensors", pipeline.sensors() != null);
+        stages.put("merge", pipeline.merge() != null);
+        stages.put("derive", !pipeline.derive().isEmpty());
+        stages.put("window", pipeline.window() != null);
+        stages.put("cycles", pipeline.cycles() != null);
+        stages.put("aggregates", !pipeline.allAggregates().isEmpty());
+        stages.put("output", !pipeline.output().equals(OutputSettings.DEFAULT));
+        stages.put("archive", pipeline.archive() != null);
+        return stages.entrySet().stream()
+                .filter(Map.Entry::getValue)
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    private static Value text(@Nullable Object setting) {
+        return setting == null ? Value.NULL : new Value.Text(setting.toString());
+    }
+}

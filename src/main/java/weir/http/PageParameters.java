@@ -1,0 +1,145 @@
+package weir.http;
+
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.config.QueryFile;
+import weir.config.yaml.Scalars;
+import weir.query.Browse;
+import weir.query.Page;
+import weir.query.Query;
+import weir.query.Question;
+import weir.query.Schema;
+import weir.query.Selector;
+import weir.value.Fields;
+import weir.value.Interval;
+import weir.value.Length;
+import weir.value.Mistake;
+import weir.value.Path;
+import weir.value.Value;
+import weir.value.Wording;
+
+/** Reads the parameters of {@code /latest}, {@code /rows} and {@code /gaps}. One that is unknown is refused. */
+final class PageParameters {
+    private static final int USUAL_LIMIT = 1000;
+    private static final int HIGHEST_LIMIT = 10_000;
+
+    /** For a key field that has the name of a parameter. */
+    private static final String KEY = "key.";
+
+    private final Schema schema;
+    private final Ask.Kind kind;
+    private final Fields given;
+    private final List<String> own = new ArrayList<>(List.of("from", "to", "zone", "prefix", "limit", "page"));
+
+    /** @param given each name with the list of its values */
+    PageParameters(Schema schema, Ask.Kind kind, Fields given) {
+        this.schema = schema;
+        this.kind = kind;
+        this.given = given;
+        if (kind == Ask.Kind.GAPS) {
+            own.addAll(List.of("column", "expected_interval"));
+        }
+    }
+
+    Question<Page> question() {
+        ZoneId zone = one("zone", ZoneOffset.UTC, Scalars::zone);
+        long from = one("from", Query.ALWAYS.start(), text -> QueryFile.time(text, zone));
+        long to = one("to", Query.ALWAYS.end(), text -> QueryFile.time(text, zone));
+        if (to <= from) {
+            throw new Mistake("to must be later than from");
+        }
+        Browse browse = new Browse(
+                selector(),
+                new Interval(from, to),
+                one("page", new byte[0], PageParameters::position),
+                one("limit", USUAL_LIMIT, text -> Scalars.integer(text, 1, HIGHEST_LIMIT)));
+        if (kind == Ask.Kind.GAPS) {
+            Length unit = one("expected_interval", Length.ZERO, Scalars::positiveLength);
+            return browse.gaps(
+                    all("column").stream().map(this::column).toList(), unit.equals(Length.ZERO) ? null : unit);
+        }
+        return kind == Ask.Kind.ROWS ? browse.rows() : browse.latest();
+    }
+
+    private Path column(String text) {
+        Path column = Path.parse(text);
+        if (!schema.mayHave(column)) {
+            throw new Mistake("column: the rows have no column " + Wording.quote(text)
+                    + Wording.suggestion(
+                            text, schema.columns().stream().map(Path::toString).toList()));
+        }
+        return column;
+    }
+
+    private Selector selector() {
+        Map<Integer, Set<String>> wanted = new HashMap<>();
+        for (int at = 0; at < given.size(); at++) {
+            String name = given.name(at);
+            if (!own.contains(name)) {
+                wanted.computeIfAbsent(keyField(name), first -> new HashSet<>()).addAll(all(name));
+            }
+        }
+        String prefix = one("prefix", "", text -> text);
+        if (!prefix.isEmpty() && schema.keyNames().isEmpty()) {
+            throw new Mistake("prefix: the pipeline has no key fields");
+        }
+        return new Selector(schema, wanted, prefix);
+    }
+
+    private int keyField(String parameter) {
+        List<String> keyNames = schema.keyNames();
+        String name = parameter.startsWith(KEY) && !keyNames.contains(parameter)
+                ? parameter.substring(KEY.length())
+                : parameter;
+        int field = keyNames.contains(name) ? keyNames.indexOf(name) : schema.keyField(Path.of(name));
+        if (field < 0) {
+            throw new Mistake("there is no parameter " + Wording.quote(parameter) + "; there are "
+                    + Stream.concat(keyNames.stream(), own.stream()).collect(Collectors.joining(", ")));
+        }
+        return field;
+    }
+
+    private List<String> all(String name) {
+        return given.get(name) instanceof Value.Items values
+                ? values.items().stream().map(Value::text).toList()
+                : List.of();
+    }
+
+    private <T> T one(String name, T fallback, Function<String, T> reader) {
+        List<String> values = all(name);
+        if (values.size() > 1) {
+            throw new Mistake(name + " is given more than once");
+        }
+        try {
+            return values.isEmpty() ? fallback : reader.apply(values.get(0));
+        } catch (Mistake e) {
+            boolean lostPlus = values.get(0).matches(".*[0-9] [0-9]{2}:?[0-9]{2}");
+            throw new Mistake(name + ": " + e.getMessage() + (lostPlus ? " (in an address, + is written %2B)" : ""));
+        }
+    }
+
+    static Value page(byte @Nullable [] position) {
+        return position == null
+                ? Value.NULL
+                : new Value.Text(Base64.getUrlEncoder().withoutPadding().encodeToString(position));
+    }
+
+    private static byte[] position(String page) {
+        try {
+            return Base64.getUrlDecoder().decode(page);
+        } catch (IllegalArgumentException e) {
+            throw new Mistake("it must be what the page before gave as next");
+        }
+    }
+}

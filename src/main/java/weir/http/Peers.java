@@ -1,0 +1,60 @@
+package weir.http;
+
+import java.net.URI;
+import java.net.http.HttpResponse;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import weir.query.Unavailable;
+import weir.value.Mistake;
+import weir.value.Wording;
+
+/** The other instances of this service. Calling them costs nothing until it is done. */
+final class Peers {
+    private final @Nullable String token;
+    private @Nullable Client client;
+
+    /** One call that is under way. */
+    record Call(String address, CompletableFuture<HttpResponse<byte[]>> response) {
+        /** @throws Unavailable if the instance gives no answer, or a {@link Mistake} that it found in the request */
+        byte[] answer(long nanos) {
+            HttpResponse<byte[]> answer;
+            try {
+                answer = response.get(nanos, TimeUnit.NANOSECONDS);
+            } catch (ExecutionException | TimeoutException e) {
+                throw new Unavailable("the instance at " + address + " is out of reach: " + Client.cause(e));
+            } catch (InterruptedException e) {
+                throw Turns.stopping();
+            }
+            if (answer.statusCode() == 400) {
+                throw new Mistake(Client.error(answer));
+            }
+            if (answer.statusCode() != 200) {
+                throw new Unavailable("the instance at " + address + " says: " + Client.error(answer));
+            }
+            return answer.body();
+        }
+    }
+
+    Peers(@Nullable String token) {
+        this.token = token;
+    }
+
+    Call call(String address, String path, byte[] body) {
+        try {
+            return new Call(address, client().post(URI.create("http://" + address + path), body, Turns.TIME_LIMIT));
+        } catch (IllegalArgumentException e) {
+            throw new Unavailable("an instance advertises " + Wording.quote(address)
+                    + ", which is no address; set its http.advertise");
+        }
+    }
+
+    private synchronized Client client() {
+        if (client == null) {
+            client = new Client(token);
+        }
+        return client;
+    }
+}

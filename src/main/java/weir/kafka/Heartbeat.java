@@ -1,0 +1,54 @@
+package weir.kafka;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.codec.Store;
+import weir.value.Interval;
+import weir.value.Times;
+
+/**
+ * What a task commits with its stores, again and again. A reader that finds a recent one of the task that runs here
+ * knows that the stores are restored, and that no other instance has taken the partition over.
+ *
+ * @param run tells this start of the task from every other
+ * @param serial rises with each commit of that run
+ * @param time of the task's last tick
+ * @param horizon all that reached Kafka before this time has been read, and what that made due has been sent
+ * @param sent holds the start of every row ever sent; null before the first
+ * @param unarchived the same for the rows that no archive has been told of
+ */
+record Heartbeat(
+        long run,
+        long serial,
+        long time,
+        long horizon,
+        @Nullable Interval sent,
+        @Nullable Interval unarchived) {
+    private static final Heartbeat NONE = new Heartbeat(0, 0, -Times.NEVER, -Times.NEVER, null, null);
+
+    static Heartbeat in(Store store) {
+        byte[] stored = store.get(TaskKeys.HEARTBEAT);
+        if (stored == null) {
+            return NONE;
+        }
+        Decoder in = Decoder.versioned(stored);
+        return new Heartbeat(in.fixed(), in.count(), in.signed(), in.signed(), starts(in), starts(in));
+    }
+
+    private static @Nullable Interval starts(Decoder in) {
+        return in.flag() ? new Interval(in.signed(), in.signed()) : null;
+    }
+
+    void putIn(Store store) {
+        Encoder out = Encoder.versioned().fixed(run).count(serial).signed(time).signed(horizon);
+        for (Interval starts : Arrays.asList(sent, unarchived)) {
+            out.flag(starts != null);
+            if (starts != null) {
+                out.signed(starts.start()).signed(starts.end());
+            }
+        }
+        store.put(TaskKeys.HEARTBEAT, out.toBytes());
+    }
+}

@@ -1,0 +1,196 @@
+package weir.query;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.pipeline.PipelineSettings;
+import weir.pipeline.StateView;
+import weir.query.archive.ArchiveReader;
+import weir.query.archive.Place;
+import weir.row.TimeStyle;
+import weir.value.Fields;
+import weir.value.Interval;
+import weir.value.Length;
+import weir.value.Mistake;
+import weir.value.Path;
+import weir.value.SeriesKey;
+import weir.value.Times;
+import weir.value.Value;
+
+/**
+ * One page of a look through a pipeline's series, in order of their keys.
+ *
+ * @param start what the page before gave as {@link Page#next}; empty for the first
+ */
+public record Browse(Selector selector, Interval range, byte[] start, int limit) {
+    /** The member of an item that is the row itself. The others say what it is. */
+    public static final String ROW = "row";
+
+    private static final int PLACE_BYTES = 2 * Long.BYTES;
+
+    private PipelineSettings pipeline() {
+        return selector.schema().pipeline();
+    }
+
+    private Question<Page> question(BiConsumer<Shard, Page> fill) {
+        return new Question<>(selector, () -> new Page(limit), shard -> {
+            Page page = new Page(limit);
+            fill.accept(shard, page);
+            return page;
+        });
+    }
+
+    private Fields item(SeriesKey series, Interval time, @Nullable Fields row, boolean sent) {
+        Fields key = selector.schema().keyOf(series);
+        return new Fields.Builder()
+                .put("key", key)
+                .put("start", TimeStyle.ISO.show(time.start()))
+                .put("end", time.length() == 0 ? Value.NULL : TimeStyle.ISO.show(time.end()))
+                .put("sent", Value.Bool.of(sent))
+                .put(ROW, row == null ? key : row)
+                .build();
+    }
+
+    /** The newest row of each series whose newest reading lies in the range. */
+    public Question<Page> latest() {
+        boolean hasState = pipeline().hasWindowedRows() || pipeline().merge() != null;
+        if (hasState) {
+            return question((shard, page) -> {
+                StateView state = shard.state();
+                selector.walk(
+                        state::series, start, (series, head) -> addLatest(page, series, state.newest(series, head)));
+            });
+        }
+        selector.schema().requireArchive();
+        return question((shard, page) -> {
+            ArchiveReader archive = shard.archive();
+            selector.walk(archive::series, start, (series, listed) -> {
+                archive.scan(series, new Interval(Times.NEVER, Times.NEVER), name -> true, (block, at) -> {
+                    Interval time = new Interval(block.start(at), block.end(at));
+                    return addLatest(
+                            page,
+                            series,
+                            new StateView.Newest(time.start(), new StateView.Standing(time, block.row(at), true)));
+                });
+                return page.next() == null;
+            });
+        });
+    }
+
+    private boolean addLatest(Page page, SeriesKey series, StateView.@Nullable Newest newest) {
+        if (newest == null || !range.holds(newest.time()) || newest.time() == -Times.NEVER) {
+            return true;
+        }
+        StateView.Standing row = newest.row();
+        return page.add(
+                series.bytes(),
+                item(series, row.time(), row.shaped(), row.sent()).with("time", TimeStyle.ISO.show(newest.time())));
+    }
+
+    /** The rows that start in the range: from the archive or, without one, of the windows that are still kept. */
+    public Question<Page> rows() {
+        byte[] firstSeries = Arrays.copyOf(start, Math.max(0, start.length - PLACE_BYTES));
+        if (pipeline().archive() == null && pipeline().hasWindowedRows()) {
+            return question((shard, page) -> {
+                StateView state = shard.state();
+                selector.walk(state::series, firstSeries, (series, head) -> {
+                    // Some that share the start of the page's first row were on the page before.
+                    for (StateView.Standing row : state.rows(series, head, rest(series, firstSeries), 2 * limit + 1)) {
+                        Place place = new Place(row.time().start(), row.time().length());
+                        addRow(page, series, place, item(series, row.time(), row.shaped(), row.sent()));
+                    }
+                    return page.next() == null;
+                });
+            });
+        }
+        selector.schema().requireArchive();
+        return question((shard, page) -> {
+            ArchiveReader archive = shard.archive();
+            selector.walk(archive::series, firstSeries, (series, listed) -> {
+                archive.scan(
+                        series,
+                        rest(series, firstSeries),
+                        name -> true,
+                        (block, at) -> block.start(at) < range.start()
+                                || addRow(
+                                        page,
+                                        series,
+                                        block.place(at),
+                                        item(
+                                                series,
+                                                new Interval(block.start(at), block.end(at)),
+                                                block.row(at),
+                                                true)));
+                return page.next() == null;
+            });
+        });
+    }
+
+    /** What earlier pages have left of the range. */
+    private Interval rest(SeriesKey series, byte[] firstSeries) {
+        if (start.length < PLACE_BYTES || !Arrays.equals(series.bytes(), firstSeries)) {
+            return range;
+        }
+        Place place = Place.read(new Decoder(Arrays.copyOfRange(start, firstSeries.length, start.length)));
+        return new Interval(Math.max(range.start(), place.start()), range.end());
+    }
+
+    private boolean addRow(Page page, SeriesKey series, Place place, Fields item) {
+        byte[] position = place.write(new Encoder().raw(series.bytes())).toBytes();
+        return Arrays.compareUnsigned(position, start) < 0 || page.add(position, item);
+    }
+
+    /**
+     * The series whose rows leave holes in the range: those with a row in or before it, and those named in full.
+     *
+     * @param columns in which a row must have a value to give cover
+     * @param unit in which holes are counted; null for the rows' span
+     */
+    public Question<Page> gaps(List<Path> columns, @Nullable Length unit) {
+        Schema schema = selector.schema();
+        schema.requireArchive();
+        if (!pipeline().hasWindowedRows() || range.start() == -Times.NEVER || range.end() == Times.NEVER) {
+            throw new Mistake("gaps need both from and to, and a pipeline whose rows have spans");
+        }
+        Set<String> needed = columns.stream().map(column -> column.name(0)).collect(Collectors.toSet());
+        return question((shard, page) -> {
+            ArchiveReader archive = shard.archive();
+            Set<SeriesKey> named = Objects.requireNonNullElseGet(selector.exactly(), TreeSet::new);
+            named.removeIf(series -> !shard.holds(series) || Arrays.compareUnsigned(series.bytes(), start) < 0);
+            BiConsumer<SeriesKey, Coverage> report = (series, coverage) -> {
+                Fields shortfall = coverage.shortfall(schema.keyOf(series), unit, schema);
+                if (shortfall != null) {
+                    page.add(series.bytes(), shortfall);
+                }
+            };
+            selector.walk(archive::series, start, (series, listed) -> {
+                Coverage coverage = new Coverage(range);
+                archive.scan(series, ArchiveReader.reaching(range, listed), needed::contains, (block, at) -> {
+                    coverage.add(block.start(at), block.end(at), block.isWhole(at) && hasAll(block.row(at), columns));
+                    return true;
+                });
+                if (named.remove(series) || coverage.hasRows()) {
+                    report.accept(series, coverage);
+                }
+                return page.next() == null;
+            });
+            named.forEach(series -> report.accept(series, new Coverage(range)));
+        });
+    }
+
+    private static boolean hasAll(Fields row, List<Path> columns) {
+        for (Path column : columns) {
+            if (column.in(row).isNull()) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,18 @@
+package weir.query;
+
+import weir.pipeline.StateView;
+import weir.query.archive.ArchiveReader;
+import weir.value.SeriesKey;
+
+/** One partition of a running pipeline, as far as it has committed. Any method may throw {@link Unavailable}. */
+public interface Shard {
+    StateView state();
+
+    /** It has every row that the state, as read so far, counts as sent. */
+    ArchiveReader archive();
+
+    /** Whether the series belongs here, be it known or not. */
+    boolean holds(SeriesKey series);
+
+    void requireCaughtUp();
+}

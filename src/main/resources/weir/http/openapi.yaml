@@ -1,0 +1,321 @@
+openapi: 3.1.0
+info:
+  title: weir
+  version: "1"
+  description: >-
+    Any instance answers for all. Everything under /api needs the token if http.token is set, and without one is served
+    only on loopback.
+security: [{token: []}, {}]
+paths:
+  /health/live:
+    get:
+      summary: Whether the process is alive
+      security: []
+      responses:
+        "200":
+          description: It is.
+          content:
+            application/json:
+              schema: {type: object, required: [live], properties: {live: {type: boolean}}}
+  /health/ready:
+    get:
+      summary: Whether every pipeline runs on this instance
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Readiness"}
+        "503": {$ref: "#/components/responses/Readiness"}
+  /metrics:
+    get:
+      summary: This instance's metrics, for Prometheus
+      security: []
+      responses:
+        "200": {description: The metrics., content: {text/plain: {}}}
+        "403": {$ref: "#/components/responses/Forbidden"}
+  /api/openapi.yaml:
+    get:
+      summary: This description
+      responses:
+        "200": {description: The description., content: {application/yaml: {}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+  /api/pipelines:
+    get:
+      summary: Each pipeline's stages, columns, health, counts and lag
+      responses:
+        "200":
+          description: The pipelines, in the config's order.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [pipelines, instances, unreachable]
+                properties:
+                  pipelines: {type: array, items: {$ref: "#/components/schemas/Pipeline"}}
+                  instances: {type: integer}
+                  unreachable: {$ref: "#/components/schemas/Texts", description: Instances whose counts are missing.}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+  /api/pipelines/{name}/latest:
+    get:
+      summary: The newest row of each series
+      description: With from or to, only of the series whose newest reading lies in that range.
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/prefix"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/zone"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/page"
+      responses:
+        "200": {$ref: "#/components/responses/Rows"}
+        "400": {$ref: "#/components/responses/Mistake"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NoPipeline"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /api/pipelines/{name}/rows:
+    get:
+      summary: The rows that start in a range, by series and then by start
+      description: From the archive or, in a pipeline without one, of the windows that can still be corrected.
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/prefix"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/zone"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/page"
+      responses:
+        "200": {$ref: "#/components/responses/Rows"}
+        "400": {$ref: "#/components/responses/Mistake"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NoPipeline"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /api/pipelines/{name}/gaps:
+    get:
+      summary: The series whose archived rows leave holes in a range
+      description: It needs both from and to.
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/prefix"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/zone"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/page"
+        - {name: column, in: query, description: A row gives cover only with a value there., schema: {$ref: "#/components/schemas/Texts"}}
+        - {name: expected_interval, in: query, description: The unit in which holes are counted., schema: {type: string}}
+      responses:
+        "200":
+          description: One page of series.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [series, next, as_of]
+                properties:
+                  series: {type: array, items: {$ref: "#/components/schemas/Shortfall"}}
+                  next: {$ref: "#/components/schemas/Next"}
+                  as_of: {$ref: "#/components/schemas/AsOf"}
+        "400": {$ref: "#/components/responses/Mistake"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NoPipeline"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /api/pipelines/{name}/query:
+    post:
+      summary: Key figures over a range
+      parameters:
+        - $ref: "#/components/parameters/name"
+      requestBody:
+        required: true
+        content:
+          application/json: {schema: {$ref: "#/components/schemas/Query"}}
+          application/yaml: {schema: {$ref: "#/components/schemas/Query"}}
+      responses:
+        "200":
+          description: The figures.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [columns, rows, covers, overlaps, notes, as_of]
+                properties:
+                  columns: {$ref: "#/components/schemas/Texts"}
+                  rows: {type: array, items: {type: object}}
+                  covers:
+                    description: If an end of the range cuts a row, the span that the figures really cover.
+                    type: [object, "null"]
+                    properties: {from: {$ref: "#/components/schemas/Time"}, to: {$ref: "#/components/schemas/Time"}}
+                  overlaps:
+                    description: The first 1,000 series whose rows overlap.
+                    type: array
+                    items:
+                      type: object
+                      required: [key, rows, first]
+                      properties:
+                        key: {$ref: "#/components/schemas/Key"}
+                        rows: {type: integer, description: How many start before an earlier one has ended.}
+                        first: {$ref: "#/components/schemas/Time"}
+                  notes: {$ref: "#/components/schemas/Texts", description: The cover and the overlaps in words.}
+                  as_of: {$ref: "#/components/schemas/AsOf"}
+        "400": {$ref: "#/components/responses/Mistake"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NoPipeline"}
+        "409":
+          description: The gap guard gives no figure.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [error, reason]
+                properties:
+                  error: {type: string}
+                  reason: {type: string, enum: [holes, no_series, cut_row, too_many_rows]}
+                  series_count: {type: integer, description: For holes.}
+                  series: {type: array, items: {$ref: "#/components/schemas/Shortfall"}, description: The first 1000 of them.}
+                  key: {$ref: "#/components/schemas/Key", description: For cut_row.}
+                  row: {$ref: "#/components/schemas/Stretch", description: For cut_row.}
+        "413":
+          description: The query is larger than 1 MiB.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+        "503": {$ref: "#/components/responses/Unavailable"}
+components:
+  securitySchemes:
+    token: {type: http, scheme: bearer}
+  parameters:
+    name: {name: name, in: path, required: true, description: The pipeline., schema: {type: string}}
+    key:
+      name: key
+      in: query
+      style: form
+      explode: true
+      description: Key fields, as in meter=7. Repeat one to allow several values. Write key.NAME if NAME is another parameter's.
+      schema: {type: object, additionalProperties: {type: string}}
+    prefix: {name: prefix, in: query, description: What the first key field starts with., schema: {type: string}}
+    from: {name: from, in: query, description: The first time of the range., schema: {type: string}}
+    to: {name: to, in: query, description: The first time after it., schema: {type: string}}
+    zone: {name: zone, in: query, description: For ends that name no offset., schema: {type: string, default: UTC}}
+    limit: {name: limit, in: query, description: A page of large rows has fewer., schema: {type: integer, minimum: 1, maximum: 10000, default: 1000}}
+    page: {name: page, in: query, description: What the page before gave as next., schema: {type: string}}
+  responses:
+    Readiness:
+      description: For each pipeline, "running" or why it is not ready.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [ready, pipelines]
+            properties: {ready: {type: boolean}, pipelines: {type: object, additionalProperties: {type: string}}}
+    Rows:
+      description: One page of rows.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [rows, about, next, as_of]
+            properties:
+              rows: {type: array, items: {type: object}, description: As output shapes them.}
+              about:
+                description: For each row, what it is, whatever output has renamed or dropped.
+                type: array
+                items:
+                  type: object
+                  required: [key, start, end, sent]
+                  properties:
+                    key: {$ref: "#/components/schemas/Key"}
+                    start: {$ref: "#/components/schemas/Time"}
+                    end: {type: [string, "null"], format: date-time, description: Null for a row that has only a time.}
+                    sent: {type: boolean, description: False while the row has changes that are not sent yet.}
+                    time: {$ref: "#/components/schemas/Time", description: "Only in /latest: of the series' newest reading."}
+              next: {$ref: "#/components/schemas/Next"}
+              as_of: {$ref: "#/components/schemas/AsOf"}
+    Mistake:
+      description: The request is wrong, or the archive lacks a part of its range.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    Unauthorized:
+      description: The token is missing or wrong.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    Forbidden:
+      description: There is no token, and the service is not on loopback or the request is another site's.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    NoPipeline:
+      description: There is no such pipeline.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+    Unavailable:
+      description: There is no right answer just now. Ask again.
+      content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+  schemas:
+    Error: {type: object, required: [error], properties: {error: {type: string, description: It may have several lines.}}}
+    Texts: {type: array, items: {type: string}}
+    Counts: {type: object, additionalProperties: {type: integer}}
+    Time: {type: string, format: date-time}
+    Next: {type: [string, "null"], description: The next page; null after the last.}
+    AsOf: {type: [string, "null"], format: date-time, description: All that reached Kafka before this time has been read.}
+    Key: {type: object, description: A series' key fields as text.}
+    Stretch:
+      type: object
+      required: [from, to]
+      properties: {from: {$ref: "#/components/schemas/Time"}, to: {$ref: "#/components/schemas/Time"}}
+    Shortfall:
+      type: object
+      required: [key, missing, missing_seconds, missing_intervals, hole_count, holes]
+      properties:
+        key: {$ref: "#/components/schemas/Key"}
+        missing: {type: string, description: Such as 1h15m.}
+        missing_seconds: {type: number}
+        missing_intervals: {type: [integer, "null"]}
+        hole_count: {type: integer}
+        holes: {type: array, items: {$ref: "#/components/schemas/Stretch"}, description: The first 20.}
+    Pipeline:
+      type: object
+      required: [name, stages, topics, rolls_up, output_topic, key, columns, has_spans, span, retention, ready, detail, lag_seconds, counts]
+      properties:
+        name: {type: string}
+        stages: {$ref: "#/components/schemas/Texts"}
+        topics: {$ref: "#/components/schemas/Texts"}
+        rolls_up: {type: [string, "null"]}
+        output_topic: {type: [string, "null"]}
+        key: {$ref: "#/components/schemas/Texts"}
+        columns: {$ref: "#/components/schemas/Texts", description: Those that the config names. Rows may have more.}
+        has_spans: {type: boolean}
+        span: {type: [string, "null"], description: The window's size or the input's interval.}
+        retention: {type: [string, "null"], description: Null without an archive.}
+        ready: {type: boolean, description: On every instance.}
+        detail: {type: string}
+        lag_seconds: {type: number}
+        counts:
+          description: Summed over the instances, each since its start.
+          type: object
+          properties:
+            messages: {$ref: "#/components/schemas/Counts"}
+            rejections: {$ref: "#/components/schemas/Counts"}
+            rows: {$ref: "#/components/schemas/Counts"}
+    Query:
+      type: object
+      required: [aggregates]
+      properties:
+        aggregates: {type: [array, object, string], description: "Calls such as sum(Energy), or a map from names to calls."}
+        group_by: {$ref: "#/components/schemas/Texts"}
+        filter:
+          type: array
+          items:
+            type: object
+            required: [field, op]
+            properties:
+              field: {type: string}
+              op: {type: string, enum: [eq, ne, lt, le, gt, ge, in, not_in, like, matches, exists, missing]}
+              value: {}
+              required: {type: boolean}
+        from: {type: string}
+        to: {type: string}
+        zone: {type: string, default: UTC}
+        require_gap_free: {type: boolean, default: false}
+        expected_interval: {type: string}
+        max_gap_scan_rows: {type: integer, minimum: 1}

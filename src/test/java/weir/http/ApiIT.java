@@ -1,0 +1,195 @@
+package weir.http;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static weir.http.Meters.AUTHORIZED;
+import static weir.http.Meters.GUARDED;
+import static weir.http.Meters.ask;
+import static weir.testing.Rig.eventually;
+
+import java.net.http.HttpResponse;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import weir.testing.Endpoint;
+import weir.testing.LocalService;
+import weir.testing.Rig;
+import weir.testing.Topic;
+import weir.testing.WeirProcess;
+import weir.value.Fields;
+import weir.value.Num;
+import weir.value.Path;
+import weir.value.Times;
+import weir.value.Value;
+
+/** Two instances, with every answer checked against the OpenAPI description that they serve. */
+class ApiIT {
+    private static final String CONFIG = Meters.QUARTER_HOURS + """
+              - name: hours
+                input: {pipeline: quarters}
+                window: {size: 1h}
+                aggregates: {kwh: sum(kwh)}
+                archive: {retention: 36500d}
+              - name: days
+                input: {topic: @in, key: [meter], time: start}
+                window: {size: 1d}
+                output: {topic: @days}
+                aggregates: {kwh: sum(kwh)}
+            """;
+
+    @RegisterExtension
+    final Rig rig = new Rig().variable("KAFKA_NUM_STREAM_THREADS", "1").variable("WEIR_TOKEN", Meters.TOKEN);
+
+    private Described described;
+    private LocalService first;
+    private LocalService second;
+
+    /** What both instances say, which must be the same. */
+    private Fields both(int status, Function<Endpoint, HttpResponse<String>> request) {
+        List<Fields> answers = new ArrayList<>();
+        for (Endpoint instance : List.of(first, second)) {
+            eventually(() -> {
+                HttpResponse<String> response = request.apply(instance);
+                Fields body = described.check(response);
+                assertThat(response.statusCode()).as(response.body()).isNotEqualTo(503);
+                answers.add(body.without("as_of").with("status", Num.of(response.statusCode())));
+            });
+        }
+        assertThat(answers.get(0)).isEqualTo(answers.get(1));
+        assertThat(answers.get(0).get("status")).as(answers.get(0).text()).isEqualTo(Num.of(status));
+        return answers.get(0);
+    }
+
+    private Fields get(int status, String path) {
+        return both(status, instance -> instance.get("/api/pipelines/" + path, AUTHORIZED));
+    }
+
+    private Fields query(int status, String query) {
+        return both(status, instance -> ask(instance, "quarters", query));
+    }
+
+    private static String at(Fields answer, String path) {
+        return Path.parse(path).in(answer).text();
+    }
+
+    @Test
+    void anyInstanceAnswersForAll() {
+        Topic in = rig.topic("in", 4);
+        first = rig.start(CONFIG, "first");
+        second = rig.start(CONFIG, "second");
+        described = new Described(first.get("/api/openapi.yaml", AUTHORIZED).body());
+        assertThat(first.http().operations())
+                .filteredOn(operation -> !operation.contains("/internal/"))
+                .containsExactlyInAnyOrderElementsOf(described.operations());
+        eventually(() -> assertThat(first.service().addresses()).hasSize(2));
+        in.send(Meters.lines());
+        Meters.awaitShare(second);
+        Meters.awaitFigures(first, "hours");
+
+        assertThat(query(200, GUARDED).get("rows")).isEqualTo(Meters.figures());
+        assertThat(at(both(200, instance -> ask(instance, "hours", GUARDED)), "rows[1]"))
+                .isEqualTo("{\"meter\":\"m01\",\"kwh\":240.0,\"count\":48}");
+        commandsAgree();
+        pages();
+        refusals();
+        overview();
+
+        in.send(Meters.line(3, 7, 1003.25));
+        eventually(() -> assertThat(at(query(200, GUARDED), "rows[3].kwh")).isEqualTo("1624.0"));
+        theGuardWaitsForUnsentChanges(in);
+    }
+
+    private void commandsAgree() {
+        Object file = rig.file("query.yaml", GUARDED);
+        WeirProcess run = rig.run(
+                "run",
+                rig.config(CONFIG),
+                rig.file("in.jsonl", Meters.lines()),
+                "--pipeline",
+                "quarters",
+                "--query",
+                file);
+        WeirProcess asked = rig.run("query", "--url", second.url(), "quarters", file);
+        assertThat(asked.status()).isZero();
+        assertThat(asked.output()).isEqualTo(run.output()).hasLineCount(Meters.COUNT);
+        WeirProcess refused = rig.run("query", "--url", first.url(), "quarters", GUARDED.replace("07-03", "07-04"));
+        assertThat(refused.status()).isEqualTo(4);
+        assertThat(refused.log())
+                .contains("meter \"m05\": 1d missing (96 intervals in 1 hole), first at 2020-07-03T00:00:00Z");
+    }
+
+    private void pages() {
+        Fields page = get(200, "quarters/rows?from=2020-07-02T23:30:00Z&limit=3");
+        assertThat(at(page, "rows[2].meter") + at(page, "about[2].start")).isEqualTo("m012020-07-02T23:30:00Z");
+        page = get(200, "quarters/rows?from=2020-07-02T23:30:00Z&page=" + at(page, "next"));
+        assertThat(((Value.Items) page.get("rows")).items()).hasSize(2 * Meters.COUNT - 3);
+        assertThat(at(get(200, "quarters/latest?meter=m07"), "rows[0].window_start"))
+                .isEqualTo("2020-07-02T23:45:00Z");
+        assertThat(at(
+                        get(200, "quarters/gaps?from=2020-07-01&to=2020-07-03&meter=m01&meter=new"),
+                        "series[0].key.meter"))
+                .isEqualTo("new");
+        eventually(() ->
+                assertThat(at(get(200, "days/rows?prefix=m1"), "rows[3].kwh")).isEqualTo("1080.0"));
+    }
+
+    private void refusals() {
+        assertThat(at(query(409, GUARDED.replace("07-03", "07-04")), "series_count"))
+                .isEqualTo("12");
+        assertThat(at(query(409, GUARDED.replace("07-03", "07-02T10:05:00")), "reason"))
+                .isEqualTo("cut_row");
+        assertThat(at(query(400, "{aggregates: sum(kwhh), filter: {field: meter, op: eq, value: m01}}"), "error"))
+                .contains("did you mean \"kwh\"");
+        assertThat(at(query(400, ""), "error")).contains("aggregates");
+        query(413, "#".repeat((1 << 20) + 1));
+        assertThat(at(both(400, instance -> ask(instance, "days", GUARDED)), "error"))
+                .contains("archive");
+        assertThat(at(get(400, "quarters/rows?metre=m01"), "error")).contains("meter");
+        get(404, "quarter/rows");
+        both(401, instance -> instance.post("/api/pipelines/quarters/query", GUARDED));
+        assertThat(first.post(Gatherer.PATH, "").statusCode()).isEqualTo(401);
+        assertThat(first.post(Overview.PATH, "").statusCode()).isEqualTo(401);
+    }
+
+    private void overview() {
+        eventually(() -> {
+            Fields all = described.check(second.get("/api/pipelines", AUTHORIZED));
+            assertThat(at(all, "instances") + at(all, "pipelines[1].ready")).isEqualTo("2true");
+            assertThat(Long.parseLong(at(all, "pipelines[0].counts.rows.first")))
+                    .isGreaterThanOrEqualTo(Meters.COUNT * Meters.QUARTERS);
+            assertThat(at(all, "pipelines[1].stages")).isEqualTo("[\"input\",\"window\",\"aggregates\",\"archive\"]");
+        });
+        described.check(first.get("/health/ready"));
+        described.check(first.get("/health/live"));
+    }
+
+    @Test
+    void anArchiveThatIsAddedLaterGivesNoFigureUntilItIsBackfilled() {
+        rig.topic("in", 2).send(Meters.lines());
+        LocalService without = rig.start(Meters.QUARTER_HOURS.replace("archive:", "output: {topic: @out} #"));
+        eventually(() -> assertThat(without.metric("weir_rows_total")).isEqualTo(Meters.COUNT * Meters.QUARTERS));
+        without.close();
+        LocalService with = rig.start(Meters.QUARTER_HOURS);
+        String total = "aggregates: count()";
+        eventually(
+                () -> assertThat(ask(with, "quarters", total).body()).contains("before the pipeline had an archive"));
+
+        WeirProcess backfill =
+                rig.run("backfill", rig.config(Meters.QUARTER_HOURS), "--from", "2020-07-01", "--to", "2020-07-03");
+        assertThat(backfill.status()).isZero();
+        eventually(() -> assertThat(ask(with, "quarters", total).body()).contains("{\"count\":2304}"));
+        Meters.awaitFigures(with, "quarters");
+    }
+
+    /** A meter whose clock runs right keeps the window of this hour open. */
+    private void theGuardWaitsForUnsentChanges(Topic in) {
+        long hour = Times.of(Instant.now()) / Times.HOUR * Times.HOUR;
+        in.send(Meters.line(99, (int) ((hour - Meters.START) / (15 * Times.MINUTE)), 1));
+        String now = "{aggregates: sum(kwh), require_gap_free: true, from: " + Times.iso(hour) + ", to: "
+                + Times.iso(hour + Times.HOUR) + "}";
+        eventually(() -> assertThat(at(described.check(ask(second, "hours", now)), "error"))
+                .containsAnyOf("has yet to send changes of meter \"m99\"", "\"m99\": 1h missing"));
+    }
+}
