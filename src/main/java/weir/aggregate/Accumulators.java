@@ -32,7 +32,7 @@ public final class Accumulators {
     }
 
     private Column column(int at) {
-        return aggregates.columns().get(at);
+        return aggregates.column(at);
     }
 
     public void add(Fields record, Moment moment) {

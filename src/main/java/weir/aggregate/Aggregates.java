@@ -14,6 +14,7 @@ public final class Aggregates {
     public static final int LARGEST_ROW = 4 << 20;
 
     private final List<Column> columns = new ArrayList<>();
+    private final Column[] byPlace;
     private final List<Column> held;
     private final List<Column> judged;
 
@@ -24,6 +25,7 @@ public final class Aggregates {
             Path input = inputs.computeIfAbsent(aggregate.call().input(), first -> first);
             columns.add(new Column(withKnownWrap(aggregate, aggregates), input, key, time));
         }
+        byPlace = columns.toArray(Column[]::new);
         held = fedBy(Function.Feed.HELD_VALUES);
         judged = fedBy(Function.Feed.VERDICTS);
     }
@@ -53,6 +55,10 @@ public final class Aggregates {
 
     public List<Column> columns() {
         return columns;
+    }
+
+    Column column(int at) {
+        return byPlace[at];
     }
 
     /** The places in a record that these read. */

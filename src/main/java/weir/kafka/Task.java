@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.utils.Bytes;
@@ -94,27 +95,33 @@ final class Task {
     void process(Record<byte @Nullable [], byte @Nullable []> record) {
         resume();
         RecordMetadata place = context.recordMetadata().orElseThrow();
+        long now = context.currentSystemTimeMs() * Times.MILLISECOND;
         Positions.Position position = positions.of(place.topic());
-        if (position.advance(place.offset(), record.timestamp())) {
-            long now = context.currentSystemTimeMs() * Times.MILLISECOND;
-            if (place.topic().equals(routedTopic)) {
-                receive(Objects.requireNonNull(record.value()), now);
+        boolean routed = place.topic().equals(routedTopic);
+        for (ConsumerRecord<byte[], byte[]> one : Bundle.recordsOf(record, place)) {
+            if (!position.advance(one.offset(), one.timestamp())) {
+                continue;
+            }
+            if (routed) {
+                receive(one.value(), now);
             } else {
-                Fields headers = intake.readsHeaders() ? fieldsOf(record.headers()) : Fields.EMPTY;
-                read(
-                        new Message(
-                                place.topic(),
-                                partition,
-                                place.offset(),
-                                position.stamp(),
-                                record.timestamp(),
-                                record.key(),
-                                headers,
-                                record.value()),
-                        now);
+                read(messageOf(one, position.stamp(), intake), now);
             }
         }
         arm();
+    }
+
+    static Message messageOf(ConsumerRecord<byte[], byte[]> record, long stamp, Intake intake) {
+        Fields headers = intake.readsHeaders() ? fieldsOf(record.headers()) : Fields.EMPTY;
+        return new Message(
+                record.topic(),
+                record.partition(),
+                record.offset(),
+                stamp,
+                record.timestamp(),
+                record.key(),
+                headers,
+                record.value());
     }
 
     private void read(Message message, long now) {

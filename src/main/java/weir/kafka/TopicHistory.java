@@ -18,7 +18,6 @@ import weir.message.Reading;
 import weir.pipeline.Intake;
 import weir.pipeline.Pipeline;
 import weir.pipeline.Recomputation;
-import weir.value.Fields;
 import weir.value.Interval;
 import weir.value.Mistake;
 import weir.value.Times;
@@ -108,17 +107,8 @@ final class TopicHistory {
             cut.remove(partition);
         }
         Intake intake = pipeline.intake();
-        Fields headers = intake.readsHeaders() ? Task.fieldsOf(record.headers()) : Fields.EMPTY;
         long stamp = stamps.merge(partition, timestamp, Math::max);
-        Message message = new Message(
-                record.topic(),
-                record.partition(),
-                record.offset(),
-                stamp,
-                timestamp,
-                record.key(),
-                headers,
-                record.value());
+        Message message = Task.messageOf(record, stamp, intake);
         Parsed parsed;
         if (pipeline.settings().input().pipeline() == null) {
             parsed = intake.read(message, now);

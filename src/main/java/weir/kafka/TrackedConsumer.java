@@ -52,7 +52,7 @@ final class TrackedConsumer extends KafkaConsumer<byte[], byte[]> {
             List<ConsumerRecord<byte[], byte[]>> batch = records.records(partition);
             delivered.put(partition, batch.get(batch.size() - 1).offset());
         }
-        return records;
+        return records.count() == 0 ? records : Bundle.bundle(records);
     }
 
     /** A task that starts reads again from its committed offset. */

@@ -72,6 +72,11 @@ public final class Json {
         if (length > MAX_BYTES) {
             throw new Unreadable("the message has " + length + " bytes, and the limit is 16 MiB", true);
         }
+        Value quick = QuickJson.parse(bytes, offset, length, selection);
+        return quick != null ? quick : parseWithJackson(bytes, offset, length, selection);
+    }
+
+    static Value parseWithJackson(byte[] bytes, int offset, int length, Selection selection) throws Unreadable {
         try (JsonParser parser = FACTORY.createParser(bytes, offset, length)) {
             if (parser.nextToken() == null) {
                 throw new Unreadable("the message is empty", false);

@@ -1,5 +1,7 @@
 package weir.value;
 
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -10,9 +12,21 @@ import org.jspecify.annotations.Nullable;
 public final class Selection {
     public static final Selection ALL = of(List.of(Path.ROOT));
 
+    private static final int RECENT_NAMES = 512;
+
     private final Map<String, Selection> members = new HashMap<>();
+
+    /** As the config's paths have them: a name that is the same object is equal at a glance. */
+    private final Map<String, String> names = new HashMap<>();
+
     private @Nullable Selection items;
     private boolean whole;
+
+    /** The names that came last, by a hash of their bytes. Threads may overwrite each other's, which costs only time. */
+    private @Nullable Member @Nullable [] recent;
+
+    /** @param selection null if it is not selected */
+    record Member(byte[] utf8, String name, @Nullable Selection selection) {}
 
     private Selection() {}
 
@@ -32,8 +46,8 @@ public final class Selection {
 
     private Selection child(Path.Step step) {
         if (step.name() != null) {
-            // Interned like the parser's names, so that they are equal at a glance.
-            return members.computeIfAbsent(step.name().intern(), name -> new Selection());
+            names.putIfAbsent(step.name(), step.name());
+            return members.computeIfAbsent(step.name(), name -> new Selection());
         }
         if (items == null) {
             items = new Selection();
@@ -44,6 +58,35 @@ public final class Selection {
     @Nullable
     Selection member(String name) {
         return whole ? this : members.get(name);
+    }
+
+    /** Looks a name up by its bytes, without making text of them. Null if it is not selected. */
+    @Nullable
+    Member member(byte[] bytes, int from, int to) {
+        @Nullable Member[] table = recent;
+        if (table == null) {
+            table = new Member[RECENT_NAMES];
+            recent = table;
+        }
+        int length = to - from;
+        int hash = length == 0
+                ? 0
+                : ((length * 31 + bytes[from]) * 31 + bytes[from + length / 2]) * 31
+                        + bytes[to - 1] * 0x9E3779B1
+                        + bytes[to - 1 - length / 4];
+        int slot = hash * 0x9E3779B1 >>> 32 - Integer.numberOfTrailingZeros(RECENT_NAMES);
+        Member member = table[slot];
+        if (member == null || !Arrays.equals(member.utf8, 0, member.utf8.length, bytes, from, to)) {
+            Member second = table[slot ^ 1];
+            if (second != null && Arrays.equals(second.utf8, 0, second.utf8.length, bytes, from, to)) {
+                member = second;
+            } else {
+                String name = new String(bytes, from, length, StandardCharsets.UTF_8);
+                table[member == null ? slot : slot ^ 1] = member =
+                        new Member(Arrays.copyOfRange(bytes, from, to), names.getOrDefault(name, name), member(name));
+            }
+        }
+        return member.selection == null ? null : member;
     }
 
     @Nullable
