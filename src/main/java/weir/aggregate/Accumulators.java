@@ -66,6 +66,15 @@ public final class Accumulators {
         }
     }
 
+    /** Reads each accumulator's header from memory. The result means nothing. */
+    public int prefetch() {
+        int sum = 0;
+        for (Accumulator accumulator : running) {
+            sum += accumulator instanceof Count ? 1 : 0;
+        }
+        return sum;
+    }
+
     public void hold(Path field, Value value, long micros) {
         for (int at = 0; at < running.length; at++) {
             Accumulator accumulator = reading(at, field, value, Function.Feed.HELD_VALUES);

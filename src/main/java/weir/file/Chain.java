@@ -17,7 +17,7 @@ import weir.row.TimeStyle;
 import weir.value.Fields;
 
 /** The engine that reads the files, and above it those that roll its rows up. Only the top one publishes. */
-final class Chain implements AutoCloseable {
+final class Chain implements FileFeed.Taker, AutoCloseable {
     private final List<Pipeline> pipelines;
     private final List<Engine> engines = new ArrayList<>();
     private final List<SpillingStore> stores = new ArrayList<>();
@@ -38,12 +38,24 @@ final class Chain implements AutoCloseable {
     }
 
     /** Moves what the engine refuses from the message's readings to its rejections. */
-    void accept(Parsed parsed, long time) {
+    @Override
+ public void accept(Parsed parsed, long time) {
         now = time;
         offer(engines.get(0), parsed);
     }
 
-    private void offer(Engine engine, Parsed parsed) {
+    @Override
+ public void announce(List<Parsed> messages) {
+ List<Reading> firsts = new ArrayList<>(messages.size());
+        for (Parsed message : messages) {
+            if (!message.readings().isEmpty()) {
+                firsts.add(message.readings().get(0));
+            }
+        }
+        engines.get(0).prefetch(firsts);
+ }
+
+ private void offer(Engine engine, Parsed parsed) {
         List<Reading> readings = parsed.readings();
         int kept = 0;
         for (int at = 0; at < readings.size(); at++) {

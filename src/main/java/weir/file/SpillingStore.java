@@ -29,7 +29,7 @@ public final class SpillingStore implements Store, AutoCloseable {
 
     /** @param shares among how many stores a tenth of the heap is divided */
     public static SpillingStore oneOf(int shares) {
-        long limit = Math.min(Runtime.getRuntime().maxMemory() / 10, 128 << 20);
+        long limit = Math.min(Runtime.getRuntime().maxMemory() / 10, 512 << 20);
         return new SpillingStore(limit / shares, Path.of(System.getProperty("java.io.tmpdir")));
     }
 

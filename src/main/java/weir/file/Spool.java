@@ -1,5 +1,7 @@
 package weir.file;
 
+import org.jspecify.annotations.Nullable;
+import weir.value.Value;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -15,6 +17,10 @@ public final class Spool implements AutoCloseable {
     private static final byte[] END = {1};
 
     private final SpillingStore store = SpillingStore.oneOf(1);
+    
+    /** Most rows have the columns of the first, and are stored without their names. */
+    private @Nullable Fields first;
+
     private long count;
     private int largest = 1024;
 
@@ -31,7 +37,16 @@ public final class Spool implements AutoCloseable {
 
     /** @param rank none is the start of another */
     void add(byte[] rank, Fields row) {
-        byte[] value = new Encoder().value(row).toBytes();
+        first = first == null ? row : first;
+        Encoder out = new Encoder().flag(row.hasNamesOf(first));
+        if (row.hasNamesOf(first)) {
+            for (int at = 0; at < row.size(); at++) {
+                out.value(row.value(at));
+            }
+        } else {
+            out.value(row);
+        }
+        byte[] value = out.toBytes();
         largest = Math.max(largest, value.length);
         store.put(new Encoder().count(0).raw(rank).sortable(count++).toBytes(), value);
     }
@@ -40,10 +55,19 @@ public final class Spool implements AutoCloseable {
         int limit = 1 + PAGE_BYTES / largest;
         List<Store.Entry> page = store.first(new byte[] {0}, END, limit);
         while (!page.isEmpty()) {
-            page.forEach(entry -> consumer.accept(new Decoder(entry.value()).fields()));
+            page.forEach(entry -> consumer.accept(read(new Decoder(entry.value()))));
             byte[] last = page.get(page.size() - 1).key();
-            page = store.first(Arrays.copyOf(last, last.length + 1), END, limit);
+            page = store.first(Store.justAfter(last), END, limit);
         }
+    }
+
+    private Fields read(Decoder in) {
+        if (!in.flag() || first == null) {
+            return in.fields();
+        }
+        Value[] values = new Value[first.size()];
+        Arrays.setAll(values, at -> in.value());
+        return first.withValues(values);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package weir.kafka;
 
+import java.util.ArrayList;
+import java.util.stream.IntStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
@@ -38,6 +40,9 @@ final class Task {
     private static final int WORK_PER_TICK = 5000;
 
     private static final int REPLAYED_PER_TICK = 2000;
+
+    /** Stands for a mark among the rows of a roll-up. */
+    private static final Parsed NO_MESSAGE = new Parsed();
 
     private final ProcessorContext<Address, byte @Nullable []> context;
     private final int partition;
@@ -98,6 +103,7 @@ final class Task {
         long now = context.currentSystemTimeMs() * Times.MILLISECOND;
         Positions.Position position = positions.of(place.topic());
         boolean routed = place.topic().equals(routedTopic);
+ List<Message> messages = new ArrayList<>();
         for (ConsumerRecord<byte[], byte[]> one : Bundle.recordsOf(record, place)) {
             if (!position.advance(one.offset(), one.timestamp())) {
                 continue;
@@ -105,9 +111,10 @@ final class Task {
             if (routed) {
                 receive(one.value(), now);
             } else {
-                read(messageOf(one, position.stamp(), intake), now);
-            }
-        }
+                messages.add(messageOf(one, position.stamp(), intake));
+ }
+ }
+ read(messages, now);
         arm();
     }
 
@@ -124,44 +131,69 @@ final class Task {
                 record.value());
     }
 
-    private void read(Message message, long now) {
-        Parsed parsed;
-        if (rollsUp) {
-            Decoder in = Decoder.versioned(Objects.requireNonNull(message.value()));
-            if (Routed.read(in) == Routed.MARK) {
-                in.count();
-                rowsReadBefore = in.signed();
-                return;
+    /** Parses them all first, so that the state of the series that are here can be fetched in one go. */
+    private void read(List<Message> messages, long now) {
+        Parsed[] parsed = new Parsed[messages.size()];
+        List<Reading> local = new ArrayList<>(parsed.length);
+        for (int at = 0; at < parsed.length; at++) {
+            parsed[at] = rollsUp ? readRow(messages.get(at)) : intake.read(messages.get(at), now);
+            List<Reading> readings = parsed[at].readings();
+            for (int index = 0; index < readings.size(); index++) {
+                lateness.add(readings.get(index), messages.get(at).timestamp());
+ int target = router.partitionOf(readings.get(index).key());
+                if (target == partition) {
+                    local.add(readings.get(index));
+                } else {
+                    router.add(target, readings.get(index), readings.size());
+                }
             }
-            parsed = RowCodec.read(in, message, intake);
-        } else {
-            parsed = intake.read(message, now);
         }
-        List<Reading> readings = parsed.readings();
-        int counted = 0;
-        for (int at = 0; at < readings.size(); at++) {
-            Reading reading = readings.get(at);
-            lateness.add(reading, message.timestamp());
-            int target = router.partitionOf(reading.key());
-            if (target != partition) {
-                router.add(target, reading, readings.size());
+        engine.prefetch(local);
+        int next = 0;
+        for (int at = 0; at < parsed.length; at++) {
+            int readings = parsed[at].readings().size();
+            int counted = readings;
+            for (; next < local.size() && local.get(next).origin() == messages.get(at); next++) {
+                counted -= accept(local.get(next), now, readings) ? 0 : 1;
             }
-            counted += target != partition || accept(reading, now, readings.size()) ? 1 : 0;
+            if (parsed[at] != NO_MESSAGE) {
+                account(messages.get(at), parsed[at], counted > 0);
+            }
         }
+    }
+
+    private void account(Message message, Parsed parsed, boolean someCounted) {
         deadLetters.flush();
-        for (Rejection rejection : parsed.rejections()) {
-            deadLetters.reject(message, rejection, counted > 0);
+        for (int at = 0; at < parsed.rejections().size(); at++) {
+            deadLetters.reject(message, parsed.rejections().get(at), someCounted);
         }
         metrics.read(parsed.outcome());
+    }
+
+    private Parsed readRow(Message message) {
+        Decoder in = Decoder.versioned(Objects.requireNonNull(message.value()));
+        if (Routed.read(in) == Routed.ROW) {
+            return RowCodec.read(in, message, intake);
+        }
+        in.count();
+        rowsReadBefore = in.signed();
+        return NO_MESSAGE;
     }
 
     private void receive(byte[] routed, long now) {
         Decoder in = Decoder.versioned(routed);
         switch (Routed.read(in)) {
             case READINGS -> {
+                List<Reading> readings = new ArrayList<>();
+                IntStream.Builder counts = IntStream.builder();
                 while (in.hasMore()) {
-                    Reading reading = Reading.read(in);
-                    accept(reading, now, in.below(Integer.MAX_VALUE));
+                    readings.add(Reading.read(in));
+                    counts.add(in.below(Integer.MAX_VALUE));
+                }
+                engine.prefetch(readings);
+                int[] inMessage = counts.build().toArray();
+                for (int at = 0; at < inMessage.length; at++) {
+                    accept(readings.get(at), now, inMessage[at]);
                 }
                 deadLetters.flush();
             }

@@ -56,6 +56,11 @@ public final class Engine {
         spansAreRows = settings.window() == null;
     }
 
+    /** Makes {@link #accept} faster for these few hundred readings, and changes nothing. */
+    public void prefetch(List<Reading> readings) {
+        cache.prefetch(readings);
+    }
+
     /** Returns why the reading does not count, if it does not. */
     public @Nullable Rejection accept(Reading arrived, long now) {
         if (recordRows != null && !recordRows.needsState() && !clocksGoBack) {

@@ -1,5 +1,6 @@
 package weir.pipeline;
 
+import weir.message.Reading;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -15,6 +16,10 @@ import weir.value.SeriesKey;
 /** Keeps the active series on the heap, within a budget, and writes their changes when asked. */
 final class SeriesCache {
     private final Workspace workspace;
+
+    /** Only keeps the compiler from dropping the reads of {@link #prefetch}. */
+    long prefetched;
+
     private final Map<SeriesKey, Series> active = new HashMap<>();
     private final List<Series> changed = new ArrayList<>();
 
@@ -30,6 +35,27 @@ final class SeriesCache {
             series = stored == null ? null : admit(Series.read(key, workspace, stored));
         }
         return series;
+    }
+
+    /**
+     * Reads the state that these readings are about to change. With many devices it is rarely in the processor's cache,
+     * and in short loops that do nothing else the waits for memory overlap.
+     */
+    void prefetch(List<Reading> readings) {
+        @Nullable Series[] found = new Series[readings.size()];
+        for (int at = 0; at < found.length; at++) {
+            found[at] = active.get(readings.get(at).key());
+        }
+        long sum = 0;
+        for (Series series : found) {
+            Window window = series == null ? null : series.current;
+            sum += window == null ? 0 : window.interval.end() + window.dueAt + window.tally.covered();
+        }
+        for (Series series : found) {
+            Window window = series == null ? null : series.current;
+            sum += window == null ? 0 : window.tally.figures().prefetch();
+        }
+        prefetched = sum;
     }
 
     Series create(SeriesKey key) {
@@ -61,13 +87,19 @@ final class SeriesCache {
 
     /** In order of their keys. */
     void forEach(Consumer<Series> action) {
-        flush();
-        workspace.store().forEach(Keys.FIRST_HEAD, Keys.AFTER_HEADS, head -> {
-            Series series = Objects.requireNonNull(find(Keys.seriesOfHead(head.key())));
+        Consumer<SeriesKey> visit = key -> {
+            Series series = Objects.requireNonNull(find(key));
             willChange(series);
             action.accept(series);
             keepToBudget();
-        });
+        };
+        if (storedAfter(null) == null) {
+            // All are on the heap, where they can stay.
+            active.keySet().stream().sorted().toList().forEach(visit);
+        } else {
+            flush();
+            workspace.store().forEach(Keys.FIRST_HEAD, Keys.AFTER_HEADS, head -> visit.accept(Keys.seriesOfHead(head.key())));
+        }
     }
 
     /** The first series in the store after that one, or the very first. */

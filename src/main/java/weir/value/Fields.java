@@ -24,6 +24,23 @@ public final class Fields implements Value {
         index = built.index;
     }
 
+    private Fields(Fields like, Value[] values) {
+        names = like.names;
+        this.values = values;
+        size = like.size;
+        index = like.index;
+    }
+
+    /** Whether the other has these names, in this order. */
+    public boolean hasNamesOf(Fields other) {
+        return Arrays.equals(names, 0, size, other.names, 0, other.size);
+    }
+
+    /** The same names with other values, which must not change afterwards. */
+    public Fields withValues(Value[] others) {
+        return new Fields(this, others);
+    }
+
     public int size() {
         return size;
     }

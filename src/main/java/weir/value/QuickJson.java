@@ -21,7 +21,6 @@ final class QuickJson {
     private static final int MOST_DEPTH = 50;
     private static final int LONGEST_TOKEN = 500;
 
-    private static final VarHandle WORDS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long ONES = 0x0101010101010101L;
     private static final long HIGH_BITS = 0x8080808080808080L;
 
@@ -133,7 +132,7 @@ final class QuickJson {
         escaped = false;
         while (at < end) {
             if (at + Long.BYTES <= end) {
-                long word = (long) WORDS.get(bytes, at);
+                long word = Words.at(bytes, at);
                 long special = ((word ^ '"' * ONES) - ONES | (word ^ '\\' * ONES) - ONES | word - ' ' * ONES | word)
                         & HIGH_BITS;
                 at += Long.numberOfTrailingZeros(special) >>> 3;

@@ -26,7 +26,11 @@ public final class Selection {
     private @Nullable Member @Nullable [] recent;
 
     /** @param selection null if it is not selected */
-    record Member(byte[] utf8, String name, @Nullable Selection selection) {}
+    record Member(long head, long tail, int length, byte[] utf8, String name, @Nullable Selection selection) {
+        boolean is(long otherHead, long otherTail, byte[] bytes, int from, int to) {
+            return head == otherHead && tail == otherTail && length == to - from && (length <= 2 * Long.BYTES || Arrays.equals(utf8, 0, length, bytes, from, to));
+        }
+    }
 
     private Selection() {}
 
@@ -68,23 +72,18 @@ public final class Selection {
             table = new Member[RECENT_NAMES];
             recent = table;
         }
-        int length = to - from;
-        int hash = length == 0
-                ? 0
-                : ((length * 31 + bytes[from]) * 31 + bytes[from + length / 2]) * 31
-                        + bytes[to - 1] * 0x9E3779B1
-                        + bytes[to - 1 - length / 4];
-        int slot = hash * 0x9E3779B1 >>> 32 - Integer.numberOfTrailingZeros(RECENT_NAMES);
+        long head = Words.head(bytes, from, to);
+        long tail = Words.tail(bytes, from, to);
+        int slot = (int) Words.mix(Words.mix(0, head), tail) & RECENT_NAMES - 1;
         Member member = table[slot];
-        if (member == null || !Arrays.equals(member.utf8, 0, member.utf8.length, bytes, from, to)) {
-            Member second = table[slot ^ 1];
-            if (second != null && Arrays.equals(second.utf8, 0, second.utf8.length, bytes, from, to)) {
-                member = second;
-            } else {
-                String name = new String(bytes, from, length, StandardCharsets.UTF_8);
-                table[member == null ? slot : slot ^ 1] = member =
-                        new Member(Arrays.copyOfRange(bytes, from, to), names.getOrDefault(name, name), member(name));
-            }
+        if (member == null || !member.is(head, tail, bytes, from, to)) {
+            slot ^= member == null ? 0 : 1;
+            member = table[slot];
+        }
+        if (member == null || !member.is(head, tail, bytes, from, to)) {
+            String name = new String(bytes, from, to - from, StandardCharsets.UTF_8);
+            member = new Member(head, tail, to - from, Arrays.copyOfRange(bytes, from, to), names.getOrDefault(name, name), member(name));
+            table[slot] = member;
         }
         return member.selection == null ? null : member;
     }

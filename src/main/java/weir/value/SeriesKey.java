@@ -17,17 +17,32 @@ public final class SeriesKey implements Comparable<SeriesKey> {
     private static final byte ABSENT = 1;
     private static final byte PRESENT = 2;
 
-    private final byte[] bytes;
+    private static final byte[] NO_FIELDS = {};
+
+private final byte[] bytes;
     private final int hash;
+
+    /** Short keys are compared by these alone, which spares a look at memory elsewhere for each reading. */
+    private final long head;
+
+    private final long tail;
+    private final int length;
 
     /** From what {@link #bytes()} gave. */
     public SeriesKey(byte[] bytes) {
         this.bytes = bytes;
-        hash = Arrays.hashCode(bytes);
+        length = bytes.length;
+        head = Words.head(bytes, 0, length);
+        tail = Words.tail(bytes, 0, length);
+        long mixed = Words.mix(0, head);
+        for (int at = Long.BYTES; at + Long.BYTES < length; at += Long.BYTES) {
+            mixed = Words.mix(mixed, Words.at(bytes, at));
+        }
+        hash = (int) Words.mix(mixed, tail);
     }
 
     public static SeriesKey of(Value... fields) {
-        byte[] bytes = {};
+        byte[] bytes = NO_FIELDS;
         for (Value field : fields) {
             bytes = append(bytes, field);
         }
@@ -111,7 +126,7 @@ public final class SeriesKey implements Comparable<SeriesKey> {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof SeriesKey that && hash == that.hash && Arrays.equals(bytes, that.bytes);
+        return other instanceof SeriesKey that && head == that.head && tail == that.tail && length == that.length && (length <= 2 * Long.BYTES || Arrays.equals(bytes, that.bytes));
     }
 
     @Override

@@ -10,7 +10,9 @@ public final class TreeBuilder {
 
     public TreeBuilder put(String name, Value value) {
         members.put(name, value);
-        branches.remove(name);
+        if (!branches.isEmpty()) {
+ branches.remove(name);
+ }
         return this;
     }
 

@@ -1,0 +1,38 @@
+package weir.value;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Bytes taken eight at a time, the first in the lowest bits. */
+final class Words {
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
+    private Words() {}
+
+    static long at(byte[] bytes, int from) {
+        return (long) LONGS.get(bytes, from);
+    }
+
+    /** The first eight of the range, or all of it with zeros after. */
+    static long head(byte[] bytes, int from, int to) {
+        if (from + Long.BYTES <= bytes.length) {
+            return to - from >= Long.BYTES ? at(bytes, from) : at(bytes, from) & (1L << 8 * (to - from)) - 1;
+        }
+        long word = 0;
+        for (int at = to - 1; at >= from; at--) {
+            word = word << 8 | bytes[at] & 0xFF;
+        }
+        return word;
+    }
+
+    /** The last eight of a range that has more; else 0. With the head and the length, that is all of up to sixteen. */
+    static long tail(byte[] bytes, int from, int to) {
+        return to - from > Long.BYTES ? at(bytes, to - Long.BYTES) : 0;
+    }
+
+    static long mix(long hash, long word) {
+        long mixed = (hash ^ word) * 0x9E3779B97F4A7C15L;
+        return mixed ^ mixed >>> 32;
+    }
+}
