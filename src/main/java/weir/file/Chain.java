@@ -39,23 +39,23 @@ final class Chain implements FileFeed.Taker, AutoCloseable {
 
     /** Moves what the engine refuses from the message's readings to its rejections. */
     @Override
- public void accept(Parsed parsed, long time) {
+    public void accept(Parsed parsed, long time) {
         now = time;
         offer(engines.get(0), parsed);
     }
 
     @Override
- public void announce(List<Parsed> messages) {
- List<Reading> firsts = new ArrayList<>(messages.size());
+    public void announce(List<Parsed> messages) {
+        List<Reading> firsts = new ArrayList<>(messages.size());
         for (Parsed message : messages) {
             if (!message.readings().isEmpty()) {
                 firsts.add(message.readings().get(0));
             }
         }
         engines.get(0).prefetch(firsts);
- }
+    }
 
- private void offer(Engine engine, Parsed parsed) {
+    private void offer(Engine engine, Parsed parsed) {
         List<Reading> readings = parsed.readings();
         int kept = 0;
         for (int at = 0; at < readings.size(); at++) {

@@ -2,7 +2,6 @@ package weir.file;
 
 import java.util.List;
 import java.util.function.LongSupplier;
-import java.util.function.ObjLongConsumer;
 import weir.message.Parsed;
 import weir.pipeline.Pipeline;
 
@@ -29,9 +28,9 @@ public record FileFeed(List<InputFile> files, boolean envelopes, Tally tally, No
                 batch.warnings.forEach(notes::say);
                 for (int at = 0; at < batch.messages.size(); at++) {
                     if (at % ANNOUNCED == 0) {
- taker.announce(batch.parsed.subList(at, Math.min(at + ANNOUNCED, batch.parsed.size())));
- }
- taker.accept(batch.parsed.get(at), batch.now);
+                        taker.announce(batch.parsed.subList(at, Math.min(at + ANNOUNCED, batch.parsed.size())));
+                    }
+                    taker.accept(batch.parsed.get(at), batch.now);
                     tally.count(batch.messages.get(at), batch.parsed.get(at));
                 }
                 afterBatch.run();

@@ -57,8 +57,7 @@ public final class FileRun {
         try (waiting;
                 query;
                 Chain chain = new Chain(pipelines, job.stream() ? Pace.AS_DUE : Pace.AT_END, tally, this::publish)) {
-            new FileFeed(job.files(), job.envelopes(), tally, notes)
-                    .feed(pipelines.get(0), clock, chain, out::flush);
+            new FileFeed(job.files(), job.envelopes(), tally, notes).feed(pipelines.get(0), clock, chain, out::flush);
             sorting = true;
             chain.finish();
             notes.endProgress();

@@ -1,15 +1,15 @@
 package weir.file;
 
-import org.jspecify.annotations.Nullable;
-import weir.value.Value;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.codec.Store;
 import weir.row.Row;
 import weir.value.Fields;
+import weir.value.Value;
 
 /** Holds any number of rows, and gives them back in the order of their ranks and then of their arrival. */
 public final class Spool implements AutoCloseable {
@@ -17,7 +17,7 @@ public final class Spool implements AutoCloseable {
     private static final byte[] END = {1};
 
     private final SpillingStore store = SpillingStore.oneOf(1);
-    
+
     /** Most rows have the columns of the first, and are stored without their names. */
     private @Nullable Fields first;
 

@@ -23,8 +23,8 @@ import weir.config.ServiceSettings;
 public final class ClientSettings {
     private static final Map<String, Object> STREAMS_DEFAULTS = Map.ofEntries(
             Map.entry(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2),
-            // A routed reading waits for two commits before its row can be seen.
-            Map.entry(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 500),
+            // A task that is caught up asks for commits sooner.
+            Map.entry(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 2000),
             Map.entry(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true),
             Map.entry(StreamsConfig.ENABLE_METRICS_PUSH_CONFIG, false),
             // There are no global stores, but without these Streams and its assignor warn at each start.

@@ -1,11 +1,11 @@
 package weir.kafka;
 
-import java.util.ArrayList;
-import java.util.stream.IntStream;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -41,6 +41,11 @@ final class Task {
 
     private static final int REPLAYED_PER_TICK = 2000;
 
+    /** A routed reading waits for two commits before its row can be seen. */
+    private static final long LIVE_COMMIT_MILLIS = 400;
+
+    private static final long LIVE = 3 * Times.SECOND;
+
     /** Stands for a mark among the rows of a roll-up. */
     private static final Parsed NO_MESSAGE = new Parsed();
 
@@ -69,6 +74,7 @@ final class Task {
     private long announced = -Times.NEVER;
     private boolean resumed;
     private boolean armed;
+    private long savedAt;
 
     Task(ProcessorContext<Address, byte @Nullable []> context, PipelineTopology.Parts parts) {
         this.context = context;
@@ -103,7 +109,7 @@ final class Task {
         long now = context.currentSystemTimeMs() * Times.MILLISECOND;
         Positions.Position position = positions.of(place.topic());
         boolean routed = place.topic().equals(routedTopic);
- List<Message> messages = new ArrayList<>();
+        List<Message> messages = new ArrayList<>();
         for (ConsumerRecord<byte[], byte[]> one : Bundle.recordsOf(record, place)) {
             if (!position.advance(one.offset(), one.timestamp())) {
                 continue;
@@ -112,9 +118,9 @@ final class Task {
                 receive(one.value(), now);
             } else {
                 messages.add(messageOf(one, position.stamp(), intake));
- }
- }
- read(messages, now);
+            }
+        }
+        read(messages, now);
         arm();
     }
 
@@ -140,7 +146,7 @@ final class Task {
             List<Reading> readings = parsed[at].readings();
             for (int index = 0; index < readings.size(); index++) {
                 lateness.add(readings.get(index), messages.get(at).timestamp());
- int target = router.partitionOf(readings.get(index).key());
+                int target = router.partitionOf(readings.get(index).key());
                 if (target == partition) {
                     local.add(readings.get(index));
                 } else {
@@ -232,6 +238,10 @@ final class Task {
             marks[partition] = readBefore;
             router.mark(readBefore);
         }
+        // Each commit writes every active series, so a backlog is worked off with fewer.
+        if (nowMillis * Times.MILLISECOND - readBefore < LIVE && nowMillis - savedAt >= LIVE_COMMIT_MILLIS) {
+            context.commit();
+        }
         router.sendAll();
         if (partition < wiring.seriesPartitions()) {
             long horizon = Arrays.stream(marks).min().orElseThrow();
@@ -282,6 +292,7 @@ final class Task {
     /** Writes what is on the heap into the transaction that is about to commit. */
     void save() {
         armed = false;
+        savedAt = context.currentSystemTimeMs();
         engine.flush();
         router.save();
         positions.save();

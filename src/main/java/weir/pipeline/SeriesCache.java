@@ -1,6 +1,5 @@
 package weir.pipeline;
 
-import weir.message.Reading;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -11,6 +10,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Budget;
 import weir.codec.Store;
+import weir.message.Reading;
 import weir.value.SeriesKey;
 
 /** Keeps the active series on the heap, within a budget, and writes their changes when asked. */
@@ -98,7 +98,9 @@ final class SeriesCache {
             active.keySet().stream().sorted().toList().forEach(visit);
         } else {
             flush();
-            workspace.store().forEach(Keys.FIRST_HEAD, Keys.AFTER_HEADS, head -> visit.accept(Keys.seriesOfHead(head.key())));
+            workspace
+                    .store()
+                    .forEach(Keys.FIRST_HEAD, Keys.AFTER_HEADS, head -> visit.accept(Keys.seriesOfHead(head.key())));
         }
     }
 

@@ -26,9 +26,18 @@ public final class Selection {
     private @Nullable Member @Nullable [] recent;
 
     /** @param selection null if it is not selected */
-    record Member(long head, long tail, int length, byte[] utf8, String name, @Nullable Selection selection) {
+    record Member(
+            long head,
+            long tail,
+            int length,
+            byte[] utf8,
+            String name,
+            @Nullable Selection selection) {
         boolean is(long otherHead, long otherTail, byte[] bytes, int from, int to) {
-            return head == otherHead && tail == otherTail && length == to - from && (length <= 2 * Long.BYTES || Arrays.equals(utf8, 0, length, bytes, from, to));
+            return head == otherHead
+                    && tail == otherTail
+                    && length == to - from
+                    && (length <= 2 * Long.BYTES || Arrays.equals(utf8, 0, length, bytes, from, to));
         }
     }
 
@@ -82,7 +91,13 @@ public final class Selection {
         }
         if (member == null || !member.is(head, tail, bytes, from, to)) {
             String name = new String(bytes, from, to - from, StandardCharsets.UTF_8);
-            member = new Member(head, tail, to - from, Arrays.copyOfRange(bytes, from, to), names.getOrDefault(name, name), member(name));
+            member = new Member(
+                    head,
+                    tail,
+                    to - from,
+                    Arrays.copyOfRange(bytes, from, to),
+                    names.getOrDefault(name, name),
+                    member(name));
             table[slot] = member;
         }
         return member.selection == null ? null : member;

@@ -19,7 +19,7 @@ public final class SeriesKey implements Comparable<SeriesKey> {
 
     private static final byte[] NO_FIELDS = {};
 
-private final byte[] bytes;
+    private final byte[] bytes;
     private final int hash;
 
     /** Short keys are compared by these alone, which spares a look at memory elsewhere for each reading. */
@@ -126,7 +126,11 @@ private final byte[] bytes;
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof SeriesKey that && head == that.head && tail == that.tail && length == that.length && (length <= 2 * Long.BYTES || Arrays.equals(bytes, that.bytes));
+        return other instanceof SeriesKey that
+                && head == that.head
+                && tail == that.tail
+                && length == that.length
+                && (length <= 2 * Long.BYTES || Arrays.equals(bytes, that.bytes));
     }
 
     @Override

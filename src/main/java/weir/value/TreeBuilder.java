@@ -11,8 +11,8 @@ public final class TreeBuilder {
     public TreeBuilder put(String name, Value value) {
         members.put(name, value);
         if (!branches.isEmpty()) {
- branches.remove(name);
- }
+            branches.remove(name);
+        }
         return this;
     }
 
