@@ -1,0 +1,78 @@
+package weir.benchmark;
+
+import java.util.SplittableRandom;
+import java.util.function.LongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Seeded messages, each a function of its number. Devices report in turn, each every two seconds. */
+record Load(String name, int devices, long messages, LongFunction<String> fields) {
+    static final long START_MILLIS = 1_735_689_600_000L;
+    private static final String[] METRICS = {"temperature", "humidity", "pressure"};
+
+    static Load plain(String name, int devices, long messages) {
+        return new Load(name, devices, messages, Load::oneMetric);
+    }
+
+    static String oneMetric(long n) {
+        return "\"" + METRICS[(int) (noise(n) % 3)] + "\":" + decimal(n) + ",\"fw\":\"1.4.2\",\"rssi\":-"
+                + (40 + noise(n + 1) % 50) + ",\"site\":\"plant-7\",\"ok\":true";
+    }
+
+    /** Serves both the counters, which start again every half hour, and the sensors. */
+    static Load meters(int devices, long messages) {
+        return new Load("meters", devices, messages, n -> {
+            long step = n / devices % 900;
+            return "\"sensor_name\":\"fuel\",\"value\":" + (3 * step + noise(n) % 3)
+                    + ",\"fw\":\"1.4.2\",\"site\":\"plant-7\",\"ok\":true";
+        });
+    }
+
+    static Load nested(int devices, long messages) {
+        String gateways = IntStream.range(0, 6)
+                .mapToObj(n -> "{\"gateway_id\":\"eui-58a0cbfffe80%04d\",\"channel\":%d,\"rssi\":-97,\"snr\":7.25,"
+                                .formatted(n, n)
+                        + "\"location\":{\"latitude\":45.19345,\"longitude\":5.76718,\"source\":\"REGISTRY\"}}")
+                .collect(Collectors.joining(","));
+        return new Load(
+                "nested",
+                devices,
+                messages,
+                n -> "\"uplink\":{\"rx\":[" + gateways + "],\"decoded\":{" + oneMetric(n) + "}}");
+    }
+
+    static Load wide(int fields, int devices, long messages) {
+        return new Load(
+                "wide" + fields,
+                devices,
+                messages,
+                n -> IntStream.range(0, fields)
+                        .mapToObj(field -> "\"m" + field + "\":" + decimal(n + field))
+                        .collect(Collectors.joining(",")));
+    }
+
+    String key(long n) {
+        return "dev-" + (1_000_000 + n % devices);
+    }
+
+    /** Up to four seconds late. */
+    long time(long n) {
+        return START_MILLIS + 4000 + n * 2000 / devices - noise(n + 7) % 4000;
+    }
+
+    String json(long n) {
+        return message(key(n), time(n), fields.apply(n));
+    }
+
+    static String message(String device, long time, String fields) {
+        return "{\"device_id\":\"" + device + "\",\"ts\":" + time + "," + fields + "}";
+    }
+
+    static long noise(long n) {
+        return new SplittableRandom(n).nextInt(Integer.MAX_VALUE);
+    }
+
+    private static double decimal(long n) {
+        return noise(n + 3) % 10_000 / 100.0;
+    }
+}
