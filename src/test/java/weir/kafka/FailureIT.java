@@ -21,16 +21,21 @@ class FailureIT {
         // A member that is expected back need not wait for its own session to end.
         rig.variable("KAFKA_GROUP_INSTANCE_ID", "only");
         Load load = new Load(rig);
-        for (int kill = 0; kill < 3; kill++) {
+        // Only after the clean stop has RocksDB written anything, so the later kills find state that is on disk but stale.
+        for (int round = 0; round < 4; round++) {
             WeirProcess doomed = rig.serve(Load.CONFIG);
             doomed.awaitReady();
             load.awaitProgress();
-            load.awaitProgress();
-            doomed.kill();
+            if (round == 1) {
+                assertThat(doomed.stop()).isZero();
+            } else {
+                load.awaitProgress();
+                doomed.kill();
+            }
         }
-        rig.serve(Load.CONFIG);
-        load.awaitProgress();
+        WeirProcess last = rig.serve(Load.CONFIG);
         load.verify();
+        assertThat(last.log()).doesNotContain("corrupted");
     }
 
     @Test

@@ -65,7 +65,7 @@ final class Load implements AutoCloseable {
             }
             records.add(in.record(second % PARTITIONS, null, "broken " + second));
             in.send(records);
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
         }
         return second;
     }
@@ -77,7 +77,7 @@ final class Load implements AutoCloseable {
     /** Waits until the service has committed more. */
     void awaitProgress() {
         int before = deadLetters.messages().size();
-        deadLetters.awaitMessages(before + 100);
+        deadLetters.awaitMessages(before + 50);
     }
 
     /** Ends the load, and waits until every figure is exact and each bad message has one dead letter. */
