@@ -27,8 +27,10 @@ public final class Logging extends ContextAwareBase implements Configurator {
             "io.micrometer");
 
     /** Kafka warns of these in the normal course of things, through loggers that have real warnings too. */
-    private static final List<String> ROUTINE =
-            List.of("left). Error: CONCURRENT_TRANSACTIONS", "left). Error: OUT_OF_ORDER_SEQUENCE_NUMBER", "Performing controller activation");
+    private static final List<String> ROUTINE = List.of(
+            "left). Error: CONCURRENT_TRANSACTIONS",
+            "left). Error: OUT_OF_ORDER_SEQUENCE_NUMBER",
+            "Performing controller activation");
 
     @Override
     public ExecutionStatus configure(LoggerContext logs) {

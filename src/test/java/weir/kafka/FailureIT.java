@@ -21,7 +21,8 @@ class FailureIT {
         // A member that is expected back need not wait for its own session to end.
         rig.variable("KAFKA_GROUP_INSTANCE_ID", "only");
         Load load = new Load(rig);
-        // Only after the clean stop has RocksDB written anything, so the later kills find state that is on disk but stale.
+        // Only after the clean stop has RocksDB written anything, so the later kills find state that is on disk but
+        // stale.
         for (int round = 0; round < 4; round++) {
             WeirProcess doomed = rig.serve(Load.CONFIG);
             doomed.awaitReady();
