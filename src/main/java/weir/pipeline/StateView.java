@@ -84,6 +84,11 @@ public final class StateView {
         return false;
     }
 
+    /** Of the series' newest reading. It costs far less than its row. */
+    public long newestTime(SeriesKey key, byte[] head) {
+        return Series.read(key, workspace, head).newest;
+    }
+
     /** Its merged fields, or the row of its last window. Null if the series has just been forgotten. */
     public @Nullable Newest newest(SeriesKey key, byte[] head) {
         return steadily(key, head, series -> {

@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
@@ -33,6 +34,7 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
     /** The member of an item that is the row itself. The others say what it is. */
     public static final String ROW = "row";
 
+    private static final int MOST_SERIES_VISITED = 10_000;
     private static final int PLACE_BYTES = 2 * Long.BYTES;
 
     private PipelineSettings pipeline() {
@@ -64,14 +66,17 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
         if (hasState) {
             return question((shard, page) -> {
                 StateView state = shard.state();
-                selector.walk(
-                        state::series, start, (series, head) -> addLatest(page, series, state.newest(series, head)));
+                walkSome(
+                        state::series,
+                        page,
+                        (series, head) -> !range.holds(state.newestTime(series, head))
+                                || addLatest(page, series, state.newest(series, head)));
             });
         }
         selector.schema().requireArchive();
         return question((shard, page) -> {
             ArchiveReader archive = shard.archive();
-            selector.walk(archive::series, start, (series, listed) -> {
+            walkSome(archive::series, page, (series, listed) -> {
                 archive.scan(series, new Interval(Times.NEVER, Times.NEVER), name -> true, (block, at) -> {
                     Interval time = new Interval(block.start(at), block.end(at));
                     return addLatest(
@@ -81,6 +86,18 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
                 });
                 return page.next() == null;
             });
+        });
+    }
+
+    /** A search for the few silent ones among a million series takes many short pages, and not one that times out. */
+    private void walkSome(Selector.Index index, Page page, BiPredicate<SeriesKey, byte[]> visitor) {
+        int[] visited = {0};
+        selector.walk(index, start, (series, stored) -> {
+            if (visited[0]++ == MOST_SERIES_VISITED) {
+                page.endAt(series.bytes());
+                return false;
+            }
+            return visitor.test(series, stored);
         });
     }
 

@@ -42,7 +42,8 @@ public final class Page implements Part<Page> {
         return next == null;
     }
 
-    private void endAt(byte[] position) {
+    /** What lies there and beyond is left to the next page. */
+    void endAt(byte[] position) {
         if (next == null || Arrays.compareUnsigned(position, next) < 0) {
             next = position;
             Collection<Fields> beyond = items.tailMap(position, true).values();

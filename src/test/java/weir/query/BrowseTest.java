@@ -75,4 +75,23 @@ class BrowseTest {
         assertThat(all(rows, new Selector(rows.schema, Map.of(), ""), Browse::latest, "row.v"))
                 .containsExactly("2", "null", "5");
     }
+
+    @Test
+    void aSearchAmongManySeriesComesInShortPagesAndMissesNone() {
+        StringBuilder lines = new StringBuilder();
+        for (int meter = 10_000; meter < 43_000; meter++) {
+            lines.append(line(meter, meter % 14_000 == 0 ? 0 : 90, 91, "'v':1"));
+        }
+        Archived rows = new Archived("input: {key: [meter], time: start}", lines.toString());
+        Selector any = new Selector(rows.schema, Map.of(), "");
+        Page first = rows.page(new Browse(any, HOUR, new byte[0], 100).latest());
+        Page second = rows.page(new Browse(any, HOUR, first.next(), 100).latest());
+        assertThat(first.items())
+                .map(item -> Path.parse("key.meter").in(item).text())
+                .containsExactly("14000", "28000");
+        assertThat(second.items())
+                .map(item -> Path.parse("key.meter").in(item).text())
+                .containsExactly("42000");
+        assertThat(second.next()).isNull();
+    }
 }
