@@ -1,6 +1,7 @@
 package weir.http;
 
 import io.javalin.http.Context;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -9,6 +10,9 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import weir.config.ServiceSettings;
+import weir.file.Format;
+import weir.file.RowWriter;
+import weir.kafka.RecentDeadLetters;
 import weir.kafka.Service;
 import weir.pipeline.PipelineSettings;
 import weir.query.Answer;
@@ -29,6 +33,7 @@ final class Api {
 
     private final Service service;
     private final Turns turns = new Turns();
+    private final Trials trials = new Trials();
     private final Gatherer gatherer;
     private final Overview overview;
 
@@ -61,8 +66,22 @@ final class Api {
             if (!found.part().knowsAllColumns() && question.selector().exactly() != null) {
                 found = gatherer.gather(ask, question, true, turn);
             }
-            HttpServer.json(request, Answer.of(found.part()).toFields().with("as_of", asOf(found)));
+            Answer answer = Answer.of(found.part());
+            if ("text/csv".equalsIgnoreCase(request.header("Accept"))) {
+                request.contentType("text/csv; charset=utf-8").result(csv(answer));
+            } else {
+                HttpServer.json(request, answer.toFields().with("as_of", asOf(found)));
+            }
         }
+    }
+
+    private static byte[] csv(Answer answer) {
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        try (RowWriter out = Format.CSV.writer(text, false)) {
+            answer.rows().forEach(out::write);
+            out.finish();
+        }
+        return text.toByteArray();
     }
 
     /** From the bottom up, as changes travel. */
@@ -101,6 +120,19 @@ final class Api {
                             .put("as_of", asOf(found))
                             .build());
         }
+    }
+
+    void deadLetters(Context request) {
+        RecentDeadLetters search = LetterParameters.search(request.queryParamMap(), service.settings());
+        try (Turns.Turn turn = turns.begin(false)) {
+            // It mostly waits for the broker.
+            turn.standBack();
+            HttpServer.json(request, search.find(service.settings()));
+        }
+    }
+
+    void trial(Context request) throws IOException {
+        HttpServer.json(request, trials.answer(body(request, MOST_BYTES)));
     }
 
     void partForPeer(Context request) throws IOException {

@@ -28,7 +28,7 @@ import weir.value.Json;
 import weir.value.Mistake;
 import weir.value.Value;
 
-/** A service's health, metrics and API over HTTP. */
+/** A service's health, metrics, API and console over HTTP. */
 public final class HttpServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HttpServer.class);
     private static final String PIPELINE = "/api/pipelines/{name}";
@@ -75,6 +75,8 @@ public final class HttpServer implements AutoCloseable {
 
     private List<Route> routes() {
         return List.of(
+                new Route(HandlerType.GET, "/", Pages::index),
+                new Route(HandlerType.GET, "/console/{file}", Pages::file),
                 new Route(
                         HandlerType.GET,
                         "/health/live",
@@ -109,6 +111,11 @@ public final class HttpServer implements AutoCloseable {
                         HandlerType.POST,
                         PIPELINE + "/query",
                         context -> api(context).query(context)),
+                new Route(
+                        HandlerType.GET,
+                        "/api/dead-letters",
+                        context -> api(context).deadLetters(context)),
+                new Route(HandlerType.POST, "/api/try", context -> api(context).trial(context)),
                 new Route(
                         HandlerType.POST, Gatherer.PATH, context -> api(context).partForPeer(context)),
                 new Route(

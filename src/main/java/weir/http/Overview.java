@@ -102,6 +102,8 @@ final class Overview {
                         "columns",
                         Answer.texts(
                                 schema.columns().stream().map(Path::toString).toList()))
+                .put("own_columns", ColumnRoles.own(schema))
+                .put("figures", ColumnRoles.figures(schema))
                 .put("has_spans", Value.Bool.of(pipeline.hasWindowedRows()))
                 .put("span", text(schema.usualSpan()))
                 .put("retention", text(pipeline.archive()))

@@ -75,6 +75,7 @@ final class Gate {
                     "holes",
                     text + (count > listed.size() ? "\n  and " + (count - listed.size()) + " more" : ""),
                     Fields.EMPTY
+                            .with("range", Coverage.show(found.query.range()))
                             .with("series_count", Num.of(count))
                             .with("series", new Value.Items(List.copyOf(listed))));
         }

@@ -2,6 +2,7 @@ package weir.query;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import weir.message.TimeSettings;
@@ -33,6 +34,11 @@ public final class Schema {
         output = pipeline.output();
         keyNames = pipeline.keyNames();
         columns = listed.stream().filter(this::isKept).map(this::renamed).toList();
+    }
+
+    /** Where a row shows the field, unless {@code output} drops it. */
+    public Optional<Path> columnOf(Path field) {
+        return Optional.of(field).filter(this::isKept).map(this::renamed);
     }
 
     private boolean isKept(Path field) {

@@ -7,6 +7,23 @@ info:
     only on loopback.
 security: [{token: []}, {}]
 paths:
+  /:
+    get:
+      summary: The console
+      security: []
+      responses:
+        "200": {description: Its page., content: {text/html: {}}}
+        "403": {$ref: "#/components/responses/Forbidden"}
+  /console/{file}:
+    get:
+      summary: The console's scripts and styles
+      security: []
+      parameters:
+        - {name: file, in: path, required: true, schema: {type: string}}
+      responses:
+        "200": {description: The file.}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {description: There is no such file.}
   /health/live:
     get:
       summary: Whether the process is alive
@@ -139,8 +156,9 @@ paths:
           application/yaml: {schema: {$ref: "#/components/schemas/Query"}}
       responses:
         "200":
-          description: The figures.
+          description: The figures. With Accept text/csv, only the rows, as --format csv prints them.
           content:
+            text/csv: {}
             application/json:
               schema:
                 type: object
@@ -178,12 +196,80 @@ paths:
                 properties:
                   error: {type: string}
                   reason: {type: string, enum: [holes, no_series, cut_row, too_many_rows]}
+                  range: {$ref: "#/components/schemas/Stretch", description: For holes.}
                   series_count: {type: integer, description: For holes.}
                   series: {type: array, items: {$ref: "#/components/schemas/Shortfall"}, description: The first 1000 of them.}
                   key: {$ref: "#/components/schemas/Key", description: For cut_row.}
                   row: {$ref: "#/components/schemas/Stretch", description: For cut_row.}
         "413":
           description: The query is larger than 1 MiB.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /api/dead-letters:
+    get:
+      summary: The newest dead letters of this service's pipelines
+      parameters:
+        - {name: pipeline, in: query, schema: {type: string}}
+        - {name: reason, in: query, schema: {type: string}}
+        - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500, default: 100}}
+      responses:
+        "200":
+          description: The letters, newest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [topic, letters, searched, complete]
+                properties:
+                  topic: {type: string}
+                  letters: {type: array, items: {$ref: "#/components/schemas/DeadLetter"}}
+                  searched: {type: integer, description: How many were read from the topic's end.}
+                  complete: {type: boolean, description: False if a limit of the search ended it.}
+        "400": {$ref: "#/components/responses/Mistake"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /api/try:
+    post:
+      summary: The rows of a config's last pipeline over some messages
+      description: It runs in memory, and reads no topic, file or variable.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [config, messages]
+              properties:
+                config: {type: string}
+                messages: {type: string, description: JSON lines or documents.}
+                stream: {type: boolean, default: false, description: Whether to give each revision.}
+      responses:
+        "200":
+          description: What became of the messages.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [rows, messages, rejections, warnings]
+                properties:
+                  rows: {type: array, items: {type: object}}
+                  messages: {$ref: "#/components/schemas/Counts"}
+                  rejections:
+                    type: array
+                    items:
+                      type: object
+                      required: [reason, detail, line]
+                      properties:
+                        reason: {type: string}
+                        detail: {type: string}
+                        line: {type: [integer, "null"], description: Null for a row that a roll-up has read.}
+                  warnings: {$ref: "#/components/schemas/Texts"}
+        "400": {$ref: "#/components/responses/Mistake"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "413":
+          description: The request is larger than 1 MiB.
           content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
         "503": {$ref: "#/components/responses/Unavailable"}
 components:
@@ -202,7 +288,7 @@ components:
     from: {name: from, in: query, description: The first time of the range., schema: {type: string}}
     to: {name: to, in: query, description: The first time after it., schema: {type: string}}
     zone: {name: zone, in: query, description: For ends that name no offset., schema: {type: string, default: UTC}}
-    limit: {name: limit, in: query, description: A page of large rows has fewer., schema: {type: integer, minimum: 1, maximum: 10000, default: 1000}}
+    limit: {name: limit, in: query, description: A page may have fewer or none and still not be the last., schema: {type: integer, minimum: 1, maximum: 10000, default: 1000}}
     page: {name: page, in: query, description: What the page before gave as next., schema: {type: string}}
   responses:
     Readiness:
@@ -273,9 +359,25 @@ components:
         missing_intervals: {type: [integer, "null"]}
         hole_count: {type: integer}
         holes: {type: array, items: {$ref: "#/components/schemas/Stretch"}, description: The first 20.}
+    DeadLetter:
+      type: object
+      required: [time, reason, detail, pipeline, topic, partition, offset, key, message, bytes, partial, truncated]
+      properties:
+        time: {$ref: "#/components/schemas/Time"}
+        reason: {type: string}
+        detail: {type: string}
+        pipeline: {type: string}
+        topic: {type: string, description: "With partition and offset, where the message was."}
+        partition: {type: string}
+        offset: {type: string}
+        key: {type: [string, "null"]}
+        message: {type: [string, "null"], description: Its first 2 KiB as UTF-8.}
+        bytes: {type: integer, description: The size of the letter's value.}
+        partial: {type: boolean, description: Whether some of the message counted.}
+        truncated: {type: boolean, description: Whether the message was longer than it is here.}
     Pipeline:
       type: object
-      required: [name, stages, topics, rolls_up, output_topic, key, columns, has_spans, span, retention, ready, detail, lag_seconds, counts]
+      required: [name, stages, topics, rolls_up, output_topic, key, columns, own_columns, figures, has_spans, span, retention, ready, detail, lag_seconds, counts]
       properties:
         name: {type: string}
         stages: {$ref: "#/components/schemas/Texts"}
@@ -284,6 +386,17 @@ components:
         output_topic: {type: [string, "null"]}
         key: {$ref: "#/components/schemas/Texts"}
         columns: {$ref: "#/components/schemas/Texts", description: Those that the config names. Rows may have more.}
+        own_columns:
+          description: The column of each key field, and of revision and a row's other own fields, unless output drops it.
+          type: object
+          additionalProperties: {type: string}
+        figures:
+          description: The aggregates. A * in the column and the input stands for the name of a field.
+          type: array
+          items:
+            type: object
+            required: [column, function, input]
+            properties: {column: {type: string}, function: {type: string}, input: {type: string}}
         has_spans: {type: boolean}
         span: {type: [string, "null"], description: The window's size or the input's interval.}
         retention: {type: [string, "null"], description: Null without an archive.}

@@ -1,0 +1,68 @@
+package weir.http;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import weir.aggregate.Aggregate;
+import weir.aggregate.Call;
+import weir.pipeline.PipelineSettings;
+import weir.query.Schema;
+import weir.row.Row;
+import weir.value.Fields;
+import weir.value.Path;
+import weir.value.Value;
+
+/** Tells a reader of rows what their columns mean, under the names that {@code output} has left them. */
+final class ColumnRoles {
+    private ColumnRoles() {}
+
+    /** From each field that says which row it is, to its column. */
+    static Fields own(Schema schema) {
+        PipelineSettings pipeline = schema.pipeline();
+        List<String> names = new ArrayList<>(schema.keyNames());
+        names.addAll(
+                pipeline.hasWindowedRows()
+                        ? List.of(Row.WINDOW_START, Row.WINDOW_END, Row.REVISION)
+                        : List.of(Row.TIME));
+        if (pipeline.cycles() != null) {
+            names.addAll(List.of(Row.CYCLE_START, Row.CYCLE_END, Row.RESET));
+        }
+        if (pipeline.window() != null && pipeline.input().hasSpans()) {
+            names.add(Row.COVERED);
+        }
+        Fields.Builder columns = new Fields.Builder();
+        for (String name : names) {
+            schema.columnOf(Path.of(name)).ifPresent(column -> columns.put(name, dotted(column)));
+        }
+        return columns.build();
+    }
+
+    /** Each aggregate's column, function and input. */
+    static Value figures(Schema schema) {
+        List<Aggregate> all = new ArrayList<>(schema.pipeline().allAggregates());
+        if (schema.pipeline().sensors() != null && schema.pipeline().window() != null) {
+            for (String function : List.of("avg", "min", "max")) {
+                all.add(Aggregate.parse("calibrated_volume_" + function, function + "(calibrated_volume)"));
+            }
+        }
+        List<Value> figures = new ArrayList<>();
+        for (Aggregate aggregate : all) {
+            Call call = aggregate.call();
+            schema.columnOf(aggregate.output())
+                    .ifPresent(column -> figures.add(Fields.EMPTY
+                            .with("column", dotted(column))
+                            .with("function", new Value.Text(call.function().label()))
+                            .with("input", dotted(call.wildcard() ? call.input().then("*") : call.input()))));
+        }
+        return new Value.Items(figures);
+    }
+
+    /** As the header of a CSV has it. */
+    private static Value dotted(Path path) {
+        return new Value.Text(IntStream.range(0, path.depth())
+                .mapToObj(at -> path.steps().get(at))
+                .map(step -> step.name() == null ? String.valueOf(step.index()) : step.name())
+                .collect(Collectors.joining(".")));
+    }
+}

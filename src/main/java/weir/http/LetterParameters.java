@@ -1,0 +1,44 @@
+package weir.http;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import weir.config.ServiceSettings;
+import weir.config.yaml.Scalars;
+import weir.kafka.RecentDeadLetters;
+import weir.message.Rejection;
+import weir.pipeline.PipelineSettings;
+import weir.value.Mistake;
+import weir.value.Wording;
+
+/** Reads the parameters of {@code /api/dead-letters}. One that is unknown is refused. */
+final class LetterParameters {
+    private static final int USUAL_LIMIT = 100;
+    private static final int HIGHEST_LIMIT = 500;
+
+    private LetterParameters() {}
+
+    static RecentDeadLetters search(Map<String, List<String>> given, ServiceSettings settings) {
+        Set<String> pipelines =
+                settings.pipelines().stream().map(PipelineSettings::name).collect(Collectors.toSet());
+        String reason = null;
+        int limit = USUAL_LIMIT;
+        for (Map.Entry<String, List<String>> parameter : given.entrySet()) {
+            String text = String.join(",", parameter.getValue());
+            try {
+                switch (parameter.getKey()) {
+                    case "pipeline" ->
+                        pipelines = Set.of(settings.pipeline(text).name());
+                    case "reason" ->
+                        reason = Scalars.choice(text, Rejection.Reason.values()).label();
+                    case "limit" -> limit = Scalars.integer(text, 1, HIGHEST_LIMIT);
+                    default -> throw new Mistake("there is no such parameter; there are pipeline, reason, limit");
+                }
+            } catch (Mistake e) {
+                throw new Mistake(Wording.quote(parameter.getKey()) + ": " + e.getMessage());
+            }
+        }
+        return new RecentDeadLetters(pipelines, reason, limit);
+    }
+}

@@ -1,0 +1,76 @@
+package weir.http;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import weir.query.Unavailable;
+import weir.value.Fields;
+import weir.value.Json;
+import weir.value.Mistake;
+import weir.value.Times;
+import weir.value.Value;
+import weir.value.Wording;
+
+/** Runs one {@link Trial} at a time, on a thread of its own, so that a request ends on time even if one step does not. */
+final class Trials {
+    private static final List<String> MEMBERS = List.of("config", "messages", "stream");
+
+    private final Semaphore place = new Semaphore(1, true);
+
+    /** @param body of the request */
+    Fields answer(byte[] body) {
+        Fields request = read(body);
+        try {
+            if (!place.tryAcquire(2, TimeUnit.SECONDS)) {
+                throw new Unavailable("Try runs one request at a time, and another is in progress");
+            }
+            FutureTask<Fields> work = new FutureTask<>(() -> run(request));
+            Thread thread = new Thread(work, "weir-try");
+            thread.setDaemon(true);
+            thread.start();
+            return work.get(TrialLimits.TIME.toSeconds() + 1, TimeUnit.SECONDS);
+        } catch (TimeoutException e) {
+            throw TrialLimits.tooSlow();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof Mistake mistake ? mistake : new IllegalStateException(e.getCause());
+        } catch (InterruptedException e) {
+            throw Turns.stopping();
+        }
+    }
+
+    private Fields run(Fields request) {
+        try {
+            boolean stream = request.get("stream") == Value.Bool.TRUE;
+            return new Trial(new TrialLimits(TrialLimits.TIME), stream, Times.of(Instant.now()))
+                    .run(request.get("config").text(), request.get("messages").text());
+        } finally {
+            place.release();
+        }
+    }
+
+    private static Fields read(byte[] body) {
+        Value parsed;
+        try {
+            parsed = Json.parse(body);
+        } catch (Json.Unreadable e) {
+            throw new Mistake("the request cannot be read: " + e.getMessage());
+        }
+        if (!(parsed instanceof Fields request
+                && request.get("config") instanceof Value.Text
+                && request.get("messages") instanceof Value.Text
+                && (request.get("stream").isNull() || request.get("stream") instanceof Value.Bool))) {
+            throw new Mistake("the request must be like {\"config\": TEXT, \"messages\": TEXT, \"stream\": false}");
+        }
+        for (int at = 0; at < request.size(); at++) {
+            if (!MEMBERS.contains(request.name(at))) {
+                throw new Mistake("the request cannot have " + Wording.quote(request.name(at))
+                        + Wording.suggestion(request.name(at), MEMBERS));
+            }
+        }
+        return request;
+    }
+}

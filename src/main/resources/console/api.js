@@ -1,0 +1,62 @@
+// Calls the service. The token lasts as long as the tab, and travels only in a header.
+import { search } from './route.js';
+
+const TOKEN = 'weir.token';
+const PATIENCE = 40_000;
+
+let skew = 0;
+
+/** The service's time, since the browser's clock may be wrong. */
+export const now = () => Date.now() + skew;
+
+export const hasToken = () => sessionStorage.getItem(TOKEN) !== null;
+
+export const setToken = (token) => sessionStorage.setItem(TOKEN, token);
+
+/** Its status is 0 if there was no answer. */
+export class Failure extends Error {
+  constructor(status, body) {
+    super(body.error);
+    this.status = status;
+    this.body = body;
+  }
+}
+
+/** Returns the text of the answer. */
+export async function call(path, { signal, body, accept = 'application/json' }) {
+  const headers = { Accept: accept };
+  if (hasToken()) headers.Authorization = `Bearer ${sessionStorage.getItem(TOKEN)}`;
+  if (body) headers['Content-Type'] = 'application/json';
+  let response, text;
+  try {
+    response = await fetch(`api/${path}`, {
+      method: body ? 'POST' : 'GET',
+      body: body && JSON.stringify(body),
+      headers,
+      signal: AbortSignal.any([signal, AbortSignal.timeout(PATIENCE)]),
+    });
+    text = await response.text();
+  } catch {
+    signal.throwIfAborted();
+    throw new Failure(0, { error: 'It may have stopped, or be out of reach.' });
+  }
+  // The header has whole seconds, so a small difference means nothing.
+  const ahead = Date.parse(response.headers.get('Date')) - Date.now();
+  skew = Math.abs(ahead) > 5000 ? ahead : 0;
+  if (response.status === 401) dispatchEvent(new Event('unauthorized'));
+  if (response.ok) return text;
+  const isJson = response.headers.get('Content-Type')?.includes('json');
+  throw new Failure(response.status, { error: `The answer has the status ${response.status}.`, ...(isJson && parse(text)) });
+}
+
+/** An integer keeps all its digits. */
+const parse = (text) =>
+  JSON.parse(text, (name, value, context) =>
+    typeof value === 'number' && !Number.isSafeInteger(value) && /^-?\d+$/.test(context?.source) ? BigInt(context.source) : value,
+  );
+
+export const get = async (path, parameters, signal) => parse(await call(path + search(parameters), { signal }));
+
+export const post = async (path, body, signal) => parse(await call(path, { signal, body }));
+
+export const under = (pipeline, resource) => `pipelines/${encodeURIComponent(pipeline.name)}/${resource}`;
