@@ -103,7 +103,7 @@ public final class Demo {
                     CompletableFuture.runAsync(service::await, work -> new Thread(work, "weir-demo").start());
             ended.whenComplete((nothing, failure) -> stop());
             if (await(() -> service.health().stream().allMatch(Health::ready))) {
-                notes.say("The service is at http://" + HOST + ":" + http.port() + " and the broker at "
+                notes.say("The console is at http://" + HOST + ":" + http.port() + " and the broker at "
                         + broker.address() + ". Ctrl-C ends both.");
                 show.begin(service);
                 watch(settings);

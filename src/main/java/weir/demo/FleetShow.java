@@ -26,7 +26,7 @@ public final class FleetShow implements Show, SimulatedFleet.Listener {
     private static final String MAIN_TOPIC = "climate-10s";
 
     /** Seconds of readings from before the start, so that slow sensors have values and counters have a past. */
-    private static final int HISTORY = 600;
+    private static final int HISTORY = 900;
 
     private final Notes notes;
     private Path config = Path.of(CONFIG);

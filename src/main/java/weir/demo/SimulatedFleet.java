@@ -35,24 +35,38 @@ final class SimulatedFleet {
     /** Sends what reaches the broker in that second. */
     void play(long second) {
         int step = second < start ? -1 : (int) ((second - start) % ROUND);
+        long ago = start - second;
         for (String room : ROOMS) {
-            if (!room.equals("greenhouse") || step < OFFLINE_FROM || step > OFFLINE_UNTIL) {
+            boolean offline = room.equals("greenhouse") && step >= OFFLINE_FROM && step <= OFFLINE_UNTIL;
+            boolean withoutPower = room.equals("cold-store") && ago > 330 && ago <= 385;
+            if (!offline && !withoutPower) {
                 climate(room, second);
             }
         }
+        past(ago, second);
         mishaps(step, second);
         if (second % 2 == 0) {
             send("totalizers", "line", "filler-1", second, "\"bottles\":" + 5 * ((second - RESET_DELAY) % 60));
         }
         if (second % 10 == 0) {
             send("meters", "meter", "hall", second - 10, "\"wh\":" + (50 + noise(second, 9)));
-            if (step < 50 || step >= 70) {
+            if ((step < 50 || step >= 70) && (ago <= 200 || ago > 240)) {
                 send("meters", "meter", "pumps", second - 10, "\"wh\":" + (20 + noise(second + 1, 5)));
             }
         }
         if (second % 5 == 0) {
             probe("truck-7", second, 3900 - second % 1800 * 2);
             probe("generator", second, 3700 - second % 3600);
+        }
+    }
+
+    /** What went wrong before the start, so that the console has it to show at once. */
+    private void past(long ago, long second) {
+        if (ago > 240) {
+            room("attic", second, "\"temperature\":" + (30 + noise(second, 5) / 4.0));
+        }
+        if (ago == 150 || ago == 460) {
+            room("cold-store", second - 2 * LATENESS, "\"temperature\":9.5");
         }
     }
 

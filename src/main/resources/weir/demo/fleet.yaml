@@ -16,6 +16,8 @@ pipelines:
       grace: 2s                             # a reading that comes later than this corrects the row
     aggregates:
       temperature_avg: avg(temperature)
+      temperature_min: min(temperature)
+      temperature_max: max(temperature)
       readings: count(temperature)
     output: {topic: climate-10s}
 
@@ -37,6 +39,7 @@ pipelines:
     aggregates:
       wh: sum(wh)
     output: {topic: energy-1m}
+    archive: {retention: 1d}                # keeps the rows for queries
 
   # Level probes that send raw counts, which each tank's calibration table turns into litres:
   #   {"device_id":"truck-7","sensor_name":"lls_1","ts":"2026-07-01T08:00:00Z","value":3120}

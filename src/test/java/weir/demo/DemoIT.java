@@ -36,7 +36,8 @@ class DemoIT {
     void showsRowsAndACorrectionAndLeavesNothingBehind() {
         WeirProcess demo = rig.variable("KAFKA_SECURITY_PROTOCOL", "SSL").launch("demo");
         demo.awaitReady();
-        eventually(() -> assertThat(demo.log()).contains("A correction", "readings", "Dead letter, malformed"));
+        eventually(() -> assertThat(demo.log())
+                .contains("The console is at", "A correction", "readings", "Dead letter, malformed"));
         assertThat(demo.stop()).isZero();
 
         List<Fields> late = Messages.jsonLines(demo.output()).stream()
