@@ -4,7 +4,7 @@ import { moment, number, stretch, visible } from './format.js';
 import { numberIn, paint, palette } from './paint.js';
 import uPlot from './uplot.js';
 
-const FONT = '11px system-ui, sans-serif';
+const FONT = '11px Inter, system-ui, sans-serif';
 const DAY = 86_400_000;
 const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 4 });
 
@@ -44,7 +44,7 @@ export class Chart {
       h('figure', { class: 'chart' },
         h('figcaption', {},
           h('b', {}, visible(name)),
-          h('span', { class: 'faint' }, origin && visible(`${origin.function}(${origin.input})`), band && ', from min to max'),
+          h('span', { class: 'faint' }, origin && visible(`${origin.function}(${origin.input})`), band && ' with min and max'),
           this.#readout),
         this.#canvas));
     this.#chart = new uPlot(this.#options(pick), this.#data(), this.#canvas);
@@ -65,7 +65,7 @@ export class Chart {
       ...this.#size(),
       ms: 1,
       tzDate: (time) => uPlot.tzDate(new Date(time), 'Etc/UTC'),
-      padding: [6, 16, 0, 0],
+      padding: [6, 24, 0, 0],
       legend: { show: false },
       cursor: { y: false, points: { show: false }, drag: { setScale: false }, sync: { key: 'series', filters: { pub: (type) => type === 'mousemove' || type === 'mouseleave' } } },
       scales: { x: { range: () => [this.#shown.range.from, this.#shown.range.to] }, y: { range: (chart, low, high) => this.#levels(low, high) } },

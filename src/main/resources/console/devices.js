@@ -2,7 +2,7 @@
 import { get, now, under } from './api.js';
 import { button, check, empty, field, filters, heading, input, select, tag } from './controls.js';
 import { h } from './dom.js';
-import { age, counted, duration, iso, keyName, millis } from './format.js';
+import { age, counted, duration, iso, keyName, millis, stretch } from './format.js';
 import { Region } from './live.js';
 import { chosenPipeline, remember, seriesAddress } from './route.js';
 import { table, valueColumns } from './table.js';
@@ -29,6 +29,8 @@ async function find(pipeline, parameters, page, signal) {
   return { found, next };
 }
 
+const windowOf = ({ from, to, sent }) => from < to && [h('span', { class: 'data faint' }, stretch(from, to), ' '), !sent && tag('open', 'open')];
+
 function list(pipeline, found, silence) {
   const lastReading = (device) => {
     const since = now() - device.newest;
@@ -38,7 +40,7 @@ function list(pipeline, found, silence) {
     { title: pipeline.key.join(' / ') || 'series', kind: 'data key', cell: ({ key }) => h('a', { href: seriesAddress(pipeline, key) }, keyName(key)) },
     { title: 'Last reading', kind: 'age', cell: lastReading },
     ...valueColumns(figureNames(pipeline, found), found),
-    ...(pipeline.has_spans ? [{ title: 'Row', cell: (device) => (device.sent ? 'sent' : tag('open', 'open')) }] : []),
+    { title: pipeline.has_spans ? 'Of the window' : '', kind: 'rest', cell: windowOf },
   ], found, (device) => (now() - device.newest > silence ? 'dim' : null));
 }
 
@@ -78,7 +80,7 @@ export function devices(context) {
   const form = filters((chosen, changed) => show(chosen, [], changed === 'prefix' ? 200 : 0),
     field('Pipeline', select('pipeline', pipelines.map(({ name }) => name), first.name)),
     field('Key starts with', input('prefix', parameters.get('prefix'), { type: 'search', placeholder: 'Press / to search' }), 'wide'),
-    field('Silent after', select('silent', [['', 'three rows'], ...SILENCES], parameters.get('silent') ?? '')),
+    field('Silent after', select('silent', [['', 'automatic'], ...SILENCES], parameters.get('silent') ?? '')),
     check('only', 'Only silent', parameters.has('only')));
   show(Object.fromEntries(new FormData(form)), parameters.getAll('page'));
   return [heading('Devices', 'The newest row of each series'), form, region.element];

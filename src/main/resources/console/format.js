@@ -25,8 +25,8 @@ export function duration(length) {
   if (length < 1000) return `${Math.round(length)}ms`;
   const units = ['d', 'h', 'm', 's'];
   const [large, small] = units.slice(units.findIndex((unit) => length >= UNITS[unit]));
-  const rest = small ? Math.floor((length % UNITS[large]) / UNITS[small]) : 0;
-  return `${Math.floor(length / UNITS[large])}${large}${rest ? ` ${rest}${small}` : ''}`;
+  const rest = small && length < 10 * UNITS.d ? Math.floor((length % UNITS[large]) / UNITS[small]) : 0;
+  return `${number(Math.floor(length / UNITS[large]))}${large}${rest ? ` ${rest}${small}` : ''}`;
 }
 
 export function age(length) {

@@ -1,7 +1,7 @@
 // Draws windows on a chart's canvas, each across the time that it covers.
 import { colours } from './theme.js';
 
-export const palette = () => colours('accent', 'band', 'corrected', 'bad', 'reset', 'faint', 'grid', 'hatch', 'surface');
+export const palette = () => colours('accent', 'band', 'corrected', 'bad', 'reset', 'faint', 'grid', 'hatch');
 
 /** The window's number in that column, or null. */
 export function numberIn(window, name) {
@@ -55,8 +55,9 @@ export function paint(chart, { plot, windows, gaps }, colour) {
     const stroke = window.revision > 0 ? colour.corrected : colour.accent;
     const inset = plot.bars && right - left > 6 * dot ? dot : 0;
     const dashes = window.sent ? [] : [3, 3];
-    if (plot.bars) fill(colour.band, window.sent ? 1 : 0.4, left + inset, right - inset, level, y(0));
-    if (low != null && high != null) fill(colour.band, window.sent ? 1 : 0.4, left, right, y(high), y(low));
+    const [shade, alpha] = window.revision > 0 ? [colour.corrected, 0.25] : [colour.band, window.sent ? 1 : 0.4];
+    if (plot.bars) fill(shade, alpha, left + inset, right - inset, level, y(0));
+    if (low != null && high != null) fill(shade, alpha, left, right, y(high), y(low));
     if (window.short && plot.bars) hatch(colour.bad, left + inset, right - inset, Math.min(level, y(0)), Math.max(level, y(0)));
     const previous = before && numberIn(before, plot.name);
     // Rows without a span are points, and nothing is known of the time between them.
@@ -68,7 +69,7 @@ export function paint(chart, { plot, windows, gaps }, colour) {
   function marks(window) {
     const [left, right] = [x(window.from), x(window.to)];
     if (window.revision > 0) {
-      fill(colour.corrected, 0.1, left, right, box.top, bottom);
+      fill(colour.corrected, 0.07, left, right, box.top, bottom);
       disc(colour.corrected, 3, (left + right) / 2, box.top + 5 * dot);
     }
     if (window.reset) {

@@ -1,6 +1,7 @@
 // The query form, and the query that its values stand for.
 import { button, check, field, input, select } from './controls.js';
 import { h } from './dom.js';
+import { visible } from './format.js';
 
 const OPS = ['eq', 'ne', 'lt', 'le', 'gt', 'ge', 'in', 'not_in', 'like', 'matches', 'exists', 'missing'];
 
@@ -52,12 +53,12 @@ function conditionRow({ field: name, op, value }) {
   return row;
 }
 
-export function queryForm(pipelines, pipeline, values) {
+export function queryForm(pipelines, pipeline, columns, values) {
   const text = (name, attributes) => input(name, values.get(name), attributes);
   const conditions = h('div', {}, conditionsIn(values).map(conditionRow));
   const add = () => conditions.appendChild(conditionRow({ field: '', op: 'eq', value: '' })).querySelector('input').focus();
   return h('form', { class: 'query panel' },
-    h('datalist', { id: 'columns' }, pipeline.columns.map((value) => h('option', { value }))),
+    h('datalist', { id: 'columns' }, columns.map((value) => h('option', { value }))),
     h('div', { class: 'filters' },
       field('Pipeline', select('pipeline', pipelines.map(({ name }) => name), pipeline.name)),
       field('Figures', text('aggregates', { required: true, placeholder: 'sum(kwh), max(power), count()' }), 'wide'),
@@ -65,12 +66,12 @@ export function queryForm(pipelines, pipeline, values) {
     h('div', { class: 'filters' },
       field('From', text('from', { placeholder: '2026-07-01T00:00', size: 22 })),
       field('To, not included', text('to', { placeholder: '2026-08-01T00:00', size: 22 })),
-      field('Zone of these', text('zone', { placeholder: 'UTC', size: 14 })),
-      field('Count holes in', text('expected_interval', { placeholder: pipeline.span ?? 'rows', size: 10 })),
+      field('Their zone', text('zone', { placeholder: 'UTC', size: 14 })),
+      field('Expected interval', text('expected_interval', { placeholder: pipeline.span ?? 'rows', size: 10 })),
       check('guard', 'No figure unless gap-free', values.has('guard'))),
     conditions,
     h('div', { class: 'actions' },
       h('button', { class: 'primary' }, 'Run'),
       button('Add a condition', add),
-      h('span', { class: 'faint' }, 'Columns: ', h('span', { class: 'data' }, pipeline.columns.join(', ')))));
+      h('span', { class: 'faint' }, 'Columns: ', h('span', { class: 'data' }, visible(columns.join(', '))))));
 }

@@ -11,20 +11,19 @@ import { rowTable } from './table.js';
 import { plotsOf, windowsOf } from './windows.js';
 
 const MOST_LISTED = 1000;
+const MOST_COLUMNS = 60;
 const SUGGESTED_ROWS = 10;
 
 /** A query to start from: a figure over the last whole rows of some series. */
-async function suggestion(pipeline, signal) {
+async function suggestion(pipeline, latest, signal) {
   const values = new URLSearchParams({ aggregates: 'count()', group_by: pipeline.key.map((name) => pipeline.own_columns[name]).filter(Boolean).join(', ') });
-  const [latest] = windowsOf(pipeline, await get(under(pipeline, 'latest'), { limit: 1 }, signal));
   if (!latest) return values;
   const [plot] = plotsOf(pipeline, [latest]);
   if (plot) values.set('aggregates', `${plot.bars || !plot.origin ? 'sum' : 'avg'}(${plot.name}), count()`);
   if (!pipeline.has_spans) return values;
   const range = { from: iso(latest.start - SUGGESTED_ROWS * (latest.end - latest.start)), to: iso(latest.start) };
   const [first] = (await get(under(pipeline, 'rows'), { ...keyParameters(latest.key), ...range, limit: 1 }, signal)).about;
-  if (first) Object.entries({ from: first.start, to: range.to, guard: 'on' }).forEach(([name, value]) => values.set(name, value));
-  return values;
+  return first ? new URLSearchParams({ ...Object.fromEntries(values), from: first.start, to: range.to, guard: 'on' }) : values;
 }
 
 /** The service writes the CSV, just as the command line does. */
@@ -79,8 +78,10 @@ export function query(context) {
   const show = (values) => result.show((running) => run(pipeline, queryOf(values), running));
 
   top.show(async (running) => {
-    const values = parameters.has('aggregates') ? parameters : await suggestion(pipeline, running);
-    const form = queryForm(archived, pipeline, values);
+    const [latest] = windowsOf(pipeline, await get(under(pipeline, 'latest'), { limit: 1 }, running));
+    const values = parameters.has('aggregates') ? parameters : await suggestion(pipeline, latest, running);
+    const columns = [...new Set([...pipeline.columns, ...(latest?.values.keys() ?? [])])].slice(0, MOST_COLUMNS);
+    const form = queryForm(archived, pipeline, columns, values);
     form.elements.pipeline.onchange = ({ target }) => (location.hash = address('query', { pipeline: target.value }));
     form.onsubmit = (event) => {
       event.preventDefault();

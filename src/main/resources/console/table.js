@@ -55,5 +55,6 @@ export function table(label, columns, items, kindOf = () => null) {
 /** Rows just as the service gave them. */
 export function rowTable(label, rows, names) {
   const items = rows.map((row) => ({ values: names ? new Map(Object.entries(row)) : flatten(row) }));
-  return table(label, valueColumns(names ?? namesIn(items.map((item) => item.values)), items, true), items);
+  const columns = valueColumns(names ?? namesIn(items.map((item) => item.values)), items, true);
+  return table(label, [...columns, { kind: 'rest', cell: () => null }], items);
 }

@@ -150,7 +150,7 @@ class ConsoleIT {
 
     private void series() throws IOException {
         browser.find("td.key a").sendKeys(Keys.ENTER);
-        browser.sees("main", "19 rows", "1 gap", "avg(t), from min to max", "has no archive");
+        browser.sees("main", "19 rows", "1 gap", "avg(t) with min and max", "has no archive");
         browser.sees("tr.gap", "2020-07-01 00:07:00 – 00:08:00");
         assertThat(browser.texts(".chart")).hasSize(1);
         rooms.send("hall", room("hall", 10, 39));
