@@ -30,11 +30,15 @@ final class Scheduler {
 
     /** @param lead how far the clock of the device that caused the change runs ahead */
     void changed(Series series, Window window, long lead, long now) {
+        window.unsentSince = window.unsent && window.unsentSince != 0 ? window.unsentSince : now;
         markUnsent(series, window);
         if (workspace.isLive()) {
             window.lead = lead;
             long natural = naturalDue(series, window);
-            long quiet = now + (QUIET << Math.min(window.quietSends, MOST_DOUBLINGS));
+            int doublings = Math.min(window.quietSends, MOST_DOUBLINGS);
+            // A key whose clock is stuck is never quiet, and never moves past its window either.
+            long stuck = Math.min(2 * (window.interval.length() + series.rhythm.delay()) + Times.MINUTE, Times.DAY);
+            long quiet = Math.min(now + (QUIET << doublings), Math.max(now, window.unsentSince + (stuck << doublings)));
             window.dueAt = natural > now && window.quietSends == 0 ? natural : Math.max(natural, quiet);
             wake(series, window.dueAt);
         }
@@ -46,6 +50,7 @@ final class Scheduler {
             markUnsent(series, window);
             window.lead = lead;
             window.dueAt = naturalDue(series, window);
+            window.unsentSince = 0;
         }
     }
 

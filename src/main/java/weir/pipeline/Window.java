@@ -45,6 +45,9 @@ final class Window extends Shelf.Item<Interval> {
     /** The horizon at which it is sent if its key stays quiet. */
     long dueAt;
 
+    /** The wall time of its oldest unsent reading; 0 if it has only changed with another window. */
+    long unsentSince;
+
     /** How far ahead of the wall clock the reading was that last changed it. */
     long lead;
 
@@ -109,7 +112,11 @@ final class Window extends Shelf.Item<Interval> {
             out.fixed(inherited);
         }
         out.flag(unsent).flag(passed).flag(forgotten).flag(timed).flag(published);
-        out.count(readings).signed(dueAt).count(lead).count(quietSends);
+        out.count(readings)
+                .signed(dueAt)
+                .signed(unsent ? dueAt - unsentSince : 0)
+                .count(lead)
+                .count(quietSends);
         out.count(restsUntil).count(forgetAt).count(nextRevision).fixed(sent).value(groups);
     }
 
@@ -128,6 +135,7 @@ final class Window extends Shelf.Item<Interval> {
         window.published = in.flag();
         window.readings = in.count();
         window.dueAt = in.signed();
+        window.unsentSince = window.dueAt - in.signed();
         window.lead = in.count();
         window.quietSends = in.below(Integer.MAX_VALUE);
         window.restsUntil = in.count();

@@ -58,6 +58,14 @@ class QuietKeyTest {
     }
 
     @Test
+    void aStuckClockThatNeverPausesStillGetsARow() {
+        for (int reading = 0; reading < 240; reading++) {
+            live.read(-86_400, 1).pass("1s");
+        }
+        assertThat(live.news()).singleElement().asString().startsWith("-86400 0 ");
+    }
+
+    @Test
     void aReplayGivesNoEarlyRowsHoweverSlowlyItIsRead() {
         for (int second = 0; second < 150; second += 10) {
             live.read(second - 86_400, 1).harness.skip("1m").tick(Harness.START);
