@@ -190,6 +190,9 @@ final class Installer {
             if (live != null && live.unsent) {
                 workspace.clocks().open.closed();
             }
+            if (live != null && live.unsent) {
+                workspace.clocks().open.closed();
+            }
             window.takeSendingFrom(live != null ? live : unknown(window.interval));
             window.sent = window.sent == 0 ? 0 : Publisher.ANOTHER_ROW;
             window.passed |= window.interval.end() + series.rhythm.delay() <= Math.max(series.newest, slice.newest());

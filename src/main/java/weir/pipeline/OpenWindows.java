@@ -21,9 +21,8 @@ final class OpenWindows {
         count++;
     }
 
-    /** State that was stored without a count has windows that were never added. */
     void closed() {
-        count = Math.max(0, count - 1);
+        count--;
     }
 
     long count() {
@@ -31,9 +30,11 @@ final class OpenWindows {
     }
 
     void flush() {
-        if (count != saved) {
+        if (count != saved && count == 0) {
+            store.delete(Keys.OPEN_WINDOWS);
+        } else if (count != saved) {
             store.put(Keys.OPEN_WINDOWS, Encoder.versioned().count(count).toBytes());
-            saved = count;
         }
+        saved = count;
     }
 }
