@@ -28,6 +28,12 @@ import weir.row.RowFitter;
  * is one task with one store, and a reading that is already in its series' partition takes no detour.
  */
 final class PipelineTopology {
+    static final Map<String, String> CHANGELOG = Map.of(
+            TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime",
+            TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(RowFitter.DEFAULT_MESSAGE_BYTES),
+            // A changelog is compacted a segment at a time, and restoring reads all that is not.
+            TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(64 << 20));
+
     private static final Duration TICK = Duration.ofMillis(100);
     private static final String PROCESSOR = "series";
 
@@ -72,13 +78,8 @@ final class PipelineTopology {
     }
 
     private static StoreBuilder<KeyValueStore<Bytes, byte[]>> store(String name) {
-        Map<String, String> changelog = Map.of(
-                TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime",
-                TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(RowFitter.DEFAULT_MESSAGE_BYTES),
-                // A changelog is compacted a segment at a time, and restoring reads all that is not.
-                TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(64 << 20));
         return Stores.keyValueStoreBuilder(Stores.persistentKeyValueStore(name), Serdes.Bytes(), Serdes.ByteArray())
-                .withLoggingEnabled(changelog);
+                .withLoggingEnabled(CHANGELOG);
     }
 
     /** What is on the heap goes when the task closes: whoever runs it next starts from what was committed. */

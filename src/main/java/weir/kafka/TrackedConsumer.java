@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -29,6 +30,12 @@ final class TrackedConsumer extends KafkaConsumer<byte[], byte[]> {
     private final Map<TopicPartition, Long> delivered = new HashMap<>();
     private final PollLimit limit;
 
+    /**
+     * A static member that returns is handed its old partitions without a rebalance, though it may have been restarted
+     * for an input that has more now.
+     */
+    private boolean owesRebalance;
+
     TrackedConsumer(Map<String, Object> config) {
         this(config, new PollLimit());
     }
@@ -36,6 +43,7 @@ final class TrackedConsumer extends KafkaConsumer<byte[], byte[]> {
     private TrackedConsumer(Map<String, Object> config, PollLimit limit) {
         super(config, new ByteArrayDeserializer(), limit);
         this.limit = limit;
+        owesRebalance = config.get(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG) != null;
     }
 
     /** A thread has always polled before it is given a task. */
@@ -48,6 +56,10 @@ final class TrackedConsumer extends KafkaConsumer<byte[], byte[]> {
         POLLING.set(this);
         limit.bytes = 0;
         ConsumerRecords<byte[], byte[]> records = super.poll(timeout);
+        if (owesRebalance && groupMetadata().generationId() > 0) {
+            owesRebalance = false;
+            enforceRebalance("a static member has started");
+        }
         for (TopicPartition partition : records.partitions()) {
             List<ConsumerRecord<byte[], byte[]>> batch = records.records(partition);
             delivered.put(partition, batch.get(batch.size() - 1).offset());

@@ -10,6 +10,7 @@ import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.streams.StreamsConfig;
 import weir.aggregate.Aggregates;
 import weir.config.ServiceSettings;
 import weir.pipeline.PipelineSettings;
@@ -49,6 +50,10 @@ final class Wirer {
                 .anyMatch(other -> pipeline.name().equals(other.input().pipeline()));
         if (feedsRollUps) {
             cluster.ensure(List.of(cluster.topic(names.rows(), seriesPartitions, rowsSettings())));
+        }
+        if (pipeline.archive() != null) {
+            cluster.ensure(
+                    List.of(cluster.topic(names.changelog(TopicNames.ARCHIVE_STORE), tasks, changelogSettings())));
         }
         growChangelogs(names, tasks);
         Map<String, Uuid> ids = new HashMap<>(Map.of(routed.name(), routed.topicId()));
@@ -100,6 +105,19 @@ final class Wirer {
                         cluster.growTo(name, tasks);
                     }
                 });
+    }
+
+    /** Streams leaves changelogs to the group's leader, which in a rolling restart may not have the archive yet. */
+    private Map<String, String> changelogSettings() {
+        Map<String, String> settings = new HashMap<>();
+        service.kafka().forEach((name, value) -> {
+            if (name.startsWith(StreamsConfig.TOPIC_PREFIX)) {
+                settings.put(name.substring(StreamsConfig.TOPIC_PREFIX.length()), value);
+            }
+        });
+        settings.putAll(PipelineTopology.CHANGELOG);
+        settings.put(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT);
+        return settings;
     }
 
     /** Nothing expires by age; what has been read is deleted. */
