@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
     private static final int MOST_ON_HEAP = 64;
+    private static final int MOST_BUSY = 16;
 
     public abstract static class Item<K> {
         private boolean changed;
@@ -112,13 +113,14 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
     public boolean trim() {
         boolean full = heap.size() > MOST_ON_HEAP;
         if (full) {
-            keepLast(MOST_ON_HEAP / 8);
+            keepLast(MOST_ON_HEAP / 8, item -> false);
         }
         return full;
     }
 
-    private void keepLast(int count) {
-        while (heap.size() > count) {
+    private void keepLast(int count, Predicate<V> busy) {
+        while (heap.size() > count
+                && (heap.size() > MOST_BUSY || !busy.test(heap.firstEntry().getValue()))) {
             V item = heap.pollFirstEntry().getValue();
             save(item);
             highestOffHeap = higher(highestOffHeap, item.key());
@@ -128,13 +130,13 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
     /**
      * Stores every change, keeps the last few items on the heap, and writes what its owner must give to {@link #read}.
      *
-     * @param busy which of those few are about to change again; they travel with the owner and cost no write of their own
+     * @param busy which items are about to change again. Some more of those stay on the heap, and while they are few they travel with the owner and cost no write of their own
      */
     public void write(Encoder out, int kept, Predicate<V> busy) {
-        keepLast(kept);
+        keepLast(kept, busy);
         for (V item : heap.values()) {
             Item<K> state = item;
-            if (state.changed && busy.test(item)) {
+            if (state.changed && heap.size() <= kept && busy.test(item)) {
                 int before = out.flag(true).size();
                 format.writeKey(item.key(), out);
                 format.write(item, out);

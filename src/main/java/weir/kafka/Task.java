@@ -97,6 +97,9 @@ final class Task {
         archivist = new Archivist(pipeline.settings(), metrics.started(partition), store, archive);
         sink = new TopicSink(outlet, wiring, pipeline.settings().output(), metrics, archivist, partition);
         engine = new Engine(pipeline, store, sink, Pace.LIVE, parts.heap()::share);
+        if (wiring.tasks() > 1) {
+            engine.expectSeveralSources();
+        }
         input = parts.progress().apply(partition);
         progress = rollsUp ? ignored -> rowsReadBefore : input;
         marks = new long[wiring.tasks()];

@@ -51,6 +51,10 @@ final class Clocks {
         return horizon;
     }
 
+    boolean isBehind(long now) {
+        return now - horizon > Scheduler.QUIET;
+    }
+
     long age() {
         return age;
     }

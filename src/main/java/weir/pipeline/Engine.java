@@ -19,6 +19,9 @@ import weir.value.Times;
  * reads no clock. Changes reach the store by {@link #flush}, or sooner when they outgrow the heap budget.
  */
 public final class Engine {
+    /** How long after a start the readings of other partitions may take to show up. */
+    private static final long FIRST_ROUTED = 5 * Times.SECOND;
+
     private final Workspace workspace;
     private final Clocks clocks;
     private final SeriesCache cache;
@@ -31,6 +34,8 @@ public final class Engine {
     private final Replay replay;
     private final boolean clocksGoBack;
     private final boolean spansAreRows;
+    private boolean severalSources;
+    private long firstReadingAt = Times.NEVER;
 
     /** With a third of the heap to itself. */
     public Engine(Pipeline pipeline, Store store, Sink sink, Pace pace) {
@@ -54,6 +59,11 @@ public final class Engine {
         TimeSettings time = settings.input().time();
         clocksGoBack = time != null && !time.zone().getRules().isFixedOffset();
         spansAreRows = settings.window() == null;
+    }
+
+    /** The input has several partitions, so in a backlog a key's windows wait for the slowest that it uses. */
+    public void expectSeveralSources() {
+        severalSources = true;
     }
 
     /** Makes {@link #accept} faster for these few hundred readings, and changes nothing. */
@@ -97,11 +107,45 @@ public final class Engine {
         } else if (series.timeline != null && workspace.recipe().hasCounters()) {
             reconsiderPast(series, series.timeline, window, reading.time(), now);
         }
+        if (severalSources) {
+            noteSource(series, reading, now);
+        }
         series.newest = Math.max(series.newest, reading.time());
         if (reading.time() >= series.nextDue) {
-            sweeper.movePast(series, reading.time(), now);
+            moveOn(series, reading, now);
         }
         return null;
+    }
+
+    private void noteSource(Series series, Reading reading, long now) {
+        int partition = reading.moment().partition();
+        if (series.sources == null && series.partition != partition && series.partition >= 0 && clocks.isBehind(now)) {
+            series.sources = new Sources(series.partition, series.newest);
+        }
+        if (series.sources != null) {
+            series.sources.note(partition, reading.time());
+        }
+        series.partition = partition;
+        firstReadingAt = Math.min(firstReadingAt, now);
+    }
+
+    /** In a backlog, a series moves only as far as all of its partitions have. The wall clock sees to the rest. */
+    private void moveOn(Series series, Reading reading, long now) {
+        long time = reading.time();
+        if (!severalSources || !clocks.isBehind(now)) {
+            series.sources = null;
+        } else if (series.sources != null) {
+            time = Math.min(time, series.sources.slowest());
+        } else if (reading.origin().key() == null && now - firstReadingAt < FIRST_ROUTED) {
+            time = -Times.NEVER;
+        }
+        if (time < reading.time()) {
+            series.withheld = true;
+            scheduler.wake(series, now + Scheduler.QUIET);
+        }
+        if (time >= series.nextDue) {
+            sweeper.movePast(series, time, now);
+        }
     }
 
     /**

@@ -69,6 +69,15 @@ final class Series {
     /** No revision that was sent is this high. */
     long revisionBound;
 
+    /** Whether a record has moved past windows that were left to wait for the rest of a backlog. */
+    boolean withheld;
+
+    /** The input partition of its last reading and, once there have been several, how far each has got. */
+    int partition = -1;
+
+    @Nullable
+    Sources sources;
+
     boolean changed;
     boolean recentlyUsed;
     private int headBytes;
@@ -135,7 +144,7 @@ final class Series {
         pending.write(out);
         forgotten.write(out);
         out.signed(nextDue).signed(wakeAt).signed(newest).count(records).count(lastSeen);
-        out.count(revisionBound).count(baselines.size());
+        out.flag(withheld).count(revisionBound).count(baselines.size());
         baselines.forEach((time, carried) -> carried.write(out.signed(time)));
         Footprint.write(footprint, out);
         out.flag(timeline != null).flag(repeatedHour != null).flag(latest != null);
@@ -164,6 +173,7 @@ final class Series {
         series.newest = in.signed();
         series.records = in.count();
         series.lastSeen = in.count();
+        series.withheld = in.flag();
         series.revisionBound = in.count();
         for (int left = in.size(); left > 0; left--) {
             series.setBaseline(in.signed(), Carried.read(in), null);

@@ -60,6 +60,10 @@ final class Sweeper {
 
     /** Sends what the horizon has made due, and returns how many windows it looked at. */
     int sendQuiet(Series series, long now) {
+        if (series.withheld) {
+            series.withheld = false;
+            movePast(series, series.newest, now);
+        }
         series.wakeAt = Times.NEVER;
         settleTimeline(series, Times.NEVER, now);
         long horizon = workspace.clocks().horizon();

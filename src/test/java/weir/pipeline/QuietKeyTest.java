@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import weir.message.Message;
 import weir.testing.Harness;
+import weir.testing.Messages;
 import weir.value.Times;
 
 /** When the wall clock sends a window. */
@@ -63,6 +65,22 @@ class QuietKeyTest {
             live.read(-86_400, 1).pass("1s");
         }
         assertThat(live.news()).singleElement().asString().startsWith("-86400 0 ");
+    }
+
+    @Test
+    void aBacklogOverSeveralPartitionsGivesEachRowOnce() {
+        live.harness.skip("1m").engine().expectSeveralSources();
+        for (int from : new int[] {0, 1, 180}) {
+            int partition = from % 2;
+            for (int second = from; second < from + 180; second += 20) {
+                String json =
+                        "{\"id\":\"pump\",\"ts\":%d,\"v\":1}".formatted(Harness.START / Times.SECOND - 86_400 + second);
+                live.harness.send(Message.ofLine(partition, second, Messages.utf8(json)));
+            }
+            live.harness.skip("4s");
+        }
+        assertThat(live.news()).containsExactly("-86400 0 6", "-86340 0 6");
+        assertThat(live.pass("5s").news()).containsExactly("-86280 0 6", "-86220 0 3", "-86160 0 3", "-86100 0 3");
     }
 
     @Test
