@@ -8,6 +8,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import weir.config.ServiceSettings;
 import weir.file.Format;
@@ -30,6 +31,7 @@ import weir.value.Value;
 /** The requests for data. Each runs on the thread that took it, never on one of Streams'. */
 final class Api {
     private static final int MOST_BYTES = 1 << 20;
+    private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
 
     private final Service service;
     private final Turns turns = new Turns();
@@ -94,6 +96,12 @@ final class Api {
     }
 
     void page(Context request, Ask.Kind kind) {
+        // Javalin drops a value that it cannot decode, and a dropped filter would widen the answer.
+        if (STRAY_PERCENT
+                .matcher(Objects.requireNonNullElse(request.queryString(), ""))
+                .find()) {
+            throw new Mistake("in an address, a percent sign is written %25");
+        }
         Fields.Builder parameters = new Fields.Builder();
         request.queryParamMap().forEach((name, values) -> parameters.put(name, Answer.texts(values)));
         Ask ask = new Ask(kind, pipeline(request), parameters.build(), 0);

@@ -14,6 +14,7 @@ import weir.codec.Encoder;
 import weir.pipeline.PipelineSettings;
 import weir.pipeline.StateView;
 import weir.query.archive.ArchiveReader;
+import weir.query.archive.Contents;
 import weir.query.archive.Place;
 import weir.row.TimeStyle;
 import weir.value.Fields;
@@ -199,6 +200,8 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
                 return page.next() == null;
             });
             named.forEach(series -> report.accept(series, new Coverage(range)));
+            Contents contents = archive.contents();
+            Gate.requireKept(range, contents.cutBefore(), contents.missedBefore(range));
         });
     }
 

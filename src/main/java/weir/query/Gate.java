@@ -9,6 +9,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import weir.value.Fields;
+import weir.value.Interval;
 import weir.value.Mistake;
 import weir.value.Num;
 import weir.value.Path;
@@ -34,18 +35,23 @@ final class Gate {
                             + Wording.suggestion(column.toString(), names))
                     .collect(Collectors.joining("\n")));
         }
-        if (query.range().start() < found.cutBefore) {
-            throw new Mistake("archive.retention has removed rows of this range, the last of which started at "
-                    + Times.iso(found.cutBefore - 1) + "; let the range start after that");
-        }
-        if (query.range().start() < found.missedBefore) {
-            throw new Mistake(
-                    "rows of this range were sent before the pipeline had an archive, the last of which started at "
-                            + Times.iso(found.missedBefore - 1)
-                            + "; let the range start after that, or backfill it from the topic");
-        }
+        requireKept(query.range(), found.cutBefore, found.missedBefore);
         if (query.guard() != null) {
             guard(found, query.guard());
+        }
+    }
+
+    /** @throws Mistake if the archive lacks rows of the range that there were */
+    static void requireKept(Interval range, long cutBefore, long missedBefore) {
+        if (range.start() < cutBefore) {
+            throw new Mistake("archive.retention has removed rows of this range, the last of which started at "
+                    + Times.iso(cutBefore - 1) + "; let the range start after that");
+        }
+        if (range.start() < missedBefore) {
+            throw new Mistake(
+                    "rows of this range were sent before the pipeline had an archive, the last of which started at "
+                            + Times.iso(missedBefore - 1)
+                            + "; let the range start after that, or backfill it from the topic");
         }
     }
 

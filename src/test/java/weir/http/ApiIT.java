@@ -6,7 +6,11 @@ import static weir.http.Meters.GUARDED;
 import static weir.http.Meters.ask;
 import static weir.testing.Rig.eventually;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.Socket;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -111,13 +115,23 @@ class ApiIT {
                 "quarters",
                 "--query",
                 file);
-        WeirProcess asked = rig.run("query", "--url", second.url(), "quarters", file);
+        WeirProcess asked = command(second, file);
         assertThat(asked.status()).isZero();
         assertThat(asked.output()).isEqualTo(run.output()).hasLineCount(Meters.COUNT);
-        WeirProcess refused = rig.run("query", "--url", first.url(), "quarters", GUARDED.replace("07-03", "07-04"));
+        WeirProcess refused = command(first, GUARDED.replace("07-03", "07-04"));
         assertThat(refused.status()).isEqualTo(4);
         assertThat(refused.log())
                 .contains("meter \"m05\": 1d missing (96 intervals in 1 hole), first at 2020-07-03T00:00:00Z");
+    }
+
+    /** On a busy machine the pipeline may lag for a moment, and the command then fails as it should. */
+    private WeirProcess command(Endpoint instance, Object query) {
+        List<WeirProcess> tries = new ArrayList<>();
+        eventually(() -> {
+            tries.add(0, rig.run("query", "--url", instance.url(), "quarters", query));
+            assertThat(tries.get(0).status()).as(tries.get(0).log()).isNotEqualTo(1);
+        });
+        return tries.get(0);
     }
 
     private void pages() {
@@ -147,10 +161,23 @@ class ApiIT {
         assertThat(at(both(400, instance -> ask(instance, "days", GUARDED)), "error"))
                 .contains("archive");
         assertThat(at(get(400, "quarters/rows?metre=m01"), "error")).contains("meter");
+        assertThat(rawStatus("/api/pipelines/quarters/rows?meter=m01&from=50%")).isEqualTo("HTTP/1.1 400");
         get(404, "quarter/rows");
         both(401, instance -> instance.post("/api/pipelines/quarters/query", GUARDED));
         assertThat(first.post(Gatherer.PATH, "").statusCode()).isEqualTo(401);
         assertThat(first.post(Overview.PATH, "").statusCode()).isEqualTo(401);
+    }
+
+    /** For an address that the JDK's client would not send. */
+    private String rawStatus(String path) {
+        try (Socket socket = new Socket("127.0.0.1", first.http().port())) {
+            String request =
+                    "GET " + path + " HTTP/1.1\r\nHost: localhost\r\n" + String.join(": ", AUTHORIZED) + "\r\n\r\n";
+            socket.getOutputStream().write(request.getBytes(StandardCharsets.UTF_8));
+            return new String(socket.getInputStream().readNBytes(12), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private void overview() {

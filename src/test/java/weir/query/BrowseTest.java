@@ -1,6 +1,7 @@
 package weir.query;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weir.query.Archived.line;
 import static weir.query.QueryTest.SPANS;
 
@@ -67,6 +68,16 @@ class BrowseTest {
         Selector named = new Selector(rows.schema, Map.of(0, Set.of("ab", "b", "c", "new")), "");
         assertThat(all(rows, named, browse -> browse.gaps(List.of(), null), "missing"))
                 .containsExactly("30m", "1h", "1h");
+    }
+
+    @Test
+    void whatTheArchiveNeverGotIsNotPassedOffAsAGap() {
+        Archived rows = new Archived(SPANS, LINES);
+        rows.archives.get(1).missed(HOUR);
+        rows.archives.get(1).flush();
+        Browse browse = new Browse(new Selector(rows.schema, Map.of(), ""), HOUR, new byte[0], 10);
+        assertThatThrownBy(() -> rows.page(browse.gaps(List.of(), null)))
+                .hasMessageContaining("before the pipeline had an archive");
     }
 
     @Test

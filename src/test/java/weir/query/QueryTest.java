@@ -6,6 +6,9 @@ import static weir.query.Archived.line;
 import static weir.query.Archived.minute;
 import static weir.query.Archived.range;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,6 +19,7 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import weir.testing.Harness;
 import weir.value.Interval;
 import weir.value.Mistake;
@@ -82,6 +86,23 @@ class QueryTest {
                 .containsExactly("{v:12}");
         assertThat(keys.rows("{aggregates: sum(v), group_by: meter}"))
                 .containsExactly("{meter:1.10,v:8}", "{meter:007,v:4}", "{meter:7,v:3}");
+    }
+
+    @Test
+    void aSensorIsChosenByItsId(@TempDir Path folder) throws IOException {
+        Object catalog =
+                Files.writeString(folder.resolve("catalog.csv"), "device_id,input_label,sensor_id\n*,a,9\n*,b,tank\n");
+        String reading = "{\"device_id\":1,\"sensor_name\":\"%s\",\"t\":\"" + minute(0) + "\",\"value\":%d}\n";
+        Archived sensors = new Archived(
+                "input: {key: [device_id, sensor_name], time: t}\nwindow: {size: 1h}\nsensors: {catalog: '" + catalog
+                        + "'}",
+                reading.formatted("a", 1) + reading.formatted("b", 2) + reading.formatted("c", 4));
+        String sum = "aggregates: {v: sum(value_max)}\nrequire_gap_free: true\n" + range(0, 60)
+                + "filter:\n- {field: sensor_id, op: in, value: [9, tank]}\n";
+        assertThat(sensors.rows(sum)).singleElement().asString().matches("\\{v:3(\\.0)?}");
+        assertThat(sensors.rows(
+                        sum + "- {field: device_id, op: eq, value: 1}\n- {field: sensor_name, op: in, value: [a, b]}"))
+                .isEqualTo(sensors.rows(sum));
     }
 
     @Test
