@@ -48,7 +48,14 @@ public final class Accumulators {
                 continue;
             }
             Accumulator accumulator = running[at];
-            if (accumulator instanceof EachField each) {
+            // The commonest are called as what they are: a call that may go to any class costs more than they do.
+            if (accumulator instanceof Extreme extreme) {
+                extreme.add(value, record, moment);
+            } else if (accumulator instanceof Count count) {
+                count.add(value, record, moment);
+            } else if (accumulator instanceof Average average) {
+                average.add(value, record, moment);
+            } else if (accumulator instanceof EachField each) {
                 addEach(column, each, value, record, moment);
             } else if (accumulator != null) {
                 accumulator.add(value, record, moment);

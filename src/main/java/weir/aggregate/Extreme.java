@@ -1,5 +1,6 @@
 package weir.aggregate;
 
+import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.value.Fields;
@@ -12,7 +13,9 @@ import weir.value.Value;
 /** {@code min} and {@code max}. One number outranks any amount of text, so an "ERR" never becomes a maximum. */
 final class Extreme implements Accumulator {
     private final int direction;
-    private Value best = Value.NULL;
+
+    /** Null while it is a plain double, which is then not worth an object. */
+    private @Nullable Value best = Value.NULL;
 
     /** The best as a double, which settles nearly every comparison; NaN while it is no number. */
     private double rounded = Double.NaN;
@@ -30,34 +33,35 @@ final class Extreme implements Accumulator {
         Num number = value.number();
         double lead = number == null ? Double.NaN : direction * (number.toDouble() - rounded);
         if (lead > 0 || (!(lead < 0) && beats(number == null ? value : number))) {
-            best = number == null ? value : number;
+            best = number == null ? value : number instanceof Num.Real ? null : number;
             rounded = number == null ? Double.NaN : number.toDouble();
         }
     }
 
     private boolean beats(Value value) {
-        int byKind = Ordering.kind(value).compareTo(Ordering.kind(best));
-        if (byKind != 0 || best.isNull() || value.equals(best)) {
+        Value current = result();
+        int byKind = Ordering.kind(value).compareTo(Ordering.kind(current));
+        if (byKind != 0 || current.isNull() || value.equals(current)) {
             return byKind < 0;
         }
-        int order = direction * Ordering.compare(value, best);
+        int order = direction * Ordering.compare(value, current);
         // Of two spellings of one value, such as 1 and 1.0, the same one must win in any order.
-        return order != 0 ? order > 0 : Ordering.byCodePoint(Json.text(value), Json.text(best)) < 0;
+        return order != 0 ? order > 0 : Ordering.byCodePoint(Json.text(value), Json.text(current)) < 0;
     }
 
     @Override
     public void merge(Accumulator other) {
-        consider(((Extreme) other).best);
+        consider(other.result());
     }
 
     @Override
     public Value result() {
-        return best;
+        return best == null ? Num.of(rounded) : best;
     }
 
     @Override
     public void write(Encoder out) {
-        out.value(best);
+        out.value(result());
     }
 
     @Override

@@ -75,11 +75,7 @@ public final class Decoder {
     }
 
     public long fixed() {
-        long bits = 0;
-        for (int from = advance(Long.BYTES); from < at; from++) {
-            bits = bits << 8 | bytes[from] & 0xFF;
-        }
-        return bits;
+        return (long) Encoder.LONGS.get(bytes, advance(Long.BYTES));
     }
 
     public double real() {

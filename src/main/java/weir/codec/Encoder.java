@@ -1,5 +1,8 @@
 package weir.codec;
 
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -16,6 +19,8 @@ public final class Encoder {
     /** The first byte of every stored value. */
     static final int FORMAT = 1;
 
+    static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
     static final int NULL = 0;
     static final int FALSE = 1;
     static final int TRUE = 2;
@@ -26,7 +31,7 @@ public final class Encoder {
     static final int ITEMS = 7;
     static final int FIELDS = 8;
 
-    private byte[] bytes = new byte[128];
+    private byte[] bytes = new byte[64];
     private int size;
     private @Nullable Map<String, Integer> names;
 
@@ -57,9 +62,8 @@ public final class Encoder {
 
     public Encoder fixed(long bits) {
         reserve(Long.BYTES);
-        for (int shift = 56; shift >= 0; shift -= 8) {
-            bytes[size++] = (byte) (bits >> shift);
-        }
+        LONGS.set(bytes, size, bits);
+        size += Long.BYTES;
         return this;
     }
 
@@ -93,8 +97,12 @@ public final class Encoder {
         if (names == null) {
             names = new HashMap<>();
         }
-        Integer known = names.putIfAbsent(name, names.size() + 1);
-        return known != null ? count(known) : count(0).text(name);
+        Integer known = names.get(name);
+        if (known != null) {
+            return count(known);
+        }
+        names.put(name, names.size() + 1);
+        return count(0).text(name);
     }
 
     public Encoder path(Path path) {
@@ -151,7 +159,7 @@ public final class Encoder {
 
     private void reserve(int more) {
         if (size + more > bytes.length) {
-            bytes = Arrays.copyOf(bytes, Math.max(size + more, bytes.length * 2));
+            bytes = Arrays.copyOf(bytes, Math.max(size + more, bytes.length * (bytes.length < 1024 ? 8 : 2)));
         }
     }
 }

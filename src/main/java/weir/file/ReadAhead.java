@@ -34,7 +34,9 @@ final class ReadAhead implements AutoCloseable {
         private int size;
     }
 
-    private final int cores = Math.min(Runtime.getRuntime().availableProcessors(), 16);
+    /** The engine has a core of its own. */
+    private final int cores = Math.max(1, Math.min(Runtime.getRuntime().availableProcessors() - 1, 16));
+
     private final ExecutorService threads = Executors.newFixedThreadPool(cores + 1, task -> {
         Thread thread = new Thread(task, "weir-read");
         thread.setDaemon(true);
@@ -43,7 +45,7 @@ final class ReadAhead implements AutoCloseable {
     private final BlockingQueue<CompletableFuture<Batch>> batches = new LinkedBlockingQueue<>();
 
     /** Bounds the bytes under way. A huge message takes it all, and so is alone on the heap. */
-    private final int capacity = 4 * cores * BATCH_BYTES;
+    private final int capacity = (4 * cores + 12) * BATCH_BYTES;
 
     private final Semaphore room = new Semaphore(capacity);
     private final FileMessages files;

@@ -17,7 +17,7 @@ public final class SharedRocksDb implements RocksDBConfigSetter {
 
     private static final Cache CACHE = new LRUCache(BUDGET);
     private static final WriteBufferManager WRITE_BUFFERS =
-            new WriteBufferManager(Math.min(BUDGET / 2, 128 << 20), CACHE);
+            new WriteBufferManager(Math.max(BUDGET / 4, 32 << 20), CACHE);
 
     @Override
     public void setConfig(String store, Options options, Map<String, Object> config) {

@@ -47,6 +47,9 @@ final class Admission {
     @Nullable
     Rejection admit(Series series, Reading reading, long now) {
 
+        if (windowed && series.previous != null && series.previous.interval.holds(reading.time())) {
+            series.makeCurrent(series.previous);
+        }
         Window window = series.current;
         Interval interval =
                 windowed && window != null && window.interval.holds(reading.time()) ? window.interval : null;
@@ -98,7 +101,7 @@ final class Admission {
         if (!series.baselines.isEmpty()) {
             rejoin(series, reading.time(), now);
         }
-        series.current = window;
+        series.makeCurrent(window);
         window.readings++;
         scheduler.changed(series, window, Math.max(0, reading.time() - now), now);
         if (!windowed) {

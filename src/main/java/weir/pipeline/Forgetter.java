@@ -43,7 +43,7 @@ final class Forgetter {
             wakeSeries(series);
             return;
         }
-        series.current = null;
+        series.dropCurrent();
         series.trim();
         Window window = series.windows.get(interval);
         if (window == null) {

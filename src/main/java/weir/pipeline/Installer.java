@@ -94,7 +94,7 @@ final class Installer {
 
         /** Empties the windows that there are, so that those which get nothing back are withdrawn. */
         void clear() {
-            series.current = null;
+            series.dropCurrent();
             sweeper.settleTimeline(series, Times.NEVER, now);
             shieldWhatFollows();
             series.dropBaselines(range.start(), range.end());

@@ -63,6 +63,10 @@ final class Series {
     @Nullable
     Window current;
 
+    /** The current one before it. Around a window's edge, readings go back and forth between two. */
+    @Nullable
+    Window previous;
+
     /** What a backfill found that windows from each time on inherit, in place of what those before them leave. */
     NavigableMap<Long, Carried> baselines = Collections.emptyNavigableMap();
 
@@ -125,10 +129,22 @@ final class Series {
         return baseline != null && (before == null || baseline.getKey() > before.interval.start()) ? baseline : null;
     }
 
+    void makeCurrent(Window window) {
+        if (window != current) {
+            previous = current;
+            current = window;
+        }
+    }
+
+    void dropCurrent() {
+        current = null;
+        previous = null;
+    }
+
     /** Keeps the heap bounded in a long walk. Windows fetched before must be fetched again. */
     void trim() {
         if (windows.trim()) {
-            current = null;
+            dropCurrent();
         }
     }
 
@@ -139,7 +155,7 @@ final class Series {
 
     byte[] toBytes() {
         Encoder out = Encoder.versioned();
-        current = null;
+        dropCurrent();
         windows.write(out, WINDOWS_ON_HEAP, Window::isPending);
         pending.write(out);
         forgotten.write(out);

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 import weir.codec.Budget;
 import weir.codec.Store;
 import weir.message.Reading;
+import weir.value.Fields;
+import weir.value.Num;
 import weir.value.SeriesKey;
 
 /** Keeps the active series on the heap, within a budget, and writes their changes when asked. */
@@ -21,6 +23,10 @@ final class SeriesCache {
     long prefetched;
 
     private final Map<SeriesKey, Series> active = new HashMap<>();
+
+    /** The last series found with each hash: one step to it where the map takes three. */
+    private @Nullable Series[] shortcuts = new Series[64];
+
     private final List<Series> changed = new ArrayList<>();
 
     SeriesCache(Workspace workspace) {
@@ -29,12 +35,21 @@ final class SeriesCache {
 
     @Nullable
     Series find(SeriesKey key) {
-        Series series = active.get(key);
+        Series series = shortcuts[placeOf(key)];
+        if (series != null && series.key.equals(key)) {
+            return series;
+        }
+        series = active.get(key);
         if (series == null) {
             byte[] stored = workspace.store().get(Keys.head(key));
             series = stored == null ? null : admit(Series.read(key, workspace, stored));
         }
+        shortcuts[placeOf(key)] = series;
         return series;
+    }
+
+    private int placeOf(SeriesKey key) {
+        return key.hashCode() & shortcuts.length - 1;
     }
 
     /**
@@ -44,12 +59,24 @@ final class SeriesCache {
     void prefetch(List<Reading> readings) {
         @Nullable Series[] found = new Series[readings.size()];
         for (int at = 0; at < found.length; at++) {
-            found[at] = active.get(readings.get(at).key());
+            found[at] = shortcuts[placeOf(readings.get(at).key())];
         }
+        // The readings themselves may have been made on another core.
         long sum = 0;
+        for (int at = 0; at < found.length; at++) {
+            Fields fields = readings.get(at).fields();
+            sum += readings.get(at).time()
+                    + (fields.size() > 0 && fields.value(fields.size() - 1) instanceof Num
+                            ? fields.name(0).length()
+                            : 0);
+        }
+        for (Series series : found) {
+            sum += series == null ? 0 : series.key.hashCode() + series.nextDue;
+        }
         for (Series series : found) {
             Window window = series == null ? null : series.current;
             sum += window == null ? 0 : window.interval.end() + window.dueAt + window.tally.covered();
+            sum += series == null || series.previous == null ? 0 : series.previous.interval.end();
         }
         for (Series series : found) {
             Window window = series == null ? null : series.current;
@@ -64,6 +91,9 @@ final class SeriesCache {
 
     private Series admit(Series series) {
         active.put(series.key, series);
+        if (shortcuts.length < 4 * active.size()) {
+            shortcuts = new Series[2 * shortcuts.length];
+        }
         workspace.budget().spend(series.weight());
         return series;
     }
@@ -78,6 +108,7 @@ final class SeriesCache {
 
     void delete(Series series) {
         active.remove(series.key);
+        shortcuts[placeOf(series.key)] = null;
         series.changed = false;
         Store store = workspace.store();
         store.delete(Keys.head(series.key));
@@ -139,6 +170,7 @@ final class SeriesCache {
                 if (used > budget.limit() * 3 / 4 && !(onlyIdle && series.recentlyUsed)) {
                     used -= series.weight();
                     all.remove();
+                    shortcuts[placeOf(series.key)] = null;
                 }
                 series.recentlyUsed = false;
             }

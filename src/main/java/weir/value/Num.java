@@ -100,6 +100,11 @@ public sealed interface Num extends Value, Comparable<Num> permits Num.Whole, Nu
         }
 
         @Override
+        public Num number() {
+            return this;
+        }
+
+        @Override
         public String text() {
             return Long.toString(value);
         }

@@ -31,8 +31,9 @@ final class Words {
         return to - from > Long.BYTES ? at(bytes, to - Long.BYTES) : 0;
     }
 
+    /** Each of the 32 bits of the result depends on all that went in. */
     static long mix(long hash, long word) {
         long mixed = (hash ^ word) * 0x9E3779B97F4A7C15L;
-        return mixed ^ mixed >>> 32;
+        return (mixed ^ mixed >>> 32) * 0xD6E8FEB86659FD93L >>> 32;
     }
 }
