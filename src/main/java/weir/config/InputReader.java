@@ -15,6 +15,7 @@ import weir.message.InputSettings.Duplicates;
 import weir.message.InputSettings.KeyField;
 import weir.message.Shape;
 import weir.message.TimeSettings;
+import weir.value.DecimalMark;
 import weir.value.Length;
 import weir.value.Path;
 import weir.value.Patterns;
@@ -36,7 +37,7 @@ final class InputReader {
             "interval",
             "end",
             "time_marks",
-            "columns");
+            "columns", "decimal_mark");
     private static final String KEY = "it lists the fields that tell one series from another; [] makes all one series";
 
     private enum Mark {
@@ -89,7 +90,7 @@ final class InputReader {
                         .filter(value -> !value.isNull())
                         .toList(),
                 input.get("duplicates").or(Duplicates.KEEP, text -> Scalars.choice(text, Duplicates.values())),
-                columns());
+                columns(), input.get("decimal_mark").as(text -> Scalars.choice(text, DecimalMark.values())));
     }
 
     private void readKey(Setting setting) {

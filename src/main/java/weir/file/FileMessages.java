@@ -59,7 +59,7 @@ public final class FileMessages {
                 pipeline.namedFields(),
                 text,
                 input.columns(),
-                pipeline.readsUnnamedFields());
+                pipeline.readsUnnamedFields(), input.decimalMark());
     }
 
     /**

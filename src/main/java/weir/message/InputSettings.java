@@ -4,6 +4,7 @@ import com.google.re2j.Pattern;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import weir.value.DecimalMark;
 import weir.value.Path;
 import weir.value.Value;
 
@@ -13,6 +14,7 @@ import weir.value.Value;
  * @param pipeline the pipeline whose rows this one rolls up, instead of topics
  * @param time null only for a roll-up, whose records have their rows' spans
  * @param columns the header that a CSV file lacks
+ * @param decimalMark that of a CSV file; null if its cells must show it
  */
 public record InputSettings(
         List<String> topics,
@@ -22,7 +24,8 @@ public record InputSettings(
         Shape shape,
         List<Value> nullValues,
         Duplicates duplicates,
-        List<String> columns) {
+        List<String> columns,
+        @Nullable DecimalMark decimalMark) {
 
     /** @param pattern its first group, or else its whole match, is the field */
     public record KeyField(String name, Path path, @Nullable Pattern pattern) {}

@@ -82,7 +82,7 @@ public record PipelineSettings(
                 input.shape(),
                 input.nullValues(),
                 input.duplicates(),
-                input.columns());
+                input.columns(), input.decimalMark());
         OutputSettings out =
                 new OutputSettings(outputTopic, output.filter(), output.fields(), output.rename(), output.timeStyle());
         return new PipelineSettings(

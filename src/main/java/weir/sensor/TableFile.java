@@ -101,7 +101,7 @@ final class TableFile {
                 if (doubt == null) {
                     add(entry.line(), cells.fields());
                 } else {
-                    problem(entry.line(), doubt);
+                    problem(entry.line(), doubt.replace(Entries.DECIMAL_SETTING, ""));
                 }
             }
         }

@@ -5,6 +5,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import weir.value.Fields;
+import weir.value.Value;
 import weir.value.Mistake;
 import weir.value.Path;
 import weir.value.Wording;
@@ -15,6 +17,9 @@ import weir.value.Wording;
  * @param typed whether its cells may be numbers and booleans
  */
 record Column(int index, Path path, boolean typed) {
+    /** Each row pays for the items before the one that it has. */
+    private static final int MAX_INDEX = 10_000;
+
     /**
      * A column that the reader names takes the reader's spelling. One without a name is left out, and a
      * name that repeats gets its column's number.
@@ -23,9 +28,9 @@ record Column(int index, Path path, boolean typed) {
      */
     static List<Column> of(Header header, Columns wanted, String file) {
         List<String> names = header.names();
-        List<String> loose = names.stream().map(Header::loosely).toList();
+        List<List<String>> loose = names.stream().map(Header::spellings).toList();
         List<Path> named = wanted.named().stream()
-                .filter(path -> path.depth() > 0 && path.steps().stream().allMatch(step -> step.name() != null))
+                .filter(path -> path.depth() > 0 && canBeColumn(path))
                 .distinct()
                 .toList();
         List<String> spellings = named.stream().map(Header::nameOf).toList();
@@ -38,7 +43,7 @@ record Column(int index, Path path, boolean typed) {
             int[] found = IntStream.range(0, names.size())
                     .filter(at -> exact
                             ? names.get(at).equals(name)
-                            : loose.get(at).equals(looseName) && !spellings.contains(names.get(at)))
+                            : loose.get(at).contains(looseName) && !spellings.contains(names.get(at)))
                     .toArray();
             if (found.length > 1) {
                 throw new Mistake(file + ":" + header.line() + ": columns " + (found[0] + 1) + " and " + (found[1] + 1)
@@ -51,7 +56,7 @@ record Column(int index, Path path, boolean typed) {
         Set<Path> taken = new HashSet<>();
         served.forEach(taken::addAll);
         List<Path> parents =
-                named.stream().filter(path -> !taken.contains(path)).toList();
+                named.stream().filter(path -> !taken.contains(path) && !hasIndex(path)).toList();
         List<Column> columns = new ArrayList<>();
         for (int at = 0; at < names.size(); at++) {
             for (Path path : served.get(at)) {
@@ -66,6 +71,37 @@ record Column(int index, Path path, boolean typed) {
             }
         }
         return columns;
+    }
+
+    private static boolean canBeColumn(Path path) {
+        return path.steps().get(0).name() != null
+                && path.steps().stream().allMatch(step -> step.index() >= 0 && step.index() <= MAX_INDEX);
+    }
+
+    static boolean hasIndex(Path path) {
+        return path.steps().stream().anyMatch(step -> step.name() == null);
+    }
+
+    /** The row with this column's value, in arrays that are made as long as it takes. */
+    Fields put(Fields row, Value value) {
+        return (Fields) put(row, 0, value);
+    }
+
+    private Value put(Value parent, int depth, Value value) {
+        if (depth == path.depth()) {
+            return value;
+        }
+        Path.Step step = path.steps().get(depth);
+        if (step.name() != null) {
+            Fields members = parent instanceof Fields fields ? fields : Fields.EMPTY;
+            return members.with(step.name(), put(members.get(step.name()), depth + 1, value));
+        }
+        List<Value> items = new ArrayList<>(parent instanceof Value.Items array ? array.items() : List.of());
+        while (items.size() <= step.index()) {
+            items.add(Value.NULL);
+        }
+        items.set(step.index(), put(items.get(step.index()), depth + 1, value));
+        return new Value.Items(items);
     }
 
     /** The column {@code a.b} lies within the object {@code a} if the reader asks for that object as a whole. */

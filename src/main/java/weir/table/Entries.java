@@ -15,6 +15,9 @@ import weir.value.Mistake;
  * fault that spoils the whole file is a {@link Mistake}, and one that spoils a message is an {@link Entry.Broken}.
  */
 public final class Entries {
+    /** The part of a message that holds for files of readings only. */
+    public static final String DECIMAL_SETTING = "set input.decimal_mark to point or comma, or ";
+
     private final String name;
     private final Lines lines;
     private final EntrySource source;

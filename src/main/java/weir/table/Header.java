@@ -4,6 +4,7 @@ import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import weir.value.Path;
 
 /**
@@ -12,6 +13,8 @@ import weir.value.Path;
  * @param line where they end; 0 if the file does not have them
  */
 record Header(long line, Separator separator, List<String> names) {
+    private static final Pattern BETWEEN_WORDS = Pattern.compile("(?<=[^\\h\\v#])[\\h\\v]++(?!$)");
+
     /** The same for two names that differ only in letter case, spaces or the form of their accents. */
     static String loosely(String name) {
         StringBuilder loose = new StringBuilder();
@@ -24,18 +27,24 @@ record Header(long line, Separator separator, List<String> names) {
         return loose.toString().toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
     }
 
-    /** The name of the column that serves a path: {@code a.b} for the member b of a. */
+    /** What a column answers to, loosely: {@code Device Id} is {@code deviceid} and {@code device_id}. */
+    static List<String> spellings(String name) {
+        return List.of(loosely(name), loosely(BETWEEN_WORDS.matcher(name).replaceAll("_")));
+    }
+
+    /** The name of the column that serves a path: {@code a.b} for the member b of a, {@code a[0]} for an item. */
     static String nameOf(Path path) {
         StringJoiner name = new StringJoiner(".");
-        for (int depth = 0; depth < path.depth(); depth++) {
-            name.add(path.name(depth));
+        Path names = path.readsEnvelope() ? path : path.inRow();
+        for (int depth = 0; depth < names.depth(); depth++) {
+            name.add(names.name(depth));
         }
         return name.toString();
     }
 
     /** How many of the paths have a column. */
     int count(List<Path> paths) {
-        List<String> loose = names.stream().map(Header::loosely).toList();
+        List<String> loose = names.stream().flatMap(name -> spellings(name).stream()).toList();
         return (int) paths.stream()
                 .filter(path -> loose.contains(loosely(nameOf(path))))
                 .count();

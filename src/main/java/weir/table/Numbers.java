@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import weir.value.DecimalMark;
 import weir.value.Mistake;
 import weir.value.Num;
 import weir.value.Value;
@@ -15,6 +16,8 @@ import weir.value.Wording;
  * {@code 1,234}, which do not, the other cells decide: those of the same column first.
  */
 final class Numbers {
+    static final String ADVICE = "; " + Entries.DECIMAL_SETTING + "save the file with no thousands separators";
+
     private static final Pattern DECIMAL_COMMA = Pattern.compile("[-+]?\\d*,\\d+([eE][-+]?\\d+)?");
     private static final Pattern GROUPED = Pattern.compile(
             "[-+]?[1-9]\\d{0,2}([.,'\u2019 \u00A0\u202F])\\d{3}(?:\\1\\d{3}){0,9}(?:(?!\\1)([.,])\\d+)?");
@@ -38,13 +41,15 @@ final class Numbers {
     }
 
     private final String file;
-    private final boolean commaSeparates;
+    private final @Nullable DecimalMark given;
+    private final boolean refusesDecimalComma;
     private final Mark point;
     private final Mark comma;
 
-    Numbers(String file, Header header) {
+    Numbers(String file, Header header, @Nullable DecimalMark given) {
         this.file = file;
-        commaSeparates = header.separator() == Separator.COMMA;
+        this.given = given;
+        refusesDecimalComma = header.separator() == Separator.COMMA && given != DecimalMark.COMMA;
         point = new Mark(header.names().size());
         comma = new Mark(header.names().size());
     }
@@ -76,7 +81,7 @@ final class Numbers {
         if (!Character.isDigit(cell.charAt(cell.length() - 1))) {
             return new Value.Text(cell);
         }
-        if (!commaSeparates && hasDecimalComma(cell)) {
+        if (!refusesDecimalComma && hasDecimalComma(cell)) {
             noteDecimal(comma, column, cell, line);
             return number(cell.replace(',', '.'), cell);
         }
@@ -108,12 +113,16 @@ final class Numbers {
     private @Nullable Value decide(int column, String cell, long line) {
         String symbol = cell.substring(cell.length() - 4, cell.length() - 3);
         Mark mark = symbol.equals(".") ? point : comma;
+        if (given != null) {
+            boolean decimal = mark == (given == DecimalMark.POINT ? point : comma);
+            return number(cell.replace(symbol, decimal ? "." : ""), cell);
+        }
         boolean decimalHere = mark.decimalIn[column];
         if (mark.groupsIn[column] || (mark.groups && !decimalHere)) {
             return decimalHere ? null : number(cell.replace(symbol, ""), cell);
         }
         if (!decimalHere) {
-            if (other(mark).decimal || (mark == comma && commaSeparates)) {
+            if (other(mark).decimal || (mark == comma && refusesDecimalComma)) {
                 return null;
             }
             mark.guesses.putIfAbsent(column, new Guess(line, cell));
@@ -133,7 +142,7 @@ final class Numbers {
     private void refuseIfGuessed(@Nullable Guess guess, String cell, long line) {
         if (guess != null) {
             throw new Mistake(file + ":" + guess.line() + ": " + doubt(guess.cell()) + ", since line " + line + " has "
-                    + Wording.quote(cell) + ". Save the file with one decimal mark and no thousands separators");
+                    + Wording.quote(cell) + ADVICE);
         }
     }
 

@@ -21,6 +21,7 @@ final class Table implements EntrySource {
     private final int width;
     private final List<Column> columns;
     private final boolean nested;
+    private final boolean indexed;
     private final Records records;
     private final Numbers numbers;
     private final Consumer<String> warnings;
@@ -42,8 +43,9 @@ final class Table implements EntrySource {
         width = header.width();
         columns = Column.of(header, wanted, file);
         nested = columns.stream().anyMatch(column -> column.path().depth() > 1);
+        indexed = columns.stream().anyMatch(column -> Column.hasIndex(column.path()));
         records = new Records(lines, header);
-        numbers = new Numbers(file, header);
+        numbers = new Numbers(file, header, wanted.decimalMark());
         lines.atHand().stream().limit(PREVIEWED_ROWS).forEach(this::preview);
     }
 
@@ -107,22 +109,26 @@ final class Table implements EntrySource {
     private Entry entry(Records.Record record) {
         Fields.Builder flat = new Fields.Builder();
         TreeBuilder tree = nested ? new TreeBuilder() : null;
+        Fields withArrays = Fields.EMPTY;
         String doubt = null;
         for (Column column : columns) {
             String cell = cell(record.cells(), column);
             Value value = value(column, cell, record.line());
             if (value == null) {
                 doubt = column.path() + ": " + Numbers.doubt(cell)
-                        + "; save the file with one decimal mark and no thousands separators";
+                        + Numbers.ADVICE;
                 value = Value.NULL;
             }
-            if (tree != null) {
+            if (indexed) {
+                withArrays = column.put(withArrays, value);
+            } else if (tree != null) {
                 tree.put(column.path(), value);
             } else {
                 flat.put(column.path().name(0), value);
             }
         }
-        return new Entry.Cells(record.line(), tree != null ? tree.build() : flat.build(), record.length(), doubt);
+        Fields fields = indexed ? withArrays : tree != null ? tree.build() : flat.build();
+        return new Entry.Cells(record.line(), fields, record.length(), doubt);
     }
 
     private @Nullable Value value(Column column, String cell, long line) {
@@ -141,7 +147,7 @@ final class Table implements EntrySource {
                     "comma",
                     line,
                     Wording.quote(cell) + " is text, since commas separate this file's cells; "
-                            + "decimal commas need another separator, such as the semicolon");
+                            + "decimal commas need input.decimal_mark: comma, or another separator such as the semicolon");
         }
         return value;
     }

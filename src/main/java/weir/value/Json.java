@@ -26,6 +26,10 @@ public final class Json {
     /** Bounds the heap that one message can take, since a value costs far more there than its two bytes of JSON. */
     public static final int MAX_VALUES = 2_000_000;
 
+    /** What Jackson's messages say about its own settings and classes. */
+    private static final String PARSER_TALK = "(?s), from `.*`| \\((start marker|for \\w+ starting|for root starting"
+            + "|not recognized as one since|consider enabling).*|[:,] (enable|consider enabling) `.*";
+
     public static final JsonFactory FACTORY = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(MAX_DEPTH)
@@ -101,7 +105,7 @@ public final class Json {
         if (!(failure instanceof JsonProcessingException e)) {
             return new Unreadable("not JSON: the bytes are not UTF-8 text", false);
         }
-        String cause = e.getOriginalMessage().replaceAll("(?s), from `.*`| \\((start marker|for \\w+ starting).*", "");
+        String cause = e.getOriginalMessage().replaceAll(PARSER_TALK, "");
         if (e instanceof StreamConstraintsException) {
             return new Unreadable(cause, true);
         }

@@ -28,7 +28,8 @@ public final class Wording {
         String nearest = null;
         for (String candidate : candidates) {
             int distance = new LevenshteinDistance(least - 1).apply(wanted, candidate.toLowerCase(Locale.ROOT));
-            if (distance >= 0) {
+            // Any two short names are a few edits apart, so something of the name must be left.
+            if (distance >= 0 && distance < Math.max(name.length(), candidate.length())) {
                 nearest = candidate;
                 least = distance;
             }

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import weir.value.DecimalMark;
 import weir.value.Mistake;
 
 class TableTest {
@@ -37,6 +38,37 @@ class TableTest {
         Read read = Read.of(text);
         assertThat(read.entries()).map(entry -> entry.replace("1200.0", "1200")).containsExactly(FIRST, SECOND);
         assertThat(read.warnings()).isEmpty();
+    }
+
+    @Test
+    void takesSpacesForUnderscores() {
+        assertThat(Read.of("id,ts, Flow  Rate ,flowLimit\nA,1,2,3\n", Read.columns("flow_rate", "flow_limit")).entries())
+                .containsExactly("{'id':'A','ts':'1','flow_rate':2,'flowLimit':3}");
+    }
+
+    @Test
+    void servesAPathWithAnIndex() {
+        assertThat(Read.of("id,ts,Values[2],values[0],a[0].b\nA,1,2,3,4\n", Read.columns("values[0]", "values[2]", "a[0].b")).entries())
+                .containsExactly("{'id':'A','ts':'1','values':[3,null,2],'a':[{'b':4}]}");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '#',
+            quoteCharacter = '`',
+            value = {
+                "COMMA # ; # 1.200/1,200/2.5 # 1200/1.2/2.5",
+                "POINT # ; # 1,200/1.200/2,5 # 1200/1.2/2.5",
+                "COMMA # , # \"1,200\"/\"2,5\" # 1.2/2.5",
+                "POINT # , # \"1,200\"/7 # 1200/7"
+            })
+    void takesAGivenDecimalMark(DecimalMark mark, String separator, String cells, String numbers) {
+        Columns usual = Read.USUAL;
+        Columns marked = new Columns(usual.required(), usual.named(), usual.text(), List.of(), true, mark);
+        String text = ("id;ts;v/" + cells).replace("/", "\nA;1;").replace(";", separator) + "\n";
+        assertThat(Read.of(text, marked).entries())
+                .map(entry -> entry.replaceAll(".*'v':|}", ""))
+                .containsExactly(numbers.split("/"));
     }
 
     @ParameterizedTest
