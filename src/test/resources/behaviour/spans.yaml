@@ -166,3 +166,26 @@
     line made
     east 1
     west 2
+
+- name: under drop a tombstone still withdraws, and the first record after it stays
+  config: "input: {key: id, time: ts, interval: 15m, duplicates: drop}"
+  input: &withdrawn |
+    {"id":"m","ts":0,"kwh":1}
+    {"id":"m","ts":900,"kwh":2}
+    tombstone {"id":"m","ts":0}
+    tombstone {"id":"m","ts":900}
+    {"id":"m","ts":900,"kwh":4}
+    {"id":"m","ts":900,"kwh":8}
+  table: |
+    window_start kwh
+    900          4
+
+- name: under drop a tombstone withdraws from a window too
+  config: |
+    input: {key: id, time: ts, interval: 15m, duplicates: drop}
+    window: {size: 1h}
+    aggregates: {total: sum(kwh)}
+  input: *withdrawn
+  table: |
+    total covered
+    4     900

@@ -79,17 +79,24 @@ final class InputReader {
                 key.add(new Found<>(new KeyField(name, Path.of(name), null), source));
             }
         }
+        TimeSettings time = rollsUp ? null : time();
+        boolean spans = time == null
+                ? below == null || below.settings().hasWindowedRows()
+                : time.interval() != null || time.end() != null;
+        Duplicates duplicates =
+                input.get("duplicates").or(Duplicates.KEEP, text -> Scalars.choice(text, Duplicates.values()));
         return new InputSettings(
                 Found.values(topic.each(Topics::legal)).stream().distinct().toList(),
                 source.as(text -> text),
                 Found.values(key),
-                rollsUp ? null : time(),
+time, spans,
                 rollsUp ? Shape.PLAIN : shape(),
                 input.get("null_values").items().stream()
                         .map(Setting::value)
                         .filter(value -> !value.isNull())
                         .toList(),
-                input.get("duplicates").or(Duplicates.KEEP, text -> Scalars.choice(text, Duplicates.values())),
+                // A revised row is no duplicate, and must replace the one before it.
+ rollsUp && spans ? Duplicates.KEEP : duplicates,
                 columns(), input.get("decimal_mark").as(text -> Scalars.choice(text, DecimalMark.values())));
     }
 

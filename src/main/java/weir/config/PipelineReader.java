@@ -121,6 +121,20 @@ final class PipelineReader {
         windows.checkFill(settings, hold);
     }
 
+    /** Without a window to combine them in, the rows of two series that get one key would replace each other. */
+    private void checkSeriesStayApart(PipelineSettings settings, Draft lower) {
+        List<Path> kept = settings.input().wholeKeyPaths();
+        Setting key = outline.input().get("key");
+        if (key.isFaulty() || pipeline.get("window").isFaulty() || pipeline.isMisplaced("window")) {
+            return;
+        }
+        lower.settings().keyNames().stream()
+                .filter(name -> !kept.contains(Path.of(name)))
+                .findFirst()
+                .ifPresent(name -> key.problem("rows that differ only in " + Wording.quote(name)
+                        + " would replace each other; keep it in the key, or combine them with a window and aggregates"));
+    }
+
     private void checkRollUp(PipelineSettings settings, Draft lower) {
         if (settings.window() != null) {
             windows.checkRollUp(settings.window(), lower);
@@ -130,6 +144,9 @@ final class PipelineReader {
         readEarly.addAll(merge.fields());
         String rows = "the rows of " + Wording.quote(lower.settings().name());
         readEarly.forEach(field -> lower.columns().require(field, rows));
+        if (settings.window() == null && settings.input().hasSpans()) {
+            checkSeriesStayApart(settings, lower);
+        }
         Claims derived = new Claims();
         results.failed().forEach(name -> derived.reserve(name, ""));
         for (Found<Derived> entry : results.derive()) {

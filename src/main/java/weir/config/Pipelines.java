@@ -100,12 +100,6 @@ final class Pipelines {
             source.problem("this pipeline would roll up its own rows, by way of " + Wording.quote(name));
             return null;
         }
-        Draft below = draft(lower, serves);
-        if (!below.settings().hasWindowedRows()) {
-            source.problem("the rows of " + Wording.quote(name) + " have no window to roll up; give it a window,"
-                    + " or read its output topic");
-            return null;
-        }
-        return below;
+        return draft(lower, serves);
     }
 }

@@ -1,6 +1,9 @@
 package weir.fold;
 
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
@@ -47,10 +50,12 @@ final class Repeats {
     }
 
     private static List<Entry> winners(List<Entry> rivals, Recipe recipe) {
-        if (recipe.duplicates() != InputSettings.Duplicates.DROP) {
+        List<Entry> winners = new ArrayList<>();
+        if (recipe.duplicates() == InputSettings.Duplicates.DROP) {
+            winners.addAll(applyWithdrawals(rivals));
+        } else {
             Collections.reverse(rivals);
         }
-        List<Entry> winners = new ArrayList<>();
         Claims claims = new Claims(recipe.ownFields());
         Set<Long> lengths = new HashSet<>();
         for (Entry entry : rivals) {
@@ -63,5 +68,20 @@ final class Repeats {
         }
         winners.sort(Entry.IN_ORDER);
         return winners;
+    }
+
+    /** A withdrawal is no duplicate: it removes what came before it. Returns the last of each span. */
+    private static Collection<Entry> applyWithdrawals(List<Entry> rivals) {
+        Map<Long, Entry> last = new HashMap<>();
+        for (Entry entry : rivals) {
+            if (entry.span != null && entry.span.withdrawn()) {
+                last.put(entry.span.length(), entry);
+            }
+        }
+        rivals.removeIf(entry -> {
+            Entry withdrawal = entry.span == null ? null : last.get(entry.span.length());
+            return withdrawal != null && !entry.moment.isAfter(withdrawal.moment);
+        });
+        return last.values();
     }
 }

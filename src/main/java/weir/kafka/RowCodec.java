@@ -1,5 +1,7 @@
 package weir.kafka;
 
+import java.nio.charset.StandardCharsets;
+import java.util.UUID;
 import weir.codec.Decoder;
 import weir.codec.Digest;
 import weir.codec.Encoder;
@@ -19,6 +21,10 @@ final class RowCodec {
 
     /** Compaction keeps a window's last row, and each withdrawal, which may be for another group than that row. */
     static byte[] key(Row row, boolean withdrawn) {
+        if (!row.hasWindow()) {
+            // No such row replaces another, however alike they are.
+            return UUID.randomUUID().toString().getBytes(StandardCharsets.US_ASCII);
+        }
         return new Encoder()
                 .bytes(row.series().bytes())
                 .signed(row.time().start())

@@ -12,7 +12,8 @@ import weir.value.Value;
  * A pipeline's {@code input}.
  *
  * @param pipeline the pipeline whose rows this one rolls up, instead of topics
- * @param time null only for a roll-up, whose records have their rows' spans
+ * @param time null only for a roll-up, whose records have their rows' times and spans
+ * @param hasSpans whether each record covers a stretch of time
  * @param columns the header that a CSV file lacks
  * @param decimalMark that of a CSV file; null if its cells must show it
  */
@@ -21,6 +22,7 @@ public record InputSettings(
         @Nullable String pipeline,
         List<KeyField> key,
         @Nullable TimeSettings time,
+        boolean hasSpans,
         Shape shape,
         List<Value> nullValues,
         Duplicates duplicates,
@@ -34,10 +36,6 @@ public record InputSettings(
         KEEP,
         DROP,
         REPLACE
-    }
-
-    public boolean hasSpans() {
-        return time == null || time.interval() != null || time.end() != null;
     }
 
     public List<String> keyNames() {
@@ -59,7 +57,7 @@ public record InputSettings(
     /** Where a record says when it was: its time and its end. */
     public List<Path> timePaths() {
         if (time == null) {
-            return List.of(Path.of("window_start"), Path.of("window_end"));
+            return hasSpans ? List.of(Path.of("window_start"), Path.of("window_end")) : List.of(Path.of("time"));
         }
         List<Path> paths = new ArrayList<>(time.paths());
         if (time.end() != null) {

@@ -141,6 +141,9 @@ public final class MessageReader {
         unseen.observe(row);
         Fields fields = withoutNullValues((Fields) inRecords.prune(row));
         boolean counts = !withdrawn && filter.passes(fields);
+        if (!counts && !input.hasSpans()) {
+            return parsed;
+        }
         long covered = row.get("covered") instanceof Num seconds
                 ? Math.min(span.length(), Math.round(seconds.toDouble() * Times.SECOND))
                 : span.length();
@@ -153,7 +156,7 @@ public final class MessageReader {
                     key.series(),
                     key.unquoted(),
                     new Moment(span.start(), rank, message.partition(), message.offset(), 0),
-                    counts ? whole : whole.withdrawal(),
+                    !input.hasSpans() ? null : counts ? whole : whole.withdrawal(),
                     counts ? fields : Fields.EMPTY,
                     0,
                     message));

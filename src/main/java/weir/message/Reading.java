@@ -27,6 +27,10 @@ public record Reading(
         return moment.time();
     }
 
+    public boolean isWithdrawal() {
+        return span != null && span.withdrawn();
+    }
+
     public Reading with(Fields other) {
         return other == fields ? this : new Reading(key, unquoted, moment, span, other, repeatsAfter, origin);
     }

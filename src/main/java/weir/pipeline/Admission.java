@@ -133,7 +133,10 @@ final class Admission {
 
     private void replace(Window window, Reading reading) {
         Reading earlier = window.record;
-        boolean keepFirst = recipe.duplicates() == InputSettings.Duplicates.DROP;
+        boolean keepFirst = recipe.duplicates() == InputSettings.Duplicates.DROP
+                && earlier != null
+                && !earlier.isWithdrawal()
+                && !reading.isWithdrawal();
         if (earlier == null || reading.moment().isAfter(earlier.moment()) != keepFirst) {
             window.record = reading.withoutMessage();
             workspace.budget().spend(reading.fields().weight());

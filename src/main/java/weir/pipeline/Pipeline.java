@@ -43,6 +43,7 @@ public final class Pipeline {
     private final Rhythms rhythms;
     private final List<Path> read;
     private final List<Path> groupings;
+    private final boolean feedsRollUps;
     private final long delayBelow;
     private final int messageBytes;
 
@@ -109,6 +110,7 @@ public final class Pipeline {
                 .flatMap(rollUp -> rollUp.input().keyPaths().stream())
                 .filter(path -> !settings.keyNames().contains(path.name(0)))
                 .toList();
+        feedsRollUps = all.stream().anyMatch(other -> settings.name().equals(other.input().pipeline()));
         delayBelow = delayBelow(settings, all);
     }
 
@@ -140,6 +142,10 @@ public final class Pipeline {
 
     public PipelineSettings settings() {
         return settings;
+    }
+
+    boolean feedsRollUps() {
+        return feedsRollUps;
     }
 
     public Intake intake() {

@@ -78,7 +78,7 @@ public record PipelineSettings(
                 inputTopics,
                 input.pipeline(),
                 input.key(),
-                input.time(),
+                input.time(), input.hasSpans(),
                 input.shape(),
                 input.nullValues(),
                 input.duplicates(),

@@ -58,10 +58,20 @@ final class RecordRows {
         if (shaped != null && !RowFitter.fits(shaped, room)) {
             return Footprint.tooLarge(room);
         }
+        if (pipeline.feedsRollUps() && !RowFitter.fits(row.figures(), room)) {
+            return Footprint.tooLarge(room);
+        }
+        send(row, shaped);
+        return null;
+    }
+
+    private void send(Row row, @Nullable Fields shaped) {
+        if (pipeline.feedsRollUps()) {
+            workspace.sink().row(row, false);
+        }
         if (shaped != null) {
             workspace.sink().publish(row, shaped);
         }
-        return null;
     }
 
     private @Nullable Rejection merge(Merger merger, Series series, Reading reading, long now) {
@@ -90,10 +100,7 @@ final class RecordRows {
                     reading,
                     series.newest,
                     RowFitter.fit(pipeline.labelled(series.key, figures), pipeline.roomFor(series.key)));
-            Fields shaped = pipeline.output().shape(row);
-            if (shaped != null) {
-                workspace.sink().publish(row, shaped);
-            }
+            send(row, pipeline.output().shape(row));
         }
         return null;
     }

@@ -38,9 +38,8 @@ final class Settler {
     Settled settle(Series series, Window window) {
         Reading record = window.record;
         if (record != null) {
-            boolean withdrawn = record.span() != null && record.span().withdrawn();
             Fields figures = recipe.ownFields().of(record.fields());
-            return new Settled(withdrawn ? null : row(series, window, record.unquoted(), null, figures), 0);
+            return new Settled(record.isWithdrawal() ? null : row(series, window, record.unquoted(), null, figures), 0);
         }
         Carried before = recipe.carries() ? carriedInto(series, window) : Carried.NOTHING;
         long start = startOf(series, window, before);

@@ -182,6 +182,7 @@ class PipelineChecksTest {
             input: {pipeline: hours, time: ts} => leave this out
             input: {pipeline: hours, each: rows} => leave this out
             input: {pipeline: hours, key: metre} => did you mean "meter"
+            input: {pipeline: hours, key: []} => differ only in "meter" would replace each other
             input: {pipeline: hours} | window: {size: 15m} => shorter than the 1h rows
             input: {pipeline: hours} | window: {size: 90m} => cut through
             input: {pipeline: hours} | window: {size: 1d, zone: Asia/Kolkata} => cut through
@@ -198,15 +199,11 @@ class PipelineChecksTest {
     }
 
     @Test
-    void weeksDoNotRollUpToMonthsNorPlainRowsToAnything() {
+    void weeksDoNotRollUpToMonths() {
         String months = "  - {name: months, input: {pipeline: p}, window: {size: 1mo}}\n";
         assertThat(problems(pipeline("window: {size: 1w}") + months))
                 .singleElement()
                 .asString()
                 .contains("cut through");
-        assertThat(problems(pipeline("merge: {}") + months))
-                .singleElement()
-                .asString()
-                .contains("no window to roll up");
     }
 }

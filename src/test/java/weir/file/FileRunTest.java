@@ -109,6 +109,40 @@ class FileRunTest {
     }
 
     @Test
+    void aRevisionIsNoDuplicateToARollUp() throws IOException {
+        stream = true;
+        String minutes = """
+                - name: minutes
+                  input: {pipeline: sums, duplicates: drop}
+                  window: {size: 1m}
+                  aggregates: {total: sum(total)}
+                """;
+        assertThat(run(SUMS + minutes + BRIEFLY, "id,ts,v\nA,1,1\nA,11,2\nA,2,4\n"))
+                .containsExactly("{'id':'A','window_start':0,'total':7}");
+    }
+
+    @Test
+    void rowsWithoutAWindowRollUpAsPlainReadings() throws IOException {
+        String config = """
+                - name: latest
+                  input: {key: id, time: ts}
+                  merge: {}
+                  output: {filter: {field: v, op: gt, value: 100}}
+                - name: sums
+                  input: {pipeline: latest}
+                  filter: {field: v, op: lt, value: 8}
+                  window: {size: 10s}
+                  aggregates: {"*": collect(*)}
+                  output: {time_format: epoch_ms}
+                """;
+        assertThat(run(config, "id,ts,v\nA,1,1\nA,1,1\nA,2,\nA,3,4\nA,4,8\n"))
+                .singleElement()
+                .asString()
+                .contains("'window_end':10000", "'v':[1,1,1,4]")
+                .doesNotContain("covered");
+    }
+
+    @Test
     void accountsForEveryMessage() throws IOException {
         String file = """
                 {'id':'A','ts':1,'v':1}

@@ -55,6 +55,31 @@ class SameRowsTest {
         });
     }
 
+    @Test
+    void rowsWithoutAWindowReachARollUpOneByOne() {
+        ServiceSettings config = Configs.parse("""
+                pipelines:
+                  - name: doubled
+                    input: {topic: in, key: id, time: ts}
+                    derive: {w: v * 2}
+                  - name: sums
+                    input: {pipeline: doubled}
+                    window: {size: 10s}
+                    aggregates: {total: sum(w)}
+                    output: {topic: out}
+                """);
+        try (Driven first = new Driven(config, config.pipelines().get(0), 1);
+                Driven second = new Driven(config, config.pipelines().get(1), 1)) {
+            for (int repeat = 0; repeat < 3; repeat++) {
+                first.send("k", "{\"id\":\"A\",\"ts\":1,\"v\":2}");
+            }
+            first.settle().idle(86_400).hearOthers().settle();
+            assertThat(second.readRowsOf(first).settle().lastRows())
+                    .map(row -> row.get("total").text())
+                    .containsExactly("12");
+        }
+    }
+
     private static List<Fields> sorted(List<Fields> rows) {
         return Rows.withoutRevisions(rows).stream()
                 .sorted(Comparator.comparing(row ->
