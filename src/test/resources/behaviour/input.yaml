@@ -76,3 +76,50 @@
   rejected: no_key
   rows: |
     {"line":"07","part":null,"time":"2025-01-02T00:15:00Z","source":"plant/07/oven"}
+
+- name: a filter knows a key field by its name
+  config: |
+    input: {key: {plug: {path: topic, pattern: "tele/([^/]+)"}}, time: ts}
+    filter: {field: plug, op: eq, value: oven}
+  input: |
+    {"topic":"tele/oven/SENSOR","ts":1}
+    {"topic":"tele/fridge/SENSOR","ts":2}
+    {"ts":3}
+  table: |
+    plug time
+    oven 1
+
+- name: a date in a filter is an instant, however it and the row are written
+  config: |
+    output:
+      time_format: epoch_ms
+      filter: {field: time, op: in, value: ["1970-01-01T01:00:02+01:00"]}
+  input: |
+    {"id":"a","ts":1}
+    {"id":"a","ts":2}
+  rows: |
+    {"id":"a","time":2000}
+
+- name: a pattern reads 24:00 as the end of a day that exists
+  config: "input: {key: id, time: ts, time_format: 'dd.MM.yyyy HH:mm', zone: Europe/Berlin}"
+  input: |
+    {"id":"a","ts":"30.04.2026 24:00"}
+    {"id":"a","ts":"31.04.2026 24:00"}
+    {"id":"a","ts":"30.04.2026 24:15"}
+  rejected: bad_time bad_time
+  table: |
+    time
+    2026-04-30T22:00:00Z
+
+- name: a pattern without a day gives the start of the month
+  config: "input: {key: id, time: ts, time_format: MM/yyyy, interval: 1mo}"
+  input: '{"id":"a","ts":"02/2026"}'
+  table: |
+    window_start         window_end
+    2026-02-01T00:00:00Z 2026-03-01T00:00:00Z
+
+- name: seconds may have a decimal comma, and a dot unpivots the whole message
+  config: "input: {key: meter, time: ts, unpivot: {path: ., name: meter, value: v}}"
+  input: '{"ts":"1,5","east":4}'
+  rows: |
+    {"meter":"east","time":"1970-01-01T00:00:01.500Z","v":4}

@@ -37,7 +37,8 @@ final class InputReader {
             "interval",
             "end",
             "time_marks",
-            "columns", "decimal_mark");
+            "columns",
+            "decimal_mark");
     private static final String KEY = "it lists the fields that tell one series from another; [] makes all one series";
 
     private enum Mark {
@@ -89,15 +90,17 @@ final class InputReader {
                 Found.values(topic.each(Topics::legal)).stream().distinct().toList(),
                 source.as(text -> text),
                 Found.values(key),
-time, spans,
+                time,
+                spans,
                 rollsUp ? Shape.PLAIN : shape(),
                 input.get("null_values").items().stream()
                         .map(Setting::value)
                         .filter(value -> !value.isNull())
                         .toList(),
                 // A revised row is no duplicate, and must replace the one before it.
- rollsUp && spans ? Duplicates.KEEP : duplicates,
-                columns(), input.get("decimal_mark").as(text -> Scalars.choice(text, DecimalMark.values())));
+                rollsUp && spans ? Duplicates.KEEP : duplicates,
+                columns(),
+                input.get("decimal_mark").as(text -> Scalars.choice(text, DecimalMark.values())));
     }
 
     private void readKey(Setting setting) {
@@ -194,7 +197,7 @@ time, spans,
     }
 
     private static Shape.@Nullable Unpivot unpivot(Section unpivot) {
-        Path path = unpivot.get("path").or(Path.ROOT, Path::parse);
+        Path path = unpivot.get("path").or(Path.ROOT, text -> text.equals(".") ? Path.ROOT : Path.parse(text));
         String name = unpivot.require("name", "it is the new field for each member's name")
                 .as(text -> text);
         String value = unpivot.require("value", "it is the new field for each member's value")

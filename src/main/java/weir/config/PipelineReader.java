@@ -131,8 +131,10 @@ final class PipelineReader {
         lower.settings().keyNames().stream()
                 .filter(name -> !kept.contains(Path.of(name)))
                 .findFirst()
-                .ifPresent(name -> key.problem("rows that differ only in " + Wording.quote(name)
-                        + " would replace each other; keep it in the key, or combine them with a window and aggregates"));
+                .ifPresent(
+                        name -> key.problem(
+                                "rows that differ only in " + Wording.quote(name)
+                                        + " would replace each other; keep it in the key, or combine them with a window and aggregates"));
     }
 
     private void checkRollUp(PipelineSettings settings, Draft lower) {

@@ -49,7 +49,8 @@ public final class Sections {
             "interval",
             "end",
             "time_marks",
-            "columns", "decimal_mark");
+            "columns",
+            "decimal_mark");
     public static final Names KEY_FIELD = Names.of("in a field of input.key", "path", "pattern");
     public static final Names PIVOT = Names.of("under input.pivot", "name", "value");
     public static final Names UNPIVOT = Names.of("under input.unpivot", "path", "name", "value");

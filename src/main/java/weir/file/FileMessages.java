@@ -59,7 +59,8 @@ public final class FileMessages {
                 pipeline.namedFields(),
                 text,
                 input.columns(),
-                pipeline.readsUnnamedFields(), input.decimalMark());
+                pipeline.readsUnnamedFields(),
+                input.decimalMark());
     }
 
     /**

@@ -43,7 +43,7 @@ final class KeyReader {
             throw new Rejected(Reason.NO_KEY, field.path() + " must be text or a number to be a key");
         }
         Pattern pattern = field.pattern();
-        Value value = pattern == null || found.isNull() ? found : picked(pattern, found.text());
+        Value value = picked(field, found);
         if (required
                 && (value.isNull()
                         || (value instanceof Value.Text text && text.text().isEmpty()))) {
@@ -56,8 +56,13 @@ final class KeyReader {
         return value;
     }
 
-    private static Value picked(Pattern pattern, String text) {
-        Matcher matcher = pattern.matcher(text);
+    /** The part of the value at its path that is the key field. */
+    static Value picked(KeyField field, Value found) {
+        Pattern pattern = field.pattern();
+        if (pattern == null || found.isNull()) {
+            return found;
+        }
+        Matcher matcher = pattern.matcher(found.text());
         String group = matcher.find() ? matcher.group(Math.min(1, matcher.groupCount())) : null;
         return group == null ? Value.NULL : new Value.Text(group);
     }

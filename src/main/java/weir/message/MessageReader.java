@@ -30,7 +30,7 @@ public final class MessageReader {
     private static final int SAMPLED_RECORDS = 100;
 
     private final InputSettings input;
-    private final Filter filter;
+    private final RecordFilter filter;
     private final Reshaper reshaper;
     private final KeyReader keys;
     private final @Nullable TimeReader times;
@@ -42,13 +42,14 @@ public final class MessageReader {
     /** @param read the places that later stages read; {@link Path#ROOT} for all */
     public MessageReader(InputSettings input, Filter filter, List<Path> read) {
         this.input = input;
-        this.filter = filter;
+        this.filter = new RecordFilter(filter, input.key());
         List<Path> keyAndTime = Stream.concat(input.keyPaths().stream(), input.timePaths().stream())
                 .toList();
         List<Path> paths = Stream.of(keyAndTime, filter.fields(), read)
                 .flatMap(List::stream)
                 .toList();
-        reshaper = new Reshaper(input.shape().equals(Shape.PLAIN) ? Shape.PLAIN : input.shape(), keyAndTime, filter);
+        reshaper =
+                new Reshaper(input.shape().equals(Shape.PLAIN) ? Shape.PLAIN : input.shape(), keyAndTime, this.filter);
         keys = new KeyReader(input.key());
         times = input.time() == null ? null : new TimeReader(input.time());
         List<Path> sources = reshaper.sources(paths);
@@ -58,7 +59,9 @@ public final class MessageReader {
                 .filter(Path::readsEnvelope)
                 .map(path -> path.name(0))
                 .collect(Collectors.toUnmodifiableSet());
-        unseen = new UnseenFields(paths);
+        unseen = new UnseenFields(paths.stream()
+                .filter(path -> read.contains(path) || !this.filter.takesFromKey(path))
+                .toList());
     }
 
     public UnseenFields unseenFields() {

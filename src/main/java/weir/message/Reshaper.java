@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import weir.message.Rejection.Reason;
 import weir.value.Fields;
-import weir.value.Filter;
 import weir.value.Json;
 import weir.value.Path;
 import weir.value.Value;
@@ -15,9 +14,9 @@ import weir.value.Wording;
 final class Reshaper {
     private final Shape shape;
     private final List<Path> keyAndTime;
-    private final Filter filter;
+    private final RecordFilter filter;
 
-    Reshaper(Shape shape, List<Path> keyAndTime, Filter filter) {
+    Reshaper(Shape shape, List<Path> keyAndTime, RecordFilter filter) {
         this.shape = shape;
         this.keyAndTime = keyAndTime;
         this.filter = filter;

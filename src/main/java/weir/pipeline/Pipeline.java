@@ -110,7 +110,8 @@ public final class Pipeline {
                 .flatMap(rollUp -> rollUp.input().keyPaths().stream())
                 .filter(path -> !settings.keyNames().contains(path.name(0)))
                 .toList();
-        feedsRollUps = all.stream().anyMatch(other -> settings.name().equals(other.input().pipeline()));
+        feedsRollUps = all.stream()
+                .anyMatch(other -> settings.name().equals(other.input().pipeline()));
         delayBelow = delayBelow(settings, all);
     }
 

@@ -78,11 +78,13 @@ public record PipelineSettings(
                 inputTopics,
                 input.pipeline(),
                 input.key(),
-                input.time(), input.hasSpans(),
+                input.time(),
+                input.hasSpans(),
                 input.shape(),
                 input.nullValues(),
                 input.duplicates(),
-                input.columns(), input.decimalMark());
+                input.columns(),
+                input.decimalMark());
         OutputSettings out =
                 new OutputSettings(outputTopic, output.filter(), output.fields(), output.rename(), output.timeStyle());
         return new PipelineSettings(

@@ -2,6 +2,7 @@ package weir.row;
 
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import weir.value.Condition;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.TreeBuilder;
@@ -17,7 +18,13 @@ public final class Output {
     /** Null if the filter drops the row. */
     public @Nullable Fields shape(Row row) {
         Fields fields = row.fields(settings.timeStyle());
-        return settings.filter().passes(fields) ? renamed(chosen(fields)) : null;
+        for (Condition condition : settings.filter().conditions()) {
+            // A date in the filter means the same however the row's times are printed.
+            if (!condition.holdsFor(condition.namesTime() ? row.fields(TimeStyle.ISO) : fields)) {
+                return null;
+            }
+        }
+        return renamed(chosen(fields));
     }
 
     private Fields chosen(Fields fields) {

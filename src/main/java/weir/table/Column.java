@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import weir.value.Fields;
-import weir.value.Value;
 import weir.value.Mistake;
 import weir.value.Path;
+import weir.value.Value;
 import weir.value.Wording;
 
 /**
@@ -55,8 +55,9 @@ record Column(int index, Path path, boolean typed) {
         }
         Set<Path> taken = new HashSet<>();
         served.forEach(taken::addAll);
-        List<Path> parents =
-                named.stream().filter(path -> !taken.contains(path) && !hasIndex(path)).toList();
+        List<Path> parents = named.stream()
+                .filter(path -> !taken.contains(path) && !hasIndex(path))
+                .toList();
         List<Column> columns = new ArrayList<>();
         for (int at = 0; at < names.size(); at++) {
             for (Path path : served.get(at)) {

@@ -15,7 +15,13 @@ import weir.value.Path;
  * @param readsOthers whether columns that are not named matter too. If not, their cells are left as text
  * @param decimalMark null if the cells must show it
  */
-public record Columns(List<Path> required, List<Path> named, List<Path> text, List<String> given, boolean readsOthers, @Nullable DecimalMark decimalMark) {
+public record Columns(
+        List<Path> required,
+        List<Path> named,
+        List<Path> text,
+        List<String> given,
+        boolean readsOthers,
+        @Nullable DecimalMark decimalMark) {
     /** For a file of which nothing is known. */
     public static final Columns UNKNOWN = new Columns(List.of(), List.of(), List.of(), List.of(), true);
 

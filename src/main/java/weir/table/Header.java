@@ -44,7 +44,8 @@ record Header(long line, Separator separator, List<String> names) {
 
     /** How many of the paths have a column. */
     int count(List<Path> paths) {
-        List<String> loose = names.stream().flatMap(name -> spellings(name).stream()).toList();
+        List<String> loose =
+                names.stream().flatMap(name -> spellings(name).stream()).toList();
         return (int) paths.stream()
                 .filter(path -> loose.contains(loosely(nameOf(path))))
                 .count();

@@ -56,7 +56,7 @@ final class Numbers {
 
     /** Takes note of how a cell that is yet to be read writes its number. */
     void preview(int column, String cell) {
-        if (!readsTwoWays(cell)) {
+        if (!readsTwoWays(cell.replace('\u2212', '-'))) {
             read(column, cell, 0);
         }
     }
@@ -68,6 +68,11 @@ final class Numbers {
      */
     @Nullable
     Value read(int column, String cell, long line) {
+        if (cell.length() > 1 && cell.charAt(0) == '\u2212' && Character.isDigit(cell.charAt(1))) {
+            // The minus sign of Nordic locales.
+            Value signed = read(column, "-" + cell.substring(1), line);
+            return signed instanceof Value.Text ? new Value.Text(cell) : signed;
+        }
         if (readsTwoWays(cell)) {
             return decide(column, cell, line);
         }

@@ -115,8 +115,7 @@ final class Table implements EntrySource {
             String cell = cell(record.cells(), column);
             Value value = value(column, cell, record.line());
             if (value == null) {
-                doubt = column.path() + ": " + Numbers.doubt(cell)
-                        + Numbers.ADVICE;
+                doubt = column.path() + ": " + Numbers.doubt(cell) + Numbers.ADVICE;
                 value = Value.NULL;
             }
             if (indexed) {

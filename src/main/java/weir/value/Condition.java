@@ -28,6 +28,7 @@ public final class Condition {
     }
 
     private final Path field;
+    private final boolean namesTime;
     private final Predicate<Value> test;
 
     /** @throws Mistake if the value does not suit the op */
@@ -38,9 +39,10 @@ public final class Condition {
                     + (takesValue ? " needs a value; use exists or missing to test for null" : " takes no value"));
         }
         this.field = field;
+        namesTime = itemsOf(value).stream().anyMatch(Condition::isTime);
         test = switch (op) {
-            case EQ -> found -> Ordering.matches(found, value);
-            case NE -> found -> !Ordering.matches(found, value);
+            case EQ -> equalTo(value);
+            case NE -> equalTo(value).negate();
             case LT -> ordered(value, order -> order < 0);
             case LE -> ordered(value, order -> order <= 0);
             case GT -> ordered(value, order -> order > 0);
@@ -56,6 +58,11 @@ public final class Condition {
 
     public Path field() {
         return field;
+    }
+
+    /** Whether it compares with a date-time written as text. */
+    public boolean namesTime() {
+        return namesTime;
     }
 
     public boolean holdsFor(Fields record) {
@@ -75,11 +82,24 @@ public final class Condition {
         return found -> Ordering.kind(found) == kind && wanted.test(Ordering.compare(found, bound));
     }
 
+    private static Predicate<Value> equalTo(Value value) {
+        return isTime(value) ? ordered(value, order -> order == 0) : found -> Ordering.matches(found, value);
+    }
+
+    private static boolean isTime(Value value) {
+        return Ordering.kind(value) == Ordering.Kind.INSTANT;
+    }
+
+    private static List<Value> itemsOf(Value value) {
+        return value instanceof Value.Items array ? array.items() : List.of(value);
+    }
+
     private static Predicate<Value> among(Value value) {
-        List<Value> choices = value instanceof Value.Items array ? array.items() : List.of(value);
+        List<Predicate<Value>> choices =
+                itemsOf(value).stream().map(Condition::equalTo).toList();
         return found -> {
-            for (Value choice : choices) {
-                if (Ordering.matches(found, choice)) {
+            for (Predicate<Value> choice : choices) {
+                if (choice.test(found)) {
                     return true;
                 }
             }

@@ -50,6 +50,10 @@ public final class TimeFormat {
             if (name.replaceAll("'[^']*'", "").contains("y")) {
                 builder.parseDefaulting(ChronoField.ERA, 1);
             }
+            if (name.replaceAll("'[^']*'", "").matches("[yuML\\W_]*")) {
+                // Monthly readings name no day.
+                builder.parseDefaulting(ChronoField.DAY_OF_MONTH, 1);
+            }
             DateTimeFormatter pattern = builder.toFormatter(Locale.ENGLISH).withResolverStyle(ResolverStyle.STRICT);
             TimeFormat format = new TimeFormat(name, 0, pattern);
             format.checkPattern(pattern, problem);
@@ -82,7 +86,7 @@ public final class TimeFormat {
     public @Nullable WrittenTime read(Value value) {
         WrittenTime time = null;
         if (value instanceof Num || value instanceof Value.Text) {
-            Num number = pattern == null ? value.number() : null;
+            Num number = pattern == null ? epochNumber(value) : null;
             if (number != null) {
                 time = fromEpoch(number);
             } else if (pattern != null) {
@@ -92,6 +96,14 @@ public final class TimeFormat {
             }
         }
         return time == null || time.micros() < Times.EARLIEST || time.micros() > Times.LATEST ? null : time;
+    }
+
+    /** A table's time cells stay text, so a decimal comma is still in them. */
+    private static @Nullable Num epochNumber(Value value) {
+        Num number = value.number();
+        return number != null || value.text().indexOf(',') < 0
+                ? number
+                : Num.parse(value.text().replace(',', '.'));
     }
 
     private @Nullable WrittenTime fromEpoch(Num number) {
@@ -115,7 +127,7 @@ public final class TimeFormat {
 
     private static @Nullable WrittenTime fromPattern(DateTimeFormatter pattern, String text) {
         try {
-            TemporalAccessor parsed = pattern.parse(text);
+            TemporalAccessor parsed = parse(pattern, text);
             LocalDate date = LocalDate.from(parsed);
             if (Math.abs(date.getYear()) > 9999) {
                 return null;
@@ -130,6 +142,31 @@ public final class TimeFormat {
         } catch (DateTimeException e) {
             return null;
         }
+    }
+
+    /** Meters end a day at 24:00. Only a laxer style reads that, and it would also bend a date such as 31 April. */
+    private static TemporalAccessor parse(DateTimeFormatter pattern, String text) {
+        try {
+            return pattern.parse(text);
+        } catch (DateTimeException e) {
+            TemporalAccessor raw = pattern.parseUnresolved(text, new ParsePosition(0));
+            if (raw == null || !has(raw, ChronoField.HOUR_OF_DAY, 24)) {
+                throw e;
+            }
+            TemporalAccessor next =
+                    pattern.withResolverStyle(ResolverStyle.SMART).parse(text);
+            if (!has(
+                    raw,
+                    ChronoField.DAY_OF_MONTH,
+                    LocalDate.from(next).minusDays(1).getDayOfMonth())) {
+                throw e;
+            }
+            return next;
+        }
+    }
+
+    private static boolean has(TemporalAccessor raw, ChronoField field, int value) {
+        return raw.isSupported(field) && raw.getLong(field) == value;
     }
 
     /** As the config wrote it; empty for {@link #AUTOMATIC}. */

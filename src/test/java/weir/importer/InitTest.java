@@ -245,7 +245,7 @@ class InitTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"21.5 °C", "\u22123.25", "(3.25)", "3.25-"})
+    @ValueSource(strings = {"21.5 °C", "\u20133.25", "(3.25)", "3.25-"})
     void aNumberThatCannotBeReadIsNotLeftOutSilently(String cell) {
         rowsOf("ts,level\n1782892800," + cell + "\n");
         assertThat(notes).contains("level is left out", cell);

@@ -42,13 +42,17 @@ class TableTest {
 
     @Test
     void takesSpacesForUnderscores() {
-        assertThat(Read.of("id,ts, Flow  Rate ,flowLimit\nA,1,2,3\n", Read.columns("flow_rate", "flow_limit")).entries())
+        assertThat(Read.of("id,ts, Flow  Rate ,flowLimit\nA,1,2,3\n", Read.columns("flow_rate", "flow_limit"))
+                        .entries())
                 .containsExactly("{'id':'A','ts':'1','flow_rate':2,'flowLimit':3}");
     }
 
     @Test
     void servesAPathWithAnIndex() {
-        assertThat(Read.of("id,ts,Values[2],values[0],a[0].b\nA,1,2,3,4\n", Read.columns("values[0]", "values[2]", "a[0].b")).entries())
+        assertThat(Read.of(
+                                "id,ts,Values[2],values[0],a[0].b\nA,1,2,3,4\n",
+                                Read.columns("values[0]", "values[2]", "a[0].b"))
+                        .entries())
                 .containsExactly("{'id':'A','ts':'1','values':[3,null,2],'a':[{'b':4}]}");
     }
 
@@ -86,6 +90,7 @@ class TableTest {
             value = {
                 "; # 1,234 # 1.234",
                 "; # 1.234 # 1.234",
+                "; # \u22122,5/\u22121,234 # -2.5/-1.234",
                 "; # 1.200/1.234,5 # 1200/1234.5",
                 "; # 1,200/1,234.5 # 1200/1234.5",
                 "; # 1.200/1.234.567 # 1200/1234567",

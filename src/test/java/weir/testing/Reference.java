@@ -54,7 +54,9 @@ public final class Reference {
         sorted.forEach(event -> winners.merge(
                 List.of(event.time(), event.length()),
                 event,
-                (earlier, later) -> scenario.has(Feature.DROP) && earlier.values() != null && later.values() != null ? earlier : later));
+                (earlier, later) -> scenario.has(Feature.DROP) && earlier.values() != null && later.values() != null
+                        ? earlier
+                        : later));
         return sorted.stream()
                 .filter(event -> winners.get(List.of(event.time(), event.length())) == event && event.values() != null)
                 .toList();
