@@ -4,7 +4,7 @@ import java.util.Arrays;
 import weir.codec.Encoder;
 import weir.value.SeriesKey;
 
-/** Where an engine keeps what in its store. The layout is described in docs/architecture.md. */
+/** Where an engine keeps what in its store. The layout is described in docs/formats.md. */
 final class Keys {
     static final byte[] ENGINE = {'E'};
     static final byte[] FIRST_HEAD = {'H'};

@@ -1,0 +1,186 @@
+package weir.formats;
+
+import static weir.testing.Messages.reading;
+import static weir.testing.Messages.utf8;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import weir.config.ServiceSettings;
+import weir.kafka.HeapCluster;
+import weir.message.Message;
+import weir.pipeline.BackfillCommands;
+import weir.pipeline.Pipeline;
+import weir.pipeline.Recomputation;
+import weir.testing.Harness;
+import weir.testing.MemoryStore;
+import weir.value.Fields;
+import weir.value.Interval;
+import weir.value.SeriesKey;
+import weir.value.Times;
+import weir.value.Value;
+
+/** Writes the snapshots of a format that is not released yet. See docs/formats.md. */
+@EnabledIfSystemProperty(named = "weir.format", matches = "\\d+")
+class FixtureWriter {
+    private static final int ALL = Integer.MAX_VALUE;
+
+    /** All input is in partition 0, so the readings of one device stay there and those of the other are routed. */
+    private static final String HERE = deviceIn(0);
+
+    private static final String THERE = deviceIn(1);
+
+    private ServiceSettings config;
+    private HeapCluster cluster;
+
+    private static String deviceIn(int partition) {
+        return Stream.of("A", "B", "C", "D", "E", "F", "G", "H")
+                .filter(id -> HeapCluster.partitionOf(SeriesKey.of(new Value.Text(id))) == partition)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    @Test
+    void writeAll() throws IOException {
+        write("functions", 20, FixtureWriter::mixed);
+        write("roll-up", 20, FixtureWriter::mixed);
+        write("timeline", 20, FixtureWriter::mixed);
+        write("spans", 15, FixtureWriter::mixed);
+        write("covered", 20, FixtureWriter::mixed);
+        write("latest", 10, FixtureWriter::mixed);
+        write("counters", 50, FixtureWriter::counted);
+        write("repeated-hour", 10, FixtureWriter::local);
+        write("sensors", 10, FixtureWriter::sensed);
+        write("forgotten", this::forgotten);
+        write("backfill", this::backfill);
+        write("parts", this::parts);
+    }
+
+    /** Of each five, the last repeats an earlier time with another value. */
+    private static String mixed(String id, int step) {
+        int second = 10 * (step % 5 == 4 ? step / 3 : step);
+        String slow = step % 3 == 0 ? ",\"mode\":\"" + (step % 2 == 0 ? "running" : "arrêt") + "\"" : "";
+        String rare = step % 4 == 1
+                ? ",\"big\":9223372036854775808" + step + ",\"extra\":{\"x" + step % 3 + "\":" + step
+                        + ",\"list\":[true,false,null]}"
+                : "";
+        return reading(id, second, step * 7 % 11 - 2.5 + ",\"n\":" + (1 + step % 4) + slow + rare);
+    }
+
+    /** It resets a little after every tenth minute, and has a spike, and a dropout that lasts across the snapshot. */
+    private static String counted(String id, int step) {
+        int value = step == 7 ? 90_000 : step == 38 || step == 39 || step == 40 ? 0 : (step + 15) % 16 * 50;
+        return reading(id, 38L * step, value + ",\"w\":" + step * 130 % 1000);
+    }
+
+    /** The snapshot falls into the second pass of the hour from 02:00. */
+    private static String local(String id, int step) {
+        String time = List.of("01:50", "02:00", "02:20", "02:40", "02:55", "02:05", "02:15", "02:25", "02:35", "02:45")
+                .get(step);
+        return "{\"id\":\"%s\",\"ts\":\"2026-10-25 %s:00\",\"v\":%s}".formatted(id, time, 1 << step);
+    }
+
+    private static String sensed(String id, int step) {
+        return reading(id, 8L * step, 13 * step + ",\"input\":\"" + (step % 2 == 0 ? "level" : "status") + "\"");
+    }
+
+    /** Leaves a fifth of the steps at each stage: sent, unsent, in the routed topic or the outbox, and unread. */
+    private void write(String name, int steps, BiFunction<String, Integer, String> message) throws IOException {
+        Consumer<Integer> fifth = index -> IntStream.range(index * steps / 5, (index + 1) * steps / 5)
+                .forEach(step -> both(id -> message.apply(id, step)));
+        write(name, () -> {
+            fifth.accept(0);
+            cluster.pass(12 * Times.SECOND);
+            fifth.accept(1);
+            cluster.read("in/0", ALL);
+            cluster.tick(0);
+            cluster.read(".*", ALL);
+            cluster.commit();
+            fifth.accept(2);
+            cluster.read("in/0", ALL);
+            cluster.tick(Times.MILLISECOND);
+            fifth.accept(3);
+            cluster.read("in/0", ALL);
+            fifth.accept(4);
+        });
+    }
+
+    private void write(String name, Runnable story) throws IOException {
+        Path file = Snapshot.FOLDER.resolve(System.getProperty("weir.format")).resolve(name + ".txt");
+        config = Snapshot.configOf(file);
+        cluster = new HeapCluster(config, Harness.START + 200 * Times.DAY, Map.of(), Map.of());
+        config.pipelines().forEach(cluster::storeMeaning);
+        story.run();
+        cluster.commit();
+        new Snapshot(cluster.now(), cluster.purgedTopics(), cluster.stored()).write(file);
+    }
+
+    private void both(UnaryOperator<String> message) {
+        Stream.of(HERE, THERE).forEach(id -> cluster.append("in/0", null, utf8(message.apply(id))));
+    }
+
+    private void forgotten() {
+        both(id -> reading(id, 0, "1,\"mode\":\"carried\""));
+        IntStream.range(1, 8).forEach(step -> both(id -> reading(id, 6L * step, step)));
+        cluster.pass(Times.MINUTE);
+        both(id -> reading(id, 15, "100,\"" + StoredFormatsTest.TOO_LATE + "\":true"));
+        both(id -> reading(id, 44, 200));
+        both(id -> reading(id, 55, 300));
+    }
+
+    /** Two readings come too late. One backfill has made up for the first, and another is halfway with the second. */
+    private void backfill() {
+        IntStream.range(0, 22).forEach(step -> both(id -> reading(id, 4L * step, 40 * step)));
+        cluster.pass(Times.MINUTE);
+        both(id -> reading(id, 25, 255));
+        both(id -> reading(id, 65, 655));
+        cluster.pass(4 * Times.SECOND);
+        backfill(1, 20, () -> {});
+        cluster.pass(12 * Times.SECOND);
+        backfill(2, 60, () -> {
+            both(id -> reading(id, 66, 666));
+            cluster.pass(8 * Times.SECOND);
+        });
+        cluster.read(".*/0", ALL);
+    }
+
+    private void backfill(long id, int second, Runnable meanwhile) {
+        long start = Harness.START + second * Times.SECOND;
+        Interval range = new Interval(start, start + 20 * Times.SECOND);
+        Pipeline pipeline = new Pipeline(config.pipelines().get(0), config.pipelines());
+        BackfillCommands commands = new BackfillCommands(id);
+        IntStream.range(0, HeapCluster.PARTITIONS)
+                .forEach(partition -> cluster.command(partition, out -> commands.begin(out, pipeline, range)));
+        cluster.read(".*", ALL);
+        Recomputation results = new Recomputation(pipeline, range, new MemoryStore(), (row, shaped) -> {});
+        cluster.topic("in/0").forEach((offset, item) -> {
+            Message message = new Message("in", 0, offset, 0, 0, null, Fields.EMPTY, item.value());
+            results.accept(pipeline.intake().read(message, cluster.now()), cluster.now());
+        });
+        results.finish("the topic");
+        Map<BackfillCommands.Source, Long> ends = Map.of(
+                new BackfillCommands.Source("in", 0), cluster.topic("in/0").lastKey() + 1);
+        meanwhile.run();
+        results.export(
+                part -> cluster.command(HeapCluster.partitionOf(part.series()), out -> commands.part(out, part)));
+        BackfillCommands.Ending ending = new BackfillCommands.Ending(ends, results.range(), true, false);
+        IntStream.range(0, HeapCluster.PARTITIONS)
+                .forEach(partition -> cluster.command(partition, out -> commands.end(out, ending)));
+    }
+
+    /** One large value is stored in parts, and of another only the first fragment has arrived. */
+    private void parts() {
+        both(id -> reading(id, 1, "\"<" + "x".repeat(600_000) + ">\""));
+        cluster.read("in/0", ALL);
+        cluster.read(".*-routed/1", 1);
+        both(id -> reading(id, 2, 1));
+    }
+}

@@ -1,0 +1,235 @@
+package weir.formats;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import weir.aggregate.Function;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.codec.Store;
+import weir.config.ServiceSettings;
+import weir.kafka.HeapCluster;
+import weir.kafka.HeapCluster.Item;
+import weir.pipeline.BackfillReport;
+import weir.pipeline.Pace;
+import weir.pipeline.PipelineSettings;
+import weir.query.archive.ArchiveReader;
+import weir.row.Row;
+import weir.testing.Harness;
+import weir.testing.Published;
+import weir.testing.Rows;
+import weir.value.Fields;
+import weir.value.Interval;
+import weir.value.SeriesKey;
+import weir.value.Times;
+
+/** This release must go on from what every earlier one stored. If this fails, see docs/formats.md. */
+class StoredFormatsTest {
+    /** A field of the messages that must be refused, because their window was forgotten before the snapshot. */
+    static final String TOO_LATE = "too_late";
+
+    static List<Path> snapshots() throws IOException {
+        try (Stream<Path> files = Files.walk(Snapshot.FOLDER)) {
+            return files.filter(file -> file.toString().endsWith(".txt"))
+                    .sorted()
+                    .toList();
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("snapshots")
+    void goesOnToTheRowsOfAnUninterruptedRun(Path file) throws IOException {
+        Snapshot snapshot = Snapshot.read(file);
+        ServiceSettings config = Snapshot.configOf(file);
+        HeapCluster cluster = new HeapCluster(config, snapshot.clock(), snapshot.topics(), snapshot.stores());
+        List<String> input = cluster.topic("in/0").values().stream()
+                .map(item -> text(item.value()))
+                .toList();
+        Harness run = new Harness(config, Pace.AT_END, Long.MAX_VALUE / 8).skip("200d");
+        input.stream().filter(line -> !line.contains(TOO_LATE)).forEach(run::send);
+        List<Fields> expected = comparable(run.finish().lastRows());
+        assertThat(comparable(rowsIn(cluster))).as("the rows at the snapshot").isNotEqualTo(expected);
+        int letters = messages(cluster, "dead").size();
+
+        cluster.pass(2 * Times.MINUTE);
+        cluster.commit();
+
+        Rows.assertMatch(comparable(rowsIn(cluster)), expected);
+        assertThat(messages(cluster, "dead"))
+                .hasSize(letters
+                        + (int) input.stream()
+                                .filter(line -> line.contains(TOO_LATE))
+                                .count());
+        for (PipelineSettings pipeline : config.pipelines()) {
+            if (pipeline.archive() != null) {
+                Rows.assertMatch(comparable(archived(cluster, pipeline)), expected);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("snapshots")
+    void acceptsTheStoredMeaningOfItsSettings(Path file) throws IOException {
+        Map<String, Fields> stored = new HashMap<>();
+        Snapshot.read(file)
+                .topics()
+                .get(HeapCluster.SETTINGS + "/0")
+                .values()
+                .forEach(item -> stored.put(
+                        text(item.key()), Decoder.versioned(item.value()).fields()));
+        for (PipelineSettings pipeline : Snapshot.configOf(file).pipelines()) {
+            assertThat(stored.remove(pipeline.name())).isEqualTo(HeapCluster.meaningOf(pipeline));
+        }
+        stored.values()
+                .forEach(report ->
+                        assertThat(BackfillReport.of(report).toFields()).isEqualTo(report));
+    }
+
+    @Test
+    void theCurrentFormatHasASnapshotOfEveryKindOfKeyAndMessage() throws IOException, ReflectiveOperationException {
+        String format = Long.toString(new Decoder(Encoder.versioned().toBytes()).count());
+        Set<String> found = new TreeSet<>();
+        for (Path file : snapshots()) {
+            if (file.getParent().endsWith(format)) {
+                found.addAll(kindsIn(Snapshot.read(file)));
+                Snapshot.configOf(file).pipelines().stream()
+                        .flatMap(pipeline -> pipeline.allAggregates().stream())
+                        .forEach(aggregate ->
+                                found.add(aggregate.call().function().label()));
+            }
+        }
+        assertThat(found)
+                .containsAll(letters("state", "weir.pipeline.Keys"))
+                .containsAll(letters("state", "weir.kafka.TaskKeys"))
+                .containsAll(letters("archive", "weir.query.archive.ArchiveKeys"))
+                .contains("state F", "state X", "state Bp", "state Bj", "archive S", "archive B", "archive L")
+                .contains("state Pw", "state Pc", "state Pi", "state Ps", "state Pe")
+                .containsAll(names("weir.kafka.Routed"))
+                .containsAll(
+                        Arrays.stream(Function.values()).map(Function::label).toList());
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "weir.kafka.Routed, READINGS MARK FRAGMENT ROW BACKFILL",
+        "weir.pipeline.BackfillCommands$Kind, BEGIN PART END",
+        "weir.pipeline.Slice$Kind, HEADER BASELINE WINDOW SEGMENT END",
+        "weir.counter.Verdict$Kind, CLIMB JITTER GLITCH FALLING RESET HIDDEN_RESET BASELINE",
+        "weir.aggregate.Function, COUNT SUM AVG STDDEV MIN MAX FIRST LAST COLLECT PERCENTILE TIME_AVG INTEGRAL DURATION"
+                + " INCREASE RESETS GLITCHES"
+    })
+    void whatIsStoredByPositionKeepsItsPosition(String type, String released) throws ClassNotFoundException {
+        assertThat(names(type)).startsWith(released.split(" "));
+    }
+
+    private static List<String> names(String type) throws ClassNotFoundException {
+        return Arrays.stream(Class.forName(type).getEnumConstants())
+                .map(Object::toString)
+                .toList();
+    }
+
+    /** From the constants of the class, so that a new kind of key needs a snapshot. */
+    private static List<String> letters(String store, String keys) throws ReflectiveOperationException {
+        List<String> letters = new ArrayList<>();
+        for (Field field : Class.forName(keys).getDeclaredFields()) {
+            field.setAccessible(true);
+            if (!field.isSynthetic() && !field.getName().startsWith("AFTER_")) {
+                letters.add(store + " " + (field.get(null) instanceof byte[] key ? (char) key[0] : field.get(null)));
+            }
+        }
+        return letters;
+    }
+
+    private static Set<String> kindsIn(Snapshot snapshot) throws ClassNotFoundException {
+        Set<String> kinds = new TreeSet<>();
+        snapshot.stores().forEach((place, items) -> {
+            String store = place.contains("-archive/") ? "archive " : "state ";
+            List<String> keys = items.stream()
+                    .map(item -> new String(item.key(), StandardCharsets.ISO_8859_1))
+                    .toList();
+            for (String key : keys) {
+                kinds.add(store + key.charAt(0));
+                if (key.startsWith("B")) {
+                    kinds.add(store + "B" + key.charAt(1 + Long.BYTES));
+                }
+                keys.stream()
+                        .filter(head -> head.startsWith("H") && key.startsWith("P" + head.substring(1)))
+                        .forEach(head -> kinds.add(store + "P" + key.charAt(head.length())));
+            }
+        });
+        List<String> routed = names("weir.kafka.Routed");
+        snapshot.topics().forEach((place, log) -> {
+            if (place.matches(".*-(routed|rows)/\\d")) {
+                // The first has been read.
+                log.values().stream()
+                        .skip(1)
+                        .forEach(item -> kinds.add(
+                                routed.get(Decoder.versioned(item.value()).below(routed.size()))));
+            }
+        });
+        return kinds;
+    }
+
+    private static List<Item> messages(HeapCluster cluster, String topic) {
+        return IntStream.range(0, HeapCluster.PARTITIONS)
+                .mapToObj(partition -> cluster.topic(topic + "/" + partition).values())
+                .flatMap(items -> items.stream())
+                .toList();
+    }
+
+    /** Fails unless the revisions rise, also across the snapshot. */
+    private static List<Fields> rowsIn(HeapCluster cluster) {
+        return Published.lastRows(messages(cluster, "out").stream()
+                .map(item -> new Published(0, text(item.key()), text(item.value()), Map.of()))
+                .toList());
+    }
+
+    private static List<Fields> archived(HeapCluster cluster, PipelineSettings pipeline) {
+        List<Fields> rows = new ArrayList<>();
+        for (int partition = 0; partition < HeapCluster.PARTITIONS; partition++) {
+            ArchiveReader archive = new ArchiveReader(cluster.store(pipeline.name() + "-archive/" + partition));
+            for (Store.Entry series : archive.series(new byte[0], new byte[] {-1}, 100)) {
+                archive.scan(
+                        new SeriesKey(series.key()),
+                        new Interval(0, cluster.now()),
+                        column -> true,
+                        (block, at) -> rows.add(block.row(at)));
+            }
+        }
+        return rows;
+    }
+
+    /** In one order and without revisions; of rows without a window, each device's last. */
+    private static List<Fields> comparable(List<Fields> rows) {
+        Map<String, Fields> last = new HashMap<>();
+        for (Fields row : Rows.withoutRevisions(rows)) {
+            last.put(row.has(Row.WINDOW_START) ? row.text() : row.get("id").text(), row);
+        }
+        return last.values().stream()
+                .sorted(Comparator.comparing(row -> Rows.table(List.of(row), "id input sensor_id window_start mode")
+                        .get(0)))
+                .toList();
+    }
+
+    private static String text(byte[] bytes) {
+        return bytes == null ? null : new String(bytes, StandardCharsets.UTF_8);
+    }
+}
