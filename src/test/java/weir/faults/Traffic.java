@@ -1,0 +1,88 @@
+package weir.faults;
+
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** An endless, seeded stream of messages from a few devices: out of order, mostly unkeyed, and some of them bad. */
+final class Traffic {
+    static final int PARTITIONS = 3;
+    private static final int DEVICES = 12;
+    private static final Instant START = Instant.parse("2020-07-01T00:00:00Z");
+    private static final int STEP_SECONDS = 5;
+    private static final int STEPS_IN_CYCLE = 30 * 60 / STEP_SECONDS;
+
+    /**
+     * @param key null, or the device; a message with a key has no partition of its own choice
+     * @param rejections the reason for each pipeline that must write a dead letter
+     * @param units what it adds to the totals; 0 if it does not count
+     */
+    record Sent(String key, Integer partition, String text, Map<String, String> rejections, int units) {}
+
+    private record Delayed(long until, long serial, Sent message) {}
+
+    private final Random random;
+    private final long[] counters = new long[DEVICES];
+    private final PriorityQueue<Delayed> underWay =
+            new PriorityQueue<>(Comparator.comparingLong(Delayed::until).thenComparingLong(Delayed::serial));
+    private long serial;
+
+    Traffic(long seed) {
+        random = new Random(seed);
+    }
+
+    Sent next() {
+        while (underWay.isEmpty() || underWay.peek().until > serial) {
+            // One in ten is late, by up to 20 minutes of its device's time.
+            long delay = random.nextInt(10) == 0 ? random.nextInt(240 * DEVICES) : 0;
+            underWay.add(new Delayed(serial + delay, serial, message((int) (serial % DEVICES), serial / DEVICES)));
+            serial++;
+        }
+        return underWay.remove().message;
+    }
+
+    /** No two of a device have the same time, since equal times in different partitions have no order in a file. */
+    private Sent message(int device, long step) {
+        boolean restarts = (step + device - DEVICES / 2) % STEPS_IN_CYCLE == 0;
+        counters[device] = restarts ? 0 : counters[device] + 5 + random.nextInt(10);
+        int units = 1 + random.nextInt(1000);
+        String id = "\"id\":\"d" + device + "\"";
+        String time = "\"ts\":\"" + START.plusSeconds(step * STEP_SECONDS) + "\"";
+        String values = "\"units\":" + units + ",\"counter\":" + (random.nextInt(200) == 0 ? 0 : counters[device]);
+        String slow = random.nextInt(4) > 0
+                ? "\"temperature\":" + random.nextInt(120) / 4.0
+                : "\"mode\":\"m" + random.nextInt(5) + "\"";
+        return switch (random.nextInt(100)) {
+            case 0 -> sent(device, object(id, time).replace('}', ','), everywhere("malformed"), 0);
+            case 1 -> sent(device, object(time, values), everywhere("no_key"), 0);
+            case 2 -> sent(device, object(id, values), everywhere("no_time"), 0);
+            case 3 -> sent(device, object(id, "\"ts\":\"soon\"", values), everywhere("bad_time"), 0);
+            case 4 ->
+                sent(
+                        device,
+                        object(id, time, values, "\"temperature\":\"warm\""),
+                        Map.of("minutes", "bad_value"),
+                        units);
+            default -> sent(device, object(id, time, values, slow), Map.of(), units);
+        };
+    }
+
+    private Sent sent(int device, String text, Map<String, String> rejections, int units) {
+        return random.nextInt(4) == 0
+                ? new Sent("d" + device, null, text, rejections, units)
+                : new Sent(null, random.nextInt(PARTITIONS), text, rejections, units);
+    }
+
+    private static String object(String... members) {
+        return "{" + String.join(",", List.of(members)) + "}";
+    }
+
+    private static Map<String, String> everywhere(String reason) {
+        return Stream.of("minutes", "cycles", "latest").collect(Collectors.toMap(name -> name, name -> reason));
+    }
+}

@@ -1,0 +1,34 @@
+x-input: &input {topic: in, key: id, time: ts}
+
+pipelines:
+  - name: minutes
+    input: *input
+    merge: {fields: [temperature, mode]}
+    hold: 2m
+    window: {size: 1m}
+    aggregates:
+      readings: count()
+      total: sum(units)
+      warmest: max(temperature)
+      mean: time_avg(temperature)
+    output: {topic: minutes}
+    archive: {retention: 36500d}
+
+  - name: quarters
+    input: {pipeline: minutes}
+    window: {size: 15m}
+    aggregates: {readings: sum(readings), total: sum(total)}
+    output: {topic: quarters}
+    archive: {retention: 36500d}
+
+  - name: cycles
+    input: *input
+    window: {size: 30m}
+    cycles: {field: counter, drift: 3m}
+    aggregates: {produced: increase(counter), restarts: resets(counter), readings: count()}
+    output: {topic: cycles}
+
+  - name: latest
+    input: *input
+    merge: {fields: [units, mode]}
+    output: {topic: latest}
