@@ -14,6 +14,7 @@ pipelines:
     window: {size: 1m, grace: 10s}
     aggregates:
       temperature_avg: avg(temperature)
+      humidity_avg: avg(humidity)
       readings: count()
     output: {topic: climate-1m}
     archive: {retention: 400d}

@@ -118,7 +118,8 @@ public final class ConnectionCheck {
                 lacks(rights, "the topic " + topic);
             }
         } catch (AuthorizationException e) {
-            lacks(rights, "the topic " + topic);
+            // The broker does not say which of them weir has.
+            problems.add("weir may not see the topic " + topic + ", on which it needs " + listed(rights));
         } catch (UnknownTopicOrPartitionException e) {
             if (rights.contains(AclOperation.WRITE)) {
                 tryCreating(topic);
@@ -183,9 +184,12 @@ public final class ConnectionCheck {
 
     private void lacks(Set<AclOperation> rights, String resource) {
         if (!rights.isEmpty()) {
-            List<String> names = rights.stream().map(AclOperation::name).toList();
-            problems.add("weir lacks " + String.join(", ", names) + " on " + resource);
+            problems.add("weir lacks " + listed(rights) + " on " + resource);
         }
+    }
+
+    private static String listed(Set<AclOperation> rights) {
+        return String.join(", ", rights.stream().map(AclOperation::name).toList());
     }
 
     private TopicNames names(PipelineSettings pipeline) {

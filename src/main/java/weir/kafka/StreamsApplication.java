@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
@@ -42,17 +43,28 @@ final class StreamsApplication implements AutoCloseable {
                         4 * config.getLong(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG));
         staticMember = config.originals().keySet().stream()
                 .anyMatch(name -> name.endsWith(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG));
+        Path stateFolder = Path.of(config.getString(StreamsConfig.STATE_DIR_CONFIG));
+        create(stateFolder);
         streams = new KafkaStreams(PipelineTopology.of(parts), config, new TrackedConsumer.Supplier());
         streams.setUncaughtExceptionHandler(cause -> {
             failure = cause;
             return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
         try {
-            discardForeignState(Path.of(config.getString(StreamsConfig.STATE_DIR_CONFIG)));
+            discardForeignState(stateFolder);
             streams.start();
         } catch (RuntimeException e) {
             close();
             throw e;
+        }
+    }
+
+    /** Streams would fail where another pipeline creates it at the same moment. */
+    private static void create(Path stateFolder) {
+        try {
+            Files.createDirectories(stateFolder);
+        } catch (IOException e) {
+            throw new KafkaException("state.dir cannot be created: " + e);
         }
     }
 
