@@ -149,9 +149,11 @@ public final class StateView {
         if (row == null) {
             return new Standing(window.interval, null, !window.unsent);
         }
-        long revision = window.published && !window.unsent ? row.revision() - 1 : row.revision();
+        // A window may wait to be looked at again and yet have the same row. Only this copy of it is changed.
+        boolean changed = window.unsent && new Publisher(workspace).publish(series, window, row);
+        long revision = window.published && !changed ? row.revision() - 1 : row.revision();
         Row shown = new Row(row.series(), row.key(), row.time(), row.cycle(), revision, row.figures());
-        return new Standing(window.interval, pipeline.output().shape(shown), !window.unsent);
+        return new Standing(window.interval, pipeline.output().shape(shown), !changed);
     }
 
     /** A series lies under several keys. Whenever one of them changes its head does, and then this reads it anew. */

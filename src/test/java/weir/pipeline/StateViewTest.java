@@ -56,6 +56,21 @@ class StateViewTest {
     }
 
     @Test
+    void aLateReadingThatChangesNoFigureIsNoCorrection() {
+        start(WINDOWS + "aggregates: {v: max(v)}");
+        send(0, "\"v\":5");
+        send(70, "\"v\":5");
+        StateView.Standing sent = view().rows(KEY, head(), minutes(0, 1), 1).get(0);
+        send(10, "\"v\":4");
+        assertThat(view().rows(KEY, head(), minutes(0, 1), 1)).containsExactly(sent);
+        send(20, "\"v\":6");
+        StateView.Standing corrected =
+                view().rows(KEY, head(), minutes(0, 1), 1).get(0);
+        assertThat(corrected.sent()).isFalse();
+        assertThat(corrected.shaped().get("revision").text()).isEqualTo("1");
+    }
+
+    @Test
     void aChangeBeforeTheRangeCountsWhereItCanBeCarriedIntoIt() {
         start(WINDOWS + "merge: {}");
         send(0, "\"v\":1");
