@@ -2,7 +2,7 @@
 import { get, now, under } from './api.js';
 import { button, check, empty, field, filters, heading, input, select, tag } from './controls.js';
 import { h } from './dom.js';
-import { age, counted, duration, iso, keyName, millis, stretch } from './format.js';
+import { age, counted, duration, iso, keyName, millis, moment } from './format.js';
 import { Region } from './live.js';
 import { chosenPipeline, remember, seriesAddress } from './route.js';
 import { table, valueColumns } from './table.js';
@@ -29,7 +29,7 @@ async function find(pipeline, parameters, page, signal) {
   return { found, next };
 }
 
-const windowOf = ({ from, to, sent }) => from < to && [h('span', { class: 'data faint' }, stretch(from, to), ' '), !sent && tag('open', 'open')];
+const windowOf = ({ from, to, sent }) => from < to && [h('span', { class: 'data faint' }, moment(from), ' '), !sent && tag('open', 'open')];
 
 function list(pipeline, found, silence) {
   const lastReading = (device) => {
@@ -40,7 +40,7 @@ function list(pipeline, found, silence) {
     { title: pipeline.key.join(' / ') || 'series', kind: 'data key', cell: ({ key }) => h('a', { href: seriesAddress(pipeline, key) }, keyName(key)) },
     { title: 'Last reading', kind: 'age', cell: lastReading },
     ...valueColumns(figureNames(pipeline, found), found),
-    { title: pipeline.has_spans ? 'Of the window' : '', kind: 'rest', cell: windowOf },
+    { title: pipeline.has_spans ? 'Window from' : '', kind: 'rest', cell: windowOf },
   ], found, (device) => (now() - device.newest > silence ? 'dim' : null));
 }
 

@@ -26,9 +26,10 @@ function sample(samples, count, instances) {
 function sparkline(samples) {
   const rates = samples.map(({ rate }) => rate).filter((rate) => rate !== null);
   const top = Math.max(...rates, 1e-9);
+  const width = Math.max(rates.length - 1, 8);
   const line = rates.map((rate, at) => `${at ? 'L' : 'M'}${at} ${(19 - (16 * rate) / top).toFixed(1)}`).join('');
-  return h('svg', { class: 'spark', viewBox: `0 0 ${MOST_SAMPLES} 20`, preserveAspectRatio: 'none', 'aria-hidden': 'true' },
-    h('path', { class: 'floor', d: `M0 19.5H${MOST_SAMPLES}` }),
+  return h('svg', { class: 'spark', viewBox: `0 0 ${width} 20`, preserveAspectRatio: 'none', 'aria-hidden': 'true' },
+    h('path', { class: 'floor', d: `M0 19.5H${width}` }),
     h('path', { d: line }));
 }
 

@@ -56,7 +56,7 @@ export function paint(chart, { plot, windows, gaps }, colour) {
     const inset = plot.bars && right - left > 6 * dot ? dot : 0;
     const dashes = window.sent ? [] : [3, 3];
     const [shade, alpha] = window.revision > 0 ? [colour.corrected, 0.25] : [colour.band, window.sent ? 1 : 0.4];
-    if (plot.bars) fill(shade, alpha, left + inset, right - inset, level, y(0));
+    if (plot.bars && !window.short) fill(shade, alpha, left + inset, right - inset, level, y(0));
     if (low != null && high != null) fill(shade, alpha, left, right, y(high), y(low));
     if (window.short && plot.bars) hatch(colour.bad, left + inset, right - inset, Math.min(level, y(0)), Math.max(level, y(0)));
     const previous = before && numberIn(before, plot.name);

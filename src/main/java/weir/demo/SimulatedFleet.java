@@ -105,13 +105,13 @@ final class SimulatedFleet {
         // Quarters of a degree, so that means have few digits.
         long quarters = List.of(16, 104, 78).get(which)
                 + Math.round(6 * Math.sin(second / 40.0 + which))
-                + noise(second + which, 3);
+                + noise(second + which, 7);
         room(room, second, "\"temperature\":" + quarters / 4.0);
         if (second % 5 == which) {
-            room(room, second, "\"humidity\":" + (80 - 15 * which + noise(second, 4)));
+            room(room, second, "\"humidity\":" + (80 - 15 * which + Math.round(4 * Math.cos(second / 70.0))));
         }
         if (second % 30 == which) {
-            room(room, second, "\"pressure\":" + (1011 + noise(second, 4)));
+            room(room, second, "\"pressure\":" + (1012 + Math.round(3 * Math.sin(second / 300.0))));
         }
     }
 

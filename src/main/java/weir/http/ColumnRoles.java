@@ -6,9 +6,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import weir.aggregate.Aggregate;
 import weir.aggregate.Call;
+import weir.config.Columns;
 import weir.pipeline.PipelineSettings;
 import weir.query.Schema;
 import weir.row.Row;
+import weir.sensor.SensorColumns;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.Value;
@@ -20,17 +22,11 @@ final class ColumnRoles {
     /** From each field that says which row it is, to its column. */
     static Fields own(Schema schema) {
         PipelineSettings pipeline = schema.pipeline();
-        List<String> names = new ArrayList<>(schema.keyNames());
-        names.addAll(
-                pipeline.hasWindowedRows()
-                        ? List.of(Row.WINDOW_START, Row.WINDOW_END, Row.REVISION)
-                        : List.of(Row.TIME));
-        if (pipeline.cycles() != null) {
-            names.addAll(List.of(Row.CYCLE_START, Row.CYCLE_END, Row.RESET));
-        }
-        if (pipeline.window() != null && pipeline.input().hasSpans()) {
-            names.add(Row.COVERED);
-        }
+        List<String> names = new ArrayList<>(Columns.ownFields(pipeline));
+        // Labels and volumes are figures to a reader.
+        names.removeAll(SensorColumns.names(pipeline.window() != null));
+        names.remove(Row.TRUNCATED);
+        names.addAll(0, schema.keyNames());
         Fields.Builder columns = new Fields.Builder();
         for (String name : names) {
             schema.columnOf(Path.of(name)).ifPresent(column -> columns.put(name, dotted(column)));
