@@ -1,54 +1,28 @@
 package weir.aggregate;
 
-import weir.codec.Decoder;
-import weir.codec.Encoder;
 import weir.counter.Verdict;
+import weir.value.Fields;
+import weir.value.Moment;
 import weir.value.Num;
 import weir.value.Value;
 
-/** {@code increase}, {@code resets} and {@code glitches}: sums over a counter's verdicts. */
-final class Growth extends Total implements Accumulator {
-    private static final Num ONE = Num.of(1);
-
+/** {@code increase}, {@code resets} and {@code glitches}: sums over a counter's verdicts, and not over its readings. */
+final class Growth extends Sum {
     private final Function function;
-    private boolean any;
 
     Growth(Function function) {
         this.function = function;
     }
 
     @Override
+    public void add(Value value, Fields record, Moment moment) {}
+
+    @Override
     public void judged(Verdict verdict) {
-        any = true;
         Verdict.Kind kind = verdict.kind();
-        if (function == Function.INCREASE) {
-            add(verdict.growth());
-        } else if (function == Function.GLITCHES
+        boolean counts = function == Function.GLITCHES
                 ? kind == Verdict.Kind.GLITCH
-                : kind == Verdict.Kind.RESET || kind == Verdict.Kind.HIDDEN_RESET) {
-            add(ONE);
-        }
-    }
-
-    @Override
-    public void merge(Accumulator other) {
-        addAll((Growth) other);
-        any |= ((Growth) other).any;
-    }
-
-    @Override
-    public Value result() {
-        return any ? sum() : Value.NULL;
-    }
-
-    @Override
-    public void write(Encoder out) {
-        writeTotal(out.flag(any));
-    }
-
-    @Override
-    public void read(Decoder in) {
-        any = in.flag();
-        readTotal(in);
+                : kind == Verdict.Kind.RESET || kind == Verdict.Kind.HIDDEN_RESET;
+        count(function == Function.INCREASE ? verdict.growth() : Num.of(counts ? 1 : 0));
     }
 }

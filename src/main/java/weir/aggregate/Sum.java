@@ -7,17 +7,21 @@ import weir.value.Moment;
 import weir.value.Num;
 import weir.value.Value;
 
-final class Sum extends Total implements Accumulator {
+class Sum extends Total implements Accumulator {
     private boolean any;
 
     @Override
     public void add(Value value, Fields record, Moment moment) {
         Num number = value.number();
         if (number != null) {
-            add(number);
-            any = true;
-        }
-    }
+            count(number);
+ }
+ }
+
+ final void count(Num number) {
+ add(number);
+ any = true;
+ }
 
     @Override
     public void merge(Accumulator other) {
