@@ -15,13 +15,13 @@ class Sum extends Total implements Accumulator {
         Num number = value.number();
         if (number != null) {
             count(number);
- }
- }
+        }
+    }
 
- final void count(Num number) {
- add(number);
- any = true;
- }
+    final void count(Num number) {
+        add(number);
+        any = true;
+    }
 
     @Override
     public void merge(Accumulator other) {

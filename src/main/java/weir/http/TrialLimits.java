@@ -3,13 +3,10 @@ package weir.http;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import weir.config.yaml.Document;
 import weir.value.Fields;
 import weir.value.Mistake;
 import weir.value.Value;
-import weir.value.Wording;
 
 /** What one {@link Trial} may use. It shares the heap with the service, which ends if that runs out. */
 final class TrialLimits {
@@ -20,11 +17,6 @@ final class TrialLimits {
     static final int MESSAGE_BYTES = 16 << 10;
     static final int ROWS = 2000;
     static final long HEAP_BYTES = 8 << 20;
-
-    private static final int PATTERN_SIZE = 20_000;
-
-    /** A count such as {3,5} and, if it may repeat more than one character, what comes before it. */
-    private static final Pattern REPETITION = Pattern.compile("([)E])?\\{(?:[0-9]+,)?([0-9]{1,9}),?}");
 
     private final long deadline;
     private long bytes;
@@ -52,7 +44,7 @@ final class TrialLimits {
         }
     }
 
-    /** Before the loader sees it: aliases and patterns can make much of a short text. */
+    /** Before the loader sees it: aliases can make much of a short text. */
     static void checkConfig(String name, String text) {
         if (text.length() > CONFIG_LENGTH) {
             throw exceeded("the config is over " + (CONFIG_LENGTH >> 10) + " KiB");
@@ -72,21 +64,7 @@ final class TrialLimits {
             }
         } else if (value instanceof Value.Items list) {
             count = list.items().stream().mapToInt(TrialLimits::checkValues).sum();
-        } else if (sizeAsPattern(value.text()) > PATTERN_SIZE) {
-            throw exceeded(Wording.quote(value) + " repeats too much");
         }
         return Math.max(count, 1);
-    }
-
-    /** An upper bound: RE2 writes each repetition out, and nested ones multiply. */
-    private static double sizeAsPattern(String text) {
-        double nested = 1;
-        double single = 1;
-        for (Matcher found = REPETITION.matcher(text); found.find(); ) {
-            int count = Math.max(1, Integer.parseInt(found.group(2)));
-            nested *= found.group(1) == null ? 1 : count;
-            single = Math.max(single, found.group(1) == null ? count : 1);
-        }
-        return text.length() * nested * single;
     }
 }

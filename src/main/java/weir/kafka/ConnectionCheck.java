@@ -93,7 +93,7 @@ public final class ConnectionCheck {
         if (pipeline.output().topic() != null) {
             need(pipeline.output().topic(), AclOperation.WRITE, AclOperation.DESCRIBE_CONFIGS);
         }
-        need(service.deadLetters(), AclOperation.WRITE, AclOperation.DESCRIBE_CONFIGS);
+        need(service.deadLetters(), AclOperation.READ, AclOperation.WRITE, AclOperation.DESCRIBE_CONFIGS);
         need(names.settings(), AclOperation.READ, AclOperation.WRITE);
         need(names.routed(), AclOperation.READ, AclOperation.WRITE, AclOperation.DELETE);
         need(names.changelog(TopicNames.STATE_STORE), AclOperation.READ, AclOperation.WRITE);

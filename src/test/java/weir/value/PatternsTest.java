@@ -1,0 +1,17 @@
+package weir.value;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.api.Test;
+
+class PatternsTest {
+    @Test
+    void nestedCountsAreRefusedBeforeTheyAreWrittenOut() {
+        assertThatThrownBy(() -> Patterns.regular("((a{1000}){1000}){1000}"))
+                .isInstanceOf(Mistake.class)
+                .hasMessageContaining("repeats too much");
+        assertThat(Patterns.regular("^([0-9a-f]{2}:){5}[0-9a-f]{2}$").matches("00:1b:44:11:3a:b7"))
+                .isTrue();
+    }
+}
