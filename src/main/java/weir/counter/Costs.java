@@ -13,11 +13,14 @@ final class Costs {
     /** More for a restart whose zero was not seen. */
     static final double ABOVE_ZERO = 1;
     /** More for a restart that its schedule does not expect; half of it for a counter with no fault on record. */
-    static final double OFF_SCHEDULE = 4;
+    static final double OFF_SCHEDULE = 6;
+
+    /** More for a restart one small step after a far larger one, which is likelier to be its bounce. */
+    static final double ECHO = 4;
 
     static final double SWAP = 12;
     /** More for a swap that passes over what looks like a restart. */
-    static final double SWAP_AFTER_ZERO = 8;
+    static final double SWAP_AFTER_ZERO = 6;
 
     static final double RETURN = 8;
 
@@ -31,8 +34,16 @@ final class Costs {
     static final double SPIKE = 6;
     /** Each further run of the same fault. */
     static final double GOES_ON = 1;
+    /** Each further run of a decline. */
+    static final double FALLS_ON = 1.5;
+    /** The least for a false run that rises, and all for the one rise of a bounce on a counter with faults. */
+    static final double RISE = 0.5;
     /** False readings seldom climb just as a counter does. */
     static final double MIMICRY = 2;
+    /** This many times more in a dip that climbs from zero, as a restart does. */
+    static final double MIMICRY_FROM_ZERO = 1.25;
+    /** More for each rise of a decline that follows another rise: a bounce goes up once. */
+    static final double CLIMBING_DECLINE = 5;
     /** More for each false run of a counter with no fault on record. */
     static final double CLEAN_RECORD = 1;
     /** Less for a fault after which such a counter shows the very value that it showed before. */
@@ -40,7 +51,7 @@ final class Costs {
     /** The same for a counter with faults on record. */
     static final double SAME_VALUE_AGAIN = 6;
 
-    /** More for a spike that the counter does not come back from, which may have been a burst. */
+    /** More for a spike that the counter does not come back from, which may have been a burst. An error code needs no proof. */
     static final double UNPROVEN_SPIKE = 3;
     /** The same while few steps are known. */
     static final double UNPROVEN_EARLY_SPIKE = 14;

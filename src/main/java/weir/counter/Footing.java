@@ -35,12 +35,36 @@ record Footing(Run run, @Nullable Fall fall) {
         return deadline != Times.NEVER && (fall == null || fall.until() != deadline);
     }
 
+    /**
+     * When a fall to that run becomes a reset by the schedule. A shallow one or an error code never does. Once the reset
+     * has come, only a fall that could end its cycle does: any other is judged like one at any time of day.
+     */
+    long deadline(Run low, CounterRule rule) {
+        if (low.height() < 0 || low.height() >= run.height() / 2) {
+            return Times.NEVER;
+        }
+        long deadline = rule.deadline(low.time());
+        if (fall == null || fall.until() != deadline) {
+            return deadline;
+        }
+        double bottom = CycleSettings.DEFAULT_THRESHOLD * Math.max(fall.lost().toDouble(), run.height());
+        return run.height() > bottom && low.height() <= bottom ? deadline : Times.NEVER;
+    }
+
     /** Since when the counter may have grown unseen, if its fall was a dip. Not while it climbed from a restart. */
     long unseenSince() {
         return fall != null
                         && (fall.swap() || run.height() * NOISE < fall.lost().toDouble())
                 ? fall.time()
                 : run.until();
+    }
+
+    /** Whether it fell within the hour, and has hardly left the bottom, and not for long. */
+    boolean isJustAfterFall(long time) {
+        return fall != null
+                && time - fall.time() <= Times.HOUR
+                && run.count() <= 2
+                && run.height() * NOISE < fall.lost().toDouble();
     }
 
     Footing after(Move move, Run next, CounterRule rule) {

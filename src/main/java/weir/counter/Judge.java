@@ -127,7 +127,7 @@ public final class Judge {
             } else if (footing != null && verdicts.get(at).kind() == Kind.JITTER) {
                 footing = footing.heldUntil(run.until());
             } else if (footing != null) {
-                deadline = Math.min(deadline, Stretch.deadline(footing.run(), run, rule));
+                deadline = Math.min(deadline, footing.deadline(run, rule));
                 pace.noteFault(run.time());
             }
         }

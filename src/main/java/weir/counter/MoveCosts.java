@@ -3,6 +3,7 @@ package weir.counter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.value.Num;
+import weir.value.Times;
 
 /** What it costs to get from a true run to one of the undecided runs, by each {@link Move}. */
 final class MoveCosts {
@@ -90,15 +91,26 @@ final class MoveCosts {
 
     private double restart(Link from, Stretch between, int index) {
         Run run = runs.get(index);
-        boolean offSchedule = rule.schedule() != null && !from.footing().expectsReset(run.time(), rule);
         // The step just before a fall may be a spike, and must not vouch for what follows it.
         Link before = from.before();
         double shown = before == null ? 0 : Math.min(before.shown(), VOUCHED_SPEEDUP * pace.fastest());
+        boolean echoes = before != null
+                && before.move() == Move.RESTART
+                && from.footing().isJustAfterFall(run.time());
         return between.beforeRestart(run)
                 + Costs.RESTART
                 + (run.height() > 0 ? Costs.ABOVE_ZERO : 0)
-                + (offSchedule ? Costs.OFF_SCHEDULE / (pace.hasCleanRecord() ? 2 : 1) : 0)
+                + (echoes ? Costs.ECHO : 0)
+                + offSchedule(from.footing(), run.time())
                 + surprise(run.height(), between.heldUntil(), index, shown);
+    }
+
+    private double offSchedule(Footing from, long time) {
+        if (rule.schedule() == null || from.expectsReset(time, rule)) {
+            return 0;
+        }
+        boolean secondReset = rule.deadline(time) != Times.NEVER;
+        return pace.hasCleanRecord() && !secondReset ? Costs.OFF_SCHEDULE / 2 : Costs.OFF_SCHEDULE;
     }
 
     private double swapDown(Link from, Stretch between, int index) {

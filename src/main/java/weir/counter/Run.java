@@ -16,6 +16,8 @@ record Run(Moment at, Num value, double height, long until, int count) {
     /** Counting stops here, so that a late reading in a long run changes nothing after it. */
     static final int MANY = 32;
 
+    private static final int SHORTEST_CODE = 9999;
+
     static Run of(Moment at, Num value) {
         return new Run(at, value, value.toDouble(), at.time(), 1);
     }
@@ -30,6 +32,14 @@ record Run(Moment at, Num value, double height, long until, int count) {
 
     boolean isBelow(Run other) {
         return height < other.height || (height == other.height && value.compareTo(other.value) < 0);
+    }
+
+    /** Whether it is a full register, such as 65535 or 9999, which devices send in place of a reading. */
+    boolean looksLikeErrorCode() {
+        double next = height + 1;
+        return height >= SHORTEST_CODE
+                && (next == Math.scalb(1.0, Math.getExponent(next))
+                        || next == Math.pow(10, Math.rint(Math.log10(next))));
     }
 
     void write(Encoder out) {

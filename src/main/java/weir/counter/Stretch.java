@@ -7,6 +7,8 @@ final class Stretch {
     private static final double JITTER_SHARE = 0.05;
     private static final int JITTER_STEPS = 4;
     private static final int FEW = 3;
+    /** A restart may well land this few steps from the old level. */
+    private static final int NEAR_STEPS = 8;
     /** How much more it counts against a spike than against a dip that it is long, or climbs like a counter. */
     private static final int SPIKE_WEIGHT = 3;
 
@@ -30,6 +32,7 @@ final class Stretch {
     private boolean dipped;
     private boolean nearZero;
     private boolean mimics;
+    private boolean mayBeBurst;
 
     // The runs below the level are a dip if the counter comes back, and a decline if it restarts.
     private double asDip;
@@ -52,11 +55,6 @@ final class Stretch {
         return fall > 0
                 && fall <= JITTER_SHARE * Math.abs(level.height())
                 && (pace.isUnknown() || fall <= JITTER_STEPS * pace.most(0, 0));
-    }
-
-    /** When a fall to this run becomes a reset by the schedule. A shallow one or an error code never does. */
-    static long deadline(Run level, Run run, CounterRule rule) {
-        return run.height() < level.height() / 2 && run.height() >= 0 ? rule.deadline(run.time()) : Times.NEVER;
     }
 
     void add(Run run) {
@@ -93,28 +91,39 @@ final class Stretch {
         asSpikes += (goesOn ? Costs.GOES_ON : Costs.SPIKE) + benefit;
         asSpikes += SPIKE_WEIGHT * mimicry(goesOn ? last : level, run);
         spikeReadings += run.count();
+        mayBeBurst |= !run.looksLikeErrorCode();
         lowestAbove = Math.min(lowestAbove, run.height());
     }
 
     private void addLow(Run run) {
-        long due = deadline(level, run, rule);
+        long due = footing.deadline(run, rule);
         if (!dipped) {
             // A silence is as likely as any time to end in a fault, but much more likely to hold a reset.
             double silence = pace.silence(run.time() - last.until());
             boolean expected = due != Times.NEVER && pace.isWellKnown() && footing.expectsReset(run.time(), rule);
             asDip += Costs.DIP + benefit + silence + (expected ? Costs.ON_SCHEDULE : 0);
             asDecline += Costs.DECLINE + silence;
+        } else if (last.isBelow(run)) {
+            addRise(run);
         } else {
-            double cost = last.isBelow(run) ? benefit + Math.max(Costs.GOES_ON / 2, mimicry(last, run)) : Costs.GOES_ON;
-            asDip += cost;
-            // One rise straight after the fall is a bounce, whatever its size.
-            asDecline += runs == 2 && !pace.hasCleanRecord() ? Costs.GOES_ON / 2 : cost;
+            asDip += Costs.GOES_ON;
+            asDecline += runs == 2 && !pace.hasCleanRecord() ? Costs.RISE : Costs.FALLS_ON;
         }
         // A decline does not rest on its way.
         asDecline += run.height() > 0 ? Costs.excess(run.count(), 1) : 0;
         dipped = true;
         nearZero |= run.height() >= 0 && run.height() <= level.height() / 10;
         deadline = Math.min(deadline, due);
+    }
+
+    /** A false run below the level, but above the one before it. */
+    private void addRise(Run run) {
+        double mimicry = mimicry(last, run);
+        double cost = benefit + Math.max(Costs.RISE, mimicry);
+        asDip += cost + (last.height() == 0 ? Costs.MIMICRY_FROM_ZERO * mimicry : 0);
+        // One rise straight after the fall is a bounce, whatever its size.
+        asDecline += runs == 2 && !pace.hasCleanRecord() ? Costs.RISE : cost;
+        asDecline += lastRise > 0 ? Costs.CLIMBING_DECLINE : 0;
     }
 
     private double mimicry(Run from, Run to) {
@@ -144,12 +153,25 @@ final class Stretch {
         }
         double cost = beforeWrap(next);
         if (level.isBelow(next)) {
-            return cost;
+            return Math.max(0, cost - nearness(next));
         }
-        // To come back to zero is what a restart does too.
+        // To come back to zero is what a restart does too, but seldom straight after the first rise in a long time.
         return next.height() == 0
-                ? cost + unproven() / 2
-                : Math.max(0, cost - (pace.hasCleanRecord() ? Costs.SAME_VALUE : Costs.SAME_VALUE_AGAIN));
+                ? cost + Math.max(0, unproven() / 2 - 2 * Costs.excess(level.count(), spikeReadings + 1))
+                : Math.max(
+                        0,
+                        cost
+                                - Math.max(
+                                        nearness(next),
+                                        pace.hasCleanRecord() ? Costs.SAME_VALUE : Costs.SAME_VALUE_AGAIN));
+    }
+
+    /** What speaks for a dropout in that the counter is back so close to its level, as a restart would be only by chance. */
+    private double nearness(Run next) {
+        double step = Math.max(next.height() - level.height(), pace.usual(0, 0));
+        return dipped && runs == 1 && step > 0
+                ? Math.min(Costs.SAME_VALUE_AGAIN, Costs.excess(level.height(), NEAR_STEPS * step))
+                : 0;
     }
 
     double beforeWrap(Run next) {
@@ -195,7 +217,7 @@ final class Stretch {
     }
 
     private double unproven() {
-        return spikeReadings == 0 ? 0 : pace.isWellKnown() ? Costs.UNPROVEN_SPIKE : Costs.UNPROVEN_EARLY_SPIKE;
+        return !mayBeBurst ? 0 : pace.isWellKnown() ? Costs.UNPROVEN_SPIKE : Costs.UNPROVEN_EARLY_SPIKE;
     }
 
     private double lasting(long end) {

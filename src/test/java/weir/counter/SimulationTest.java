@@ -40,7 +40,7 @@ class SimulationTest {
         System.out.println("Share of days within 2%: " + shares);
         assertThat(shares.get(Profile.SOLAR)).isGreaterThan(0.99);
         assertThat(shares.get(Profile.LIFETIME_METER)).isGreaterThan(0.99);
-        assertThat(shares.get(Profile.RAIN_GAUGE)).isGreaterThan(0.95);
+        assertThat(shares.get(Profile.RAIN_GAUGE)).isGreaterThan(0.96);
         assertThat(shares.get(Profile.BATCH_TOTALIZER)).isGreaterThan(0.94);
         assertThat(shares.values().stream()
                         .mapToDouble(share -> share)
