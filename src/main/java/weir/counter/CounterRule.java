@@ -9,8 +9,13 @@ import weir.value.Times;
  *
  * @param wrap the value at which it shows zero again and goes on
  * @param schedule set for the counter that cycles follow
+ * @param threshold that of those cycles
  */
-public record CounterRule(@Nullable Num wrap, @Nullable Schedule schedule) {
+public record CounterRule(@Nullable Num wrap, @Nullable Schedule schedule, double threshold) {
+    public CounterRule(@Nullable Num wrap, @Nullable Schedule schedule) {
+        this(wrap, schedule, CycleSettings.DEFAULT_THRESHOLD);
+    }
+
     long deadline(long fallTime) {
         return schedule == null ? Times.NEVER : schedule.deadline(fallTime);
     }

@@ -47,7 +47,7 @@ record Footing(Run run, @Nullable Fall fall) {
         if (fall == null || fall.until() != deadline) {
             return deadline;
         }
-        double bottom = CycleSettings.DEFAULT_THRESHOLD * Math.max(fall.lost().toDouble(), run.height());
+        double bottom = rule.threshold() * Math.max(fall.lost().toDouble(), run.height());
         return run.height() > bottom && low.height() <= bottom ? deadline : Times.NEVER;
     }
 

@@ -19,7 +19,7 @@ final class ReadAhead implements AutoCloseable {
     private static final int BATCH_BYTES = 128 << 10;
 
     /** What a message costs on the heap beyond its text. */
-    private static final int MESSAGE_OVERHEAD = 32;
+    private static final int MESSAGE_OVERHEAD = 200;
 
     static final class Batch {
         final List<FileMessage> messages = new ArrayList<>();
@@ -45,7 +45,7 @@ final class ReadAhead implements AutoCloseable {
     private final BlockingQueue<CompletableFuture<Batch>> batches = new LinkedBlockingQueue<>();
 
     /** Bounds the bytes under way. A huge message takes it all, and so is alone on the heap. */
-    private final int capacity = (4 * cores + 12) * BATCH_BYTES;
+    private final int capacity = (4 * cores + 6) * BATCH_BYTES;
 
     private final Semaphore room = new Semaphore(capacity);
     private final FileMessages files;

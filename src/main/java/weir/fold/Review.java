@@ -10,6 +10,7 @@ import weir.aggregate.Counter;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.counter.CounterRule;
+import weir.counter.CycleSettings;
 import weir.counter.Judge;
 import weir.counter.Verdict;
 import weir.merge.Merger;
@@ -54,7 +55,10 @@ final class Review {
     }
 
     private CounterRule ruleOf(Counter counter) {
-        return new CounterRule(counter.wrap().number(), recipe.followsCycles(counter) ? rhythm::cycleDeadline : null);
+        CycleSettings cycles = recipe.followsCycles(counter) ? recipe.cycles() : null;
+        return cycles == null
+                ? new CounterRule(counter.wrap().number(), null)
+                : new CounterRule(counter.wrap().number(), rhythm::cycleDeadline, cycles.threshold());
     }
 
     /**
