@@ -15,6 +15,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.errors.LogAndFailProcessingExceptionHandler;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregates;
 import weir.config.ServiceSettings;
@@ -46,6 +47,9 @@ public final class ClientSettings {
             Serdes.ByteArraySerde.class,
             StreamsConfig.DEFAULT_VALUE_SERDE_CLASS_CONFIG,
             Serdes.ByteArraySerde.class,
+            // To go on after a fault would drop a whole bundle of messages.
+            StreamsConfig.PROCESSING_EXCEPTION_HANDLER_CLASS_CONFIG,
+            LogAndFailProcessingExceptionHandler.class,
             // The other protocol makes its own consumers.
             StreamsConfig.GROUP_PROTOCOL_CONFIG,
             "classic",

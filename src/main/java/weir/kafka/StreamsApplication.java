@@ -36,11 +36,9 @@ final class StreamsApplication implements AutoCloseable {
         wiring = parts.wiring();
         Object session = config.getMainConsumerConfigs("", "", 0).get(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG);
         lease = Times.MILLISECOND
-                * Math.max(
-                        Math.min(
-                                LONGEST_LEASE_MILLIS,
-                                Long.parseLong(String.valueOf(session).strip()) / 2),
-                        4 * config.getLong(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG));
+                * Math.min(
+                        LONGEST_LEASE_MILLIS,
+                        Long.parseLong(String.valueOf(session).strip()) / 2);
         staticMember = config.originals().keySet().stream()
                 .anyMatch(name -> name.endsWith(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG));
         Path stateFolder = Path.of(config.getString(StreamsConfig.STATE_DIR_CONFIG));
