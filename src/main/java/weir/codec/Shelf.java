@@ -20,6 +20,11 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
 
         public abstract K key();
 
+        /** Whether its shelf already knows that it must be stored. */
+        public final boolean isChanged() {
+            return changed;
+        }
+
         /** About how much heap it takes. */
         protected long weight() {
             return 400 + (long) storedBytes * Budget.HEAP_PER_STORED_BYTE;
@@ -52,7 +57,10 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
     }
 
     public @Nullable V get(K key) {
-        V item = heap.get(key);
+        // Most that are asked for are the last, or new.
+        V last = value(heap.lastEntry());
+        int order = last == null ? 1 : key.compareTo(last.key());
+        V item = order > 0 ? null : order == 0 ? last : heap.get(key);
         if (item != null || heapHasAllAbove(key, false)) {
             return item;
         }

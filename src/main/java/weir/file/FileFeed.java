@@ -20,23 +20,19 @@ public record FileFeed(List<InputFile> files, boolean envelopes, Tally tally, No
     public void feed(Pipeline pipeline, LongSupplier clock, Taker taker, Runnable afterBatch) {
         long total = files.stream().mapToLong(InputFile::size).sum();
         FileMessages messages = new FileMessages(files, pipeline, envelopes);
-        try (ReadAhead batches = new ReadAhead(messages, pipeline.intake(), clock)) {
-            batches.start();
-            ReadAhead.Batch batch;
-            do {
-                batch = batches.next();
-                batch.warnings.forEach(notes::say);
-                for (int at = 0; at < batch.messages.size(); at++) {
-                    if (at % ANNOUNCED == 0) {
-                        taker.announce(batch.parsed.subList(at, Math.min(at + ANNOUNCED, batch.parsed.size())));
+        new Relay(messages, pipeline.intake(), clock, batch -> {
+                    batch.warnings.forEach(notes::say);
+                    for (int at = 0; at < batch.messages.size(); at++) {
+                        if (at % ANNOUNCED == 0) {
+                            taker.announce(batch.parsed.subList(at, Math.min(at + ANNOUNCED, batch.parsed.size())));
+                        }
+                        taker.accept(batch.parsed.get(at), batch.now);
+                        tally.count(batch.messages.get(at), batch.parsed.get(at));
                     }
-                    taker.accept(batch.parsed.get(at), batch.now);
-                    tally.count(batch.messages.get(at), batch.parsed.get(at));
-                }
-                afterBatch.run();
-                tally.flush();
-                notes.progress(batch.position, total, tally.messages(), batch.now);
-            } while (!batch.last);
-        }
+                    afterBatch.run();
+                    tally.flush();
+                    notes.progress(batch.position, total, tally.messages(), batch.now);
+                })
+                .run();
     }
 }

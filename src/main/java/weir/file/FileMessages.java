@@ -6,6 +6,8 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 import weir.message.InputSettings;
 import weir.message.Message;
 import weir.message.Rejection;
@@ -69,7 +71,7 @@ public final class FileMessages {
      * @throws Mistake if a file cannot be read as configured
      */
     public void forEach(Consumer<FileMessage> consumer, Consumer<String> warnings) {
-        scan(new Listener() {
+        Cursor cursor = cursor(new Listener() {
             @Override
             public void message(FileMessage message, int size) {
                 consumer.accept(opened(message));
@@ -80,28 +82,67 @@ public final class FileMessages {
                 warnings.accept(warning);
             }
         });
+        try (cursor) {
+            for (boolean more = true; more; ) {
+                more = cursor.advance();
+            }
+        }
     }
 
-    /** The part of the work that any thread can do, after {@link #scan}. */
+    /** The part of the work that any thread can do, after the cursor. */
     FileMessage opened(FileMessage scanned) {
         return envelopes ? Envelope.open(scanned) : scanned;
     }
 
-    void scan(Listener listener) {
-        for (int number = 0; number < files.size(); number++) {
-            InputFile file = files.get(number);
-            try (InputStream in = new Watched(file.open(), listener)) {
-                Entries entries = Entries.open(file.name(), in, columns, listener::warning);
-                if (envelopes && entries.isTable()) {
-                    throw new Mistake(file.name() + ": this is a table, and --envelope reads the output of kcat -J");
+    Cursor cursor(Listener listener) {
+        return new Cursor(listener);
+    }
+
+    /** Goes through the files a message at a time. */
+    final class Cursor implements AutoCloseable {
+        private final Listener listener;
+        private int number;
+        private long count;
+        private InputStream in = InputStream.nullInputStream();
+        private @Nullable Entries entries;
+
+        private Cursor(Listener listener) {
+            this.listener = listener;
+        }
+
+        /** Gives the listener the next message; false at the end. */
+        boolean advance() {
+            for (; number < files.size(); number++) {
+                InputFile file = files.get(number);
+                try {
+                    entries = entries == null ? open(file) : entries;
+                    Entry entry = entries.next();
+                    if (entry != null) {
+                        pass(entry, file.name(), number, count++, listener);
+                        return true;
+                    }
+                } catch (IOException e) {
+                    throw new Mistake(file.name() + ": the file cannot be read: " + e.getMessage());
                 }
-                long count = 0;
-                for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
-                    pass(entry, file.name(), number, count++, listener);
-                }
-            } catch (IOException e) {
-                throw new Mistake(file.name() + ": the file cannot be read: " + e.getMessage());
+                close();
             }
+            return false;
+        }
+
+        private Entries open(InputFile file) throws IOException {
+            in = new Watched(file.open(), listener);
+            count = 0;
+            Entries opened = Entries.open(file.name(), in, columns, listener::warning);
+            if (envelopes && opened.isTable()) {
+                throw new Mistake(file.name() + ": this is a table, and --envelope reads the output of kcat -J");
+            }
+            return opened;
+        }
+
+        @Override
+        public void close() {
+            entries = null;
+            IOUtils.closeQuietly(in);
         }
     }
 

@@ -61,7 +61,10 @@ public final class FileRun {
             sorting = true;
             chain.finish();
             notes.endProgress();
-            waiting.forEach(this::print);
+            waiting.forEachPage(rows -> {
+                rows.forEach(row -> tally.countRow());
+                out.writeAll(rows);
+            });
             if (query != null) {
                 Answer answer = query.answer();
                 answer.notes().forEach(notes::say);
@@ -94,7 +97,6 @@ public final class FileRun {
         }
     }
 
-    /** Every row of the run passes here, in its final shape and order. */
     private void print(Fields row) {
         tally.countRow();
         out.write(row);

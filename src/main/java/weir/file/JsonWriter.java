@@ -1,6 +1,7 @@
 package weir.file;
 
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import weir.value.Fields;
 import weir.value.Json;
 
@@ -16,15 +17,24 @@ final class JsonWriter implements RowWriter {
 
     @Override
     public void write(Fields row) {
+        out.line(lineOf(row));
+    }
+
+    @Override
+    public void writeAll(List<Fields> rows) {
+        rows.parallelStream().map(JsonWriter::lineOf).toList().forEach(out::line);
+    }
+
+    private static byte[] lineOf(Fields row) {
         byte[] json = Json.bytes(row);
         for (byte next : json) {
             // JSON itself escapes only the controls below the space.
             if (next < 0 || next == DELETE) {
-                out.line(Controls.escaped(new String(json, StandardCharsets.UTF_8)));
-                return;
+                return Controls.escaped(new String(json, StandardCharsets.UTF_8))
+                        .getBytes(StandardCharsets.UTF_8);
             }
         }
-        out.line(json);
+        return json;
     }
 
     @Override

@@ -1,10 +1,15 @@
 package weir.file;
 
+import java.util.List;
 import weir.value.Fields;
 
 /** Prints rows. A failure to write is an {@link java.io.UncheckedIOException}. */
 public interface RowWriter extends AutoCloseable {
     void write(Fields row);
+
+    default void writeAll(List<Fields> rows) {
+        rows.forEach(this::write);
+    }
 
     /** Sends on what can be printed so far. */
     void flush();

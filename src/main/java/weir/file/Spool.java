@@ -13,7 +13,7 @@ import weir.value.Value;
 
 /** Holds any number of rows, and gives them back in the order of their ranks and then of their arrival. */
 public final class Spool implements AutoCloseable {
-    private static final int PAGE_BYTES = 4 << 20;
+    private static final int PAGE_BYTES = 2 << 20;
     private static final byte[] END = {1};
 
     private final SpillingStore store = SpillingStore.oneOf(1);
@@ -52,10 +52,16 @@ public final class Spool implements AutoCloseable {
     }
 
     public void forEach(Consumer<Fields> consumer) {
+        forEachPage(page -> page.forEach(consumer));
+    }
+
+    void forEachPage(Consumer<List<Fields>> pages) {
         int limit = 1 + PAGE_BYTES / largest;
         List<Store.Entry> page = store.first(new byte[] {0}, END, limit);
         while (!page.isEmpty()) {
-            page.forEach(entry -> consumer.accept(read(new Decoder(entry.value()))));
+            pages.accept(page.parallelStream()
+                    .map(entry -> read(new Decoder(entry.value())))
+                    .toList());
             byte[] last = page.get(page.size() - 1).key();
             page = store.first(Store.justAfter(last), END, limit);
         }

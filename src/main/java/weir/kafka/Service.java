@@ -10,11 +10,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.streams.StreamsConfig;
 import org.jspecify.annotations.Nullable;
+import org.rocksdb.RocksDB;
 import org.slf4j.LoggerFactory;
 import weir.codec.UnreadableState;
 import weir.config.ServiceSettings;
@@ -32,6 +34,8 @@ public final class Service implements AutoCloseable {
 
     /** @throws Mistake if Kafka's clients refuse their settings */
     public Service(ServiceSettings settings) {
+        // Unpacking RocksDB's library takes a while, and a core is free while the cluster is asked about its topics.
+        CompletableFuture.runAsync(RocksDB::loadLibrary);
         ClientSettings clients = new ClientSettings(settings);
         Cluster cluster = Cluster.connect(clients, settings);
         shared = new PipelineRunner.Shared(settings, clients, cluster, new HeapShares(), new Lifetime());

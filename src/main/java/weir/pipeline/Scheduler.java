@@ -59,7 +59,9 @@ final class Scheduler {
     }
 
     private void markUnsent(Series series, Window window) {
-        series.windows.put(window);
+        if (!window.isChanged()) {
+            series.windows.put(window);
+        }
         if (!window.unsent) {
             window.unsent = true;
             workspace.clocks().open.opened();

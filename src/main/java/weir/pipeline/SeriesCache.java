@@ -11,8 +11,6 @@ import org.jspecify.annotations.Nullable;
 import weir.codec.Budget;
 import weir.codec.Store;
 import weir.message.Reading;
-import weir.value.Fields;
-import weir.value.Num;
 import weir.value.SeriesKey;
 
 /** Keeps the active series on the heap, within a budget, and writes their changes when asked. */
@@ -61,15 +59,7 @@ final class SeriesCache {
         for (int at = 0; at < found.length; at++) {
             found[at] = shortcuts[placeOf(readings.get(at).key())];
         }
-        // The readings themselves may have been made on another core.
         long sum = 0;
-        for (int at = 0; at < found.length; at++) {
-            Fields fields = readings.get(at).fields();
-            sum += readings.get(at).time()
-                    + (fields.size() > 0 && fields.value(fields.size() - 1) instanceof Num
-                            ? fields.name(0).length()
-                            : 0);
-        }
         for (Series series : found) {
             sum += series == null ? 0 : series.key.hashCode() + series.nextDue;
         }
@@ -91,7 +81,7 @@ final class SeriesCache {
 
     private Series admit(Series series) {
         active.put(series.key, series);
-        if (shortcuts.length < 4 * active.size()) {
+        if (shortcuts.length < 16 * active.size()) {
             shortcuts = new Series[2 * shortcuts.length];
         }
         workspace.budget().spend(series.weight());

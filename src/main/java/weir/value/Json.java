@@ -166,7 +166,8 @@ public final class Json {
 
     /** NaN and the infinities, which JSON lacks, are written as text. */
     public static byte[] bytes(Value value) {
-        ByteArrayOutputStream out = new ByteArrayOutputStream(value instanceof Fields ? 512 : 32);
+        ByteArrayOutputStream out =
+                new ByteArrayOutputStream(value instanceof Fields fields ? 36 * Math.min(fields.size(), 100) : 32);
         try (JsonGenerator generator = FACTORY.createGenerator(out)) {
             write(value, generator);
         } catch (IOException e) {

@@ -44,8 +44,12 @@ public final class Path {
 
     private final Step[] steps;
 
+    /** The name, if that is all there is to the path, as it mostly is. */
+    private final @Nullable String onlyName;
+
     public Path(List<Step> steps) {
         this.steps = steps.toArray(Step[]::new);
+        onlyName = this.steps.length == 1 ? this.steps[0].name() : null;
     }
 
     /** @throws Mistake if the text is no path */
@@ -137,6 +141,9 @@ public final class Path {
     }
 
     public Value in(Value root) {
+        if (onlyName != null) {
+            return root instanceof Fields fields ? fields.get(onlyName) : Value.NULL;
+        }
         Value value = root;
         for (Step step : steps) {
             value = step.in(value);

@@ -129,7 +129,8 @@ final class PathParser {
         if (Path.isEnvelope(name)) {
             throw mistake("a name cannot start with a NUL");
         }
-        steps.add(Step.member(name));
+        // A name that is the same object as a message's is equal at a glance.
+        steps.add(Step.member(name.intern()));
     }
 
     private boolean take(String token) {

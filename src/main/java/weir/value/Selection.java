@@ -16,7 +16,7 @@ public final class Selection {
 
     private final Map<String, Selection> members = new HashMap<>();
 
-    /** As the config's paths have them: a name that is the same object is equal at a glance. */
+    /** As the config's paths have them. */
     private final Map<String, String> names = new HashMap<>();
 
     private @Nullable Selection items;
