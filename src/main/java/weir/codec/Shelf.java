@@ -138,7 +138,8 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
     /**
      * Stores every change, keeps the last few items on the heap, and writes what its owner must give to {@link #read}.
      *
-     * @param busy which items are about to change again. Some more of those stay on the heap, and while they are few they travel with the owner and cost no write of their own
+     * @param busy which items are about to change again. Some more of those stay on the heap, and while they are few
+     *     they travel with the owner and cost no write of their own
      */
     public void write(Encoder out, int kept, Predicate<V> busy) {
         keepLast(kept, busy);

@@ -124,7 +124,7 @@ final class Admission {
         Interval forgotten = series.forgotten.atOrAfter(time);
         if (next != null && (forgotten == null || forgotten.start() >= next)) {
             series.setBaseline(next, null, null);
-            scheduler.alsoChanged(series, series.windows.above(new Interval(next, next), true), now);
+            scheduler.alsoChanged(series, series.windows.above(Interval.at(next), true), now);
             if (series.timeline != null) {
                 series.timeline.reviewFrom(next);
             }
@@ -170,8 +170,7 @@ final class Admission {
         }
         // Kept windows lie between. They take up a counter's step, but hand on the merged fields that they lack.
         Interval stretch = series.forgotten.atOrAfter(interval.end());
-        Window edge =
-                stretch == null ? null : series.windows.above(new Interval(stretch.start(), stretch.start()), true);
+        Window edge = stretch == null ? null : series.windows.above(Interval.at(stretch.start()), true);
         return edge != null && edge.forgotten && changesMerged(reading, edge);
     }
 

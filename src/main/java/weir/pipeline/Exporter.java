@@ -35,7 +35,7 @@ final class Exporter {
         if (firstWindow == null || firstWindow.interval.start() >= range.end()) {
             return;
         }
-        long newest = Objects.requireNonNull(series.windows.below(edge(Times.NEVER), true))
+        long newest = Objects.requireNonNull(series.windows.below(Interval.at(Times.NEVER), true))
                 .interval
                 .start();
         for (long start = range.start(), end; start < range.end(); start = end) {
@@ -76,7 +76,7 @@ final class Exporter {
     }
 
     private void baseline(long time) {
-        Window before = series.windows.below(edge(time), false);
+        Window before = series.windows.below(Interval.at(time), false);
         Carried carried = before == null ? null : before.carried;
         Encoder out = next(Slice.Kind.BASELINE).signed(time).flag(carried != null);
         if (before != null && carried != null) {
@@ -112,11 +112,6 @@ final class Exporter {
     }
 
     private @Nullable Window firstFrom(long time) {
-        return series.windows.above(edge(time), true);
-    }
-
-    /** Sorts before every window that starts at the time. */
-    static Interval edge(long time) {
-        return new Interval(time, time);
+        return series.windows.above(Interval.at(time), true);
     }
 }

@@ -91,9 +91,9 @@ final class Forgetter {
         deleteIfInside(series, series.after(window));
         deleteIfInside(series, window);
         if (closedGap != null) {
-            Interval start = new Interval(closedGap.start(), closedGap.start());
+            Interval start = Interval.at(closedGap.start());
             deleteIfInside(series, series.windows.below(start, false));
-            deleteIfInside(series, series.windows.above(new Interval(closedGap.end(), closedGap.end()), true));
+            deleteIfInside(series, series.windows.above(Interval.at(closedGap.end()), true));
         }
     }
 

@@ -98,7 +98,7 @@ final class Installer {
             sweeper.settleTimeline(series, Times.NEVER, now);
             shieldWhatFollows();
             series.dropBaselines(range.start(), range.end());
-            Window window = series.windows.above(Exporter.edge(range.start()), true);
+            Window window = series.windows.above(Interval.at(range.start()), true);
             for (; window != null && window.interval.start() < range.end(); window = series.after(window)) {
                 replace(new Window(window.interval, new Tally(recipe)), window);
                 series.trim();
@@ -112,8 +112,8 @@ final class Installer {
         private void shieldWhatFollows() {
             boolean decodesCounters =
                     recipe.hasCounters() && workspace.pipeline().settings().sensors() != null;
-            Window last = series.windows.below(Exporter.edge(range.end()), false);
-            Window next = series.windows.above(Exporter.edge(range.end()), true);
+            Window last = series.windows.below(Interval.at(range.end()), false);
+            Window next = series.windows.above(Interval.at(range.end()), true);
             if (decodesCounters
                     && slice.last()
                     && series.timeline != null
@@ -159,7 +159,7 @@ final class Installer {
             if (time < range.start() && series.windows.get(series.rhythm.grid().windowOf(time)) != null) {
                 return;
             }
-            Window before = series.windows.below(Exporter.edge(time), false);
+            Window before = series.windows.below(Interval.at(time), false);
             if (carried == null
                     && series.forgotten.holds(time - 1)
                     && (before == null || before.interval.end() < time)) {
@@ -247,7 +247,7 @@ final class Installer {
             if (series.timeline != null && slice.last()) {
                 series.timeline.reviewFrom(range.end());
             }
-            Window before = series.windows.below(Exporter.edge(range.start()), false);
+            Window before = series.windows.below(Interval.at(range.start()), false);
             if (!slice.first() && before != null && recipe.cycles() != null) {
                 scheduler.changedWhileQuiet(series, before, 0);
             }

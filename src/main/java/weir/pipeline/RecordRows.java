@@ -124,7 +124,7 @@ final class RecordRows {
             claims.read(Decoder.versioned(stored));
         } else if (workspace.isLive()) {
             Clocks clocks = workspace.clocks();
-            Interval instant = new Interval(reading.time(), reading.time());
+            Interval instant = Interval.at(reading.time());
             clocks.forgets.add(clocks.ageAt(now) + series.rhythm.corrections(), series.key, instant);
         }
         Fields rest = claims.claim(reading.fields());
@@ -138,6 +138,6 @@ final class RecordRows {
 
     private Row row(Reading reading, long time, Fields figures) {
         Fields key = pipeline.keyOf(reading.key(), reading.unquoted());
-        return new Row(reading.key(), key, new Interval(time, time), null, 0, figures);
+        return new Row(reading.key(), key, Interval.at(time), null, 0, figures);
     }
 }

@@ -13,7 +13,7 @@ import weir.value.Times;
  * figures. It works in small steps, and stores with each where it stands.
  */
 final class Replay {
-    private static final Interval BEFORE_ALL = new Interval(-Times.NEVER, -Times.NEVER);
+    private static final Interval BEFORE_ALL = Interval.at(-Times.NEVER);
 
     private final Workspace workspace;
     private final SeriesCache cache;

@@ -19,7 +19,7 @@ import weir.value.Times;
 /** Looks at what an engine has stored, without changing it. The engine may go on meanwhile. It is not thread-safe. */
 public final class StateView {
     private static final int MOST_TRIES = 5;
-    private static final Interval LAST = new Interval(Times.NEVER, Times.NEVER);
+    private static final Interval LAST = Interval.at(Times.NEVER);
 
     private static final Sink NOWHERE = new Sink() {
         @Override
@@ -74,7 +74,7 @@ public final class StateView {
         for (Interval stretch : series.pending.stretches()) {
             long start = Math.max(from, stretch.start());
             long end = Math.min(range.end(), stretch.end());
-            Window window = start < end ? series.windows.above(new Interval(start, start), true) : null;
+            Window window = start < end ? series.windows.above(Interval.at(start), true) : null;
             for (; window != null && window.interval.start() < end; window = series.after(window)) {
                 if (window.unsent) {
                     return true;
@@ -94,8 +94,7 @@ public final class StateView {
         return steadily(key, head, series -> {
             Window last = series.windows.below(LAST, true);
             if (last == null) {
-                return new Newest(
-                        series.newest, new Standing(new Interval(series.newest, series.newest), merged(series), true));
+                return new Newest(series.newest, new Standing(Interval.at(series.newest), merged(series), true));
             }
             Window before = workspace.recipe().carries() ? series.before(last) : null;
             if (before != null && before.unsent) {
@@ -115,7 +114,7 @@ public final class StateView {
                 .recipe()
                 .afterMerge()
                 .apply(merged, field -> Recipe.mergedOrOwn(merger, field, merged, Fields.EMPTY), field -> true);
-        Interval time = new Interval(series.newest, series.newest);
+        Interval time = Interval.at(series.newest);
         return pipeline.output()
                 .shape(new Row(
                         series.key,
@@ -130,7 +129,7 @@ public final class StateView {
     public List<Standing> rows(SeriesKey key, byte[] head, Interval range, int most) {
         List<Standing> found = steadily(key, head, series -> {
             List<Standing> rows = new ArrayList<>();
-            Window window = series.windows.above(new Interval(range.start(), range.start()), true);
+            Window window = series.windows.above(Interval.at(range.start()), true);
             while (window != null && window.interval.start() < range.end() && rows.size() < most) {
                 Standing row = window.forgotten ? null : standing(series, window);
                 if (row != null && row.shaped() != null) {

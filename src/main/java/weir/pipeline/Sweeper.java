@@ -165,22 +165,22 @@ final class Sweeper {
     /** The next window in the stretches that may be pending. Windows fetched before must be fetched again. */
     private static @Nullable Window nextPending(Series series, @Nullable Window after) {
         series.trim();
-        Interval from = after == null ? new Interval(-Times.NEVER, -Times.NEVER) : after.interval;
+        Interval from = after == null ? Interval.at(-Times.NEVER) : after.interval;
         for (Interval stretch = series.pending.atOrAfter(from.start());
                 stretch != null;
                 stretch = series.pending.atOrAfter(from.start())) {
             if (stretch.start() > from.start()) {
-                from = new Interval(stretch.start(), stretch.start());
+                from = Interval.at(stretch.start());
             } else if (after != null && from == after.interval && stretch.end() == from.end() && after.record == null) {
                 // The stretch ends with this window, so the store need not be asked for more of it.
-                from = new Interval(stretch.end(), stretch.end());
+                from = Interval.at(stretch.end());
                 continue;
             }
             Window window = series.windows.above(from, false);
             if (window == null || window.interval.start() < stretch.end()) {
                 return window;
             }
-            from = new Interval(window.interval.start(), window.interval.start());
+            from = Interval.at(window.interval.start());
         }
         return null;
     }

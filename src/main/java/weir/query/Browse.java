@@ -36,7 +36,6 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
     public static final String ROW = "row";
 
     private static final int MOST_SERIES_VISITED = 10_000;
-    private static final int PLACE_BYTES = 2 * Long.BYTES;
 
     private PipelineSettings pipeline() {
         return selector.schema().pipeline();
@@ -78,7 +77,7 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
         return question((shard, page) -> {
             ArchiveReader archive = shard.archive();
             walkSome(archive::series, page, (series, listed) -> {
-                archive.scan(series, new Interval(Times.NEVER, Times.NEVER), name -> true, (block, at) -> {
+                archive.scan(series, Interval.at(Times.NEVER), name -> true, (block, at) -> {
                     Interval time = new Interval(block.start(at), block.end(at));
                     return addLatest(
                             page,
@@ -114,7 +113,7 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
 
     /** The rows that start in the range: from the archive or, without one, of the windows that are still kept. */
     public Question<Page> rows() {
-        byte[] firstSeries = Arrays.copyOf(start, Math.max(0, start.length - PLACE_BYTES));
+        byte[] firstSeries = Arrays.copyOf(start, Math.max(0, start.length - Place.BYTES));
         if (pipeline().archive() == null && pipeline().hasWindowedRows()) {
             return question((shard, page) -> {
                 StateView state = shard.state();
@@ -153,7 +152,7 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
 
     /** What earlier pages have left of the range. */
     private Interval rest(SeriesKey series, byte[] firstSeries) {
-        if (start.length < PLACE_BYTES || !Arrays.equals(series.bytes(), firstSeries)) {
+        if (start.length < Place.BYTES || !Arrays.equals(series.bytes(), firstSeries)) {
             return range;
         }
         Place place = Place.read(new Decoder(Arrays.copyOfRange(start, firstSeries.length, start.length)));

@@ -109,7 +109,7 @@ public final class Selector {
                     if (chooses(series) && !visitor.test(series, entry.value())) {
                         return;
                     }
-                    from = Arrays.copyOf(entry.key(), entry.key().length + 1);
+                    from = Store.justAfter(entry.key());
                 }
             } while (page.size() == SERIES_AT_ONCE);
         }

@@ -2,6 +2,11 @@ package weir.value;
 
 /** Half-open: 08:00 to 08:01 holds 08:00:00 and 08:00:59.999999, and not 08:01:00. */
 public record Interval(long start, long end) implements Comparable<Interval> {
+    /** The empty interval at a time, which sorts before every window that starts then. */
+    public static Interval at(long time) {
+        return new Interval(time, time);
+    }
+
     public boolean holds(long time) {
         return time >= start && time < end;
     }

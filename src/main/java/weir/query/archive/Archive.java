@@ -132,8 +132,7 @@ public final class Archive {
         // From the back, a block's bound is all that it takes to know which changes are its own.
         while (!changes.isEmpty()) {
             Store.Entry block = store.last(
-                    ArchiveKeys.firstBlock(series),
-                    ArchiveKeys.justAfter(ArchiveKeys.block(series, changes.lastKey())));
+                    ArchiveKeys.firstBlock(series), Store.justAfter(ArchiveKeys.block(series, changes.lastKey())));
             Place bound = block == null ? Place.FIRST : ArchiveKeys.boundOf(block.key());
             List<Kept> rows = block == null ? new ArrayList<>() : Block.read(block.value());
             NavigableMap<Place, @Nullable Kept> own = changes.tailMap(bound, true);

@@ -37,10 +37,6 @@ final class ArchiveKeys {
     }
 
     static Place boundOf(byte[] blockKey) {
-        return Place.read(new Decoder(Arrays.copyOfRange(blockKey, blockKey.length - 2 * Long.BYTES, blockKey.length)));
-    }
-
-    static byte[] justAfter(byte[] key) {
-        return Arrays.copyOf(key, key.length + 1);
+        return Place.read(new Decoder(Arrays.copyOfRange(blockKey, blockKey.length - Place.BYTES, blockKey.length)));
     }
 }

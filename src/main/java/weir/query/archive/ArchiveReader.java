@@ -59,7 +59,7 @@ public final class ArchiveReader {
             from = entry.key();
             if (block.start(0) < range.start()) {
                 seen = visit(block, seen, range, visitor);
-                from = ArchiveKeys.justAfter(from);
+                from = Store.justAfter(from);
                 break;
             }
             entry = store.last(ArchiveKeys.firstBlock(series), from);
@@ -69,7 +69,7 @@ public final class ArchiveReader {
             List<Store.Entry> page = store.first(from, to, BLOCKS_AT_ONCE);
             for (int at = 0; at < page.size() && seen != null; at++) {
                 seen = visit(new Block(page.get(at).value(), needed), seen, range, visitor);
-                from = ArchiveKeys.justAfter(page.get(at).key());
+                from = Store.justAfter(page.get(at).key());
             }
             more = page.size() == BLOCKS_AT_ONCE;
         }

@@ -12,6 +12,9 @@ import weir.value.Times;
 public record Place(long start, long rank) implements Comparable<Place> {
     public static final Place FIRST = new Place(-Times.NEVER, 0);
 
+    /** How many {@link #write} adds. */
+    public static final int BYTES = 2 * Long.BYTES;
+
     /** Bytes that sort as the places do. */
     public Encoder write(Encoder out) {
         return out.sortable(start).sortable(rank);
