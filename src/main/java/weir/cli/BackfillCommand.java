@@ -27,6 +27,7 @@ import weir.file.StandardOutput;
 import weir.file.StandardStream;
 import weir.file.Tally;
 import weir.kafka.Backfill;
+import weir.kafka.Failed;
 import weir.message.TimeSettings;
 import weir.pipeline.Pipeline;
 import weir.pipeline.PipelineSettings;
@@ -123,7 +124,7 @@ final class BackfillCommand implements Callable<Integer> {
             return tally.anyRejected() ? Exit.REJECTED : Exit.DONE;
         } catch (StandardOutput.Closed e) {
             return Exit.DONE;
-        } catch (Backfill.Failed | UncheckedIOException e) {
+        } catch (Failed | UncheckedIOException e) {
             notes.say(String.valueOf(e.getMessage()));
             return Exit.FAILED;
         }

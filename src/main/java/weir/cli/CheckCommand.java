@@ -18,7 +18,6 @@ import weir.config.ServiceSettings;
 import weir.config.yaml.Document;
 import weir.kafka.ConnectionCheck;
 import weir.kafka.PropertyCheck;
-import weir.pipeline.PipelineSettings;
 import weir.value.Mistake;
 
 @Command(name = "check", description = "Reports every problem in a config at once.")
@@ -56,9 +55,7 @@ final class CheckCommand implements Callable<Integer> {
         if (!problems.isEmpty()) {
             throw new Mistake(String.join("\n", problems));
         }
-        List<String> names = checked.settings().pipelines().stream()
-                .map(PipelineSettings::name)
-                .toList();
+        List<String> names = checked.settings().pipelineNames();
         err.println(config + ": no problems in " + (names.size() == 1 ? "the pipeline " : "the pipelines ")
                 + String.join(", ", names) + (connect ? ", nor with the cluster" : ""));
         if (!checked.canServe()) {

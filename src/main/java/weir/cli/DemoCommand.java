@@ -72,8 +72,7 @@ final class DemoCommand implements Callable<Integer> {
         if (files.isEmpty()) {
             throw new Mistake("name the files to play after the config, as in: weir demo " + file + " readings.csv");
         }
-        List<PipelineSettings> all = settings.pipelines();
-        PipelineSettings chosen = pipeline == null ? all.get(all.size() - 1) : settings.pipeline(pipeline);
+        PipelineSettings chosen = settings.pipelineOrLast(pipeline);
         return new FileShow(settings, chosen, InputFile.all(files), envelope, notes);
     }
 }

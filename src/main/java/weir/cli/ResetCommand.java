@@ -13,8 +13,8 @@ import picocli.CommandLine.Spec;
 import weir.config.ConfigFile;
 import weir.config.Purpose;
 import weir.config.ServiceSettings;
+import weir.kafka.Failed;
 import weir.kafka.Reset;
-import weir.pipeline.PipelineSettings;
 import weir.value.Mistake;
 import weir.value.Wording;
 
@@ -45,9 +45,7 @@ final class ResetCommand implements Callable<Integer> {
         try (Reset reset = new Reset(settings)) {
             List<Reset.Holding> plan = reset.plan(pipeline);
             if (plan.isEmpty()) {
-                List<String> names = settings.pipelines().stream()
-                        .map(PipelineSettings::name)
-                        .toList();
+                List<String> names = settings.pipelineNames();
                 err.println("Nothing is stored for the pipeline " + Wording.quote(pipeline) + " of "
                         + settings.applicationId()
                         + (names.contains(pipeline) ? "" : Wording.suggestion(pipeline, names)));
@@ -59,7 +57,7 @@ final class ResetCommand implements Callable<Integer> {
             reset.carryOut(plan);
             err.println("The reset is done.");
             return Exit.DONE;
-        } catch (Reset.Failed e) {
+        } catch (Failed e) {
             err.println(e.getMessage());
             return Exit.FAILED;
         }

@@ -72,8 +72,7 @@ final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         ServiceSettings settings = ConfigFile.load(config, System.getenv(), Purpose.RUN);
-        List<PipelineSettings> all = settings.pipelines();
-        PipelineSettings chosen = pipeline == null ? all.get(all.size() - 1) : settings.pipeline(pipeline);
+        PipelineSettings chosen = settings.pipelineOrLast(pipeline);
         FileRun.Job job = new FileRun.Job(settings, chosen, InputFile.all(files), stream, envelope, query(chosen));
         Notes notes = new Notes(command.commandLine().getErr(), StandardStream.ERROR.isTerminal());
         try (OutputStream rejected = openRejects(job.files());

@@ -5,7 +5,6 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -67,8 +66,8 @@ public final class QueryFile {
 
     /** @param name what messages call the query */
     public static Query parse(String name, String text, Schema schema) {
-        // A query may come from anybody, so it has no variables: ${ is plain text.
-        Document document = new Document(name, text.replace("${", "$${"), Map.of(), List.of(TOP, CONDITION));
+        // A query may come from anybody.
+        Document document = Document.withoutVariables(name, text, TOP, CONDITION);
         Query query = new QueryFile(schema, document.root().section(TOP)).read();
         document.finish();
         return query;

@@ -1,5 +1,6 @@
 package weir.config;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -27,13 +28,31 @@ public record ServiceSettings(
         return kafka.getOrDefault(APPLICATION_ID, DEFAULT_APPLICATION_ID);
     }
 
+    public List<String> pipelineNames() {
+        return pipelines.stream().map(PipelineSettings::name).toList();
+    }
+
     /** @throws Mistake if there is none of that name */
     public PipelineSettings pipeline(String name) {
-        List<String> names = pipelines.stream().map(PipelineSettings::name).toList();
+        List<String> names = pipelineNames();
         if (!names.contains(name)) {
             throw new Mistake("there is no pipeline " + Wording.quote(name) + Hints.nearestOrAll(name, names));
         }
         return pipelines.get(names.indexOf(name));
+    }
+
+    /** @param name null for the last in the config */
+    public PipelineSettings pipelineOrLast(@Nullable String name) {
+        return name == null ? pipelines.get(pipelines.size() - 1) : pipeline(name);
+    }
+
+    /** The pipeline and all that it rolls up, from the bottom up. */
+    public List<PipelineSettings> chainTo(PipelineSettings top) {
+        List<PipelineSettings> chain = new ArrayList<>();
+        for (PipelineSettings next = top; next != null; next = below(next)) {
+            chain.add(0, next);
+        }
+        return chain;
     }
 
     /** The pipeline that a roll-up reads; null for one that reads messages. */
@@ -46,6 +65,6 @@ public record ServiceSettings(
     public String toString() {
         return "ServiceSettings[kafka=" + kafka.keySet() + ", http=" + http + ", deadLetters=" + deadLetters
                 + ", pipelines="
-                + pipelines.stream().map(PipelineSettings::name).toList() + "]";
+                + pipelineNames() + "]";
     }
 }

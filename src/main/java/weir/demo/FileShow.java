@@ -2,7 +2,6 @@ package weir.demo;
 
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -32,7 +31,7 @@ public final class FileShow implements Show {
     private static final long QUIET = 4 * Times.SECOND;
 
     private final ServiceSettings config;
-    private final List<PipelineSettings> chain = new ArrayList<>();
+    private final List<PipelineSettings> chain;
     private final FileMessages messages;
     private final Notes notes;
     private @Nullable Service service;
@@ -46,9 +45,7 @@ public final class FileShow implements Show {
             ServiceSettings config, PipelineSettings pipeline, List<InputFile> files, boolean envelopes, Notes notes) {
         this.config = config;
         this.notes = notes;
-        for (PipelineSettings next = pipeline; next != null; next = config.below(next)) {
-            chain.add(0, next);
-        }
+        chain = config.chainTo(pipeline);
         messages = new FileMessages(files, new Pipeline(chain.get(0), chain), envelopes);
     }
 

@@ -35,7 +35,7 @@ public interface Show {
     }
 
     /** Once all that it is there to show has been printed. */
-    default void conclude(Audience audience) {}
+    void conclude(Audience audience);
 
     default void end() {}
 }

@@ -34,13 +34,6 @@ import weir.value.Mistake;
 public final class Backfill implements AutoCloseable {
     private static final long BEGIN_PATIENCE_MILLIS = 60_000;
 
-    /** It could not be finished, through no mistake in the call. */
-    public static final class Failed extends RuntimeException {
-        Failed(String message) {
-            super(message, null, false, false);
-        }
-    }
-
     public interface Progress {
         void show(String doing, long done, long total);
     }

@@ -47,7 +47,7 @@ public final class Partitions {
 
     /** The same on all instances of this pipeline, and on none of another service, of another cluster or from before a reset. */
     public String origin() {
-        return String.valueOf(wiring.topicIds().get(wiring.names().routed()));
+        return wiring.origin();
     }
 
     public boolean isHere(int partition) {

@@ -32,12 +32,6 @@ import weir.value.Value;
  * beside the new ones wherever those have another key or window.
  */
 public final class Reset implements AutoCloseable {
-    /** The cluster or the disk did not do what was asked. */
-    public static final class Failed extends RuntimeException {
-        Failed(String message) {
-            super(message, null, false, false);
-        }
-    }
 
     /**
      * What one pipeline has.

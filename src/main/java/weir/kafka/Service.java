@@ -20,7 +20,6 @@ import org.rocksdb.RocksDB;
 import org.slf4j.LoggerFactory;
 import weir.codec.UnreadableState;
 import weir.config.ServiceSettings;
-import weir.pipeline.PipelineSettings;
 import weir.query.Unavailable;
 import weir.value.Fields;
 import weir.value.Mistake;
@@ -123,12 +122,7 @@ public final class Service implements AutoCloseable {
             throw new Unavailable("the pipeline " + pipeline + " is not running: "
                     + runner.health().detail());
         }
-        int levelsBelow = 0;
-        for (PipelineSettings below = settings().below(runner.settings());
-                below != null;
-                below = settings().below(below)) {
-            levelsBelow++;
-        }
+        int levelsBelow = settings().chainTo(runner.settings()).size() - 1;
         return new Partitions(application, levelsBelow);
     }
 

@@ -69,7 +69,7 @@ final class StreamsApplication implements AutoCloseable {
     /** State on disk may be from before a reset, or from another cluster. The routed topic's id tells. */
     private void discardForeignState(Path stateFolder) {
         Path marker = stateFolder.resolve(wiring.names().origin());
-        String origin = String.valueOf(wiring.topicIds().get(wiring.names().routed()));
+        String origin = wiring.origin();
         try {
             if (!Files.exists(marker) || !Files.readString(marker).equals(origin)) {
                 streams.cleanUp();

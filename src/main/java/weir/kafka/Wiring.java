@@ -21,4 +21,9 @@ record Wiring(
         boolean feedsRollUps,
         String deadLetters,
         int deadLetterBytes,
-        int rowBytes) {}
+        int rowBytes) {
+    /** The routed topic's id, which a reset changes. */
+    String origin() {
+        return String.valueOf(topicIds.get(names.routed()));
+    }
+}

@@ -45,6 +45,11 @@ public final class Document {
         root = TreeReader.read(text.startsWith("\uFEFF") ? text.substring(1) : text, problems);
     }
 
+    /** For a text that must not read the environment: <code>${</code> is plain text in it. */
+    public static Document withoutVariables(String name, String text, Names... sections) {
+        return new Document(name, text.replace("${", "$${"), Map.of(), List.of(sections));
+    }
+
     /** @throws Mistake if the file cannot be read, is too large, or is not Unicode */
     public static String textOf(Path file) {
         byte[] bytes;

@@ -9,7 +9,6 @@ import weir.config.yaml.Document;
 import weir.config.yaml.Names;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
-import weir.importer.ForeignFile;
 import weir.importer.Generated;
 import weir.importer.Naming;
 import weir.importer.Yaml;
@@ -36,7 +35,8 @@ public final class AzureStage {
      * @throws Mistake with every problem and its line
      */
     public static Generated convert(String file, String text, @Nullable Path time, List<Path> key) {
-        return new AzureStage().convert(ForeignFile.open(file, text, STAGE, WINDOW, Property.NAMES), time, key);
+        return new AzureStage()
+                .convert(Document.withoutVariables(file, text, STAGE, WINDOW, Property.NAMES), time, key);
     }
 
     private Generated convert(Document document, @Nullable Path time, List<Path> key) {

@@ -121,7 +121,7 @@ final class TimeGuess {
         return 2 * guess.count() >= values.size() ? guess : null;
     }
 
-    /** Null if the record lacks a part of it. */
+    /** {@link Value#NULL} if the record lacks a part of it. */
     static Value written(List<Field> fields, Fields record) {
         if (fields.size() == 1) {
             return fields.get(0).path.in(record);

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import weir.config.yaml.Found;
 import weir.config.yaml.Names;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
@@ -50,9 +51,7 @@ final class Filters {
 
     /** @param name of the setting that lists the entities; with "Path" it is the one that looks them up */
     void entities(Section node, String name, Path column) {
-        List<String> entities = node.get(name).each(text -> text).stream()
-                .map(found -> found.value())
-                .toList();
+        List<String> entities = Found.values(node.get(name).each(text -> text));
         if (entities.isEmpty() && !node.get(name).isFaulty()) {
             entities = node.get(name + "Path").or(entities, path -> entitiesAt(name, path));
         }

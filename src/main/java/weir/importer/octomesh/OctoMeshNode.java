@@ -11,7 +11,6 @@ import weir.config.yaml.Names;
 import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
-import weir.importer.ForeignFile;
 import weir.importer.Generated;
 import weir.importer.Yaml;
 import weir.value.Length;
@@ -66,7 +65,7 @@ public final class OctoMeshNode {
      * @throws Mistake with every problem and its line
      */
     public static Generated convert(String file, String text, Payload payload) {
-        Document document = ForeignFile.open(file, text, NODE, AGGREGATION, Filters.NAMES);
+        Document document = Document.withoutVariables(file, text, NODE, AGGREGATION, Filters.NAMES);
         List<Setting> nodes = new ArrayList<>();
         find(document.root(), nodes);
         if (nodes.isEmpty()) {
