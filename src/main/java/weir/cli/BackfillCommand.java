@@ -15,6 +15,7 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import weir.config.ConfigFile;
 import weir.config.Purpose;
+import weir.config.QueryFile;
 import weir.config.ServiceSettings;
 import weir.file.FileFeed;
 import weir.file.Format;
@@ -34,11 +35,7 @@ import weir.pipeline.PipelineSettings;
 import weir.pipeline.Recomputation;
 import weir.value.Interval;
 import weir.value.Mistake;
-import weir.value.TimeFormat;
 import weir.value.Times;
-import weir.value.Value;
-import weir.value.Wording;
-import weir.value.WrittenTime;
 
 @Command(name = "backfill", description = "Recomputes a range from the topic or from files, beside the live service.")
 @SuppressWarnings("NullAway.Init")
@@ -151,14 +148,16 @@ final class BackfillCommand implements Callable<Integer> {
     }
 
     private static long time(String option, String text, PipelineSettings settings) {
-        WrittenTime written = TimeFormat.AUTOMATIC.read(new Value.Text(text));
-        if (written == null) {
-            throw new Mistake(option + " " + Wording.quote(text)
-                    + " is not a time; write it like 2026-07-01 or 2026-07-01T08:00:00Z");
-        }
         TimeSettings input = settings.input().time();
-        return written.in(
-                settings.window() != null ? settings.window().zone() : input != null ? input.zone() : ZoneOffset.UTC);
+        try {
+            return QueryFile.time(
+                    text,
+                    settings.window() != null
+                            ? settings.window().zone()
+                            : input != null ? input.zone() : ZoneOffset.UTC);
+        } catch (Mistake e) {
+            throw new Mistake(option + ": " + e.getMessage());
+        }
     }
 
     /** A line for each phase, and another every few seconds, so that it reads as well in a log as on a terminal. */

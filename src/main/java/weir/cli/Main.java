@@ -39,7 +39,12 @@ public final class Main {
         System.setErr(new PrintStream(new FileOutputStream(FileDescriptor.err), true, StandardCharsets.UTF_8));
         System.setProperty("sun.stdout.encoding", "UTF-8");
         System.setProperty("sun.stderr.encoding", "UTF-8");
-        System.exit(commandLine().execute(arguments));
+        try {
+            System.exit(commandLine().execute(arguments));
+        } catch (OutOfMemoryError e) {
+            System.err.println("the heap has run out; give weir more, as with WEIR_JAVA_OPTS=-Xmx2g");
+            System.exit(Exit.FAILED);
+        }
     }
 
     static CommandLine commandLine() {

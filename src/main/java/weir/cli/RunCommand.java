@@ -3,8 +3,10 @@ package weir.cli;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
@@ -107,8 +109,9 @@ final class RunCommand implements Callable<Integer> {
     }
 
     private OutputStream openRejects(List<InputFile> inputs) {
-        List<Path> spared = Stream.concat(Stream.of(config), inputs.stream().map(InputFile::path))
-                .toList();
+        List<Path> spared = new ArrayList<>(List.of(config));
+        inputs.forEach(input -> spared.add(input.path()));
+        Stream.ofNullable(query).map(Path::of).filter(Files::exists).forEach(spared::add);
         return rejects == null ? OutputStream.nullOutputStream() : RejectsFile.open(rejects, spared);
     }
 }

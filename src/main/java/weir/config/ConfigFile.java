@@ -42,6 +42,7 @@ public final class ConfigFile {
                 .or(kafka.get(ServiceSettings.APPLICATION_ID) + "-dead-letters", Topics::legal);
         List<Draft> drafts = pipelines.read(serves);
         Topics.check(drafts, deadLetters, serves);
+        Topics.refuseOwnNames(drafts, kafka.get(ServiceSettings.APPLICATION_ID) + "-");
         if (purpose == Purpose.CHECK) {
             SensorsReader.finishWithFiles(document, drafts);
         } else {

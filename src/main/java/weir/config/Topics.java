@@ -83,6 +83,25 @@ final class Topics {
         }
     }
 
+    /** weir writes its own forms to these topics, and a reset deletes them. */
+    static void refuseOwnNames(List<Draft> drafts, String prefix) {
+        Set<String> own = new HashSet<>(Set.of(prefix + "settings"));
+        for (Draft draft : drafts) {
+            for (String ending : List.of("-routed", "-rows", "-state-changelog", "-archive-changelog")) {
+                own.add(prefix + draft.settings().name() + ending);
+            }
+        }
+        String problem = "weir keeps a topic of its own under that name; choose another";
+        for (Draft draft : drafts) {
+            if (draft.settings().input().topics().stream().anyMatch(own::contains)) {
+                draft.outline().input().get("topic").problem(problem);
+            }
+            if (own.contains(draft.settings().output().topic())) {
+                draft.outline().output().get("topic").problem(problem);
+            }
+        }
+    }
+
     private boolean leadsTo(String topic, String target) {
         Deque<PipelineSettings> waiting = new ArrayDeque<>(readers.getOrDefault(topic, List.of()));
         Set<String> seen = new HashSet<>();

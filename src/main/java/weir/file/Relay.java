@@ -73,6 +73,9 @@ final class Relay implements FileMessages.Listener {
         try {
             end.join();
         } catch (CompletionException e) {
+            if (e.getCause() instanceof Error error) {
+                throw error;
+            }
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }
     }

@@ -96,7 +96,7 @@ public final class Backfill implements AutoCloseable {
             ends = ends.isEmpty() ? cluster.offsets(inputs, OffsetSpec.latest()) : ends;
             TopicHistory history =
                     new TopicHistory(pipeline, range, cluster.offsets(ends.keySet(), OffsetSpec.earliest()), ends);
-            try (KafkaConsumer<byte[], byte[]> consumer = clients.consumer()) {
+            try (KafkaConsumer<byte[], byte[]> consumer = clients.consumerOfEveryRecord()) {
                 history.read(consumer, into, count -> progress.show("reading messages", count, history.size()));
             }
             into.startAtFirstReading();

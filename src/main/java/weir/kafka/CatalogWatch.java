@@ -1,6 +1,5 @@
 package weir.kafka;
 
-import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -62,7 +61,7 @@ final class CatalogWatch implements AutoCloseable {
         while (lifetime.pause(LOOK_MILLIS)) {
             try {
                 look(live);
-            } catch (KafkaException | Waiting e) {
+            } catch (RuntimeException e) {
                 LOG.warn("{}: the catalog stays as it is for now: {}", pipeline, e.getMessage());
                 lifetime.pause(10 * LOOK_MILLIS);
             }

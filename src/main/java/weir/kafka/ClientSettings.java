@@ -50,6 +50,9 @@ public final class ClientSettings {
             // To go on after a fault would drop a whole bundle of messages.
             StreamsConfig.PROCESSING_EXCEPTION_HANDLER_CLASS_CONFIG,
             LogAndFailProcessingExceptionHandler.class,
+            // Streams sees to this only under exactly-once.
+            StreamsConfig.consumerPrefix(ConsumerConfig.ISOLATION_LEVEL_CONFIG),
+            "read_committed",
             // The other protocol makes its own consumers.
             StreamsConfig.GROUP_PROTOCOL_CONFIG,
             "classic",
@@ -126,10 +129,19 @@ public final class ClientSettings {
 
     /** For a consumer outside any group that reads committed records from where it is told to. */
     public KafkaConsumer<byte[], byte[]> consumer() {
+        return consumer("earliest");
+    }
+
+    /** One that fails where retention has overtaken it, and does not skip what is gone. */
+    KafkaConsumer<byte[], byte[]> consumerOfEveryRecord() {
+        return consumer("none");
+    }
+
+    private KafkaConsumer<byte[], byte[]> consumer(String offsetReset) {
         Map<String, Object> properties = own(StreamsConfig.CONSUMER_PREFIX);
         properties.keySet().removeAll(List.of(ConsumerConfig.GROUP_ID_CONFIG, ConsumerConfig.GROUP_INSTANCE_ID_CONFIG));
         properties.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
-        properties.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "earliest");
+        properties.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, offsetReset);
         properties.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         properties.putIfAbsent(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100);
         return new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());

@@ -187,9 +187,7 @@ final class Installer {
         }
 
         private void replace(Window window, @Nullable Window live) {
-            if (live != null && live.unsent) {
-                workspace.clocks().open.closed();
-            }
+
             if (live != null && live.unsent) {
                 workspace.clocks().open.closed();
             }

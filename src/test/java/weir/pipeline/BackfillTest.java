@@ -110,6 +110,7 @@ class BackfillTest {
             messages(truth.subList(installed, truth.size())).forEach(service.restart()::send);
 
             Rows.assertMatch(service.finish().lastRows(), Reference.rows(scenario, truth));
+            assertThat(service.engine().openWindows()).isZero();
             assertRevisionsOnlyRise(service);
         });
     }

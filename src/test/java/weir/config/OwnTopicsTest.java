@@ -1,0 +1,20 @@
+package weir.config;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.junit.jupiter.api.Test;
+import weir.value.Mistake;
+
+class OwnTopicsTest {
+    @Test
+    void aTopicThatAResetWouldDeleteIsRefused() {
+        assertThatThrownBy(() -> weir.testing.Configs.parse("""
+                pipelines:
+                  - name: hourly
+                    input: {topic: in, key: id, time: ts}
+                    output: {topic: weir-hourly-rows}
+                """))
+                .isInstanceOf(Mistake.class)
+                .hasMessageContainingAll(":4:", "a topic of its own");
+    }
+}
