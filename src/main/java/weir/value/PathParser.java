@@ -36,6 +36,9 @@ final class PathParser {
         if (steps.get(0).name() == null) {
             throw mistake("it must start with a name, because a message that is an array is a batch");
         }
+        if (Path.HEADERS.equals(steps.get(0).name()) && steps.size() > 2) {
+            throw mistake("a header is text, and has no members");
+        }
         return new Path(steps);
     }
 
