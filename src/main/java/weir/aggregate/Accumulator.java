@@ -18,7 +18,7 @@ public interface Accumulator {
             return new EachField(call);
         }
         return switch (call.function()) {
-            case COUNT -> new Count();
+            case COUNT -> new Count(0);
             case SUM -> new Sum();
             case AVG -> new Average(call.weight());
             case STDDEV -> new Deviation();

@@ -17,50 +17,53 @@ import weir.value.Value;
  */
 public final class Accumulators {
     private static final Function[] FUNCTIONS = Function.values();
+    private static final Accumulator[] NO_OTHERS = {};
 
     private final Aggregates aggregates;
-    private final @Nullable Accumulator[] running;
+
+    /** Each is null until its field has a reading. */
+    private final @Nullable Summary[] summaries;
+
+    private final Accumulator[] others;
+
+    /** By column; null while none has missed readings. */
+    private boolean @Nullable [] missed;
 
     public Accumulators(Aggregates aggregates) {
-        this(aggregates, new Accumulator[aggregates.columns().size()]);
-        Arrays.setAll(running, at -> Accumulator.of(column(at).call()));
-    }
-
-    private Accumulators(Aggregates aggregates, @Nullable Accumulator[] running) {
         this.aggregates = aggregates;
-        this.running = running;
-    }
-
-    private Column column(int at) {
-        return aggregates.column(at);
+        Layout layout = aggregates.layout();
+        summaries = new Summary[layout.summarised.length];
+        others = layout.others.length == 0 ? NO_OTHERS : new Accumulator[layout.others.length];
+        for (int at = 0; at < others.length; at++) {
+            others[at] = Accumulator.of(layout.others[at].call());
+        }
     }
 
     public void add(Fields record, Moment moment) {
-        Path read = null;
-        Value value = Value.NULL;
-        for (int at = 0; at < running.length; at++) {
-            Column column = column(at);
-            if (column.input() != read) {
-                read = column.input();
-                value = read.in(record);
-            }
-            if (value.isNull()) {
-                continue;
-            }
-            Accumulator accumulator = running[at];
-            // The commonest are called as what they are: a call that may go to any class costs more than they do.
-            if (accumulator instanceof Extreme extreme) {
-                extreme.add(value, record, moment);
-            } else if (accumulator instanceof Count count) {
-                count.add(value, record, moment);
-            } else if (accumulator instanceof Average average) {
-                average.add(value, record, moment);
-            } else if (accumulator instanceof EachField each) {
-                addEach(column, each, value, record, moment);
-            } else if (accumulator != null) {
-                accumulator.add(value, record, moment);
+        Layout layout = aggregates.layout();
+        for (int at = 0; at < summaries.length; at++) {
+            Value value = layout.summarised[at].in(record);
+            if (!value.isNull()) {
+                summary(at).take(value);
             }
         }
+        for (int at = 0; at < others.length; at++) {
+            Value value = layout.others[at].input().in(record);
+            if (others[at] instanceof EachField each) {
+                addEach(layout.others[at], each, value, record, moment);
+            } else if (!value.isNull()) {
+                others[at].add(value, record, moment);
+            }
+        }
+    }
+
+    private Summary summary(int place) {
+        Summary summary = summaries[place];
+        if (summary == null) {
+            summary = aggregates.layout().newSummary(place);
+            summaries[place] = summary;
+        }
+        return summary;
     }
 
     private static void addEach(Column column, EachField each, Value place, Fields record, Moment moment) {
@@ -73,17 +76,17 @@ public final class Accumulators {
         }
     }
 
-    /** Reads each accumulator's header from memory. The result means nothing. */
-    public int prefetch() {
-        int sum = 0;
-        for (Accumulator accumulator : running) {
-            sum += accumulator instanceof Count ? 1 : 0;
+    /** Reads the summaries from memory. The result means nothing. */
+    public long prefetch() {
+        long sum = 0;
+        for (Summary summary : summaries) {
+            sum += summary == null ? 0 : summary.prefetch();
         }
         return sum;
     }
 
     public void hold(Path field, Value value, long micros) {
-        for (int at = 0; at < running.length; at++) {
+        for (int at = 0; at < others.length; at++) {
             Accumulator accumulator = reading(at, field, value, Function.Feed.HELD_VALUES);
             if (accumulator != null) {
                 accumulator.hold(value, micros);
@@ -92,8 +95,8 @@ public final class Accumulators {
     }
 
     public void judged(Counter counter, Verdict verdict) {
-        for (int at = 0; at < running.length; at++) {
-            if (column(at).call().argument().equals(counter.wrap())) {
+        for (int at = 0; at < others.length; at++) {
+            if (aggregates.layout().others[at].call().argument().equals(counter.wrap())) {
                 Accumulator accumulator = reading(at, counter.field(), verdict.growth(), Function.Feed.VERDICTS);
                 if (accumulator != null) {
                     accumulator.judged(verdict);
@@ -103,33 +106,57 @@ public final class Accumulators {
     }
 
     private @Nullable Accumulator reading(int at, Path field, Value value, Function.Feed feed) {
-        Column column = column(at);
+        Column column = aggregates.layout().others[at];
         if (column.call().function().feed() != feed || !column.reads(field)) {
             return null;
         }
-        if (running[at] instanceof EachField each) {
+        if (others[at] instanceof EachField each) {
             return column.takes(field.lastName(), value) ? each.of(field.lastName()) : null;
         }
-        return running[at];
+        return others[at];
     }
 
     public void merge(Accumulators other) {
-        for (int at = 0; at < running.length; at++) {
-            Accumulator mine = running[at];
-            Accumulator theirs = other.running[at];
-            if (mine != null && theirs != null) {
-                mine.merge(theirs);
-            } else {
-                running[at] = null;
+        for (int at = 0; at < summaries.length; at++) {
+            Summary theirs = other.summaries[at];
+            if (theirs != null) {
+                summary(at).merge(theirs);
+            }
+        }
+        for (int at = 0; at < others.length; at++) {
+            others[at].merge(other.others[at]);
+        }
+        if (other.missed != null) {
+            missed = missed == null ? new boolean[other.missed.length] : missed;
+            for (int at = 0; at < missed.length; at++) {
+                missed[at] |= other.missed[at];
             }
         }
     }
 
+    /** Null if the column has missed readings. */
+    private @Nullable Accumulator of(int column) {
+        if (missed != null && missed[column]) {
+            return null;
+        }
+        int place = aggregates.layout().places[column];
+        if (place < 0) {
+            return others[~place];
+        }
+        Call call = aggregates.column(column).call();
+        Summary summary = summaries[place];
+        return summary == null ? Accumulator.of(call) : summary.as(call.function());
+    }
+
+    private int columns() {
+        return aggregates.layout().places.length;
+    }
+
     /** A named aggregate wins over a wildcard's result of the same name. */
     public void putResults(TreeBuilder row) {
-        for (int at = 0; at < running.length; at++) {
-            Aggregate aggregate = column(at).aggregate();
-            Accumulator accumulator = running[at];
+        for (int at = 0; at < columns(); at++) {
+            Aggregate aggregate = aggregates.column(at).aggregate();
+            Accumulator accumulator = of(at);
             if (accumulator instanceof EachField each) {
                 Fields results = each.result();
                 for (int field = 0; field < results.size(); field++) {
@@ -145,42 +172,56 @@ public final class Accumulators {
     }
 
     public void write(Encoder out) {
-        for (int at = 0; at < running.length; at++) {
-            Accumulator accumulator = running[at];
+        for (int at = 0; at < columns(); at++) {
+            Accumulator accumulator = of(at);
             if (accumulator != null) {
-                Call call = column(at).call();
-                out.count(1 + 2L * call.function().ordinal() + (call.wildcard() ? 1 : 0));
-                accumulator.write(out.signed(column(at).label()));
+                accumulator.write(out.count(kindOf(aggregates.column(at).call()))
+                        .signed(aggregates.column(at).label()));
             }
         }
         out.count(0);
     }
 
+    private static int kindOf(Call call) {
+        return 1 + 2 * call.function().ordinal() + (call.wildcard() ? 1 : 0);
+    }
+
     public static Accumulators read(Aggregates aggregates, Decoder in) {
-        Accumulators all = new Accumulators(
-                aggregates, new Accumulator[aggregates.columns().size()]);
-        int expected = 0;
+        Accumulators all = new Accumulators(aggregates);
+        boolean[] missing = new boolean[all.columns()];
+        Arrays.fill(missing, true);
+        int found = 0;
         for (int kind = in.below(2 * FUNCTIONS.length + 1); kind > 0; kind = in.below(2 * FUNCTIONS.length + 1)) {
-            Call stored = new Call(FUNCTIONS[(kind - 1) / 2], Path.ROOT, kind % 2 == 0, null, Value.NULL);
-            int at = all.freePlace(in.signed(), stored, expected++);
-            Accumulator accumulator =
-                    Accumulator.of(at < 0 ? stored : all.column(at).call());
-            accumulator.read(in);
-            if (at >= 0) {
-                all.running[at] = accumulator;
+            int at = all.columnOf(kind, in.signed(), missing, found);
+            if (at < 0) {
+                Accumulator.of(new Call(FUNCTIONS[(kind - 1) / 2], Path.ROOT, kind % 2 == 0, null, Value.NULL))
+                        .read(in);
+            } else {
+                all.readColumn(at, in);
+                missing[at] = false;
+                found++;
             }
         }
+        all.missed = found == missing.length ? null : missing;
         return all;
     }
 
-    private int freePlace(long label, Call stored, int expected) {
-        for (int tried = 0; tried < running.length; tried++) {
-            int at = (expected + tried) % running.length;
-            Call call = column(at).call();
-            if (running[at] == null
-                    && column(at).label() == label
-                    && call.function() == stored.function()
-                    && call.wildcard() == stored.wildcard()) {
+    private void readColumn(int column, Decoder in) {
+        int place = aggregates.layout().places[column];
+        if (place < 0) {
+            others[~place].read(in);
+        } else {
+            Accumulator stored = Accumulator.of(aggregates.column(column).call());
+            stored.read(in);
+            summary(place).restore(stored);
+        }
+    }
+
+    private int columnOf(int kind, long label, boolean[] missing, int expected) {
+        for (int tried = 0; tried < missing.length; tried++) {
+            int at = (expected + tried) % missing.length;
+            Column column = aggregates.column(at);
+            if (missing[at] && column.label() == label && kindOf(column.call()) == kind) {
                 return at;
             }
         }

@@ -2,8 +2,11 @@ package weir.aggregate;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.Value;
@@ -15,19 +18,30 @@ public final class Aggregates {
 
     private final List<Column> columns = new ArrayList<>();
     private final Column[] byPlace;
+    private final Layout layout;
     private final List<Column> held;
     private final List<Column> judged;
 
+    /** Null if a wildcard finds some of them. */
+    private final @Nullable List<Counter> namedCounters;
+
     /** @param key with the time, what wildcards pass over */
     public Aggregates(List<Aggregate> aggregates, List<Path> key, List<Path> time) {
-        Map<Path, Path> inputs = new LinkedHashMap<>();
+
         for (Aggregate aggregate : aggregates) {
-            Path input = inputs.computeIfAbsent(aggregate.call().input(), first -> first);
-            columns.add(new Column(withKnownWrap(aggregate, aggregates), input, key, time));
+
+            columns.add(new Column(withKnownWrap(aggregate, aggregates), key, time));
         }
         byPlace = columns.toArray(Column[]::new);
+        layout = new Layout(columns);
         held = fedBy(Function.Feed.HELD_VALUES);
         judged = fedBy(Function.Feed.VERDICTS);
+        namedCounters = judged.stream().anyMatch(column -> column.call().wildcard())
+                ? null
+                : judged.stream()
+                        .map(column -> new Counter(column.input(), column.call().argument()))
+                        .distinct()
+                        .toList();
     }
 
     /** {@code resets(x)} tells what {@code increase(x, 65536)} saw, without being told the wrap again. */
@@ -55,6 +69,10 @@ public final class Aggregates {
 
     public List<Column> columns() {
         return columns;
+    }
+
+    Layout layout() {
+        return layout;
     }
 
     Column column(int at) {
@@ -108,25 +126,30 @@ public final class Aggregates {
         return values;
     }
 
-    /** The record's readings of counters. */
-    public Map<Counter, Value> counterValues(Fields record) {
-        Map<Counter, Value> counters = new LinkedHashMap<>(4);
+    /** The counters of which the record may have a reading. */
+    public List<Counter> countersOf(Fields record) {
+        if (namedCounters != null) {
+            return namedCounters;
+        }
+        Set<Counter> counters = new LinkedHashSet<>();
         for (Column column : judged) {
             Map<Path, Value> values = new LinkedHashMap<>(4);
             column.collect(record, values);
-            values.forEach((field, value) ->
-                    counters.put(new Counter(field, column.call().argument()), value));
+            values.keySet()
+                    .forEach(field ->
+                            counters.add(new Counter(field, column.call().argument())));
         }
-        return counters;
+        return List.copyOf(counters);
     }
 
     /** The field as a counter, with the wrap that a function gives it. */
     public Counter counterAt(Path field) {
-        return judged.stream()
-                .filter(column -> column.reads(field))
-                .map(column -> new Counter(field, column.call().argument()))
-                .findFirst()
-                .orElse(new Counter(field, Value.NULL));
+        for (Column column : judged) {
+            if (column.reads(field)) {
+                return new Counter(field, column.call().argument());
+            }
+        }
+        return new Counter(field, Value.NULL);
     }
 
     public boolean judges(Counter counter) {

@@ -19,6 +19,16 @@ final class Average extends Total implements Accumulator {
         this.weight = weight;
     }
 
+    Average(Total total, long count) {
+        this(null);
+        become(total);
+        this.count = count;
+    }
+
+    long count() {
+        return count;
+    }
+
     @Override
     public void add(Value value, Fields record, Moment moment) {
         Num number = value.number();

@@ -16,10 +16,9 @@ public final class Column {
     private final List<String> passedOver;
     private final boolean onlyNumbers;
 
-    /** @param input the call's, as one object for all columns that share it, so that it is looked up once */
-    Column(Aggregate aggregate, Path input, List<Path> key, List<Path> time) {
+    Column(Aggregate aggregate, List<Path> key, List<Path> time) {
         this.aggregate = aggregate;
-        this.input = input;
+        input = aggregate.call().input();
         Call call = aggregate.call();
         label = (int) new Digest().add(call.toString()).value();
         onlyNumbers = call.function().need() != Function.Need.ANYTHING;

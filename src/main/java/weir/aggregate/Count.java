@@ -10,6 +10,14 @@ import weir.value.Value;
 final class Count implements Accumulator {
     private long count;
 
+    Count(long count) {
+        this.count = count;
+    }
+
+    long count() {
+        return count;
+    }
+
     @Override
     public void add(Value value, Fields record, Moment moment) {
         count++;

@@ -29,7 +29,7 @@ final class Extreme implements Accumulator {
         consider(value);
     }
 
-    private void consider(Value value) {
+    void consider(Value value) {
         Num number = value.number();
         double lead = number == null ? Double.NaN : direction * (number.toDouble() - rounded);
         if (lead > 0 || (!(lead < 0) && beats(number == null ? value : number))) {

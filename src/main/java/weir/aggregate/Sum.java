@@ -10,6 +10,17 @@ import weir.value.Value;
 class Sum extends Total implements Accumulator {
     private boolean any;
 
+    Sum() {}
+
+    Sum(Total total, boolean any) {
+        become(total);
+        this.any = any;
+    }
+
+    final boolean hasAny() {
+        return any;
+    }
+
     @Override
     public void add(Value value, Fields record, Moment moment) {
         Num number = value.number();

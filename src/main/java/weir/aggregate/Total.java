@@ -56,6 +56,14 @@ class Total {
         low += Math.fma(left, right, -product);
     }
 
+    final void become(Total other) {
+        whole = other.whole;
+        overflow = other.overflow;
+        high = other.high;
+        low = other.low;
+        fractional = other.fractional;
+    }
+
     final void addAll(Total other) {
         addWhole(other.whole);
         overflow = overflow.add(other.overflow);

@@ -20,6 +20,7 @@ public final class Decoder {
     private final byte[] bytes;
     private final List<String> names = new ArrayList<>();
     private int at;
+    private boolean compact;
 
     public Decoder(byte[] bytes) {
         this.bytes = bytes;
@@ -28,11 +29,16 @@ public final class Decoder {
     public static Decoder versioned(byte[] bytes) {
         Decoder in = new Decoder(bytes);
         long format = in.count();
-        if (format != Encoder.FORMAT) {
-            throw new UnreadableState("it has format " + format + " and this release reads format " + Encoder.FORMAT
-                    + "; run the release that wrote it");
+        if (format != Encoder.PLAIN_FORMAT && format != Encoder.COMPACT_FORMAT) {
+            throw new UnreadableState("it has format " + format + " and this release reads formats 1 to "
+                    + Encoder.COMPACT_FORMAT + "; run the release that wrote it");
         }
+        in.compact = format == Encoder.COMPACT_FORMAT;
         return in;
+    }
+
+    public boolean isCompact() {
+        return compact;
     }
 
     public boolean hasMore() {
@@ -40,6 +46,13 @@ public final class Decoder {
     }
 
     public long count() {
+        if (at < bytes.length && bytes[at] >= 0) {
+            return bytes[at++];
+        }
+        return longCount();
+    }
+
+    private long longCount() {
         long count = 0;
         for (int shift = 0; shift < Long.SIZE; shift += 7) {
             byte next = bytes[advance(1)];
@@ -142,18 +155,28 @@ public final class Decoder {
     }
 
     private Value value(int depth) {
+        int tag = below((compact ? Encoder.THOUSANDTHS : Encoder.FIELDS) + 1);
+        return switch (tag) {
+            case Encoder.THOUSANDTHS -> Num.of((double) signed() / 1000);
+            case Encoder.REAL -> Num.of(real());
+            case Encoder.WHOLE -> Num.of(signed());
+            default -> otherValue(tag, depth);
+        };
+    }
+
+    private Value otherValue(int tag, int depth) {
         if (depth > MAX_DEPTH) {
             throw new UnreadableState("a value is nested too deeply");
         }
-        return switch (below(Encoder.FIELDS + 1)) {
+        return switch (tag) {
             case Encoder.FALSE -> Value.Bool.FALSE;
             case Encoder.TRUE -> Value.Bool.TRUE;
-            case Encoder.WHOLE -> Num.of(signed());
+
             case Encoder.BIG -> big(bytes());
-            case Encoder.REAL -> Num.of(real());
+
             case Encoder.TEXT -> new Value.Text(text());
             case Encoder.ITEMS -> items(depth + 1);
-            case Encoder.FIELDS -> members(depth + 1);
+            case Encoder.FIELDS -> members(Fields.EMPTY, depth + 1);
             default -> Value.NULL;
         };
     }
@@ -173,9 +196,15 @@ public final class Decoder {
         return new Value.Items(items);
     }
 
-    private Fields members(int depth) {
-        Fields.Builder fields = new Fields.Builder();
-        for (int left = size(); left > 0; left--) {
+    /** An object of the given members and the stored ones. */
+    public Fields membersAfter(Fields given) {
+        return members(given, 1);
+    }
+
+    private Fields members(Fields given, int depth) {
+        int size = size();
+        Fields.Builder fields = new Fields.Builder(given.size() + size).putAll(given);
+        for (int left = size; left > 0; left--) {
             fields.put(name(), value(depth));
         }
         return fields.build();

@@ -5,8 +5,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.value.Fields;
 import weir.value.Moment;
@@ -16,8 +15,10 @@ import weir.value.Value;
 
 /** Writes the stored form of things, which {@link Decoder} reads back in the same order. */
 public final class Encoder {
-    /** The first byte of every stored value. */
-    static final int FORMAT = 1;
+    /** The first byte of every stored value is one of these. The second is for values that hold many readings. */
+    static final int PLAIN_FORMAT = 1;
+
+    static final int COMPACT_FORMAT = 2;
 
     static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
@@ -31,24 +32,50 @@ public final class Encoder {
     static final int ITEMS = 7;
     static final int FIELDS = 8;
 
-    private byte[] bytes = new byte[64];
+    /** Only in the compact format: a real that is a small whole number of thousandths, as most readings are. */
+    static final int THOUSANDTHS = 9;
+
+    private byte[] bytes;
     private int size;
-    private @Nullable Map<String, Integer> names;
+    private boolean compact;
+    private @Nullable Names names;
+
+    public Encoder() {
+        this(64);
+    }
+
+    /** @param room for about how many bytes */
+    public Encoder(int room) {
+        bytes = new byte[room];
+    }
 
     /** Starts a value that stands alone in a store or a topic. */
     public static Encoder versioned() {
-        return new Encoder().count(FORMAT);
+        return versioned(64);
+    }
+
+    public static Encoder versioned(int room) {
+        return new Encoder(room).count(PLAIN_FORMAT);
+    }
+
+    public static Encoder compact(int room) {
+        Encoder out = new Encoder(room).count(COMPACT_FORMAT);
+        out.compact = true;
+        return out;
     }
 
     /** A number that is not negative: one byte below 128. */
     public Encoder count(long count) {
         reserve(10);
+        byte[] into = bytes;
+        int at = size;
         long rest = count;
         while ((rest & ~0x7FL) != 0) {
-            bytes[size++] = (byte) (rest | 0x80);
+            into[at++] = (byte) (rest | 0x80);
             rest >>>= 7;
         }
-        bytes[size++] = (byte) rest;
+        into[at] = (byte) rest;
+        size = at + 1;
         return this;
     }
 
@@ -95,19 +122,16 @@ public final class Encoder {
     /** Text that is likely to recur, and is then only a number. */
     public Encoder name(String name) {
         if (names == null) {
-            names = new HashMap<>();
+            names = new Names();
         }
-        Integer known = names.get(name);
-        if (known != null) {
-            return count(known);
-        }
-        names.put(name, names.size() + 1);
-        return count(0).text(name);
+        int known = names.numberOf(name);
+        return known > 0 ? count(known) : count(0).text(name);
     }
 
     public Encoder path(Path path) {
         count(path.depth());
-        for (Path.Step step : path.steps()) {
+        for (int depth = 0; depth < path.depth(); depth++) {
+            Path.Step step = path.step(depth);
             String name = step.name();
             if (name == null) {
                 flag(false).signed(step.index());
@@ -128,17 +152,22 @@ public final class Encoder {
 
     public Encoder value(Value value) {
         if (value instanceof Num.Real real) {
-            return count(REAL).real(real.value());
+            int thousandths = compact ? (int) Math.rint(real.value() * 1000) : 0;
+            return thousandths != 0 && thousandths / 1000.0 == real.value()
+                    ? count(THOUSANDTHS).signed(thousandths)
+                    : count(REAL).real(real.value());
         } else if (value instanceof Num.Whole whole) {
             return count(WHOLE).signed(whole.value());
-        } else if (value instanceof Value.Text text) {
+        }
+        return otherValue(value);
+    }
+
+    /** Apart, so that the compiler can copy the few lines for numbers into their callers. */
+    private Encoder otherValue(Value value) {
+        if (value instanceof Value.Text text) {
             return count(TEXT).text(text.text());
         } else if (value instanceof Fields fields) {
-            count(FIELDS).count(fields.size());
-            for (int at = 0; at < fields.size(); at++) {
-                name(fields.name(at)).value(fields.value(at));
-            }
-            return this;
+            return count(FIELDS).members(fields, 0);
         } else if (value instanceof Value.Items array) {
             count(ITEMS).count(array.items().size());
             array.items().forEach(this::value);
@@ -149,8 +178,45 @@ public final class Encoder {
         return count(value.isNull() ? NULL : value == Value.Bool.TRUE ? TRUE : FALSE);
     }
 
+    /** Those from that place on. */
+    public Encoder members(Fields fields, int first) {
+        count(fields.size() - first);
+        for (int at = first; at < fields.size(); at++) {
+            name(fields.name(at)).value(fields.value(at));
+        }
+        return this;
+    }
+
+    /** Leaves those out, as far as they are among the first 64. */
+    public Encoder membersBut(Fields fields, List<String> leftOut) {
+        int kept = fields.size();
+        long skipped = 0;
+        for (int at = 0; at < leftOut.size(); at++) {
+            int place = fields.placeOf(leftOut.get(at));
+            if (place >= 0 && place < Long.SIZE && (skipped >>> place & 1) == 0) {
+                skipped |= 1L << place;
+                kept--;
+            }
+        }
+        count(kept);
+        for (int at = 0; at < fields.size(); at++, skipped >>>= 1) {
+            if ((skipped & 1) == 0) {
+                name(fields.name(at)).value(fields.value(at));
+            }
+        }
+        return this;
+    }
+
     public int size() {
         return size;
+    }
+
+    /** Goes back to just after the format, and keeps its room. */
+    public void restart() {
+        size = 1;
+        if (names != null) {
+            names.clear();
+        }
     }
 
     public byte[] toBytes() {
@@ -159,7 +225,7 @@ public final class Encoder {
 
     private void reserve(int more) {
         if (size + more > bytes.length) {
-            bytes = Arrays.copyOf(bytes, Math.max(size + more, bytes.length * (bytes.length < 1024 ? 8 : 2)));
+            bytes = Arrays.copyOf(bytes, Math.max(size + more, bytes.length * (bytes.length < 128 ? 4 : 2)));
         }
     }
 }

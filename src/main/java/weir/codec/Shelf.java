@@ -1,8 +1,7 @@
 package weir.codec;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +46,9 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
 
     private final Format<K, V> format;
     private final byte[] prefix;
-    private final TreeMap<K, V> heap = new TreeMap<>();
+    /** In order of their keys. They are few, and most come and are asked for at the end. */
+    private final List<V> heap = new ArrayList<>(2);
+
     private @Nullable K highestStored;
     private @Nullable K highestOffHeap;
 
@@ -57,10 +58,8 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
     }
 
     public @Nullable V get(K key) {
-        // Most that are asked for are the last, or new.
-        V last = value(heap.lastEntry());
-        int order = last == null ? 1 : key.compareTo(last.key());
-        V item = order > 0 ? null : order == 0 ? last : heap.get(key);
+        int at = search(key);
+        V item = at < 0 ? null : heap.get(at);
         if (item != null || heapHasAllAbove(key, false)) {
             return item;
         }
@@ -70,7 +69,8 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
 
     /** The first item at or, if not inclusive, after the key. */
     public @Nullable V above(K key, boolean inclusive) {
-        V near = value(inclusive ? heap.ceilingEntry(key) : heap.higherEntry(key));
+        int at = search(key);
+        V near = itemAt(at < 0 ? ~at : inclusive ? at : at + 1);
         if (heapHasAllAbove(key, !inclusive) || (near != null && near.key().equals(key))) {
             return near;
         }
@@ -81,11 +81,12 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
 
     /** The last item at or, if not inclusive, before the key. */
     public @Nullable V below(K key, boolean inclusive) {
-        V near = value(inclusive ? heap.floorEntry(key) : heap.lowerEntry(key));
+        int at = search(key);
+        V near = itemAt(at < 0 ? ~at - 1 : inclusive ? at : at - 1);
         if (highestOffHeap == null || (near != null && (near.key().equals(key) || heapHasAllAbove(near.key(), true)))) {
             return near;
         }
-        boolean reachesHeapEnd = (inclusive || heap.containsKey(key)) && heapHasAllAbove(key, true);
+        boolean reachesHeapEnd = (inclusive || at >= 0) && heapHasAllAbove(key, true);
         byte[] to = inclusive ? Store.justAfter(storeKey(key)) : storeKey(key);
         Store.Entry found = format.store().last(near == null ? prefix : Store.justAfter(storeKey(near.key())), to);
         V item = found == null ? near : load(found);
@@ -104,14 +105,17 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
         Item<K> state = item;
         if (!state.changed) {
             state.changed = true;
-            if (heap.put(item.key(), item) == null) {
+            if (place(item)) {
                 format.budget().spend(2 * item.weight());
             }
         }
     }
 
     public void remove(K key) {
-        heap.remove(key);
+        int at = search(key);
+        if (at >= 0) {
+            heap.remove(at);
+        }
         if (highestStored != null && key.compareTo(highestStored) <= 0) {
             format.store().delete(storeKey(key));
         }
@@ -126,12 +130,27 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
         return full;
     }
 
+    /** Stores all but the last item now, and keeps only the last few. Items fetched before must be fetched again. */
+    public void putAway(int kept) {
+        keepLast(kept, item -> false);
+        for (int at = 0; at < heap.size() - 1; at++) {
+            save(heap.get(at));
+        }
+    }
+
+    /** The item before a busy one stays too, since that is what a busy one looks at. */
     private void keepLast(int count, Predicate<V> busy) {
-        while (heap.size() > count
-                && (heap.size() > MOST_BUSY || !busy.test(heap.firstEntry().getValue()))) {
-            V item = heap.pollFirstEntry().getValue();
+        int gone = 0;
+        for (int left = heap.size(); left > count; left--) {
+            if (left <= MOST_BUSY && (busy.test(heap.get(gone)) || (left > 1 && busy.test(heap.get(gone + 1))))) {
+                break;
+            }
+            V item = heap.get(gone++);
             save(item);
             highestOffHeap = higher(highestOffHeap, item.key());
+        }
+        if (gone > 0) {
+            heap.subList(0, gone).clear();
         }
     }
 
@@ -143,9 +162,10 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
      */
     public void write(Encoder out, int kept, Predicate<V> busy) {
         keepLast(kept, busy);
-        for (V item : heap.values()) {
+        boolean few = heap.size() <= kept || (heap.size() == kept + 1 && !busy.test(heap.get(0)));
+        for (V item : heap) {
             Item<K> state = item;
-            if (state.changed && heap.size() <= kept && busy.test(item)) {
+            if (state.changed && few && busy.test(item)) {
                 int before = out.flag(true).size();
                 format.writeKey(item.key(), out);
                 format.write(item, out);
@@ -170,7 +190,7 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
 
     public long weight() {
         long weight = 0;
-        for (V item : heap.values()) {
+        for (V item : heap) {
             weight += item.weight();
         }
         return weight;
@@ -179,7 +199,7 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
     private void save(V item) {
         Item<K> state = item;
         if (state.changed) {
-            Encoder out = Encoder.versioned();
+            Encoder out = Encoder.versioned(Math.max(state.storedBytes, 300) + 64);
             format.write(item, out);
             format.store().put(storeKey(item.key()), out.toBytes());
             state.changed = false;
@@ -198,7 +218,7 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
         V item = format.read(key, Decoder.versioned(stored));
         Item<K> state = item;
         state.storedBytes = stored.length;
-        heap.put(key, item);
+        place(item);
         format.budget().spend(item.weight());
         return item;
     }
@@ -220,7 +240,33 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
         return known == null || key.compareTo(known) > 0 ? key : known;
     }
 
-    private @Nullable V value(Map.@Nullable Entry<K, V> entry) {
-        return entry == null ? null : entry.getValue();
+    /** The key's place on the heap or, if it is not there, the complement of the place that it would take. */
+    private int search(K key) {
+        int low = 0;
+        int high = heap.size() - 1;
+        for (int at = high; low <= high; at = low + high >>> 1) {
+            int order = key.compareTo(heap.get(at).key());
+            if (order == 0) {
+                return at;
+            }
+            low = order > 0 ? at + 1 : low;
+            high = order < 0 ? at - 1 : high;
+        }
+        return ~low;
+    }
+
+    /** Returns whether its key is new on the heap. */
+    private boolean place(V item) {
+        int at = search(item.key());
+        if (at < 0) {
+            heap.add(~at, item);
+        } else {
+            heap.set(at, item);
+        }
+        return at < 0;
+    }
+
+    private @Nullable V itemAt(int at) {
+        return at < 0 || at >= heap.size() ? null : heap.get(at);
     }
 }

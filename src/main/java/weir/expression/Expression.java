@@ -1,7 +1,6 @@
 package weir.expression;
 
 import java.util.List;
-import java.util.function.Function;
 import weir.value.Path;
 import weir.value.Value;
 
@@ -13,6 +12,10 @@ public interface Expression {
     /** Those of its inputs that only a number can fill, so that anything else there is a {@code bad_value}. */
     List<Path> numericInputs();
 
-    /** Null if an input is absent or unfit, or if the result is no finite number. Never throws. */
-    Value evaluate(Function<Path, Value> fields);
+    /**
+     * Null if an input is absent or unfit, or if the result is no finite number. Never throws.
+     *
+     * @param values of its inputs, in their order; it may overwrite them
+     */
+    Value evaluate(Value[] values);
 }

@@ -1,7 +1,6 @@
 package weir.expression;
 
 import java.util.List;
-import java.util.function.Function;
 import weir.value.Mistake;
 import weir.value.Num;
 import weir.value.Path;
@@ -26,11 +25,9 @@ public final class Expressions {
     private record Parsed(String text, Term term, List<Path> inputs, List<Path> numericInputs, boolean[] needsNumber)
             implements Expression {
         @Override
-        public Value evaluate(Function<Path, Value> fields) {
-            Value[] values = new Value[needsNumber.length];
+        public Value evaluate(Value[] values) {
             for (int at = 0; at < values.length; at++) {
-                Value value = fields.apply(inputs.get(at));
-                value = needsNumber[at] ? value.number() : value;
+                Value value = needsNumber[at] ? values[at].number() : values[at];
                 if (value == null || value.isNull()) {
                     return Value.NULL;
                 }

@@ -1,13 +1,11 @@
 package weir.fold;
 
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import weir.expression.Derived;
 import weir.expression.Expression;
 import weir.value.Fields;
@@ -19,9 +17,20 @@ public final class Derivation {
     private final List<Derived> entries;
     private final List<Path> inputs;
 
+    /** For each input of each entry: its place among the inputs or, counting on from those, the entry that gives it. */
+    private final int[][] sources;
+
     public Derivation(List<Derived> entries) {
         this.entries = entries;
         inputs = fromRecords(Expression::inputs);
+        sources = new int[entries.size()][];
+        List<Path> known = new ArrayList<>(inputs);
+        for (int at = 0; at < sources.length; at++) {
+            sources[at] = entries.get(at).expression().inputs().stream()
+                    .mapToInt(known::lastIndexOf)
+                    .toArray();
+            known.add(entries.get(at).output());
+        }
     }
 
     public boolean isEmpty() {
@@ -55,33 +64,47 @@ public final class Derivation {
 
     /** The record with its results. One that is absent takes a field of its name with it. */
     public Fields apply(Fields record) {
-        return apply(record, field -> field.in(record), field -> true);
+        return apply(record, field -> field.in(record));
+    }
+
+    /** Puts every result into the target. */
+    public Fields apply(Fields target, Function<Path, Value> inputValues) {
+        Value[] values = new Value[slots()];
+        boolean[] fresh = new boolean[slots()];
+        for (int at = 0; at < inputs.size(); at++) {
+            values[at] = inputValues.apply(inputs.get(at));
+            fresh[at] = true;
+        }
+        return apply(target, values, fresh);
+    }
+
+    /** How many inputs and results it has. */
+    int slots() {
+        return inputs.size() + sources.length;
     }
 
     /**
      * Puts into the target each result that has a fresh input.
      *
-     * @param fresh whether a field was read just now, and not merely held
+     * @param values of the inputs, with room after them for the results
+     * @param fresh the same for whether each was read just now, and not merely held
      */
-    public Fields apply(Fields target, Function<Path, Value> values, Predicate<Path> fresh) {
-        Map<Path, Value> results = new HashMap<>(4);
-        Set<Path> stale = new HashSet<>(4);
+    Fields apply(Fields target, Value[] values, boolean[] fresh) {
         Fields fields = target;
-        for (Derived entry : entries) {
-            Value result = entry.expression().evaluate(field -> {
-                Value earlier = results.get(field);
-                return earlier != null ? earlier : values.apply(field);
-            });
-            boolean isFresh = entry.expression().inputs().isEmpty();
-            for (Path input : entry.expression().inputs()) {
-                isFresh |= results.containsKey(input) ? !stale.contains(input) : fresh.test(input);
+        for (int at = 0, slot = inputs.size(); at < sources.length; at++, slot++) {
+            int[] from = sources[at];
+            Value[] arguments = new Value[from.length];
+            boolean isFresh = from.length == 0;
+            for (int argument = 0; argument < from.length; argument++) {
+                arguments[argument] = values[from[argument]];
+                isFresh |= fresh[from[argument]];
             }
-            results.put(entry.output(), result);
-            if (!isFresh) {
-                stale.add(entry.output());
-            }
-            fields = isFresh && !result.isNull()
-                    ? entry.output().put(fields, result)
+            Derived entry = entries.get(at);
+            boolean needed = isFresh || at < sources.length - 1;
+            values[slot] = needed ? entry.expression().evaluate(arguments) : Value.NULL;
+            fresh[slot] = isFresh;
+            fields = isFresh && !values[slot].isNull()
+                    ? entry.output().put(fields, values[slot])
                     : entry.output().remove(fields);
         }
         return fields;

@@ -1,6 +1,5 @@
 package weir.fold;
 
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -75,7 +74,25 @@ final class Fold {
         Fields fields = entry.figured();
         tally.add(recipe, entry.moment, entry.unquoted, entry.fields, fields);
         Span span = entry.span;
-        recipe.aggregates().heldValues(fields).forEach((field, value) -> {
+        if (recipe.holdsValues()) {
+            hold(entry, from, tally);
+        }
+        if (recipe.hasCounters()) {
+            List<Counter> counters = recipe.countersOf(fields);
+            for (int at = 0; at < counters.size(); at++) {
+                if (counters.get(at).valueIn(fields) != null) {
+                    tally.figures().judged(counters.get(at), verdictOn(entry, counters.get(at)));
+                }
+            }
+        }
+        if (span != null) {
+            cover(entry.time(), span, tally);
+        }
+    }
+
+    private void hold(Entry entry, long from, Tally tally) {
+        Span span = entry.span;
+        recipe.aggregates().heldValues(entry.figured()).forEach((field, value) -> {
             Held.Since before = span == null ? held.put(field, value, entry.time()) : null;
             if (span != null) {
                 tally.figures().hold(field, value, span.covered());
@@ -83,12 +100,6 @@ final class Fold {
                 credit(field, before, from, entry.time(), tally);
             }
         });
-        for (Counter counter : recipe.counterValues(fields).keySet()) {
-            tally.figures().judged(counter, verdictOn(entry, counter));
-        }
-        if (span != null) {
-            cover(entry.time(), span, tally);
-        }
     }
 
     /** A reading that repeats the one before it is false if that one was, and never growth. */
@@ -126,7 +137,7 @@ final class Fold {
         Encoder out = new Encoder();
         held.write(out);
         out.count(glitching.size());
-        glitching.stream().sorted(Comparator.comparing(Counter::toString)).forEach(counter -> counter.write(out));
+        Counter.inOrder(glitching).forEach(counter -> counter.write(out));
         out.flag(recipe.spans());
         if (recipe.spans()) {
             out.signed(coveredWindowEnd).signed(coveredUntil - coveredWindowEnd);

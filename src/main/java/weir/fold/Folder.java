@@ -36,6 +36,22 @@ final class Folder {
 
     /** Adds the range to the tally, and returns how many segments that took. */
     int addTo(Tally tally, Interval range) {
+        Segment first = recipe.foldsAlone() ? segments.from(Moment.startOf(range.start())) : null;
+        if (first != null && first.folded == null && first.fills(range)) {
+            fold(START).run(segments.entries(first), range, range.start(), tally);
+            return 1;
+        }
+        return addSegments(tally, range);
+    }
+
+    /** Folds the segment ahead of time, unless it is all of its window and no other depends on that. */
+    void prepare(Segment segment) {
+        if (!recipe.foldsAlone() || !segment.fills(rhythm.grid().windowOf(segment.from.time()))) {
+            current(segment);
+        }
+    }
+
+    private int addSegments(Tally tally, Interval range) {
         class Adder implements Visitor {
             long reached = range.start();
             int visited;
@@ -108,6 +124,9 @@ final class Folder {
 
     /** The state that readings before the time leave behind. */
     byte[] stateAt(long time) {
+        if (recipe.foldsAlone()) {
+            return START;
+        }
         Moment moment = Moment.startOf(time);
         Segment segment = segments.before(moment);
         Baselines.State baseline = segments.baselines.between(segment, time);
@@ -132,28 +151,31 @@ final class Folder {
             state = baseline == null ? state : baseline.folded();
             reached = segment.from.time();
             Segment.Folded folded = segment.folded;
-            if (folded == null || !Arrays.equals(folded.before(), state)) {
+            if (folded == null || !(recipe.foldsAlone() || Arrays.equals(folded.before(), state))) {
                 folded = refold(segment, state);
             }
             visitor.visit(segment, folded);
             state = folded.after();
-            segments.shelf.trim();
+            segments.trim();
             segment = end.isAfter(segment.until) ? segments.after(segment) : null;
         }
         return state;
     }
 
     /** Folds the segment if it has changed, after any changed ones just before it. */
-    Segment.Folded current(Segment segment) {
+    private Segment.Folded current(Segment segment) {
         Segment.Folded known = segment.folded;
         if (known != null) {
             return known;
+        }
+        if (recipe.foldsAlone()) {
+            return refold(segment, START);
         }
         Moment first = segment.from;
         Segment before = segments.before(first);
         for (; before != null && before.folded == null; before = segments.before(first)) {
             first = before.from;
-            segments.shelf.trim();
+            segments.trim();
         }
         byte[] state = before == null || before.folded == null ? START : before.folded.after();
         for (Segment next = segments.shelf.get(first); ; next = segments.after(next)) {
@@ -162,7 +184,7 @@ final class Folder {
                 return folded;
             }
             state = folded.after();
-            segments.shelf.trim();
+            segments.trim();
         }
     }
 

@@ -1,9 +1,11 @@
 package weir.fold;
 
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
@@ -15,9 +17,6 @@ import weir.value.Value;
 final class Held {
     record Since(Value value, long time) {}
 
-    /** Sorted, so that equal states have equal bytes. */
-    private final Map<String, Path> order = new TreeMap<>();
-
     private final Map<Path, Since> values = new HashMap<>(4);
 
     @Nullable
@@ -28,11 +27,7 @@ final class Held {
     /** Returns what held before. */
     @Nullable
     Since put(Path field, Value value, long time) {
-        Since before = values.put(field, new Since(value, time));
-        if (before == null) {
-            order.put(field.toString(), field);
-        }
-        return before;
+        return values.put(field, new Since(value, time));
     }
 
     void forEach(BiConsumer<Path, Since> action) {
@@ -40,14 +35,15 @@ final class Held {
     }
 
     void dropBefore(long time) {
-        if (values.values().removeIf(since -> since.time < time)) {
-            order.values().retainAll(values.keySet());
-        }
+        values.values().removeIf(since -> since.time < time);
     }
 
+    /** Sorted, so that equal states have equal bytes. */
     void write(Encoder out) {
         out.count(values.size());
-        for (Path field : order.values()) {
+        List<Path> fields = new ArrayList<>(values.keySet());
+        fields.sort(Comparator.comparing(Path::toString));
+        for (Path field : fields) {
             Since since = Objects.requireNonNull(values.get(field));
             out.path(field).value(since.value).signed(since.time);
         }

@@ -2,20 +2,32 @@ package weir.fold;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Budget;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.codec.Store;
+import weir.message.Reading;
 
 /** Readings that wait to be sorted into a timeline. Each is stored once, in a chunk that is never rewritten. */
 final class Inbox {
     private static final int MOST_ENTRIES = 1024;
     private static final long MOST_BYTES = 4 << 20;
+    private static final int FIRST_ROOM = 8;
+    private static final int FIRST_WEIGHT = 500;
+
+    /** A chunk no larger is used again, since a new one would live long enough for the collector to move it. */
+    private static final int KEPT_BYTES = 1000;
 
     private final Store store;
     private final byte[] prefix;
-    private List<Entry> unsaved = new ArrayList<>(0);
+    private @Nullable Chunk unsaved;
+    private int unsavedSize;
     private int chunks;
     private int size;
+
+    /** About how much heap they will take as objects. */
     private long bytes;
 
     Inbox(Store store, byte[] prefix) {
@@ -23,10 +35,21 @@ final class Inbox {
         this.prefix = prefix;
     }
 
-    void add(Entry entry, long weight) {
-        unsaved.add(entry);
+    /** Returns about how much heap that takes. */
+    long add(Reading reading, List<String> leftOut) {
+        long weight = unsaved == null ? FIRST_WEIGHT : 0;
+        unsaved = unsaved == null ? new Chunk(FIRST_ROOM) : unsaved;
+        int before = unsaved.bytes();
+        unsaved.add(reading, leftOut);
+        int length = unsaved.bytes() - before;
         size++;
-        bytes += weight;
+        unsavedSize++;
+        bytes += 2L * length * Budget.HEAP_PER_STORED_BYTE;
+        return weight + 2L * length;
+    }
+
+    long weight() {
+        return unsaved == null ? 0 : FIRST_WEIGHT + KEPT_BYTES;
     }
 
     int size() {
@@ -41,22 +64,31 @@ final class Inbox {
     List<Entry> takeSorted() {
         List<Entry> entries = new ArrayList<>(size);
         for (int chunk = 0; chunk < chunks; chunk++) {
-            entries.addAll(Entry.read(store.get(key(chunk))));
+            Chunk.read(store.get(key(chunk)), entries);
             store.delete(key(chunk));
         }
-        entries.addAll(unsaved);
+        if (unsavedSize > 0) {
+            Chunk.read(takeUnsaved(), entries);
+        }
         entries.sort(Entry.IN_ORDER);
-        unsaved = new ArrayList<>(0);
         chunks = 0;
         size = 0;
         bytes = 0;
         return entries;
     }
 
+    private byte[] takeUnsaved() {
+        Chunk chunk = Objects.requireNonNull(unsaved);
+        byte[] taken = chunk.toBytes();
+        chunk.clear();
+        unsaved = taken.length <= KEPT_BYTES ? chunk : null;
+        unsavedSize = 0;
+        return taken;
+    }
+
     void write(Encoder out) {
-        if (!unsaved.isEmpty()) {
-            store.put(key(chunks++), Entry.write(unsaved));
-            unsaved = new ArrayList<>(0);
+        if (unsavedSize > 0) {
+            store.put(key(chunks++), takeUnsaved());
         }
         out.count(chunks).count(size).count(bytes);
     }

@@ -1,7 +1,7 @@
 package weir.fold;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregates;
 import weir.aggregate.Counter;
@@ -20,6 +20,8 @@ import weir.value.Value;
  * @param afterMerge the {@code derive} of a pipeline that merges; that of any other is done before readings get here
  * @param hold how long a value without a span stays valid
  * @param values the places whose readings keep windows filled
+ * @param cycleCounter the counter that cycles follow
+ * @param unread the members of a record that serve only its key and time, and need not be kept
  */
 public record Recipe(
         Aggregates aggregates,
@@ -32,6 +34,8 @@ public record Recipe(
         boolean fills,
         List<Path> values,
         @Nullable CycleSettings cycles,
+        @Nullable Counter cycleCounter,
+        List<String> unread,
         boolean hasCounters,
         boolean holdsValues) {
 
@@ -42,6 +46,11 @@ public record Recipe(
 
     boolean settlesRepeats() {
         return spans || duplicates != InputSettings.Duplicates.KEEP;
+    }
+
+    /** Whether readings add up to the same whatever came before them. */
+    boolean foldsAlone() {
+        return !hasCounters && !holdsValues && !spans;
     }
 
     /** Whether a window's row depends on earlier windows. */
@@ -58,21 +67,19 @@ public record Recipe(
         return false;
     }
 
-    @Nullable
-    Counter cycleCounter() {
-        return cycles == null ? null : aggregates.counterAt(cycles.field());
+    /** The counters of which the record may have a reading. */
+    List<Counter> countersOf(Fields record) {
+        List<Counter> counters = aggregates.countersOf(record);
+        if (cycleCounter == null || counters.contains(cycleCounter)) {
+            return counters;
+        }
+        List<Counter> all = new ArrayList<>(counters);
+        all.add(cycleCounter);
+        return all;
     }
 
-    public Map<Counter, Value> counterValues(Fields record) {
-        if (!hasCounters) {
-            return Map.of();
-        }
-        Map<Counter, Value> values = aggregates.counterValues(record);
-        if (cycles != null && values.keySet().stream().noneMatch(this::followsCycles)) {
-            values.put(aggregates.counterAt(cycles.field()), cycles.field().in(record));
-        }
-        values.values().removeIf(value -> value.number() == null);
-        return values;
+    public boolean readsCounter(Fields record) {
+        return countersOf(record).stream().anyMatch(counter -> counter.valueIn(record) != null);
     }
 
     boolean followsCycles(Counter counter) {

@@ -1,10 +1,8 @@
 package weir.fold;
 
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Counter;
 import weir.codec.Decoder;
@@ -17,8 +15,6 @@ import weir.merge.Merger;
 import weir.value.Fields;
 import weir.value.Moment;
 import weir.value.Num;
-import weir.value.Path;
-import weir.value.Value;
 import weir.window.Rhythm;
 
 /**
@@ -32,7 +28,7 @@ final class Review {
 
     private final Recipe recipe;
     private final Rhythm rhythm;
-    private final List<Path> deriveInputs;
+
     private final Held inputs = new Held();
     private final Map<Counter, Judge> judges = new HashMap<>(4);
 
@@ -40,7 +36,7 @@ final class Review {
     Review(Recipe recipe, Rhythm rhythm, byte[] before) {
         this.recipe = recipe;
         this.rhythm = rhythm;
-        deriveInputs = recipe.afterMerge().inputs();
+
         if (before.length > 0) {
             Decoder in = new Decoder(before);
             inputs.read(in);
@@ -67,23 +63,39 @@ final class Review {
      * @param timeGoesOn whether the next segment opens with the time on which this one ends
      */
     boolean read(List<Entry> entries, boolean timeGoesOn, Rulings rulings) {
-        boolean changed = false;
-        for (int at = 0; at < entries.size(); at++) {
-            Entry entry = entries.get(at);
-            Merger merger = recipe.merger();
-            if (merger != null && !recipe.afterMerge().isEmpty()) {
-                changed |= derive(merger, entry, endsTime(entries, at, timeGoesOn));
-            }
-            recipe.counterValues(entry.figured()).forEach((counter, value) -> {
-                Judge judge = judges.computeIfAbsent(counter, first -> new Judge(ruleOf(first)));
-                Num number = Objects.requireNonNull(value.number());
-                if (!judge.read(
-                        entry.moment, number, (reading, verdict) -> rulings.accept(counter, reading, verdict))) {
-                    rulings.accept(counter, entry.moment, null);
-                }
-            });
+        Merger merger = recipe.merger();
+        boolean changed = merger != null && !recipe.afterMerge().isEmpty() && derive(merger, entries, timeGoesOn);
+        if (recipe.hasCounters()) {
+            judge(entries, rulings);
         }
         return changed;
+    }
+
+    private void judge(List<Entry> entries, Rulings rulings) {
+        for (Entry entry : entries) {
+            List<Counter> counters = recipe.countersOf(entry.figured());
+            for (int at = 0; at < counters.size(); at++) {
+                Counter counter = counters.get(at);
+                Num number = counter.valueIn(entry.figured());
+                if (number != null
+                        && !judgeOf(counter)
+                                .read(
+                                        entry.moment,
+                                        number,
+                                        (reading, verdict) -> rulings.accept(counter, reading, verdict))) {
+                    rulings.accept(counter, entry.moment, null);
+                }
+            }
+        }
+    }
+
+    private Judge judgeOf(Counter counter) {
+        Judge judge = judges.get(counter);
+        if (judge == null) {
+            judge = new Judge(ruleOf(counter));
+            judges.put(counter, judge);
+        }
+        return judge;
     }
 
     /** Withdrawn entries add nothing to a row, so they cannot take the results. */
@@ -102,30 +114,20 @@ final class Review {
     }
 
     /** The last entry of each time gets the results. */
-    private boolean derive(Merger merger, Entry entry, boolean endsTime) {
-        for (Path input : deriveInputs) {
-            Value value = input.in(entry.fields);
-            if (!value.isNull()) {
-                inputs.put(input, value, entry.time());
-            }
+    private boolean derive(Merger merger, List<Entry> entries, boolean timeGoesOn) {
+        MergedInputs merged = new MergedInputs(recipe.afterMerge(), merger, inputs);
+        boolean changed = false;
+        for (int at = 0; at < entries.size(); at++) {
+            Entry entry = entries.get(at);
+            merged.read(entry.fields, entry.time());
+            Fields derived = endsTime(entries, at, timeGoesOn)
+                    ? merged.derive(entry.fields, entry.time())
+                    : recipe.afterMerge().withoutResults(entry.fields);
+            changed = changed || !derived.equals(entry.figured());
+            entry.derived = derived == entry.fields ? null : derived;
         }
-        Fields derived = !endsTime
-                ? recipe.afterMerge().withoutResults(entry.fields)
-                : recipe.afterMerge().apply(entry.fields, field -> valueOf(merger, field, entry.time()), field -> {
-                    Held.Since since = inputs.get(field);
-                    return since != null && since.time() == entry.time();
-                });
-        boolean changed = !derived.equals(entry.figured());
-        entry.derived = derived == entry.fields ? null : derived;
+        merged.store();
         return changed;
-    }
-
-    private Value valueOf(Merger merger, Path field, long time) {
-        Held.Since since = inputs.get(field);
-        if (since == null) {
-            return merger.defaultOf(field);
-        }
-        return time - since.time() < (merger.merges(field) ? merger.hold() : 1) ? since.value() : Value.NULL;
     }
 
     /** The verdicts that stand if nothing more comes. */
@@ -138,12 +140,10 @@ final class Review {
         Encoder out = new Encoder();
         inputs.write(out);
         out.count(judges.size());
-        judges.entrySet().stream()
-                .sorted(Comparator.comparing(judged -> judged.getKey().toString()))
-                .forEach(judged -> {
-                    judged.getKey().write(out);
-                    judged.getValue().write(out);
-                });
+        for (Counter counter : Counter.inOrder(judges.keySet())) {
+            counter.write(out);
+            judgeOf(counter).write(out);
+        }
         return out.toBytes();
     }
 }

@@ -26,6 +26,9 @@ final class Reviewer {
     private final TreeSet<Moment> stale = new TreeSet<>();
     private long undecidedSince = Times.NEVER;
 
+    /** Verdicts mostly come in order, so this is where the next one's entry is looked for first. */
+    private int nextJudged;
+
     Reviewer(Recipe recipe, Rhythm rhythm, Segments segments) {
         this.recipe = recipe;
         this.rhythm = rhythm;
@@ -47,7 +50,7 @@ final class Reviewer {
     void run(long until, Timeline.Windows windows) {
         int ahead = recipe.hasCounters() ? LOOK_AHEAD : 0;
         while (!stale.isEmpty() && (stale.first().time() <= until || ahead-- > 0)) {
-            segments.shelf.trim();
+            segments.trim();
             Segment segment = segments.shelf.get(Objects.requireNonNull(stale.pollFirst()));
             if (segment != null && !windows.isForgotten(segment.from.time())) {
                 review(segment, windows);
@@ -112,7 +115,12 @@ final class Reviewer {
         Segment segment = earlier ? segments.shelf.below(reading, true) : current;
         if (segment != null) {
             List<Entry> entries = segments.entries(segment);
-            int at = Collections.binarySearch(entries, new Entry(reading, 0, null, Fields.EMPTY), Entry.IN_ORDER);
+            boolean follows = nextJudged < entries.size()
+                    && entries.get(nextJudged).moment.equals(reading);
+            int at = follows
+                    ? nextJudged
+                    : Collections.binarySearch(entries, new Entry(reading, 0, null, Fields.EMPTY), Entry.IN_ORDER);
+            nextJudged = Math.max(0, at + 1);
             if (at >= 0
                     && (overrules || entries.get(at).verdict(counter) == null)
                     && entries.get(at).judge(counter, verdict)) {

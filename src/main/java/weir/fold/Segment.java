@@ -1,12 +1,13 @@
 package weir.fold;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import weir.codec.Budget;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.codec.Shelf;
 import weir.codec.Store;
+import weir.value.Interval;
 import weir.value.Moment;
 
 /**
@@ -31,9 +32,15 @@ final class Segment extends Shelf.Item<Moment> {
 
     private final Store store;
     private final byte[] entriesKey;
+
+    /** Only while they are worked on. */
     private @Nullable List<Entry> entries;
+
+    /** Whether they differ from their bytes. */
     private boolean entriesChanged;
-    private long entriesWeight;
+
+    /** Their bytes, until the store has those. */
+    private byte @Nullable [] unsaved;
 
     /**
      * @param before the {@link Fold} that it started from
@@ -63,21 +70,35 @@ final class Segment extends Shelf.Item<Moment> {
 
     @Override
     protected long weight() {
-        return super.weight() + entriesWeight;
+        return super.weight() + (unsaved == null ? 0 : unsaved.length);
     }
 
-    List<Entry> entries(Budget budget) {
+    boolean fills(Interval window) {
+        return from.equals(Moment.startOf(window.start())) && until.equals(Moment.startOf(window.end()));
+    }
+
+    boolean isPacked() {
+        return entries == null;
+    }
+
+    List<Entry> entries() {
         if (entries == null) {
-            byte[] stored = store.get(entriesKey);
-            entries = Entry.read(stored);
-            weigh(stored);
-            budget.spend(entriesWeight);
+            List<Entry> read = new ArrayList<>();
+            Chunk.read(unsaved != null ? unsaved : store.get(entriesKey), read);
+            entries = read;
         }
         return entries;
     }
 
-    private void weigh(byte @Nullable [] stored) {
-        entriesWeight = stored == null ? 0 : 2L * stored.length * Budget.HEAP_PER_STORED_BYTE;
+    /** Lets go of its entries as objects, and returns how many more bytes it holds for that. */
+    int pack() {
+        int before = unsaved == null ? 0 : unsaved.length;
+        if (entriesChanged && entries != null) {
+            unsaved = Chunk.of(entries);
+        }
+        entries = null;
+        entriesChanged = false;
+        return (unsaved == null ? 0 : unsaved.length) - before;
     }
 
     void setEntries(List<Entry> sorted) {
@@ -97,11 +118,10 @@ final class Segment extends Shelf.Item<Moment> {
     }
 
     void write(Encoder out) {
-        if (entriesChanged && entries != null) {
-            byte[] stored = Entry.write(entries);
-            store.put(entriesKey, stored);
-            weigh(stored);
-            entriesChanged = false;
+        pack();
+        if (unsaved != null) {
+            store.put(entriesKey, unsaved);
+            unsaved = null;
         }
         out.moment(until).count(firstTime - from.time()).count(lastTime - firstTime);
         out.bytes(reviewed).flag(folded != null);

@@ -18,14 +18,18 @@ final class Segments implements Shelf.Format<Moment, Segment> {
     static final int USUAL_ENTRIES = 256;
     private static final long USUAL_BYTES = 1 << 20;
 
-    /** Verdicts are often a few readings late, so the last few segments are worth their heap. */
-    private static final int KEPT_ON_HEAP = 6;
+    /** So many segments have their entries as objects at most, however many one step goes through. */
+    private static final int MOST_UNPACKED = 16;
+
+    /** The one that is being filled, the one that waits for stragglers, and the one that they go on from. */
+    private static final int KEPT_ON_HEAP = 3;
 
     final Shelf<Moment, Segment> shelf;
     final Baselines baselines = new Baselines();
     private final Store store;
     private final Budget budget;
     private final byte[] entriesPrefix;
+    private final List<Segment> unpacked = new ArrayList<>(0);
 
     Segments(Store store, Budget budget, byte[] summariesPrefix, byte[] entriesPrefix) {
         this.store = store;
@@ -35,7 +39,31 @@ final class Segments implements Shelf.Format<Moment, Segment> {
     }
 
     List<Entry> entries(Segment segment) {
-        return segment.entries(budget);
+        willUnpack(segment);
+        return segment.entries();
+    }
+
+    private void willUnpack(Segment segment) {
+        if (segment.isPacked()) {
+            unpacked.add(segment);
+        }
+    }
+
+    /** Keeps the heap bounded in a long walk. Segments and entries fetched before must be fetched again. */
+    void trim() {
+        shelf.trim();
+        while (unpacked.size() > MOST_UNPACKED) {
+            budget.spend(unpacked.remove(0).pack());
+        }
+    }
+
+    /** Segments and entries fetched before must be fetched again. */
+    void pack() {
+        if (!unpacked.isEmpty()) {
+            shelf.putAway(KEPT_ON_HEAP);
+            unpacked.forEach(segment -> budget.spend(segment.pack()));
+            unpacked.clear();
+        }
     }
 
     @Nullable
@@ -59,7 +87,7 @@ final class Segments implements Shelf.Format<Moment, Segment> {
     /** @param changed told the start of each segment that changed */
     void insert(List<Entry> sorted, Recipe recipe, Grid grid, Consumer<Moment> changed) {
         for (int first = 0, end = 0; first < sorted.size(); first = end) {
-            shelf.trim();
+            trim();
             Moment moment = sorted.get(first).moment;
             Segment segment = shelf.below(moment, true);
             List<Entry> entries = new ArrayList<>();
@@ -81,6 +109,7 @@ final class Segments implements Shelf.Format<Moment, Segment> {
         Segment segment = first;
         for (int start = 0, end; start < entries.size(); start = end) {
             end = endOfSegment(entries, start, recipe);
+            willUnpack(segment);
             segment.setEntries(new ArrayList<>(entries.subList(start, end)));
             shelf.put(segment);
             changed.accept(segment.from);
@@ -123,13 +152,13 @@ final class Segments implements Shelf.Format<Moment, Segment> {
     }
 
     byte[] export(Segment segment) {
-        Encoder out = new Encoder().moment(segment.from).bytes(Entry.write(entries(segment)));
+        Encoder out = new Encoder().moment(segment.from).bytes(Chunk.of(entries(segment)));
         segment.write(out);
         return out.toBytes();
     }
 
     void install(byte[] exported) {
-        shelf.trim();
+        trim();
         Decoder in = new Decoder(exported);
         Moment from = in.moment();
         store.put(entriesKey(from), in.bytes());
@@ -137,6 +166,7 @@ final class Segments implements Shelf.Format<Moment, Segment> {
     }
 
     void write(Encoder out) {
+        pack();
         shelf.write(out, KEPT_ON_HEAP, segment -> false);
         baselines.write(out);
     }

@@ -40,7 +40,7 @@ public final class Tally {
         figures.add(derived, moment);
         Merger merger = recipe.merger();
         if (merger != null) {
-            latest().add(merger.brought(record), moment);
+            merger.add(record, moment, latest());
             triggered = triggered || merger.triggers(record);
         }
         if (recipe.fills()

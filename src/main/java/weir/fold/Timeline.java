@@ -12,7 +12,6 @@ import weir.codec.Store;
 import weir.message.Reading;
 import weir.value.Interval;
 import weir.value.Moment;
-import weir.value.Times;
 import weir.window.Rhythm;
 
 /**
@@ -52,13 +51,18 @@ public final class Timeline {
         return new Encoder().raw(prefix).count(letter).toBytes();
     }
 
-    public void add(Reading reading, Windows windows) {
-        long weight = 120 + reading.fields().weight();
-        inbox.add(new Entry(reading.moment(), reading.unquoted(), reading.span(), reading.fields()), weight);
-        budget.spend(weight);
-        if (inbox.isFull()) {
-            settle(-Times.NEVER, windows);
-        }
+    public void add(Reading reading) {
+        budget.spend(inbox.add(reading, recipe.unread()));
+    }
+
+    /** Whether it must be settled before it takes more. */
+    public boolean isCrowded() {
+        return inbox.isFull();
+    }
+
+    /** Turns the readings that settling has made objects back into bytes, before the collector has to move them. */
+    public void pack() {
+        segments.pack();
     }
 
     /** Brings all up to that time up to date. What is left for later is reported as changed. */
@@ -74,8 +78,8 @@ public final class Timeline {
                 windows);
         // Folding now, while the entries are on the heap, spares a large window one long fold when it falls due.
         for (Moment start : changed.subList(0, Math.max(0, changed.size() - 1))) {
-            segments.shelf.trim();
-            folder.current(Objects.requireNonNull(segments.shelf.get(start)));
+            segments.trim();
+            folder.prepare(Objects.requireNonNull(segments.shelf.get(start)));
         }
     }
 
@@ -113,7 +117,7 @@ public final class Timeline {
         Segment segment = segments.from(Moment.startOf(windows.start()));
         for (; segment != null && windows.holds(segment.from.time()); segment = segments.after(segment)) {
             out.accept(segments.export(segment));
-            segments.shelf.trim();
+            segments.trim();
         }
     }
 
@@ -143,7 +147,7 @@ public final class Timeline {
     }
 
     public long weight() {
-        return 400 + segments.shelf.weight();
+        return 400 + inbox.weight() + segments.shelf.weight();
     }
 
     public void write(Encoder out) {

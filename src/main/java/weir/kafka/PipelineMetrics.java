@@ -49,8 +49,11 @@ final class PipelineMetrics {
         return Stream.generate(LongAdder::new).limit(count).toArray(LongAdder[]::new);
     }
 
-    void read(Parsed.Outcome outcome) {
-        messages[outcome.ordinal()].increment();
+    /** @param outcomes how many messages had each */
+    void read(int[] outcomes) {
+        for (int at = 0; at < outcomes.length; at++) {
+            messages[at].add(outcomes[at]);
+        }
     }
 
     void rejected(Rejection rejection, Message message) {

@@ -65,8 +65,9 @@ final class Positions {
         return Objects.requireNonNull(byTopic.get(topic), topic);
     }
 
-    void save() {
-        Encoder out = Encoder.versioned();
+    /** @param readingsWait then it takes a format at which a release that would overlook those readings stops */
+    void save(boolean readingsWait) {
+        Encoder out = readingsWait ? Encoder.compact(64) : Encoder.versioned();
         byTopic.forEach((topic, position) -> out.text(topic)
                 .fixed(position.topicId.getMostSignificantBits())
                 .fixed(position.topicId.getLeastSignificantBits())

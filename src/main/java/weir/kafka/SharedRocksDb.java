@@ -15,6 +15,9 @@ public final class SharedRocksDb implements RocksDBConfigSetter {
     private static final long BUDGET =
             Math.max(64 << 20, Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 4));
 
+    /** Twice the default, for about half the rewriting. */
+    private static final int SORTED_RUNS = 8;
+
     private static final Cache CACHE = new LRUCache(BUDGET);
     private static final WriteBufferManager WRITE_BUFFERS =
             new WriteBufferManager(Math.max(BUDGET / 4, 32 << 20), CACHE);
@@ -24,7 +27,10 @@ public final class SharedRocksDb implements RocksDBConfigSetter {
         BlockBasedTableConfig table = (BlockBasedTableConfig) options.tableFormatConfig();
         options.setTableFormatConfig(table.setBlockCache(CACHE).setCacheIndexAndFilterBlocks(true));
         options.setWriteBufferManager(WRITE_BUFFERS);
-        options.setCompressionType(CompressionType.LZ4_COMPRESSION);
+        // Most of what is written is soon replaced, so only what has reached the oldest run is worth compressing.
+        options.setCompressionType(CompressionType.NO_COMPRESSION);
+        options.setBottommostCompressionType(CompressionType.LZ4_COMPRESSION);
+        options.setLevel0FileNumCompactionTrigger(SORTED_RUNS);
         // Each new key and each new window is a miss, which only a filter on every level makes cheap.
         options.setOptimizeFiltersForHits(false);
     }

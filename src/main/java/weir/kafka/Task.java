@@ -21,7 +21,6 @@ import weir.codec.UnreadableState;
 import weir.message.Message;
 import weir.message.Parsed;
 import weir.message.Reading;
-import weir.message.Rejection;
 import weir.pipeline.BackfillReport;
 import weir.pipeline.Engine;
 import weir.pipeline.Intake;
@@ -44,6 +43,8 @@ final class Task {
     /** A routed reading waits for two commits before its row can be seen. */
     private static final long LIVE_COMMIT_MILLIS = 400;
 
+    private static final int OUTCOMES = Parsed.Outcome.values().length;
+
     private static final long LIVE = 3 * Times.SECOND;
 
     /** Stands for a mark among the rows of a roll-up. */
@@ -63,6 +64,7 @@ final class Task {
     private final Archivist archivist;
     private final TopicSink sink;
     private final Engine engine;
+    private final Feeder feeder;
     private final InputProgress input;
     private final InputProgress progress;
     private final Lateness lateness = new Lateness();
@@ -100,6 +102,7 @@ final class Task {
         if (wiring.tasks() > 1) {
             engine.expectSeveralSources();
         }
+        feeder = new Feeder(engine, new Deferred(store, parts.heap()::share), deadLetters);
         input = parts.progress().apply(partition);
         progress = rollsUp ? ignored -> rowsReadBefore : input;
         marks = new long[wiring.tasks()];
@@ -112,8 +115,9 @@ final class Task {
         long now = context.currentSystemTimeMs() * Times.MILLISECOND;
         Positions.Position position = positions.of(place.topic());
         boolean routed = place.topic().equals(routedTopic);
-        List<Message> messages = new ArrayList<>();
-        for (ConsumerRecord<byte[], byte[]> one : Bundle.recordsOf(record, place)) {
+        List<ConsumerRecord<byte[], byte[]>> records = Bundle.recordsOf(record, place);
+        List<Message> messages = new ArrayList<>(records.size());
+        for (ConsumerRecord<byte[], byte[]> one : records) {
             if (!position.advance(one.offset(), one.timestamp())) {
                 continue;
             }
@@ -157,18 +161,21 @@ final class Task {
                 }
             }
         }
-        engine.prefetch(local);
+        feeder.announce(local, now);
         int next = 0;
+        int[] outcomes = new int[OUTCOMES];
         for (int at = 0; at < parsed.length; at++) {
             int readings = parsed[at].readings().size();
             int counted = readings;
             for (; next < local.size() && local.get(next).origin() == messages.get(at); next++) {
-                counted -= accept(local.get(next), now, readings) ? 0 : 1;
+                counted -= feeder.accept(local.get(next), readings, now) ? 0 : 1;
             }
             if (parsed[at] != NO_MESSAGE) {
                 account(messages.get(at), parsed[at], counted > 0);
+                outcomes[parsed[at].outcome().ordinal()]++;
             }
         }
+        metrics.read(outcomes);
     }
 
     private void account(Message message, Parsed parsed, boolean someCounted) {
@@ -176,7 +183,6 @@ final class Task {
         for (int at = 0; at < parsed.rejections().size(); at++) {
             deadLetters.reject(message, parsed.rejections().get(at), someCounted);
         }
-        metrics.read(parsed.outcome());
     }
 
     private Parsed readRow(Message message) {
@@ -199,10 +205,10 @@ final class Task {
                     readings.add(Reading.read(in));
                     counts.add(in.below(Integer.MAX_VALUE));
                 }
-                engine.prefetch(readings);
+                feeder.announce(readings, now);
                 int[] inMessage = counts.build().toArray();
                 for (int at = 0; at < inMessage.length; at++) {
-                    accept(readings.get(at), now, inMessage[at]);
+                    feeder.accept(readings.get(at), inMessage[at], now);
                 }
                 deadLetters.flush();
             }
@@ -226,14 +232,6 @@ final class Task {
         }
     }
 
-    private boolean accept(Reading reading, long now, int readings) {
-        Rejection rejection = engine.accept(reading, now);
-        if (rejection != null) {
-            deadLetters.refuse(reading, rejection, readings);
-        }
-        return rejection == null;
-    }
-
     void tick(long nowMillis) {
         resume();
         long readBefore = progress.readBefore(positions);
@@ -247,20 +245,27 @@ final class Task {
         }
         router.sendAll();
         if (partition < wiring.seriesPartitions()) {
-            long horizon = Arrays.stream(marks).min().orElseThrow();
-            boolean behind = engine.tick(nowMillis * Times.MILLISECOND, horizon, WORK_PER_TICK);
+            long now = nowMillis * Times.MILLISECOND;
+            long read = Arrays.stream(marks).min().orElseThrow();
+            boolean waiting = feeder.catchUp(now, read, now - read < LIVE);
+            long horizon = feeder.horizon();
+            boolean behind = engine.tick(now, horizon, WORK_PER_TICK);
+            if (waiting || behind) {
+                TrackedConsumer.hurry();
+            }
             reportBackfill();
-            boolean replayed = wiring.feedsRollUps() && engine.replay(nowMillis * Times.MILLISECOND, REPLAYED_PER_TICK);
+            boolean replayed = wiring.feedsRollUps() && engine.replay(now, REPLAYED_PER_TICK);
             if (!behind && horizon > announced) {
                 announced = horizon;
                 if (replayed) {
                     sink.mark(horizon);
                 }
             }
-            archivist.tick(nowMillis * Times.MILLISECOND, announced);
+            archivist.tick(now, announced);
             metrics.progress(partition, announced, engine.activeSeries());
         }
-        metrics.workload().report(partition, input.unread(positions), engine.openWindows(), lateness);
+        metrics.workload()
+                .report(partition, input.unread(positions) + feeder.waiting(), engine.openWindows(), lateness);
         arm();
     }
 
@@ -288,6 +293,10 @@ final class Task {
         }
     }
 
+    Feeder feeder() {
+        return feeder;
+    }
+
     boolean hasUnsavedChanges() {
         return armed;
     }
@@ -297,8 +306,9 @@ final class Task {
         armed = false;
         savedAt = context.currentSystemTimeMs();
         engine.flush();
+        feeder.save();
         router.save();
-        positions.save();
+        positions.save(feeder.waiting() > 0);
         archivist.save();
     }
 

@@ -5,6 +5,7 @@ import weir.codec.Encoder;
 
 /** Where a task keeps its own things in the store that it shares with its engine, which uses other first letters. */
 final class TaskKeys {
+    static final byte[] TRAYS = {'D'};
     static final byte[] POSITIONS = {'K'};
     static final byte[] HEARTBEAT = {'L'};
     static final byte[] OUTBOX = {'O'};
@@ -15,6 +16,10 @@ final class TaskKeys {
 
     static byte[] fragment(int sender, int index) {
         return new Encoder().count('F').count(sender).count(index).toBytes();
+    }
+
+    static byte[] parcel(int tray, long number) {
+        return new Encoder().count('Q').count(tray).sortable(number).toBytes();
     }
 
     static Bytes part(byte[] key, int index) {

@@ -25,6 +25,7 @@ import org.apache.kafka.streams.KafkaClientSupplier;
  * cannot: a partition may end in transaction markers or aborted records, or begin where retention has cut it.
  */
 final class TrackedConsumer extends KafkaConsumer<byte[], byte[]> {
+    private static final Duration BRIEFLY = Duration.ofMillis(1);
     private static final ThreadLocal<TrackedConsumer> POLLING = new ThreadLocal<>();
 
     private final Map<TopicPartition, Long> delivered = new HashMap<>();
@@ -35,6 +36,8 @@ final class TrackedConsumer extends KafkaConsumer<byte[], byte[]> {
      * for an input that has more now.
      */
     private boolean owesRebalance;
+
+    private boolean hurried;
 
     TrackedConsumer(Map<String, Object> config) {
         this(config, new PollLimit());
@@ -51,11 +54,21 @@ final class TrackedConsumer extends KafkaConsumer<byte[], byte[]> {
         return Objects.requireNonNull(POLLING.get());
     }
 
+    /** A task of this thread has work of its own, so the next poll does not wait long for input. */
+    static void hurry() {
+        TrackedConsumer consumer = POLLING.get();
+        if (consumer != null) {
+            consumer.hurried = true;
+        }
+    }
+
     @Override
     public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
         POLLING.set(this);
         limit.bytes = 0;
-        ConsumerRecords<byte[], byte[]> records = super.poll(timeout);
+        ConsumerRecords<byte[], byte[]> records =
+                super.poll(hurried && timeout.compareTo(BRIEFLY) > 0 ? BRIEFLY : timeout);
+        hurried = false;
         if (owesRebalance && groupMetadata().generationId() > 0) {
             owesRebalance = false;
             enforceRebalance("a static member has started");

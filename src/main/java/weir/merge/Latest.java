@@ -1,8 +1,7 @@
 package weir.merge;
 
-import java.util.Map;
+import java.util.Arrays;
 import java.util.Objects;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
@@ -17,11 +16,27 @@ import weir.value.Value;
  * shows the newer, so that the order in which readings are added never matters.
  */
 public final class Latest {
+    private static final Latest[] NO_MEMBERS = {};
     private static final Moment NEVER_READ = Moment.startOf(Long.MIN_VALUE);
 
     private Value value = Value.NULL;
     private Moment moment = NEVER_READ;
-    private @Nullable TreeMap<String, Latest> members;
+
+    /** In order of their names. */
+    private Latest[] members = NO_MEMBERS;
+
+    private int size;
+
+    /** Its own, as a member. */
+    private final String name;
+
+    public Latest() {
+        this("");
+    }
+
+    private Latest(String name) {
+        this.name = name;
+    }
 
     /** Returns whether any part of the value was the newest at its place. */
     public boolean add(Value added, Moment at) {
@@ -57,8 +72,8 @@ public final class Latest {
 
     public void addAll(Latest other) {
         add(other.value, other.moment);
-        if (other.members != null) {
-            other.members.forEach((name, member) -> member(name).addAll(member));
+        for (int at = 0; at < other.size; at++) {
+            member(other.members[at].name).addAll(other.members[at]);
         }
     }
 
@@ -68,17 +83,45 @@ public final class Latest {
         return copy;
     }
 
-    private Latest member(String name) {
-        if (members == null) {
-            members = new TreeMap<>();
+    Latest at(Path place) {
+        Latest node = this;
+        for (int depth = 0; depth < place.depth(); depth++) {
+            node = node.member(place.name(depth));
         }
-        return members.computeIfAbsent(name, absent -> new Latest());
+        return node;
+    }
+
+    private Latest member(String wanted) {
+        int at = search(wanted);
+        if (at < 0) {
+            at = ~at;
+            members = size < members.length ? members : Arrays.copyOf(members, 2 * size + 4);
+            System.arraycopy(members, at, members, at + 1, size++ - at);
+            members[at] = new Latest(wanted);
+        }
+        return members[at];
+    }
+
+    /** The member's place or, if there is none, the complement of the place that it would take. */
+    private int search(String wanted) {
+        int low = 0;
+        for (int high = size - 1; low <= high; ) {
+            int at = low + high >>> 1;
+            int order = wanted.compareTo(members[at].name);
+            if (order == 0) {
+                return at;
+            }
+            low = order > 0 ? at + 1 : low;
+            high = order < 0 ? at - 1 : high;
+        }
+        return ~low;
     }
 
     public boolean wasSeen(Path place) {
         Latest node = this;
         for (int depth = 0; depth < place.depth() && node != null; depth++) {
-            node = node.members == null ? null : node.members.get(place.name(depth));
+            int at = node.search(place.name(depth));
+            node = at < 0 ? null : node.members[at];
         }
         return node != null;
     }
@@ -90,12 +133,12 @@ public final class Latest {
 
     private Value shown(Moment after) {
         boolean valid = moment.isAfter(after);
-        if (members != null) {
-            Fields.Builder newer = new Fields.Builder();
-            for (Map.Entry<String, Latest> member : members.entrySet()) {
-                Value shown = member.getValue().shown(valid ? moment : after);
+        if (size > 0) {
+            Fields.Builder newer = new Fields.Builder(size);
+            for (int at = 0; at < size; at++) {
+                Value shown = members[at].shown(valid ? moment : after);
                 if (!shown.isNull()) {
-                    newer.put(member.getKey(), shown);
+                    newer.put(members[at].name, shown);
                 }
             }
             Fields fields = newer.build();
@@ -111,9 +154,9 @@ public final class Latest {
         if (!value.isNull()) {
             out.moment(moment);
         }
-        out.count(members == null ? 0 : members.size());
-        if (members != null) {
-            members.forEach((name, member) -> member.write(out.name(name)));
+        out.count(size);
+        for (int at = 0; at < size; at++) {
+            members[at].write(out.name(members[at].name));
         }
     }
 
@@ -138,11 +181,12 @@ public final class Latest {
         return other instanceof Latest that
                 && moment.equals(that.moment)
                 && value.equals(that.value)
-                && Objects.equals(members, that.members);
+                && name.equals(that.name)
+                && Arrays.equals(members, 0, size, that.members, 0, that.size);
     }
 
     @Override
     public int hashCode() {
-        return Objects.hash(moment, value, members);
+        return Objects.hash(moment, value, name, size);
     }
 }

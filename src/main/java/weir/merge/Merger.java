@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import weir.value.Fields;
 import weir.value.Length;
+import weir.value.Moment;
 import weir.value.Path;
 import weir.value.TreeBuilder;
 import weir.value.Value;
@@ -32,9 +33,12 @@ public final class Merger {
     }
 
     public boolean merges(Path field) {
-        return places.isEmpty()
-                ? ownFields.includes(field)
-                : settings.fields().stream().anyMatch(field::startsWith);
+        for (Path merged : settings.fields()) {
+            if (field.startsWith(merged)) {
+                return true;
+            }
+        }
+        return places.isEmpty() && ownFields.includes(field);
     }
 
     /** The record's merged fields, in their places in a row. */
@@ -52,9 +56,23 @@ public final class Merger {
         return brought.build();
     }
 
+    /** Adds what the record brings, without building that first. */
+    public void add(Fields record, Moment moment, Latest latest) {
+        if (places.isEmpty()) {
+            latest.add(ownFields.of(record), moment);
+        }
+        // Of two fields with one place in the row, the later one wins.
+        for (int at = places.size() - 1; at >= 0; at--) {
+            Value value = settings.fields().get(at).in(record);
+            if (Latest.bringsValue(value)) {
+                latest.at(places.get(at)).add(value, moment);
+            }
+        }
+    }
+
     public boolean triggers(Fields record) {
-        for (Path field : settings.trigger()) {
-            if (Latest.bringsValue(field.in(record))) {
+        for (int at = 0; at < settings.trigger().size(); at++) {
+            if (Latest.bringsValue(settings.trigger().get(at).in(record))) {
                 return true;
             }
         }

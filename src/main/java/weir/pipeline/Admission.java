@@ -4,6 +4,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Function;
 import weir.fold.Recipe;
+import weir.fold.Timeline;
 import weir.merge.Latest;
 import weir.merge.Merger;
 import weir.message.InputSettings;
@@ -112,7 +113,11 @@ final class Admission {
                 // It may share its last step with the next window, which must not be forgotten first.
                 scheduler.alsoChanged(series, series.after(window), now);
             }
-            series.timeline(workspace).add(reading, scheduler.windowsOf(series, now));
+            Timeline timeline = series.timeline(workspace);
+            timeline.add(reading);
+            if (timeline.isCrowded()) {
+                timeline.settle(-Times.NEVER, scheduler.windowsOf(series, now));
+            }
         } else {
             window.tally.add(recipe, reading.moment(), reading.unquoted(), reading.fields(), reading.fields());
         }
@@ -177,7 +182,7 @@ final class Admission {
     private boolean reaches(Reading reading, Window later) {
         Fields fields = reading.fields();
         boolean stillHeld = !recipe.spans() && reading.time() + recipe.hold() > later.interval.start();
-        if (!recipe.counterValues(fields).isEmpty()
+        if (recipe.readsCounter(fields)
                 || (stillHeld && !recipe.aggregates().heldValues(fields).isEmpty())) {
             return true;
         }

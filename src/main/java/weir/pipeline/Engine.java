@@ -25,6 +25,7 @@ public final class Engine {
     private final Workspace workspace;
     private final Clocks clocks;
     private final SeriesCache cache;
+    private final Scatter scatter = new Scatter();
     private final Scheduler scheduler;
     private final Admission admission;
     private final Forgetter forgetter;
@@ -46,7 +47,7 @@ public final class Engine {
     public Engine(Pipeline pipeline, Store store, Sink sink, Pace pace, LongSupplier heapBytes) {
         clocks = new Clocks(store);
         workspace = new Workspace(pipeline, pace, store, new Budget(heapBytes), clocks, sink);
-        cache = new SeriesCache(workspace);
+        cache = new SeriesCache(workspace, scatter);
         scheduler = new Scheduler(workspace);
         admission = new Admission(workspace, scheduler);
         forgetter = new Forgetter(workspace, cache, scheduler);
@@ -64,6 +65,17 @@ public final class Engine {
     /** The input has several partitions, so in a backlog a key's windows wait for the slowest that it uses. */
     public void expectSeveralSources() {
         severalSources = true;
+    }
+
+    /** Whether it is behind, and its readings are spread over so many series that each is stored for just a few. */
+    public boolean isScattered(long now) {
+        return clocks.isBehind(now) && scatter.isHigh();
+    }
+
+    /** The series on the heap will not be needed for a while. */
+    public void putAway() {
+        cache.empty();
+        scatter.reset();
     }
 
     /** Makes {@link #accept} faster for these few hundred readings, and changes nothing. */
@@ -84,6 +96,7 @@ public final class Engine {
         cache.willChange(series);
         series.lastSeen = clocks.ageAt(now);
         series.records++;
+        scatter.read();
         Reading reading = arrived;
         if (clocksGoBack) {
             series.repeatedHour = series.repeatedHour == null ? new RepeatedHour() : series.repeatedHour;
@@ -91,6 +104,7 @@ public final class Engine {
         }
         Rejection rejection =
                 recordRows != null ? recordRows.accept(series, reading, now) : window(series, reading, now);
+        series.rest();
         cache.keepToBudget();
         return rejection;
     }
@@ -168,6 +182,9 @@ public final class Engine {
      */
     public boolean tick(long now, long horizon, int work) {
         clocks.advance(now, horizon);
+        if (!clocks.isBehind(now)) {
+            scatter.reset();
+        }
         workspace.budget().askAgain();
         cache.keepToBudget();
         int left = work - installation.work(now, work / 2);
@@ -197,9 +214,12 @@ public final class Engine {
         }
         cache.willChange(series);
         if (sending) {
-            return sweeper.sendQuiet(series, now);
+            int seen = sweeper.sendQuiet(series, now);
+            series.rest();
+            return seen;
         }
         forgetter.wake(series, timer.window(), now);
+        series.rest();
         return 0;
     }
 

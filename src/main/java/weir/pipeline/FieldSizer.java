@@ -26,7 +26,7 @@ final class FieldSizer {
     private static final int SMALL_WEIGHT = 256;
     private static final int USUAL_NUMBER = 12;
 
-    private final List<Path> merged;
+    private final Path[] merged;
     private final OwnFields ownFields;
     private final List<Column> wildcards;
 
@@ -37,7 +37,7 @@ final class FieldSizer {
 
     FieldSizer(Recipe recipe) {
         Merger merger = recipe.merger();
-        merged = merger == null ? List.of() : merger.inputs();
+        merged = merger == null ? new Path[0] : merger.inputs().toArray(Path[]::new);
         ownFields = recipe.ownFields();
         List<Column> columns = recipe.aggregates().columns();
         wildcards = columns.stream().filter(column -> column.call().wildcard()).toList();
@@ -59,7 +59,9 @@ final class FieldSizer {
      * @param allMerged also measures small merged values, which free the room of large ones that they replace
      */
     Map<Long, Integer> measure(Fields record, boolean allMerged) {
-        if (merged.isEmpty() && wildcards.isEmpty() && shown.length == 0) {
+        if (wildcards.isEmpty()
+                && areSmall(shown, record)
+                && (merged.length == 0 || (!allMerged && areSmall(merged, record)))) {
             return Map.of();
         }
         Map<Long, Integer> sizes = new HashMap<>();
@@ -79,6 +81,16 @@ final class FieldSizer {
             addMembers(column, column.call().input().in(record), sizes);
         }
         return sizes;
+    }
+
+    private static boolean areSmall(Path[] fields, Fields record) {
+        for (Path field : fields) {
+            Value value = field.in(record);
+            if (value instanceof Fields || value.weight() > SMALL_WEIGHT) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static void addMembers(Column column, Value object, Map<Long, Integer> sizes) {

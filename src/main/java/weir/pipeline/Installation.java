@@ -181,6 +181,7 @@ final class Installation {
                 known,
                 (range, action) -> replay(key, range, known, action),
                 now);
+        series.rest();
         if (step.last()) {
             done = key;
             nextPart = 0;

@@ -90,6 +90,10 @@ public final class Pipeline {
                 settings.fills(),
                 read,
                 settings.cycles(),
+                settings.cycles() == null
+                        ? null
+                        : aggregates.counterAt(settings.cycles().field()),
+                unread(input, read),
                 settings.uses(Function.Feed.VERDICTS) || settings.cycles() != null,
                 settings.uses(Function.Feed.HELD_VALUES));
         List<Path> parsed = new ArrayList<>(read);
@@ -132,6 +136,13 @@ public final class Pipeline {
             read.add(settings.sensors().value());
         }
         return read.stream().distinct().toList();
+    }
+
+    private static List<String> unread(InputSettings input, List<Path> read) {
+        return Stream.concat(input.wholeKeyPaths().stream(), input.timePaths().stream())
+                .filter(path -> path.depth() == 1 && read.stream().noneMatch(path::overlaps))
+                .map(path -> path.name(0))
+                .toList();
     }
 
     private static long delayBelow(PipelineSettings settings, List<PipelineSettings> all) {

@@ -95,7 +95,7 @@ final class RecordRows {
         Fields merged = merger.shown(latest, series.newest);
         if (merger.isComplete(merged)) {
             Fields figures = recipe.afterMerge()
-                    .apply(merged, field -> Recipe.mergedOrOwn(merger, field, merged, reading.fields()), field -> true);
+                    .apply(merged, field -> Recipe.mergedOrOwn(merger, field, merged, reading.fields()));
             Row row = row(
                     reading,
                     series.newest,

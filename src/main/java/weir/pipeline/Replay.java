@@ -90,6 +90,7 @@ final class Replay {
             next.inherited = inherited;
             owner.windows.put(next);
         }
+        owner.rest();
         return next == null ? null : next.interval;
     }
 

@@ -148,13 +148,20 @@ final class Series {
         }
     }
 
+    /** Nothing more is done with it for now. */
+    void rest() {
+        if (timeline != null) {
+            timeline.pack();
+        }
+    }
+
     long weight() {
         long own = latest == null && footprint == null ? 0 : (long) headBytes * Budget.HEAP_PER_STORED_BYTE;
         return 500 + 2L * key.bytes().length + own + windows.weight() + (timeline == null ? 0 : timeline.weight());
     }
 
     byte[] toBytes() {
-        Encoder out = Encoder.versioned();
+        Encoder out = Encoder.versioned(Math.max(headBytes, 400) + 64);
         dropCurrent();
         windows.write(out, WINDOWS_ON_HEAP, Window::isPending);
         pending.write(out);

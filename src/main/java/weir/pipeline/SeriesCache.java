@@ -16,6 +16,7 @@ import weir.value.SeriesKey;
 /** Keeps the active series on the heap, within a budget, and writes their changes when asked. */
 final class SeriesCache {
     private final Workspace workspace;
+    private final Scatter scatter;
 
     /** Only keeps the compiler from dropping the reads of {@link #prefetch}. */
     long prefetched;
@@ -27,7 +28,8 @@ final class SeriesCache {
 
     private final List<Series> changed = new ArrayList<>();
 
-    SeriesCache(Workspace workspace) {
+    SeriesCache(Workspace workspace, Scatter scatter) {
+        this.scatter = scatter;
         this.workspace = workspace;
     }
 
@@ -61,7 +63,7 @@ final class SeriesCache {
         }
         long sum = 0;
         for (Series series : found) {
-            sum += series == null ? 0 : series.key.hashCode() + series.nextDue;
+            sum += series == null ? 0 : series.key.prefetch() + series.nextDue + series.partition;
         }
         for (Series series : found) {
             Window window = series == null ? null : series.current;
@@ -112,6 +114,7 @@ final class SeriesCache {
             Series series = Objects.requireNonNull(find(key));
             willChange(series);
             action.accept(series);
+            series.rest();
             keepToBudget();
         };
         if (storedAfter(null) == null) {
@@ -140,7 +143,15 @@ final class SeriesCache {
                 series.changed = false;
             }
         }
+        scatter.wrote(changed.size());
         changed.clear();
+    }
+
+    void empty() {
+        flush();
+        active.values().forEach(series -> shortcuts[placeOf(series.key)] = null);
+        active.clear();
+        workspace.budget().reset(0);
     }
 
     /**

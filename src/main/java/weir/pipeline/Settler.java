@@ -77,7 +77,7 @@ final class Settler {
     private @Nullable Fields figures(Tally tally, Latest latest, Interval range, boolean reset) {
         Fields own = recipe.cycles() == null ? Fields.EMPTY : Fields.EMPTY.with(Row.RESET, Value.Bool.of(reset));
         own = recipe.spans() ? own.with(Row.COVERED, Times.seconds(tally.covered())) : own;
-        TreeBuilder figures = new TreeBuilder().putAll(own);
+        TreeBuilder figures = new TreeBuilder(recipe.aggregates().columns().size() + 2).putAll(own);
         Merger merger = recipe.merger();
         if (merger != null) {
             Fields merged = merger.shown(latest, range.end() - 1);
@@ -85,7 +85,7 @@ final class Settler {
                 return null;
             }
             figures.putAll(recipe.afterMerge()
-                    .apply(merged, field -> Recipe.mergedOrOwn(merger, field, merged, Fields.EMPTY), field -> true));
+                    .apply(merged, field -> Recipe.mergedOrOwn(merger, field, merged, Fields.EMPTY)));
         }
         tally.figures().putResults(figures);
         return figures.putAll(own).build();

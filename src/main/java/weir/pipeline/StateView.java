@@ -113,7 +113,7 @@ public final class StateView {
         Fields figures = workspace
                 .recipe()
                 .afterMerge()
-                .apply(merged, field -> Recipe.mergedOrOwn(merger, field, merged, Fields.EMPTY), field -> true);
+                .apply(merged, field -> Recipe.mergedOrOwn(merger, field, merged, Fields.EMPTY));
         Interval time = Interval.at(series.newest);
         return pipeline.output()
                 .shape(new Row(

@@ -41,7 +41,7 @@ public record Row(
     }
 
     public Fields fields(TimeStyle style) {
-        Fields.Builder row = new Fields.Builder().putAll(key);
+        Fields.Builder row = new Fields.Builder(key.size() + 5 + figures.size()).putAll(key);
         if (hasWindow()) {
             putWindow(row, style).put(REVISION, Num.of(revision));
         } else {

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.value.Json;
+import weir.value.Words;
 
 /** Splits bytes at LF, CR or CRLF. It waits for no byte past the line that it is asked for, so a pipe can be live. */
 final class Lines {
@@ -115,15 +116,13 @@ final class Lines {
     private int lengthFrom(int ahead, int limit) throws IOException {
         int length = 0;
         while (length < limit && has(ahead + length + 1)) {
-            byte[] bytes = buffer;
             int first = start + ahead;
             int stop = Math.min(end, first + limit);
-            for (int at = first + length; at < stop; at++) {
-                if (bytes[at] <= '\r' && (bytes[at] == '\n' || bytes[at] == '\r')) {
-                    return at - first;
-                }
+            int found = Words.lineEnd(buffer, first + length, stop);
+            length = found - first;
+            if (found < stop) {
+                return length;
             }
-            length = stop - first;
         }
         return length;
     }

@@ -36,6 +36,16 @@ public final class Fields implements Value {
         return Arrays.equals(names, 0, size, other.names, 0, other.size);
     }
 
+    /** Whether its first members are the very ones that the other has. */
+    @SuppressWarnings("ReferenceEquality")
+    public boolean goesOnFrom(Fields other) {
+        boolean same = size >= other.size;
+        for (int at = 0; same && at < other.size; at++) {
+            same = names[at] == other.names[at] && values[at] == other.values[at];
+        }
+        return same;
+    }
+
     /** The same names with other values, which must not change afterwards. */
     public Fields withValues(Value[] others) {
         return new Fields(this, others);
@@ -58,6 +68,11 @@ public final class Fields implements Value {
         return at < 0 ? NULL : values[at];
     }
 
+    /** -1 if it has no such member. */
+    public int placeOf(String name) {
+        return find(names, size, index, name);
+    }
+
     /** Whether the member is there, even as a null. */
     public boolean has(String name) {
         return find(names, size, index, name) >= 0;
@@ -73,14 +88,26 @@ public final class Fields implements Value {
     }
 
     public Fields with(String name, Value value) {
-        return new Builder().putAll(this).put(name, value).build();
+        if (size >= SEARCHED) {
+            return new Builder(size + 1).putAll(this).put(name, value).build();
+        }
+        int at = find(names, size, null, name);
+        Builder more = new Builder(size + 1);
+        for (int old = 0; old < size; old++) {
+            more.names[old] = names[old];
+            more.values[old] = values[old];
+        }
+        more.size = at < 0 ? size + 1 : size;
+        more.names[at < 0 ? size : at] = name;
+        more.values[at < 0 ? size : at] = value;
+        return more.build();
     }
 
     public Fields without(String name) {
         if (!has(name)) {
             return this;
         }
-        Builder rest = new Builder();
+        Builder rest = new Builder(size - 1);
         for (int at = 0; at < size; at++) {
             if (!names[at].equals(name)) {
                 rest.put(names[at], values[at]);
@@ -131,10 +158,20 @@ public final class Fields implements Value {
 
     /** Builds one object and is then spent. A repeated name keeps its place and takes the later value. */
     public static final class Builder {
-        private String[] names = new String[4];
-        private Value[] values = new Value[4];
+        private String[] names;
+        private Value[] values;
         private int size;
         private @Nullable Map<String, Integer> index;
+
+        public Builder() {
+            this(4);
+        }
+
+        /** @param expected about how many members it will get */
+        public Builder(int expected) {
+            names = new String[expected];
+            values = new Value[expected];
+        }
 
         public Builder put(String name, Value value) {
             int at = find(names, size, index, name);
@@ -167,8 +204,8 @@ public final class Fields implements Value {
 
         private int append(String name) {
             if (size == names.length) {
-                names = Arrays.copyOf(names, size * 4);
-                values = Arrays.copyOf(values, size * 4);
+                names = Arrays.copyOf(names, 4 * size + 4);
+                values = Arrays.copyOf(values, 4 * size + 4);
             }
             if (size == SEARCHED) {
                 index = new HashMap<>();

@@ -47,9 +47,15 @@ public final class Path {
     /** The name, if that is all there is to the path, as it mostly is. */
     private final @Nullable String onlyName;
 
+    private final int hash;
+
+    /** Made when first asked for. Threads may each make it, which costs only time. */
+    private @Nullable String spelling;
+
     public Path(List<Step> steps) {
         this.steps = steps.toArray(Step[]::new);
         onlyName = this.steps.length == 1 ? this.steps[0].name() : null;
+        hash = Arrays.hashCode(this.steps);
     }
 
     /** @throws Mistake if the text is no path */
@@ -68,6 +74,10 @@ public final class Path {
 
     public List<Step> steps() {
         return List.of(steps);
+    }
+
+    public Step step(int depth) {
+        return steps[depth];
     }
 
     public int depth() {
@@ -158,7 +168,7 @@ public final class Path {
 
     /** Sets the value, making objects on the way. An index that the array lacks changes nothing. */
     public Fields put(Fields root, Value value) {
-        return (Fields) put(root, 0, value);
+        return onlyName != null ? root.with(onlyName, value) : (Fields) put(root, 0, value);
     }
 
     private Value put(Value parent, int depth, Value value) {
@@ -197,17 +207,26 @@ public final class Path {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Path that && Arrays.equals(steps, that.steps);
+        return this == other || (other instanceof Path that && hash == that.hash && Arrays.equals(steps, that.steps));
     }
 
     @Override
     public int hashCode() {
-        return Arrays.hashCode(steps);
+        return hash;
     }
 
     /** The one spelling that {@link #parse} reads back as this path. Stored state is labelled with it. */
     @Override
     public String toString() {
+        String known = spelling;
+        if (known == null) {
+            known = spell();
+            spelling = known;
+        }
+        return known;
+    }
+
+    private String spell() {
         StringBuilder text = new StringBuilder();
         for (Step step : steps) {
             String name = step.name();
@@ -223,6 +242,12 @@ public final class Path {
     }
 
     private static boolean isPlain(String name) {
-        return !name.isEmpty() && name.chars().allMatch(c -> Character.isLetterOrDigit(c) || c == '_' || c == '-');
+        for (int at = 0; at < name.length(); at++) {
+            char next = name.charAt(at);
+            if (!Character.isLetterOrDigit(next) && next != '_' && next != '-') {
+                return false;
+            }
+        }
+        return !name.isEmpty();
     }
 }

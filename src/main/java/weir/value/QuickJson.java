@@ -54,6 +54,15 @@ final class QuickJson {
 
     /** Takes the next byte that is not white space; -1 at the end. */
     private int next() {
+        int place = at;
+        if (place < end && bytes[place] > ' ') {
+            at = place + 1;
+            return bytes[place];
+        }
+        return nextAfterSpace();
+    }
+
+    private int nextAfterSpace() {
         while (at < end) {
             int next = bytes[at++] & 0xFF;
             if (next > ' ' || (next != ' ' && next != '\n' && next != '\r' && next != '\t')) {
@@ -67,7 +76,8 @@ final class QuickJson {
     private @Nullable Value value(int first, @Nullable Selection selection, int depth) {
         return switch (first) {
             case '"' -> text(selection != null);
-            case '{' -> depth < MOST_DEPTH ? object(selection, depth + 1) : null;
+            case '{' ->
+                depth >= MOST_DEPTH ? null : selection == null ? skipObject(depth + 1) : object(selection, depth + 1);
             case '[' -> depth < MOST_DEPTH ? array(selection, depth + 1) : null;
             case 't' -> literal(TRUE, Value.Bool.TRUE);
             case 'f' -> literal(FALSE, Value.Bool.FALSE);
@@ -76,26 +86,56 @@ final class QuickJson {
         };
     }
 
-    private @Nullable Value object(@Nullable Selection selection, int depth) {
-        Fields.Builder fields = selection == null ? null : new Fields.Builder();
+    private @Nullable Value object(Selection selection, int depth) {
+        Fields.Builder fields = new Fields.Builder();
+        Selection.Member member = selection.opening();
         int next = next();
         for (boolean more = next != '}'; more; next = more ? next() : next) {
-            int start = at;
-            if (next != '"' || !skipText() || at - start > LONGEST_TOKEN || (escaped && selection != null)) {
+            member = next == '"' ? memberAfter(member, selection) : null;
+            if (member == null || next() != ':') {
                 return null;
             }
-            Selection.Member member = selection == null ? null : selection.member(bytes, start, at - 1);
-            Value value = next() == ':' ? value(next(), member == null ? null : member.selection(), depth) : null;
+            Value value = value(next(), member.selection, depth);
             if (value == null) {
                 return null;
             }
-            if (member != null && fields != null) {
-                fields.put(member.name(), value);
+            if (member.selection != null) {
+                fields.put(member.name, value);
             }
             next = next();
             more = next == ',';
         }
-        return next != '}' ? null : fields == null ? Value.NULL : fields.build();
+        return next == '}' ? fields.build() : null;
+    }
+
+    /** The messages of a fleet mostly have their members in one order, so a name is compared before it is read. */
+    private Selection.@Nullable Member memberAfter(Selection.Member before, Selection selection) {
+        int start = at;
+        Selection.Member member = before.usualNext(bytes, start, end);
+        if (member != null) {
+            at = start + member.length + 1;
+        } else if (skipText() && !escaped && at - start <= LONGEST_TOKEN) {
+            member = selection.member(bytes, start, at - 1);
+            before.wasFollowedBy(member);
+        }
+        return member;
+    }
+
+    private @Nullable Value skipObject(int depth) {
+        int next = next();
+        for (boolean more = next != '}'; more; next = more ? next() : next) {
+            int start = at;
+            if (next != '"'
+                    || !skipText()
+                    || at - start > LONGEST_TOKEN
+                    || next() != ':'
+                    || value(next(), null, depth) == null) {
+                return null;
+            }
+            next = next();
+            more = next == ',';
+        }
+        return next == '}' ? Value.NULL : null;
     }
 
     private @Nullable Value array(@Nullable Selection selection, int depth) {
@@ -223,6 +263,16 @@ final class QuickJson {
     private long digits(long before) {
         long number = before;
         int place = at;
+        if (place + Long.BYTES <= end) {
+            long word = Words.at(bytes, place) ^ '0' * ONES;
+            if (((word | word + 0x76 * ONES) & HIGH_BITS) == 0) {
+                // Eight digits at once: pairs, then fours, then all.
+                word = word * 10 + (word >>> 8) & 0x00FF00FF00FF00FFL;
+                word = word * 100 + (word >>> 16) & 0x0000FFFF0000FFFFL;
+                number = number * 100_000_000 + (word * 10_000 + (word >>> 32) & 0xFFFFFFFFL);
+                place += Long.BYTES;
+            }
+        }
         for (int digit; place < end && (digit = bytes[place] - '0') >= 0 && digit <= 9; place++) {
             number = number * 10 + digit;
         }

@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a message that are worth building when it is parsed. An index selects in every item of its array. */
@@ -25,19 +26,57 @@ public final class Selection {
     /** The names that came last, by a hash of their bytes. Threads may overwrite each other's, which costs only time. */
     private @Nullable Member @Nullable [] recent;
 
-    /** @param selection null if it is not selected */
-    record Member(
-            long head,
-            long tail,
-            int length,
-            byte[] utf8,
-            String name,
-            @Nullable Selection selection) {
-        boolean is(long otherHead, long otherTail, byte[] bytes, int from, int to) {
-            return head == otherHead
-                    && tail == otherTail
-                    && length == to - from
+    /** Stands before an object's first member. */
+    private final Member opening = new Member(new byte[0], 0, 0, "", null);
+
+    /** A name that was met. Threads may overwrite each other's guess at the next, which costs only time. */
+    static final class Member {
+        private static final int MISSES_TO_LEARN = 512;
+
+        final String name;
+
+        /** Null if it is not selected. */
+        final @Nullable Selection selection;
+
+        final int length;
+        private final long head;
+        private final long tail;
+        private final byte[] utf8;
+        private @Nullable Member next;
+
+        private Member(byte[] bytes, int from, int to, String name, @Nullable Selection selection) {
+            this.name = name;
+            this.selection = selection;
+            length = to - from;
+            head = Words.head(bytes, from, to);
+            tail = Words.tail(bytes, from, to);
+            utf8 = Arrays.copyOfRange(bytes, from, to);
+        }
+
+        private boolean isAt(byte[] bytes, int from) {
+            int to = from + length;
+            return head == Words.head(bytes, from, to)
+                    && tail == Words.tail(bytes, from, to)
                     && (length <= 2 * Long.BYTES || Arrays.equals(utf8, 0, length, bytes, from, to));
+        }
+
+        /** The name that usually follows this one, if it stands there with its closing quote. */
+        @Nullable
+        Member usualNext(byte[] bytes, int from, int end) {
+            Member usual = next;
+            return usual != null
+                            && usual.length < end - from
+                            && bytes[from + usual.length] == '"'
+                            && usual.isAt(bytes, from)
+                    ? usual
+                    : null;
+        }
+
+        /** It seldom changes its guess, since cores that write to one place slow each other down. */
+        void wasFollowedBy(Member other) {
+            if (next == null || ThreadLocalRandom.current().nextInt(MISSES_TO_LEARN) == 0) {
+                next = other;
+            }
         }
     }
 
@@ -73,8 +112,11 @@ public final class Selection {
         return whole ? this : members.get(name);
     }
 
-    /** Looks a name up by its bytes, without making text of them. Null if it is not selected. */
-    @Nullable
+    Member opening() {
+        return opening;
+    }
+
+    /** Looks a name up by its bytes, without making text of them. */
     Member member(byte[] bytes, int from, int to) {
         @Nullable Member[] table = recent;
         if (table == null) {
@@ -85,22 +127,21 @@ public final class Selection {
         long tail = Words.tail(bytes, from, to);
         int slot = (int) Words.mix(Words.mix(0, head), tail) & RECENT_NAMES - 1;
         Member member = table[slot];
-        if (member == null || !member.is(head, tail, bytes, from, to)) {
+        if (member == null || member.length != to - from || !member.isAt(bytes, from)) {
             slot ^= member == null ? 0 : 1;
             member = table[slot];
         }
-        if (member == null || !member.is(head, tail, bytes, from, to)) {
+        if (member == null || member.length != to - from || !member.isAt(bytes, from)) {
             String name = new String(bytes, from, to - from, StandardCharsets.UTF_8);
-            member = new Member(
-                    head,
-                    tail,
-                    to - from,
-                    Arrays.copyOfRange(bytes, from, to),
-                    names.getOrDefault(name, name),
-                    member(name));
+            member = new Member(bytes, from, to, names.getOrDefault(name, name), member(name));
+            Member replaced = table[slot];
+            if (replaced != null) {
+                // Or a chain of guesses could keep any number of names alive.
+                replaced.next = null;
+            }
             table[slot] = member;
         }
-        return member.selection == null ? null : member;
+        return member;
     }
 
     @Nullable

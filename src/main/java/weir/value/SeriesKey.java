@@ -54,6 +54,12 @@ public final class SeriesKey implements Comparable<SeriesKey> {
     }
 
     private static byte[] append(byte[] before, Value field) {
+        if (before.length == 0 && field instanceof Value.Text only) {
+            byte[] ascii = ofAscii(only.text());
+            if (ascii != null) {
+                return ascii;
+            }
+        }
         byte[] text = field.isNull() ? new byte[0] : field.text().getBytes(StandardCharsets.UTF_8);
         byte[] bytes = Arrays.copyOf(before, before.length + text.length + 2);
         bytes[before.length] = field.isNull() ? ABSENT : PRESENT;
@@ -63,9 +69,38 @@ public final class SeriesKey implements Comparable<SeriesKey> {
         return bytes;
     }
 
+    private static byte @Nullable [] ofAscii(String text) {
+        byte[] bytes = new byte[text.length() + 2];
+        bytes[0] = PRESENT;
+        int all = 0;
+        for (int at = 0; at < text.length(); at++) {
+            all |= text.charAt(at);
+            bytes[at + 1] = (byte) (text.charAt(at) + 1);
+        }
+        return all < 0x80 ? bytes : null;
+    }
+
     /** Not to be changed. */
     public byte[] bytes() {
         return bytes;
+    }
+
+    /** Whether it has just one field, with that UTF-8. */
+    public boolean isOnly(byte[] text) {
+        boolean same = text.length == length - 2;
+        for (int at = 0; same && at < text.length; at++) {
+            same = bytes[at + 1] != 0 && (byte) (bytes[at + 1] - 1) == text[at];
+        }
+        return same;
+    }
+
+    /** Whether it has just one field, with that text. False for text that is not ASCII. */
+    public boolean isOnly(String text) {
+        boolean same = text.length() == length - 2;
+        for (int at = 0; same && at < length - 2; at++) {
+            same = text.charAt(at) < 0x7F && bytes[at + 1] == text.charAt(at) + 1;
+        }
+        return same;
     }
 
     /** The UTF-8 of a key that has just one field; else null. */
@@ -117,6 +152,11 @@ public final class SeriesKey implements Comparable<SeriesKey> {
     private static Value unquote(Value text) {
         Num number = text.number();
         return number != null ? number : Value.Bool.of(text.text().equals("true"));
+    }
+
+    /** Reads from memory all that a comparison needs. The result means nothing. */
+    public long prefetch() {
+        return hash + tail + length;
     }
 
     @Override

@@ -5,8 +5,17 @@ import java.util.Map;
 
 /** Builds a nested object from paths of names. What is put later replaces whatever stands in its way. */
 public final class TreeBuilder {
-    private final Fields.Builder members = new Fields.Builder();
-    private final Map<String, TreeBuilder> branches = new HashMap<>();
+    private final Fields.Builder members;
+    private Map<String, TreeBuilder> branches = Map.of();
+
+    public TreeBuilder() {
+        members = new Fields.Builder();
+    }
+
+    /** @param expected about how many members it will get */
+    public TreeBuilder(int expected) {
+        members = new Fields.Builder(expected);
+    }
 
     public TreeBuilder put(String name, Value value) {
         members.put(name, value);
@@ -37,6 +46,7 @@ public final class TreeBuilder {
         if (branch == null) {
             branch = new TreeBuilder().putAll(members.get(name) instanceof Fields there ? there : Fields.EMPTY);
             members.put(name, Fields.EMPTY);
+            branches = branches.isEmpty() ? new HashMap<>() : branches;
             branches.put(name, branch);
         }
         return branch;

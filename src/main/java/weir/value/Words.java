@@ -5,10 +5,31 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /** Bytes taken eight at a time, the first in the lowest bits. */
-final class Words {
+public final class Words {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     private Words() {}
+
+    /** The first place in the range with a line feed or a carriage return; its end if there is none. */
+    public static int lineEnd(byte[] bytes, int from, int to) {
+        int at = from;
+        while (at < to) {
+            if (at + Long.BYTES <= to) {
+                long word = at(bytes, at);
+                long low = word - 0x0E0E0E0E0E0E0E0EL & ~word & 0x8080808080808080L;
+                if (low == 0) {
+                    at += Long.BYTES;
+                    continue;
+                }
+                at += Long.numberOfTrailingZeros(low) >>> 3;
+            }
+            if (bytes[at] == '\n' || bytes[at] == '\r') {
+                return at;
+            }
+            at++;
+        }
+        return to;
+    }
 
     static long at(byte[] bytes, int from) {
         return (long) LONGS.get(bytes, from);

@@ -1,13 +1,19 @@
 package weir.benchmark;
 
+import java.util.BitSet;
 import java.util.SplittableRandom;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Seeded messages, each a function of its number. Devices report in turn, each every two seconds. */
+/**
+ * Seeded messages, each a function of its number. Devices report in turn, each every two seconds. After them comes one
+ * more from each device, a day later, which makes all of its other windows due.
+ */
 record Load(String name, int devices, long messages, LongFunction<String> fields) {
     static final long START_MILLIS = 1_735_689_600_000L;
+    static final long HALF_HOUR_MILLIS = 1_800_000;
+    private static final long DAY_MILLIS = 86_400_000;
     private static final String[] METRICS = {"temperature", "humidity", "pressure"};
 
     static Load plain(String name, int devices, long messages) {
@@ -19,13 +25,18 @@ record Load(String name, int devices, long messages, LongFunction<String> fields
                 + (40 + noise(n + 1) % 50) + ",\"site\":\"plant-7\",\"ok\":true";
     }
 
-    /** Serves both the counters, which start again every half hour, and the sensors. */
+    /** Serves both the counters, which climb with their time and start again every half hour, and the sensors. */
     static Load meters(int devices, long messages) {
-        return new Load("meters", devices, messages, n -> {
-            long step = n / devices % 900;
-            return "\"sensor_name\":\"fuel\",\"value\":" + (3 * step + noise(n) % 3)
-                    + ",\"fw\":\"1.4.2\",\"site\":\"plant-7\",\"ok\":true";
-        });
+        return new Load("meters", devices, messages, n -> meter(time(n, devices) % HALF_HOUR_MILLIS * 3 / 2000));
+    }
+
+    /** Counters that climb as their messages are sent, whatever times those have: by time, a third of their steps fall. */
+    static Load jitteryMeters(int devices, long messages) {
+        return new Load("jittery", devices, messages, n -> meter(3 * (n / devices % 900) + noise(n) % 3));
+    }
+
+    private static String meter(long value) {
+        return "\"sensor_name\":\"fuel\",\"value\":" + value + ",\"fw\":\"1.4.2\",\"site\":\"plant-7\",\"ok\":true";
     }
 
     static Load nested(int devices, long messages) {
@@ -55,8 +66,26 @@ record Load(String name, int devices, long messages, LongFunction<String> fields
         return "dev-" + (1_000_000 + n % devices);
     }
 
-    /** Up to four seconds late. */
+    /** With the closing ones. */
+    long total() {
+        return messages + devices;
+    }
+
+    /** How many rows the closing messages leave due, in windows of that length. */
+    long windows(long millis) {
+        BitSet seen = new BitSet();
+        for (long n = 0; n < messages; n++) {
+            seen.set(Math.toIntExact((time(n) - START_MILLIS) / millis * devices + n % devices));
+        }
+        return seen.cardinality();
+    }
+
     long time(long n) {
+        return time(n, devices) + (n < messages ? 0 : DAY_MILLIS);
+    }
+
+    /** Up to four seconds late. */
+    private static long time(long n, int devices) {
         return START_MILLIS + 4000 + n * 2000 / devices - noise(n + 7) % 4000;
     }
 

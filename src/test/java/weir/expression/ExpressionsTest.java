@@ -29,7 +29,9 @@ class ExpressionsTest {
 
     private static Value evaluate(String text) throws Exception {
         Value record = Json.parse(RECORD.getBytes(StandardCharsets.UTF_8));
-        return Expressions.parse(text).evaluate(path -> path.in(record));
+        Expression expression = Expressions.parse(text);
+        return expression.evaluate(
+                expression.inputs().stream().map(path -> path.in(record)).toArray(Value[]::new));
     }
 
     @ParameterizedTest

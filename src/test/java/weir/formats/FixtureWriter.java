@@ -4,6 +4,7 @@ import static weir.testing.Messages.reading;
 import static weir.testing.Messages.utf8;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +29,7 @@ import weir.value.SeriesKey;
 import weir.value.Times;
 import weir.value.Value;
 
-/** Writes the snapshots of a format that is not released yet. See docs/formats.md. */
+/** Writes the snapshot of each config of a format that has none yet. See docs/formats.md. */
 @EnabledIfSystemProperty(named = "weir.format", matches = "\\d+")
 class FixtureWriter {
     private static final int ALL = Integer.MAX_VALUE;
@@ -62,6 +63,7 @@ class FixtureWriter {
         write("forgotten", this::forgotten);
         write("backfill", this::backfill);
         write("parts", this::parts);
+        write("deferred", this::deferred);
     }
 
     /** Of each five, the last repeats an earlier time with another value. */
@@ -115,6 +117,9 @@ class FixtureWriter {
 
     private void write(String name, Runnable story) throws IOException {
         Path file = Snapshot.FOLDER.resolve(System.getProperty("weir.format")).resolve(name + ".txt");
+        if (Files.notExists(file.resolveSibling(name + ".yaml")) || Files.exists(file)) {
+            return;
+        }
         config = Snapshot.configOf(file);
         cluster = new HeapCluster(config, Harness.START + 200 * Times.DAY, Map.of(), Map.of());
         config.pipelines().forEach(cluster::storeMeaning);
@@ -174,6 +179,23 @@ class FixtureWriter {
         BackfillCommands.Ending ending = new BackfillCommands.Ending(ends, results.range(), true, false);
         IntStream.range(0, HeapCluster.PARTITIONS)
                 .forEach(partition -> cluster.command(partition, out -> commands.end(out, ending)));
+    }
+
+    /** Some readings have reached their windows, and the others wait in two parcels for each series. */
+    private void deferred() {
+        IntStream.range(0, 8).forEach(step -> both(id -> mixed(id, step)));
+        cluster.pass(12 * Times.SECOND);
+        cluster.defer();
+        for (int step = 8; step < 20; step++) {
+            int number = step;
+            both(id -> mixed(id, number));
+            if (step == 13 || step == 19) {
+                cluster.read("in/0", ALL);
+                cluster.tickBehind(5 * Times.SECOND);
+                cluster.read(".*", ALL);
+                cluster.commit();
+            }
+        }
     }
 
     /** One large value is stored in parts, and of another only the first fragment has arrived. */

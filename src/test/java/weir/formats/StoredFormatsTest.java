@@ -1,6 +1,7 @@
 package weir.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static weir.kafka.HeapCluster.text;
 
 import java.io.IOException;
 import java.lang.reflect.Field;
@@ -15,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,18 +23,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import weir.aggregate.Function;
 import weir.codec.Decoder;
-import weir.codec.Encoder;
 import weir.codec.Store;
 import weir.config.ServiceSettings;
 import weir.kafka.HeapCluster;
-import weir.kafka.HeapCluster.Item;
 import weir.pipeline.BackfillReport;
 import weir.pipeline.Pace;
 import weir.pipeline.PipelineSettings;
 import weir.query.archive.ArchiveReader;
 import weir.row.Row;
 import weir.testing.Harness;
-import weir.testing.Published;
 import weir.testing.Rows;
 import weir.value.Fields;
 import weir.value.Interval;
@@ -66,14 +63,16 @@ class StoredFormatsTest {
         Harness run = new Harness(config, Pace.AT_END, Long.MAX_VALUE / 8).skip("200d");
         input.stream().filter(line -> !line.contains(TOO_LATE)).forEach(run::send);
         List<Fields> expected = comparable(run.finish().lastRows());
-        assertThat(comparable(rowsIn(cluster))).as("the rows at the snapshot").isNotEqualTo(expected);
-        int letters = messages(cluster, "dead").size();
+        assertThat(comparable(cluster.lastRows()))
+                .as("the rows at the snapshot")
+                .isNotEqualTo(expected);
+        int letters = cluster.messages("dead").size();
 
         cluster.pass(2 * Times.MINUTE);
         cluster.commit();
 
-        Rows.assertMatch(comparable(rowsIn(cluster)), expected);
-        assertThat(messages(cluster, "dead"))
+        Rows.assertMatch(comparable(cluster.lastRows()), expected);
+        assertThat(cluster.messages("dead"))
                 .hasSize(letters
                         + (int) input.stream()
                                 .filter(line -> line.contains(TOO_LATE))
@@ -104,23 +103,22 @@ class StoredFormatsTest {
     }
 
     @Test
-    void theCurrentFormatHasASnapshotOfEveryKindOfKeyAndMessage() throws IOException, ReflectiveOperationException {
-        String format = Long.toString(new Decoder(Encoder.versioned().toBytes()).count());
+    void thereIsASnapshotOfEveryKindOfKeyAndMessage() throws IOException, ReflectiveOperationException {
+
         Set<String> found = new TreeSet<>();
         for (Path file : snapshots()) {
-            if (file.getParent().endsWith(format)) {
-                found.addAll(kindsIn(Snapshot.read(file)));
-                Snapshot.configOf(file).pipelines().stream()
-                        .flatMap(pipeline -> pipeline.allAggregates().stream())
-                        .forEach(aggregate ->
-                                found.add(aggregate.call().function().label()));
-            }
+
+            found.addAll(kindsIn(Snapshot.read(file)));
+            Snapshot.configOf(file).pipelines().stream()
+                    .flatMap(pipeline -> pipeline.allAggregates().stream())
+                    .forEach(aggregate -> found.add(aggregate.call().function().label()));
         }
         assertThat(found)
                 .containsAll(letters("state", "weir.pipeline.Keys"))
                 .containsAll(letters("state", "weir.kafka.TaskKeys"))
                 .containsAll(letters("archive", "weir.query.archive.ArchiveKeys"))
-                .contains("state F", "state X", "state Bp", "state Bj", "archive S", "archive B", "archive L")
+                .contains(
+                        "state F", "state Q", "state X", "state Bp", "state Bj", "archive S", "archive B", "archive L")
                 .contains("state Pw", "state Pc", "state Pi", "state Ps", "state Pe")
                 .containsAll(names("weir.kafka.Routed"))
                 .containsAll(
@@ -188,20 +186,6 @@ class StoredFormatsTest {
         return kinds;
     }
 
-    private static List<Item> messages(HeapCluster cluster, String topic) {
-        return IntStream.range(0, HeapCluster.PARTITIONS)
-                .mapToObj(partition -> cluster.topic(topic + "/" + partition).values())
-                .flatMap(items -> items.stream())
-                .toList();
-    }
-
-    /** Fails unless the revisions rise, also across the snapshot. */
-    private static List<Fields> rowsIn(HeapCluster cluster) {
-        return Published.lastRows(messages(cluster, "out").stream()
-                .map(item -> new Published(0, text(item.key()), text(item.value()), Map.of()))
-                .toList());
-    }
-
     private static List<Fields> archived(HeapCluster cluster, PipelineSettings pipeline) {
         List<Fields> rows = new ArrayList<>();
         for (int partition = 0; partition < HeapCluster.PARTITIONS; partition++) {
@@ -227,9 +211,5 @@ class StoredFormatsTest {
                 .sorted(Comparator.comparing(row -> Rows.table(List.of(row), "id input sensor_id window_start mode")
                         .get(0)))
                 .toList();
-    }
-
-    private static String text(byte[] bytes) {
-        return bytes == null ? null : new String(bytes, StandardCharsets.UTF_8);
     }
 }

@@ -2,7 +2,9 @@ package weir.kafka;
 
 import static weir.testing.Messages.utf8;
 
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +12,7 @@ import java.util.NavigableMap;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
@@ -25,6 +28,7 @@ import weir.config.ServiceSettings;
 import weir.pipeline.Pipeline;
 import weir.pipeline.PipelineSettings;
 import weir.row.RowFitter;
+import weir.testing.Published;
 import weir.value.Fields;
 import weir.value.SeriesKey;
 import weir.value.Times;
@@ -98,7 +102,22 @@ public final class HeapCluster {
     public void tick(long micros) {
         now += micros;
         readBefore = now;
+        tickBehind(0);
+    }
+
+    /** Moves the clock, and tells the tasks nothing new about their input. */
+    public void tickBehind(long micros) {
+        now += micros;
         tasks.forEach(task -> task.run(() -> task.task.tick(now / Times.MILLISECOND)));
+    }
+
+    /** As if the tasks had found their readings spread over very many series. */
+    public void defer() {
+        tasks.forEach(task -> task.task.feeder().defer());
+    }
+
+    public long waiting() {
+        return tasks.stream().mapToLong(task -> task.task.feeder().waiting()).sum();
     }
 
     /** Lets that long go by with everything read. */
@@ -147,6 +166,35 @@ public final class HeapCluster {
         return new StreamsStore(stores.get(place));
     }
 
+    static KeyValueStore<Bytes, byte[]> addStore(MockProcessorContext<?, ?> context, String name) {
+        KeyValueStore<Bytes, byte[]> store = Stores.keyValueStoreBuilder(
+                        Stores.inMemoryKeyValueStore(name), Serdes.Bytes(), Serdes.ByteArray())
+                .withLoggingDisabled()
+                .build();
+        store.init(context.getStateStoreContext(), store);
+        context.addStateStore(store);
+        return store;
+    }
+
+    /** The messages of all of the topic's partitions. */
+    public List<Item> messages(String topic) {
+        return IntStream.range(0, PARTITIONS)
+                .mapToObj(partition -> topic(topic + "/" + partition).values())
+                .flatMap(Collection::stream)
+                .toList();
+    }
+
+    /** Fails unless the revisions rise. */
+    public List<Fields> lastRows() {
+        return Published.lastRows(messages("out").stream()
+                .map(item -> new Published(0, text(item.key()), text(item.value()), Map.of()))
+                .toList());
+    }
+
+    public static String text(byte[] bytes) {
+        return bytes == null ? null : new String(bytes, StandardCharsets.UTF_8);
+    }
+
     private final class Running {
         private final MockProcessorContext<Address, byte[]> context;
         private final int partition;
@@ -160,10 +208,10 @@ public final class HeapCluster {
             properties.put("processing.exception.handler.global.enabled", true);
             context = new MockProcessorContext<>(properties, new TaskId(0, partition), null);
             context.setCurrentSystemTimeMs(now / Times.MILLISECOND);
-            addStore(CommitHook.NAME);
+            addStore(context, CommitHook.NAME);
             for (String name : List.of(TopicNames.STATE_STORE, TopicNames.ARCHIVE_STORE)) {
                 String place = pipeline.name() + "-" + name + "/" + partition;
-                KeyValueStore<Bytes, byte[]> store = addStore(name);
+                KeyValueStore<Bytes, byte[]> store = addStore(context, name);
                 stored.getOrDefault(place, List.of()).forEach(item -> store.put(Bytes.wrap(item.key), item.value));
                 stores.put(place, store);
             }
@@ -178,21 +226,16 @@ public final class HeapCluster {
             task = new Task(
                     context,
                     new PipelineTopology.Parts(
-                            new Pipeline(pipeline, config.pipelines()),
+                            new Pipeline(
+                                    feeds
+                                            ? pipeline
+                                            : pipeline.withTopics(
+                                                    pipeline.input().topics(), "out"),
+                                    config.pipelines()),
                             wiring,
                             new PipelineMetrics(pipeline.name()),
                             new HeapShares(),
                             any -> positions -> readBefore));
-        }
-
-        private KeyValueStore<Bytes, byte[]> addStore(String name) {
-            KeyValueStore<Bytes, byte[]> store = Stores.keyValueStoreBuilder(
-                            Stores.inMemoryKeyValueStore(name), Serdes.Bytes(), Serdes.ByteArray())
-                    .withLoggingDisabled()
-                    .build();
-            store.init(context.getStateStoreContext(), store);
-            context.addStateStore(store);
-            return store;
         }
 
         void read(String pattern, int most) {

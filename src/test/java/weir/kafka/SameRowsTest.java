@@ -11,7 +11,6 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
@@ -24,7 +23,6 @@ import weir.file.Notes;
 import weir.file.RowWriter;
 import weir.file.Tally;
 import weir.pipeline.PipelineSettings;
-import weir.row.Row;
 import weir.testing.Configs;
 import weir.testing.Fleet;
 import weir.testing.Harness;
@@ -49,9 +47,9 @@ class SameRowsTest {
             List<Fleet.Event> events =
                     Fleet.disordered(random, Fleet.events(random, scenario, Fleet.Spacing.USUAL, 4, 50));
 
-            List<Fields> expected = sorted(fromFile(config, events));
+            List<Fields> expected = Rows.inOrder(fromFile(config, events));
             assertThat(expected).isNotEmpty();
-            Rows.assertMatch(sorted(fromTopology(config, events, random)), expected);
+            Rows.assertMatch(Rows.inOrder(fromTopology(config, events, random)), expected);
         });
     }
 
@@ -78,13 +76,6 @@ class SameRowsTest {
                     .map(row -> row.get("total").text())
                     .containsExactly("12");
         }
-    }
-
-    private static List<Fields> sorted(List<Fields> rows) {
-        return Rows.withoutRevisions(rows).stream()
-                .sorted(Comparator.comparing(row ->
-                        row.get("id").text() + " " + row.get(Row.WINDOW_START).text()))
-                .toList();
     }
 
     private static List<Fields> fromTopology(ServiceSettings config, List<Fleet.Event> events, Random random) {

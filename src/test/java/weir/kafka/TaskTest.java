@@ -7,12 +7,10 @@ import static weir.testing.Messages.utf8;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
-import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.processor.api.MockProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueStore;
-import org.apache.kafka.streams.state.Stores;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import weir.codec.Store;
@@ -35,18 +33,8 @@ class TaskTest {
     @BeforeEach
     void addStores() {
         context.setCurrentSystemTimeMs((Harness.START + Times.DAY) / Times.MILLISECOND);
-        add(CommitHook.NAME);
-        state = add(TopicNames.STATE_STORE);
-    }
-
-    private KeyValueStore<Bytes, byte[]> add(String name) {
-        KeyValueStore<Bytes, byte[]> store = Stores.keyValueStoreBuilder(
-                        Stores.inMemoryKeyValueStore(name), Serdes.Bytes(), Serdes.ByteArray())
-                .withLoggingDisabled()
-                .build();
-        store.init(context.getStateStoreContext(), store);
-        context.addStateStore(store);
-        return store;
+        HeapCluster.addStore(context, CommitHook.NAME);
+        state = HeapCluster.addStore(context, TopicNames.STATE_STORE);
     }
 
     private Task start(int partitions) {

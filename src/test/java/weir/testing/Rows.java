@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -100,5 +101,13 @@ public final class Rows {
     private static String cell(Value value, LongFunction<String> times) {
         WrittenTime time = value instanceof Value.Text ? IsoTime.parse(value.text()) : null;
         return time == null ? value.text() : times.apply(time.micros());
+    }
+
+    /** By device and window, without their revisions. */
+    public static List<Fields> inOrder(List<Fields> rows) {
+        return withoutRevisions(rows).stream()
+                .sorted(Comparator.comparing(row ->
+                        row.get("id").text() + " " + row.get(Row.WINDOW_START).text()))
+                .toList();
     }
 }
