@@ -58,9 +58,9 @@ final class Summary extends Total {
         }
     }
 
-    /** Reads both of its ends from memory. */
+    /** Reads it from memory. The result means nothing. */
     long prefetch() {
-        return isFinite() && otherMost == null ? count : 0;
+        return count;
     }
 
     void merge(Summary that) {

@@ -106,7 +106,11 @@ final class BackfillCommand implements Callable<Integer> {
                 backfill.readTopic(compiled, results);
             } else {
                 new FileFeed(inputs, envelope, tally, notes)
-                        .feed(compiled, () -> Times.of(Instant.now()), results::accept, () -> {});
+                        .feed(
+                                compiled,
+                                () -> Times.of(Instant.now()),
+                                List.of((messages, now) -> messages.forEach(message -> results.accept(message, now))),
+                                () -> {});
             }
             results.finish(inputs.isEmpty() ? "the topic" : "the files");
             Interval whole = compiled.widenForAll(results.range(), 0);

@@ -1,8 +1,14 @@
 package weir.file;
 
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.message.Message;
 import weir.message.Parsed;
@@ -17,67 +23,97 @@ import weir.row.TimeStyle;
 import weir.value.Fields;
 
 /** The engine that reads the files, and above it those that roll its rows up. Only the top one publishes. */
-final class Chain implements FileFeed.Taker, AutoCloseable {
+final class Chain implements AutoCloseable {
+    private static final int MOST_ENGINES = 4;
+    private static final int PREFETCHED = 256;
+
     private final List<Pipeline> pipelines;
-    private final List<Engine> engines = new ArrayList<>();
+
+    /** For each pipeline. Several share its series out among them, to work side by side. */
+    private final List<Engine[]> levels = new ArrayList<>();
+
     private final List<SpillingStore> stores = new ArrayList<>();
     private final Tally tally;
     private final BiConsumer<Row, @Nullable Fields> published;
-    private long now;
+    private volatile long now;
 
-    /** @param pipelines from the bottom up */
+    /**
+     * @param pipelines from the bottom up
+     * @param published is called by several threads at once if it gets every row only at the end
+     */
     Chain(List<Pipeline> pipelines, Pace pace, Tally tally, BiConsumer<Row, @Nullable Fields> published) {
         this.pipelines = pipelines;
         this.tally = tally;
         this.published = published;
-        long heap = Runtime.getRuntime().maxMemory() / 3 / pipelines.size();
+        boolean shared = pipelines.size() == 1
+                && pace == Pace.AT_END
+                && pipelines.get(0).settings().hasWindowedRows();
+        int width = shared ? Math.min(Runtime.getRuntime().availableProcessors(), MOST_ENGINES) : 1;
+        int all = width * pipelines.size();
+        long heap = Runtime.getRuntime().maxMemory() / 3 / all;
         for (int level = 0; level < pipelines.size(); level++) {
-            stores.add(SpillingStore.oneOf(pipelines.size()));
-            engines.add(new Engine(pipelines.get(level), stores.get(level), new Outlet(level), pace, () -> heap));
+            Engine[] engines = new Engine[width];
+            for (int at = 0; at < width; at++) {
+                SpillingStore store = SpillingStore.oneOf(all);
+                stores.add(store);
+                engines[at] = new Engine(pipelines.get(level), store, new Outlet(level), pace, () -> heap);
+            }
+            levels.add(engines);
         }
     }
 
-    /** Moves what the engine refuses from the message's readings to its rejections. */
-    @Override
-    public void accept(Parsed parsed, long time) {
-        now = time;
-        offer(engines.get(0), parsed);
+    /** One for each engine that reads the files. */
+    List<FileFeed.Taker> takers() {
+        Engine[] engines = levels.get(0);
+        return IntStream.range(0, engines.length)
+                .<FileFeed.Taker>mapToObj(share -> (messages, time) -> {
+                    now = time;
+                    offer(engines, share, messages, time);
+                })
+                .toList();
     }
 
-    @Override
-    public void announce(List<Parsed> messages) {
-        List<Reading> firsts = new ArrayList<>(messages.size());
-        for (Parsed message : messages) {
-            if (!message.readings().isEmpty()) {
-                firsts.add(message.readings().get(0));
+    /** Gives one engine the readings of its series, and moves what it refuses to their messages' rejections. */
+    private static void offer(Engine[] engines, int share, List<Parsed> messages, long time) {
+        List<Reading> own = new ArrayList<>(messages.size());
+        List<Parsed> origins = new ArrayList<>(messages.size());
+        for (int at = 0; at < messages.size(); at++) {
+            List<Reading> readings = messages.get(at).readings();
+            for (int index = 0; index < readings.size(); index++) {
+                if (shareOf(readings.get(index), engines.length) == share) {
+                    own.add(readings.get(index));
+                    origins.add(messages.get(at));
+                }
             }
         }
-        engines.get(0).prefetch(firsts);
-    }
-
-    private void offer(Engine engine, Parsed parsed) {
-        List<Reading> readings = parsed.readings();
-        int kept = 0;
-        for (int at = 0; at < readings.size(); at++) {
-            Rejection rejection = engine.accept(readings.get(at), now);
-            if (rejection == null) {
-                readings.set(kept++, readings.get(at));
-            } else {
-                parsed.reject(rejection);
+        Map<Parsed, Set<Reading>> refused = new IdentityHashMap<>(0);
+        for (int at = 0; at < own.size(); at++) {
+            if (at % PREFETCHED == 0) {
+                engines[share].prefetch(own.subList(at, Math.min(at + PREFETCHED, own.size())));
+            }
+            Rejection rejection = engines[share].accept(own.get(at), time);
+            if (rejection != null) {
+                origins.get(at).reject(rejection);
+                refused.computeIfAbsent(origins.get(at), first -> Collections.newSetFromMap(new IdentityHashMap<>()))
+                        .add(own.get(at));
             }
         }
-        if (kept < readings.size()) {
-            readings.subList(kept, readings.size()).clear();
-        }
+        refused.forEach((message, readings) -> message.readings().removeIf(readings::contains));
+    }
+
+    /** By the high bits of its hash, as an engine finds a series by the low ones. */
+    private static int shareOf(Reading reading, int shares) {
+        return (int) (Integer.toUnsignedLong(reading.key().hashCode()) * shares >>> Integer.SIZE);
     }
 
     /** From the bottom up, since what one sends at its end is input to the next. */
     void finish() {
-        for (int level = 0; level < engines.size(); level++) {
-            engines.get(level).finish();
-            stores.get(level).close();
+        for (Engine[] engines : levels) {
+            Arrays.stream(engines).parallel().forEach(Engine::finish);
+            stores.subList(0, engines.length).forEach(SpillingStore::close);
+            stores.subList(0, engines.length).clear();
         }
-        engines.clear();
+        levels.clear();
     }
 
     @Override
@@ -98,7 +134,7 @@ final class Chain implements FileFeed.Taker, AutoCloseable {
             if (above < pipelines.size()) {
                 Pipeline rollUp = pipelines.get(above);
                 Parsed parsed = rollUp.intake().readRow(Message.ofLine(0, sent++, null), row, withdrawn);
-                offer(engines.get(above), parsed);
+                offer(levels.get(above), 0, List.of(parsed), now);
                 if (!parsed.rejections().isEmpty()) {
                     tally.countRolledUp(rollUp.settings().name(), row.identity(TimeStyle.ISO), parsed);
                 }

@@ -1,38 +1,34 @@
 package weir.file;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import weir.message.Parsed;
 import weir.pipeline.Pipeline;
 
 /** Reads files for a pipeline on all cores, and accounts for each message once its readings have been taken. */
 public record FileFeed(List<InputFile> files, boolean envelopes, Tally tally, Notes notes) {
-    private static final int ANNOUNCED = 256;
-
     public interface Taker {
-        /** Gets each message in order, and may reject more of it. */
-        void accept(Parsed message, long now);
-
-        /** These come next. */
-        default void announce(List<Parsed> messages) {}
+        /** Gets the messages in order, and may reject more of each. */
+        void accept(List<Parsed> messages, long now);
     }
 
-    public void feed(Pipeline pipeline, LongSupplier clock, Taker taker, Runnable afterBatch) {
+    /** @param takers each gets every message, and they may be busy with different ones at once */
+    public void feed(Pipeline pipeline, LongSupplier clock, List<Taker> takers, Runnable afterBatch) {
         long total = files.stream().mapToLong(InputFile::size).sum();
-        FileMessages messages = new FileMessages(files, pipeline, envelopes);
-        new Relay(messages, pipeline.intake(), clock, batch -> {
-                    batch.warnings.forEach(notes::say);
-                    for (int at = 0; at < batch.messages.size(); at++) {
-                        if (at % ANNOUNCED == 0) {
-                            taker.announce(batch.parsed.subList(at, Math.min(at + ANNOUNCED, batch.parsed.size())));
-                        }
-                        taker.accept(batch.parsed.get(at), batch.now);
-                        tally.count(batch.messages.get(at), batch.parsed.get(at));
-                    }
-                    afterBatch.run();
-                    tally.flush();
-                    notes.progress(batch.position, total, tally.messages(), batch.now);
-                })
-                .run();
+        List<Consumer<Relay.Batch>> stages = new ArrayList<>();
+        takers.forEach(taker -> stages.add(batch -> taker.accept(batch.parsed, batch.now)));
+        int last = stages.size() - 1;
+        stages.set(last, stages.get(last).andThen(batch -> {
+            batch.warnings.forEach(notes::say);
+            for (int at = 0; at < batch.messages.size(); at++) {
+                tally.count(batch.messages.get(at), batch.parsed.get(at));
+            }
+            afterBatch.run();
+            tally.flush();
+            notes.progress(batch.position, total, tally.messages(), batch.now);
+        }));
+        new Relay(new FileMessages(files, pipeline, envelopes), pipeline.intake(), clock, stages).run();
     }
 }

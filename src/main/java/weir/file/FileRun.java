@@ -57,14 +57,13 @@ public final class FileRun {
         try (waiting;
                 query;
                 Chain chain = new Chain(pipelines, job.stream() ? Pace.AS_DUE : Pace.AT_END, tally, this::publish)) {
-            new FileFeed(job.files(), job.envelopes(), tally, notes).feed(pipelines.get(0), clock, chain, out::flush);
+            new FileFeed(job.files(), job.envelopes(), tally, notes)
+                    .feed(pipelines.get(0), clock, chain.takers(), out::flush);
             sorting = true;
             chain.finish();
             notes.endProgress();
-            waiting.forEachPage(rows -> {
-                rows.forEach(row -> tally.countRow());
-                out.writeAll(rows);
-            });
+            tally.countRows(waiting.size());
+            waiting.forEachPage(out::writeAll);
             if (query != null) {
                 Answer answer = query.answer();
                 answer.notes().forEach(notes::say);
@@ -80,8 +79,10 @@ public final class FileRun {
 
     private void publish(Row row, @Nullable Fields shaped) {
         if (query != null) {
-            tally.countRow();
-            query.put(row, shaped);
+            synchronized (query) {
+                tally.countRow();
+                query.put(row, shaped);
+            }
             return;
         }
         if (shaped == null && !job.stream()) {

@@ -1,7 +1,7 @@
 package weir.file;
 
 import java.nio.charset.StandardCharsets;
-import java.util.List;
+import java.util.stream.Stream;
 import weir.value.Fields;
 import weir.value.Json;
 
@@ -21,8 +21,8 @@ final class JsonWriter implements RowWriter {
     }
 
     @Override
-    public void writeAll(List<Fields> rows) {
-        rows.parallelStream().map(JsonWriter::lineOf).toList().forEach(out::line);
+    public void writeAll(Stream<Fields> rows) {
+        rows.parallel().map(JsonWriter::lineOf).forEachOrdered(out::line);
     }
 
     private static byte[] lineOf(Fields row) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ import weir.pipeline.Intake;
 
 /**
  * Reads files on every core. Each thread takes a batch of messages in its turn, parses it beside the others, and hands it
- * to the consumer in its turn again. So a message stays in the cache of one core from its bytes to its window.
+ * to each consumer in its turn again. So a message stays in the cache of one core from its bytes to its window.
  */
 final class Relay implements FileMessages.Listener {
     private static final int BATCH_BYTES = 256 << 10;
@@ -20,8 +21,8 @@ final class Relay implements FileMessages.Listener {
     /** What a message costs on the heap beyond its text. */
     private static final int MESSAGE_OVERHEAD = 200;
 
-    /** The consumer is one thread at a time, which more parsers than this would only wait for. */
-    private static final int MOST_THREADS = 4;
+    /** One thread at a time takes messages from the files, which more parsers than this would only wait for. */
+    private static final int MOST_THREADS = 6;
 
     /** A turn mostly comes sooner than a sleeping thread wakes. */
     private static final int SPINS = 20_000;
@@ -43,22 +44,25 @@ final class Relay implements FileMessages.Listener {
     private final FileMessages.Cursor cursor;
     private final Intake intake;
     private final LongSupplier clock;
-    private final Consumer<Batch> consumer;
+    private final List<Consumer<Batch>> consumers;
     private final CompletableFuture<Boolean> end = new CompletableFuture<>();
     private final Object turns = new Object();
-    private volatile long turn;
+
+    /** For each consumer, the batch that it takes next. */
+    private final AtomicLongArray turn;
 
     // These belong to the thread that holds the cursor.
     private Batch filling = new Batch();
     private long position;
     private boolean exhausted;
 
-    /** @param consumer gets the batches in order, one at a time */
-    Relay(FileMessages files, Intake intake, LongSupplier clock, Consumer<Batch> consumer) {
+    /** @param consumers each gets the batches in order, one at a time, after those before it have */
+    Relay(FileMessages files, Intake intake, LongSupplier clock, List<Consumer<Batch>> consumers) {
         this.files = files;
         this.intake = intake;
         this.clock = clock;
-        this.consumer = consumer;
+        this.consumers = consumers;
+        turn = new AtomicLongArray(consumers.size());
         cursor = files.cursor(this);
     }
 
@@ -87,6 +91,7 @@ final class Relay implements FileMessages.Listener {
             }
         } catch (RuntimeException | Error e) {
             end.completeExceptionally(e);
+            wakeOthers();
         }
     }
 
@@ -132,27 +137,31 @@ final class Relay implements FileMessages.Listener {
             for (FileMessage message : batch.messages) {
                 batch.parsed.add(files.opened(message).read(intake, batch.now));
             }
-            if (awaitTurn(batch.number)) {
-                consumer.accept(batch);
-                turn = batch.number + 1;
+            for (int stage = 0; stage < consumers.size() && awaitTurn(stage, batch.number); stage++) {
+                consumers.get(stage).accept(batch);
+                turn.set(stage, batch.number + 1);
+                wakeOthers();
             }
         } catch (RuntimeException | Error e) {
             end.completeExceptionally(e);
+            wakeOthers();
             throw e;
-        } finally {
-            synchronized (turns) {
-                turns.notifyAll();
-            }
+        }
+    }
+
+    private void wakeOthers() {
+        synchronized (turns) {
+            turns.notifyAll();
         }
     }
 
     /** False if the run has failed. */
-    private boolean awaitTurn(long number) {
-        for (int spin = 0; spin < SPINS && turn != number; spin++) {
+    private boolean awaitTurn(int stage, long number) {
+        for (int spin = 0; spin < SPINS && turn.get(stage) != number; spin++) {
             Thread.onSpinWait();
         }
         synchronized (turns) {
-            while (turn != number && !end.isDone()) {
+            while (turn.get(stage) != number && !end.isDone()) {
                 try {
                     turns.wait();
                 } catch (InterruptedException e) {

@@ -1,13 +1,13 @@
 package weir.file;
 
-import java.util.List;
+import java.util.stream.Stream;
 import weir.value.Fields;
 
 /** Prints rows. A failure to write is an {@link java.io.UncheckedIOException}. */
 public interface RowWriter extends AutoCloseable {
     void write(Fields row);
 
-    default void writeAll(List<Fields> rows) {
+    default void writeAll(Stream<Fields> rows) {
         rows.forEach(this::write);
     }
 

@@ -2,7 +2,10 @@ package weir.file;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
@@ -19,12 +22,12 @@ public final class Spool implements AutoCloseable {
     private final SpillingStore store = SpillingStore.oneOf(1);
 
     /** Most rows have the columns of the first, and are stored without their names. */
-    private @Nullable Fields first;
+    private final AtomicReference<@Nullable Fields> first = new AtomicReference<>();
 
     private long count;
-    private int largest = 1024;
+    private int largest = 256;
 
-    /** Ranked by start, then by key, then by end. */
+    /** Ranked by start, then by key, then by end. Thread-safe. */
     public void add(Row row, Fields shaped) {
         add(
                 new Encoder()
@@ -37,43 +40,53 @@ public final class Spool implements AutoCloseable {
 
     /** @param rank none is the start of another */
     void add(byte[] rank, Fields row) {
-        first = first == null ? row : first;
-        Encoder out = new Encoder().flag(row.hasNamesOf(first));
-        if (row.hasNamesOf(first)) {
+        if (first.get() == null) {
+            first.compareAndSet(null, row);
+        }
+        boolean usual = row.hasNamesOf(Objects.requireNonNull(first.get()));
+        Encoder out = new Encoder(256).flag(usual);
+        if (usual) {
             for (int at = 0; at < row.size(); at++) {
                 out.value(row.value(at));
             }
         } else {
             out.value(row);
         }
-        byte[] value = out.toBytes();
+        put(new Encoder().count(0).raw(rank), out.toBytes());
+    }
+
+    private synchronized void put(Encoder key, byte[] value) {
         largest = Math.max(largest, value.length);
-        store.put(new Encoder().count(0).raw(rank).sortable(count++).toBytes(), value);
+        store.put(key.sortable(count++).toBytes(), value);
     }
 
     public void forEach(Consumer<Fields> consumer) {
         forEachPage(page -> page.forEach(consumer));
     }
 
-    void forEachPage(Consumer<List<Fields>> pages) {
+    /** A page decodes its rows as they are streamed, on whichever threads take them. */
+    void forEachPage(Consumer<Stream<Fields>> pages) {
         int limit = 1 + PAGE_BYTES / largest;
         List<Store.Entry> page = store.first(new byte[] {0}, END, limit);
         while (!page.isEmpty()) {
-            pages.accept(page.parallelStream()
-                    .map(entry -> read(new Decoder(entry.value())))
-                    .toList());
+            pages.accept(page.stream().map(entry -> read(new Decoder(entry.value()))));
             byte[] last = page.get(page.size() - 1).key();
             page = store.first(Store.justAfter(last), END, limit);
         }
     }
 
+    long size() {
+        return count;
+    }
+
     private Fields read(Decoder in) {
-        if (!in.flag() || first == null) {
+        Fields usual = first.get();
+        if (!in.flag() || usual == null) {
             return in.fields();
         }
-        Value[] values = new Value[first.size()];
+        Value[] values = new Value[usual.size()];
         Arrays.setAll(values, at -> in.value());
-        return first.withValues(values);
+        return usual.withValues(values);
     }
 
     @Override

@@ -60,6 +60,10 @@ public final class Tally {
         rows++;
     }
 
+    void countRows(long count) {
+        rows += count;
+    }
+
     public long rows() {
         return rows;
     }

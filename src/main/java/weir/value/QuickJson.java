@@ -26,6 +26,7 @@ final class QuickJson {
         1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15
     };
 
+    private static final long[] TENS = {1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000};
     private static final byte[] TRUE = {'t', 'r', 'u', 'e'};
     private static final byte[] FALSE = {'f', 'a', 'l', 's', 'e'};
     private static final byte[] NULL = {'n', 'u', 'l', 'l'};
@@ -74,26 +75,43 @@ final class QuickJson {
 
     /** Without a selection it only checks the value, and gives any other. */
     private @Nullable Value value(int first, @Nullable Selection selection, int depth) {
+        if (first == '"') {
+            return text(selection != null);
+        }
+        return first <= '9' && first >= '-' ? number(selection != null) : otherValue(first, selection, depth);
+    }
+
+    private @Nullable Value otherValue(int first, @Nullable Selection selection, int depth) {
         return switch (first) {
-            case '"' -> text(selection != null);
             case '{' ->
                 depth >= MOST_DEPTH ? null : selection == null ? skipObject(depth + 1) : object(selection, depth + 1);
             case '[' -> depth < MOST_DEPTH ? array(selection, depth + 1) : null;
             case 't' -> literal(TRUE, Value.Bool.TRUE);
             case 'f' -> literal(FALSE, Value.Bool.FALSE);
             case 'n' -> literal(NULL, Value.NULL);
-            default -> first < 0 ? null : number(selection != null);
+            default -> null;
         };
     }
 
     private @Nullable Value object(Selection selection, int depth) {
         Fields.Builder fields = new Fields.Builder();
-        Selection.Member member = selection.opening();
-        int next = next();
-        for (boolean more = next != '}'; more; next = more ? next() : next) {
-            member = next == '"' ? memberAfter(member, selection) : null;
-            if (member == null || next() != ':') {
-                return null;
+        Member opening = selection.opening();
+        for (Member member = opening; ; ) {
+            int start = at;
+            Member.Lead lead = member.leadAt(bytes, start, end);
+            if (lead != null) {
+                at = start + lead.length;
+                member = lead.member;
+            } else {
+                int next = next();
+                if (next == '}') {
+                    return fields.build();
+                }
+                next = member == opening ? next : next == ',' ? next() : -1;
+                member = next == '"' ? memberAfter(member, start, selection) : null;
+                if (member == null) {
+                    return null;
+                }
             }
             Value value = value(next(), member.selection, depth);
             if (value == null) {
@@ -102,22 +120,20 @@ final class QuickJson {
             if (member.selection != null) {
                 fields.put(member.name, value);
             }
-            next = next();
-            more = next == ',';
         }
-        return next == '}' ? fields.build() : null;
     }
 
-    /** The messages of a fleet mostly have their members in one order, so a name is compared before it is read. */
-    private Selection.@Nullable Member memberAfter(Selection.Member before, Selection selection) {
+    /** Reads a name and its colon. */
+    private @Nullable Member memberAfter(Member before, int leadStart, Selection selection) {
         int start = at;
-        Selection.Member member = before.usualNext(bytes, start, end);
-        if (member != null) {
-            at = start + member.length + 1;
-        } else if (skipText() && !escaped && at - start <= LONGEST_TOKEN) {
-            member = selection.member(bytes, start, at - 1);
-            before.wasFollowedBy(member);
+        if (!skipText() || escaped || at - start > LONGEST_TOKEN) {
+            return null;
         }
+        Member member = selection.member(bytes, start, at - 1);
+        if (next() != ':' || next() < 0) {
+            return null;
+        }
+        selection.learn(before, bytes, leadStart, --at, member);
         return member;
     }
 
@@ -164,16 +180,34 @@ final class QuickJson {
         return wanted ? new Value.Text(new String(bytes, start, at - 1 - start, StandardCharsets.UTF_8)) : Value.NULL;
     }
 
-    /** Moves past the closing quote, eight bytes at a time while none is a quote, a backslash, a control or not ASCII. */
+    /** Moves past the closing quote. Most text is short and plain, and ends within two words. */
     private boolean skipText() {
         escaped = false;
+        int place = at;
+        if (place + 2 * Long.BYTES <= end) {
+            int plain = plainBytes(Words.at(bytes, place));
+            place += plain < Long.BYTES ? plain : plain + plainBytes(Words.at(bytes, place + Long.BYTES));
+            if (place < end && bytes[place] == '"') {
+                at = place + 1;
+                return true;
+            }
+        }
+        return skipAnyText();
+    }
+
+    /** How many come before the first that is a quote, a backslash, a control or not ASCII. */
+    private static int plainBytes(long word) {
+        long special =
+                ((word ^ '"' * ONES) - ONES | (word ^ '\\' * ONES) - ONES | word - ' ' * ONES | word) & HIGH_BITS;
+        return Long.numberOfTrailingZeros(special) >>> 3;
+    }
+
+    private boolean skipAnyText() {
         while (at < end) {
             if (at + Long.BYTES <= end) {
-                long word = Words.at(bytes, at);
-                long special = ((word ^ '"' * ONES) - ONES | (word ^ '\\' * ONES) - ONES | word - ' ' * ONES | word)
-                        & HIGH_BITS;
-                at += Long.numberOfTrailingZeros(special) >>> 3;
-                if (special == 0) {
+                int plain = plainBytes(Words.at(bytes, at));
+                at += plain;
+                if (plain == Long.BYTES) {
                     continue;
                 }
             }
@@ -260,23 +294,21 @@ final class QuickJson {
         return at > first;
     }
 
+    /** Eight at a time, with no branch for each, since how many there are is hard to predict. */
     private long digits(long before) {
         long number = before;
-        int place = at;
-        if (place + Long.BYTES <= end) {
-            long word = Words.at(bytes, place) ^ '0' * ONES;
-            if (((word | word + 0x76 * ONES) & HIGH_BITS) == 0) {
-                // Eight digits at once: pairs, then fours, then all.
+        for (int count = Long.BYTES; count == Long.BYTES; ) {
+            long word = (at + Long.BYTES <= end ? Words.at(bytes, at) : Words.head(bytes, at, end)) ^ '0' * ONES;
+            count = Long.numberOfTrailingZeros((word | word + 0x76 * ONES) & HIGH_BITS) >>> 3;
+            if (count > 0) {
+                // Pairs, then fours, then all.
+                word <<= Byte.SIZE * (Long.BYTES - count);
                 word = word * 10 + (word >>> 8) & 0x00FF00FF00FF00FFL;
                 word = word * 100 + (word >>> 16) & 0x0000FFFF0000FFFFL;
-                number = number * 100_000_000 + (word * 10_000 + (word >>> 32) & 0xFFFFFFFFL);
-                place += Long.BYTES;
+                number = number * TENS[count] + (word * 10_000 + (word >>> 32) & 0xFFFFFFFFL);
+                at += count;
             }
         }
-        for (int digit; place < end && (digit = bytes[place] - '0') >= 0 && digit <= 9; place++) {
-            number = number * 10 + digit;
-        }
-        at = place;
         return number;
     }
 }

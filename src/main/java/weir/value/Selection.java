@@ -6,7 +6,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a message that are worth building when it is parsed. An index selects in every item of its array. */
@@ -14,6 +13,8 @@ public final class Selection {
     public static final Selection ALL = of(List.of(Path.ROOT));
 
     private static final int RECENT_NAMES = 512;
+    private static final int MOST_LEADS = 2 * RECENT_NAMES;
+    private static final int LONGEST_LEAD = 200;
 
     private final Map<String, Selection> members = new HashMap<>();
 
@@ -27,60 +28,15 @@ public final class Selection {
     private @Nullable Member @Nullable [] recent;
 
     /** Stands before an object's first member. */
-    private final Member opening = new Member(new byte[0], 0, 0, "", null);
+    private Member opening = newOpening();
 
-    /** A name that was met. Threads may overwrite each other's guess at the next, which costs only time. */
-    static final class Member {
-        private static final int MISSES_TO_LEARN = 512;
-
-        final String name;
-
-        /** Null if it is not selected. */
-        final @Nullable Selection selection;
-
-        final int length;
-        private final long head;
-        private final long tail;
-        private final byte[] utf8;
-        private @Nullable Member next;
-
-        private Member(byte[] bytes, int from, int to, String name, @Nullable Selection selection) {
-            this.name = name;
-            this.selection = selection;
-            length = to - from;
-            head = Words.head(bytes, from, to);
-            tail = Words.tail(bytes, from, to);
-            utf8 = Arrays.copyOfRange(bytes, from, to);
-        }
-
-        private boolean isAt(byte[] bytes, int from) {
-            int to = from + length;
-            return head == Words.head(bytes, from, to)
-                    && tail == Words.tail(bytes, from, to)
-                    && (length <= 2 * Long.BYTES || Arrays.equals(utf8, 0, length, bytes, from, to));
-        }
-
-        /** The name that usually follows this one, if it stands there with its closing quote. */
-        @Nullable
-        Member usualNext(byte[] bytes, int from, int end) {
-            Member usual = next;
-            return usual != null
-                            && usual.length < end - from
-                            && bytes[from + usual.length] == '"'
-                            && usual.isAt(bytes, from)
-                    ? usual
-                    : null;
-        }
-
-        /** It seldom changes its guess, since cores that write to one place slow each other down. */
-        void wasFollowedBy(Member other) {
-            if (next == null || ThreadLocalRandom.current().nextInt(MISSES_TO_LEARN) == 0) {
-                next = other;
-            }
-        }
-    }
+    private int leads;
 
     private Selection() {}
+
+    private static Member newOpening() {
+        return new Member(new byte[0], "", null);
+    }
 
     public static Selection of(Collection<Path> paths) {
         Selection root = new Selection();
@@ -127,21 +83,26 @@ public final class Selection {
         long tail = Words.tail(bytes, from, to);
         int slot = (int) Words.mix(Words.mix(0, head), tail) & RECENT_NAMES - 1;
         Member member = table[slot];
-        if (member == null || member.length != to - from || !member.isAt(bytes, from)) {
+        if (member == null || !member.is(bytes, from, to)) {
             slot ^= member == null ? 0 : 1;
             member = table[slot];
         }
-        if (member == null || member.length != to - from || !member.isAt(bytes, from)) {
+        if (member == null || !member.is(bytes, from, to)) {
             String name = new String(bytes, from, to - from, StandardCharsets.UTF_8);
-            member = new Member(bytes, from, to, names.getOrDefault(name, name), member(name));
-            Member replaced = table[slot];
-            if (replaced != null) {
-                // Or a chain of guesses could keep any number of names alive.
-                replaced.next = null;
-            }
+            member = new Member(Arrays.copyOfRange(bytes, from, to), names.getOrDefault(name, name), member(name));
+
             table[slot] = member;
         }
         return member;
+    }
+
+    /** Those bytes lead from one member's value to the next one's. Ever new names make it start afresh, not grow. */
+    void learn(Member before, byte[] bytes, int from, int to, Member next) {
+        if (to - from <= LONGEST_LEAD && before.learn(bytes, from, to, next) && ++leads > MOST_LEADS) {
+            leads = 0;
+            recent = null;
+            opening = newOpening();
+        }
     }
 
     @Nullable
