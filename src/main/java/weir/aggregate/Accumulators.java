@@ -21,7 +21,8 @@ public final class Accumulators {
 
     private final Aggregates aggregates;
 
-    private final Summary[] summaries;
+    /** Each is null until its field has a reading. */
+    private final @Nullable Summary[] summaries;
 
     private final Accumulator[] others;
 
@@ -32,9 +33,6 @@ public final class Accumulators {
         this.aggregates = aggregates;
         Layout layout = aggregates.layout();
         summaries = new Summary[layout.summarised.length];
-        for (int at = 0; at < summaries.length; at++) {
-            summaries[at] = layout.newSummary(at);
-        }
         others = layout.others.length == 0 ? NO_OTHERS : new Accumulator[layout.others.length];
         for (int at = 0; at < others.length; at++) {
             others[at] = Accumulator.of(layout.others[at].call());
@@ -46,7 +44,7 @@ public final class Accumulators {
         for (int at = 0; at < summaries.length; at++) {
             Value value = layout.summarised[at].in(record);
             if (!value.isNull()) {
-                summaries[at].take(value);
+                summary(at).take(value);
             }
         }
         for (int at = 0; at < others.length; at++) {
@@ -57,6 +55,15 @@ public final class Accumulators {
                 others[at].add(value, record, moment);
             }
         }
+    }
+
+    private Summary summary(int place) {
+        Summary summary = summaries[place];
+        if (summary == null) {
+            summary = aggregates.layout().newSummary(place);
+            summaries[place] = summary;
+        }
+        return summary;
     }
 
     private static void addEach(Column column, EachField each, Value place, Fields record, Moment moment) {
@@ -73,7 +80,7 @@ public final class Accumulators {
     public long prefetch() {
         long sum = 0;
         for (Summary summary : summaries) {
-            sum += summary.prefetch();
+            sum += summary == null ? 0 : summary.prefetch();
         }
         return sum;
     }
@@ -111,7 +118,10 @@ public final class Accumulators {
 
     public void merge(Accumulators other) {
         for (int at = 0; at < summaries.length; at++) {
-            summaries[at].merge(other.summaries[at]);
+            Summary theirs = other.summaries[at];
+            if (theirs != null) {
+                summary(at).merge(theirs);
+            }
         }
         for (int at = 0; at < others.length; at++) {
             others[at].merge(other.others[at]);
@@ -130,9 +140,12 @@ public final class Accumulators {
             return null;
         }
         int place = aggregates.layout().places[column];
-        return place < 0
-                ? others[~place]
-                : summaries[place].as(aggregates.column(column).call().function());
+        if (place < 0) {
+            return others[~place];
+        }
+        Call call = aggregates.column(column).call();
+        Summary summary = summaries[place];
+        return summary == null ? Accumulator.of(call) : summary.as(call.function());
     }
 
     private int columns() {
@@ -200,7 +213,7 @@ public final class Accumulators {
         } else {
             Accumulator stored = Accumulator.of(aggregates.column(column).call());
             stored.read(in);
-            summaries[place].restore(stored);
+            summary(place).restore(stored);
         }
     }
 

@@ -19,6 +19,7 @@ public final class Aggregates {
     private final List<Column> columns = new ArrayList<>();
     private final Column[] byPlace;
     private final Layout layout;
+    private final boolean needOrder;
     private final List<Column> held;
     private final List<Column> judged;
 
@@ -36,6 +37,9 @@ public final class Aggregates {
         layout = new Layout(columns);
         held = fedBy(Function.Feed.HELD_VALUES);
         judged = fedBy(Function.Feed.VERDICTS);
+        needOrder = !held.isEmpty()
+                || !judged.isEmpty()
+                || columns.stream().anyMatch(column -> column.call().function() == Function.COLLECT);
         namedCounters = judged.stream().anyMatch(column -> column.call().wildcard())
                 ? null
                 : judged.stream()
@@ -111,9 +115,7 @@ public final class Aggregates {
 
     /** Whether some function needs its readings in order of time. */
     public boolean needOrder() {
-        return !held.isEmpty()
-                || !judged.isEmpty()
-                || columns.stream().anyMatch(column -> column.call().function() == Function.COLLECT);
+        return needOrder;
     }
 
     /** The record's values that some function weighs by how long they hold. */

@@ -58,9 +58,9 @@ final class Summary extends Total {
         }
     }
 
-    /** Reads it from memory. The result means nothing. */
+    /** Reads both of its ends from memory. */
     long prefetch() {
-        return count;
+        return isFinite() && otherMost == null ? count : 0;
     }
 
     void merge(Summary that) {

@@ -207,6 +207,11 @@ public final class Encoder {
         return this;
     }
 
+    /** Reads from memory the place at which it goes on. The result means nothing. */
+    public long prefetch() {
+        return size == 0 ? 0 : bytes[size - 1];
+    }
+
     public int size() {
         return size;
     }

@@ -35,6 +35,10 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
 
         K readKey(Decoder in);
 
+        default Encoder newValue(int room) {
+            return Encoder.versioned(room);
+        }
+
         void write(V item, Encoder out);
 
         V read(K key, Decoder in);
@@ -130,11 +134,13 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
         return full;
     }
 
-    /** Stores all but the last item now, and keeps only the last few. Items fetched before must be fetched again. */
-    public void putAway(int kept) {
+    /** Keeps only the last few items, and stores all but a busy last one. Items fetched before must be fetched again. */
+    public void putAway(int kept, Predicate<V> busy) {
         keepLast(kept, item -> false);
-        for (int at = 0; at < heap.size() - 1; at++) {
-            save(heap.get(at));
+        for (int at = 0; at < heap.size(); at++) {
+            if (at < heap.size() - 1 || !busy.test(heap.get(at))) {
+                save(heap.get(at));
+            }
         }
     }
 
@@ -199,7 +205,7 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
     private void save(V item) {
         Item<K> state = item;
         if (state.changed) {
-            Encoder out = Encoder.versioned(Math.max(state.storedBytes, 300) + 64);
+            Encoder out = format.newValue(Math.max(state.storedBytes, 300) + 64);
             format.write(item, out);
             format.store().put(storeKey(item.key()), out.toBytes());
             state.changed = false;
@@ -223,7 +229,7 @@ public final class Shelf<K extends Comparable<K>, V extends Shelf.Item<K>> {
         return item;
     }
 
-    private byte[] storeKey(K key) {
+    public byte[] storeKey(K key) {
         Encoder out = new Encoder().raw(prefix);
         format.writeKey(key, out);
         return out.toBytes();

@@ -7,9 +7,7 @@ import weir.aggregate.Counter;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.codec.Moments;
-import weir.codec.UnreadableState;
 import weir.counter.Verdict;
-import weir.message.Reading;
 import weir.message.Span;
 import weir.value.Fields;
 import weir.value.Moment;
@@ -72,9 +70,13 @@ final class Chunk {
         return counter;
     }
 
-    void add(Reading reading, List<String> leftOut) {
-        start(reading.moment(), reading.unquoted(), reading.span(), 0);
-        out.membersBut(reading.fields(), leftOut);
+    void add(Moment moment, int unquotedKey, @Nullable Span span, Fields fields, List<String> leftOut) {
+        start(moment, unquotedKey, span, 0);
+        out.membersBut(fields, leftOut);
+    }
+
+    long prefetch() {
+        return out.prefetch();
     }
 
     private void start(Moment moment, int unquotedKey, @Nullable Span span, int marks) {
@@ -101,10 +103,7 @@ final class Chunk {
         unquoted = 0;
     }
 
-    static void read(byte @Nullable [] stored, List<Entry> into) {
-        if (stored == null) {
-            throw new UnreadableState("part of a timeline is missing");
-        }
+    static void read(byte[] stored, List<Entry> into) {
         Decoder in = Decoder.versioned(stored);
         if (in.isCompact()) {
             readCompact(in, into);

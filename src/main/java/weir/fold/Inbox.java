@@ -8,7 +8,10 @@ import weir.codec.Budget;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.codec.Store;
-import weir.message.Reading;
+import weir.codec.UnreadableState;
+import weir.message.Span;
+import weir.value.Fields;
+import weir.value.Moment;
 
 /** Readings that wait to be sorted into a timeline. Each is stored once, in a chunk that is never rewritten. */
 final class Inbox {
@@ -36,16 +39,20 @@ final class Inbox {
     }
 
     /** Returns about how much heap that takes. */
-    long add(Reading reading, List<String> leftOut) {
+    long add(Moment moment, int unquoted, @Nullable Span span, Fields fields, List<String> leftOut) {
         long weight = unsaved == null ? FIRST_WEIGHT : 0;
         unsaved = unsaved == null ? new Chunk(FIRST_ROOM) : unsaved;
         int before = unsaved.bytes();
-        unsaved.add(reading, leftOut);
+        unsaved.add(moment, unquoted, span, fields, leftOut);
         int length = unsaved.bytes() - before;
         size++;
         unsavedSize++;
         bytes += 2L * length * Budget.HEAP_PER_STORED_BYTE;
         return weight + 2L * length;
+    }
+
+    long prefetch(int depth) {
+        return depth == 0 || unsaved == null ? size : unsaved.prefetch();
     }
 
     long weight() {
@@ -64,7 +71,11 @@ final class Inbox {
     List<Entry> takeSorted() {
         List<Entry> entries = new ArrayList<>(size);
         for (int chunk = 0; chunk < chunks; chunk++) {
-            Chunk.read(store.get(key(chunk)), entries);
+            byte[] stored = store.get(key(chunk));
+            if (stored == null) {
+                throw new UnreadableState("part of an inbox is missing");
+            }
+            Chunk.read(stored, entries);
             store.delete(key(chunk));
         }
         if (unsavedSize > 0) {

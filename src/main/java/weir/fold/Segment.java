@@ -6,17 +6,20 @@ import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.codec.Shelf;
-import weir.codec.Store;
+import weir.codec.UnreadableState;
 import weir.value.Interval;
 import weir.value.Moment;
 
 /**
  * A few hundred consecutive readings of one window: the unit in which a timeline is stored and recomputed. It keeps
  * what its readings add up to and the state in which they leave the two passes over them, so that a late reading costs
- * its own segment and only as many more as it changes. The readings are stored apart, and fetched only when needed.
+ * its own segment and only as many more as it changes. Its readings are fetched only when needed.
  */
 final class Segment extends Shelf.Item<Moment> {
     private static final byte[] NOTHING = {};
+
+    /** Readings of no more bytes are stored with the rest, since a write of their own costs more than they do. */
+    private static final int FEW_BYTES = 2048;
 
     final Moment from;
     Moment until;
@@ -30,8 +33,10 @@ final class Segment extends Shelf.Item<Moment> {
     @Nullable
     Folded folded;
 
-    private final Store store;
-    private final byte[] entriesKey;
+    private final Segments home;
+
+    /** Whether its entries have a key of their own. */
+    private boolean apart;
 
     /** Only while they are worked on. */
     private @Nullable List<Entry> entries;
@@ -56,9 +61,8 @@ final class Segment extends Shelf.Item<Moment> {
     /** @param top NaN if nothing climbed */
     record Steady(long firstTime, double growth, double top) {}
 
-    Segment(Store store, byte[] entriesKey, Moment from, Moment until) {
-        this.store = store;
-        this.entriesKey = entriesKey;
+    Segment(Segments home, Moment from, Moment until) {
+        this.home = home;
         this.from = from;
         this.until = until;
     }
@@ -70,7 +74,10 @@ final class Segment extends Shelf.Item<Moment> {
 
     @Override
     protected long weight() {
-        return super.weight() + (unsaved == null ? 0 : unsaved.length);
+        return 600
+                + reviewed.length
+                + (folded == null ? 0 : folded.before.length + folded.after.length + folded.tally.length)
+                + (unsaved == null ? 0 : unsaved.length);
     }
 
     boolean fills(Interval window) {
@@ -84,10 +91,19 @@ final class Segment extends Shelf.Item<Moment> {
     List<Entry> entries() {
         if (entries == null) {
             List<Entry> read = new ArrayList<>();
-            Chunk.read(unsaved != null ? unsaved : store.get(entriesKey), read);
+            Chunk.read(entryBytes(), read);
             entries = read;
         }
         return entries;
+    }
+
+    private byte[] entryBytes() {
+        byte[] stored =
+                unsaved != null ? unsaved : home.store().get(apart ? home.entriesKey(from) : home.shelf.storeKey(from));
+        if (stored == null) {
+            throw new UnreadableState("part of a timeline is missing");
+        }
+        return unsaved != null || apart ? stored : Decoder.versioned(stored).bytes();
     }
 
     /** Lets go of its entries as objects, and returns how many more bytes it holds for that. */
@@ -114,15 +130,24 @@ final class Segment extends Shelf.Item<Moment> {
     }
 
     void deleteEntries() {
-        store.delete(entriesKey);
+        if (apart) {
+            home.store().delete(home.entriesKey(from));
+        }
     }
 
+    /** In the compact format, which starts with its entries unless they are apart. */
     void write(Encoder out) {
         pack();
-        if (unsaved != null) {
-            store.put(entriesKey, unsaved);
-            unsaved = null;
+        apart |= unsaved != null && unsaved.length > FEW_BYTES;
+        if (apart && unsaved != null) {
+            home.store().put(home.entriesKey(from), unsaved);
         }
+        writePlain(out.bytes(apart ? NOTHING : entryBytes()));
+        unsaved = null;
+    }
+
+    /** Without its entries, which whoever reads it must have stored apart. */
+    void writePlain(Encoder out) {
         out.moment(until).count(firstTime - from.time()).count(lastTime - firstTime);
         out.bytes(reviewed).flag(folded != null);
         if (folded != null) {
@@ -134,8 +159,10 @@ final class Segment extends Shelf.Item<Moment> {
         }
     }
 
-    static Segment read(Store store, byte[] entriesKey, Moment from, Decoder in) {
-        Segment segment = new Segment(store, entriesKey, from, in.moment());
+    static Segment read(Segments home, Moment from, Decoder in) {
+        boolean apart = !in.isCompact() || in.bytes().length == 0;
+        Segment segment = new Segment(home, from, in.moment());
+        segment.apart = apart;
         segment.firstTime = from.time() + in.count();
         segment.lastTime = segment.firstTime + in.count();
         segment.reviewed = in.bytes();

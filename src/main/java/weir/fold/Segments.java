@@ -11,6 +11,7 @@ import weir.codec.Shelf;
 import weir.codec.Store;
 import weir.value.Interval;
 import weir.value.Moment;
+import weir.value.Times;
 import weir.window.Grid;
 
 /** The segments of one series: finds them, sorts readings into them, and splits those that grow large. */
@@ -21,8 +22,8 @@ final class Segments implements Shelf.Format<Moment, Segment> {
     /** So many segments have their entries as objects at most, however many one step goes through. */
     private static final int MOST_UNPACKED = 16;
 
-    /** The one that is being filled, the one that waits for stragglers, and the one that they go on from. */
-    private static final int KEPT_ON_HEAP = 3;
+    /** The one that is being filled, and the one that it goes on from. */
+    private static final int KEPT_ON_HEAP = 2;
 
     final Shelf<Moment, Segment> shelf;
     final Baselines baselines = new Baselines();
@@ -57,10 +58,14 @@ final class Segments implements Shelf.Format<Moment, Segment> {
         }
     }
 
-    /** Segments and entries fetched before must be fetched again. */
-    void pack() {
+    /**
+     * Segments and entries fetched before must be fetched again.
+     *
+     * @param closedUntil those before this time are unlikely to change again, and are stored at once
+     */
+    void pack(long closedUntil) {
         if (!unpacked.isEmpty()) {
-            shelf.putAway(KEPT_ON_HEAP);
+            shelf.putAway(KEPT_ON_HEAP, segment -> segment.until.time() > closedUntil);
             unpacked.forEach(segment -> budget.spend(segment.pack()));
             unpacked.clear();
         }
@@ -153,7 +158,7 @@ final class Segments implements Shelf.Format<Moment, Segment> {
 
     byte[] export(Segment segment) {
         Encoder out = new Encoder().moment(segment.from).bytes(Chunk.of(entries(segment)));
-        segment.write(out);
+        segment.writePlain(out);
         return out.toBytes();
     }
 
@@ -166,16 +171,16 @@ final class Segments implements Shelf.Format<Moment, Segment> {
     }
 
     void write(Encoder out) {
-        pack();
+        pack(Times.NEVER);
         shelf.write(out, KEPT_ON_HEAP, segment -> false);
         baselines.write(out);
     }
 
     private Segment create(Moment from, Moment until) {
-        return new Segment(store, entriesKey(from), from, until);
+        return new Segment(this, from, until);
     }
 
-    private byte[] entriesKey(Moment from) {
+    byte[] entriesKey(Moment from) {
         Encoder key = new Encoder().raw(entriesPrefix);
         writeKey(from, key);
         return key.toBytes();
@@ -203,13 +208,18 @@ final class Segments implements Shelf.Format<Moment, Segment> {
     }
 
     @Override
+    public Encoder newValue(int room) {
+        return Encoder.compact(room + 500);
+    }
+
+    @Override
     public void write(Segment segment, Encoder out) {
         segment.write(out);
     }
 
     @Override
     public Segment read(Moment key, Decoder in) {
-        return Segment.read(store, entriesKey(key), key, in);
+        return Segment.read(this, key, in);
     }
 
     @Override

@@ -12,6 +12,7 @@ import weir.codec.Store;
 import weir.message.Reading;
 import weir.value.Interval;
 import weir.value.Moment;
+import weir.value.Times;
 import weir.window.Rhythm;
 
 /**
@@ -28,6 +29,8 @@ public final class Timeline {
         void changed(long time);
     }
 
+    private static final int MOST_LEFT_WAITING = 64;
+
     private final Recipe recipe;
     private final Rhythm rhythm;
     private final Budget budget;
@@ -35,6 +38,7 @@ public final class Timeline {
     private final Segments segments;
     private final Reviewer reviewer;
     private final Folder folder;
+    private long closedUntil = -Times.NEVER;
 
     /** @param prefix starts the keys of this series in the store; the letters e, i and s after it are the timeline's */
     public Timeline(Recipe recipe, Rhythm rhythm, Store store, Budget budget, byte[] prefix) {
@@ -52,7 +56,13 @@ public final class Timeline {
     }
 
     public void add(Reading reading) {
-        budget.spend(inbox.add(reading, recipe.unread()));
+        budget.spend(
+                inbox.add(reading.moment(), reading.unquoted(), reading.span(), reading.fields(), recipe.unread()));
+    }
+
+    /** Reads from memory what {@link #add} needs, that many steps deep. The result means nothing. */
+    public long prefetch(int depth) {
+        return depth == 0 ? closedUntil : inbox.prefetch(depth - 1);
     }
 
     /** Whether it must be settled before it takes more. */
@@ -62,12 +72,35 @@ public final class Timeline {
 
     /** Turns the readings that settling has made objects back into bytes, before the collector has to move them. */
     public void pack() {
-        segments.pack();
+        segments.pack(closedUntil);
     }
 
     /** Brings all up to that time up to date. What is left for later is reported as changed. */
     public void settle(long until, Windows windows) {
+        settle(inbox.takeSorted(), until, windows);
+    }
+
+    /**
+     * Enough for the windows that end by that time. Where no reading tells about those before it, a few later ones stay in
+     * the inbox, so that their segment is made only once.
+     */
+    public void close(long end, long until, Windows windows) {
         List<Entry> entries = inbox.takeSorted();
+        int closed = entries.size();
+        while (!recipe.hasCounters() && closed > 0 && entries.get(closed - 1).time() >= end) {
+            closed--;
+        }
+        if (entries.size() - closed > MOST_LEFT_WAITING) {
+            closed = entries.size();
+        }
+        entries.subList(closed, entries.size())
+                .forEach(entry ->
+                        budget.spend(inbox.add(entry.moment, entry.unquoted, entry.span, entry.fields, List.of())));
+        closedUntil = end;
+        settle(entries.subList(0, closed), until, windows);
+    }
+
+    private void settle(List<Entry> entries, long until, Windows windows) {
         List<Moment> changed = new ArrayList<>();
         segments.insert(entries, recipe, rhythm.grid(), changed::add);
         changed.forEach(reviewer::markStale);

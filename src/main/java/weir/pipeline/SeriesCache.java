@@ -61,6 +61,7 @@ final class SeriesCache {
         for (int at = 0; at < found.length; at++) {
             found[at] = shortcuts[placeOf(readings.get(at).key())];
         }
+        boolean timelines = workspace.recipe().needsTimeline();
         long sum = 0;
         for (Series series : found) {
             sum += series == null ? 0 : series.key.prefetch() + series.nextDue + series.partition;
@@ -70,9 +71,16 @@ final class SeriesCache {
             sum += window == null ? 0 : window.interval.end() + window.dueAt + window.tally.covered();
             sum += series == null || series.previous == null ? 0 : series.previous.interval.end();
         }
-        for (Series series : found) {
-            Window window = series == null ? null : series.current;
-            sum += window == null ? 0 : window.tally.figures().prefetch();
+        for (int depth = 0; timelines && depth < 3; depth++) {
+            for (Series series : found) {
+                sum += series == null || series.timeline == null ? 0 : series.timeline.prefetch(depth);
+            }
+        }
+        for (int at = 0; !timelines && at < found.length; at++) {
+            Series series = found[at];
+            sum += series == null || series.current == null
+                    ? 0
+                    : series.current.tally.figures().prefetch();
         }
         prefetched = sum;
     }

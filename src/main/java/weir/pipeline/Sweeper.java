@@ -39,7 +39,15 @@ final class Sweeper {
 
     /** A record of that time has arrived: sends what lies a grace before it. */
     void movePast(Series series, long time, long now) {
-        settleTimeline(series, time, now);
+        if (series.timeline != null) {
+            long end = time < Times.NEVER
+                    ? series.rhythm
+                            .grid()
+                            .windowOf(time - series.rhythm.delay())
+                            .start()
+                    : time;
+            series.timeline.close(end, time, scheduler.windowsOf(series, now));
+        }
         List<Window> resting = new ArrayList<>(0);
         Window window = nextPending(series, null);
         for (int left = mostWindows;
