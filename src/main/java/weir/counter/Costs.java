@@ -1,5 +1,6 @@
 package weir.counter;
 
+import java.util.stream.IntStream;
 import weir.value.Times;
 
 /**
@@ -63,6 +64,11 @@ final class Costs {
     private static final double PER_BIT = 1 / Math.log(2);
     private static final double MOST_BITS = 1000;
 
+    /** What it costs that a fault has so many readings. A story asks for these all the time. */
+    private static final double[] MANY_READINGS = IntStream.range(0, 64)
+            .mapToDouble(readings -> excess(readings, 1) / 4)
+            .toArray();
+
     private Costs() {}
 
     /** A bit for each doubling of a size over what was expected. */
@@ -72,7 +78,7 @@ final class Costs {
 
     /** Faults are mostly short. */
     static double lasting(int readings, long elapsed) {
-        return excess(readings, 1) / 4
+        return (readings < MANY_READINGS.length ? MANY_READINGS[readings] : excess(readings, 1) / 4)
                 + excess((double) elapsed, (double) Times.HOUR)
                 + excess((double) elapsed, 8.0 * Times.HOUR);
     }

@@ -49,21 +49,34 @@ final class MoveCosts {
         return cost;
     }
 
-    double of(Move move, Link from, Stretch between, int index) {
-        Run level = from.run();
+    /**
+     * @param move one that leads the way in which the run lies
+     * @param least the whole way's cost to beat; a move that cannot is not worked out to the end
+     */
+    double of(Move move, Link from, Stretch between, int index, double least) {
         Run run = runs.get(index);
-        boolean falls = run.isBelow(level);
         return switch (move) {
-            case CLIMB -> falls ? Costs.IMPOSSIBLE : climb(from, between, index);
-            case WRAP -> falls && run.height() >= 0 ? wrap(from, between, index) : Costs.IMPOSSIBLE;
-            case RESTART -> falls && run.height() >= 0 ? restart(from, between, index) : Costs.IMPOSSIBLE;
-            case SWAP -> falls ? swapDown(from, between, index) : swapUp(level, between, run);
-            case RETURN -> falls ? Costs.IMPOSSIBLE : comeBack(from.footing(), between, index);
+            case CLIMB -> climb(from, between, index, least);
+            case WRAP -> run.height() >= 0 ? wrap(from, between, index) : Costs.IMPOSSIBLE;
+            case RESTART ->
+                run.height() >= 0 && from.cost() + Costs.RESTART < least
+                        ? restart(from, between, index)
+                        : Costs.IMPOSSIBLE;
+            case SWAP ->
+                from.cost() + Costs.SWAP >= least
+                        ? Costs.IMPOSSIBLE
+                        : run.isBelow(from.run()) ? swapDown(from, between, index) : swapUp(from.run(), between, run);
+            case RETURN ->
+                from.cost() + Costs.RETURN < least ? comeBack(from.footing(), between, index) : Costs.IMPOSSIBLE;
         };
     }
 
-    private double climb(Link from, Stretch between, int index) {
+    private double climb(Link from, Stretch between, int index, double least) {
         Run run = runs.get(index);
+        double passedOver = between.beforeClimb(run);
+        if (from.cost() + passedOver >= least) {
+            return Costs.IMPOSSIBLE;
+        }
         double step = Steps.size(from.run().value(), run.value());
         long since = from.run().until();
         if (from.run().count() > STANDING_STILL) {
@@ -76,7 +89,7 @@ final class MoveCosts {
             // The step is a burst with or without the fault, so the time that the fault took is no excuse for it.
             surprise = surprise(step, between.until(), index, from.shown());
         }
-        return between.beforeClimb(run) + surprise;
+        return passedOver + surprise;
     }
 
     private double wrap(Link from, Stretch between, int index) {

@@ -14,7 +14,8 @@ import weir.value.Times;
  * Stretch} between them is false.
  */
 final class Story {
-    private static final Move[] MOVES = Move.values();
+    private static final Move[] UP = {Move.CLIMB, Move.SWAP, Move.RETURN};
+    private static final Move[] DOWN = {Move.WRAP, Move.RESTART, Move.SWAP};
     private static final double NEAR_ZERO = 0.05;
     private static final int WITHIN_REACH = 4;
 
@@ -25,13 +26,15 @@ final class Story {
     private final MoveCosts costs;
 
     // For each run, the cheapest way to it, and all runs after it.
-    private final List<Link> links = new ArrayList<>();
-    private final List<Stretch> stretches = new ArrayList<>();
+    private final List<Link> links;
+    private final List<Stretch> stretches;
 
     /** There must be a run, and the runs must not change while this is in use. */
     Story(@Nullable Footing footing, long deadline, List<Run> runs, Pace known, CounterRule rule) {
         this.decided = footing == null ? null : footing.run();
         this.runs = runs;
+        links = new ArrayList<>(runs.size() + 1);
+        stretches = new ArrayList<>(runs.size() + 1);
         this.pace = known.isUnknown() ? FirstPace.guess(decided == null ? runs.get(0) : decided, runs) : known;
         this.rule = rule;
         this.costs = new MoveCosts(footing, runs, pace, rule);
@@ -40,8 +43,8 @@ final class Story {
         }
         for (int at = 0; at < runs.size(); at++) {
             Link link = cheapestTo(at);
-            for (Stretch stretch : stretches) {
-                stretch.add(runs.get(at));
+            for (int earlier = 0; earlier < stretches.size(); earlier++) {
+                stretches.get(earlier).add(runs.get(at));
             }
             add(link, Times.NEVER);
         }
@@ -114,20 +117,22 @@ final class Story {
     /** Of equal ways the nearest wins, which calls the fewest readings false. */
     private Link cheapestTo(int index) {
         double least = decided == null ? costs.asFirst(index) : Costs.IMPOSSIBLE;
+        Run run = runs.get(index);
         Link from = null;
         Move how = Move.SWAP;
         for (int at = links.size() - 1; at >= 0; at--) {
             Link link = links.get(at);
-            for (int move = 0; move < MOVES.length && link.cost() < least; move++) {
-                double cost = link.cost() + costs.of(MOVES[move], link, stretches.get(at), index);
+            Stretch between = stretches.get(at);
+            Move[] moves = run.isBelow(link.run()) ? DOWN : UP;
+            for (int move = 0; move < moves.length && link.cost() < least; move++) {
+                double cost = link.cost() + costs.of(moves[move], link, between, index, least);
                 if (cost < least) {
                     least = cost;
                     from = link;
-                    how = MOVES[move];
+                    how = moves[move];
                 }
             }
         }
-        Run run = runs.get(index);
         return from == null
                 ? Link.first(index, Footing.first(run), least)
                 : from.then(index, run, how, least, pace, rule);

@@ -18,14 +18,19 @@ public final class SharedRocksDb implements RocksDBConfigSetter {
     /** Twice the default, for about half the rewriting. */
     private static final int SORTED_RUNS = 8;
 
-    private static final Cache CACHE = new LRUCache(BUDGET);
+    /** Kept for filters and indexes, which large values passing through would otherwise push out. */
+    private static final double FILTERS_SHARE = 0.4;
+
+    private static final Cache CACHE = new LRUCache(BUDGET, -1, false, FILTERS_SHARE);
     private static final WriteBufferManager WRITE_BUFFERS =
             new WriteBufferManager(Math.max(BUDGET / 4, 32 << 20), CACHE);
 
     @Override
     public void setConfig(String store, Options options, Map<String, Object> config) {
         BlockBasedTableConfig table = (BlockBasedTableConfig) options.tableFormatConfig();
-        options.setTableFormatConfig(table.setBlockCache(CACHE).setCacheIndexAndFilterBlocks(true));
+        options.setTableFormatConfig(table.setBlockCache(CACHE)
+                .setCacheIndexAndFilterBlocks(true)
+                .setCacheIndexAndFilterBlocksWithHighPriority(true));
         options.setWriteBufferManager(WRITE_BUFFERS);
         // Most of what is written is soon replaced, so only what has reached the oldest run is worth compressing.
         options.setCompressionType(CompressionType.NO_COMPRESSION);

@@ -28,9 +28,13 @@ final class SeriesCache {
 
     private final List<Series> changed = new ArrayList<>();
 
+    /** Null if the store had series before, which only it knows of. */
+    private final @Nullable Departed departed;
+
     SeriesCache(Workspace workspace, Scatter scatter) {
         this.scatter = scatter;
         this.workspace = workspace;
+        departed = storedAfter(null) == null ? new Departed(workspace.budget()) : null;
     }
 
     @Nullable
@@ -40,7 +44,7 @@ final class SeriesCache {
             return series;
         }
         series = active.get(key);
-        if (series == null) {
+        if (series == null && (departed == null || departed.mayHold(key))) {
             byte[] stored = workspace.store().get(Keys.head(key));
             series = stored == null ? null : admit(Series.read(key, workspace, stored));
         }
@@ -157,7 +161,7 @@ final class SeriesCache {
 
     void empty() {
         flush();
-        active.values().forEach(series -> shortcuts[placeOf(series.key)] = null);
+        active.values().forEach(this::depart);
         active.clear();
         workspace.budget().reset(0);
     }
@@ -179,12 +183,19 @@ final class SeriesCache {
                 if (used > budget.limit() * 3 / 4 && !(onlyIdle && series.recentlyUsed)) {
                     used -= series.weight();
                     all.remove();
-                    shortcuts[placeOf(series.key)] = null;
+                    depart(series);
                 }
                 series.recentlyUsed = false;
             }
         }
         budget.reset(used);
+    }
+
+    private void depart(Series series) {
+        shortcuts[placeOf(series.key)] = null;
+        if (departed != null) {
+            departed.add(series.key);
+        }
     }
 
     int size() {

@@ -11,11 +11,14 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -102,13 +105,13 @@ final class Bench implements AutoCloseable {
             create(load.name());
             long bytes = 0;
             try (Producer<String, String> producer = producer(50)) {
-                for (long n = 0; n < load.messages(); n++) {
+                for (long n = 0; n < load.total(); n++) {
                     String json = load.json(n);
                     bytes += json.length();
                     producer.send(new ProducerRecord<>(load.name(), null, load.time(n), load.key(n), json));
                 }
             }
-            loaded.put(load.name(), new Input(load.name(), load.messages(), bytes));
+            loaded.put(load.name(), new Input(load.name(), load.total(), bytes));
         }
         return loaded.get(load.name());
     }
@@ -181,20 +184,32 @@ final class Bench implements AutoCloseable {
         return entrant;
     }
 
-    /** From when it runs until it has committed the whole input. */
-    Result time(Entrant entrant, Input input) throws Exception {
+    /** From when it runs until it has committed the whole input and at least those rows: by partition, or in all. */
+    Result time(Entrant entrant, Input input, long... rows) throws Exception {
         long began = System.currentTimeMillis();
-        while (committed(entrant.group, input.topic) < input.messages) {
+        while (committed(entrant.group, input.topic) < input.messages || !hasSent(entrant, rows)) {
             pause(entrant, began);
         }
         return new Result(input, (System.currentTimeMillis() - began) / 1000.0, entrant.peakMebibytes());
     }
 
-    Result timeWeir(Load load, String pipeline, String javaOptions) throws Exception {
+    Result timeWeir(Load load, String pipeline, String javaOptions, long... rows) throws Exception {
         Input input = load(load);
         try (Entrant entrant = serve(input.topic, pipeline, javaOptions)) {
-            return time(entrant, input);
+            return time(entrant, input, rows);
         }
+    }
+
+    /** A partition's offsets also count a marker for each commit, which is too few to matter. */
+    private boolean hasSent(Entrant entrant, long[] rows) throws Exception {
+        Map<TopicPartition, OffsetSpec> latest = new HashMap<>();
+        partitions(entrant.id + "-out").forEach(partition -> latest.put(partition, OffsetSpec.latest()));
+        long[] sent = new long[PARTITIONS];
+        admin.listOffsets(latest, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
+                .all()
+                .get()
+                .forEach((partition, end) -> sent[partition.partition() % Math.max(1, rows.length)] += end.offset());
+        return IntStream.range(0, rows.length).allMatch(at -> sent[at] >= rows[at]);
     }
 
     private long committed(String group, String topic) throws Exception {

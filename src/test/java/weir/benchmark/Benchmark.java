@@ -28,14 +28,14 @@ import weir.value.Json;
 /** The measurements of docs/performance.md. Run it with {@code bin/benchmark}. */
 public final class Benchmark {
     private static final int DEVICES = 10_000;
-    private static final long MESSAGES = 6_000_000;
+    private static final long MESSAGES = 12_000_000;
+    private static final long MINUTE = 60_000;
     private static final Load PLAIN = Load.plain("plain", DEVICES, MESSAGES);
     private static final String INPUT = "input: {topic: TOPIC, key: device_id, time: ts}\n";
     private static final String MINUTES = "window: {size: 1m, grace: 10s}\n";
     private static final String JOB = INPUT + MINUTES + figuresOf("");
 
     private final Bench bench;
-    private Result plain;
 
     private Benchmark(Bench bench) {
         this.bench = bench;
@@ -68,17 +68,13 @@ public final class Benchmark {
                 .collect(Collectors.joining("", "aggregates:\n", ""));
     }
 
-    private Result plain() throws Exception {
-        if (plain == null) {
-            plain = bench.timeWeir(PLAIN, JOB, "");
-            show("weir, the plain job", plain, plain);
-        }
-        return plain;
+    private Result timeJob(Load load, String javaOptions) throws Exception {
+        return bench.timeWeir(load, JOB, javaOptions, load.rows(MINUTE));
     }
 
     private static void show(String name, Result result, Result base) {
         System.out.printf(
-                "%-34s %6.1f s %5.0fk msg/s %4.0f MB/s  ratio %.2f in messages, %.2f in bytes  peak %d MiB%n",
+                "%-36s %6.1f s %5.0fk msg/s %4.0f MB/s  ratio %.2f in messages, %.2f in bytes  peak %d MiB%n",
                 name,
                 result.seconds(),
                 result.rate() / 1e3,
@@ -89,53 +85,67 @@ public final class Benchmark {
     }
 
     private void rates() throws Exception {
-        Result base = plain();
-        for (String kind : List.of("dsl", "empty")) {
-            try (Entrant peer = bench.peer(kind, base.input().topic())) {
-                show(kind, bench.time(peer, base.input()), base);
-            }
+        Result base = timeJob(PLAIN, "");
+        show("the plain job", base, base);
+        try (Entrant peer = bench.peer("dsl", base.input().topic())) {
+            show("the same in the DSL", bench.time(peer, base.input()), base);
+        }
+        try (Entrant peer = bench.peer("empty", base.input().topic())) {
+            show("an empty topology", bench.time(peer, base.input()), base);
         }
         show("merge with derive", bench.timeWeir(PLAIN, INPUT + MINUTES + """
                 merge: {fields: [temperature, humidity, pressure]}
                 derive: {dew_point: temperature - (100 - humidity) / 5}
                 aggregates: {dew_point_max: max(dew_point), temperature_avg: avg(temperature)}
-                """, ""), base);
+                """, "", PLAIN.rows(MINUTE)), base);
+        String cycles = INPUT + "window: {size: 30m}\ncycles: {field: value}\naggregates: {total: increase(value)}";
         Load meters = Load.meters(DEVICES / 10, MESSAGES);
-        show("counters with cycles", bench.timeWeir(meters, INPUT + """
-                window: {size: 30m}
-                cycles: {field: value}
-                aggregates: {total: increase(value)}
-                """, ""), base);
+        long[] halfHours = meters.rows(Load.HALF_HOUR_MILLIS);
+        show("counters with cycles", bench.timeWeir(meters, cycles, "", halfHours), base);
+        show(
+                "the same, falling back all the time",
+                bench.timeWeir(Load.jitteryMeters(DEVICES / 10, MESSAGES), cycles, "", halfHours),
+                base);
         Files.writeString(bench.folder.resolve("catalog.csv"), """
                 sensor_id,device_id,input_label,divider,multiplier,calibration_data
                 1,*,fuel,10,1,"[{""in"":0,""out"":0},{""in"":100,""out"":80},{""in"":300,""out"":400}]"
                 """);
         String sensors =
                 INPUT.replace("device_id", "[device_id, sensor_name]") + MINUTES + "sensors: {catalog: catalog.csv}";
-        show("sensors", bench.timeWeir(meters, sensors, ""), base);
+        show(
+                "sensors",
+                bench.timeWeir(
+                        meters, sensors, "", LongStream.of(meters.rows(MINUTE)).sum()),
+                base);
+        Load nested = Load.nested(DEVICES, MESSAGES / 4);
         show(
                 "1 KB nested messages",
-                bench.timeWeir(Load.nested(DEVICES, MESSAGES / 3), INPUT + MINUTES + figuresOf("uplink.decoded."), ""),
+                bench.timeWeir(nested, INPUT + MINUTES + figuresOf("uplink.decoded."), "", nested.rows(MINUTE)),
                 base);
     }
 
+    /** With 28 messages each, the million devices fill one window, as often as the few fill each of theirs. */
     private void million() throws Exception {
-        show(
-                "1 million devices, 512 MiB heap",
-                bench.timeWeir(Load.plain("million", 1_000_000, MESSAGES), JOB, "-Xmx512m"),
-                plain());
+        for (long messages : new long[] {28_000_000, 6_000_000}) {
+            Result few = timeJob(Load.plain("few" + messages, DEVICES, messages), "-Xmx512m");
+            show("%,d of 10,000 devices".formatted(messages), few, few);
+            show(
+                    "%,d of 1,000,000 devices".formatted(messages),
+                    timeJob(Load.plain("million" + messages, 1_000_000, messages), "-Xmx512m"),
+                    few);
+        }
     }
 
     private void scaling() throws Exception {
         Load tenth = Load.plain("tenth", DEVICES, MESSAGES / 10);
-        Result few = bench.timeWeir(tenth, JOB, "-Xmx256m");
-        tenTimes("messages", few, bench.timeWeir(PLAIN, JOB, "-Xmx256m"));
-        tenTimes("windows", few, bench.timeWeir(tenth, JOB.replace("1m", "6s"), "-Xmx256m"));
+        Result few = timeJob(tenth, "-Xmx256m");
+        tenTimes("messages", few, timeJob(PLAIN, "-Xmx256m"));
+        tenTimes("windows", few, bench.timeWeir(tenth, JOB.replace("1m", "6s"), "-Xmx256m", tenth.rows(MINUTE / 10)));
         String everyField = INPUT + MINUTES + "aggregates: {\"*_avg\": avg(*)}";
         tenTimes(
                 "fields",
-                bench.timeWeir(Load.wide(3, DEVICES, MESSAGES / 10), everyField, "-Xmx256m"),
-                bench.timeWeir(Load.wide(30, DEVICES, MESSAGES / 10), everyField, "-Xmx256m"));
+                bench.timeWeir(Load.wide(3, DEVICES, MESSAGES / 10), everyField, "-Xmx256m", tenth.rows(MINUTE)),
+                bench.timeWeir(Load.wide(30, DEVICES, MESSAGES / 10), everyField, "-Xmx256m", tenth.rows(MINUTE)));
     }
 
     private static void tenTimes(String what, Result few, Result many) {

@@ -5,6 +5,7 @@ import java.util.SplittableRandom;
 import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.utils.Utils;
 
 /**
  * Seeded messages, each a function of its number. Devices report in turn, each every two seconds. After them comes one
@@ -71,13 +72,15 @@ record Load(String name, int devices, long messages, LongFunction<String> fields
         return messages + devices;
     }
 
-    /** How many rows the closing messages leave due, in windows of that length. */
-    long windows(long millis) {
+    /** For each partition, how many rows the closing messages leave due in windows of that length. */
+    long[] rows(long windowMillis) {
         BitSet seen = new BitSet();
         for (long n = 0; n < messages; n++) {
-            seen.set(Math.toIntExact((time(n) - START_MILLIS) / millis * devices + n % devices));
+            seen.set(Math.toIntExact((time(n) - START_MILLIS) / windowMillis * devices + n % devices));
         }
-        return seen.cardinality();
+        long[] rows = new long[Bench.PARTITIONS];
+        seen.stream().forEach(window -> rows[Utils.toPositive(Utils.murmur2(Utils.utf8(key(window)))) % rows.length]++);
+        return rows;
     }
 
     long time(long n) {
