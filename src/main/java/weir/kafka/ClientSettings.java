@@ -11,6 +11,7 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.metrics.JmxReporter;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
@@ -31,7 +32,9 @@ public final class ClientSettings {
             // There are no global stores, but without these Streams and its assignor warn at each start.
             Map.entry("processing.exception.handler.global.enabled", true),
             Map.entry("main.consumer.processing.exception.handler.global.enabled", true),
-            Map.entry("buffered.records.per.partition", 20_000),
+            // These are bundles. A task that has other work must not let the heap fill up with its input.
+            Map.entry("buffered.records.per.partition", 20),
+            Map.entry(JmxReporter.EXCLUDE_CONFIG, SafeStreams.HIDDEN_FROM_JMX),
             Map.entry(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 5000),
             Map.entry(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 100),
             Map.entry(ConsumerConfig.RECEIVE_BUFFER_CONFIG, 1 << 20),

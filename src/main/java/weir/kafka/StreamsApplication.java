@@ -43,7 +43,7 @@ final class StreamsApplication implements AutoCloseable {
                 .anyMatch(name -> name.endsWith(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG));
         Path stateFolder = Path.of(config.getString(StreamsConfig.STATE_DIR_CONFIG));
         create(stateFolder);
-        streams = new KafkaStreams(PipelineTopology.of(parts), config, new TrackedConsumer.Supplier());
+        streams = new SafeStreams(PipelineTopology.of(parts), config);
         streams.setUncaughtExceptionHandler(cause -> {
             failure = cause;
             return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;

@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static weir.testing.Rig.eventually;
 
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import javax.management.JMException;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -23,7 +27,7 @@ class MonitoringIT {
     final Rig rig = new Rig();
 
     @Test
-    void servesWhatTheDashboardTheAlertsAndThePageName() throws IOException {
+    void servesWhatTheDashboardTheAlertsAndThePageName() throws IOException, JMException {
         Topic in = rig.topic("in", 2);
         long now = System.currentTimeMillis();
         for (long late : new long[] {0, 20, 40}) {
@@ -50,6 +54,13 @@ class MonitoringIT {
         assertThat(service.metric("weir_state_free_bytes")).isPositive();
 
         String served = service.get("/metrics").body();
+        // To read that one beside a commit crashes the process.
+        assertThat(served).contains("kafka_stream_state_block_cache_usage").doesNotContain("uncommitted_bytes");
+        MBeanServer jmx = ManagementFactory.getPlatformMBeanServer();
+        assertThat(jmx.queryNames(new ObjectName("kafka.streams:type=stream-thread-metrics,*"), null))
+                .isNotEmpty();
+        assertThat(jmx.queryNames(new ObjectName("kafka.streams:type=stream-state-metrics,*"), null))
+                .isEmpty();
         for (String file :
                 List.of("docker/monitoring/dashboard.json", "docker/monitoring/alerts.yaml", "docs/monitoring.md")) {
             List<String> named = METRIC.matcher(Files.readString(Path.of(file)))
