@@ -77,7 +77,7 @@ final class RunCommand implements Callable<Integer> {
         PipelineSettings chosen = settings.pipelineOrLast(pipeline);
         FileRun.Job job = new FileRun.Job(settings, chosen, InputFile.all(files), stream, envelope, query(chosen));
         Notes notes = new Notes(command.commandLine().getErr(), StandardStream.ERROR.isTerminal());
-        try (OutputStream rejected = openRejects(job.files());
+        try (OutputStream rejected = openRejects(job);
                 RowWriter rows = format.writer(new StandardOutput(notes), stream)) {
             Tally tally = new Tally(notes, rejected);
             try {
@@ -108,9 +108,15 @@ final class RunCommand implements Callable<Integer> {
         return QueryFile.parse(given.name(), given.text(), QueryFile.schemaOf(chosen));
     }
 
-    private OutputStream openRejects(List<InputFile> inputs) {
+    private OutputStream openRejects(FileRun.Job job) {
         List<Path> spared = new ArrayList<>(List.of(config));
-        inputs.forEach(input -> spared.add(input.path()));
+        job.files().forEach(input -> spared.add(input.path()));
+        for (PipelineSettings each : job.config().pipelines()) {
+            spared.addAll(
+                    each.sensors() == null
+                            ? List.of()
+                            : each.sensors().sources().files());
+        }
         Stream.ofNullable(query).map(Path::of).filter(Files::exists).forEach(spared::add);
         return rejects == null ? OutputStream.nullOutputStream() : RejectsFile.open(rejects, spared);
     }

@@ -135,7 +135,7 @@ final class Api {
         try (Turns.Turn turn = turns.begin(false)) {
             // It mostly waits for the broker.
             turn.standBack();
-            HttpServer.json(request, search.find(service.settings()));
+            HttpServer.json(request, search.find());
         }
     }
 

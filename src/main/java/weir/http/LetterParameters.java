@@ -2,8 +2,6 @@ package weir.http;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import weir.config.ServiceSettings;
 import weir.config.yaml.Scalars;
 import weir.kafka.RecentDeadLetters;
@@ -20,16 +18,14 @@ final class LetterParameters {
     private LetterParameters() {}
 
     static RecentDeadLetters search(Map<String, List<String>> given, ServiceSettings settings) {
-        Set<String> pipelines =
-                settings.pipelines().stream().map(PipelineSettings::name).collect(Collectors.toSet());
+        List<PipelineSettings> pipelines = settings.pipelines();
         String reason = null;
         int limit = USUAL_LIMIT;
         for (Map.Entry<String, List<String>> parameter : given.entrySet()) {
             String text = String.join(",", parameter.getValue());
             try {
                 switch (parameter.getKey()) {
-                    case "pipeline" ->
-                        pipelines = Set.of(settings.pipeline(text).name());
+                    case "pipeline" -> pipelines = List.of(settings.pipeline(text));
                     case "reason" ->
                         reason = Scalars.choice(text, Rejection.Reason.values()).label();
                     case "limit" -> limit = Scalars.integer(text, 1, HIGHEST_LIMIT);
@@ -39,6 +35,6 @@ final class LetterParameters {
                 throw new Mistake(Wording.quote(parameter.getKey()) + ": " + e.getMessage());
             }
         }
-        return new RecentDeadLetters(pipelines, reason, limit);
+        return new RecentDeadLetters(settings, pipelines, reason, limit);
     }
 }

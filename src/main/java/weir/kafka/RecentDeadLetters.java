@@ -8,8 +8,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -18,6 +18,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 import weir.config.ServiceSettings;
+import weir.pipeline.PipelineSettings;
 import weir.query.Unavailable;
 import weir.row.TimeStyle;
 import weir.value.Fields;
@@ -40,7 +41,10 @@ public final class RecentDeadLetters {
 
     private record Letter(long time, int partition, long offset, Fields shown) {}
 
-    private final Set<String> pipelines;
+    /** By pipeline. Another service may have a pipeline of the same name, whose messages are not ours to show. */
+    private final Map<String, List<String>> inputs;
+
+    private final ServiceSettings settings;
     private final @Nullable String reason;
     private final int limit;
     private final long deadline = System.nanoTime() + PATIENCE.toNanos();
@@ -59,14 +63,17 @@ public final class RecentDeadLetters {
      * @param pipelines whose letters to find; the topic may serve other services too
      * @param reason null for any
      */
-    public RecentDeadLetters(Set<String> pipelines, @Nullable String reason, int limit) {
-        this.pipelines = pipelines;
+    public RecentDeadLetters(
+            ServiceSettings settings, List<PipelineSettings> pipelines, @Nullable String reason, int limit) {
+        this.settings = settings;
+        inputs = pipelines.stream()
+                .collect(Collectors.toMap(PipelineSettings::name, pipeline -> TopicNames.inputsOf(settings, pipeline)));
         this.reason = reason;
         this.limit = limit;
     }
 
     /** @throws Unavailable if the topic cannot be read */
-    public Fields find(ServiceSettings settings) {
+    public Fields find() {
         Consumer<byte[], byte[]> consumer = new ClientSettings(settings).consumer();
         try {
             boolean complete = search(consumer, settings.deadLetters());
@@ -144,7 +151,8 @@ public final class RecentDeadLetters {
     private void consider(ConsumerRecord<byte[], byte[]> record) {
         searched++;
         bytes += Math.max(0, record.serializedKeySize()) + Math.max(0, record.serializedValueSize());
-        boolean wanted = pipelines.contains(header(record, "pipeline").text())
+        boolean wanted = inputs.getOrDefault(header(record, "pipeline").text(), List.of())
+                        .contains(header(record, "topic").text())
                 && (reason == null || reason.equals(header(record, "reason").text()));
         Letter letter = new Letter(
                 record.timestamp(), record.partition(), record.offset(), wanted ? show(record) : Fields.EMPTY);

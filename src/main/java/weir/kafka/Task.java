@@ -264,8 +264,7 @@ final class Task {
             archivist.tick(now, announced);
             metrics.progress(partition, announced, engine.activeSeries());
         }
-        metrics.workload()
-                .report(partition, input.unread(positions) + feeder.waiting(), engine.openWindows(), lateness);
+        metrics.workload().report(partition, input.unread(positions), feeder.waiting(), engine.openWindows(), lateness);
         arm();
     }
 

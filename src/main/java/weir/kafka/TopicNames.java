@@ -1,11 +1,21 @@
 package weir.kafka;
 
 import java.util.List;
+import weir.config.ServiceSettings;
+import weir.pipeline.PipelineSettings;
 
 /** The names of what one pipeline owns in a cluster. Each pipeline is a Streams application of its own. */
 public record TopicNames(String service, String pipeline) {
     static final String STATE_STORE = "state";
     static final String ARCHIVE_STORE = "archive";
+
+    /** The topics that the pipeline reads. */
+    static List<String> inputsOf(ServiceSettings service, PipelineSettings pipeline) {
+        String below = pipeline.input().pipeline();
+        return below == null
+                ? pipeline.input().topics()
+                : List.of(new TopicNames(service.applicationId(), below).rows());
+    }
 
     public String application() {
         return service + "-" + pipeline;

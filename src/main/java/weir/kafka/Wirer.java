@@ -75,9 +75,7 @@ final class Wirer {
     /** @throws Waiting while one is missing */
     Map<String, TopicDescription> inputsOf(PipelineSettings pipeline) {
         String below = pipeline.input().pipeline();
-        List<String> inputs = below == null
-                ? pipeline.input().topics()
-                : List.of(new TopicNames(service.applicationId(), below).rows());
+        List<String> inputs = TopicNames.inputsOf(service, pipeline);
         Map<String, TopicDescription> found = cluster.describe(inputs);
         for (String input : inputs) {
             if (!found.containsKey(input)) {

@@ -10,13 +10,13 @@ import java.util.function.ToLongFunction;
 
 /** How much one pipeline holds on this instance, and how much waits for it. Tasks report as they tick. */
 final class Workload {
-    private record Share(long unread, long openWindows) {}
+    private record Share(long unread, long deferred, long openWindows) {}
 
     private final Map<Integer, Share> partitions = new ConcurrentHashMap<>();
     private final Lateness lateness = new Lateness();
 
-    void report(int partition, long unread, long openWindows, Lateness sinceLast) {
-        partitions.put(partition, new Share(unread, openWindows));
+    void report(int partition, long unread, long deferred, long openWindows, Lateness sinceLast) {
+        partitions.put(partition, new Share(unread, deferred, openWindows));
         lateness.take(sinceLast);
     }
 
@@ -30,6 +30,12 @@ final class Workload {
 
     void bindTo(MeterRegistry registry, String pipeline, File state) {
         gauge(registry, pipeline, "weir.lag.messages", "Input offsets not read yet", () -> total(Share::unread));
+        gauge(
+                registry,
+                pipeline,
+                "weir.deferred.readings",
+                "Readings that are read and wait for their series' turn",
+                () -> total(Share::deferred));
         gauge(registry, pipeline, "weir.open.windows", "Windows with unsent changes", () -> total(Share::openWindows));
         gauge(registry, pipeline, "weir.state.bytes", "State on disk, with standbys", () -> sizeOf(state));
         gauge(registry, pipeline, "weir.state.free.bytes", "Room left on the state's disk", () -> roomAt(state));

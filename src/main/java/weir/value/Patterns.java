@@ -43,6 +43,10 @@ public final class Patterns {
 
     /** SQL's LIKE: % is any text, _ is one character, and a backslash makes the next character plain. */
     static Pattern like(String wildcards) {
+        if (wildcards.length() > LONGEST) {
+            throw new Mistake(
+                    Wording.quote(wildcards) + " is too long: a pattern has at most " + LONGEST + " characters");
+        }
         StringBuilder expression = new StringBuilder("(?s)^");
         int[] characters = wildcards.codePoints().toArray();
         for (int at = 0; at < characters.length; at++) {

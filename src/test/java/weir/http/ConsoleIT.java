@@ -13,11 +13,13 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 import weir.testing.LocalService;
+import weir.testing.Messages;
 import weir.testing.Rig;
 import weir.testing.Topic;
 
@@ -266,5 +268,10 @@ class ConsoleIT {
                         service.get("/api/dead-letters?limit=1", AUTHORIZED).body())
                 .contains("\"message\":\"last\"")
                 .doesNotContain("no_key", "\"searched\":302"));
+
+        ProducerRecord<String, String> foreign = new ProducerRecord<>(rig.id() + "-dead-letters", "another service's");
+        foreign.headers().add("weir.pipeline", Messages.utf8("quarters")).add("weir.topic", Messages.utf8("elsewhere"));
+        in.send(List.of(foreign));
+        assertThat(service.get("/api/dead-letters?limit=1", AUTHORIZED).body()).contains("\"message\":\"last\"");
     }
 }

@@ -48,6 +48,39 @@ class BacklogIT {
     }
 
     @Test
+    void aFleetBeyondTheHeapWaitsInTurnAndIsExactAcrossAKill() {
+        int devices = 150_000;
+        int rounds = 6;
+        Topic in = rig.topic("in", 2);
+        for (int round = 0; round < rounds; round++) {
+            int second = round;
+            in.send(IntStream.range(0, devices)
+                    .mapToObj(device -> in.record(
+                            null, device % 3 == 0 ? null : "d" + device, reading("d" + device, second, device)))
+                    .toList());
+        }
+        rig.variable("WEIR_JAVA_OPTS", "-Xmx192m");
+        WeirProcess first = rig.serve(ServiceIT.SUMS);
+        double[] most = {0};
+        eventually(() -> {
+            double waiting = first.metric("weir_deferred_readings");
+            most[0] = Math.max(most[0], waiting);
+            assertThat(waiting).as("some have waited, and are being worked off").isLessThan(most[0]);
+        });
+        first.kill();
+
+        rig.serve(ServiceIT.SUMS);
+        TopicView out = rig.view("out");
+        out.awaitMessages(devices);
+        assertThat(out.lastRows())
+                .hasSize(devices)
+                .allSatisfy(row -> assertThat(
+                                row.get("n").text() + " " + row.get("total").text())
+                        .isEqualTo(rounds + " "
+                                + rounds * Long.parseLong(row.get("id").text().substring(1))));
+    }
+
+    @Test
     void takesHugeMessagesInASmallHeapAndHarmsNothingElse() {
         Topic in = rig.topic("in", 3, Map.of("max.message.bytes", Integer.toString(32 << 20)));
         in.sendTo(0, reading("small", 1, 1));

@@ -14,4 +14,12 @@ class PatternsTest {
         assertThat(Patterns.regular("^([0-9a-f]{2}:){5}[0-9a-f]{2}$").matches("00:1b:44:11:3a:b7"))
                 .isTrue();
     }
+
+    @Test
+    void aLikePatternHasTheSameLimitOfLength() {
+        assertThat(Patterns.like("_".repeat(4000)).matches("x".repeat(4000))).isTrue();
+        assertThatThrownBy(() -> Patterns.like("_".repeat(4001)))
+                .isInstanceOf(Mistake.class)
+                .hasMessageContaining("at most 4000 characters");
+    }
 }
