@@ -11,6 +11,11 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
+      <source>bin/classes.txt</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+    <file>
       <source>${project.build.directory}/weir.jar</source>
       <fileMode>0644</fileMode>
     </file>

@@ -1,5 +1,7 @@
 package weir.aggregate;
 
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
@@ -130,6 +132,21 @@ public final class Accumulators {
             missed = missed == null ? new boolean[other.missed.length] : missed;
             for (int at = 0; at < missed.length; at++) {
                 missed[at] |= other.missed[at];
+            }
+        }
+    }
+
+    /** It has had a reading that was parsed for just those columns, and may lack what the others need. */
+    public void missAllBut(byte[] labels) {
+        IntBuffer known = ByteBuffer.wrap(labels).asIntBuffer();
+        for (int at = 0; at < columns(); at++) {
+            boolean served = false;
+            for (int other = 0; other < known.limit(); other++) {
+                served |= known.get(other) == aggregates.column(at).label();
+            }
+            if (!served) {
+                missed = missed == null ? new boolean[columns()] : missed;
+                missed[at] = true;
             }
         }
     }

@@ -1,5 +1,6 @@
 package weir.aggregate;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -73,6 +74,13 @@ public final class Aggregates {
 
     public List<Column> columns() {
         return columns;
+    }
+
+    /** Names its columns, for {@link Accumulators#missAllBut}. */
+    public byte[] labels() {
+        ByteBuffer labels = ByteBuffer.allocate(columns.size() * Integer.BYTES);
+        columns.stream().mapToInt(Column::label).sorted().forEach(labels::putInt);
+        return labels.array();
     }
 
     Layout layout() {

@@ -25,6 +25,10 @@ import weir.value.Fields;
 /** The engine that reads the files, and above it those that roll its rows up. Only the top one publishes. */
 final class Chain implements AutoCloseable {
     private static final int MOST_ENGINES = 4;
+
+    /** Each may have a few segments of wide readings as objects at once, whatever its budget. */
+    private static final long HEAP_FOR_ENGINE = 192 << 20;
+
     private static final int PREFETCHED = 256;
 
     private final List<Pipeline> pipelines;
@@ -48,7 +52,8 @@ final class Chain implements AutoCloseable {
         boolean shared = pipelines.size() == 1
                 && pace == Pace.AT_END
                 && pipelines.get(0).settings().hasWindowedRows();
-        int width = shared ? Math.min(Runtime.getRuntime().availableProcessors(), MOST_ENGINES) : 1;
+        long roomFor = Math.min(MOST_ENGINES, Runtime.getRuntime().maxMemory() / HEAP_FOR_ENGINE);
+        int width = shared ? (int) Math.max(1, Math.min(Runtime.getRuntime().availableProcessors(), roomFor)) : 1;
         int all = width * pipelines.size();
         long heap = Runtime.getRuntime().maxMemory() / 3 / all;
         for (int level = 0; level < pipelines.size(); level++) {

@@ -42,6 +42,7 @@ final class DeadLetters {
         Message origin = reading.origin();
         if (refused != null
                 && (refused.origin.offset() != origin.offset()
+                        || refused.origin.partition() != origin.partition()
                         || !refused.origin.topic().equals(origin.topic()))) {
             flush();
         }

@@ -68,7 +68,7 @@ final class Deferred {
         return readings;
     }
 
-    void add(Reading reading, int inMessage, long now, long horizon) {
+    void add(Reading reading, int inMessage, byte[] parsedFor, long now, long horizon) {
         // The hash's low bits have chosen the partition.
         int number = (Address.hashOf(reading.key()) >>> 23) % TRAYS;
         Tray tray = trays[number];
@@ -79,7 +79,11 @@ final class Deferred {
             tray.since = now;
             tray.horizon = horizon;
         }
-        Parcel parcel = tray.open == null ? new Parcel() : tray.open;
+        if (tray.open != null && !tray.open.takes(parsedFor)) {
+            putAway(number);
+            tray.open = null;
+        }
+        Parcel parcel = tray.open == null ? new Parcel(parsedFor) : tray.open;
         tray.open = parcel;
         parcel.add(reading, inMessage);
         if (parcel.bytes() >= parcelBytes) {

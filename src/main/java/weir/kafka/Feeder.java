@@ -1,5 +1,6 @@
 package weir.kafka;
 
+import java.util.Arrays;
 import java.util.List;
 import weir.message.Reading;
 import weir.message.Rejection;
@@ -15,10 +16,12 @@ final class Feeder {
     private final Deferred deferred;
     private final DeadLetters deadLetters;
 
+    private final byte[] labels;
     private boolean deferring;
     private long reached = -Times.NEVER;
 
-    Feeder(Engine engine, Deferred deferred, DeadLetters deadLetters) {
+    Feeder(Engine engine, Deferred deferred, DeadLetters deadLetters, byte[] labels) {
+        this.labels = labels;
         this.engine = engine;
         this.deferred = deferred;
         this.deadLetters = deadLetters;
@@ -44,17 +47,18 @@ final class Feeder {
      * Returns false if the reading is refused. One that waits may yet be, as one that is routed may.
      *
      * @param inMessage how many readings its message has
+     * @param parsedFor the labels of the config that parsed it
      */
-    boolean accept(Reading reading, int inMessage, long now) {
+    boolean accept(Reading reading, int inMessage, byte[] parsedFor, long now) {
         if (deferring) {
-            deferred.add(reading, inMessage, now, reached);
+            deferred.add(reading, inMessage, parsedFor, now, reached);
             return true;
         }
-        return offer(reading, inMessage, now);
+        return offer(reading, inMessage, parsedFor, now);
     }
 
-    private boolean offer(Reading reading, int inMessage, long now) {
-        Rejection rejection = engine.accept(reading, now);
+    private boolean offer(Reading reading, int inMessage, byte[] parsedFor, long now) {
+        Rejection rejection = engine.accept(reading, Arrays.equals(parsedFor, labels) ? null : parsedFor, now);
         if (rejection != null) {
             deadLetters.refuse(reading, rejection, inMessage);
         }
@@ -74,7 +78,7 @@ final class Feeder {
         }
         long began = System.nanoTime();
         while (deferred.readings() > 0 && System.nanoTime() - began < TURN_NANOS) {
-            if (deferred.takeNext((reading, inMessage) -> offer(reading, inMessage, now))) {
+            if (deferred.takeNext((reading, inMessage, parsedFor) -> offer(reading, inMessage, parsedFor, now))) {
                 engine.putAway();
             }
         }

@@ -1,6 +1,7 @@
 package weir.kafka;
 
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
@@ -30,14 +31,28 @@ final class Parcel {
 
     interface Taker {
         /** @param inMessage how many readings its message has */
-        void accept(Reading reading, int inMessage);
+        void accept(Reading reading, int inMessage, byte[] parsedFor);
     }
 
     private final Encoder out = Encoder.compact(1024);
     private final Moments moments = new Moments();
+    private final byte[] parsedFor;
     private String topic = "";
 
+    /** @param parsedFor the labels of the config that parsed all of its readings */
+    Parcel(byte[] parsedFor) {
+        this.parsedFor = parsedFor;
+    }
+
+    /** Whether it takes readings that were parsed for those. */
+    boolean takes(byte[] labels) {
+        return Arrays.equals(labels, parsedFor);
+    }
+
     void add(Reading reading, int inMessage) {
+        if (isEmpty()) {
+            out.bytes(parsedFor);
+        }
         Message origin = reading.origin();
         byte[] kafkaKey = origin.key();
         boolean otherTopic = !origin.topic().equals(topic);
@@ -97,6 +112,7 @@ final class Parcel {
     /** Returns how many readings it had. */
     static int open(byte[] stored, Taker taker) {
         Decoder in = Decoder.versioned(stored);
+        byte[] parsedFor = in.bytes();
         Moments moments = new Moments();
         String topic = "";
         int readings = 0;
@@ -114,7 +130,7 @@ final class Parcel {
             Message origin =
                     new Message(topic, at.partition(), at.offset(), at.stamp(), -1, kafkaKey, Fields.EMPTY, null);
             Fields fields = readFields(in, only, at.time());
-            taker.accept(new Reading(series, unquoted, at, span, fields, repeatsAfter, origin), inMessage);
+            taker.accept(new Reading(series, unquoted, at, span, fields, repeatsAfter, origin), inMessage, parsedFor);
         }
         return readings;
     }

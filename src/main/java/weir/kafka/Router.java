@@ -21,10 +21,14 @@ final class Router {
     private final Store store;
     private final String topic;
     private final int partition;
+    private final byte[] labels;
     private final @Nullable Encoder[] batches;
     private boolean stored;
+    private boolean labelled;
 
-    Router(Outlet outlet, Store store, Wiring wiring, int partition) {
+    /** @param labels of its config, which go with its readings as their messages' key */
+    Router(Outlet outlet, Store store, Wiring wiring, int partition, byte[] labels) {
+        this.labels = labels;
         this.outlet = outlet;
         this.store = store;
         this.partition = partition;
@@ -37,8 +41,12 @@ final class Router {
         byte[] open = store.get(TaskKeys.OUTBOX);
         if (open != null) {
             stored = true;
+            byte[] before = store.get(TaskKeys.OUTBOX_LABELS);
             for (Decoder in = Decoder.versioned(open); in.hasMore(); ) {
-                send(in.below(batches.length), in.bytes());
+                send(
+                        in.below(batches.length),
+                        before == null ? null : Decoder.versioned(before).bytes(),
+                        in.bytes());
             }
         }
     }
@@ -72,7 +80,7 @@ final class Router {
         sendAll();
         for (int target = 0; target < batches.length; target++) {
             if (target != partition) {
-                send(target, Routed.mark(partition, time));
+                send(target, null, Routed.mark(partition, time));
             }
         }
     }
@@ -81,12 +89,12 @@ final class Router {
         Encoder batch = batches[target];
         if (batch != null) {
             batches[target] = null;
-            send(target, batch.toBytes());
+            send(target, labels, batch.toBytes());
         }
     }
 
-    private void send(int target, byte[] message) {
-        Address address = new Address(topic, target, null);
+    private void send(int target, byte @Nullable [] key, byte[] message) {
+        Address address = new Address(topic, target, key);
         if (message.length <= StreamsStore.PART_BYTES) {
             outlet.send(address, message);
             return;
@@ -131,6 +139,10 @@ final class Router {
                 open.count(target).bytes(batch.toBytes());
                 any = true;
             }
+        }
+        if (any && !labelled) {
+            labelled = true;
+            store.put(TaskKeys.OUTBOX_LABELS, Encoder.versioned().bytes(labels).toBytes());
         }
         if (any) {
             store.put(TaskKeys.OUTBOX, open.toBytes());

@@ -55,6 +55,7 @@ final class Task {
     private final Wiring wiring;
     private final String routedTopic;
     private final Intake intake;
+    private final byte[] labels;
     private final boolean rollsUp;
     private final PipelineMetrics metrics;
     private final KeyValueStore<Bytes, byte[]> hook;
@@ -86,12 +87,13 @@ final class Task {
         metrics = parts.metrics();
         Pipeline pipeline = parts.pipeline();
         intake = pipeline.intake();
+        labels = pipeline.labels();
         rollsUp = pipeline.settings().input().pipeline() != null;
         hook = context.getStateStore(CommitHook.NAME);
         Store store = new StreamsStore(context.getStateStore(TopicNames.STATE_STORE));
         Outlet outlet = new Outlet(context);
         positions = new Positions(store, wiring.topicIds());
-        router = new Router(outlet, store, wiring, partition);
+        router = new Router(outlet, store, wiring, partition, labels);
         deadLetters = new DeadLetters(outlet, wiring, metrics);
         Store archive = pipeline.settings().archive() == null
                 ? null
@@ -102,7 +104,7 @@ final class Task {
         if (wiring.tasks() > 1) {
             engine.expectSeveralSources();
         }
-        feeder = new Feeder(engine, new Deferred(store, parts.heap()::share), deadLetters);
+        feeder = new Feeder(engine, new Deferred(store, parts.heap()::share), deadLetters, labels);
         input = parts.progress().apply(partition);
         progress = rollsUp ? ignored -> rowsReadBefore : input;
         marks = new long[wiring.tasks()];
@@ -122,7 +124,7 @@ final class Task {
                 continue;
             }
             if (routed) {
-                receive(one.value(), now);
+                receive(one.value(), Objects.requireNonNullElse(one.key(), labels), now);
             } else {
                 messages.add(messageOf(one, position.stamp(), intake));
             }
@@ -168,7 +170,7 @@ final class Task {
             int readings = parsed[at].readings().size();
             int counted = readings;
             for (; next < local.size() && local.get(next).origin() == messages.get(at); next++) {
-                counted -= feeder.accept(local.get(next), readings, now) ? 0 : 1;
+                counted -= feeder.accept(local.get(next), readings, labels, now) ? 0 : 1;
             }
             if (parsed[at] != NO_MESSAGE) {
                 account(messages.get(at), parsed[at], counted > 0);
@@ -195,7 +197,7 @@ final class Task {
         return NO_MESSAGE;
     }
 
-    private void receive(byte[] routed, long now) {
+    private void receive(byte[] routed, byte[] parsedFor, long now) {
         Decoder in = Decoder.versioned(routed);
         switch (Routed.read(in)) {
             case READINGS -> {
@@ -208,7 +210,7 @@ final class Task {
                 feeder.announce(readings, now);
                 int[] inMessage = counts.build().toArray();
                 for (int at = 0; at < inMessage.length; at++) {
-                    feeder.accept(readings.get(at), inMessage[at], now);
+                    feeder.accept(readings.get(at), inMessage[at], parsedFor, now);
                 }
                 deadLetters.flush();
             }
@@ -221,7 +223,7 @@ final class Task {
             case FRAGMENT -> {
                 byte[] whole = router.assemble(in);
                 if (whole != null) {
-                    receive(whole, now);
+                    receive(whole, parsedFor, now);
                 }
             }
             case BACKFILL -> {

@@ -8,6 +8,7 @@ final class TaskKeys {
     static final byte[] TRAYS = {'D'};
     static final byte[] POSITIONS = {'K'};
     static final byte[] HEARTBEAT = {'L'};
+    static final byte[] OUTBOX_LABELS = {'N'};
     static final byte[] OUTBOX = {'O'};
     static final byte[] PART_COUNTS = {'Y'};
     static final byte[] AFTER_PART_COUNTS = {'Z'};

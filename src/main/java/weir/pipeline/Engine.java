@@ -85,6 +85,11 @@ public final class Engine {
 
     /** Returns why the reading does not count, if it does not. */
     public @Nullable Rejection accept(Reading arrived, long now) {
+        return accept(arrived, null, now);
+    }
+
+    /** @param parsedFor the {@link Pipeline#labels} of the config that parsed the reading, if that was another */
+    public @Nullable Rejection accept(Reading arrived, byte @Nullable [] parsedFor, long now) {
         if (recordRows != null && !recordRows.needsState() && !clocksGoBack) {
             return recordRows.pass(arrived);
         }
@@ -103,16 +108,19 @@ public final class Engine {
             reading = series.repeatedHour.resolve(arrived);
         }
         Rejection rejection =
-                recordRows != null ? recordRows.accept(series, reading, now) : window(series, reading, now);
+                recordRows != null ? recordRows.accept(series, reading, now) : window(series, reading, parsedFor, now);
         series.rest();
         cache.keepToBudget();
         return rejection;
     }
 
-    private @Nullable Rejection window(Series series, Reading reading, long now) {
+    private @Nullable Rejection window(Series series, Reading reading, byte @Nullable [] parsedFor, long now) {
         installation.observe(reading);
         Rejection rejection = admission.admit(series, reading, now);
         Window window = series.current;
+        if (parsedFor != null && rejection == null && window != null) {
+            window.tally.figures().missAllBut(parsedFor);
+        }
         if (rejection != null || window == null || workspace.pace() == Pace.AT_END) {
             return rejection;
         }

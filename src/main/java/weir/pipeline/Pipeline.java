@@ -220,6 +220,11 @@ public final class Pipeline {
                 .value();
     }
 
+    /** Says for which aggregates its readings are parsed. */
+    public byte[] labels() {
+        return recipe.aggregates().labels();
+    }
+
     Recipe recipe() {
         return recipe;
     }

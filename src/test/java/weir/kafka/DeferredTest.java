@@ -12,6 +12,8 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import weir.codec.Encoder;
 import weir.codec.Store;
 import weir.config.ServiceSettings;
@@ -39,6 +41,7 @@ import weir.value.Value;
 /** Readings that wait for their engine give the rows that they would have given at once. */
 class DeferredTest {
     private static final int ALL = Integer.MAX_VALUE;
+    private static final byte[] LABELS = {1, 2, 3, 4};
     private static final ServiceSettings SUMS = Configs.parse("""
             input: {key: id, time: ts}
             window: {size: 1m, grace: 0s, corrections: 10s}
@@ -149,14 +152,14 @@ class DeferredTest {
                 .read(Messages.of(0, reading("A", 1, 1)), Times.NEVER)
                 .readings()
                 .get(0);
-        deferred.add(reading, 1, 100, 70);
-        deferred.add(reading, 1, 200, 170);
+        deferred.add(reading, 1, LABELS, 100, 70);
+        deferred.add(reading, 1, LABELS, 200, 170);
         assertThat(deferred.horizon(500)).isEqualTo(70);
         deferred.save();
 
         Deferred restarted = new Deferred(store, () -> 1 << 20);
         assertThat(restarted.horizon(500)).isEqualTo(-Times.NEVER);
-        assertThat(restarted.takeNext((taken, inMessage) -> {})).isTrue();
+        assertThat(restarted.takeNext((taken, inMessage, parsedFor) -> {})).isTrue();
         assertThat(restarted.horizon(500)).isEqualTo(500);
     }
 
@@ -178,6 +181,54 @@ class DeferredTest {
             assertThat(letter.key()).asString().isEqualTo("A");
             assertThat(letter.value()).asString().isEqualTo(reading("A", 2, 2.5));
         });
+    }
+
+    @Test
+    void messagesOfOneOffsetInTwoPartitionsGetALetterEach() {
+        for (String place : List.of("in/0", "in/1")) {
+            cluster.append(place, null, utf8(reading("A", place.equals("in/0") ? 1 : 61, 1)));
+        }
+        cluster.pass(Times.MINUTE);
+        cluster.tickBehind(10 * Times.SECOND);
+        cluster.defer();
+        cluster.append("in/0", null, utf8(reading("A", 2, 2)));
+        cluster.append("in/1", null, utf8(reading("A", 3, 3)));
+        cluster.read(".*", ALL);
+        readBehind();
+        assertThat(cluster.waiting()).isEqualTo(2);
+
+        workOff();
+
+        assertThat(cluster.messages("dead")).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"outbox", "routed topic", "tray"})
+    void aNewAggregateIsNullWhereAReadingWasParsedBeforeIt(String waitsIn) {
+        String id = Stream.of("A", "B", "C", "D", "E")
+                .filter(name -> HeapCluster.partitionOf(SeriesKey.of(new Value.Text(name))) == 1)
+                .findFirst()
+                .orElseThrow();
+        send(reading(id, 1, "1,\"y\":10"));
+        cluster.read("in/0", ALL);
+        if (!waitsIn.equals("outbox")) {
+            cluster.tickBehind(0);
+        }
+        if (waitsIn.equals("tray")) {
+            cluster.defer();
+            cluster.read(".*", ALL);
+        }
+        config = Configs.parse("""
+                input: {key: id, time: ts}
+                window: {size: 1m, grace: 0s}
+                aggregates: {total: sum(v), ys: sum(y)}
+                """);
+        restart();
+        send(reading(id, 2, "1,\"y\":10"));
+        send(reading(id, 61, "1,\"y\":10"));
+        cluster.pass(Times.MINUTE);
+
+        assertThat(Rows.table(cluster.lastRows(), "total ys")).containsExactly("2 null", "1 10");
     }
 
     @Test
@@ -218,15 +269,15 @@ class DeferredTest {
     void aParcelGivesBackWhatWentIn() {
         Seeds.repeat(200, random -> {
             List<Reading> readings = Stream.generate(() -> anyReading(random))
-                    .limit(random.nextInt(20))
+                    .limit(1 + random.nextInt(20))
                     .toList();
-            Parcel parcel = new Parcel();
+            Parcel parcel = new Parcel(LABELS);
             parcel.add(anyReading(random), 1);
             parcel.take();
             readings.forEach(reading -> parcel.add(reading, 1 + reading.moment().index()));
 
             List<String> opened = new ArrayList<>();
-            Parcel.open(parcel.take(), (reading, inMessage) -> opened.add(spelled(reading, inMessage)));
+            Parcel.open(parcel.take(), (reading, inMessage, parsedFor) -> opened.add(spelled(reading, inMessage)));
 
             assertThat(opened)
                     .isEqualTo(readings.stream()
