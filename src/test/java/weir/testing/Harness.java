@@ -47,6 +47,8 @@ public final class Harness {
     private long offset;
     private int taken;
 
+    private long rowsOfAllStages;
+
     /** @param yaml as for {@link Configs#parse} */
     public Harness(String yaml, Pace pace) {
         this(Configs.parse(yaml), pace, Long.MAX_VALUE / 8);
@@ -136,8 +138,8 @@ public final class Harness {
     /** Sends all that is unsent: by ending the input or, if live, by long silences in which nothing is forgotten. */
     public Harness finish() {
         if (pace == Pace.LIVE) {
-            for (int before = -1, rounds = 0; before < sent.size() || rounds < stages.size(); rounds++) {
-                before = sent.size();
+            for (long before = -1, rounds = 0; before < rowsOfAllStages || rounds < stages.size(); rounds++) {
+                before = rowsOfAllStages;
                 skip("100d").tick(now).pass("5s");
             }
         } else {
@@ -219,6 +221,7 @@ public final class Harness {
 
         @Override
         public void row(Row row, boolean withdrawn) {
+            rowsOfAllStages++;
             if (level + 1 < stages.size()) {
                 Stage above = stages.get(level + 1);
                 above.accept(above.pipeline.intake().readRow(Message.ofLine(0, offset++, null), row, withdrawn));
