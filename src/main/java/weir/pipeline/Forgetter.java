@@ -90,22 +90,41 @@ final class Forgetter {
         deleteIfInside(series, series.before(window));
         deleteIfInside(series, series.after(window));
         deleteIfInside(series, window);
+        deleteIfInside(series, series.before(window));
         if (closedGap != null) {
             Interval start = Interval.at(closedGap.start());
             deleteIfInside(series, series.windows.below(start, false));
             deleteIfInside(series, series.windows.above(Interval.at(closedGap.end()), true));
+            deleteIfInside(series, series.windows.below(start, false));
         }
     }
 
-    /** The first and last window of a forgotten stretch stay: the windows around it inherit from them or hand on to them. */
+    /**
+     * The first and last window of a forgotten stretch stay: the windows around it inherit from them or hand on to them.
+     * So does the last one with readings in the timeline, from which that goes on.
+     */
     private void deleteIfInside(Series series, @Nullable Window window) {
         if (window == null || !window.forgotten) {
             return;
         }
         Interval stretch = series.forgotten.atOrAfter(window.interval.start());
-        if (stretch != null && isInside(series.before(window), stretch) && isInside(series.after(window), stretch)) {
+        if (stretch != null
+                && isInside(series.before(window), stretch)
+                && isInside(series.after(window), stretch)
+                && !endsTimeline(series, window, stretch)) {
             delete(series, window);
         }
+    }
+
+    private static boolean endsTimeline(Series series, Window window, Interval stretch) {
+        if (series.timeline == null || window.readings == 0) {
+            return false;
+        }
+        Window later = series.after(window);
+        while (later != null && isInside(later, stretch) && later.readings == 0) {
+            later = series.after(later);
+        }
+        return !isInside(later, stretch);
     }
 
     private static boolean isInside(@Nullable Window window, Interval stretch) {

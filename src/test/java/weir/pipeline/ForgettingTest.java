@@ -24,6 +24,26 @@ class ForgettingTest {
     }
 
     @Test
+    void theLastReadingsOfAForgottenStretchOutlastTheFilledWindowsAfterThem() {
+        Live meter = new Live("""
+                hold: 25s
+                window: {size: 10s, grace: 0s, corrections: 1m, fill: true}
+                aggregates: {grown: increase(v)}
+                """, "grown");
+        meter.pass("300s");
+        for (int round = 0; round < 4; round++) {
+            int start = 50 * round;
+            meter.read(start, 100 + start).read(start + 10, 110 + start).pass("5s");
+        }
+        meter.read(250, 350).pass("3m").news();
+
+        meter.read(255, 355).pass("1m");
+
+        assertThat(meter.news()).containsExactly("250 95");
+        assertThat(meter.read(151, 251).reasons()).containsExactly("too_late");
+    }
+
+    @Test
     void correctionsStartOnlyWhenTheKeyHasMovedPast() {
         live.read(0, 1).pass("30m").read(1, 2).pass("1m");
         assertThat(live.lastRows()).containsExactly("0 1 3");
@@ -167,6 +187,21 @@ class ForgettingTest {
         steady.pass("11m").harness.flush();
         assertThat(steady.harness.store().keys()).containsExactly(Keys.ENGINE);
         assertThat(steady.harness.engine().activeSeries()).isZero();
+    }
+
+    @Test
+    void theStoreLevelsOffWithFilledWindowsBetweenReadings() {
+        Live gappy = new Live("""
+                hold: 25s
+                window: {size: 10s, corrections: 1m}
+                aggregates: {mean: time_avg(v)}
+                """, "");
+        int early = 0;
+        for (int second = 0; second <= 6000; second += 30) {
+            gappy.read(second, 1).pass("30s").harness.flush();
+            early = second == 900 ? gappy.harness.store().keys().size() : early;
+        }
+        assertThat(gappy.harness.store().keys()).hasSizeLessThanOrEqualTo(early + 2);
     }
 
     @Test

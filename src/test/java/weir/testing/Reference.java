@@ -144,8 +144,8 @@ public final class Reference {
         for (long start = first, from = first; start <= last; start += size) {
             OptionalLong drop = scenario.has(Feature.CYCLES) ? counter.drop(from, start + size) : OptionalLong.empty();
             // A fall between two readings of the cycle's first time is the one that opened it.
-drop = drop.orElse(from) > from ? drop : OptionalLong.empty();
-long until = drop.orElse(start + size);
+            drop = drop.orElse(from) > from ? drop : OptionalLong.empty();
+            long until = drop.orElse(start + size);
             Fields.Builder row = new Fields.Builder()
                     .put("id", new Value.Text(events.get(0).id()))
                     .put("window_start", Num.of(start))
