@@ -117,7 +117,8 @@ public final class Decoder {
         if (known > 0) {
             return names.get(known - 1);
         }
-        String name = text();
+        // Or each series would keep a copy, and wait for its memory at every comparison.
+        String name = text().intern();
         names.add(name);
         return name;
     }

@@ -209,7 +209,7 @@ public final class Encoder {
 
     /** Reads from memory the place at which it goes on. The result means nothing. */
     public long prefetch() {
-        return size == 0 ? 0 : bytes[size - 1];
+        return (size == 0 ? 0 : bytes[size - 1]) + (names == null ? 0 : names.prefetch());
     }
 
     public int size() {

@@ -57,6 +57,11 @@ public final class Moments {
         return (marks >> OWN_BITS & callersMark) != 0;
     }
 
+    /** Reads it from memory. The result means nothing. */
+    public long prefetch() {
+        return time + offset;
+    }
+
     public void restart() {
         time = 0;
         stamp = 0;

@@ -76,7 +76,7 @@ final class Chunk {
     }
 
     long prefetch() {
-        return out.prefetch();
+        return out.prefetch() + moments.prefetch();
     }
 
     private void start(Moment moment, int unquotedKey, @Nullable Span span, int marks) {
