@@ -45,6 +45,11 @@ public final class Benchmark {
         Locale.setDefault(Locale.ROOT);
         try (Bench bench = new Bench()) {
             Benchmark benchmark = new Benchmark(bench);
+            if (!List.of(arguments).equals(List.of("start"))) {
+                // Or the first to be timed would pay for compiling the broker, and flatter all that are compared with
+                // it.
+                benchmark.timeJob(PLAIN, "");
+            }
             for (String name :
                     arguments.length > 0 ? arguments : "rates million scaling latency disk series start".split(" ")) {
                 switch (name) {
