@@ -31,7 +31,7 @@ record Load(String name, int devices, long messages, LongFunction<String> fields
         return new Load("meters", devices, messages, n -> meter(time(n, devices) % HALF_HOUR_MILLIS * 3 / 2000));
     }
 
-    /** Counters that climb as their messages are sent, whatever times those have: by time, a third of their steps fall. */
+    /** Counters that climb as their messages are sent, whatever times those have: by time, an eighth of their steps fall. */
     static Load jitteryMeters(int devices, long messages) {
         return new Load("jittery", devices, messages, n -> meter(3 * (n / devices % 900) + noise(n) % 3));
     }
