@@ -63,8 +63,7 @@ public final class Demo {
 
     private void runIn(Path folder) throws IOException {
         ServiceSettings config = show.load(folder);
-        // Pipelines that start together would race to make it.
-        Files.createDirectory(folder.resolve("state"));
+
         notes.say("Starting a Kafka broker and the service...");
         // Recorded messages keep their timestamps, whatever those are.
         Map<String, String> lenient = Map.of("log.message.timestamp.after.max.ms", Long.toString(Long.MAX_VALUE));

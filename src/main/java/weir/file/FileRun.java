@@ -1,6 +1,5 @@
 package weir.file;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +33,7 @@ public final class FileRun {
     private final RowWriter out;
     private final Tally tally;
     private final Notes notes;
-    private final List<Pipeline> pipelines = new ArrayList<>();
+    private final List<Pipeline> pipelines;
     private final Spool waiting = new Spool();
     private final @Nullable RunQuery query;
     private boolean sorting;
@@ -45,9 +44,9 @@ public final class FileRun {
         this.tally = tally;
         this.notes = notes;
         ServiceSettings config = job.config();
-        for (PipelineSettings next = job.pipeline(); next != null; next = config.below(next)) {
-            pipelines.add(0, new Pipeline(next, config.pipelines()));
-        }
+        pipelines = config.chainTo(job.pipeline()).stream()
+                .map(settings -> new Pipeline(settings, config.pipelines()))
+                .toList();
         sorting = !job.stream();
         query = job.query() == null ? null : new RunQuery(job.query());
     }

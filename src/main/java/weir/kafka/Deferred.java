@@ -20,7 +20,7 @@ final class Deferred {
     private static final int TRAYS = 256;
 
     /** After this long, waiting readings go before new input. */
-    static final long PATIENCE = Times.MINUTE;
+    private static final long PATIENCE = Times.MINUTE;
 
     private static final int LARGEST_PARCEL = 60 << 10;
 

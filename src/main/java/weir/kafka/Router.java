@@ -42,11 +42,9 @@ final class Router {
         if (open != null) {
             stored = true;
             byte[] before = store.get(TaskKeys.OUTBOX_LABELS);
+            byte[] parsedFor = before == null ? null : Decoder.versioned(before).bytes();
             for (Decoder in = Decoder.versioned(open); in.hasMore(); ) {
-                send(
-                        in.below(batches.length),
-                        before == null ? null : Decoder.versioned(before).bytes(),
-                        in.bytes());
+                send(in.below(batches.length), parsedFor, in.bytes());
             }
         }
     }

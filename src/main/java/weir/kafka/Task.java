@@ -236,18 +236,19 @@ final class Task {
 
     void tick(long nowMillis) {
         resume();
+        long now = nowMillis * Times.MILLISECOND;
         long readBefore = progress.readBefore(positions);
         if (readBefore > marks[partition]) {
             marks[partition] = readBefore;
             router.mark(readBefore);
         }
         // Each commit writes every active series, so a backlog is worked off with fewer.
-        if (nowMillis * Times.MILLISECOND - readBefore < LIVE && nowMillis - savedAt >= LIVE_COMMIT_MILLIS) {
+        if (now - readBefore < LIVE && nowMillis - savedAt >= LIVE_COMMIT_MILLIS) {
             context.commit();
         }
         router.sendAll();
         if (partition < wiring.seriesPartitions()) {
-            long now = nowMillis * Times.MILLISECOND;
+
             long read = Arrays.stream(marks).min().orElseThrow();
             boolean waiting = feeder.catchUp(now, read, now - read < LIVE);
             long horizon = feeder.horizon();

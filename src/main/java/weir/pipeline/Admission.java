@@ -201,7 +201,7 @@ final class Admission {
             return false;
         }
         Latest changed = carried.latest().copy();
-        changed.add(merger.brought(reading.fields()), reading.moment());
+        merger.add(reading.fields(), reading.moment(), changed);
         long end = carried.cycleEnd() - 1;
         return !merger.shown(changed, end).equals(merger.shown(carried.latest(), end));
     }

@@ -221,14 +221,14 @@ public final class Engine {
             return 0;
         }
         cache.willChange(series);
+        int seen = 0;
         if (sending) {
-            int seen = sweeper.sendQuiet(series, now);
-            series.rest();
-            return seen;
+            seen = sweeper.sendQuiet(series, now);
+        } else {
+            forgetter.wake(series, timer.window(), now);
         }
-        forgetter.wake(series, timer.window(), now);
         series.rest();
-        return 0;
+        return seen;
     }
 
     /** Gives a new roll-up the rows of the windows that are kept, about that many at a time. Returns whether it has all. */

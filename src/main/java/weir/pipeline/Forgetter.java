@@ -90,6 +90,7 @@ final class Forgetter {
         deleteIfInside(series, series.before(window));
         deleteIfInside(series, series.after(window));
         deleteIfInside(series, window);
+        // The edge that has just gone may have hidden one that was kept for its readings.
         deleteIfInside(series, series.before(window));
         if (closedGap != null) {
             Interval start = Interval.at(closedGap.start());

@@ -64,7 +64,7 @@ public final class Fields implements Value {
     }
 
     public Value get(String name) {
-        int at = find(names, size, index, name);
+        int at = placeOf(name);
         return at < 0 ? NULL : values[at];
     }
 
@@ -75,7 +75,7 @@ public final class Fields implements Value {
 
     /** Whether the member is there, even as a null. */
     public boolean has(String name) {
-        return find(names, size, index, name) >= 0;
+        return placeOf(name) >= 0;
     }
 
     @Override

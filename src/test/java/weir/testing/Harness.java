@@ -62,11 +62,9 @@ public final class Harness {
     }
 
     private static List<Pipeline> pipelines(ServiceSettings settings, PipelineSettings top) {
-        List<Pipeline> chain = new ArrayList<>();
-        for (PipelineSettings next = top; next != null; next = settings.below(next)) {
-            chain.add(0, new Pipeline(next, settings.pipelines()));
-        }
-        return chain;
+        return settings.chainTo(top).stream()
+                .map(each -> new Pipeline(each, settings.pipelines()))
+                .toList();
     }
 
     private void start(List<Pipeline> chain) {
