@@ -20,7 +20,7 @@ public final class Decoder {
     private final byte[] bytes;
     private final List<String> names = new ArrayList<>();
     private int at;
-    private boolean compact;
+    private int format = Encoder.PLAIN_FORMAT;
 
     public Decoder(byte[] bytes) {
         this.bytes = bytes;
@@ -29,16 +29,28 @@ public final class Decoder {
     public static Decoder versioned(byte[] bytes) {
         Decoder in = new Decoder(bytes);
         long format = in.count();
-        if (format != Encoder.PLAIN_FORMAT && format != Encoder.COMPACT_FORMAT) {
+        if (format < Encoder.PLAIN_FORMAT || format > Encoder.EXTENDED_FORMAT) {
             throw new UnreadableState("it has format " + format + " and this release reads formats 1 to "
-                    + Encoder.COMPACT_FORMAT + "; run the release that wrote it");
+                    + Encoder.EXTENDED_FORMAT + "; run the release that wrote it");
         }
-        in.compact = format == Encoder.COMPACT_FORMAT;
+        in.format = (int) format;
+        return in;
+    }
+
+    /** For bytes that were stored inside this value, and so have its format. */
+    public Decoder nested(byte[] inner) {
+        Decoder in = new Decoder(inner);
+        in.format = format;
         return in;
     }
 
     public boolean isCompact() {
-        return compact;
+        return format >= Encoder.COMPACT_FORMAT;
+    }
+
+    /** Whether it has the fields that format 3 added. */
+    public boolean isExtended() {
+        return format >= Encoder.EXTENDED_FORMAT;
     }
 
     public boolean hasMore() {
@@ -156,7 +168,7 @@ public final class Decoder {
     }
 
     private Value value(int depth) {
-        int tag = below((compact ? Encoder.THOUSANDTHS : Encoder.FIELDS) + 1);
+        int tag = below((isCompact() ? Encoder.THOUSANDTHS : Encoder.FIELDS) + 1);
         return switch (tag) {
             case Encoder.THOUSANDTHS -> Num.of((double) signed() / 1000);
             case Encoder.REAL -> Num.of(real());

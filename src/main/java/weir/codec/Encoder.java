@@ -20,6 +20,9 @@ public final class Encoder {
 
     static final int COMPACT_FORMAT = 2;
 
+    /** Compact too. It is for values that have gained fields since format 2. */
+    public static final int EXTENDED_FORMAT = 3;
+
     static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     static final int NULL = 0;
@@ -59,7 +62,15 @@ public final class Encoder {
     }
 
     public static Encoder compact(int room) {
-        Encoder out = new Encoder(room).count(COMPACT_FORMAT);
+        return compact(room, COMPACT_FORMAT);
+    }
+
+    public static Encoder extended(int room) {
+        return compact(room, EXTENDED_FORMAT);
+    }
+
+    private static Encoder compact(int room, int format) {
+        Encoder out = new Encoder(room).count(format);
         out.compact = true;
         return out;
     }

@@ -106,7 +106,9 @@ final class Exporter {
         piece = new Encoder();
         for (int start = 0; start < bytes.length; start += PART_BYTES) {
             int end = Math.min(bytes.length, start + PART_BYTES);
-            Encoder part = Encoder.versioned().flag(end == bytes.length).bytes(Arrays.copyOfRange(bytes, start, end));
+            Encoder part = Encoder.extended(end - start + 16)
+                    .flag(end == bytes.length)
+                    .bytes(Arrays.copyOfRange(bytes, start, end));
             parts.accept(new Recomputation.Part(series.key, number++, part.toBytes()));
         }
     }

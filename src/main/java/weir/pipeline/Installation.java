@@ -198,7 +198,7 @@ final class Installation {
             boolean last = in.flag();
             piece.writeBytes(in.bytes());
             if (last) {
-                return new Decoder(piece.toByteArray());
+                return in.nested(piece.toByteArray());
             }
         }
         return null;

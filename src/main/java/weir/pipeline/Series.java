@@ -161,7 +161,7 @@ final class Series {
     }
 
     byte[] toBytes() {
-        Encoder out = Encoder.versioned(Math.max(headBytes, 400) + 64);
+        Encoder out = Encoder.extended(Math.max(headBytes, 400) + 64);
         dropCurrent();
         windows.write(out, WINDOWS_ON_HEAP, Window::isPending);
         pending.write(out);

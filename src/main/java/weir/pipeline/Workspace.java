@@ -31,6 +31,11 @@ record Workspace(Pipeline pipeline, Pace pace, Store store, Budget budget, Clock
     }
 
     @Override
+    public Encoder newValue(int room) {
+        return Encoder.extended(room);
+    }
+
+    @Override
     public void write(Window window, Encoder out) {
         window.write(out);
     }

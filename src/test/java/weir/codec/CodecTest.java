@@ -58,7 +58,7 @@ class CodecTest {
 
     @Test
     void aLaterFormatIsRefused() {
-        assertThatThrownBy(() -> Decoder.versioned(new byte[] {Encoder.COMPACT_FORMAT + 1}))
+        assertThatThrownBy(() -> Decoder.versioned(new byte[] {Encoder.EXTENDED_FORMAT + 1}))
                 .isInstanceOf(UnreadableState.class)
                 .hasMessageContaining("run the release that wrote it");
     }
