@@ -155,7 +155,7 @@ final class Api {
     }
 
     private static Value asOf(Gatherer.Gathered<?> found) {
-        return Math.abs(found.horizon()) == Times.NEVER ? Value.NULL : TimeStyle.ISO.show(found.horizon());
+        return Math.abs(found.asOf()) == Times.NEVER ? Value.NULL : TimeStyle.ISO.show(found.asOf());
     }
 
     private String pipeline(Context request) {

@@ -24,8 +24,8 @@ import weir.value.Times;
 final class Gatherer {
     static final String PATH = "/internal/part";
 
-    /** @param horizon the least of the partitions' */
-    record Gathered<P>(P part, long horizon) {}
+    /** @param asOf the least of the partitions' */
+    record Gathered<P>(P part, long asOf) {}
 
     private final Service service;
     private final Peers peers;
@@ -67,15 +67,15 @@ final class Gatherer {
                 calls.add(peers.call(address, PATH, out.toBytes()));
             });
             Gathered<P> own = readHere(question, partitions, here, turn);
-            long horizon = own.horizon;
+            long asOf = own.asOf;
             for (Peers.Call call : calls) {
                 Decoder in = Decoder.versioned(call.answer(turn.nanosLeft()));
-                horizon = Math.min(horizon, in.signed());
+                asOf = Math.min(asOf, in.signed());
                 P theirs = question.nothing().get();
                 theirs.read(in);
                 own.part.merge(theirs);
             }
-            return new Gathered<>(own.part, horizon);
+            return new Gathered<>(own.part, asOf);
         } catch (UnreadableState e) {
             throw new Unavailable("another instance's answer cannot be read; it may run another release");
         } finally {
@@ -123,7 +123,7 @@ final class Gatherer {
     }
 
     private static byte[] bytes(Gathered<? extends Part<?>> found) {
-        Encoder out = Encoder.versioned().signed(found.horizon);
+        Encoder out = Encoder.versioned().signed(found.asOf);
         found.part.write(out);
         return out.toBytes();
     }
@@ -139,13 +139,13 @@ final class Gatherer {
     private static <P extends Part<P>> Gathered<P> readHere(
             Question<P> question, Partitions partitions, List<Integer> asked, Turns.Turn turn) {
         P all = question.nothing().get();
-        long horizon = Times.NEVER;
+        long asOf = Times.NEVER;
         for (int partition : asked) {
-            Partitions.Found<P> found = partitions.read(partition, turn, question.ask());
+            Partitions.Found<P> found = partitions.read(partition, turn, question);
             all.merge(found.value());
-            horizon = Math.min(horizon, found.horizon());
+            asOf = Math.min(asOf, found.asOf());
         }
         turn.standBack();
-        return new Gathered<>(all, horizon);
+        return new Gathered<>(all, asOf);
     }
 }

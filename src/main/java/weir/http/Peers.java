@@ -2,12 +2,15 @@ package weir.http;
 
 import java.net.URI;
 import java.net.http.HttpResponse;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import weir.query.Refusal;
 import weir.query.Unavailable;
+import weir.value.Fields;
 import weir.value.Mistake;
 import weir.value.Wording;
 
@@ -18,7 +21,7 @@ final class Peers {
 
     /** One call that is under way. */
     record Call(String address, CompletableFuture<HttpResponse<byte[]>> response) {
-        /** @throws Unavailable if the instance gives no answer, or a {@link Mistake} that it found in the request */
+        /** @throws Unavailable if the instance gives no answer, or a {@link Mistake} or {@link Refusal} that it found in the request */
         byte[] answer(long nanos) {
             HttpResponse<byte[]> answer;
             try {
@@ -30,6 +33,9 @@ final class Peers {
             }
             if (answer.statusCode() == 400) {
                 throw new Mistake(Client.error(answer));
+            }
+            if (answer.statusCode() == 409) {
+                throw new Refusal(Client.error(answer), Objects.requireNonNullElse(Client.json(answer), Fields.EMPTY));
             }
             if (answer.statusCode() != 200) {
                 throw new Unavailable("the instance at " + address + " says: " + Client.error(answer));

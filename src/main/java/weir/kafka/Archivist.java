@@ -22,6 +22,8 @@ final class Archivist {
     private long serial;
     private long time = -Times.NEVER;
     private long horizon = -Times.NEVER;
+    private long readBefore;
+    private long sentBefore;
     private @Nullable Interval sent;
     private @Nullable Interval unarchived;
 
@@ -30,6 +32,8 @@ final class Archivist {
         this.run = run;
         retention = pipeline.archive() == null ? 0 : pipeline.archive().longest();
         Heartbeat last = Heartbeat.in(state);
+        readBefore = last.readBefore();
+        sentBefore = last.sentBefore();
         sent = last.sent();
         unarchived = last.unarchived();
         stores.add(state);
@@ -65,9 +69,17 @@ final class Archivist {
         }
     }
 
-    void tick(long now, long reached) {
+    /** As of the last tick, or of the last commit before this run. */
+    long readBefore() {
+        return readBefore;
+    }
+
+    /** See {@link Heartbeat} for the three times. */
+    void tick(long now, long reached, long read, long allSent) {
         time = now;
         horizon = reached;
+        readBefore = read;
+        sentBefore = allSent;
         if (archive != null) {
             archive.expire(now, retention);
         }
@@ -77,7 +89,7 @@ final class Archivist {
         if (archive != null) {
             archive.flush();
         }
-        Heartbeat beat = new Heartbeat(run, ++serial, time, horizon, sent, unarchived);
+        Heartbeat beat = new Heartbeat(run, ++serial, time, horizon, readBefore, sentBefore, sent, unarchived);
         stores.forEach(beat::putIn);
     }
 }

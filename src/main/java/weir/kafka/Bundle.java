@@ -1,13 +1,9 @@
 package weir.kafka;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.record.TimestampType;
@@ -28,20 +24,15 @@ record Bundle(List<ConsumerRecord<byte[], byte[]>> records) implements Header {
 
     private static final int MOST_BYTES = 256 << 10;
 
-    static ConsumerRecords<byte[], byte[]> bundle(ConsumerRecords<byte[], byte[]> polled) {
-        Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> bundled = new HashMap<>();
-        for (TopicPartition partition : polled.partitions()) {
-            List<ConsumerRecord<byte[], byte[]>> records = polled.records(partition);
-            List<ConsumerRecord<byte[], byte[]>> standIns = new ArrayList<>();
-            for (int start = 0, end = 0; start < records.size(); start = end) {
-                for (long bytes = 0; end < records.size() && end - start < MOST_RECORDS && bytes < MOST_BYTES; end++) {
-                    bytes += records.get(end).serializedValueSize();
-                }
-                standIns.add(new Bundle(records.subList(start, end)).standIn());
+    static List<ConsumerRecord<byte[], byte[]>> standInsFor(List<ConsumerRecord<byte[], byte[]>> records) {
+        List<ConsumerRecord<byte[], byte[]>> standIns = new ArrayList<>();
+        for (int start = 0, end = 0; start < records.size(); start = end) {
+            for (long bytes = 0; end < records.size() && end - start < MOST_RECORDS && bytes < MOST_BYTES; end++) {
+                bytes += records.get(end).serializedValueSize();
             }
-            bundled.put(partition, standIns);
+            standIns.add(new Bundle(records.subList(start, end)).standIn());
         }
-        return new ConsumerRecords<>(bundled, polled.nextOffsets());
+        return standIns;
     }
 
     private ConsumerRecord<byte[], byte[]> standIn() {

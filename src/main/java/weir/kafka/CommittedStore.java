@@ -17,15 +17,16 @@ import weir.query.Unavailable;
 /** What one task has committed to one of its stores, for reading on another thread. */
 final class CommittedStore implements Store {
     private final int partition;
-    private final Pacer pacer;
-    private final ReadOnlyKeyValueStore<Bytes, byte[]> store;
+
+    private final StoreReader reader;
 
     CommittedStore(KafkaStreams streams, String name, int partition, Pacer pacer) {
         this.partition = partition;
-        this.pacer = pacer;
-        store = read(() -> streams.store(
+
+        ReadOnlyKeyValueStore<Bytes, byte[]> store = read(() -> streams.store(
                 StoreQueryParameters.fromNameAndType(name, QueryableStoreTypes.<Bytes, byte[]>keyValueStore())
                         .withPartition(partition)));
+        reader = new StoreReader(store, pacer::step);
     }
 
     static Unavailable moving(int partition) {
@@ -33,10 +34,9 @@ final class CommittedStore implements Store {
     }
 
     /** Streams has several ways of saying that a store is not, or no longer, open here. */
-    private <T> T read(Supplier<T> reader) {
-        pacer.step();
+    private <T> T read(Supplier<T> reading) {
         try {
-            return reader.get();
+            return reading.get();
         } catch (KafkaException | IllegalStateException | ConcurrentModificationException e) {
             throw moving(partition);
         }
@@ -44,18 +44,17 @@ final class CommittedStore implements Store {
 
     @Override
     public byte @Nullable [] get(byte[] key) {
-        return read(() -> Optional.ofNullable(StoreReader.get(store, key))).orElse(null);
+        return read(() -> Optional.ofNullable(reader.get(key))).orElse(null);
     }
 
     @Override
     public List<Entry> first(byte[] from, byte[] to, int limit) {
-        return read(() -> StoreReader.first(store, from, to, limit));
+        return read(() -> reader.first(from, to, limit));
     }
 
     @Override
     public @Nullable Entry last(byte[] from, byte[] to) {
-        return read(() -> Optional.ofNullable(StoreReader.last(store, from, to)))
-                .orElse(null);
+        return read(() -> Optional.ofNullable(reader.last(from, to))).orElse(null);
     }
 
     @Override

@@ -71,6 +71,13 @@ final class DeadLetters {
         send(message, message.value(), rejection, partial);
     }
 
+    /** One letter for all of it, without a key and with nothing in it. */
+    void lost(Discontinuity gap) {
+        Message place = new Message(
+                gap.partition().topic(), gap.partition().partition(), gap.from(), 0, -1, null, Fields.EMPTY, null);
+        send(place, new byte[0], new Rejection(Rejection.Reason.LOST, gap.detail()), false);
+    }
+
     private void send(Message message, byte @Nullable [] value, Rejection rejection, boolean partial) {
         metrics.rejected(rejection, message);
         String detail = rejection.detail();

@@ -1,73 +1,54 @@
 package weir.kafka;
 
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
-import weir.value.Times;
 
-/** The ends of a pipeline's input partitions, as last seen by the thread that watches them. */
+/**
+ * The ends of the partitions that a pipeline reads, as last seen by the thread that watches them. They are high
+ * watermarks: what lies behind a producer's open transaction has reached Kafka, and cannot be read yet.
+ */
 final class EndOffsets {
+    private static final int SAMPLES_KEPT = 16;
+
     /** @param time just before the ends were asked for */
     record Sample(long time, Map<TopicPartition, Long> ends) {}
 
-    private volatile @Nullable Sample latest;
+    /** The newest first. */
+    private volatile List<Sample> recent = List.of();
+
+    static Map<TopicPartition, Long> highWatermarks(Cluster cluster, Collection<TopicPartition> partitions) {
+        Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
+        partitions.forEach(partition -> asked.put(partition, OffsetSpec.latest()));
+        Map<TopicPartition, Long> ends = new HashMap<>();
+        Cluster.await(cluster.admin().listOffsets(asked).all())
+                .forEach((partition, end) -> ends.put(partition, end.offset()));
+        return ends;
+    }
 
     void publish(Sample sample) {
-        latest = sample;
+        recent = Stream.concat(Stream.of(sample), recent.stream())
+                .limit(SAMPLES_KEPT)
+                .toList();
     }
 
     @Nullable
     Sample latest() {
-        return latest;
+        List<Sample> samples = recent;
+        return samples.isEmpty() ? null : samples.get(0);
     }
 
-    /** To be called on the task's thread as the task starts. */
-    InputProgress progressOf(List<String> topics, int partition) {
-        List<TopicPartition> inputs = topics.stream()
-                .map(topic -> new TopicPartition(topic, partition))
-                .toList();
-        TrackedConsumer consumer = TrackedConsumer.ofThisThread();
-        inputs.forEach(consumer::forgetDeliveries);
-        return new InputProgress() {
-            /** Kept until it is reached: under load the latest sample would stay ahead for ever. */
-            private @Nullable Sample awaited;
-
-            private long readBefore = -Times.NEVER;
-
-            @Override
-            public long readBefore(Positions positions) {
-                for (Sample sample = awaited == null ? latest : awaited;
-                        sample != null && sample.time > readBefore;
-                        sample = latest) {
-                    if (!hasReached(sample, positions)) {
-                        awaited = sample;
-                        break;
-                    }
-                    awaited = null;
-                    readBefore = sample.time;
-                }
-                return readBefore;
-            }
-
-            @Override
-            public long unread(Positions positions) {
-                Sample sample = latest;
-                long unread = 0;
-                for (TopicPartition input : inputs) {
-                    long end = sample == null ? 0 : sample.ends.getOrDefault(input, 0L);
-                    long last = positions.of(input.topic()).offset();
-                    unread += consumer.hasReached(input, last, end) ? 0 : end - last - 1;
-                }
-                return unread;
-            }
-
-            private boolean hasReached(Sample sample, Positions positions) {
-                return inputs.stream()
-                        .allMatch(input -> !sample.ends.containsKey(input)
-                                || consumer.hasReached(
-                                        input, positions.of(input.topic()).offset(), sample.ends.get(input)));
-            }
-        };
+    /** The latest time at which the record is known not to have been there yet. */
+    OptionalLong appendedAfter(TopicPartition partition, long offset) {
+        return recent.stream()
+                .filter(sample -> sample.ends.getOrDefault(partition, Long.MAX_VALUE) <= offset)
+                .mapToLong(Sample::time)
+                .findFirst();
     }
 }

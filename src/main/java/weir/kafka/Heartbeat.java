@@ -16,6 +16,8 @@ import weir.value.Times;
  * @param serial rises with each commit of that run
  * @param time of the task's last tick
  * @param horizon all that reached Kafka before this time has been read, and what that made due has been sent
+ * @param readBefore no later than the horizon: the state has every reading that reached the first pipeline's input before it
+ * @param sentBefore no later than that: so have the rows that were sent, but for windows that had yet to end
  * @param sent holds the start of every row ever sent; null before the first
  * @param unarchived the same for the rows that no archive has been told of
  */
@@ -24,9 +26,12 @@ record Heartbeat(
         long serial,
         long time,
         long horizon,
+        long readBefore,
+        long sentBefore,
         @Nullable Interval sent,
         @Nullable Interval unarchived) {
-    private static final Heartbeat NONE = new Heartbeat(0, 0, -Times.NEVER, -Times.NEVER, null, null);
+    private static final Heartbeat NONE =
+            new Heartbeat(0, 0, -Times.NEVER, -Times.NEVER, -Times.NEVER, -Times.NEVER, null, null);
 
     static Heartbeat in(Store store) {
         byte[] stored = store.get(TaskKeys.HEARTBEAT);
@@ -34,7 +39,13 @@ record Heartbeat(
             return NONE;
         }
         Decoder in = Decoder.versioned(stored);
-        return new Heartbeat(in.fixed(), in.count(), in.signed(), in.signed(), starts(in), starts(in));
+        long run = in.fixed();
+        long serial = in.count();
+        long time = in.signed();
+        long horizon = in.signed();
+        long readBefore = in.isExtended() ? in.signed() : horizon;
+        long sentBefore = in.isExtended() ? in.signed() : horizon;
+        return new Heartbeat(run, serial, time, horizon, readBefore, sentBefore, starts(in), starts(in));
     }
 
     private static @Nullable Interval starts(Decoder in) {
@@ -42,7 +53,8 @@ record Heartbeat(
     }
 
     void putIn(Store store) {
-        Encoder out = Encoder.versioned().fixed(run).count(serial).signed(time).signed(horizon);
+        Encoder out = Encoder.extended(96).fixed(run).count(serial).signed(time);
+        out.signed(horizon).signed(readBefore).signed(sentBefore);
         for (Interval starts : Arrays.asList(sent, unarchived)) {
             out.flag(starts != null);
             if (starts != null) {

@@ -4,7 +4,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -12,6 +11,8 @@ import org.apache.kafka.streams.StreamsMetadata;
 import weir.codec.Store;
 import weir.codec.UnreadableState;
 import weir.pipeline.StateView;
+import weir.query.Part;
+import weir.query.Question;
 import weir.query.Shard;
 import weir.query.Unavailable;
 import weir.query.archive.ArchiveReader;
@@ -23,8 +24,8 @@ public final class Partitions {
     /** How long a reader waits for a task's next commit. */
     private static final long PATIENCE = 2 * Times.SECOND;
 
-    /** @param horizon all that reached Kafka before this time had been read */
-    public record Found<T>(T value, long horizon) {}
+    /** @param asOf see {@link Question#asOf} */
+    public record Found<T>(T value, long asOf) {}
 
     private final StreamsApplication application;
     private final Wiring wiring;
@@ -85,21 +86,26 @@ public final class Partitions {
     }
 
     /** @throws Unavailable unless the partition is here, and stays here, with stores that are whole and current */
-    public <T> Found<T> read(int partition, Pacer pacer, Function<Shard, T> reader) {
+    public <T extends Part<T>> Found<T> read(int partition, Pacer pacer, Question<T> question) {
         Long run = application.runOf(partition);
         if (run == null) {
             throw CommittedStore.moving(partition);
         }
         try {
             Local shard = new Local(partition, run, pacer);
-            T value = reader.apply(shard);
+            long asOf = question.asOf(shard);
+            T value = question.ask().apply(shard);
             if (!run.equals(application.runOf(partition))) {
                 throw CommittedStore.moving(partition);
             }
-            return new Found<>(value, shard.beat.horizon());
+            return new Found<>(value, asOf);
         } catch (UnreadableState e) {
             throw new Unavailable("partition " + partition + ": " + e.getMessage());
         }
+    }
+
+    CommittedStore stateStore(int partition, Pacer pacer) {
+        return new CommittedStore(application.streams(), TopicNames.STATE_STORE, partition, pacer);
     }
 
     private static long now() {
@@ -117,7 +123,7 @@ public final class Partitions {
             this.partition = partition;
             this.run = run;
             this.pacer = pacer;
-            state = new CommittedStore(application.streams(), TopicNames.STATE_STORE, partition, pacer);
+            state = stateStore(partition, pacer);
             beat = await(
                     state,
                     found -> now() - found.time() <= application.lease(),
@@ -146,6 +152,16 @@ public final class Partitions {
             Store archive = new CommittedStore(application.streams(), TopicNames.ARCHIVE_STORE, partition, pacer);
             await(archive, found -> found.serial() >= serial, "has not finished a commit");
             return new ArchiveReader(archive);
+        }
+
+        @Override
+        public long readBefore() {
+            return beat.readBefore();
+        }
+
+        @Override
+        public long sentBefore() {
+            return beat.sentBefore();
         }
 
         @Override

@@ -61,7 +61,14 @@ final class PipelineMetrics {
         rejections[reason].increment();
         long now = System.currentTimeMillis();
         long last = loggedAt.get(reason);
-        if (now - last >= LOG_EVERY_MILLIS && loggedAt.compareAndSet(reason, last, now)) {
+        if (rejection.reason() == Rejection.Reason.LOST) {
+            LOG.warn(
+                    "{}: input is lost in {} partition {}: {}",
+                    pipeline,
+                    message.topic(),
+                    message.partition(),
+                    rejection.detail());
+        } else if (now - last >= LOG_EVERY_MILLIS && loggedAt.compareAndSet(reason, last, now)) {
             LOG.warn(
                     "{}: {} at {} partition {} offset {}: {} (logged once a minute; the dead letters have all)",
                     pipeline,

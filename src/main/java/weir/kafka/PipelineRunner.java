@@ -5,7 +5,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -75,7 +74,11 @@ final class PipelineRunner implements Runnable {
         Pipeline pipeline = new Pipeline(settings, shared.service.pipelines(), wiring.rowBytes(), catalog);
         EndOffsets ends = new EndOffsets();
         PipelineTopology.Parts parts = new PipelineTopology.Parts(
-                pipeline, wiring, metrics, shared.heap, partition -> ends.progressOf(wiring.inputs(), partition));
+                pipeline,
+                wiring,
+                metrics,
+                shared.heap,
+                partition -> new ConsumerProgress(shared.cluster, shared.clients, wiring, ends, partition));
         try (StreamsApplication started = new StreamsApplication(parts, shared.clients.streams(wiring))) {
             application = started;
             watch(started, ends, pipeline.intake());
@@ -109,7 +112,7 @@ final class PipelineRunner implements Runnable {
                     describeAt = now + DESCRIBE_MILLIS;
                 }
                 ends.publish(new EndOffsets.Sample(
-                        now * Times.MILLISECOND, shared.cluster.offsets(inputs, OffsetSpec.latest())));
+                        now * Times.MILLISECOND, EndOffsets.highWatermarks(shared.cluster, inputs)));
                 if (now >= purgeAt) {
                     purgeAt = now + PURGE_MILLIS;
                     intake.unseenFields().warnings().stream()

@@ -11,6 +11,7 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.AutoOffsetReset;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
@@ -51,14 +52,18 @@ final class PipelineTopology {
     @SuppressWarnings("removal")
     static Topology of(Parts parts) {
         Map<Integer, Runnable> beforeCommit = new ConcurrentHashMap<>();
+        boolean rollsUp = parts.pipeline.settings().input().pipeline() != null;
         Topology topology = new Topology()
                 // Streams would drop a record without a timestamp.
                 .addSource(
+                        rollsUp ? AutoOffsetReset.earliest() : null,
                         (record, partitionTime) -> Math.max(0, record.timestamp()),
                         "input",
                         parts.wiring.inputs().toArray(String[]::new))
                 // A task takes the record with the lowest time first, and routed readings have waited once already.
+                // A source with a reset of its own also makes the consumer report offsets that are out of range.
                 .addSource(
+                        AutoOffsetReset.earliest(),
                         (record, partitionTime) -> 0,
                         "routed",
                         parts.wiring.names().routed())

@@ -7,14 +7,16 @@ import weir.codec.Encoder;
 enum Routed {
     /** Readings, each followed by how many its message had, to the end. */
     READINGS,
-    /** A sender's partition and a wall time: it has passed on all that reached its input before then. */
+    /** A {@link Mark}. */
     MARK,
     /** A sender's partition, an index, whether it is the last, and that part of a message too large for one record. */
     FRAGMENT,
     /** A row for a roll-up. */
     ROW,
     /** A step of a backfill. */
-    BACKFILL;
+    BACKFILL,
+    /** The latest that is known about some lost input. */
+    LOSS;
 
     private static final Routed[] KINDS = values();
 
@@ -24,9 +26,5 @@ enum Routed {
 
     static Routed read(Decoder in) {
         return KINDS[in.below(KINDS.length)];
-    }
-
-    static byte[] mark(int sender, long time) {
-        return MARK.start().count(sender).signed(time).toBytes();
     }
 }

@@ -73,12 +73,12 @@ final class Router {
         }
     }
 
-    /** Tells the other partitions that all which reached this one before the time is on its way to them. */
-    void mark(long time) {
+    /** The message follows all readings so far. */
+    void tellOthers(byte[] message) {
         sendAll();
         for (int target = 0; target < batches.length; target++) {
             if (target != partition) {
-                send(target, null, Routed.mark(partition, time));
+                send(target, null, message);
             }
         }
     }

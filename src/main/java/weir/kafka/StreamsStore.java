@@ -22,12 +22,13 @@ final class StreamsStore implements Store {
     private static final byte[] IN_PARTS = {0};
 
     private final KeyValueStore<Bytes, byte[]> store;
+    private final StoreReader reader;
     private final Map<Bytes, Integer> partCounts = new HashMap<>();
 
     StreamsStore(KeyValueStore<Bytes, byte[]> store) {
         this.store = store;
-        for (Entry entry :
-                StoreReader.first(store, TaskKeys.PART_COUNTS, TaskKeys.AFTER_PART_COUNTS, Integer.MAX_VALUE)) {
+        reader = new StoreReader(store, () -> {});
+        for (Entry entry : reader.first(TaskKeys.PART_COUNTS, TaskKeys.AFTER_PART_COUNTS, Integer.MAX_VALUE)) {
             byte[] key = Arrays.copyOfRange(entry.key(), 1, entry.key().length);
             partCounts.put(Bytes.wrap(key), Decoder.versioned(entry.value()).below(Integer.MAX_VALUE));
         }
@@ -35,7 +36,7 @@ final class StreamsStore implements Store {
 
     @Override
     public byte @Nullable [] get(byte[] key) {
-        return StoreReader.get(store, key);
+        return reader.get(key);
     }
 
     @Override
@@ -75,12 +76,12 @@ final class StreamsStore implements Store {
 
     @Override
     public List<Entry> first(byte[] from, byte[] to, int limit) {
-        return StoreReader.first(store, from, to, limit);
+        return reader.first(from, to, limit);
     }
 
     @Override
     public @Nullable Entry last(byte[] from, byte[] to) {
-        return StoreReader.last(store, from, to);
+        return reader.last(from, to);
     }
 
     static boolean isInParts(byte[] value) {

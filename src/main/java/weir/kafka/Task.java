@@ -5,7 +5,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -24,6 +26,7 @@ import weir.message.Reading;
 import weir.pipeline.BackfillReport;
 import weir.pipeline.Engine;
 import weir.pipeline.Intake;
+import weir.pipeline.Loss;
 import weir.pipeline.Pace;
 import weir.pipeline.Pipeline;
 import weir.value.Fields;
@@ -67,14 +70,20 @@ final class Task {
     private final Engine engine;
     private final Feeder feeder;
     private final InputProgress input;
-    private final InputProgress progress;
+    private final LostInput lostInput;
     private final Lateness lateness = new Lateness();
 
-    /** For each task, the time before which all of its input is here. */
-    private final long[] marks;
+    /** Every task of this pipeline, by partition. */
+    private final Sender[] senders;
 
-    private long rowsReadBefore = -Times.NEVER;
+    /** For a roll-up, the task whose rows it reads. */
+    private final Sender below = new Sender();
+
     private long announced = -Times.NEVER;
+
+    /** The same, as of the last tick at which no series had rows left for a later one. */
+    private long drained = -Times.NEVER;
+
     private boolean resumed;
     private boolean armed;
     private long savedAt;
@@ -106,30 +115,34 @@ final class Task {
         }
         feeder = new Feeder(engine, new Deferred(store, parts.heap()::share), deadLetters, labels);
         input = parts.progress().apply(partition);
-        progress = rollsUp ? ignored -> rowsReadBefore : input;
-        marks = new long[wiring.tasks()];
-        Arrays.fill(marks, -Times.NEVER);
+        input.start(positions);
+        lostInput = new LostInput(store, router, deadLetters);
+        senders = Stream.generate(Sender::new).limit(wiring.tasks()).toArray(Sender[]::new);
+        engine.inputCompleteBefore(archivist.readBefore());
     }
 
     void process(Record<byte @Nullable [], byte @Nullable []> record) {
         resume();
         RecordMetadata place = context.recordMetadata().orElseThrow();
         long now = context.currentSystemTimeMs() * Times.MILLISECOND;
-        Positions.Position position = positions.of(place.topic());
+        Position position = positions.of(place.topic());
         boolean routed = place.topic().equals(routedTopic);
         List<ConsumerRecord<byte[], byte[]>> records = Bundle.recordsOf(record, place);
+        if (records.get(0).offset() <= position.offset()) {
+            return;
+        }
         List<Message> messages = new ArrayList<>(records.size());
+        long stamp = position.stamp();
         for (ConsumerRecord<byte[], byte[]> one : records) {
-            if (!position.advance(one.offset(), one.timestamp())) {
-                continue;
-            }
+            stamp = Math.max(stamp, one.timestamp());
             if (routed) {
-                receive(one.value(), Objects.requireNonNullElse(one.key(), labels), now);
+                receive(one.value(), Objects.requireNonNullElse(one.key(), labels), one.offset(), now);
             } else {
-                messages.add(messageOf(one, position.stamp(), intake));
+                messages.add(messageOf(one, stamp, intake));
             }
         }
-        read(messages, now);
+        positions.set(place.topic(), position.after(records, stamp));
+        read(messages, lostInput.timesOf(place.topic()), now);
         arm();
     }
 
@@ -147,14 +160,15 @@ final class Task {
     }
 
     /** Parses them all first, so that the state of the series that are here can be fetched in one go. */
-    private void read(List<Message> messages, long now) {
+    private void read(List<Message> messages, ReadingTimes times, long now) {
         Parsed[] parsed = new Parsed[messages.size()];
         List<Reading> local = new ArrayList<>(parsed.length);
         for (int at = 0; at < parsed.length; at++) {
-            parsed[at] = rollsUp ? readRow(messages.get(at)) : intake.read(messages.get(at), now);
+            parsed[at] = rollsUp ? readRow(messages.get(at), now) : intake.read(messages.get(at), now);
             List<Reading> readings = parsed[at].readings();
             for (int index = 0; index < readings.size(); index++) {
                 lateness.add(readings.get(index), messages.get(at).timestamp());
+                times.add(readings.get(index), messages.get(at).offset());
                 int target = router.partitionOf(readings.get(index).key());
                 if (target == partition) {
                     local.add(readings.get(index));
@@ -187,17 +201,16 @@ final class Task {
         }
     }
 
-    private Parsed readRow(Message message) {
+    private Parsed readRow(Message message, long now) {
         Decoder in = Decoder.versioned(Objects.requireNonNull(message.value()));
         if (Routed.read(in) == Routed.ROW) {
             return RowCodec.read(in, message, intake);
         }
-        in.count();
-        rowsReadBefore = in.signed();
+        below.heard(Mark.read(in), input.appendedAfter(message.topic(), message.offset()), now);
         return NO_MESSAGE;
     }
 
-    private void receive(byte[] routed, byte[] parsedFor, long now) {
+    private void receive(byte[] routed, byte[] parsedFor, long offset, long now) {
         Decoder in = Decoder.versioned(routed);
         switch (Routed.read(in)) {
             case READINGS -> {
@@ -209,27 +222,30 @@ final class Task {
                 }
                 feeder.announce(readings, now);
                 int[] inMessage = counts.build().toArray();
+                ReadingTimes times = lostInput.timesOf(routedTopic);
                 for (int at = 0; at < inMessage.length; at++) {
+                    times.add(readings.get(at), offset);
                     feeder.accept(readings.get(at), inMessage[at], parsedFor, now);
                 }
                 deadLetters.flush();
             }
             case MARK -> {
-                int sender = in.below(Integer.MAX_VALUE);
-                if (sender < marks.length) {
-                    marks[sender] = Math.max(marks[sender], in.signed());
+                Mark mark = Mark.read(in);
+                if (mark.sender() < senders.length) {
+                    senders[mark.sender()].heard(mark, input.appendedAfter(routedTopic, offset), now);
                 }
             }
             case FRAGMENT -> {
                 byte[] whole = router.assemble(in);
                 if (whole != null) {
-                    receive(whole, parsedFor, now);
+                    receive(whole, parsedFor, offset, now);
                 }
             }
             case BACKFILL -> {
                 engine.obey(in, now);
                 reportBackfill();
             }
+            case LOSS -> engine.lost(Loss.read(in));
             case ROW -> throw new UnreadableState("a row is in " + routedTopic);
         }
     }
@@ -237,10 +253,12 @@ final class Task {
     void tick(long nowMillis) {
         resume();
         long now = nowMillis * Times.MILLISECOND;
-        long readBefore = progress.readBefore(positions);
-        if (readBefore > marks[partition]) {
-            marks[partition] = readBefore;
-            router.mark(readBefore);
+        lostInput.report(input.follow(positions), now, engine::lost);
+        long readBefore = rollsUp ? below.readBefore() : input.readBefore(positions);
+        if (readBefore > senders[partition].readBefore()) {
+            long complete = rollsUp ? below.completeBefore() : readBefore;
+            senders[partition].reached(readBefore, complete);
+            router.tellOthers(new Mark(partition, readBefore, complete, now).toBytes());
         }
         // Each commit writes every active series, so a backlog is worked off with fewer.
         if (now - readBefore < LIVE && nowMillis - savedAt >= LIVE_COMMIT_MILLIS) {
@@ -249,26 +267,36 @@ final class Task {
         router.sendAll();
         if (partition < wiring.seriesPartitions()) {
 
-            long read = Arrays.stream(marks).min().orElseThrow();
-            boolean waiting = feeder.catchUp(now, read, now - read < LIVE);
-            long horizon = feeder.horizon();
-            boolean behind = engine.tick(now, horizon, WORK_PER_TICK);
-            if (waiting || behind) {
-                TrackedConsumer.hurry();
-            }
-            reportBackfill();
-            boolean replayed = wiring.feedsRollUps() && engine.replay(now, REPLAYED_PER_TICK);
-            if (!behind && horizon > announced) {
-                announced = horizon;
-                if (replayed) {
-                    sink.mark(horizon);
-                }
-            }
-            archivist.tick(now, announced);
-            metrics.progress(partition, announced, engine.activeSeries());
+            tickEngine(now);
         }
         metrics.workload().report(partition, input.unread(positions), feeder.waiting(), engine.openWindows(), lateness);
         arm();
+    }
+
+    private void tickEngine(long now) {
+        long read = leastOfSenders(Sender::readBefore);
+        boolean waiting = feeder.catchUp(now, read, now - read < LIVE);
+        long horizon = feeder.horizon();
+        engine.inputCompleteBefore(Math.min(horizon, leastOfSenders(Sender::completeBefore)));
+        Engine.Left left = engine.tick(now, horizon, WORK_PER_TICK);
+        if (waiting || left != Engine.Left.NOTHING) {
+            TrackedConsumer.hurry();
+        }
+        reportBackfill();
+        boolean replayed = wiring.feedsRollUps() && engine.replay(now, REPLAYED_PER_TICK);
+        if (left != Engine.Left.TIMERS && horizon > announced) {
+            announced = horizon;
+            if (replayed) {
+                sink.mark(new Mark(partition, horizon, engine.sentBefore(), now));
+            }
+        }
+        drained = left == Engine.Left.NOTHING ? announced : drained;
+        archivist.tick(now, announced, engine.inputCompleteBefore(), engine.sentBefore());
+        metrics.progress(partition, drained, engine.activeSeries());
+    }
+
+    private long leastOfSenders(ToLongFunction<Sender> time) {
+        return Arrays.stream(senders).mapToLong(time).min().orElseThrow();
     }
 
     private void reportBackfill() {
@@ -310,7 +338,8 @@ final class Task {
         engine.flush();
         feeder.save();
         router.save();
-        positions.save(feeder.waiting() > 0);
+        positions.save();
+        lostInput.save();
         archivist.save();
     }
 

@@ -48,9 +48,9 @@ final class TopicSink implements Sink {
     }
 
     /** Tells roll-ups that every row which the horizon made due has been sent. */
-    void mark(long horizon) {
+    void mark(Mark mark) {
         if (rowsTopic != null) {
-            outlet.send(new Address(rowsTopic, partition, MARK_KEY), Routed.mark(partition, horizon));
+            outlet.send(new Address(rowsTopic, partition, MARK_KEY), mark.toBytes());
         }
     }
 

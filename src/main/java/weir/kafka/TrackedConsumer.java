@@ -5,13 +5,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.InvalidOffsetException;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.ClusterResource;
+import org.apache.kafka.common.ClusterResourceListener;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -20,15 +26,13 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.apache.kafka.streams.KafkaClientSupplier;
 
-/**
- * A stream thread's consumer, which can tell its tasks whether they have read all there is. The last offset processed
- * cannot: a partition may end in transaction markers or aborted records, or begin where retention has cut it.
- */
+/** A stream thread's consumer. It delivers records in {@link Bundle}s, and only those that their {@link InputCursor} passes. */
 final class TrackedConsumer extends KafkaConsumer<byte[], byte[]> {
     private static final Duration BRIEFLY = Duration.ofMillis(1);
     private static final ThreadLocal<TrackedConsumer> POLLING = new ThreadLocal<>();
 
-    private final Map<TopicPartition, Long> delivered = new HashMap<>();
+    private final Map<TopicPartition, InputCursor> cursors = new HashMap<>();
+    private final MetadataUpdates metadata;
     private final PollLimit limit;
 
     /**
@@ -40,11 +44,12 @@ final class TrackedConsumer extends KafkaConsumer<byte[], byte[]> {
     private boolean hurried;
 
     TrackedConsumer(Map<String, Object> config) {
-        this(config, new PollLimit());
+        this(config, new MetadataUpdates(), new PollLimit());
     }
 
-    private TrackedConsumer(Map<String, Object> config, PollLimit limit) {
-        super(config, new ByteArrayDeserializer(), limit);
+    private TrackedConsumer(Map<String, Object> config, MetadataUpdates metadata, PollLimit limit) {
+        super(config, metadata, limit);
+        this.metadata = metadata;
         this.limit = limit;
         owesRebalance = config.get(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG) != null;
     }
@@ -66,33 +71,95 @@ final class TrackedConsumer extends KafkaConsumer<byte[], byte[]> {
     public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
         POLLING.set(this);
         limit.bytes = 0;
-        ConsumerRecords<byte[], byte[]> records =
-                super.poll(hurried && timeout.compareTo(BRIEFLY) > 0 ? BRIEFLY : timeout);
+        ConsumerRecords<byte[], byte[]> records = fetch(hurried && timeout.compareTo(BRIEFLY) > 0 ? BRIEFLY : timeout);
         hurried = false;
         if (owesRebalance && groupMetadata().generationId() > 0) {
             owesRebalance = false;
             enforceRebalance("a static member has started");
         }
-        for (TopicPartition partition : records.partitions()) {
-            List<ConsumerRecord<byte[], byte[]>> batch = records.records(partition);
-            delivered.put(partition, batch.get(batch.size() - 1).offset());
-        }
-        return records.count() == 0 ? records : Bundle.bundle(records);
+        return deliver(records, metadata.updated.getAndSet(false));
     }
 
-    /** A task that starts reads again from its committed offset. */
-    void forgetDeliveries(TopicPartition partition) {
-        delivered.remove(partition);
-    }
-
-    boolean hasReached(TopicPartition partition, long lastProcessed, long end) {
+    private ConsumerRecords<byte[], byte[]> fetch(Duration timeout) {
         try {
-            return lastProcessed + 1 >= end
-                    || (delivered.getOrDefault(partition, -1L) <= lastProcessed
-                            && assignment().contains(partition)
-                            && position(partition, Duration.ZERO) >= end);
-        } catch (TimeoutException e) {
-            return false;
+            return super.poll(timeout);
+        } catch (OffsetOutOfRangeException e) {
+            holdOrReset(e);
+            return ConsumerRecords.empty();
+        }
+    }
+
+    /** A partition whose task has not started is moved again when it does. */
+    private void holdOrReset(OffsetOutOfRangeException failure) {
+        for (TopicPartition partition : failure.partitions()) {
+            InputCursor cursor = cursors.get(partition);
+            if (cursor != null) {
+                cursor.hold();
+            } else if (assignment().contains(partition)) {
+                seekToBeginning(List.of(partition));
+            }
+        }
+    }
+
+    /** @param logsMayHaveChanged then only what has just been verified is delivered, and all else is fetched again */
+    private ConsumerRecords<byte[], byte[]> deliver(
+            ConsumerRecords<byte[], byte[]> fetched, boolean logsMayHaveChanged) {
+        Map<TopicPartition, List<ConsumerRecord<byte[], byte[]>>> bundles = new HashMap<>();
+        Map<TopicPartition, OffsetAndMetadata> nextOffsets = new HashMap<>();
+        cursors.forEach((partition, cursor) -> {
+            OffsetAndMetadata next = fetched.nextOffsets().get(partition);
+            if (next == null) {
+                cursor.checkEnd();
+            } else if (!logsMayHaveChanged || !cursor.canVerify()) {
+                bundles.put(partition, cursor.deliver(fetched.records(partition), next.offset()));
+                if (cursor.isReading()) {
+                    nextOffsets.put(partition, next);
+                }
+            }
+            if (logsMayHaveChanged) {
+                cursor.verify();
+            }
+        });
+        bundles.values().removeIf(List::isEmpty);
+
+        return new ConsumerRecords<>(bundles, nextOffsets);
+    }
+
+    /** For a task that starts. Streams keeps a partition paused until then. */
+    InputCursor follow(TopicPartition partition, Position position) {
+        InputCursor cursor = new InputCursor(this, partition, position);
+        cursors.put(partition, cursor);
+        return cursor;
+    }
+
+    /** Streams asks before each commit, and would stop at any answer but an offset or a timeout. */
+    @Override
+    public long position(TopicPartition partition) {
+        return position(partition, Duration.ZERO);
+    }
+
+    @Override
+    public long position(TopicPartition partition, Duration timeout) {
+        try {
+            return super.position(partition, timeout);
+        } catch (InvalidOffsetException e) {
+            if (e instanceof OffsetOutOfRangeException outOfRange) {
+                holdOrReset(outOfRange);
+            }
+            throw new TimeoutException(e);
+        }
+    }
+
+    /**
+     * Learns of each update of the consumer's metadata, which Kafka tells only its plug-ins. One comes before any fetch
+     * from a new leader or a re-created topic.
+     */
+    private static final class MetadataUpdates extends ByteArrayDeserializer implements ClusterResourceListener {
+        private final AtomicBoolean updated = new AtomicBoolean();
+
+        @Override
+        public void onUpdate(ClusterResource cluster) {
+            updated.set(true);
         }
     }
 

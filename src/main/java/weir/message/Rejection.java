@@ -12,7 +12,9 @@ public record Rejection(Reason reason, String detail) {
         BAD_TIME,
         FUTURE,
         TOO_LATE,
-        BAD_VALUE;
+        BAD_VALUE,
+        /** Not of one message: input left its topic before it was read. */
+        LOST;
 
         public String label() {
             return name().toLowerCase(Locale.ROOT);

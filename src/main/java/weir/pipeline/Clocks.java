@@ -17,10 +17,15 @@ final class Clocks {
 
     final Timers sends;
     final Timers forgets;
+
+    /** Series with more due than one turn takes, in the order of their turns. */
+    final Timers turns;
+
     final OpenWindows open;
 
     private final Store store;
     private long horizon = -Times.NEVER;
+    private long inputCompleteBefore = -Times.NEVER;
     private long age;
     private long serial;
     private long revisionBound;
@@ -30,6 +35,7 @@ final class Clocks {
         this.store = store;
         sends = new Timers(store, Keys.SEND_TIMERS, 100 * Times.MILLISECOND, () -> serial++);
         forgets = new Timers(store, Keys.FORGET_TIMERS, Times.SECOND, () -> serial++);
+        turns = new Timers(store, Keys.TURNS, 1, () -> serial++);
         open = new OpenWindows(store);
         byte[] stored = store.get(Keys.ENGINE);
         if (stored != null) {
@@ -49,6 +55,15 @@ final class Clocks {
 
     long horizon() {
         return horizon;
+    }
+
+    /** The horizon or, in a roll-up, the earlier time up to which the rows below it are complete. */
+    long inputCompleteBefore() {
+        return inputCompleteBefore;
+    }
+
+    void inputCompleteBefore(long time) {
+        inputCompleteBefore = Math.max(inputCompleteBefore, time);
     }
 
     boolean isBehind(long now) {
@@ -76,6 +91,7 @@ final class Clocks {
     void flush() {
         sends.flush();
         forgets.flush();
+        turns.flush();
         open.flush();
         byte[] current = Encoder.versioned()
                 .count(age / Times.SECOND)

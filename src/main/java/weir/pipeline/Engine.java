@@ -22,6 +22,14 @@ public final class Engine {
     /** How long after a start the readings of other partitions may take to show up. */
     private static final long FIRST_ROUTED = 5 * Times.SECOND;
 
+    /** What a tick has left for the next. */
+    public enum Left {
+        NOTHING,
+        /** Only series that have had a turn, and need more. All others are up to date. */
+        TURNS,
+        TIMERS
+    }
+
     private final Workspace workspace;
     private final Clocks clocks;
     private final SeriesCache cache;
@@ -184,28 +192,52 @@ public final class Engine {
     }
 
     /**
-     * Sends quiet keys' windows and forgets old ones, up to about that much work. Returns whether more is due.
+     * Sends quiet keys' windows and forgets old ones, up to about that much work.
      *
      * @param horizon all that reached Kafka before this wall time has been given to {@link #accept}
      */
-    public boolean tick(long now, long horizon, int work) {
+    public Left tick(long now, long horizon, int work) {
         clocks.advance(now, horizon);
         if (!clocks.isBehind(now)) {
             scatter.reset();
         }
         workspace.budget().askAgain();
         cache.keepToBudget();
+        sweeper.tick();
         int left = work - installation.work(now, work / 2);
         while (left > 0) {
             List<Timers.Timer> due = clocks.sends.takeDue(clocks.horizon());
             boolean sending = !due.isEmpty();
             due = sending ? due : clocks.forgets.takeDue(clocks.age());
             if (due.isEmpty()) {
-                return false;
+                return takeTurns(now, left) ? Left.TURNS : Left.NOTHING;
             }
             for (Timers.Timer timer : due) {
                 left -= 1 + wake(timer, sending, left > 0, now);
                 cache.keepToBudget();
+            }
+        }
+        return Left.TIMERS;
+    }
+
+    /** Returns whether any may be left. */
+    private boolean takeTurns(long now, int work) {
+        for (int left = work; left > 0; ) {
+            List<Timers.Timer> due = clocks.turns.takeDue(Times.NEVER - 1);
+            if (due.isEmpty()) {
+                return false;
+            }
+            for (Timers.Timer timer : due) {
+                Series series = left > 0 ? cache.find(timer.series()) : null;
+                if (left <= 0) {
+                    // Before those that have just had theirs.
+                    clocks.turns.add(now - 1, timer.series(), null);
+                } else if (series != null && series.wakeAt == Scheduler.HAS_TURN) {
+                    cache.willChange(series);
+                    left -= 1 + sweeper.takeTurn(series, now);
+                    series.rest();
+                    cache.keepToBudget();
+                }
             }
         }
         return true;
@@ -217,7 +249,7 @@ public final class Engine {
             return 0;
         }
         Series series = cache.find(timer.series());
-        if (series == null || (sending && series.wakeAt > clocks.horizon())) {
+        if (series == null || (sending && (series.wakeAt > clocks.horizon() || series.wakeAt == Scheduler.HAS_TURN))) {
             return 0;
         }
         cache.willChange(series);
@@ -229,6 +261,25 @@ public final class Engine {
         }
         series.rest();
         return seen;
+    }
+
+    /** Every reading that reached the first pipeline's input before this wall time has been given to {@link #accept}. */
+    public void inputCompleteBefore(long time) {
+        clocks.inputCompleteBefore(time);
+    }
+
+    public long inputCompleteBefore() {
+        return clocks.inputCompleteBefore();
+    }
+
+    /** Every such reading from before this time is in the rows sent, unless its window was not due by then. */
+    public long sentBefore() {
+        return Math.min(clocks.inputCompleteBefore(), clocks.open.unsentFrom());
+    }
+
+    /** The gap guard refuses its times from now on, until a backfill has covered them. */
+    public void lost(Loss loss) {
+        new Losses(workspace.store()).put(loss);
     }
 
     /** Gives a new roll-up the rows of the windows that are kept, about that many at a time. Returns whether it has all. */

@@ -189,7 +189,7 @@ final class Installer {
         private void replace(Window window, @Nullable Window live) {
 
             if (live != null && live.unsent) {
-                workspace.clocks().open.closed();
+                workspace.clocks().open.closed(live);
             }
             window.takeSendingFrom(live != null ? live : unknown(window.interval));
             window.sent = window.sent == 0 ? 0 : Publisher.ANOTHER_ROW;

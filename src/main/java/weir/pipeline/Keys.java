@@ -13,6 +13,7 @@ final class Keys {
     static final byte[] OPEN_WINDOWS = {'W'};
     static final char SEND_TIMERS = 'T';
     static final char FORGET_TIMERS = 'U';
+    static final char TURNS = 'V';
 
     static final byte[] BACKFILL = {'A'};
     static final byte[] FIRST_OF_BACKFILLS = {'B'};

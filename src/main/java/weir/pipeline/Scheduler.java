@@ -13,6 +13,10 @@ final class Scheduler {
     static final long QUIET = 3 * Times.SECOND;
 
     private static final int MOST_DOUBLINGS = 16;
+    private static final int MOST_CAUSES = 64;
+
+    /** As {@link Series#wakeAt}: the series waits for its next turn, and for no time. */
+    static final long HAS_TURN = -Times.NEVER;
 
     private final Workspace workspace;
     private final long delayBelow;
@@ -31,7 +35,7 @@ final class Scheduler {
     /** @param lead how far the clock of the device that caused the change runs ahead */
     void changed(Series series, Window window, long lead, long now) {
         window.unsentSince = window.unsent && window.unsentSince != 0 ? window.unsentSince : now;
-        markUnsent(series, window);
+        markUnsent(series, window, now);
         if (workspace.isLive()) {
             window.lead = lead;
             long natural = naturalDue(series, window);
@@ -47,7 +51,7 @@ final class Scheduler {
     /** For a change that comes from a window which the wall clock has just sent: the key is known to be quiet. */
     void changedWhileQuiet(Series series, Window window, long lead) {
         if (!window.unsent) {
-            markUnsent(series, window);
+            markUnsent(series, window, workspace.clocks().horizon());
             window.lead = lead;
             window.dueAt = naturalDue(series, window);
             window.unsentSince = 0;
@@ -55,22 +59,42 @@ final class Scheduler {
     }
 
     private long naturalDue(Series series, Window window) {
-        return window.interval.end() + series.rhythm.delay() + delayBelow - window.lead;
+        return endOfWait(series, window) - window.lead;
     }
 
-    private void markUnsent(Series series, Window window) {
+    /** For a window that has changed because an earlier one did, whose readings may have waited for some time. */
+    void causedBy(Series series, Window window, long unsentFrom) {
+        long from = Math.max(unsentFrom, endOfWait(series, window));
+        if (window.unsent && from < window.unsentFrom) {
+            workspace.clocks().open.closed(window);
+            window.unsentFrom = from;
+            workspace.clocks().open.opened(window);
+            series.windows.put(window);
+        }
+    }
+
+    private long endOfWait(Series series, Window window) {
+        return window.interval.end() + series.rhythm.delay() + delayBelow;
+    }
+
+    private void markUnsent(Series series, Window window, long now) {
         if (!window.isChanged()) {
             series.windows.put(window);
         }
         if (!window.unsent) {
             window.unsent = true;
-            workspace.clocks().open.opened();
+            long due = endOfWait(series, window);
+            window.unsentFrom = !workspace.isLive()
+                    ? Times.NEVER
+                    : due > now ? due : workspace.clocks().inputCompleteBefore();
+            workspace.clocks().open.opened(window);
             markPending(series, window);
         }
     }
 
     static void markPending(Series series, Window window) {
         series.pending.add(window.interval);
+        series.unsent.add(window.interval);
         series.nextDue = Math.min(series.nextDue, window.interval.end() + series.rhythm.delay());
     }
 
@@ -78,6 +102,14 @@ final class Scheduler {
         if (horizon < series.wakeAt && workspace.isLive()) {
             series.wakeAt = horizon;
             workspace.clocks().sends.add(horizon, series.key, null);
+        }
+    }
+
+    /** The series goes on once the others that wait have had their turn. */
+    void giveTurn(Series series, long now) {
+        if (series.wakeAt != HAS_TURN) {
+            series.wakeAt = HAS_TURN;
+            workspace.clocks().turns.add(now, series.key, null);
         }
     }
 
@@ -99,11 +131,28 @@ final class Scheduler {
             public void changed(long time) {
                 if (last == null || !last.holds(time)) {
                     last = series.rhythm.grid().windowOf(time);
-                    alsoChanged(series, series.windows.get(last), now);
+                    Window window = series.windows.get(last);
+                    if (window != null && !window.forgotten && !window.unsent) {
+                        long cause = workspace.isLive() ? unsentFromNear(series, window) : Times.NEVER;
+                        alsoChanged(series, window, now);
+                        causedBy(series, window, cause);
+                    }
                     neighboursChanged(series, last, last.start(), now);
                 }
             }
         };
+    }
+
+    /** A timeline looks at its readings late, so the one that has changed a window may be in any that is unsent. */
+    private static long unsentFromNear(Series series, Window window) {
+        Interval stretch = series.unsent.atOrAfter(-Times.NEVER);
+        Window other = stretch == null ? null : series.windows.above(Interval.at(stretch.start()), true);
+        long least = Times.NEVER;
+        for (int left = MOST_CAUSES; other != null && left > 0; left--) {
+            least = other.unsent ? Math.min(least, other.unsentFrom) : least;
+            other = other.interval.start() > window.interval.start() ? null : series.after(other);
+        }
+        return least;
     }
 
     /** A cycle reaches into the windows on either side of its own. */

@@ -31,6 +31,9 @@ final class Series {
     /** Covers every window that is unsent or that the key has not moved past. */
     Ranges pending = new Ranges();
 
+    /** Covers every window that is unsent. */
+    Ranges unsent = new Ranges();
+
     Ranges forgotten = new Ranges();
 
     /** No record before this time can make a pending window due. */
@@ -165,6 +168,7 @@ final class Series {
         dropCurrent();
         windows.write(out, WINDOWS_ON_HEAP, Window::isPending);
         pending.write(out);
+        unsent.write(out);
         forgotten.write(out);
         out.signed(nextDue).signed(wakeAt).signed(newest).count(records).count(lastSeen);
         out.flag(withheld).count(revisionBound).count(baselines.size());
@@ -190,6 +194,11 @@ final class Series {
         series.headBytes = stored.length;
         series.windows.read(in);
         series.pending = Ranges.read(in);
+        if (in.isExtended()) {
+            series.unsent = Ranges.read(in);
+        } else {
+            series.pending.stretches().forEach(series.unsent::add);
+        }
         series.forgotten = Ranges.read(in);
         series.nextDue = in.signed();
         series.wakeAt = in.signed();

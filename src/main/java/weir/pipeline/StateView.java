@@ -3,7 +3,9 @@ package weir.pipeline;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Budget;
 import weir.codec.Store;
@@ -19,6 +21,7 @@ import weir.value.Times;
 /** Looks at what an engine has stored, without changing it. The engine may go on meanwhile. It is not thread-safe. */
 public final class StateView {
     private static final int MOST_TRIES = 5;
+    private static final int MOST_UNSENT = 1000;
     private static final Interval LAST = Interval.at(Times.NEVER);
 
     private static final Sink NOWHERE = new Sink() {
@@ -36,6 +39,13 @@ public final class StateView {
      * @param sent false if it has changed since it was last sent
      */
     public record Standing(Interval time, @Nullable Fields shaped, boolean sent) {}
+
+    /**
+     * Times for which input was lost.
+     *
+     * @param backfilled whether backfills of some series have covered all of them
+     */
+    public record Gap(Loss loss, Interval times, boolean backfilled) {}
 
     /** @param time of the series' newest reading */
     public record Newest(long time, Standing row) {}
@@ -69,16 +79,62 @@ public final class StateView {
 
     /** Whether a row that starts in the range waits to be sent, or may change once an earlier one is. */
     public boolean hasUnsent(SeriesKey key, byte[] head, Interval range) {
+        return findsUnsent(key, head, range, window -> true);
+    }
+
+    /** The least {@link Window#unsentFrom} of those windows. Where they are many, it says that nothing is known. */
+    public long unsentFrom(SeriesKey key, byte[] head, Interval range) {
+        LongSummaryStatistics times = new LongSummaryStatistics();
+        boolean many = findsUnsent(key, head, range, window -> {
+            times.accept(window.unsentFrom);
+            return times.getCount() == MOST_UNSENT;
+        });
+        return many || !Arrays.equals(head, store.get(Keys.head(key)))
+                ? -Times.NEVER
+                : Math.min(Times.NEVER, times.getMin());
+    }
+
+    private boolean findsUnsent(SeriesKey key, byte[] head, Interval range, Predicate<Window> wanted) {
         Series series = Series.read(key, workspace, head);
         long from = workspace.recipe().carries() ? -Times.NEVER : range.start();
-        for (Interval stretch : series.pending.stretches()) {
+        for (Interval stretch : series.unsent.stretches()) {
             long start = Math.max(from, stretch.start());
             long end = Math.min(range.end(), stretch.end());
             Window window = start < end ? series.windows.above(Interval.at(start), true) : null;
             for (; window != null && window.interval.start() < end; window = series.after(window)) {
-                if (window.unsent) {
+                if (window.unsent && wanted.test(window)) {
                     return true;
                 }
+                series.trim();
+            }
+        }
+        return false;
+    }
+
+    /** The stretches of the range for which input was lost, and which no backfill of every series has covered. */
+    public List<Gap> gapsIn(Interval range) {
+        List<Gap> gaps = new ArrayList<>();
+        for (Losses.Known known : new Losses(store).all()) {
+            for (Interval times : Losses.outside(range.intersection(known.loss().times()), known.whole())) {
+                gaps.add(new Gap(
+                        known.loss(),
+                        times,
+                        Losses.outside(times, known.backfilled()).isEmpty()));
+            }
+        }
+        return gaps;
+    }
+
+    /** Whether the series has rows in or beside the gap that no backfill of its own has replaced. */
+    public boolean lacks(SeriesKey key, byte[] head, Gap gap) {
+        Series series = Series.read(key, workspace, head);
+        for (Interval times : Losses.outside(gap.times(), new Losses(store).backfilledOf(gap.loss(), key))) {
+            Interval near = pipeline.widenForAll(new Interval(Math.max(times.start(), Times.EARLIEST), times.end()), 1);
+            Window window = series.windows.above(Interval.at(near.start()), true);
+            Interval forgotten = series.forgotten.atOrAfter(near.start());
+            if ((window != null && window.interval.start() < near.end())
+                    || (forgotten != null && forgotten.overlaps(near))) {
+                return true;
             }
         }
         return false;

@@ -7,14 +7,20 @@ import org.jspecify.annotations.Nullable;
 import weir.fold.Recipe;
 import weir.value.Interval;
 import weir.value.Times;
+import weir.window.Ranges;
 
 /**
  * Sends a series' windows when they are due, in order of time. A window that leaves something new behind marks the next
  * as changed, so a late reading travels forward one window at a time and only as far as it makes a difference.
  */
 final class Sweeper {
-    /** Bounds one call, so that a transaction does not time out. The wall clock sends the rest. */
-    private static final int MOST_WINDOWS_LIVE = 10_000;
+    /** The most windows of one series in one go, so that no transaction times out and other keys go on. */
+    private static final int TURN = 1000;
+
+    /** A reading may always send that many. More come out of what all readings between two ticks share. */
+    private static final int FOR_EACH_READING = 4;
+
+    private static final int FOR_ALL_READINGS = 10_000;
 
     /** A window of more segments is costly to settle, and rests between revisions. */
     private static final int FEW_SEGMENTS = 64;
@@ -25,7 +31,8 @@ final class Sweeper {
     private final Settler settler;
     private final Publisher publisher;
     private final Forgetter forgetter;
-    private final int mostWindows;
+    private final int turn;
+    private int spare = FOR_ALL_READINGS;
 
     Sweeper(Workspace workspace, Scheduler scheduler, Forgetter forgetter) {
         this.workspace = workspace;
@@ -34,11 +41,27 @@ final class Sweeper {
         recipe = workspace.recipe();
         settler = new Settler(workspace);
         publisher = new Publisher(workspace);
-        mostWindows = workspace.isLive() ? MOST_WINDOWS_LIVE : Integer.MAX_VALUE;
+        turn = workspace.isLive() ? TURN : Integer.MAX_VALUE;
+    }
+
+    void tick() {
+        spare = FOR_ALL_READINGS;
     }
 
     /** A record of that time has arrived: sends what lies a grace before it. */
     void movePast(Series series, long time, long now) {
+        if (!workspace.isLive()) {
+            movePast(series, time, now, turn);
+        } else if (series.wakeAt == Scheduler.HAS_TURN) {
+            series.withheld = true;
+        } else {
+            int seen = movePast(series, time, now, Math.min(turn, FOR_EACH_READING + spare));
+            spare -= Math.max(0, seen - FOR_EACH_READING);
+        }
+    }
+
+    /** Returns how many windows it looked at. The series gets a turn for any beyond the most. */
+    private int movePast(Series series, long time, long now, int most) {
         if (series.timeline != null) {
             long end = time < Times.NEVER
                     ? series.rhythm
@@ -49,71 +72,95 @@ final class Sweeper {
             series.timeline.close(end, time, scheduler.windowsOf(series, now));
         }
         List<Window> resting = new ArrayList<>(0);
-        Window window = nextPending(series, null);
-        for (int left = mostWindows;
-                window != null && window.interval.end() + series.rhythm.delay() <= time && left > 0;
-                left--) {
+        Window window = next(series, series.pending, null);
+        int seen = 0;
+        for (; window != null && window.interval.end() + series.rhythm.delay() <= time; seen++) {
+            if (seen == most) {
+                series.withheld = true;
+                scheduler.giveTurn(series, now);
+                break;
+            }
             if (window.unsent && series.records < window.restsUntil && time < Times.NEVER) {
                 resting.add(window);
             } else if (window.isPending()) {
                 window.passed = true;
                 send(series, window, now, false);
             }
-            window = nextPending(series, window);
+            window = next(series, series.pending, window);
         }
+        series.unsent.cutBefore(window == null ? Times.NEVER : window.interval.start());
         series.pending.cutBefore(window == null ? Times.NEVER : window.interval.start());
         series.nextDue = window == null ? Times.NEVER : window.interval.end() + series.rhythm.delay();
         resting.forEach(large -> Scheduler.markPending(series, large));
+        return seen;
+    }
+
+    /** Goes on where the series' last turn ended, and returns how many windows it looked at. */
+    int takeTurn(Series series, long now) {
+        if (!series.withheld || series.sources == null || !workspace.clocks().isBehind(now)) {
+            return sendQuiet(series, now);
+        }
+        series.wakeAt = Times.NEVER;
+        int seen = movePast(series, Math.min(series.newest, series.sources.slowest()), now, turn);
+        scheduler.wake(series, now + Scheduler.QUIET);
+        return seen;
     }
 
     /** Sends what the horizon has made due, and returns how many windows it looked at. */
     int sendQuiet(Series series, long now) {
+        series.wakeAt = Times.NEVER;
+        int seen = 0;
         if (series.withheld) {
             series.withheld = false;
-            movePast(series, series.newest, now);
+            seen = movePast(series, series.newest, now, turn);
         }
-        series.wakeAt = Times.NEVER;
+        if (series.wakeAt == Scheduler.HAS_TURN) {
+            return seen;
+        }
         settleTimeline(series, Times.NEVER, now);
+        // Those changes may have set a timer for a window that is about to be sent.
+        series.wakeAt = Times.NEVER;
+        return seen + sendDue(series, now);
+    }
+
+    private int sendDue(Series series, long now) {
         long horizon = workspace.clocks().horizon();
         long wakeAt = Times.NEVER;
-        Interval waiting = null;
+        List<Interval> waiting = new ArrayList<>(0);
+        Window window = next(series, series.unsent, null);
         int seen = 0;
-        int sent = 0;
-        for (Window window = nextPending(series, null); window != null; window = nextPending(series, window), seen++) {
-            if (window.unsent && window.dueAt <= horizon && sent++ < mostWindows) {
-                window = afterSettling(series, waiting, window);
-                waiting = null;
-                window.quietSends += send(series, window, now, true) ? 1 : 0;
+        for (; window != null && seen < turn; seen++) {
+            if (window.unsent && window.dueAt > horizon) {
+                wakeAt = Math.min(wakeAt, window.dueAt);
+                waiting.add(window.interval);
+            } else if (window.unsent && recipe.carries() && !waiting.isEmpty()) {
+                // It inherits from those that wait, so they go first.
+                makeDue(series, waiting, horizon);
+                waiting.clear();
+                window = null;
             } else if (window.unsent) {
-                wakeAt = Math.min(wakeAt, Math.max(window.dueAt, horizon + 1));
-                waiting = waiting == null ? window.interval : waiting;
+                window.quietSends += send(series, window, now, true) ? 1 : 0;
             }
-            if (sent > mostWindows) {
-                break;
-            }
+            window = next(series, series.unsent, window);
         }
-        scheduler.wake(series, wakeAt);
+        series.unsent.cutBefore(window == null ? Times.NEVER : window.interval.start());
+        waiting.forEach(series.unsent::add);
+        if (window != null) {
+            // Or each turn would end among the same windows.
+            makeDue(series, waiting, horizon);
+            scheduler.giveTurn(series, now);
+        }
+        scheduler.wake(series, waiting.isEmpty() ? Times.NEVER : wakeAt);
         return seen;
     }
 
-    /** Earlier windows that are not due yet must still be settled for this one to inherit from them. */
-    private Window afterSettling(Series series, @Nullable Interval waiting, Window due) {
-        if (waiting == null || !recipe.carries()) {
-            return due;
-        }
-        Window window = series.windows.get(waiting);
-        while (window != null && !window.interval.equals(due.interval)) {
-            if (window.unsent) {
-                settler.settle(series, window);
-                Window next = heir(series, window);
-                if (next != null) {
-                    scheduler.changedWhileQuiet(series, next, window.lead);
-                }
-            }
+    private static void makeDue(Series series, List<Interval> windows, long horizon) {
+        for (Interval interval : windows) {
             series.trim();
-            window = series.after(window);
+            Window window = Objects.requireNonNull(series.windows.get(interval));
+            window.dueAt = horizon;
+            series.windows.put(window);
         }
-        return Objects.requireNonNull(window);
     }
 
     void settleTimeline(Series series, long until, long now) {
@@ -128,7 +175,7 @@ final class Sweeper {
         boolean news = false;
         if (window.unsent) {
             window.unsent = false;
-            workspace.clocks().open.closed();
+            workspace.clocks().open.closed(window);
             Settler.Settled settled = settler.settle(series, window);
             news = publisher.publish(series, window, settled.row());
             window.restsUntil = settled.segments() > FEW_SEGMENTS ? series.records + 8L * settled.segments() : 0;
@@ -137,6 +184,9 @@ final class Sweeper {
                 scheduler.changedWhileQuiet(series, next, window.lead);
             } else if (next != null && !next.unsent) {
                 scheduler.changed(series, next, window.lead, now);
+            }
+            if (next != null) {
+                scheduler.causedBy(series, next, window.unsentFrom);
             }
         }
         if (window.passed) {
@@ -170,13 +220,13 @@ final class Sweeper {
         return next != null && !next.unsent && settler.inheritsAnew(series, next) ? next : null;
     }
 
-    /** The next window in the stretches that may be pending. Windows fetched before must be fetched again. */
-    private static @Nullable Window nextPending(Series series, @Nullable Window after) {
+    /** The next window in those stretches. Windows fetched before must be fetched again. */
+    private static @Nullable Window next(Series series, Ranges stretches, @Nullable Window after) {
         series.trim();
         Interval from = after == null ? Interval.at(-Times.NEVER) : after.interval;
-        for (Interval stretch = series.pending.atOrAfter(from.start());
+        for (Interval stretch = stretches.atOrAfter(from.start());
                 stretch != null;
-                stretch = series.pending.atOrAfter(from.start())) {
+                stretch = stretches.atOrAfter(from.start())) {
             if (stretch.start() > from.start()) {
                 from = Interval.at(stretch.start());
             } else if (after != null && from == after.interval && stretch.end() == from.end() && after.record == null) {

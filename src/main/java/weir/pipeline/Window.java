@@ -9,6 +9,7 @@ import weir.fold.Tally;
 import weir.message.Reading;
 import weir.value.Fields;
 import weir.value.Interval;
+import weir.value.Times;
 
 /** One window of one series, or one record that is a row of its own: what it holds, and how far its sending has got. */
 final class Window extends Shelf.Item<Interval> {
@@ -47,6 +48,12 @@ final class Window extends Shelf.Item<Interval> {
 
     /** The wall time of its oldest unsent reading; 0 if it has only changed with another window. */
     long unsentSince;
+
+    /**
+     * While it is unsent: an answer from the rows sent is good only up to this wall time. It is when the window falls due
+     * or, if that had passed, how far the input had been read when it changed. Never, in formats 1 and 2.
+     */
+    long unsentFrom = Times.NEVER;
 
     /** How far ahead of the wall clock the reading was that last changed it. */
     long lead;
@@ -118,6 +125,9 @@ final class Window extends Shelf.Item<Interval> {
                 .count(lead)
                 .count(quietSends);
         out.count(restsUntil).count(forgetAt).count(nextRevision).fixed(sent).value(groups);
+        if (unsent) {
+            out.signed(unsentFrom - interval.end());
+        }
     }
 
     static Window read(Interval interval, Recipe recipe, Decoder in) {
@@ -143,6 +153,7 @@ final class Window extends Shelf.Item<Interval> {
         window.nextRevision = in.count();
         window.sent = in.fixed();
         window.groups = in.fields();
+        window.unsentFrom = window.unsent && in.isExtended() ? interval.end() + in.signed() : Times.NEVER;
         return window;
     }
 }

@@ -41,8 +41,8 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
         return selector.schema().pipeline();
     }
 
-    private Question<Page> question(BiConsumer<Shard, Page> fill) {
-        return new Question<>(selector, () -> new Page(limit), shard -> {
+    private Question<Page> question(@Nullable Interval archived, BiConsumer<Shard, Page> fill) {
+        return new Question<>(selector, archived, () -> new Page(limit), shard -> {
             Page page = new Page(limit);
             fill.accept(shard, page);
             return page;
@@ -64,7 +64,7 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
     public Question<Page> latest() {
         boolean hasState = pipeline().hasWindowedRows() || pipeline().merge() != null;
         if (hasState) {
-            return question((shard, page) -> {
+            return question(null, (shard, page) -> {
                 StateView state = shard.state();
                 walkSome(
                         state::series,
@@ -74,7 +74,7 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
             });
         }
         selector.schema().requireArchive();
-        return question((shard, page) -> {
+        return question(range, (shard, page) -> {
             ArchiveReader archive = shard.archive();
             walkSome(archive::series, page, (series, listed) -> {
                 archive.scan(series, Interval.at(Times.NEVER), name -> true, (block, at) -> {
@@ -115,7 +115,7 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
     public Question<Page> rows() {
         byte[] firstSeries = Arrays.copyOf(start, Math.max(0, start.length - Place.BYTES));
         if (pipeline().archive() == null && pipeline().hasWindowedRows()) {
-            return question((shard, page) -> {
+            return question(null, (shard, page) -> {
                 StateView state = shard.state();
                 selector.walk(state::series, firstSeries, (series, head) -> {
                     // Some that share the start of the page's first row were on the page before.
@@ -128,7 +128,7 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
             });
         }
         selector.schema().requireArchive();
-        return question((shard, page) -> {
+        return question(range, (shard, page) -> {
             ArchiveReader archive = shard.archive();
             selector.walk(archive::series, firstSeries, (series, listed) -> {
                 archive.scan(
@@ -177,7 +177,7 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
             throw new Mistake("gaps need both from and to, and a pipeline whose rows have spans");
         }
         Set<String> needed = columns.stream().map(column -> column.name(0)).collect(Collectors.toSet());
-        return question((shard, page) -> {
+        return question(range, (shard, page) -> {
             ArchiveReader archive = shard.archive();
             Set<SeriesKey> named = Objects.requireNonNullElseGet(selector.exactly(), TreeSet::new);
             named.removeIf(series -> !shard.holds(series) || Arrays.compareUnsigned(series.bytes(), start) < 0);

@@ -8,11 +8,15 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import weir.pipeline.Loss;
+import weir.pipeline.StateView;
 import weir.value.Fields;
 import weir.value.Interval;
 import weir.value.Mistake;
 import weir.value.Num;
 import weir.value.Path;
+import weir.value.SeriesKey;
 import weir.value.Times;
 import weir.value.Value;
 import weir.value.Wording;
@@ -88,6 +92,23 @@ final class Gate {
         if (found.checked == 0) {
             throw refusal("no_series", "no series has a row in the range that passes the filter", Fields.EMPTY);
         }
+    }
+
+    /** @param series the first that no backfill has covered; null if none has been covered */
+    static Refusal lost(Schema schema, StateView.Gap gap, @Nullable SeriesKey series) {
+        Loss loss = gap.loss();
+        return refusal(
+                "lost",
+                "the pipeline " + schema.pipeline().name() + " has lost input of the topic " + loss.topic()
+                        + ", partition "
+                        + loss.partition() + ", that bears on "
+                        + Times.iso(gap.times().start()) + " to "
+                        + Times.iso(gap.times().end() - 1)
+                        + (series == null
+                                ? "; backfill that stretch"
+                                : ", and no backfill has covered "
+                                        + name(Fields.EMPTY.with("key", schema.keyOf(series)))),
+                Fields.EMPTY.with("range", Coverage.show(gap.times())));
     }
 
     /** Returns how many expected values no checked series has, and lists as many as there is room for. */

@@ -6,7 +6,7 @@ import weir.value.Fields;
 public final class Refusal extends RuntimeException {
     private final Fields details;
 
-    Refusal(String message, Fields details) {
+    public Refusal(String message, Fields details) {
         super(message, null, false, false);
         this.details = details;
     }

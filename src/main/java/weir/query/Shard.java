@@ -15,4 +15,10 @@ public interface Shard {
     boolean holds(SeriesKey series);
 
     void requireCaughtUp();
+
+    /** The state has every reading that reached Kafka before this wall time. */
+    long readBefore();
+
+    /** So has the archive, for every series, but for windows that were not due by then. */
+    long sentBefore();
 }

@@ -11,6 +11,15 @@ public record Interval(long start, long end) implements Comparable<Interval> {
         return time >= start && time < end;
     }
 
+    public boolean overlaps(Interval other) {
+        return start < other.end && other.start < end;
+    }
+
+    /** Its length is 0 or less if they do not overlap. */
+    public Interval intersection(Interval other) {
+        return new Interval(Math.max(start, other.start), Math.min(end, other.end));
+    }
+
     public long length() {
         return end - start;
     }

@@ -103,7 +103,9 @@ final class Driven implements AutoCloseable {
     /** The other partitions tell that they have read to their ends. */
     Driven hearOthers() {
         for (int sender = 1; sender < wiring.tasks(); sender++) {
-            pipe(wiring.names().routed(), new TestRecord<>(null, Routed.mark(sender, now), Times.instant(now)));
+            pipe(
+                    wiring.names().routed(),
+                    new TestRecord<>(null, new Mark(sender, now, now, now).toBytes(), Times.instant(now)));
         }
         return this;
     }

@@ -154,7 +154,7 @@ class QuietKeyTest {
             live.read("d" + device, 0, "v", 1);
         }
         long now = live.harness.skip("2m").now();
-        assertThat(live.harness.engine().tick(now, now, 100)).isTrue();
+        assertThat(live.harness.engine().tick(now, now, 100)).isEqualTo(Engine.Left.TIMERS);
         List<String> first = live.news();
         assertThat(first).hasSizeBetween(1, 100);
         assertThat(live.pass("2s").news()).hasSize(2000 - first.size());

@@ -58,6 +58,16 @@ final class Archived {
                 question.nothing(),
                 at -> question.ask().apply(new Shard() {
                     @Override
+                    public long readBefore() {
+                        return Times.NEVER;
+                    }
+
+                    @Override
+                    public long sentBefore() {
+                        return Times.NEVER;
+                    }
+
+                    @Override
                     public StateView state() {
                         throw new AssertionError("only the archive is here");
                     }

@@ -8,6 +8,8 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReference;
+import weir.value.Fields;
 
 /** A running service, as seen over HTTP. */
 public interface Endpoint {
@@ -24,6 +26,16 @@ public interface Endpoint {
 
     default HttpResponse<String> post(String path, String body, String... headers) {
         return request("POST", path, HttpRequest.BodyPublishers.ofString(body), headers);
+    }
+
+    /** The answer to a query, once the service has one: its figures or its refusal. */
+    default Fields query(String pipeline, String query) {
+        AtomicReference<HttpResponse<String>> answer = new AtomicReference<>();
+        eventually(() -> {
+            answer.set(post("/api/pipelines/" + pipeline + "/query", query));
+            assertThat(answer.get().statusCode()).as(answer.get().body()).isIn(200, 409);
+        });
+        return (Fields) Messages.json(answer.get().body());
     }
 
     default void awaitReady() {

@@ -105,9 +105,10 @@ public final class Harness {
     /** Says that all which reached Kafka before the horizon has been read, and does all the work that is then due. */
     public Harness tick(long horizon) {
         for (Stage stage : pace == Pace.LIVE ? stages : List.<Stage>of()) {
+            stage.engine.inputCompleteBefore(horizon);
             boolean more = true;
             while (more) {
-                more = stage.engine.tick(now, horizon, WORK);
+                more = stage.engine.tick(now, horizon, WORK) != Engine.Left.NOTHING;
             }
         }
         return this;

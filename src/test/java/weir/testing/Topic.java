@@ -2,8 +2,10 @@ package weir.testing;
 
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 
 /** A topic of the shared broker to write to. Each call returns once the broker has the messages. */
 public record Topic(String name) {
@@ -45,6 +47,13 @@ public record Topic(String name) {
                 producer.abortTransaction();
             }
         }
+        return this;
+    }
+
+    public Topic deleteBefore(int partition, long offset) {
+        SharedBroker.await(SharedBroker.admin()
+                .deleteRecords(Map.of(new TopicPartition(name, partition), RecordsToDelete.beforeOffset(offset)))
+                .all());
         return this;
     }
 

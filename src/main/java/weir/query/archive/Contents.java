@@ -40,7 +40,7 @@ public record Contents(long cutBefore, List<Interval> missed, long serial) {
     /** The end of the last missed stretch that touches the range; long ago if none does. */
     public long missedBefore(Interval range) {
         return missed.stream()
-                .filter(stretch -> stretch.start() < range.end() && range.start() < stretch.end())
+                .filter(range::overlaps)
                 .mapToLong(Interval::end)
                 .max()
                 .orElse(-Times.NEVER);

@@ -1,0 +1,163 @@
+package weir.kafka;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import weir.value.Times;
+
+/** One task's progress through its partitions of a real cluster. Only for the task's thread. */
+final class ConsumerProgress implements InputProgress {
+    private static final Logger LOG = LoggerFactory.getLogger(ConsumerProgress.class);
+
+    private final Cluster cluster;
+    private final ClientSettings clients;
+    private final Wiring wiring;
+    private final EndOffsets ends;
+    private final int partition;
+    private final Map<String, InputCursor> cursors = new HashMap<>();
+    private final Map<String, CompletableFuture<LogCheck.Result>> checks = new HashMap<>();
+
+    /** Kept until it is reached: under load the latest sample would stay ahead for ever. */
+    private EndOffsets.@Nullable Sample awaited;
+
+    private long readBefore = -Times.NEVER;
+
+    ConsumerProgress(Cluster cluster, ClientSettings clients, Wiring wiring, EndOffsets ends, int partition) {
+        this.cluster = cluster;
+        this.clients = clients;
+        this.wiring = wiring;
+        this.ends = ends;
+        this.partition = partition;
+    }
+
+    @Override
+    public void start(Positions positions) {
+        wiring.topicIds().forEach((topic, id) -> {
+            InputCursor cursor = TrackedConsumer.ofThisThread().follow(partitionOf(topic), positions.of(topic));
+            cursors.put(topic, cursor);
+            if (!id.equals(positions.of(topic).topicId())) {
+                cursor.hold();
+            }
+        });
+    }
+
+    private TopicPartition partitionOf(String topic) {
+        return new TopicPartition(topic, partition);
+    }
+
+    @Override
+    public List<Discontinuity> follow(Positions positions) {
+        List<Discontinuity> found = new ArrayList<>(0);
+        cursors.forEach((topic, cursor) -> {
+            LogCheck.Result checked =
+                    cursor.needsCheck(positions.of(topic).offset()) ? check(topic, positions.of(topic)) : null;
+            if (checked != null) {
+                positions.set(topic, checked.position());
+                cursor.resumeAt(checked.position());
+                Optional.ofNullable(checked.found()).ifPresent(found::add);
+            }
+            positions.set(topic, positions.of(topic).withNext(processedUntil(topic, positions)));
+        });
+        return found;
+    }
+
+    /** Null until there is a result. The check has a thread of its own, since the task must go on committing. */
+    private LogCheck.@Nullable Result check(String topic, Position position) {
+        CompletableFuture<LogCheck.Result> check =
+                checks.computeIfAbsent(topic, first -> startCheck(topic, position, ConsumerProgress::onNewThread));
+        if (!check.isDone()) {
+            return null;
+        }
+        checks.remove(topic);
+        try {
+            return check.join();
+        } catch (CompletionException e) {
+            if (Failures.isBug(e)) {
+                throw e;
+            }
+            LOG.debug("{} is to be checked again", partitionOf(topic), e);
+            Executor later = CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, ConsumerProgress::onNewThread);
+            checks.put(topic, startCheck(topic, position, later));
+            return null;
+        }
+    }
+
+    private CompletableFuture<LogCheck.Result> startCheck(String topic, Position position, Executor executor) {
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    try (LogCheck check = new LogCheck(cluster, clients, partitionOf(topic), position)) {
+                        return check.run(wiring.names().application());
+                    }
+                },
+                executor);
+    }
+
+    private static void onNewThread(Runnable work) {
+        Thread thread = new Thread(work, "weir-log-check");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private long processedUntil(String topic, Positions positions) {
+        return Objects.requireNonNull(cursors.get(topic))
+                .processedUntil(positions.of(topic).offset());
+    }
+
+    @Override
+    public long readBefore(Positions positions) {
+        EndOffsets.Sample latest = ends.latest();
+        for (EndOffsets.Sample sample = awaited == null ? latest : awaited;
+                latest != null && sample != null && sample.time() > readBefore;
+                sample = latest) {
+            if (!hasReached(sample, latest, positions)) {
+                awaited = sample;
+                break;
+            }
+            awaited = null;
+            readBefore = sample.time();
+        }
+        return readBefore;
+    }
+
+    /** A log that has been truncated since the sample may never reach that end again. */
+    private boolean hasReached(EndOffsets.Sample sample, EndOffsets.Sample latest, Positions positions) {
+        for (String topic : wiring.inputs()) {
+            Long end = sample.ends().get(partitionOf(topic));
+            if (end != null && processedUntil(topic, positions) < Math.min(end, endOf(topic, latest))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private long endOf(String topic, EndOffsets.@Nullable Sample sample) {
+        return sample == null ? 0 : sample.ends().getOrDefault(partitionOf(topic), 0L);
+    }
+
+    @Override
+    public long unread(Positions positions) {
+        EndOffsets.Sample latest = ends.latest();
+        return wiring.inputs().stream()
+                .mapToLong(topic -> Math.max(
+                        0,
+                        endOf(topic, latest) - Math.max(0, positions.of(topic).next())))
+                .sum();
+    }
+
+    @Override
+    public OptionalLong appendedAfter(String topic, long offset) {
+        return ends.appendedAfter(partitionOf(topic), offset);
+    }
+}

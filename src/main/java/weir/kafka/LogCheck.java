@@ -1,0 +1,165 @@
+package weir.kafka;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
+import org.jspecify.annotations.Nullable;
+
+/** Compares a partition's log with a task's position in it, and says where to go on. It waits for the cluster. */
+final class LogCheck implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+
+    /** @param found null if nothing is lost */
+    record Result(Position position, @Nullable Discontinuity found) {}
+
+    private final Cluster cluster;
+    private final KafkaConsumer<byte[], byte[]> consumer;
+    private final TopicPartition partition;
+    private final Position position;
+    private long start;
+    private long end;
+
+    LogCheck(Cluster cluster, ClientSettings clients, TopicPartition partition, Position position) {
+        this.cluster = cluster;
+        this.partition = partition;
+        this.position = position;
+        consumer = clients.consumerOfEveryRecord();
+        consumer.assign(List.of(partition));
+    }
+
+    /** @throws Waiting or Kafka's own exception if it cannot tell just now */
+    Result run(String group) {
+        Uuid id = topicId();
+        start = offsetOf(cluster.offsets(List.of(partition), OffsetSpec.earliest()));
+        end = offsetOf(cluster.offsets(List.of(partition), OffsetSpec.latest()));
+        if (end <= position.offset() && end < offsetOf(EndOffsets.highWatermarks(cluster, List.of(partition)))) {
+            throw new Waiting("an open transaction hides the end of " + partition);
+        }
+        Result result = isAnotherLog(id) ? startAnew(id) : goOn(id, group);
+        if (!id.equals(topicId())) {
+            throw new Waiting("the topic " + partition.topic() + " was re-created meanwhile");
+        }
+        return result;
+    }
+
+    private Uuid topicId() {
+        TopicDescription topic = cluster.describe(List.of(partition.topic())).get(partition.topic());
+        if (topic == null) {
+            throw new Waiting("waiting for the topic " + partition.topic() + " to be created");
+        }
+        return topic.topicId();
+    }
+
+    private long offsetOf(Map<TopicPartition, Long> offsets) {
+        return Objects.requireNonNull(offsets.get(partition));
+    }
+
+    /** Some brokers give every topic an id of zeros. There, the first record that was read tells. */
+    private boolean isAnotherLog(Uuid id) {
+        if (!id.equals(Uuid.ZERO_UUID) && !position.topicId().equals(Uuid.ZERO_UUID)) {
+            // A task may have begun on a new log just after its topic's old id was looked up.
+            return !id.equals(position.topicId()) && !stands(position.last());
+        }
+        Landmark first = position.first();
+        if (first == null || first.offset() < start) {
+            return false;
+        }
+        ConsumerRecord<byte[], byte[]> now = firstFrom(first.offset());
+        return now == null ? first.offset() >= end : now.offset() == first.offset() && !first.equals(Landmark.of(now));
+    }
+
+    private Result startAnew(Uuid id) {
+        Position anew = new Position(id, -1, start, position.stamp(), -1, null, null);
+        return position.offset() >= 0
+                ? new Result(anew, found(Discontinuity.Kind.RECREATED, start, position.offset() + 1))
+                : new Result(anew, start > 0 ? found(Discontinuity.Kind.DELETED, 0, start) : null);
+    }
+
+    private Result goOn(Uuid id, String group) {
+        long divergence = divergence();
+        if (divergence <= position.offset()) {
+            Landmark first =
+                    position.first() != null && position.first().offset() < divergence ? position.first() : null;
+            return new Result(
+                    new Position(id, divergence - 1, divergence, position.stamp(), position.leaderEpoch(), first, null),
+                    found(Discontinuity.Kind.TRUNCATED, divergence, position.offset() + 1));
+        }
+        // A truncation may have taken only markers, whose offsets new records then have.
+        long next = Math.max(start, position.offset() >= 0 ? position.offset() + 1 : Math.min(position.next(), end));
+        Landmark last = stands(position.last()) ? position.last() : null;
+        Position checked = new Position(
+                id, position.offset(), next, position.stamp(), position.leaderEpoch(), position.first(), last);
+        // The group's offset may be past markers that the position does not know of.
+        long unread =
+                position.next() < 0 || start <= position.next() ? start : Math.max(position.next(), committed(group));
+        return new Result(checked, unread < start ? found(Discontinuity.Kind.DELETED, unread, start) : null);
+    }
+
+    /** The first offset that no longer has the record that was read there, or the one after the last that was read. */
+    private long divergence() {
+        long intact = position.offset() + 1;
+        if (intact <= start || stands(position.last())) {
+            return intact;
+        }
+        long low = Math.min(
+                end,
+                Math.max(start, position.first() == null ? 0 : position.first().offset()));
+        for (long high = Math.min(end, intact); low < high; ) {
+            long middle = low + high >>> 1;
+            ConsumerRecord<byte[], byte[]> record = firstFrom(middle);
+            if (record != null && record.offset() < intact && !position.isLaterThanAllRead(record)) {
+                low = record.offset() + 1;
+            } else {
+                high = middle;
+            }
+        }
+        // Where nothing stands in the place of the last records, compaction has taken them.
+        ConsumerRecord<byte[], byte[]> record = firstFrom(low);
+        return end < intact || (record != null && record.offset() < intact) ? low : intact;
+    }
+
+    private boolean stands(@Nullable Landmark landmark) {
+        ConsumerRecord<byte[], byte[]> record =
+                landmark == null || landmark.offset() < start ? null : firstFrom(landmark.offset());
+        return record != null && Landmark.of(record).equals(landmark);
+    }
+
+    private @Nullable ConsumerRecord<byte[], byte[]> firstFrom(long offset) {
+        consumer.seek(partition, offset);
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (consumer.position(partition, PATIENCE) < end) {
+            for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(100))) {
+                return record;
+            }
+            if (System.nanoTime() - deadline > 0) {
+                throw new Waiting(partition + " cannot be read");
+            }
+        }
+        return null;
+    }
+
+    private long committed(String group) {
+        OffsetAndMetadata committed = Cluster.await(
+                        cluster.admin().listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+                .get(partition);
+        return committed == null ? -1 : committed.offset();
+    }
+
+    private Discontinuity found(Discontinuity.Kind kind, long from, long until) {
+        return new Discontinuity(kind, partition, from, until);
+    }
+
+    @Override
+    public void close() {
+        consumer.close(CloseOptions.timeout(Duration.ZERO));
+    }
+}

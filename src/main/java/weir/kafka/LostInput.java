@@ -1,0 +1,69 @@
+package weir.kafka;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.codec.Store;
+import weir.pipeline.Loss;
+
+/** Reports the input that one task has lost: to people, and to every partition, since any series may have had a part in it. */
+final class LostInput {
+    private final Store store;
+    private final Router router;
+    private final DeadLetters deadLetters;
+    private final Map<String, ReadingTimes> byTopic = new HashMap<>();
+    private byte[] saved = {};
+
+    LostInput(Store store, Router router, DeadLetters deadLetters) {
+        this.store = store;
+        this.router = router;
+        this.deadLetters = deadLetters;
+        byte[] stored = store.get(TaskKeys.READING_TIMES);
+        for (Decoder in = stored == null ? new Decoder(new byte[0]) : Decoder.versioned(stored); in.hasMore(); ) {
+            byTopic.put(in.text(), ReadingTimes.read(in));
+        }
+    }
+
+    /** To be told of each reading from the topic. */
+    ReadingTimes timesOf(String topic) {
+        return byTopic.computeIfAbsent(topic, first -> new ReadingTimes());
+    }
+
+    /**
+     * Must come before the task says that it has read on.
+     *
+     * @param own takes the news for the task's own partition, which must not wait for a trip through the topic
+     */
+    void report(List<Discontinuity> found, long now, Consumer<Loss> own) {
+        announce(own);
+        for (Discontinuity gap : found) {
+            deadLetters.lost(gap);
+            timesOf(gap.partition().topic()).lost(gap, now);
+            announce(own);
+        }
+    }
+
+    private void announce(Consumer<Loss> own) {
+        for (ReadingTimes times : byTopic.values()) {
+            Loss loss = times.takeNews();
+            if (loss != null) {
+                own.accept(loss);
+                router.tellOthers(loss.write(Routed.LOSS.start()).toBytes());
+            }
+        }
+    }
+
+    void save() {
+        Encoder out = Encoder.extended(256);
+        byTopic.forEach((topic, times) -> times.write(out.text(topic)));
+        byte[] current = out.toBytes();
+        if (!byTopic.isEmpty() && !Arrays.equals(current, saved)) {
+            store.put(TaskKeys.READING_TIMES, current);
+            saved = current;
+        }
+    }
+}
