@@ -5,6 +5,7 @@ import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -43,6 +44,10 @@ public final class Main {
             System.exit(commandLine().execute(arguments));
         } catch (OutOfMemoryError e) {
             System.err.println("the heap has run out; give weir more, as with WEIR_JAVA_OPTS=-Xmx2g");
+            System.exit(Exit.FAILED);
+        } catch (Error e) {
+            // Other threads would keep the process alive.
+            LoggerFactory.getLogger(Main.class).error("weir cannot go on", e);
             System.exit(Exit.FAILED);
         }
     }

@@ -9,6 +9,7 @@ import weir.config.ConfigFile;
 import weir.config.Purpose;
 import weir.config.ServiceSettings;
 import weir.http.HttpServer;
+import weir.kafka.Failed;
 import weir.kafka.Service;
 
 @Command(name = "serve", description = "Runs the pipelines on Kafka Streams until it is stopped.")
@@ -24,9 +25,15 @@ final class ServeCommand implements Callable<Integer> {
         LoggerFactory.getLogger(ServeCommand.class)
                 .info("listening on http://{}:{}", settings.http().host(), http.port());
         service.start();
-        return Signals.untilStopped(service::await, () -> {
-            service.close();
-            http.close();
-        });
+        try {
+            return Signals.untilStopped(service::await, () -> {
+                service.close();
+                http.close();
+            });
+        } catch (Failed e) {
+            LoggerFactory.getLogger(ServeCommand.class)
+                    .error("weir cannot go on, and must be started again: {}", e.getMessage());
+            return Exit.FAILED;
+        }
     }
 }

@@ -35,6 +35,11 @@ final class CatalogWatch implements AutoCloseable {
      * @throws Mistake if a file is broken
      */
     static CatalogWatch start(PipelineSettings settings, ClientSettings clients) {
+        return start(settings, clients, new Lifetime());
+    }
+
+    /** @param service ends if the catalog can no longer be followed */
+    static CatalogWatch start(PipelineSettings settings, ClientSettings clients, Lifetime service) {
         CatalogWatch watch = new CatalogWatch(settings, clients);
         LiveCatalog catalog = watch.catalog;
         if (catalog != null) {
@@ -44,7 +49,7 @@ final class CatalogWatch implements AutoCloseable {
                 watch.closeTopic();
                 throw e;
             }
-            Thread thread = new Thread(() -> watch.follow(catalog), "weir-" + settings.name() + "-catalog");
+            Thread thread = service.thread("weir-" + settings.name() + "-catalog", () -> watch.follow(catalog));
             thread.setDaemon(true);
             thread.start();
         }

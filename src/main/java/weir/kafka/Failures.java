@@ -70,7 +70,18 @@ final class Failures {
                 || cause instanceof RocksDBException);
     }
 
-    private static Throwable rootOf(Throwable failure) {
+    /** Whether it leaves the process broken, so that no restart of a pipeline can help. */
+    static boolean isFatal(Throwable failure) {
+        for (Throwable step = failure; step != null; step = step.getCause()) {
+            if ((step instanceof Error && !(step instanceof StackOverflowError))
+                    || String.valueOf(step.getMessage()).startsWith("The AdminClient thread has exited")) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    static Throwable rootOf(Throwable failure) {
         Throwable cause = failure;
         while (cause.getCause() != null) {
             cause = cause.getCause();

@@ -2,13 +2,15 @@ package weir.kafka;
 
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 import weir.value.Mistake;
 
-/** Tells a service's threads when to stop, and remembers the mistake that ended it, if one did. */
+/** Tells a service's threads when to stop, and remembers the failure that ended it, if one did. */
 final class Lifetime {
     private final CountDownLatch over = new CountDownLatch(1);
-    private volatile @Nullable Mistake mistake;
+    private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
 
     /** Waits, and returns false as soon as the service is to stop. */
     boolean pause(long millis) {
@@ -28,15 +30,26 @@ final class Lifetime {
         over.countDown();
     }
 
-    void fail(Mistake cause) {
-        mistake = cause;
+    /** @param cause a {@link Mistake} or a {@link Failed}; the first one counts */
+    void fail(RuntimeException cause) {
+        failure.compareAndSet(null, cause);
         end();
     }
 
-    /** @throws Mistake if that is what ended it */
+    /** A thread, not yet started, that the service cannot do without: if it dies, the service ends. */
+    Thread thread(String name, Runnable work) {
+        Thread thread = new Thread(work, name);
+        thread.setUncaughtExceptionHandler((dead, cause) -> {
+            fail(new Failed("the thread " + name + " has died of " + cause));
+            LoggerFactory.getLogger(Lifetime.class).error("the thread {} has died", name, cause);
+        });
+        return thread;
+    }
+
+    /** Throws the failure that ended it, if one did. */
     void await() {
         pause(Long.MAX_VALUE);
-        Mistake cause = mistake;
+        RuntimeException cause = failure.get();
         if (cause != null) {
             throw cause;
         }

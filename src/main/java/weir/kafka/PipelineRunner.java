@@ -5,6 +5,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -25,19 +27,31 @@ import weir.value.Times;
 final class PipelineRunner implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(PipelineRunner.class);
     private static final long SAMPLE_MILLIS = 400;
-    private static final long DESCRIBE_MILLIS = 5000;
+
     private static final long PURGE_MILLIS = 30_000;
     private static final long LONGEST_PAUSE_MILLIS = 15_000;
 
-    /** What the pipelines of one service share. */
+    /**
+     * What the pipelines of one service share.
+     *
+     * @param serving whether any of them has started
+     */
     record Shared(
-            ServiceSettings service, ClientSettings clients, Cluster cluster, HeapShares heap, Lifetime lifetime) {}
+            ServiceSettings service,
+            ClientSettings clients,
+            Cluster cluster,
+            HeapShares heap,
+            Lifetime lifetime,
+            AtomicBoolean serving) {}
 
     private final Shared shared;
     private final PipelineSettings settings;
     private final PipelineMetrics metrics;
     private volatile @Nullable StreamsApplication application;
     private volatile @Nullable String problem = "starting";
+
+    /** Outlives each run, so that a restart goes on with the last good catalog. */
+    private @Nullable CatalogWatch catalog;
 
     PipelineRunner(Shared shared, PipelineSettings settings) {
         this.shared = shared;
@@ -47,15 +61,29 @@ final class PipelineRunner implements Runnable {
 
     @Override
     public void run() {
+        try {
+            keepRunning();
+        } finally {
+            if (catalog != null) {
+                catalog.close();
+            }
+        }
+    }
+
+    private void keepRunning() {
         long pause = 0;
-        while (shared.lifetime.pause(pause)) {
+        for (boolean first = true; shared.lifetime.pause(pause); first = false) {
             long began = System.currentTimeMillis();
             try {
                 runOnce();
                 pause = 0;
-            } catch (Mistake | ConfigException e) {
-                shared.lifetime.fail(new Mistake(settings.name() + ": " + e.getMessage()));
+            } catch (Failed e) {
+                shared.lifetime.fail(new Failed(settings.name() + ": " + e.getMessage()));
             } catch (RuntimeException e) {
+                // A mistake stops a service that is starting. Later it must not take the other pipelines down.
+                if ((e instanceof Mistake || e instanceof ConfigException) && (first || !shared.serving.get())) {
+                    shared.lifetime.fail(new Mistake(settings.name() + ": " + e.getMessage()));
+                }
                 report(e);
                 boolean failsAgain = !(e instanceof Waiting) && System.currentTimeMillis() - began < 60_000;
                 pause = failsAgain ? Math.min(2 * pause + 500, LONGEST_PAUSE_MILLIS) : 500;
@@ -64,34 +92,34 @@ final class PipelineRunner implements Runnable {
     }
 
     private void runOnce() {
-        try (CatalogWatch catalog = CatalogWatch.start(settings, shared.clients)) {
-            runOnce(catalog.catalog());
+        if (catalog == null) {
+            catalog = CatalogWatch.start(settings, shared.clients, shared.lifetime);
         }
-    }
-
-    private void runOnce(@Nullable LiveCatalog catalog) {
+        LiveCatalog sensors = catalog.catalog();
         Wiring wiring = new Wirer(shared.service, shared.cluster).wire(settings);
-        Pipeline pipeline = new Pipeline(settings, shared.service.pipelines(), wiring.rowBytes(), catalog);
+        Pipeline pipeline = new Pipeline(settings, shared.service.pipelines(), wiring.rowBytes(), sensors);
         EndOffsets ends = new EndOffsets();
         PipelineTopology.Parts parts = new PipelineTopology.Parts(
-                pipeline,
-                wiring,
-                metrics,
-                shared.heap,
-                partition -> new ConsumerProgress(shared.cluster, shared.clients, wiring, ends, partition));
-        try (StreamsApplication started = new StreamsApplication(parts, shared.clients.streams(wiring))) {
+                pipeline, wiring, metrics, shared.heap, partition -> new ConsumerProgress(shared.cluster, shared.clients, wiring, ends, partition));
+        StreamsApplication started = new StreamsApplication(parts, shared.clients.streams(wiring), shared.lifetime);
+        try {
             application = started;
+            shared.serving.set(true);
             watch(started, ends, pipeline.intake());
+        } catch (RuntimeException e) {
+            // Closing can take a while, and the pipeline is not ready meanwhile.
+            report(e);
+            throw e;
         } finally {
             application = null;
+            started.close();
         }
     }
 
     /** Returns when the service stops, or when the input topics have changed and must be wired anew. */
     private void watch(StreamsApplication running, EndOffsets ends, Intake intake) {
         Wiring wiring = running.wiring();
-        List<TopicPartition> inputs = List.of();
-        long describeAt = 0;
+
         long purgeAt = System.currentTimeMillis() + PURGE_MILLIS;
         Set<String> warned = new HashSet<>();
         // Every task tells every other of each sample, so many partitions sample less often.
@@ -102,17 +130,17 @@ final class PipelineRunner implements Runnable {
             }
             long now = System.currentTimeMillis();
             try {
-                if (now >= describeAt) {
-                    Collection<TopicDescription> topics =
-                            shared.cluster.describe(wiring.inputs()).values();
-                    if (hasChanged(wiring, topics)) {
-                        return;
-                    }
-                    inputs = Cluster.partitionsOf(topics);
-                    describeAt = now + DESCRIBE_MILLIS;
+                // First, because asking for the offsets of a deleted topic only times out.
+                Collection<TopicDescription> topics =
+                        shared.cluster.describe(wiring.inputs()).values();
+                if (hasChanged(wiring, topics)) {
+                    setProblem("starting again, because its input topics have changed", Level.INFO);
+                    return;
                 }
+                List<TopicPartition> read = new ArrayList<>(Cluster.partitionsOf(topics));
+IntStream.range(0, wiring.seriesPartitions()).forEach(partition -> read.add(new TopicPartition(wiring.names().routed(), partition)));
                 ends.publish(new EndOffsets.Sample(
-                        now * Times.MILLISECOND, EndOffsets.highWatermarks(shared.cluster, inputs)));
+                        now * Times.MILLISECOND, EndOffsets.highWatermarks(shared.cluster, read)));
                 if (now >= purgeAt) {
                     purgeAt = now + PURGE_MILLIS;
                     intake.unseenFields().warnings().stream()
@@ -122,7 +150,6 @@ final class PipelineRunner implements Runnable {
                 }
                 setProblem(running.isRunning() ? null : "joining its group or restoring its state", Level.INFO);
             } catch (KafkaException e) {
-                describeAt = 0;
                 report(e);
             }
         }
@@ -137,11 +164,14 @@ final class PipelineRunner implements Runnable {
     }
 
     void report(RuntimeException failure) {
-        if (!shared.lifetime.isOver()
-                && setProblem(
-                        Failures.describe(failure, shared.service),
-                        failure instanceof Waiting ? Level.INFO : Level.WARN)
-                && Failures.isBug(failure)) {
+        if (shared.lifetime.isOver()) {
+            return;
+        }
+        if (Failures.isFatal(failure)) {
+            shared.lifetime.fail(new Failed(settings.name() + ": " + Failures.rootOf(failure)));
+        }
+        Level level = failure instanceof Waiting ? Level.INFO : Level.WARN;
+        if (setProblem(Failures.describe(failure, shared.service), level) && Failures.isBug(failure)) {
             LOG.error("{}: this is a fault in weir", settings.name(), failure);
         }
     }

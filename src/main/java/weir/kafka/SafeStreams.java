@@ -16,8 +16,8 @@ final class SafeStreams extends KafkaStreams {
     /** JMX can leave out only whole groups. */
     static final String HIDDEN_FROM_JMX = "kafka.streams:type=stream-state-metrics,.*";
 
-    SafeStreams(Topology topology, StreamsConfig config) {
-        super(topology, config, new TrackedConsumer.Supplier());
+    SafeStreams(Topology topology, StreamsConfig config, StreamsClients clients) {
+        super(topology, config, clients);
     }
 
     @Override

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.streams.StreamsConfig;
@@ -37,7 +38,8 @@ public final class Service implements AutoCloseable {
         CompletableFuture.runAsync(RocksDB::loadLibrary);
         ClientSettings clients = new ClientSettings(settings);
         Cluster cluster = Cluster.connect(clients, settings);
-        shared = new PipelineRunner.Shared(settings, clients, cluster, new HeapShares(), new Lifetime());
+        shared = new PipelineRunner.Shared(
+                settings, clients, cluster, new HeapShares(), new Lifetime(), new AtomicBoolean());
         runners = settings.pipelines().stream()
                 .map(pipeline -> new PipelineRunner(shared, pipeline))
                 .toList();
@@ -84,7 +86,7 @@ public final class Service implements AutoCloseable {
     }
 
     private void spawn(String name, Runnable work) {
-        Thread thread = new Thread(work, name);
+        Thread thread = shared.lifetime().thread(name, work);
         threads.add(thread);
         thread.start();
     }
@@ -93,6 +95,7 @@ public final class Service implements AutoCloseable {
      * Waits until the service is closed.
      *
      * @throws Mistake if it cannot go on with this config
+     * @throws Failed if only a new process can go on
      */
     public void await() {
         shared.lifetime().await();

@@ -3,13 +3,9 @@ package weir.kafka;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.binder.kafka.KafkaStreamsMetrics;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
@@ -20,10 +16,21 @@ import weir.value.Times;
 
 /** One run of one pipeline's Streams application, from its start until it fails or is closed. */
 final class StreamsApplication implements AutoCloseable {
-    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(25);
+    /** How long a last commit may take when the service stops, and when only this pipeline starts again. */
+    private static final Duration STOP_GRACE = Duration.ofSeconds(20);
+
+    private static final Duration RESTART_GRACE = Duration.ofSeconds(3);
+
+    /** For closing the stores, once nothing waits for the cluster. */
+    private static final Duration CLEAN_UP = Duration.ofSeconds(5);
+
+    private static final Duration ABORT_EVERY = Duration.ofSeconds(1);
     private static final long LONGEST_LEASE_MILLIS = 5000;
 
+    private final StreamsClients clients = new StreamsClients();
     private final KafkaStreams streams;
+    private final Lifetime lifetime;
+    private final Duration requestTimeout;
     private final PipelineTopology.Parts parts;
     private final Wiring wiring;
     private final long lease;
@@ -31,8 +38,11 @@ final class StreamsApplication implements AutoCloseable {
     private volatile @Nullable Throwable failure;
     private @Nullable KafkaStreamsMetrics kafkaMetrics;
 
-    StreamsApplication(PipelineTopology.Parts parts, StreamsConfig config) {
+    /** @throws Failed if an earlier run has left the state folder locked */
+    StreamsApplication(PipelineTopology.Parts parts, StreamsConfig config, Lifetime lifetime) {
         this.parts = parts;
+        this.lifetime = lifetime;
+        requestTimeout = Duration.ofMillis(config.getInt(StreamsConfig.REQUEST_TIMEOUT_MS_CONFIG));
         wiring = parts.wiring();
         Object session = config.getMainConsumerConfigs("", "", 0).get(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG);
         lease = Times.MILLISECOND
@@ -41,42 +51,19 @@ final class StreamsApplication implements AutoCloseable {
                         Long.parseLong(String.valueOf(session).strip()) / 2);
         staticMember = config.originals().keySet().stream()
                 .anyMatch(name -> name.endsWith(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG));
-        Path stateFolder = Path.of(config.getString(StreamsConfig.STATE_DIR_CONFIG));
-        create(stateFolder);
-        streams = new SafeStreams(PipelineTopology.of(parts), config);
+        StateFolder folder = new StateFolder(Path.of(config.getString(StreamsConfig.STATE_DIR_CONFIG)), wiring.names());
+        folder.prepare();
+        streams = new SafeStreams(PipelineTopology.of(parts), config, clients);
         streams.setUncaughtExceptionHandler(cause -> {
             failure = cause;
             return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         });
         try {
-            discardForeignState(stateFolder);
+            folder.discardUnlessFrom(wiring.origin(), streams::cleanUp);
             streams.start();
         } catch (RuntimeException e) {
             close();
             throw e;
-        }
-    }
-
-    /** Streams would fail where another pipeline creates it at the same moment. */
-    private static void create(Path stateFolder) {
-        try {
-            Files.createDirectories(stateFolder);
-        } catch (IOException e) {
-            throw new KafkaException("state.dir cannot be created: " + e);
-        }
-    }
-
-    /** State on disk may be from before a reset, or from another cluster. The routed topic's id tells. */
-    private void discardForeignState(Path stateFolder) {
-        Path marker = stateFolder.resolve(wiring.names().origin());
-        String origin = wiring.origin();
-        try {
-            if (!Files.exists(marker) || !Files.readString(marker).equals(origin)) {
-                streams.cleanUp();
-                Files.writeString(marker, origin);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 
@@ -122,18 +109,32 @@ final class StreamsApplication implements AutoCloseable {
         }
     }
 
-    /** Leaving the group hands its partitions over at once. A static member is expected back, and keeps them. */
+    /** @throws Failed if its threads do not end, since they keep the state folder locked */
     @Override
     public void close() {
-        streams.close(CloseOptions.timeout(CLOSE_TIMEOUT)
-                .withGroupMembershipOperation(
-                        staticMember
-                                ? CloseOptions.GroupMembershipOperation.REMAIN_IN_GROUP
-                                : CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+        boolean closed = closeWithin(lifetime.isOver() ? STOP_GRACE : RESTART_GRACE);
+        // A consumer that closes waits for a request or two, and cannot be woken.
+        Duration patience = lifetime.isOver() ? CLEAN_UP : CLEAN_UP.plus(requestTimeout.multipliedBy(2));
+        for (long tries = patience.dividedBy(ABORT_EVERY); !closed && tries > 0; tries--) {
+            clients.abort();
+            closed = closeWithin(ABORT_EVERY);
+        }
         synchronized (this) {
             if (kafkaMetrics != null) {
                 kafkaMetrics.close();
             }
         }
+        if (!closed && !lifetime.isOver()) {
+            throw new Failed("its threads have not ended " + patience.toSeconds() + " s after they were told to");
+        }
+    }
+
+    /** Leaving the group hands its partitions over at once. A static member is expected back, and keeps them. */
+    private boolean closeWithin(Duration timeout) {
+        return streams.close(CloseOptions.timeout(timeout)
+                .withGroupMembershipOperation(
+                        staticMember
+                                ? CloseOptions.GroupMembershipOperation.REMAIN_IN_GROUP
+                                : CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
     }
 }

@@ -1,0 +1,64 @@
+package weir.kafka;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.streams.KafkaClientSupplier;
+
+/** Makes the clients of one Streams application, and can free the threads that wait in them. */
+final class StreamsClients implements KafkaClientSupplier {
+    private final KafkaClientSupplier supplier = new TrackedConsumer.Supplier();
+
+    /** Weak, because Streams replaces a producer each time that it is fenced. */
+    private final Set<AbortableProducer> producers = Collections.newSetFromMap(new WeakHashMap<>());
+
+    private final List<Consumer<?, ?>> consumers = new CopyOnWriteArrayList<>();
+
+    @Override
+    public Admin getAdmin(Map<String, Object> config) {
+        return supplier.getAdmin(config);
+    }
+
+    @Override
+    public synchronized Producer<byte[], byte[]> getProducer(Map<String, Object> config) {
+        AbortableProducer producer = new AbortableProducer(config);
+        producers.add(producer);
+        return producer;
+    }
+
+    @Override
+    public Consumer<byte[], byte[]> getConsumer(Map<String, Object> config) {
+        return remembered(supplier.getConsumer(config));
+    }
+
+    @Override
+    public Consumer<byte[], byte[]> getRestoreConsumer(Map<String, Object> config) {
+        return remembered(supplier.getRestoreConsumer(config));
+    }
+
+    @Override
+    public Consumer<byte[], byte[]> getGlobalConsumer(Map<String, Object> config) {
+        return remembered(supplier.getGlobalConsumer(config));
+    }
+
+    private Consumer<byte[], byte[]> remembered(Consumer<byte[], byte[]> consumer) {
+        consumers.add(consumer);
+        return consumer;
+    }
+
+    /**
+     * Makes every call that waits for the cluster fail. A commit of offsets in a deleted topic, for one, is retried
+     * until its transaction times out. What was not committed is read again by whoever runs the task next.
+     */
+    synchronized void abort() {
+        producers.forEach(AbortableProducer::abort);
+
+        consumers.forEach(Consumer::wakeup);
+    }
+}
