@@ -1,12 +1,13 @@
 package weir.kafka;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.kafka.clients.admin.OffsetSpec;
+import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -100,7 +101,11 @@ final class PipelineRunner implements Runnable {
         Pipeline pipeline = new Pipeline(settings, shared.service.pipelines(), wiring.rowBytes(), sensors);
         EndOffsets ends = new EndOffsets();
         PipelineTopology.Parts parts = new PipelineTopology.Parts(
-                pipeline, wiring, metrics, shared.heap, partition -> new ConsumerProgress(shared.cluster, shared.clients, wiring, ends, partition));
+                pipeline,
+                wiring,
+                metrics,
+                shared.heap,
+                partition -> new ConsumerProgress(shared.cluster, shared.clients, wiring, ends, partition));
         StreamsApplication started = new StreamsApplication(parts, shared.clients.streams(wiring), shared.lifetime);
         try {
             application = started;
@@ -138,7 +143,9 @@ final class PipelineRunner implements Runnable {
                     return;
                 }
                 List<TopicPartition> read = new ArrayList<>(Cluster.partitionsOf(topics));
-IntStream.range(0, wiring.seriesPartitions()).forEach(partition -> read.add(new TopicPartition(wiring.names().routed(), partition)));
+                IntStream.range(0, wiring.seriesPartitions())
+                        .forEach(partition ->
+                                read.add(new TopicPartition(wiring.names().routed(), partition)));
                 ends.publish(new EndOffsets.Sample(
                         now * Times.MILLISECOND, EndOffsets.highWatermarks(shared.cluster, read)));
                 if (now >= purgeAt) {

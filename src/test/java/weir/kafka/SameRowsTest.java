@@ -71,8 +71,8 @@ class SameRowsTest {
             for (int repeat = 0; repeat < 3; repeat++) {
                 first.send("k", "{\"id\":\"A\",\"ts\":1,\"v\":2}");
             }
-            first.settle().idle(86_400).hearOthers().settle();
-            assertThat(second.readRowsOf(first).settle().lastRows())
+            second.readRowsOf(first.settle()).settle().settle();
+            assertThat(second.readRowsOf(first.settle()).settle().lastRows())
                     .map(row -> row.get("total").text())
                     .containsExactly("12");
         }
