@@ -81,6 +81,18 @@ tests:
           - exp_labels: {severity: warning, pipeline: bad}
             exp_annotations: {summary: bad has rows that lack late readings; weir backfill adds them.}
 
+  - name: one pipeline has lost input before its first scrape, and has restarted since
+    interval: 1m
+    input_series:
+      - {series: 'weir_input_lost_timestamp_seconds{pipeline="bad"}', values: 30x5 0x5}
+      - {series: 'weir_input_lost_timestamp_seconds{pipeline="good"}', values: 0x11}
+    alert_rule_test:
+      - alertname: WeirInputLost
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical, pipeline: bad}
+            exp_annotations: {summary: bad has lost input; its dead letters name the offsets.}
+
   - name: two pipelines share too little room, and one has enough
     interval: 1m
     input_series:

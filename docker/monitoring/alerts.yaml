@@ -48,6 +48,12 @@ groups:
         annotations:
           summary: "{{ $labels.pipeline }} has rows that lack late readings; weir backfill adds them."
 
+      - alert: WeirInputLost
+        expr: max by (job, pipeline) (max_over_time(weir_input_lost_timestamp_seconds[1d])) > time() - 86400 > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.pipeline }} has lost input; its dead letters name the offsets."
+
       - alert: WeirDiskFilling
         expr: |
           min by (job, instance) (weir_state_free_bytes)

@@ -41,6 +41,8 @@ final class PipelineMetrics {
 
     private final Map<Integer, Long> runs = new ConcurrentHashMap<>();
 
+    private volatile long lostAtMillis;
+
     PipelineMetrics(String pipeline) {
         this.pipeline = pipeline;
     }
@@ -62,6 +64,7 @@ final class PipelineMetrics {
         long now = System.currentTimeMillis();
         long last = loggedAt.get(reason);
         if (rejection.reason() == Rejection.Reason.LOST) {
+            lostAtMillis = now;
             LOG.warn(
                     "{}: input is lost in {} partition {}: {}",
                     pipeline,
@@ -159,8 +162,14 @@ final class PipelineMetrics {
         count(registry, "weir.rows", rows, tags.and("kind", "first"), firstRows);
         count(registry, "weir.rows", rows, tags.and("kind", "revision"), revisions);
         count(registry, "weir.rows", rows, tags.and("kind", "withdrawal"), withdrawals);
+        // Most losses are found at a start, where a counter would have risen before its first scrape.
+        Gauge.builder("weir.input.lost.timestamp", () -> lostAtMillis / 1000)
+                .description("When this process last found that input is lost; 0 if it has not")
+                .baseUnit("seconds")
+                .tags(tags)
+                .register(registry);
         Gauge.builder("weir.lag", this::lagSeconds)
-                .description("The age of the oldest input that may not have been read yet")
+                .description("The age of the oldest input that may not have been worked off yet")
                 .baseUnit("seconds")
                 .tags(tags)
                 .register(registry);

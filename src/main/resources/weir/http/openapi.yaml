@@ -195,8 +195,8 @@ paths:
                 required: [error, reason]
                 properties:
                   error: {type: string}
-                  reason: {type: string, enum: [holes, no_series, cut_row, too_many_rows]}
-                  range: {$ref: "#/components/schemas/Stretch", description: For holes.}
+                  reason: {type: string, enum: [holes, no_series, cut_row, too_many_rows, lost]}
+                  range: {$ref: "#/components/schemas/Stretch", description: "For holes. For lost, the stretch to backfill."}
                   series_count: {type: integer, description: For holes.}
                   series: {type: array, items: {$ref: "#/components/schemas/Shortfall"}, description: The first 1000 of them.}
                   key: {$ref: "#/components/schemas/Key", description: For cut_row.}
@@ -343,7 +343,7 @@ components:
     Counts: {type: object, additionalProperties: {type: integer}}
     Time: {type: string, format: date-time}
     Next: {type: [string, "null"], description: The next page; null after the last.}
-    AsOf: {type: [string, "null"], format: date-time, description: All that reached Kafka before this time has been read.}
+    AsOf: {type: [string, "null"], format: date-time, description: "The answer holds every message that reached Kafka before this time, unless its window was not yet due."}
     Key: {type: object, description: A series' key fields as text.}
     Stretch:
       type: object

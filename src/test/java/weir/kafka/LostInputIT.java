@@ -48,6 +48,7 @@ class LostInputIT {
                 aggregates: {n: sum(n)}
                 archive: {retention: 36500d}
             """;
+    private static final String ONLY_A = ", filter: {field: id, op: eq, value: A}";
     private static final Instant START = Instant.parse("2026-07-01T00:00:00Z");
 
     @RegisterExtension
@@ -98,6 +99,7 @@ class LostInputIT {
                         .containsEntry("weir.detail", "offsets 70 to 109 were deleted before they were read"));
         assertThat(service.log()).contains("input is lost in " + in.name() + " partition 0: offsets 70 to 109");
         assertThat(service.metric("weir_rejections_total", "reason=\"lost\"")).isEqualTo(1);
+        assertThat(service.metric("weir_input_lost_timestamp_seconds")).isGreaterThan(START.getEpochSecond());
         assertThat(List.of(guarded(service, 0, 1), guarded(service, 1, 2), guarded(service, 2, 3)))
                 .containsExactly("120", "lost", "120");
         assertThat(guarded(service, "days", 0, 24, "")).isEqualTo("lost");
@@ -105,8 +107,7 @@ class LostInputIT {
         assertThat(backfill(1, 2).log()).contains("no longer covers the range");
         assertThat(backfill(1, 2, rig.file("a.jsonl", minutes("A", 60, 120))).status())
                 .isZero();
-        assertThat(guarded(service, "hours", 0, 3, ", filter: {field: id, op: eq, value: A}"))
-                .isEqualTo("180");
+        assertThat(guarded(service, "hours", 0, 3, ONLY_A)).isEqualTo("180");
         assertThat(guarded(service, 0, 3))
                 .as("nothing says that B had no part in it")
                 .isEqualTo("lost");
@@ -179,7 +180,7 @@ class LostInputIT {
         assertThat(rig.deadLetters().messages())
                 .singleElement()
                 .satisfies(letter -> assertThat(letter.header("detail")).contains("re-created"));
-        assertThat(List.of(guarded(service, 0, 1), guarded(service, "hours", 2, 3, "")))
+        assertThat(List.of(guarded(service, 0, 1), guarded(service, "hours", 2, 3, ONLY_A)))
                 .containsExactly("lost", "60");
 
         WeirProcess refused = backfill(0, 3);
