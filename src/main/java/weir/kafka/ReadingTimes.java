@@ -3,7 +3,6 @@ package weir.kafka;
 import java.util.Arrays;
 import java.util.LongSummaryStatistics;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
@@ -82,13 +81,10 @@ final class ReadingTimes {
         latest = Math.max(NONE, before.getMax());
         Interval during = new Interval(before.getCount() == 0 ? NONE : before.getMin(), Math.max(now, latest) + 1);
         // A loss that no reading has followed yet ends where this one does.
-        Loss earlier = resumed == 0 ? open : null;
-        long rewoundTo = LongStream.of(rewound ? gap.from() : -1, earlier == null ? -1 : earlier.rewoundTo())
-                .filter(offset -> offset >= 0)
-                .min()
-                .orElse(-1);
-        long id = earlier != null ? earlier.id() : ThreadLocalRandom.current().nextLong();
-        open = new Loss(id, gap.partition().topic(), gap.partition().partition(), during, rewoundTo);
+        long id = open != null && resumed == 0
+                ? open.id()
+                : ThreadLocalRandom.current().nextLong();
+        open = new Loss(id, gap.partition().topic(), gap.partition().partition(), during);
         openUntil = resumesAt + nearby;
         resumed = 0;
         changed = true;

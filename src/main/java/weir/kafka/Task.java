@@ -253,7 +253,7 @@ final class Task {
     void tick(long nowMillis) {
         resume();
         long now = nowMillis * Times.MILLISECOND;
-        lostInput.report(input.follow(positions), now, engine::lost);
+        lostInput.report(input.follow(positions), now, this::noteOwn);
         long readBefore = rollsUp ? below.readBefore() : input.readBefore(positions);
         if (readBefore > senders[partition].readBefore()) {
             long complete = rollsUp ? below.completeBefore() : readBefore;
@@ -271,6 +271,14 @@ final class Task {
         }
         metrics.workload().report(partition, input.unread(positions), feeder.waiting(), engine.openWindows(), lateness);
         arm();
+    }
+
+    private void noteOwn(Loss loss) {
+        engine.lost(loss);
+        // What is lost from one of weir's own topics, a backfill can bring back.
+        if (!rollsUp && !loss.topic().equals(routedTopic)) {
+            LossNotices.send(new Outlet(context), wiring.names(), loss);
+        }
     }
 
     private void tickEngine(long now) {

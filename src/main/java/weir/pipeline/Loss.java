@@ -9,28 +9,18 @@ import weir.value.Interval;
  *
  * @param id the same in each report about it, of which the last counts
  * @param times from the readings before it to those after it
- * @param rewoundTo if messages that were counted have left the log with it, the offset of the first; else -1
+ *
  */
-public record Loss(long id, String topic, int partition, Interval times, long rewoundTo) {
+public record Loss(long id, String topic, int partition, Interval times) {
     public Loss during(Interval other) {
-        return new Loss(id, topic, partition, other, rewoundTo);
+        return new Loss(id, topic, partition, other);
     }
 
     public Encoder write(Encoder out) {
-        return out.fixed(id)
-                .text(topic)
-                .count(partition)
-                .signed(times.start())
-                .signed(times.end())
-                .signed(rewoundTo);
+        return out.fixed(id).text(topic).count(partition).signed(times.start()).signed(times.end());
     }
 
     public static Loss read(Decoder in) {
-        return new Loss(
-                in.fixed(),
-                in.text(),
-                in.below(Integer.MAX_VALUE),
-                new Interval(in.signed(), in.signed()),
-                in.signed());
+        return new Loss(in.fixed(), in.text(), in.below(Integer.MAX_VALUE), new Interval(in.signed(), in.signed()));
     }
 }

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -31,7 +32,6 @@ import weir.testing.TopicView;
 import weir.testing.WeirProcess;
 import weir.value.Fields;
 import weir.value.SeriesKey;
-import weir.value.Times;
 import weir.value.Value;
 
 /** What an answer says about its own age is true, and no key or clock holds the others up. */
@@ -233,11 +233,17 @@ class FreshnessIT {
                         .isHere(HeapCluster.partitionOf(SeriesKey.of(new Value.Text(one)))))
                 .findFirst()
                 .orElseThrow();
-        in.send(id, reading(id, 1) + "\n" + reading(id, 1).replace("00:10", "00:20"));
-        Instant sent = Instant.now();
-        eventually(
-                () -> assertThat(Times.instant(right.service().horizon("sums"))).isAfter(sent.plusSeconds(6)));
-        in.send(id, reading(id, 1));
-        assertThat(rig.deadLetters().awaitMessages(1).get(0).header("reason")).isEqualTo("too_late");
+        // Each probe goes to a window of its own, since one that is accepted keeps its window for longer.
+        IntFunction<String> inMinute =
+                minute -> "{\"id\":\"%s\",\"ts\":%d}\n".formatted(id, 1_700_000_000 + 60 * minute);
+        in.send(id, IntStream.range(0, 1000).mapToObj(inMinute).collect(Collectors.joining()));
+        AtomicInteger probes = new AtomicInteger();
+        TopicView letters = rig.deadLetters();
+        eventually(() -> {
+            in.send(id, inMinute.apply(probes.getAndIncrement()));
+            assertThat(letters.messages())
+                    .extracting(letter -> letter.header("reason"))
+                    .contains("too_late");
+        });
     }
 }

@@ -88,6 +88,6 @@ class ReadingTimesTest {
         lose(10);
         read("a", 130);
         assertThat(times.takeNews())
-                .isEqualTo(new Loss(id, "in", 0, new Interval(100 * Times.MINUTE, 130 * Times.MINUTE + 1), -1));
+                .isEqualTo(new Loss(id, "in", 0, new Interval(100 * Times.MINUTE, 130 * Times.MINUTE + 1)));
     }
 }
