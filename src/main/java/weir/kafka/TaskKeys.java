@@ -6,7 +6,7 @@ import weir.codec.Encoder;
 /** Where a task keeps its own things in the store that it shares with its engine, which uses other first letters. */
 final class TaskKeys {
     static final byte[] TRAYS = {'D'};
-    static final byte[] READING_TIMES = {'G'};
+    static final byte[] READING_TIMES = {'t'};
     static final byte[] POSITIONS = {'K'};
     static final byte[] HEARTBEAT = {'L'};
     static final byte[] OUTBOX_LABELS = {'N'};
