@@ -9,6 +9,7 @@ import weir.value.Moment;
  *
  * @param timestamp Kafka's, in milliseconds; negative if there is none
  * @param value null for a tombstone, and where the bytes are no longer at hand
+ * @param refusal why the driver could not read it whole, if it could not
  */
 public record Message(
         String topic,
@@ -18,7 +19,20 @@ public record Message(
         long timestamp,
         byte @Nullable [] key,
         Fields headers,
-        byte @Nullable [] value) {
+        byte @Nullable [] value,
+        @Nullable Rejection refusal) {
+
+    public Message(
+            String topic,
+            int partition,
+            long offset,
+            long stamp,
+            long timestamp,
+            byte @Nullable [] key,
+            Fields headers,
+            byte @Nullable [] value) {
+        this(topic, partition, offset, stamp, timestamp, key, headers, value, null);
+    }
 
     public static Message ofLine(int file, long line, byte @Nullable [] value) {
         return new Message("", file, line, 0, -1, null, Fields.EMPTY, value);

@@ -74,6 +74,9 @@ public final class MessageReader {
     }
 
     public Parsed read(Message message, long now) {
+        if (message.refusal() != null) {
+            return Parsed.rejected(message.refusal());
+        }
         byte[] bytes = message.value();
         if (bytes == null) {
             return tombstone(message, now);
