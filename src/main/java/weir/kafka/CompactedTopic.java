@@ -7,9 +7,13 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import weir.message.Rejection;
 
 /** Follows a topic that is a table, from its start. */
 final class CompactedTopic implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(CompactedTopic.class);
     private static final Duration POLL = Duration.ofMillis(100);
     private static final long PATIENCE_MILLIS = 30_000;
 
@@ -41,7 +45,17 @@ final class CompactedTopic implements AutoCloseable {
         long heardAt = System.currentTimeMillis();
         while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
             for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
-                changes.accept(record.key() == null ? new byte[0] : record.key(), record.value());
+                Rejection oversized = Oversized.rejectionOf(record);
+                if (oversized == null) {
+                    changes.accept(record.key() == null ? new byte[0] : record.key(), record.value());
+                } else {
+                    LOG.warn(
+                            "{} partition {} offset {} is left out: {}",
+                            topic,
+                            record.partition(),
+                            record.offset(),
+                            oversized.detail());
+                }
                 heardAt = System.currentTimeMillis();
             }
             if (System.currentTimeMillis() - heardAt > PATIENCE_MILLIS) {

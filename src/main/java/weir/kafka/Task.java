@@ -156,7 +156,8 @@ final class Task {
                 record.timestamp(),
                 record.key(),
                 headers,
-                record.value());
+                record.value(),
+                Oversized.rejectionOf(record));
     }
 
     /** Parses them all first, so that the state of the series that are here can be fetched in one go. */

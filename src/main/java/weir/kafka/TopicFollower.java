@@ -39,7 +39,8 @@ public final class TopicFollower implements AutoCloseable {
                     record.timestamp(),
                     record.key(),
                     Task.fieldsOf(record.headers()),
-                    record.value()));
+                    record.value(),
+                    Oversized.rejectionOf(record)));
         }
     }
 

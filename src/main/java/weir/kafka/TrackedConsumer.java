@@ -6,34 +6,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.InvalidOffsetException;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.ClusterResource;
 import org.apache.kafka.common.ClusterResourceListener;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.common.serialization.Deserializer;
-import org.apache.kafka.streams.KafkaClientSupplier;
 
 /** A stream thread's consumer. It delivers records in {@link Bundle}s, and only those that their {@link InputCursor} passes. */
-final class TrackedConsumer extends KafkaConsumer<byte[], byte[]> {
+final class TrackedConsumer extends BoundedConsumer {
     private static final Duration BRIEFLY = Duration.ofMillis(1);
     private static final ThreadLocal<TrackedConsumer> POLLING = new ThreadLocal<>();
 
     private final Map<TopicPartition, InputCursor> cursors = new HashMap<>();
     private final MetadataUpdates metadata;
-    private final PollLimit limit;
 
     /**
      * A static member that returns is handed its old partitions without a rebalance, though it may have been restarted
@@ -44,13 +35,12 @@ final class TrackedConsumer extends KafkaConsumer<byte[], byte[]> {
     private boolean hurried;
 
     TrackedConsumer(Map<String, Object> config) {
-        this(config, new MetadataUpdates(), new PollLimit());
+        this(config, new MetadataUpdates());
     }
 
-    private TrackedConsumer(Map<String, Object> config, MetadataUpdates metadata, PollLimit limit) {
-        super(config, metadata, limit);
+    private TrackedConsumer(Map<String, Object> config, MetadataUpdates metadata) {
+        super(config, metadata);
         this.metadata = metadata;
-        this.limit = limit;
         owesRebalance = config.get(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG) != null;
     }
 
@@ -70,7 +60,6 @@ final class TrackedConsumer extends KafkaConsumer<byte[], byte[]> {
     @Override
     public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
         POLLING.set(this);
-        limit.bytes = 0;
         ConsumerRecords<byte[], byte[]> records = fetch(hurried && timeout.compareTo(BRIEFLY) > 0 ? BRIEFLY : timeout);
         hurried = false;
         if (owesRebalance && groupMetadata().generationId() > 0) {
@@ -160,53 +149,6 @@ final class TrackedConsumer extends KafkaConsumer<byte[], byte[]> {
         @Override
         public void onUpdate(ClusterResource cluster) {
             updated.set(true);
-        }
-    }
-
-    /**
-     * Ends a poll once it holds enough bytes. Fetch sizes count compressed bytes, so a run of large messages that pack
-     * well would otherwise fill the heap. The consumer returns what it has and offers the refused record again.
-     */
-    private static final class PollLimit implements Deserializer<byte[]> {
-        private static final int MOST_BYTES = 16 << 20;
-        private static final SerializationException ENOUGH = new SerializationException("enough for one poll");
-
-        private long bytes;
-
-        @Override
-        public byte[] deserialize(String topic, byte[] value) {
-            if (bytes > MOST_BYTES) {
-                throw ENOUGH;
-            }
-            bytes += value == null ? 0 : value.length;
-            return value;
-        }
-    }
-
-    static final class Supplier implements KafkaClientSupplier {
-        @Override
-        public Admin getAdmin(Map<String, Object> config) {
-            return Admin.create(config);
-        }
-
-        @Override
-        public Producer<byte[], byte[]> getProducer(Map<String, Object> config) {
-            return new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
-        }
-
-        @Override
-        public KafkaConsumer<byte[], byte[]> getConsumer(Map<String, Object> config) {
-            return new TrackedConsumer(config);
-        }
-
-        @Override
-        public KafkaConsumer<byte[], byte[]> getRestoreConsumer(Map<String, Object> config) {
-            return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-        }
-
-        @Override
-        public KafkaConsumer<byte[], byte[]> getGlobalConsumer(Map<String, Object> config) {
-            return getRestoreConsumer(config);
         }
     }
 }
