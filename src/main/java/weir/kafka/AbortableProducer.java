@@ -17,10 +17,12 @@ import org.jspecify.annotations.Nullable;
  * does not close its stores on an interrupted thread.
  */
 final class AbortableProducer extends KafkaProducer<byte[], byte[]> {
+    private final Runnable onFailedCommit;
     private @Nullable Thread caller;
 
-    AbortableProducer(Map<String, Object> config) {
+    AbortableProducer(Map<String, Object> config, Runnable onFailedCommit) {
         super(config, new ByteArraySerializer(), new ByteArraySerializer());
+        this.onFailedCommit = onFailedCommit;
     }
 
     void abort() {
@@ -39,17 +41,26 @@ final class AbortableProducer extends KafkaProducer<byte[], byte[]> {
 
     @Override
     public void sendOffsetsToTransaction(Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
-        abortably(() -> super.sendOffsetsToTransaction(offsets, group));
+        commit(() -> super.sendOffsetsToTransaction(offsets, group));
     }
 
     @Override
     public void commitTransaction() {
-        abortably(super::commitTransaction);
+        commit(super::commitTransaction);
     }
 
     @Override
     public void abortTransaction() {
         abortably(super::abortTransaction);
+    }
+
+    private void commit(Runnable step) {
+        try {
+            abortably(step);
+        } catch (RuntimeException e) {
+            onFailedCommit.run();
+            throw e;
+        }
     }
 
     private void abortably(Runnable call) {

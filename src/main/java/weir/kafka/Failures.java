@@ -3,6 +3,7 @@ package weir.kafka;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.util.Arrays;
+import java.util.List;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
@@ -19,6 +20,10 @@ final class Failures {
     static final String JAAS_FORM =
             "it is not of the form: LOGIN.MODULE.CLASS required username=\"...\" password=\"...\";"
                     + " (the quotes and the last semicolon are needed)";
+
+    /** Of the admin client that all pipelines share, and of a RocksDB store that was never closed. */
+    private static final List<String> FATAL =
+            List.of("The AdminClient thread has exited", "lock hold by current process");
 
     private Failures() {}
 
@@ -74,7 +79,7 @@ final class Failures {
     static boolean isFatal(Throwable failure) {
         for (Throwable step = failure; step != null; step = step.getCause()) {
             if ((step instanceof Error && !(step instanceof StackOverflowError))
-                    || String.valueOf(step.getMessage()).startsWith("The AdminClient thread has exited")) {
+                    || FATAL.stream().anyMatch(String.valueOf(step.getMessage())::contains)) {
                 return true;
             }
         }

@@ -48,6 +48,7 @@ final class PipelineRunner implements Runnable {
     private final Shared shared;
     private final PipelineSettings settings;
     private final PipelineMetrics metrics;
+    private final CommitWatch commits = new CommitWatch();
     private volatile @Nullable StreamsApplication application;
     private volatile @Nullable String problem = "starting";
 
@@ -106,7 +107,8 @@ final class PipelineRunner implements Runnable {
                 metrics,
                 shared.heap,
                 partition -> new ConsumerProgress(shared.cluster, shared.clients, wiring, ends, partition));
-        StreamsApplication started = new StreamsApplication(parts, shared.clients.streams(wiring), shared.lifetime);
+        StreamsApplication started =
+                new StreamsApplication(parts, shared.clients.streams(wiring), shared.cluster, shared.lifetime);
         try {
             application = started;
             shared.serving.set(true);
@@ -155,7 +157,8 @@ final class PipelineRunner implements Runnable {
                             .forEach(warning -> LOG.warn("{}: {}", settings.name(), warning));
                     shared.cluster.purge(wiring.names().routed(), wiring.names().application());
                 }
-                setProblem(running.isRunning() ? null : "joining its group or restoring its state", Level.INFO);
+                String trouble = commits.problemOf(running);
+                setProblem(trouble, trouble != null && running.isRunning() ? Level.WARN : Level.INFO);
             } catch (KafkaException e) {
                 report(e);
             }

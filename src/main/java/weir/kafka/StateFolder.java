@@ -39,6 +39,14 @@ final class StateFolder {
         }
     }
 
+    void discardAtNextStart() {
+        try {
+            Files.deleteIfExists(root.resolve(names.origin()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** State on disk may be from before a reset, or from another cluster. The routed topic's id tells. */
     void discardUnlessFrom(String origin, Runnable discard) {
         Path marker = root.resolve(names.origin());

@@ -6,6 +6,7 @@ import io.micrometer.core.instrument.binder.kafka.KafkaStreamsMetrics;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
@@ -26,32 +27,36 @@ final class StreamsApplication implements AutoCloseable {
 
     private static final Duration ABORT_EVERY = Duration.ofSeconds(1);
     private static final long LONGEST_LEASE_MILLIS = 5000;
+    private static final long LONGEST_COMMIT_MILLIS = 30_000;
 
-    private final StreamsClients clients = new StreamsClients();
+    private final StreamsClients clients;
     private final KafkaStreams streams;
+    private final StateFolder folder;
     private final Lifetime lifetime;
     private final Duration requestTimeout;
     private final PipelineTopology.Parts parts;
     private final Wiring wiring;
     private final long lease;
+    private final Duration commitPatience;
     private final boolean staticMember;
     private volatile @Nullable Throwable failure;
     private @Nullable KafkaStreamsMetrics kafkaMetrics;
 
     /** @throws Failed if an earlier run has left the state folder locked */
-    StreamsApplication(PipelineTopology.Parts parts, StreamsConfig config, Lifetime lifetime) {
+    StreamsApplication(PipelineTopology.Parts parts, StreamsConfig config, Cluster cluster, Lifetime lifetime) {
+        clients = new StreamsClients(cluster, this::commitFailed);
         this.parts = parts;
         this.lifetime = lifetime;
         requestTimeout = Duration.ofMillis(config.getInt(StreamsConfig.REQUEST_TIMEOUT_MS_CONFIG));
         wiring = parts.wiring();
         Object session = config.getMainConsumerConfigs("", "", 0).get(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG);
-        lease = Times.MILLISECOND
-                * Math.min(
-                        LONGEST_LEASE_MILLIS,
-                        Long.parseLong(String.valueOf(session).strip()) / 2);
+        lease = Times.MILLISECOND * Math.min(LONGEST_LEASE_MILLIS, millis(session) / 2);
+        Object transaction = config.getProducerConfigs("").get(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG);
+        commitPatience = Duration.ofMillis(config.getLong(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG)
+                + Math.min(LONGEST_COMMIT_MILLIS, millis(transaction)));
         staticMember = config.originals().keySet().stream()
                 .anyMatch(name -> name.endsWith(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG));
-        StateFolder folder = new StateFolder(Path.of(config.getString(StreamsConfig.STATE_DIR_CONFIG)), wiring.names());
+        folder = new StateFolder(Path.of(config.getString(StreamsConfig.STATE_DIR_CONFIG)), wiring.names());
         folder.prepare();
         streams = new SafeStreams(PipelineTopology.of(parts), config, clients);
         streams.setUncaughtExceptionHandler(cause -> {
@@ -65,6 +70,22 @@ final class StreamsApplication implements AutoCloseable {
             close();
             throw e;
         }
+    }
+
+    /** When the last commit before a close fails, Streams 4.4.0 commits the stores all the same, with what was aborted. */
+    private void commitFailed() {
+        if (streams.state().hasStartedOrFinishedShuttingDown()) {
+            folder.discardAtNextStart();
+        }
+    }
+
+    private static long millis(@Nullable Object setting) {
+        return Long.parseLong(String.valueOf(setting).strip());
+    }
+
+    /** The longest time between two commits of a healthy task: the interval, and a transaction that takes all its time. */
+    Duration commitPatience() {
+        return commitPatience;
     }
 
     Wiring wiring() {
