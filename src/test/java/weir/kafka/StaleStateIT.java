@@ -40,13 +40,13 @@ class StaleStateIT {
     @Test
     void anInstanceThatReturnsDoesNotBringAWithdrawnRecordBack() {
         alter(new ConfigResource(ConfigResource.Type.BROKER, ""), Map.of("log.cleaner.backoff.ms", "200"));
-        Topic in = rig.topic("in", 1).send(reading("A", 0, 5) + "\n" + reading("A", 60, 1000));
+        Topic in = rig.topic("in", 1).send(reading("A", 0, 5) + "\n" + reading("B", 60, 1000));
         try (LocalService first = rig.start(CONFIG, "returns")) {
             awaitSum(first, 1005);
         }
         try (LocalService second = rig.start(CONFIG, "stays")) {
             second.awaitReady();
-            in.tombstone(reading("A", 60, null));
+            in.tombstone(reading("B", 60, null));
             awaitSum(second, 5);
             // Behind weir's back, as a default of the broker's would be.
             for (String store : List.of("state", "archive")) {
