@@ -109,6 +109,11 @@ class RecoveryIT {
         eventually(() -> assertThat(weir.get("/health/ready").body()).contains("has not committed"));
         delete(in);
         assertEnds(weir, "sums: its threads have not ended");
+
+        // They must be done with the state folder before the rig deletes it.
+        Saboteur.blocks = false;
+        eventually(() -> assertThat(Thread.getAllStackTraces().keySet())
+                .noneMatch(thread -> thread.getName().startsWith(rig.name("sums"))));
     }
 
     @Test
