@@ -36,12 +36,19 @@ final class CompactedTopic implements AutoCloseable {
                 .map(partition -> new TopicPartition(topic, partition.partition()))
                 .toList();
         if (partitions.isEmpty()) {
+            consumer.unsubscribe();
             throw new Waiting("waiting for the topic " + topic + " to be created");
         }
         if (!consumer.assignment().containsAll(partitions)) {
             consumer.assign(partitions);
         }
         Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+        // A log that has shrunk was re-created or truncated. To read an entry twice does no harm.
+        ends.forEach((partition, end) -> {
+            if (consumer.position(partition) > end) {
+                consumer.seekToBeginning(List.of(partition));
+            }
+        });
         long heardAt = System.currentTimeMillis();
         while (ends.entrySet().stream().anyMatch(end -> consumer.position(end.getKey()) < end.getValue())) {
             for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {

@@ -82,6 +82,21 @@ class LogCheckIT {
     }
 
     @Test
+    void aTableIsReadAnewFromATopicThatIsRecreated() {
+        create("old", 20);
+        List<String> read = new ArrayList<>();
+        try (CompactedTopic table = new CompactedTopic(new ClientSettings(settings), partition.topic())) {
+            table.readToEnd((key, value) -> {});
+            SharedBroker.await(SharedBroker.admin()
+                    .deleteTopics(List.of(partition.topic()))
+                    .all());
+            create("new", 2);
+            table.readToEnd((key, value) -> read.add(HeapCluster.text(value)));
+        }
+        assertThat(read).containsExactly("new0", "new1");
+    }
+
+    @Test
     void goesByTimestampsWhereNoRecordWasNoted() {
         create("old", 20);
         new Topic(partition.topic()).send("a\nb\nc");
