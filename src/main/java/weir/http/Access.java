@@ -5,6 +5,7 @@ import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.regex.Pattern;
 import weir.config.HttpSettings;
 
@@ -12,6 +13,7 @@ import weir.config.HttpSettings;
 final class Access {
     private static final Pattern LOOPBACK_NAME = Pattern.compile("localhost|127(\\.[0-9]{1,3}){3}|\\[::1]");
     private static final Pattern PORT = Pattern.compile(":[0-9]*$");
+    private static final Set<String> HEALTH = Set.of("/health/live", "/health/ready", "/health/serving");
     private static final String BEARER = "Bearer ";
 
     private final HttpSettings settings;
@@ -26,7 +28,7 @@ final class Access {
     void admit(Context request) {
         request.header("X-Content-Type-Options", "nosniff");
         String path = request.path();
-        if (settings.token() != null || path.equals("/health/live") || path.equals("/health/ready")) {
+        if (settings.token() != null || HEALTH.contains(path)) {
             return;
         }
         if (!loopback && !path.equals("/metrics")) {

@@ -15,6 +15,8 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -68,6 +70,8 @@ public final class HttpServer implements AutoCloseable {
     private void configure(JavalinConfig config) {
         config.startup.showJavalinBanner = false;
         config.startup.showOldJavalinVersionWarning = false;
+        // Jetty would give a request the value of an earlier one's header that differs only in case, such as its token.
+        config.jetty.modifyHttpConfiguration(http -> http.setHeaderCacheCaseSensitive(true));
         config.routes.before(access::admit);
         routes().forEach(route -> config.routes.addHttpHandler(route.method, route.path, route.handler));
         config.routes.exception(Exception.class, HttpServer::fail);
@@ -81,7 +85,14 @@ public final class HttpServer implements AutoCloseable {
                         HandlerType.GET,
                         "/health/live",
                         context -> json(context, Fields.EMPTY.with("live", Value.Bool.TRUE))),
-                new Route(HandlerType.GET, "/health/ready", this::ready),
+                new Route(
+                        HandlerType.GET,
+                        "/health/ready",
+                        context -> health(context, all -> all.allMatch(Health::ready))),
+                new Route(
+                        HandlerType.GET,
+                        "/health/serving",
+                        context -> health(context, all -> all.anyMatch(Health::ready))),
                 new Route(
                         HandlerType.GET,
                         "/metrics",
@@ -183,11 +194,11 @@ public final class HttpServer implements AutoCloseable {
         return server.port();
     }
 
-    private void ready(Context context) {
+    private void health(Context context, Predicate<Stream<Health>> rule) {
         List<Health> all = service.health();
         Fields.Builder pipelines = new Fields.Builder();
         all.forEach(health -> pipelines.put(health.pipeline(), new Value.Text(health.detail())));
-        boolean ready = all.stream().allMatch(Health::ready);
+        boolean ready = rule.test(all.stream());
         context.status(ready ? HttpStatus.OK : HttpStatus.SERVICE_UNAVAILABLE);
         json(context, Fields.EMPTY.with("ready", Value.Bool.of(ready)).with("pipelines", pipelines.build()));
     }

@@ -41,6 +41,13 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Readiness"}
         "503": {$ref: "#/components/responses/Readiness"}
+  /health/serving:
+    get:
+      summary: Whether any pipeline runs on this instance, for a load balancer
+      security: []
+      responses:
+        "200": {$ref: "#/components/responses/Readiness"}
+        "503": {$ref: "#/components/responses/Readiness"}
   /metrics:
     get:
       summary: This instance's metrics, for Prometheus
