@@ -15,6 +15,8 @@ import weir.value.Wording;
 final class KafkaReader {
     private static final String PREFIX = "KAFKA_";
     private static final String SERVERS = "bootstrap.servers";
+    private static final String GUARANTEE = "processing.guarantee";
+    private static final String EXACTLY_ONCE = "exactly_once_v2";
 
     /** What Kubernetes sets for any service whose name starts with kafka, and what Kafka's scripts and images set. */
     private static final Pattern FOREIGN = Pattern.compile(".*_SERVICE_(HOST|PORT(_.*)?)|.*_PORT(_[0-9]+_.*)?|.*_OPTS"
@@ -36,18 +38,29 @@ final class KafkaReader {
         String id = properties.computeIfAbsent(
                 ServiceSettings.APPLICATION_ID, name -> ServiceSettings.DEFAULT_APPLICATION_ID);
         if (!Topics.isFitForNames(id)) {
-            if (reader.overrides.containsKey(ServiceSettings.APPLICATION_ID)) {
-                kafka.problem("the variable KAFKA_APPLICATION_ID " + Topics.NAME_RULE);
-            } else {
-                reader.places
-                        .getOrDefault(ServiceSettings.APPLICATION_ID, kafka)
-                        .problem("it " + Topics.NAME_RULE);
-            }
+            reader.refuse(kafka, ServiceSettings.APPLICATION_ID, Topics.NAME_RULE);
+        }
+        if (!properties.getOrDefault(GUARANTEE, EXACTLY_ONCE).strip().equals(EXACTLY_ONCE)) {
+            reader.refuse(
+                    kafka,
+                    GUARANTEE,
+                    "must be " + EXACTLY_ONCE
+                            + ", which is the default: without transactions a crash tears weir's state");
         }
         if ("".equals(properties.get(SERVERS))) {
             reader.places.getOrDefault(SERVERS, kafka).problem("it needs a value, such as localhost:9092");
         }
         return properties;
+    }
+
+    /** At the variable that sets the property, or else at its line. */
+    private void refuse(Setting kafka, String name, String rule) {
+        if (overrides.containsKey(name)) {
+            kafka.problem(
+                    "the variable " + PREFIX + name.toUpperCase(Locale.ROOT).replace('.', '_') + " " + rule);
+        } else {
+            places.getOrDefault(name, kafka).problem("it " + rule);
+        }
     }
 
     private void variable(String variable, String value) {

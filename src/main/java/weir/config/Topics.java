@@ -87,7 +87,7 @@ final class Topics {
     static void refuseOwnNames(List<Draft> drafts, String prefix) {
         Set<String> own = new HashSet<>(Set.of(prefix + "settings"));
         for (Draft draft : drafts) {
-            for (String ending : List.of("-routed", "-rows", "-state-changelog", "-archive-changelog")) {
+            for (String ending : List.of("-routed", "-padding", "-rows", "-state-changelog", "-archive-changelog")) {
                 own.add(prefix + draft.settings().name() + ending);
             }
         }

@@ -11,6 +11,9 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.config.AbstractConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.metrics.JmxReporter;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
@@ -19,11 +22,12 @@ import org.apache.kafka.streams.errors.LogAndFailProcessingExceptionHandler;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregates;
 import weir.config.ServiceSettings;
+import weir.value.Mistake;
 
 /** The properties of every Kafka client: weir's defaults, then the user's, then the few that weir depends on. */
 public final class ClientSettings {
     private static final Map<String, Object> STREAMS_DEFAULTS = Map.ofEntries(
-            Map.entry(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2),
+
             // A task that is caught up asks for commits sooner.
             Map.entry(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 2000),
             Map.entry(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true),
@@ -52,9 +56,8 @@ public final class ClientSettings {
             // To go on after a fault would drop a whole bundle of messages.
             StreamsConfig.PROCESSING_EXCEPTION_HANDLER_CLASS_CONFIG,
             LogAndFailProcessingExceptionHandler.class,
-            // Streams sees to this only under exactly-once.
-            StreamsConfig.consumerPrefix(ConsumerConfig.ISOLATION_LEVEL_CONFIG),
-            "read_committed",
+            StreamsConfig.PROCESSING_GUARANTEE_CONFIG,
+            StreamsConfig.EXACTLY_ONCE_V2,
             // The other protocol makes its own consumers.
             StreamsConfig.GROUP_PROTOCOL_CONFIG,
             "classic",
@@ -71,6 +74,7 @@ public final class ClientSettings {
 
     private final ServiceSettings service;
     private volatile @Nullable String address;
+    private @Nullable Map<String, Object> resolved;
 
     public ClientSettings(ServiceSettings service) {
         this.service = service;
@@ -96,6 +100,8 @@ public final class ClientSettings {
         properties.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, SharedRocksDb.class);
         properties.put(StreamsConfig.STATE_DIR_CONFIG, stateFolder().toString());
         properties.putAll(service.kafka());
+        // Streams sets read_committed, but lets a setting for one kind of consumer undo that.
+        properties.keySet().removeIf(name -> name.endsWith(ConsumerConfig.ISOLATION_LEVEL_CONFIG));
         properties.putAll(STREAMS_FIXED);
         if (address != null) {
             properties.put(StreamsConfig.APPLICATION_SERVER_CONFIG, address);
@@ -154,10 +160,34 @@ public final class ClientSettings {
                 own(StreamsConfig.PRODUCER_PREFIX), new ByteArraySerializer(), new ByteArraySerializer());
     }
 
-    /** How many copies weir's own topics have; empty leaves it to the broker. */
+    /** How many copies the user wants of each topic that weir creates. */
     Optional<Short> replicationFactor() {
-        return Optional.ofNullable(service.kafka().get(StreamsConfig.REPLICATION_FACTOR_CONFIG))
-                .map(copies -> Short.valueOf(copies.strip()));
+        String name = StreamsConfig.REPLICATION_FACTOR_CONFIG;
+        try {
+            return Optional.ofNullable(
+                    (Short) ConfigDef.parseType(name, resolved().get(name), ConfigDef.Type.SHORT));
+        } catch (ConfigException e) {
+            throw new Mistake("kafka." + name + ": it must be a number of replicas, such as 3");
+        }
+    }
+
+    /** The user's {@code topic.*} settings, without that prefix. */
+    Map<String, String> topicSettings() {
+        Map<String, String> settings = new HashMap<>();
+        resolved().forEach((name, value) -> {
+            if (name.startsWith(StreamsConfig.TOPIC_PREFIX)) {
+                settings.put(name.substring(StreamsConfig.TOPIC_PREFIX.length()), value.toString());
+            }
+        });
+        return settings;
+    }
+
+    /** The user's properties, with what config providers hold filled in. */
+    private synchronized Map<String, Object> resolved() {
+        if (resolved == null) {
+            resolved = new AbstractConfig(new ConfigDef(), service.kafka(), false).originals();
+        }
+        return resolved;
     }
 
     private Map<String, Object> own(String prefix) {

@@ -3,13 +3,11 @@ package weir.kafka;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.NewPartitions;
@@ -20,10 +18,8 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -34,18 +30,19 @@ import weir.value.Mistake;
 /** The few things that weir asks of a cluster's admin interface. Each call waits, and fails with Kafka's own exception. */
 final class Cluster implements AutoCloseable {
     private final Admin admin;
-    private final Optional<Short> replicationFactor;
+    private final ClientSettings clients;
+    private volatile boolean supported;
 
     Cluster(ClientSettings clients) {
         admin = Admin.create(clients.admin());
-        replicationFactor = clients.replicationFactor();
+        this.clients = clients;
     }
 
     /** @throws Mistake if Kafka's clients refuse their settings */
     static Cluster connect(ClientSettings clients, ServiceSettings service) {
         try {
             return new Cluster(clients);
-        } catch (KafkaException | NumberFormatException e) {
+        } catch (KafkaException e) {
             throw new Mistake("kafka: " + Failures.describe(e, service));
         }
     }
@@ -54,8 +51,25 @@ final class Cluster implements AutoCloseable {
         return admin;
     }
 
-    /** Those of the topics that exist. */
+    ClientSettings clients() {
+        return clients;
+    }
+
+    /** @throws Mistake if a broker is too old */
+    void requireSupported() {
+        if (!supported) {
+            BrokerVersions.check(admin);
+            supported = true;
+        }
+    }
+
+    /**
+     * Those of the topics that exist.
+     *
+     * @throws Mistake if a broker is too old. Every command begins with this call, so none gets further
+     */
     Map<String, TopicDescription> describe(Collection<String> topics) {
+        requireSupported();
         Map<String, TopicDescription> found = new HashMap<>();
         admin.describeTopics(topics).topicNameValues().forEach((topic, answer) -> {
             try {
@@ -67,23 +81,27 @@ final class Cluster implements AutoCloseable {
         return found;
     }
 
-    NewTopic topic(String name, int partitions, Map<String, String> settings) {
-        return new NewTopic(name, Optional.of(partitions), replicationFactor).configs(settings);
+    /**
+     * The form in which the cluster would create it.
+     *
+     * @throws TopicNegotiator.Refused if in none
+     */
+    NewTopic negotiate(TopicSpec topic) {
+        return new TopicNegotiator(admin, clients).negotiate(topic);
     }
 
     /** Creates those that are missing, and describes all once every broker that is asked knows them. */
-    Map<String, TopicDescription> ensure(List<NewTopic> topics) {
-        List<String> names = topics.stream().map(NewTopic::name).distinct().toList();
+    Map<String, TopicDescription> ensure(List<TopicSpec> topics) {
+        List<String> names = topics.stream().map(TopicSpec::name).distinct().toList();
         Map<String, TopicDescription> found = describe(names);
-        Set<String> asked = new HashSet<>(found.keySet());
-        List<NewTopic> missing =
-                topics.stream().filter(topic -> asked.add(topic.name())).toList();
-        if (missing.isEmpty()) {
+        if (found.size() == names.size()) {
             return found;
         }
-        for (KafkaFuture<Void> created : admin.createTopics(missing).values().values()) {
+        for (TopicSpec topic : topics) {
             try {
-                await(created);
+                if (!found.containsKey(topic.name())) {
+                    await(admin.createTopics(List.of(negotiate(topic))).all());
+                }
             } catch (TopicExistsException e) {
                 // Another instance or pipeline was quicker.
                 continue;
@@ -111,17 +129,16 @@ final class Cluster implements AutoCloseable {
         return values;
     }
 
-    /** The largest message that each topic takes. */
-    Map<String, Integer> messageLimits(Collection<String> topics) {
-        Map<String, Integer> limits = new HashMap<>();
-        settings(topics, TopicConfig.MAX_MESSAGE_BYTES_CONFIG)
-                .forEach((topic, bytes) -> limits.put(topic, Integer.valueOf(bytes)));
-        return limits;
-    }
-
     void growTo(String topic, int partitions) {
         await(admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions)))
                 .all());
+    }
+
+    /** How many partitions each has. */
+    static Map<String, Integer> widthsOf(Collection<TopicDescription> topics) {
+        return topics.stream()
+                .collect(Collectors.toMap(
+                        TopicDescription::name, topic -> topic.partitions().size()));
     }
 
     static List<TopicPartition> partitionsOf(Collection<TopicDescription> topics) {

@@ -2,6 +2,7 @@ package weir.kafka;
 
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -9,9 +10,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Future;
-import org.apache.kafka.clients.admin.CreateTopicsOptions;
+import org.apache.kafka.clients.admin.CreatePartitionsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.MemberToRemove;
+import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
@@ -19,8 +21,8 @@ import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
-import org.apache.kafka.streams.StreamsConfig;
 import weir.codec.UnreadableState;
 import weir.config.ServiceSettings;
 import weir.pipeline.PipelineSettings;
@@ -37,6 +39,8 @@ public final class ConnectionCheck {
     private final ClientSettings clients;
     private final Cluster cluster;
     private final Map<String, Set<AclOperation>> needs = new LinkedHashMap<>();
+    private final Map<String, TopicSpec> creatable = new HashMap<>();
+
     private final Set<String> problems = new LinkedHashSet<>();
     private final List<String> untried = new ArrayList<>();
 
@@ -53,7 +57,7 @@ public final class ConnectionCheck {
             ConnectionCheck check = new ConnectionCheck(service, clients, cluster);
             try {
                 check.run();
-            } catch (KafkaException | Waiting | UnreadableState e) {
+            } catch (KafkaException | Waiting | UnreadableState | Mistake e) {
                 check.problems.add(Failures.describe(e, service));
             }
             return new Report(List.copyOf(check.problems), check.untried);
@@ -61,17 +65,14 @@ public final class ConnectionCheck {
     }
 
     private void run() {
-        Cluster.await(cluster.admin().describeCluster().nodes());
+        cluster.requireSupported();
         service.pipelines().forEach(this::addNeeds);
         Map<String, KafkaFuture<TopicDescription>> topics = cluster.admin()
                 .describeTopics(needs.keySet(), new DescribeTopicsOptions().includeAuthorizedOperations(true))
                 .topicNameValues();
         needs.forEach((topic, rights) -> tryTopic(topic, rights, Objects.requireNonNull(topics.get(topic))));
         service.pipelines().forEach(pipeline -> tryGroup(names(pipeline).application()));
-        String guarantee = service.kafka().get(StreamsConfig.PROCESSING_GUARANTEE_CONFIG);
-        if (!StreamsConfig.AT_LEAST_ONCE.equals(guarantee)) {
-            tryTransactions();
-        }
+        tryTransactions();
         try {
             new Meanings(service, cluster, clients).check();
         } catch (Mistake e) {
@@ -95,15 +96,38 @@ public final class ConnectionCheck {
         }
         need(service.deadLetters(), AclOperation.READ, AclOperation.WRITE, AclOperation.DESCRIBE_CONFIGS);
         need(names.settings(), AclOperation.READ, AclOperation.WRITE);
+        creatable.put(names.settings(), TopicSpec.settings(names.settings()));
         need(names.routed(), AclOperation.READ, AclOperation.WRITE, AclOperation.DELETE);
-        need(names.changelog(TopicNames.STATE_STORE), AclOperation.READ, AclOperation.WRITE);
-        if (pipeline.archive() != null) {
-            need(names.changelog(TopicNames.ARCHIVE_STORE), AclOperation.READ, AclOperation.WRITE);
+        TopicLayout layout = layoutOf(pipeline);
+        for (TopicSpec topic : layout.topics()) {
+            creatable.putIfAbsent(topic.name(), topic);
+            if (names.owned().contains(topic.name())) {
+                need(topic.name(), AclOperation.READ, AclOperation.WRITE);
+            }
         }
+        layout.tooNarrow().forEach(topic -> tryGrowing(topic, layout.tasks()));
+    }
+
+    /** An input that is missing counts as one partition, and a topic that weir may not see as missing. */
+    private TopicLayout layoutOf(PipelineSettings pipeline) {
         PipelineSettings below = service.below(pipeline);
-        if (below != null) {
-            need(names(below).rows(), AclOperation.READ, AclOperation.WRITE);
+        int widest = below == null
+                ? Math.max(1, Wirer.widest(visible(pipeline.input().topics())))
+                : layoutOf(below).seriesPartitions();
+        return TopicLayout.of(service, pipeline, widest, visible(names(pipeline).owned()));
+    }
+
+    private List<TopicDescription> visible(List<String> topics) {
+        List<TopicDescription> found = new ArrayList<>();
+        for (String topic : topics) {
+            try {
+                found.addAll(cluster.describe(List.of(topic)).values());
+            } catch (AuthorizationException e) {
+                // It is reported with the rights that weir needs on it.
+                continue;
+            }
         }
+        return found;
     }
 
     private void need(String topic, AclOperation... rights) {
@@ -121,27 +145,43 @@ public final class ConnectionCheck {
             // The broker does not say which of them weir has.
             problems.add("weir may not see the topic " + topic + ", on which it needs " + listed(rights));
         } catch (UnknownTopicOrPartitionException e) {
-            if (rights.contains(AclOperation.WRITE)) {
-                tryCreating(topic);
+            TopicSpec missing = creatable.get(topic);
+            if (missing != null) {
+                tryCreating(missing);
             } else {
                 problems.add("the topic " + topic + " does not exist; weir serve would wait for it");
             }
         }
     }
 
-    private void tryCreating(String topic) {
+    private void tryCreating(TopicSpec topic) {
+        try {
+            cluster.negotiate(topic);
+            untried.add(topic.name());
+        } catch (AuthorizationException e) {
+            lacks(Set.of(AclOperation.CREATE), "the topic " + topic.name() + ", which does not exist");
+        } catch (TopicNegotiator.Refused e) {
+            problems.add(String.valueOf(e.getMessage()));
+        } catch (TopicExistsException e) {
+            // A service has just created it.
+            untried.add(topic.name());
+        }
+    }
+
+    private void tryGrowing(String topic, int partitions) {
         try {
             Cluster.await(cluster.admin()
-                    .createTopics(
-                            List.of(cluster.topic(topic, 1, Map.of())), new CreateTopicsOptions().validateOnly(true))
+                    .createPartitions(
+                            Map.of(topic, NewPartitions.increaseTo(partitions)),
+                            new CreatePartitionsOptions().validateOnly(true))
                     .all());
-            untried.add(topic);
         } catch (AuthorizationException e) {
-            lacks(Set.of(AclOperation.CREATE), "the topic " + topic + ", which does not exist");
+            lacks(Set.of(AclOperation.ALTER), "the topic " + topic + ", which needs more partitions");
         } catch (TimeoutException e) {
             throw e;
         } catch (KafkaException e) {
-            problems.add("the topic " + topic + " cannot be created: " + Failures.describe(e, service));
+            problems.add("the topic " + topic + " cannot get " + partitions + " partitions: "
+                    + Failures.describe(e, service));
         }
     }
 

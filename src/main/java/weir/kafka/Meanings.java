@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.config.TopicConfig;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
@@ -160,8 +159,7 @@ final class Meanings {
         if (entries.isEmpty()) {
             return;
         }
-        cluster.ensure(List.of(cluster.topic(
-                topic, 1, Map.of(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT))));
+        cluster.ensure(List.of(TopicSpec.settings(topic)));
         try (Producer<byte[], byte[]> producer = clients.producer()) {
             entries.forEach((key, value) -> Cluster.await(producer.send(new ProducerRecord<>(
                     topic,

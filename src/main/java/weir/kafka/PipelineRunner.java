@@ -166,8 +166,7 @@ final class PipelineRunner implements Runnable {
     }
 
     private static boolean hasChanged(Wiring wiring, Collection<TopicDescription> inputs) {
-        return inputs.size() < wiring.inputs().size()
-                || Wirer.widest(inputs) > wiring.tasks()
+        return !Cluster.widthsOf(inputs).equals(wiring.inputWidths())
                 || inputs.stream()
                         .anyMatch(topic ->
                                 !topic.topicId().equals(wiring.topicIds().get(topic.name())));

@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
-import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
@@ -22,18 +21,12 @@ import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
 import org.jspecify.annotations.Nullable;
 import weir.pipeline.Pipeline;
-import weir.row.RowFitter;
 
 /**
  * One pipeline as a Streams topology: its input and its routed topic feed one processor, so that partition n of both
  * is one task with one store, and a reading that is already in its series' partition takes no detour.
  */
 final class PipelineTopology {
-    static final Map<String, String> CHANGELOG = Map.of(
-            TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime",
-            TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(RowFitter.DEFAULT_MESSAGE_BYTES),
-            // A changelog is compacted a segment at a time, and restoring reads all that is not.
-            TopicConfig.SEGMENT_BYTES_CONFIG, Integer.toString(64 << 20));
 
     private static final Duration TICK = Duration.ofMillis(100);
     private static final String PROCESSOR = "series";
@@ -66,7 +59,7 @@ final class PipelineTopology {
                         AutoOffsetReset.earliest(),
                         (record, partitionTime) -> 0,
                         "routed",
-                        parts.wiring.names().routed())
+                        parts.wiring.ownSources().toArray(String[]::new))
                 .addProcessor(PROCESSOR, () -> new TaskProcessor(parts, beforeCommit), "input", "routed")
                 .addStateStore(CommitHook.builder(beforeCommit), PROCESSOR)
                 .addStateStore(store(TopicNames.STATE_STORE), PROCESSOR)
@@ -84,7 +77,7 @@ final class PipelineTopology {
 
     private static StoreBuilder<KeyValueStore<Bytes, byte[]>> store(String name) {
         return Stores.keyValueStoreBuilder(Stores.persistentKeyValueStore(name), Serdes.Bytes(), Serdes.ByteArray())
-                .withLoggingEnabled(CHANGELOG);
+                .withLoggingEnabled(TopicSpec.CHANGELOG);
     }
 
     /** What is on the heap goes when the task closes: whoever runs it next starts from what was committed. */

@@ -17,19 +17,21 @@ import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.SaslConfigs;
 import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.common.security.JaasContext;
+import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.StreamsConfig;
 import org.jspecify.annotations.Nullable;
 import weir.value.Wording;
 
 /** Holds a config's Kafka properties against the clients' own definitions, since a client ignores a name that it lacks. */
 public final class PropertyCheck {
-    /** @param certain false for a name like none of Kafka's, which a plug-in may read */
+    /** @param certain false for a mere note, as on a name like none of Kafka's, which a plug-in may read */
     public record Finding(String property, String text, boolean certain) {}
 
     private static final Pattern CLIENT =
             Pattern.compile("^((main\\.|restore\\.|global\\.)?consumer|producer|admin)\\.");
     private static final Pattern FREE =
             Pattern.compile("(topic|client\\.tag|config\\.providers|metrics\\.context)\\..*");
+    private static final Pattern PROVIDER = Pattern.compile("config\\.providers\\.[^.]+\\.class");
     private static final int MOST_SLIPS = 3;
 
     private final Map<String, ConfigDef.ConfigKey> known = new HashMap<>();
@@ -63,6 +65,14 @@ public final class PropertyCheck {
             return Optional.ofNullable(value.contains("${") ? null : refusal(key, value))
                     .map(text -> new Finding(property, text, true));
         }
+        if (PROVIDER.matcher(name).matches()) {
+            return Optional.ofNullable(missingClass(value)).map(text -> new Finding(property, text, true));
+        }
+        if (property.startsWith(StreamsConfig.TOPIC_PREFIX)
+                && TopicSpec.ignores(property.substring(StreamsConfig.TOPIC_PREFIX.length()), value)) {
+            return Optional.of(
+                    new Finding(property, "weir ignores it, since it could lose records or have them refused", false));
+        }
         if (FREE.matcher(name).matches()) {
             return Optional.empty();
         }
@@ -75,7 +85,20 @@ public final class PropertyCheck {
                 .orElse(new Finding(property, "Kafka has no such property, so only a plug-in can use it", false)));
     }
 
+    private static @Nullable String missingClass(String name) {
+        try {
+            Utils.loadClass(name.strip(), Object.class);
+            return null;
+        } catch (ClassNotFoundException | LinkageError e) {
+            return "the class " + name + " cannot be loaded" + (e instanceof LinkageError ? " (" + e + ")" : "")
+                    + "; put its jars into weir's plugins folder, or into the folder that WEIR_PLUGINS names";
+        }
+    }
+
     private static @Nullable String refusal(ConfigDef.ConfigKey key, String value) {
+        if (key.type == ConfigDef.Type.CLASS) {
+            return missingClass(value);
+        }
         if (key.name.equals(SaslConfigs.SASL_JAAS_CONFIG)) {
             try {
                 JaasContext.loadClientContext(Map.of(key.name, new Password(value)));

@@ -15,6 +15,7 @@ import java.util.TreeSet;
 import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.MemberDescription;
+import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
@@ -135,7 +136,8 @@ public final class Reset implements AutoCloseable {
         if (group != null && !group.members().isEmpty()) {
             throw running(names.pipeline(), group.members());
         }
-        return true;
+        // Brokers before 4.0 call a group that they do not know dead.
+        return group != null && group.groupState() != GroupState.DEAD;
     }
 
     private static Mistake running(String pipeline, Collection<MemberDescription> members) {

@@ -15,10 +15,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.config.ConfigException;
-import org.apache.kafka.streams.StreamsConfig;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.RocksDB;
-import org.slf4j.LoggerFactory;
 import weir.codec.UnreadableState;
 import weir.config.ServiceSettings;
 import weir.query.Unavailable;
@@ -60,11 +58,7 @@ public final class Service implements AutoCloseable {
 
     /** Returns at once. */
     public void start() {
-        if (StreamsConfig.AT_LEAST_ONCE.equals(
-                shared.service().kafka().get(StreamsConfig.PROCESSING_GUARANTEE_CONFIG))) {
-            LoggerFactory.getLogger(Service.class)
-                    .warn("with at_least_once, a crash can repeat readings and leave state that needs a reset");
-        }
+
         spawn("weir-start", this::startPipelines);
     }
 

@@ -26,6 +26,11 @@ public record TopicNames(String service, String pipeline) {
         return application() + "-routed";
     }
 
+    /** Empty. It has a partition for each task, where neither the inputs nor the routed topic do any more. */
+    String padding() {
+        return application() + "-padding";
+    }
+
     /** The rows before {@code output}, for roll-ups. */
     public String rows() {
         return application() + "-rows";
@@ -42,7 +47,7 @@ public record TopicNames(String service, String pipeline) {
 
     /** Every topic that the pipeline may have to itself. */
     List<String> owned() {
-        return List.of(routed(), rows(), changelog(STATE_STORE), changelog(ARCHIVE_STORE));
+        return List.of(routed(), padding(), rows(), changelog(STATE_STORE), changelog(ARCHIVE_STORE));
     }
 
     /** The file beside its local state that says which routed topic that belongs to. */

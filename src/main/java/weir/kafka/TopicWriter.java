@@ -41,10 +41,11 @@ public final class TopicWriter implements AutoCloseable {
             Topic.validate(topic, "topic", problem -> {
                 throw new Mistake(Wording.quote(topic) + " cannot name a Kafka topic");
             });
-            cluster.ensure(List.of(cluster.topic(
+            cluster.ensure(List.of(new TopicSpec(
                     topic,
                     partitions,
-                    Map.of(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(2 * Json.MAX_BYTES)))));
+                    Map.of(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(2 * Json.MAX_BYTES)),
+                    false)));
         }
     }
 

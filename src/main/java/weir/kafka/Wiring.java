@@ -7,23 +7,31 @@ import org.apache.kafka.common.Uuid;
 /**
  * How one pipeline sits in its cluster, as found at start.
  *
- * @param inputs the topics that it reads: the user's, or the rows of the pipeline that it rolls up
+ * @param inputWidths the partitions of each topic that it reads: the user's, or the rows of the pipeline that it rolls up
  * @param topicIds of those and of the routed topic, to tell one that was made anew from its namesake
+ * @param origin the same for all instances, and another after a reset or in another cluster
  * @param seriesPartitions how many partitions hold series
- * @param tasks as many or, if an input topic has grown since, more; those beyond only route
+ * @param tasks as many or, if an input topic has ever been wider, more; those beyond only route
  */
 record Wiring(
         TopicNames names,
-        List<String> inputs,
+        Map<String, Integer> inputWidths,
         Map<String, Uuid> topicIds,
+        String origin,
         int seriesPartitions,
         int tasks,
         boolean feedsRollUps,
         String deadLetters,
         int deadLetterBytes,
         int rowBytes) {
-    /** The routed topic's id, which a reset changes. */
-    String origin() {
-        return String.valueOf(topicIds.get(names.routed()));
+    List<String> inputs() {
+        return List.copyOf(inputWidths.keySet());
+    }
+
+    /** The topics of weir's own that the tasks read; see {@link TopicLayout}. */
+    List<String> ownSources() {
+        return tasks > inputWidths.values().stream().reduce(seriesPartitions, Math::max)
+                ? List.of(names.routed(), names.padding())
+                : List.of(names.routed());
     }
 }

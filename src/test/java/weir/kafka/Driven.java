@@ -64,7 +64,16 @@ final class Driven implements AutoCloseable {
         String input = below == null ? "in" : new TopicNames("test", below).rows();
         Map<String, Uuid> ids = Map.of(input, new Uuid(1, 1), names.routed(), new Uuid(2, 2));
         Wiring wiring = new Wiring(
-                names, List.of(input), ids, partitions, partitions, true, "dead", MESSAGE_BYTES, MESSAGE_BYTES);
+                names,
+                Map.of(input, partitions),
+                ids,
+                "origin",
+                partitions,
+                partitions,
+                true,
+                "dead",
+                MESSAGE_BYTES,
+                MESSAGE_BYTES);
         return new PipelineTopology.Parts(
                 new Pipeline(pipeline.withTopics(pipeline.input().topics(), "out"), config.pipelines(), MESSAGE_BYTES),
                 wiring,

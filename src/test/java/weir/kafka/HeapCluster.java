@@ -222,7 +222,17 @@ public final class HeapCluster {
                     .anyMatch(other -> pipeline.name().equals(other.input().pipeline()));
             Map<String, Uuid> ids = Map.of(input, new Uuid(1, 1), names.routed(), new Uuid(2, 2));
             int bytes = RowFitter.DEFAULT_MESSAGE_BYTES;
-            wiring = new Wiring(names, List.of(input), ids, PARTITIONS, PARTITIONS, feeds, "dead", bytes, bytes);
+            wiring = new Wiring(
+                    names,
+                    Map.of(input, PARTITIONS),
+                    ids,
+                    "origin",
+                    PARTITIONS,
+                    PARTITIONS,
+                    feeds,
+                    "dead",
+                    bytes,
+                    bytes);
             task = new Task(
                     context,
                     new PipelineTopology.Parts(

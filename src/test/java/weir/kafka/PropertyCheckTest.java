@@ -14,6 +14,7 @@ class PropertyCheckTest {
                     ssl_truststore_password   | hunter2  | did you mean "ssl.truststore.password"?
                     security.protocol         | SASL_SLL | SASL_SSL
                     commit.interval.ms        | 1s       | Not a number
+                    sasl.client.callback.handler.class | example.Handler | plugins folder
                     sasl.jaas.config          | Module required password hunter2;   | is not of the form
                     producer.sasl.jaas.config | Module hunter2;                     | is not of the form
                     sasl.jaas.config          | Module required password="hunter2"  | is not of the form
@@ -30,11 +31,11 @@ class PropertyCheckTest {
                     group.instance.id              | weir-0
                     restore.consumer.fetch.max.bytes | 1000000
                     topic.min.insync.replicas      | 2
-                    config.providers.file.class    | any.Provider
+                    config.providers.file.class    | org.apache.kafka.common.config.provider.FileConfigProvider
                     request.timeout.ms             | ${file:/etc/kafka:timeout}
                     security.protocol              | sasl_ssl
                     acks                           | all
-                    processing.guarantee           | at_least_once
+                    topic.max.message.bytes        | 8000000
                     sasl.jaas.config               | Module required username="weir" password="x";
                     """)
     void takesWhatKafkaTakes(String name, String value) {
@@ -42,8 +43,8 @@ class PropertyCheckTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"schema.registry.url", "vault.role"})
-    void onlyNotesWhatAPlugInMayRead(String name) {
+    @CsvSource({"schema.registry.url", "vault.role", "topic.retention.ms", "topic.cleanup.policy"})
+    void onlyNotesWhatAPlugInMayReadOrWeirIgnores(String name) {
         assertThat(PropertyCheck.of(Map.of(name, "x"))).singleElement().matches(finding -> !finding.certain());
     }
 }
