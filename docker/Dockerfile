@@ -14,6 +14,7 @@ COPY src/main src/main
 RUN --mount=type=cache,target=/root/.m2 mvn -B -q -Dquick -Dmaven.test.skip package && docker/install /opt/weir
 
 FROM ${RUNTIME}
+# Jars that are copied or mounted under /opt/weir/plugins join the class path.
 COPY --from=build /opt/weir /opt/weir
 RUN install -d -o 10001 -g 10001 /var/lib/weir
 # RocksDB takes a quarter of the heap limit again, outside the heap.

@@ -33,6 +33,7 @@
         <include>docs/**</include>
         <include>docker/monitoring/**</include>
         <include>helm/**</include>
+        <include>plugins/README.md</include>
       </includes>
     </fileSet>
   </fileSets>
