@@ -5,6 +5,11 @@ config: ""
 # Files that the config names, such as a sensor catalog, by name. weir reloads them without a restart.
 files: {}
 
+# Jars for Kafka's clients, such as a login module, by a name of your choice. Each comes from an image that has cp, or a volume:
+#   iam: {image: registry.example.com/msk-iam:2.3, path: /jars}
+#   vault: {volume: {persistentVolumeClaim: {claimName: vault-provider}}}
+plugins: {}
+
 image:
   # Required. Where you have pushed the image that docker/Dockerfile builds.
   repository: ""

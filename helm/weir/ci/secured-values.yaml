@@ -16,6 +16,9 @@ serviceAccountName: weir
 podAnnotations: {team: metering}
 nodeSelector: {kubernetes.io/os: linux}
 tolerations: [{key: dedicated, operator: Exists}]
+plugins:
+  iam: {image: registry.example.com/msk-iam:2.3, path: /jars}
+  vault: {volume: {persistentVolumeClaim: {claimName: vault-provider}}}
 files:
   sensors.csv: |
     device_id,input_label,sensor_id,divider
@@ -23,7 +26,7 @@ files:
 config: |
   kafka:
     bootstrap.servers: kafka.example.com:9093
-    replication.factor: 3
+    topic.min.insync.replicas: 2
     security.protocol: SASL_SSL
     sasl.mechanism: SCRAM-SHA-512
     ssl.truststore.type: PEM

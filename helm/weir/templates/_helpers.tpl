@@ -21,6 +21,9 @@ app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- if regexMatch "(?m)^http\\s*:" .Values.config -}}
 {{- fail "config: leave out the http section, which the chart writes; token.secretName sets its token" -}}
 {{- end -}}
+{{- if gt (len .Values.config) 200000 -}}
+{{- fail "config: it must be under 200 kB, since it becomes an annotation; put tables into files" -}}
+{{- end -}}
 {{ .Values.config | trimPrefix "\ufeff" | replace "\r\n" "\n" | trim }}
 
 http:
@@ -30,4 +33,10 @@ http:
 {{- if .Values.token.secretName }}
   token: ${WEIR_HTTP_TOKEN}
 {{- end }}
+{{- end -}}
+
+{{- define "weir.containerSecurity" -}}
+readOnlyRootFilesystem: true
+allowPrivilegeEscalation: false
+capabilities: {drop: [ALL]}
 {{- end -}}

@@ -1,4 +1,4 @@
-# For the API and the console. Any ready pod answers for all.
+# For the API and the console. Any pod that runs a pipeline answers for all.
 apiVersion: v1
 kind: Service
 metadata:

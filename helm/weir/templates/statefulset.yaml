@@ -25,7 +25,8 @@ spec:
       labels:
         {{- include "weir.labels" . | nindent 8 }}
       annotations:
-        checksum/config: {{ include "weir.config" . | sha256sum | quote }}
+        # Part of the template, so a pod that an update has not reached keeps its config, also if it is replaced.
+        weir/config: {{ include "weir.config" . | toJson }}
         {{- with .Values.podAnnotations }}
         {{- toYaml . | nindent 8 }}
         {{- end }}
@@ -59,6 +60,19 @@ spec:
                 labelSelector:
                   matchLabels:
                     {{- include "weir.selector" . | nindent 20 }}
+        {{- end }}
+      initContainers:
+        {{- range $name, $plugin := .Values.plugins }}
+        {{- if $plugin.image }}
+        - name: plugin-{{ $name }}
+          image: {{ $plugin.image | quote }}
+          command: [cp, -RL, {{ $plugin.path | quote }}, /weir-plugin/]
+          resources: {{ toJson $.Values.resources }}
+          securityContext:
+            {{- include "weir.containerSecurity" $ | nindent 12 }}
+          volumeMounts:
+            - {name: plugin-{{ $name }}, mountPath: /weir-plugin}
+        {{- end }}
         {{- end }}
       containers:
         - name: weir
@@ -100,28 +114,38 @@ spec:
             periodSeconds: 10
             timeoutSeconds: 5
             failureThreshold: 6
-          # A rebalance makes every pod unready at once. A short one must not empty the Service.
+          # One pipeline that does not run must not take the others' API away. Nor must a short rebalance of them all.
           readinessProbe:
-            httpGet: {path: /health/ready, port: http}
+            httpGet: {path: /health/serving, port: http}
             periodSeconds: 5
             timeoutSeconds: 5
             failureThreshold: 6
           resources:
             {{- toYaml .Values.resources | nindent 12 }}
           securityContext:
-            readOnlyRootFilesystem: true
-            allowPrivilegeEscalation: false
-            capabilities: {drop: [ALL]}
+            {{- include "weir.containerSecurity" . | nindent 12 }}
           volumeMounts:
             - {name: config, mountPath: /etc/weir, readOnly: true}
             - {name: state, mountPath: /var/lib/weir}
             - {name: tmp, mountPath: /tmp}
+            {{- range $name, $plugin := .Values.plugins }}
+            - {name: plugin-{{ $name }}, mountPath: /opt/weir/plugins/{{ $name }}, readOnly: true}
+            {{- end }}
             {{- range $at, $secret := .Values.secretFiles }}
             - {name: secret-{{ $at }}, mountPath: /etc/weir-secrets/{{ $secret }}, readOnly: true}
             {{- end }}
       volumes:
         - name: config
-          configMap: {name: {{ include "weir.name" . }} }
+          projected:
+            sources:
+              - downwardAPI:
+                  items:
+                    - {path: weir.yaml, fieldRef: {fieldPath: "metadata.annotations['weir/config']"}}
+              - configMap: {name: {{ include "weir.name" . }}-files}
+        {{- range $name, $plugin := .Values.plugins }}
+        - name: plugin-{{ $name }}
+          {{- $plugin.volume | default (dict "emptyDir" dict) | toYaml | nindent 10 }}
+        {{- end }}
         # For the native code that RocksDB and the compression libraries unpack.
         - {name: tmp, emptyDir: {}}
         {{- range $at, $secret := .Values.secretFiles }}
