@@ -41,8 +41,9 @@ class NarrowerInputIT {
     @RegisterExtension
     final Rig rig = new Rig();
 
+    /** Each has a window of its own. */
     private static String reading(int value) {
-        return "{\"id\":\"A\",\"ts\":\"2026-07-01T00:00:%02dZ\",\"v\":%d}".formatted(value, value);
+        return "{\"id\":\"A\",\"ts\":\"2026-07-01T00:%02d:00Z\",\"v\":%d}".formatted(value, value);
     }
 
     @Test
@@ -54,7 +55,7 @@ class NarrowerInputIT {
             out.awaitRows("total", "1");
         }
         try (LocalService widened = rig.start(BOTH)) {
-            out.awaitRows("total", "3");
+            out.awaitRows("total", "1", "2");
         }
         ServiceSettings settings = ConfigFile.load(rig.config(NARROW), rig.environment("first"), Purpose.SERVE);
         leaveInOutbox(settings, 2, reading(4));
@@ -63,7 +64,7 @@ class NarrowerInputIT {
         ConnectionCheck.Report report = ConnectionCheck.of(settings);
         assertThat(report.problems()).isEmpty();
         try (LocalService narrowed = rig.start(NARROW, "second")) {
-            out.awaitRows("total", "15");
+            out.awaitRows("total", "1", "2", "4", "8");
             assertThat(report.untried()).containsExactly(rig.name("sums-padding"));
 
             // It has a task for the new partition already.
@@ -73,11 +74,11 @@ class NarrowerInputIT {
             try (Producer<String, String> informed = SharedBroker.producer(Map.of())) {
                 await(informed.send(narrow.record(1, null, reading(16))));
             }
-            out.awaitRows("total", "31");
+            out.awaitRows("total", "1", "2", "4", "8", "16");
         }
         wide.sendTo(2, reading(32));
         try (LocalService widenedAgain = rig.start(BOTH, "second")) {
-            out.awaitRows("total", "63");
+            out.awaitRows("total", "1", "2", "4", "8", "16", "32");
         }
         try (Reset reset = new Reset(settings)) {
             reset.carryOut(reset.plan("sums"));
