@@ -21,7 +21,8 @@ class AccessTest {
         Javalin server = Javalin.create(config -> {
                     config.routes.before(access::admit);
                     config.routes.get("/api", access::authorize);
-                    List.of("/", "/metrics", "/health/ready").forEach(path -> config.routes.get(path, context -> {}));
+                    List.of("/", "/metrics", "/health/ready", "/health/serving")
+                            .forEach(path -> config.routes.get(path, context -> {}));
                     config.routes.exception(Refused.class, (refused, context) -> context.status(refused.status()));
                 })
                 .start("127.0.0.1", 0);
@@ -52,6 +53,7 @@ class AccessTest {
                         "/api Host: weir-0.test:80",
                         "/api " + LOCAL + " | Origin: http://localhost:1 | Sec-Fetch-Site: same-origin",
                         "/ " + LOCAL + " | Sec-Fetch-Site: cross-site",
+                        "/health/serving Host: other.test",
                         "/health/ready Host: other.test"))
                 .containsOnly(200);
     }
