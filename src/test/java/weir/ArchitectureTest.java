@@ -22,6 +22,7 @@ class ArchitectureTest {
             "window merge expression sensor",
             "counter",
             "aggregate",
+            "lineage",
             "fold",
             "row pipeline",
             "query",

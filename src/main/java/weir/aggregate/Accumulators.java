@@ -3,6 +3,8 @@ package weir.aggregate;
 import java.nio.ByteBuffer;
 import java.nio.IntBuffer;
 import java.util.Arrays;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
@@ -169,21 +171,42 @@ public final class Accumulators {
         return aggregates.layout().places.length;
     }
 
-    /** A named aggregate wins over a wildcard's result of the same name. */
     public void putResults(TreeBuilder row) {
+        putResults(row, call -> true, place -> {});
+    }
+
+    /**
+     * A named aggregate wins over a wildcard's result of the same name.
+     *
+     * @param known whether a call's result may be shown; it is asked for each field of a wildcard
+     * @param withheld told each place whose result is not shown, for that reason or because it has missed readings
+     */
+    public void putResults(TreeBuilder row, Predicate<Call> known, Consumer<Path> withheld) {
         for (int at = 0; at < columns(); at++) {
             Aggregate aggregate = aggregates.column(at).aggregate();
             Accumulator accumulator = of(at);
+            Accumulator shown = known.test(aggregate.call()) ? accumulator : null;
+            if (shown == null) {
+                withheld.accept(aggregate.place());
+            }
             if (accumulator instanceof EachField each) {
-                Fields results = each.result();
-                for (int field = 0; field < results.size(); field++) {
-                    Path output = aggregate.outputFor(results.name(field));
-                    if (!aggregates.writes(output)) {
-                        row.put(output, results.value(field));
-                    }
-                }
+                putEach(aggregate, each.result(), row, known, withheld);
             } else if (!aggregate.call().wildcard()) {
-                row.put(aggregate.output(), accumulator == null ? Value.NULL : accumulator.result());
+                row.put(aggregate.output(), shown == null ? Value.NULL : shown.result());
+            }
+        }
+    }
+
+    private void putEach(
+            Aggregate aggregate, Fields results, TreeBuilder row, Predicate<Call> known, Consumer<Path> withheld) {
+        for (int field = 0; field < results.size(); field++) {
+            Path output = aggregate.outputFor(results.name(field));
+            if (!aggregates.writes(output)) {
+                boolean shown = known.test(aggregate.call().forField(results.name(field)));
+                row.put(output, shown ? results.value(field) : Value.NULL);
+                if (!shown) {
+                    withheld.accept(output);
+                }
             }
         }
     }

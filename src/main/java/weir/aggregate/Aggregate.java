@@ -36,6 +36,11 @@ public record Aggregate(Path output, Call call) {
         return new Aggregate(output, call);
     }
 
+    /** Its place in a row: with a wildcard, the object among whose members its results are. */
+    public Path place() {
+        return call.wildcard() ? output.parent() : output;
+    }
+
     /** Where a wildcard puts its result for the field of that name. */
     public Path outputFor(String field) {
         return output.parent().then(output.lastName().replace("*", field));

@@ -27,6 +27,11 @@ public record Call(
         return new Call(function, input, wildcard, weight, other);
     }
 
+    /** What a wildcard does for the field of that name. */
+    Call forField(String name) {
+        return new Call(function, input.then(name), false, weight, argument);
+    }
+
     /** One spelling for each meaning. Stored state is labelled with it. */
     @Override
     public String toString() {

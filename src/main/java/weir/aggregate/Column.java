@@ -36,7 +36,7 @@ public final class Column {
         return aggregate.call();
     }
 
-    Aggregate aggregate() {
+    public Aggregate aggregate() {
         return aggregate;
     }
 

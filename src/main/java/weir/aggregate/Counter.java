@@ -21,6 +21,10 @@ public record Counter(Path field, Value wrap) {
         return sorted;
     }
 
+    public Call increase() {
+        return new Call(Function.INCREASE, field, false, null, wrap);
+    }
+
     public @Nullable Num valueIn(Fields record) {
         return field.in(record).number();
     }

@@ -1,5 +1,6 @@
 package weir.expression;
 
+import java.util.ArrayList;
 import java.util.List;
 import weir.value.Mistake;
 import weir.value.Num;
@@ -19,7 +20,16 @@ public final class Expressions {
         for (int at = 0; at < needsNumber.length; at++) {
             needsNumber[at] = numeric.contains(inputs.all().get(at));
         }
-        return new Parsed(text, term, inputs.all(), numeric, needsNumber);
+        return new Parsed(spelling(text), term, inputs.all(), numeric, needsNumber);
+    }
+
+    /** Its tokens with a space between them, so that another layout is not taken for another formula. */
+    private static String spelling(String text) {
+        List<String> words = new ArrayList<>();
+        for (Tokens tokens = new Tokens(text); tokens.peek().kind() != Tokens.Kind.END; ) {
+            words.add(tokens.take().text());
+        }
+        return String.join(" ", words);
     }
 
     private record Parsed(String text, Term term, List<Path> inputs, List<Path> numericInputs, boolean[] needsNumber)

@@ -64,6 +64,8 @@ final class Fold {
             }
             if (!entry.isWithdrawn()) {
                 add(entry, range.start(), entry.time() < range.start() ? Objects.requireNonNull(discarded) : tally);
+            } else if (entry.time() >= range.start()) {
+                tally.noteRow(recipe, entry.fields, entry.time());
             }
         }
         held.forEach((field, since) -> credit(field, since, range.start(), holdUntil, tally));
@@ -131,6 +133,10 @@ final class Fold {
         long end = start + span.length();
         tally.cover(Math.max(0, Math.min(span.covered(), end - Math.max(start, coveredUntil))), end);
         coveredUntil = Math.max(coveredUntil, end);
+    }
+
+    long heldSince(Path field) {
+        return held.timeOf(field);
     }
 
     byte[] toBytes() {

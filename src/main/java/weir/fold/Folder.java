@@ -6,8 +6,6 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Counter;
-import weir.codec.Decoder;
-import weir.codec.Encoder;
 import weir.counter.CycleFinder;
 import weir.counter.Verdict;
 import weir.value.Interval;
@@ -62,7 +60,7 @@ final class Folder {
                 hold(folded.before(), reached, first, tally);
                 reached = Math.max(first, Math.min(segment.lastTime, range.end()));
                 if (range.holds(segment.firstTime) && range.holds(segment.lastTime)) {
-                    tally.merge(Tally.read(recipe, new Decoder(folded.tally())));
+                    tally.merge(Tally.ofSegment(recipe, folded.tally(), segment.lastTime));
                 } else if (segment.lastTime >= range.start() && segment.firstTime < range.end()) {
                     fold(folded.before())
                             .run(segments.entries(segment), new Interval(first, range.end()), reached, tally);
@@ -193,11 +191,10 @@ final class Folder {
         Fold fold = fold(before);
         Tally tally = new Tally(recipe);
         fold.run(entries, new Interval(segment.firstTime, Times.NEVER), segment.lastTime, tally);
-        Encoder stored = new Encoder();
-        tally.write(stored);
+
         Counter counter = recipe.cycleCounter();
         Segment.Folded folded = new Segment.Folded(
-                before, fold.toBytes(), stored.toBytes(), counter == null ? null : steady(entries, counter));
+                before, fold.toBytes(), tally.toSegmentBytes(), counter == null ? null : steady(entries, counter));
         segment.folded = folded;
         segments.shelf.put(segment);
         return folded;

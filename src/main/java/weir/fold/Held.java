@@ -10,6 +10,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.lineage.Provenance;
 import weir.value.Path;
 import weir.value.Value;
 
@@ -22,6 +23,12 @@ final class Held {
     @Nullable
     Since get(Path field) {
         return values.get(field);
+    }
+
+    /** {@link Provenance#NO_READING} if it has no value. */
+    long timeOf(Path field) {
+        Since since = values.get(field);
+        return since == null ? Provenance.NO_READING : since.time;
     }
 
     /** Returns what held before. */

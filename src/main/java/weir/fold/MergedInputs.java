@@ -1,6 +1,11 @@
 package weir.fold;
 
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
+import weir.lineage.Definition;
+import weir.lineage.Mismatches;
+import weir.lineage.Provenance;
 import weir.merge.Merger;
 import weir.value.Fields;
 import weir.value.Path;
@@ -18,17 +23,27 @@ final class MergedInputs {
 
     private final @Nullable Value[] last;
     private final long[] since;
+
+    /** A value that was read by this time may have been replaced unnoticed, or may mean something else. */
+    private final long[] unknownUntil;
+
+    /** Whether there may have been a value although none is stored. */
+    private final boolean[] unnoticed;
+
     private final Value[] values;
     private final boolean[] fresh;
 
-    MergedInputs(Derivation derivation, Merger merger, Held stored) {
-        this.derivation = derivation;
+    MergedInputs(Recipe recipe, Merger merger, Held stored, Mismatches mismatches) {
+        derivation = recipe.afterMerge();
         this.stored = stored;
         paths = derivation.inputs().toArray(new Path[0]);
         defaults = new Value[paths.length];
         holds = new long[paths.length];
         last = new Value[paths.length];
         since = new long[paths.length];
+        unknownUntil = new long[paths.length];
+        unnoticed = new boolean[paths.length];
+        Arrays.fill(unknownUntil, Provenance.NO_READING);
         values = new Value[derivation.slots()];
         fresh = new boolean[derivation.slots()];
         for (int at = 0; at < paths.length; at++) {
@@ -37,6 +52,12 @@ final class MergedInputs {
             Held.Since known = stored.get(paths[at]);
             last[at] = known == null ? null : known.value();
             since[at] = known == null ? 0 : known.time();
+            if (!mismatches.isEmpty()) {
+                List<Definition> needs = recipe.lineage().needsOfInput(paths[at]);
+                unknownUntil[at] = mismatches.until(needs);
+                unnoticed[at] = mismatches.unnoticedUntil(needs) != Provenance.NO_READING;
+                defaults[at] = unnoticed[at] ? Value.NULL : defaults[at];
+            }
         }
     }
 
@@ -54,7 +75,8 @@ final class MergedInputs {
     Fields derive(Fields record, long time) {
         for (int at = 0; at < paths.length; at++) {
             Value value = last[at];
-            values[at] = value == null ? defaults[at] : time - since[at] < holds[at] ? value : Value.NULL;
+            boolean valid = time - since[at] < holds[at] && since[at] > unknownUntil[at];
+            values[at] = value == null ? defaults[at] : valid ? value : Value.NULL;
             fresh[at] = value != null && since[at] == time;
         }
         return derivation.apply(record, values, fresh);
@@ -64,7 +86,10 @@ final class MergedInputs {
     void store() {
         for (int at = 0; at < paths.length; at++) {
             Value value = last[at];
-            if (value != null) {
+            if (value != null ? since[at] <= unknownUntil[at] : unnoticed[at]) {
+                // Later segments must know too, and a null keeps them from the default.
+                stored.put(paths[at], Value.NULL, unknownUntil[at]);
+            } else if (value != null) {
                 stored.put(paths[at], value, since[at]);
             }
         }

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregates;
 import weir.aggregate.Counter;
 import weir.counter.CycleSettings;
+import weir.lineage.Lineage;
 import weir.merge.Latest;
 import weir.merge.Merger;
 import weir.merge.OwnFields;
@@ -37,7 +38,8 @@ public record Recipe(
         @Nullable Counter cycleCounter,
         List<String> unread,
         boolean hasCounters,
-        boolean holdsValues) {
+        boolean holdsValues,
+        Lineage lineage) {
 
     /** Whether readings must be kept, because order matters or a later one can take an earlier one back. */
     public boolean needsTimeline() {

@@ -11,10 +11,12 @@ import weir.counter.CounterRule;
 import weir.counter.CycleSettings;
 import weir.counter.Judge;
 import weir.counter.Verdict;
+import weir.lineage.Mismatches;
 import weir.merge.Merger;
 import weir.value.Fields;
 import weir.value.Moment;
 import weir.value.Num;
+import weir.value.Path;
 import weir.window.Rhythm;
 
 /**
@@ -31,6 +33,8 @@ final class Review {
 
     private final Held inputs = new Held();
     private final Map<Counter, Judge> judges = new HashMap<>(4);
+    private final Map<Counter, Long> mismatchedUntil = new HashMap<>(0);
+    private Mismatches mismatches = Mismatches.NONE;
 
     /** @param before what {@link #toBytes} gave; empty at the start of a series */
     Review(Recipe recipe, Rhythm rhythm, byte[] before) {
@@ -48,6 +52,44 @@ final class Review {
                 }
             }
         }
+    }
+
+    /**
+     * Keeps it from building on readings that another config made otherwise. A counter then begins anew after them, since a
+     * step from one formula's value to another's is no growth.
+     *
+     * @param checkpointTime that of the last reading before those that it will read
+     */
+    void leaveOut(Mismatches others, long checkpointTime, Rulings rulings) {
+        mismatches = others;
+        for (Counter counter : others.isEmpty() ? List.<Counter>of() : List.copyOf(judges.keySet())) {
+            if (isMismatched(counter, checkpointTime)) {
+                end(counter, rulings);
+            }
+        }
+    }
+
+    private void end(Counter counter, Rulings rulings) {
+        Judge judge = judges.remove(counter);
+        if (judge != null) {
+            judge.provisional((reading, verdict) -> rulings.accept(counter, reading, verdict));
+        }
+    }
+
+    private boolean isMismatched(Counter counter, long time) {
+        return !mismatches.isEmpty()
+                && time
+                        <= mismatchedUntil.computeIfAbsent(
+                                counter,
+                                absent -> mismatches.until(recipe.lineage().needs(counter)));
+    }
+
+    boolean judges(Counter counter) {
+        return judges.containsKey(counter);
+    }
+
+    long inputSince(Path field) {
+        return inputs.timeOf(field);
     }
 
     private CounterRule ruleOf(Counter counter) {
@@ -77,7 +119,9 @@ final class Review {
             for (int at = 0; at < counters.size(); at++) {
                 Counter counter = counters.get(at);
                 Num number = counter.valueIn(entry.figured());
-                if (number != null
+                if (isMismatched(counter, entry.time())) {
+                    end(counter, rulings);
+                } else if (number != null
                         && !judgeOf(counter)
                                 .read(
                                         entry.moment,
@@ -115,7 +159,7 @@ final class Review {
 
     /** The last entry of each time gets the results. */
     private boolean derive(Merger merger, List<Entry> entries, boolean timeGoesOn) {
-        MergedInputs merged = new MergedInputs(recipe.afterMerge(), merger, inputs);
+        MergedInputs merged = new MergedInputs(recipe, merger, inputs, mismatches);
         boolean changed = false;
         for (int at = 0; at < entries.size(); at++) {
             Entry entry = entries.get(at);

@@ -10,6 +10,7 @@ import weir.aggregate.Counter;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.counter.Verdict;
+import weir.lineage.Provenance;
 import weir.value.Fields;
 import weir.value.Moment;
 import weir.value.Times;
@@ -79,6 +80,12 @@ final class Reviewer {
                 baseline != null ? baseline.reviewed() : before == null ? new byte[0] : before.reviewed);
         Review.Rulings rulings =
                 (counter, reading, verdict) -> apply(segment, counter, reading, verdict, true, windows);
+        long checkpointTime = before == null ? -Times.NEVER : before.lastTime;
+        review.leaveOut(
+                windows.mismatches(
+                        checkpointTime, segment.from.time(), rowsOf(baseline == null ? before : null, segment)),
+                baseline == null ? checkpointTime : Times.NEVER,
+                rulings);
         if (review.read(segments.entries(segment), segment.until.time() == segment.lastTime, rulings)) {
             changed(segment, segment.firstTime, windows);
         }
@@ -97,6 +104,19 @@ final class Reviewer {
         }
         segment.reviewed = reviewed;
         segments.shelf.put(segment);
+    }
+
+    /** In a roll-up, what the rows in two neighbouring segments were made by. */
+    private Provenance rowsOf(@Nullable Segment before, Segment segment) {
+        Provenance rows = Provenance.NONE;
+        if (recipe.lineage().rollsUp()) {
+            for (Segment each : before == null ? List.of(segment) : List.of(before, segment)) {
+                for (Entry entry : segments.entries(each)) {
+                    rows = rows.withRow(entry.fields, entry.time());
+                }
+            }
+        }
+        return rows;
     }
 
     private void apply(

@@ -98,6 +98,10 @@ final class Segments implements Shelf.Format<Moment, Segment> {
             List<Entry> entries = new ArrayList<>();
             if (segment != null && segment.until.isAfter(moment)) {
                 entries.addAll(entries(segment));
+                if (recipe.afterMerge().isEmpty()) {
+                    // What an earlier config derived would hide that a duplicate takes fields away.
+                    entries.forEach(entry -> entry.derived = null);
+                }
             } else {
                 Interval window = grid.windowOf(moment.time());
                 segment = create(Moment.startOf(window.start()), Moment.startOf(window.end()));

@@ -4,17 +4,20 @@ import org.jspecify.annotations.Nullable;
 import weir.aggregate.Accumulators;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.lineage.Provenance;
 import weir.merge.Latest;
 import weir.merge.Merger;
 import weir.value.Fields;
+import weir.value.Interval;
 import weir.value.Moment;
 import weir.value.Times;
+import weir.value.Value;
 
 /** All that some readings of one series add up to. Tallies of different readings merge. */
 public final class Tally {
     private static final long NOT_HELD = -Times.NEVER;
 
-    private final Accumulators figures;
+    private Accumulators figures;
     private @Nullable Latest latest;
     private long records;
     private boolean triggered;
@@ -22,11 +25,20 @@ public final class Tally {
     private long heldUntil = NOT_HELD;
     private long covered;
 
+    /** The config that runs, and the time of the latest reading that any has taken in. */
+    private final Value config;
+
+    private long newest = Provenance.NO_READING;
+
+    /** The other configs that have had a part in it, and the lineage of any rows that it rolls up. */
+    private Provenance others = Provenance.NONE;
+
     public Tally(Recipe recipe) {
-        this(new Accumulators(recipe.aggregates()));
+        this(recipe, new Accumulators(recipe.aggregates()));
     }
 
-    private Tally(Accumulators figures) {
+    private Tally(Recipe recipe, Accumulators figures) {
+        config = recipe.lineage().id();
         this.figures = figures;
     }
 
@@ -38,6 +50,7 @@ public final class Tally {
         records++;
         unquoted &= unquotedKey;
         figures.add(derived, moment);
+        noteRow(recipe, record, moment.time());
         Merger merger = recipe.merger();
         if (merger != null) {
             merger.add(record, moment, latest());
@@ -49,6 +62,31 @@ public final class Tally {
                 && recipe.bringsValue(record)) {
             heldUntil = moment.time() + recipe.hold();
         }
+    }
+
+    void noteRow(Recipe recipe, Fields record, long time) {
+        if (recipe.lineage().rollsUp()) {
+            others = others.withRow(record, time);
+        }
+    }
+
+    /** Its window has taken in a reading, which may have gone to the timeline. */
+    public void noteReading(long time) {
+        newest = Math.max(newest, time);
+    }
+
+    /** That reading was parsed by another config. */
+    public void noteParsedBy(Value other, long time) {
+        others = others.with(other, time);
+    }
+
+    /**
+     * The config that runs is always in it. Even one that adds no reading to a window may work out its timeline anew, and
+     * then stores it.
+     */
+    public Provenance provenance(Interval window) {
+
+        return others.with(config, newest).before(window.end());
     }
 
     void cover(long micros, long until) {
@@ -66,6 +104,7 @@ public final class Tally {
         unquoted &= other.unquoted;
         heldUntil = Math.max(heldUntil, other.heldUntil);
         covered += other.covered;
+        others = others.with(other.others);
     }
 
     public Accumulators figures() {
@@ -101,7 +140,54 @@ public final class Tally {
         return covered;
     }
 
+    /** As that of a window. */
     public void write(Encoder out) {
+        writeFigures(out);
+        others.write(out.value(config).signed(newest));
+    }
+
+    public static Tally read(Recipe recipe, Decoder in) {
+        Tally tally = readFigures(recipe, in);
+        if (!in.isExtended()) {
+            tally.newest = Times.NEVER;
+            tally.others = tally.isEmpty()
+                    ? Provenance.NONE.with(Provenance.UNNAMED, Times.NEVER)
+                    : Provenance.unnamed(Times.NEVER);
+            return tally;
+        }
+        Value writer = in.value();
+        tally.newest = in.signed();
+        Provenance others = Provenance.read(in);
+        tally.others = writer.equals(tally.config) ? others : others.with(writer, tally.newest);
+        // A window that was only filled has missed no reading, whatever aggregates it began with.
+        if (tally.newest == Provenance.NO_READING) {
+            tally.figures = new Accumulators(recipe.aggregates());
+        }
+        return tally;
+    }
+
+    /** As that of a segment, whose window knows the configs. Only a roll-up's has anything after the figures. */
+    byte[] toSegmentBytes() {
+        Encoder out = new Encoder();
+        writeFigures(out);
+        if (!others.isEmpty()) {
+            others.write(out);
+        }
+        return out.toBytes();
+    }
+
+    static Tally ofSegment(Recipe recipe, byte[] stored, long lastTime) {
+        Decoder in = new Decoder(stored);
+        Tally tally = readFigures(recipe, in);
+        if (in.hasMore()) {
+            tally.others = Provenance.read(in);
+        } else if (recipe.lineage().rollsUp() && !tally.isEmpty()) {
+            tally.others = Provenance.NONE.with(Provenance.UNNAMED_ROWS, lastTime);
+        }
+        return tally;
+    }
+
+    private void writeFigures(Encoder out) {
         figures.write(out);
         out.count(records).flag(triggered).count(unquoted).count(covered).flag(heldUntil != NOT_HELD);
         if (heldUntil != NOT_HELD) {
@@ -113,8 +199,8 @@ public final class Tally {
         }
     }
 
-    public static Tally read(Recipe recipe, Decoder in) {
-        Tally tally = new Tally(Accumulators.read(recipe.aggregates(), in));
+    private static Tally readFigures(Recipe recipe, Decoder in) {
+        Tally tally = new Tally(recipe, Accumulators.read(recipe.aggregates(), in));
         tally.records = in.count();
         tally.triggered = in.flag();
         tally.unquoted = in.below(Integer.MAX_VALUE);

@@ -5,13 +5,18 @@ import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import weir.aggregate.Counter;
 import weir.codec.Budget;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.codec.Store;
+import weir.lineage.Mismatches;
+import weir.lineage.Provenance;
 import weir.message.Reading;
 import weir.value.Interval;
 import weir.value.Moment;
+import weir.value.Path;
 import weir.value.Times;
 import weir.window.Rhythm;
 
@@ -27,6 +32,9 @@ public final class Timeline {
 
         /** Something at that time is not what it was. */
         void changed(long time);
+
+        /** Among those, and among the configs that took in readings in the windows from one time to the other. */
+        Mismatches mismatches(long from, long to, Provenance more);
     }
 
     private static final int MOST_LEFT_WAITING = 64;
@@ -139,6 +147,31 @@ public final class Timeline {
     /** Changes when what a range that starts at the time inherits from earlier readings does. */
     public byte[] inheritedAt(long time) {
         return recipe.hasCounters() || recipe.holdsValues() ? folder.stateAt(time) : new byte[0];
+    }
+
+    /** When the value was read that the field holds at that time; {@link Provenance#NO_READING} if none. */
+    public long heldSince(Path field, long time) {
+        return new Fold(recipe, rhythm.grid(), folder.stateAt(time)).heldSince(field);
+    }
+
+    /** The same for an input of {@code derive}. */
+    public long inputSince(Path field, long time) {
+        return reviewOf(wholeBefore(time)).inputSince(field);
+    }
+
+    /** How far before that time the counter has been followed; {@link Provenance#NO_READING} if it has no reading. */
+    public long judgedUntil(Counter counter, long time) {
+        Segment before = wholeBefore(time);
+        return before != null && reviewOf(before).judges(counter) ? before.lastTime : Provenance.NO_READING;
+    }
+
+    private @Nullable Segment wholeBefore(long time) {
+        Segment before = segments.before(Moment.startOf(time));
+        return before != null && before.lastTime >= time ? segments.before(before.from) : before;
+    }
+
+    private Review reviewOf(@Nullable Segment segment) {
+        return new Review(recipe, rhythm, segment == null ? new byte[0] : segment.reviewed);
     }
 
     public void delete(Interval window) {

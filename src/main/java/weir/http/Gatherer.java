@@ -13,6 +13,7 @@ import weir.codec.Encoder;
 import weir.codec.UnreadableState;
 import weir.kafka.Partitions;
 import weir.kafka.Service;
+import weir.pipeline.Pipeline;
 import weir.query.Part;
 import weir.query.Question;
 import weir.query.Unavailable;
@@ -132,8 +133,12 @@ final class Gatherer {
         return service.partitions(question.selector().schema().pipeline().name());
     }
 
-    private static String identity(Question<?> question, Partitions partitions) {
-        return partitions.origin() + question.selector().schema().columns();
+    /** Instances may add up their parts only if each column means the same to them. */
+    private String identity(Question<?> question, Partitions partitions) {
+        return partitions.origin() + " "
+                + Pipeline.fingerprintOfRows(
+                        question.selector().schema().pipeline(),
+                        service.settings().pipelines());
     }
 
     private static <P extends Part<P>> Gathered<P> readHere(

@@ -158,9 +158,8 @@ public final class Backfill implements AutoCloseable {
 
     private void checkAnswer(BackfillReport answer) {
         if (answer.stage() == Stage.OTHER_CONFIG) {
-            throw new Mistake(
-                    "the service runs " + settings.name()
-                            + " with other aggregates, merge, hold or duplicates than this config has; deploy the config first");
+            throw new Mistake("the service runs " + settings.name()
+                    + " with settings that give other figures than this config; deploy the config first");
         }
         if (answer.stage() == Stage.DROPPED) {
             throw new Failed("another backfill of " + settings.name()

@@ -1,6 +1,7 @@
 package weir.kafka;
 
 import java.nio.charset.StandardCharsets;
+import java.util.Objects;
 import java.util.UUID;
 import weir.codec.Decoder;
 import weir.codec.Digest;
@@ -14,6 +15,7 @@ import weir.value.Fields;
 import weir.value.Interval;
 import weir.value.Json;
 import weir.value.SeriesKey;
+import weir.value.Value;
 
 /** A row as it travels to a roll-up. Its figures are JSON, so that it is no larger than the row that was published. */
 final class RowCodec {
@@ -34,14 +36,18 @@ final class RowCodec {
     }
 
     static byte[] write(Row row, boolean withdrawn) {
-        Encoder out =
-                Routed.ROW.start().flag(withdrawn).bytes(row.series().bytes()).value(row.key());
+        Encoder out = Encoder.extended(256)
+                .count(Routed.ROW.ordinal())
+                .flag(withdrawn)
+                .bytes(row.series().bytes())
+                .value(row.key());
         Interval cycle = row.cycle();
         out.signed(row.time().start()).signed(row.time().end()).flag(cycle != null);
         if (cycle != null) {
             out.signed(cycle.start()).signed(cycle.end());
         }
-        return out.count(row.revision()).bytes(Json.bytes(row.figures())).toBytes();
+        out.count(row.revision()).bytes(Json.bytes(row.figures()));
+        return out.value(Objects.requireNonNullElse(row.lineage(), Value.NULL)).toBytes();
     }
 
     static Parsed read(Decoder in, Message message, Intake intake) {
@@ -53,7 +59,8 @@ final class RowCodec {
         long revision = in.count();
         try {
             Fields figures = (Fields) Json.parse(in.bytes());
-            return intake.readRow(message, new Row(series, key, time, cycle, revision, figures), withdrawn);
+            Fields lineage = in.isExtended() && in.value() instanceof Fields stored ? stored : null;
+            return intake.readRow(message, new Row(series, key, time, cycle, revision, figures, lineage), withdrawn);
         } catch (Json.Unreadable e) {
             return Parsed.rejected(new Rejection(Rejection.Reason.TOO_LARGE, e.getMessage()));
         }

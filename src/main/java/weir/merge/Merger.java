@@ -3,6 +3,8 @@ package weir.merge;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import weir.value.Fields;
 import weir.value.Length;
 import weir.value.Moment;
@@ -28,8 +30,26 @@ public final class Merger {
     /** The places in a record that this reads. */
     public List<Path> inputs() {
         List<Path> inputs = new ArrayList<>(settings.trigger());
-        inputs.addAll(places.isEmpty() ? List.of(Path.ROOT) : settings.fields());
+        inputs.addAll(fields());
         return inputs;
+    }
+
+    /** {@link Path#ROOT} stands for all. */
+    public List<Path> fields() {
+        return places.isEmpty() ? List.of(Path.ROOT) : settings.fields();
+    }
+
+    /** Those that it lists or else those of the row. */
+    public List<Path> fieldsIn(Fields shown) {
+        return places.isEmpty()
+                ? IntStream.range(0, shown.size())
+                        .mapToObj(at -> Path.of(shown.name(at)))
+                        .toList()
+                : settings.fields();
+    }
+
+    public List<Path> trigger() {
+        return settings.trigger();
     }
 
     public boolean merges(Path field) {
@@ -107,10 +127,21 @@ public final class Merger {
         return row.build();
     }
 
-    /** Whether {@code complete} lets these merged fields be a row. */
-    public boolean isComplete(Fields shown) {
+    /** The value at that place and time, as far as it was read after the other time. */
+    public Value readAfter(Latest latest, Path place, long after, long time) {
+        return place.in(latest.since(Math.max(after, time - hold) + 1));
+    }
+
+    /**
+     * Whether {@code complete} lets these merged fields be a row.
+     *
+     * @param excused the fields that may lack a value
+     */
+    public boolean isComplete(Fields shown, Predicate<Path> excused) {
         return !settings.complete()
-                || places.stream().noneMatch(place -> place.in(shown).isNull());
+                || IntStream.range(0, places.size())
+                        .noneMatch(at -> places.get(at).in(shown).isNull()
+                                && !excused.test(settings.fields().get(at)));
     }
 
     public long hold() {

@@ -104,6 +104,7 @@ final class Admission {
         }
         series.makeCurrent(window);
         window.readings++;
+        window.tally.noteReading(reading.time());
         scheduler.changed(series, window, Math.max(0, reading.time() - now), now);
         if (!windowed) {
             replace(window, reading);

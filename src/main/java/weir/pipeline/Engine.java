@@ -99,7 +99,7 @@ public final class Engine {
     /** @param parsedFor the {@link Pipeline#labels} of the config that parsed the reading, if that was another */
     public @Nullable Rejection accept(Reading arrived, byte @Nullable [] parsedFor, long now) {
         if (recordRows != null && !recordRows.needsState() && !clocksGoBack) {
-            return recordRows.pass(arrived);
+            return recordRows.pass(arrived, parsedFor);
         }
         Series series = cache.find(arrived.key());
         if (series == null) {
@@ -115,8 +115,9 @@ public final class Engine {
             series.repeatedHour = series.repeatedHour == null ? new RepeatedHour() : series.repeatedHour;
             reading = series.repeatedHour.resolve(arrived);
         }
-        Rejection rejection =
-                recordRows != null ? recordRows.accept(series, reading, now) : window(series, reading, parsedFor, now);
+        Rejection rejection = recordRows != null
+                ? recordRows.accept(series, reading, parsedFor, now)
+                : window(series, reading, parsedFor, now);
         series.rest();
         cache.keepToBudget();
         return rejection;
@@ -128,6 +129,7 @@ public final class Engine {
         Window window = series.current;
         if (parsedFor != null && rejection == null && window != null) {
             window.tally.figures().missAllBut(parsedFor);
+            window.tally.noteParsedBy(workspace.history().configOf(parsedFor), reading.time());
         }
         if (rejection != null || window == null || workspace.pace() == Pace.AT_END) {
             return rejection;
@@ -322,6 +324,7 @@ public final class Engine {
         cache.flush();
         installation.flush();
         clocks.flush();
+        workspace.history().flush();
     }
 
     /** How many windows have changes that are not sent yet. */

@@ -8,6 +8,7 @@ import weir.aggregate.Function;
 import weir.counter.CycleSettings;
 import weir.fold.Derivation;
 import weir.fold.Recipe;
+import weir.lineage.RowLineage;
 import weir.message.Message;
 import weir.message.MessageReader;
 import weir.message.Parsed;
@@ -27,6 +28,7 @@ import weir.value.Wording;
 /** All that happens to a message before it needs its series' state. Thread-safe. */
 public final class Intake {
     private final MessageReader reader;
+    private final RowLineage rowsRead;
     private final @Nullable SensorDecoder decoder;
     private final @Nullable Derivation beforeMerge;
     private final List<Path> numbersToDerive;
@@ -40,6 +42,7 @@ public final class Intake {
             Recipe recipe,
             @Nullable CycleSettings cycles) {
         this.reader = reader;
+        rowsRead = recipe.lineage().rowsRead();
         this.decoder = decoder;
         beforeMerge = derivation.isEmpty() || recipe.merger() != null ? null : derivation;
         numbersToDerive = derivation.numericInputs();
@@ -67,7 +70,10 @@ public final class Intake {
 
     /** For a roll-up: a row of the pipeline below it. */
     public Parsed readRow(Message message, Row row, boolean withdrawn) {
-        return checked(reader.readRow(message, row.series(), row.time(), row.fields(TimeStyle.ISO), withdrawn));
+        Parsed parsed =
+                checked(reader.readRow(message, row.series(), row.time(), row.fields(TimeStyle.ISO), withdrawn));
+        parsed.readings().replaceAll(reading -> reading.with(rowsRead.addTo(reading.fields(), row.lineage())));
+        return parsed;
     }
 
     public UnseenFields unseenFields() {

@@ -6,12 +6,9 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregates;
-import weir.aggregate.Function;
 import weir.codec.Digest;
 import weir.fold.Derivation;
 import weir.fold.Recipe;
-import weir.merge.Merger;
-import weir.merge.OwnFields;
 import weir.message.InputSettings;
 import weir.message.MessageReader;
 import weir.row.Output;
@@ -25,7 +22,6 @@ import weir.value.Fields;
 import weir.value.Interval;
 import weir.value.Path;
 import weir.value.SeriesKey;
-import weir.value.Times;
 import weir.value.Value;
 import weir.window.Grid;
 import weir.window.Rhythm;
@@ -46,6 +42,7 @@ public final class Pipeline {
     private final boolean feedsRollUps;
     private final long delayBelow;
     private final int messageBytes;
+    private final long fingerprint;
 
     /** For a run over files, with rows no larger than Kafka takes by default. */
     public Pipeline(PipelineSettings settings, List<PipelineSettings> all) {
@@ -73,29 +70,9 @@ public final class Pipeline {
         this.settings = settings;
         this.messageBytes = Math.min(messageBytes, Aggregates.LARGEST_ROW);
         InputSettings input = settings.input();
-        OwnFields ownFields = new OwnFields(input.wholeKeyPaths(), input.timePaths());
-        long hold = settings.hold() == null ? Times.NEVER : settings.hold().longest();
-        Merger merger = settings.merge() == null ? null : new Merger(settings.merge(), ownFields, hold);
-        Aggregates aggregates = new Aggregates(settings.allAggregates(), input.wholeKeyPaths(), input.timePaths());
-        Derivation derivation = new Derivation(settings.derive());
-        read = fieldsRead(settings, aggregates, merger, derivation);
-        recipe = new Recipe(
-                aggregates,
-                merger,
-                merger == null ? new Derivation(List.of()) : derivation,
-                ownFields,
-                input.duplicates(),
-                input.hasSpans(),
-                hold,
-                settings.fills(),
-                read,
-                settings.cycles(),
-                settings.cycles() == null
-                        ? null
-                        : aggregates.counterAt(settings.cycles().field()),
-                unread(input, read),
-                settings.uses(Function.Feed.VERDICTS) || settings.cycles() != null,
-                settings.uses(Function.Feed.HELD_VALUES));
+        recipe = Recipes.of(settings, all);
+        read = recipe.values();
+        fingerprint = Fingerprint.ofFigures(settings, all);
         List<Path> parsed = new ArrayList<>(read);
         if (input.duplicates() != InputSettings.Duplicates.KEEP && !input.hasSpans()) {
             parsed.add(Path.ROOT);
@@ -106,7 +83,11 @@ public final class Pipeline {
                 ? null
                 : new SensorColumns(sensors, Objects.requireNonNull(catalog), settings.window() != null);
         intake = new Intake(
-                new MessageReader(input, settings.filter(), parsed), decoder, derivation, recipe, settings.cycles());
+                new MessageReader(input, settings.filter(), parsed),
+                decoder,
+                new Derivation(settings.derive()),
+                recipe,
+                settings.cycles());
         output = new Output(settings.output());
         rhythms = new Rhythms(settings);
         groupings = all.stream()
@@ -117,32 +98,6 @@ public final class Pipeline {
         feedsRollUps = all.stream()
                 .anyMatch(other -> settings.name().equals(other.input().pipeline()));
         delayBelow = delayBelow(settings, all);
-    }
-
-    private static List<Path> fieldsRead(
-            PipelineSettings settings, Aggregates aggregates, @Nullable Merger merger, Derivation derivation) {
-        List<Path> read = new ArrayList<>(aggregates.inputs());
-        if (settings.cycles() != null) {
-            read.add(settings.cycles().field());
-        }
-        if (merger != null) {
-            read.addAll(merger.inputs());
-        } else if (settings.window() == null) {
-            read.add(Path.ROOT);
-        }
-        read.removeIf(derivation::writes);
-        read.addAll(derivation.inputs());
-        if (settings.sensors() != null) {
-            read.add(settings.sensors().value());
-        }
-        return read.stream().distinct().toList();
-    }
-
-    private static List<String> unread(InputSettings input, List<Path> read) {
-        return Stream.concat(input.wholeKeyPaths().stream(), input.timePaths().stream())
-                .filter(path -> path.depth() == 1 && read.stream().noneMatch(path::overlaps))
-                .map(path -> path.name(0))
-                .toList();
     }
 
     private static long delayBelow(PipelineSettings settings, List<PipelineSettings> all) {
@@ -210,19 +165,20 @@ public final class Pipeline {
 
     /** Equal for two configs that make the same state of the same readings. */
     long fingerprint() {
-        Digest digest = new Digest().add(recipe.hold()).add(recipe.duplicates().name());
-        recipe.aggregates().columns().stream()
-                .map(column -> column.call().toString())
-                .sorted()
-                .forEach(digest::add);
-        return digest.add(String.valueOf(
-                        settings.merge() == null ? null : settings.merge().fields()))
+        return fingerprint;
+    }
+
+    /** Equal for two configs whose published rows mean the same, column by column. */
+    public static long fingerprintOfRows(PipelineSettings settings, List<PipelineSettings> all) {
+        return new Digest()
+                .add(Fingerprint.ofFigures(settings, all))
+                .add(Fingerprint.of(settings.output()))
                 .value();
     }
 
-    /** Says for which aggregates its readings are parsed. */
+    /** Says for which config its readings are parsed. */
     public byte[] labels() {
-        return recipe.aggregates().labels();
+        return recipe.lineage().labels();
     }
 
     Recipe recipe() {

@@ -72,6 +72,15 @@ public record PipelineSettings(
         return all;
     }
 
+    /** The pipeline that it rolls up, if any. */
+    @Nullable
+    PipelineSettings below(List<PipelineSettings> all) {
+        return all.stream()
+                .filter(other -> other.name.equals(input.pipeline()))
+                .findFirst()
+                .orElse(null);
+    }
+
     /** The same pipeline between other topics. */
     public PipelineSettings withTopics(List<String> inputTopics, @Nullable String outputTopic) {
         InputSettings in = new InputSettings(

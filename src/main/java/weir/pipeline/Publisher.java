@@ -49,7 +49,7 @@ final class Publisher {
     void resend(Window window, @Nullable Row row) {
         if (row != null) {
             long revision = Math.max(0, window.nextRevision - 1);
-            sink.row(new Row(row.series(), row.key(), row.time(), row.cycle(), revision, row.figures()), false);
+            sink.row(row.withRevision(revision), false);
             window.groups = groups(row);
         }
         if (window.unsent && (row == null || digest(row) != window.sent)) {

@@ -4,7 +4,11 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.fold.Derivation;
 import weir.fold.Recipe;
+import weir.lineage.ConfigHistory;
+import weir.lineage.Mismatches;
+import weir.lineage.Provenance;
 import weir.merge.Claims;
 import weir.merge.Latest;
 import weir.merge.Merger;
@@ -21,12 +25,14 @@ final class RecordRows {
     private final Workspace workspace;
     private final Pipeline pipeline;
     private final Recipe recipe;
+    private final ConfigHistory history;
     private final FieldSizer sizer;
 
     RecordRows(Workspace workspace) {
         this.workspace = workspace;
         pipeline = workspace.pipeline();
         recipe = workspace.recipe();
+        history = workspace.history();
         sizer = new FieldSizer(recipe);
     }
 
@@ -34,8 +40,9 @@ final class RecordRows {
         return recipe.merger() != null || recipe.duplicates() == InputSettings.Duplicates.DROP;
     }
 
+    /** @param parsedFor the labels of the config that parsed the reading, if that was another */
     @Nullable
-    Rejection accept(Series series, Reading reading, long now) {
+    Rejection accept(Series series, Reading reading, byte @Nullable [] parsedFor, long now) {
         Fields fields = reading.fields();
         if (recipe.duplicates() == InputSettings.Duplicates.DROP) {
             fields = withoutDuplicates(series, reading, now);
@@ -44,15 +51,23 @@ final class RecordRows {
             return null;
         }
         Merger merger = recipe.merger();
-        return merger == null ? pass(reading.with(fields)) : merge(merger, series, reading.with(fields), now);
+        return merger == null
+                ? pass(reading.with(fields), parsedFor)
+                : merge(merger, series, reading.with(fields), parsedFor, now);
     }
 
     @Nullable
-    Rejection pass(Reading reading) {
-        Row row = row(
-                reading,
-                reading.time(),
-                pipeline.labelled(reading.key(), recipe.ownFields().of(reading.fields())));
+    Rejection pass(Reading reading, byte @Nullable [] parsedFor) {
+        Fields figures = recipe.ownFields().of(reading.fields());
+        if (parsedFor != null && history.merges(history.configOf(parsedFor))) {
+            // That config derives later, so these are still the fields that its results would replace.
+            figures = new Derivation(pipeline.settings().derive()).withoutResults(figures);
+        }
+        Mismatches mismatches = history.mismatches(provenanceOf(reading, parsedFor, reading.time()));
+        Fields lineage = mismatches.isEmpty()
+                ? recipe.lineage().rows()
+                : new KnownFigures(pipeline, mismatches).ofRecord().rowLineage();
+        Row row = row(reading, reading.time(), pipeline.labelled(reading.key(), figures), lineage);
         Fields shaped = pipeline.output().shape(row);
         int room = pipeline.roomFor(reading.key());
         if (shaped != null && !RowFitter.fits(shaped, room)) {
@@ -65,6 +80,12 @@ final class RecordRows {
         return null;
     }
 
+    private Provenance provenanceOf(Reading reading, byte @Nullable [] parsedFor, long time) {
+        Provenance provenance =
+                parsedFor == null ? Provenance.NONE : Provenance.NONE.with(history.configOf(parsedFor), time);
+        return recipe.lineage().rollsUp() ? provenance.withRow(reading.fields(), time) : provenance;
+    }
+
     private void send(Row row, @Nullable Fields shaped) {
         if (pipeline.feedsRollUps()) {
             workspace.sink().row(row, false);
@@ -74,7 +95,8 @@ final class RecordRows {
         }
     }
 
-    private @Nullable Rejection merge(Merger merger, Series series, Reading reading, long now) {
+    private @Nullable Rejection merge(
+            Merger merger, Series series, Reading reading, byte @Nullable [] parsedFor, long now) {
         Rejection tooLarge = makeRoom(series, reading);
         if (tooLarge != null) {
             return tooLarge;
@@ -83,23 +105,24 @@ final class RecordRows {
         long time = Math.min(reading.time(), now);
         long previous = series.newest;
         series.newest = Math.max(previous, time);
-        Latest latest = series.latest == null ? new Latest() : series.latest;
-        series.latest = latest;
+        MergedValues values = series.latest == null ? new MergedValues(history) : series.latest;
+        series.latest = values;
+        values.catchUp(history, previous);
+        values.add(provenanceOf(reading, parsedFor, time));
         Fields brought = merger.brought(reading.fields());
         boolean news = Latest.bringsValue(brought)
-                ? latest.add(brought, reading.moment().at(time))
+                ? values.latest.add(brought, reading.moment().at(time))
                 : time >= previous;
         if (!news || !merger.triggers(reading.fields()) || !merger.isWithin(time - previous)) {
             return null;
         }
-        Fields merged = merger.shown(latest, series.newest);
-        if (merger.isComplete(merged)) {
-            Fields figures = recipe.afterMerge()
-                    .apply(merged, field -> Recipe.mergedOrOwn(merger, field, merged, reading.fields()));
+        MergedValues.Figures figures = values.figures(workspace, merger, series.newest, reading.fields());
+        if (figures.complete()) {
             Row row = row(
                     reading,
                     series.newest,
-                    RowFitter.fit(pipeline.labelled(series.key, figures), pipeline.roomFor(series.key)));
+                    RowFitter.fit(pipeline.labelled(series.key, figures.all()), pipeline.roomFor(series.key)),
+                    figures.lineage());
             send(row, pipeline.output().shape(row));
         }
         return null;
@@ -136,8 +159,8 @@ final class RecordRows {
         return rest;
     }
 
-    private Row row(Reading reading, long time, Fields figures) {
+    private Row row(Reading reading, long time, Fields figures, Fields lineage) {
         Fields key = pipeline.keyOf(reading.key(), reading.unquoted());
-        return new Row(reading.key(), key, Interval.at(time), null, 0, figures);
+        return new Row(reading.key(), key, Interval.at(time), null, 0, figures, lineage);
     }
 }

@@ -3,6 +3,8 @@ package weir.pipeline;
 import org.jspecify.annotations.Nullable;
 import weir.fold.Tally;
 import weir.fold.Timeline;
+import weir.lineage.Mismatches;
+import weir.lineage.Provenance;
 import weir.value.Interval;
 import weir.value.Times;
 import weir.window.Grid;
@@ -125,6 +127,11 @@ final class Scheduler {
                 }
                 Window window = series.windows.get(series.rhythm.grid().windowOf(time));
                 return window == null || window.forgotten;
+            }
+
+            @Override
+            public Mismatches mismatches(long from, long to, Provenance more) {
+                return new Inheritance(workspace).mismatches(series, from, to, more);
             }
 
             @Override

@@ -12,7 +12,6 @@ import weir.codec.Encoder;
 import weir.codec.Shelf;
 import weir.fold.Baselines;
 import weir.fold.Timeline;
-import weir.merge.Latest;
 import weir.value.Interval;
 import weir.value.SeriesKey;
 import weir.value.Times;
@@ -56,7 +55,7 @@ final class Series {
 
     /** Only in a pipeline that merges without a window. */
     @Nullable
-    Latest latest;
+    MergedValues latest;
 
     /** Only where fields outlast their window; elsewhere, each window has its own. */
     @Nullable
@@ -218,7 +217,7 @@ final class Series {
             series.timeline(workspace).read(in);
         }
         series.repeatedHour = hasRepeatedHour ? RepeatedHour.read(in) : null;
-        series.latest = hasLatest ? Latest.read(in) : null;
+        series.latest = hasLatest ? MergedValues.read(in) : null;
         return series;
     }
 }

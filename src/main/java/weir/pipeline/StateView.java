@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 import weir.codec.Budget;
 import weir.codec.Store;
 import weir.codec.UnreadableState;
-import weir.fold.Recipe;
 import weir.merge.Merger;
 import weir.row.Row;
 import weir.value.Fields;
@@ -165,11 +164,10 @@ public final class StateView {
         if (merger == null || series.latest == null) {
             return null;
         }
-        Fields merged = merger.shown(series.latest, series.newest);
-        Fields figures = workspace
-                .recipe()
-                .afterMerge()
-                .apply(merged, field -> Recipe.mergedOrOwn(merger, field, merged, Fields.EMPTY));
+        series.latest.catchUp(workspace.history(), series.newest);
+        Fields figures = series.latest
+                .figures(workspace, merger, series.newest, Fields.EMPTY)
+                .all();
         Interval time = Interval.at(series.newest);
         return pipeline.output()
                 .shape(new Row(

@@ -6,11 +6,23 @@ import weir.codec.Encoder;
 import weir.codec.Shelf;
 import weir.codec.Store;
 import weir.fold.Recipe;
+import weir.lineage.ConfigHistory;
 import weir.value.Interval;
 
 /** What the parts of one engine share. */
-record Workspace(Pipeline pipeline, Pace pace, Store store, Budget budget, Clocks clocks, Sink sink)
+record Workspace(
+        Pipeline pipeline, Pace pace, Store store, Budget budget, Clocks clocks, Sink sink, ConfigHistory history)
         implements Shelf.Format<Interval, Window> {
+    Workspace(Pipeline pipeline, Pace pace, Store store, Budget budget, Clocks clocks, Sink sink) {
+        this(
+                pipeline,
+                pace,
+                store,
+                budget,
+                clocks,
+                sink,
+                new ConfigHistory(store, Keys.CONFIGS, pipeline.recipe().lineage()));
+    }
 
     Recipe recipe() {
         return pipeline.recipe();

@@ -13,6 +13,7 @@ import weir.value.Value;
  * @param key the series' fields by name
  * @param time its window or span; for a row with neither, an empty interval at its time
  * @param figures everything else. The row's own fields win over any of the same name
+ * @param lineage tells roll-ups what the figures mean; null if that is not known
  */
 public record Row(
         SeriesKey series,
@@ -20,7 +21,8 @@ public record Row(
         Interval time,
         @Nullable Interval cycle,
         long revision,
-        Fields figures) {
+        Fields figures,
+        @Nullable Fields lineage) {
     public static final String TIME = "time";
     public static final String WINDOW_START = "window_start";
     public static final String WINDOW_END = "window_end";
@@ -31,13 +33,21 @@ public record Row(
     public static final String COVERED = "covered";
     public static final String TRUNCATED = "truncated";
 
+    public Row(SeriesKey series, Fields key, Interval time, @Nullable Interval cycle, long revision, Fields figures) {
+        this(series, key, time, cycle, revision, figures, null);
+    }
+
     /** Whether a later row can replace this one. */
     public boolean hasWindow() {
         return time.length() > 0;
     }
 
     public Row with(Fields otherFigures) {
-        return new Row(series, key, time, cycle, revision, otherFigures);
+        return new Row(series, key, time, cycle, revision, otherFigures, lineage);
+    }
+
+    public Row withRevision(long other) {
+        return new Row(series, key, time, cycle, other, figures, lineage);
     }
 
     public Fields fields(TimeStyle style) {

@@ -28,6 +28,7 @@ public final class Condition {
     }
 
     private final Path field;
+    private final String text;
     private final boolean namesTime;
     private final Predicate<Value> test;
 
@@ -39,6 +40,7 @@ public final class Condition {
                     + (takesValue ? " needs a value; use exists or missing to test for null" : " takes no value"));
         }
         this.field = field;
+        text = field + " " + op.setting() + " " + Json.text(value);
         namesTime = itemsOf(value).stream().anyMatch(Condition::isTime);
         test = switch (op) {
             case EQ -> equalTo(value);
@@ -67,6 +69,12 @@ public final class Condition {
 
     public boolean holdsFor(Fields record) {
         return test.test(field.in(record));
+    }
+
+    /** All that it was made from. */
+    @Override
+    public String toString() {
+        return text;
     }
 
     /** Unlike values have no order: "ERR" is neither above 90 nor below it. */

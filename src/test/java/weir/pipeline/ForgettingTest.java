@@ -185,7 +185,7 @@ class ForgettingTest {
         }
         assertThat(steady.harness.store().bytes()).isLessThan(early * 5 / 4);
         steady.pass("11m").harness.flush();
-        assertThat(steady.harness.store().keys()).containsExactly(Keys.ENGINE);
+        assertThat(steady.harness.store().keys()).containsExactly(Keys.ENGINE, Keys.CONFIGS);
         assertThat(steady.harness.engine().activeSeries()).isZero();
     }
 

@@ -1,0 +1,160 @@
+package weir.lineage;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.codec.Store;
+import weir.codec.UnreadableState;
+import weir.lineage.Definition.Aspect;
+import weir.lineage.Mismatches.Mismatch;
+import weir.value.Fields;
+import weir.value.Num;
+import weir.value.Value;
+
+/**
+ * The configs that have run on one store, and those whose readings have reached it from other instances. State of formats
+ * 1 and 2 is taken to be that of the first.
+ */
+public final class ConfigHistory {
+    private final Store store;
+    private final byte[] key;
+    private final Lineage current;
+    private final Map<Value, Definitions> configs = new LinkedHashMap<>();
+
+    /** The ids of those that have run, with a new entry for each change. */
+    private final List<Value> runs = new ArrayList<>();
+
+    private boolean changed;
+    private byte[] lastLabels = {};
+    private Value lastLabelled = Provenance.UNNAMED;
+
+    public ConfigHistory(Store store, byte[] key, Lineage current) {
+        this.store = store;
+        this.key = key;
+        this.current = current;
+        byte[] stored = store.get(key);
+        if (stored != null) {
+            read(Decoder.versioned(stored));
+        }
+        configs.put(current.id(), current.definitions());
+        if (runs.isEmpty() || !runs.get(run()).equals(current.id())) {
+            runs.add(current.id());
+            changed = true;
+        }
+    }
+
+    /** Whether the store has only ever known one config. */
+    public boolean isUniform() {
+        return configs.size() == 1;
+    }
+
+    /** How often the config has changed. */
+    public int run() {
+        return runs.size() - 1;
+    }
+
+    /** The configs from that run on, but for the one that runs now. Any of them may have had readings up to the time. */
+    public Provenance since(int run, long until) {
+        Provenance provenance = Provenance.NONE;
+        for (int at = run; at < run(); at++) {
+            provenance = provenance.with(runs.get(at), until);
+        }
+        return provenance;
+    }
+
+    /** The config that parsed a reading, by its {@link Lineage#labels}. */
+    public Value configOf(byte[] labels) {
+        if (!Arrays.equals(labels, lastLabels)) {
+            Definitions definitions = Lineage.definitionsIn(labels);
+            lastLabels = labels;
+            lastLabelled = definitions == null ? Provenance.UNNAMED : Num.of(definitions.id());
+            changed |= definitions != null && configs.put(lastLabelled, definitions) == null;
+        }
+        return lastLabelled;
+    }
+
+    public boolean merges(Value config) {
+        Definitions definitions = configs.get(named(config));
+        return definitions != null && definitions.merge();
+    }
+
+    /** Whether one of the configs left nothing of a window that it forgot. */
+    public boolean hasOneThatCarriedNothing() {
+        return configs.values().stream()
+                .anyMatch(config ->
+                        config.all().stream().noneMatch(one -> one.aspect().tracks() && one.aspect() != Aspect.PARSED));
+    }
+
+    /** Whether another config than the one that runs has a part in that state. */
+    public boolean predatesChange(Provenance provenance) {
+        return !isUniform()
+                && provenance.sources().stream()
+                        .map(Provenance.Source::config)
+                        .anyMatch(config ->
+                                config instanceof Num && !named(config).equals(current.id()));
+    }
+
+    public Mismatches mismatches(Provenance provenance) {
+        List<Mismatch> found = null;
+        for (Provenance.Source source : provenance.sources()) {
+            Predicate<Definition> meets = source.until() == Provenance.NO_READING ? null : other(source.config());
+            if (meets != null) {
+                found = found == null ? new ArrayList<>(2) : found;
+                found.add(new Mismatch(meets, source.until()));
+            }
+        }
+        return found == null ? Mismatches.NONE : new Mismatches(found);
+    }
+
+    /** Null for the config that runs. A roll-up's own config says nothing about the rows that it was sent. */
+    private @Nullable Predicate<Definition> other(Value config) {
+        if (config instanceof Fields rows) {
+            return rows.equals(current.rowsBelow()) ? null : asRows(new Definitions(RowLineage.definitions(rows)));
+        }
+        Value id = named(config);
+        if (id.equals(current.id())) {
+            return null;
+        }
+        Definitions definitions = configs.get(id);
+        if (definitions == null) {
+            return need -> false;
+        }
+        return config.equals(Provenance.UNNAMED_ROWS)
+                ? asRows(definitions)
+                : need -> need.aspect() == Aspect.ROW_BELOW || definitions.meet(need);
+    }
+
+    private static Predicate<Definition> asRows(Definitions definitions) {
+        return need -> need.aspect() != Aspect.ROW_BELOW || definitions.meet(need);
+    }
+
+    private Value named(Value config) {
+        return config.equals(Provenance.UNNAMED) || config.equals(Provenance.UNNAMED_ROWS) ? runs.get(0) : config;
+    }
+
+    public void flush() {
+        if (changed) {
+            Encoder out = Encoder.extended(256).count(configs.size());
+            configs.values().forEach(config -> config.write(out));
+            store.put(key, out.value(new Value.Items(runs)).toBytes());
+            changed = false;
+        }
+    }
+
+    private void read(Decoder in) {
+        for (int left = in.size(); left > 0; left--) {
+            Definitions config = Definitions.read(in);
+            configs.put(Num.of(config.id()), config);
+        }
+        if (!(in.value() instanceof Value.Items ids)) {
+            throw new UnreadableState("the list of configs is missing");
+        }
+        runs.addAll(ids.items());
+    }
+}

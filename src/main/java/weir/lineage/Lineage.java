@@ -1,0 +1,326 @@
+package weir.lineage;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.aggregate.Aggregate;
+import weir.aggregate.Aggregates;
+import weir.aggregate.Call;
+import weir.aggregate.Column;
+import weir.aggregate.Counter;
+import weir.aggregate.Function;
+import weir.codec.Decoder;
+import weir.codec.Digest;
+import weir.codec.Encoder;
+import weir.expression.Derived;
+import weir.lineage.Definition.Aspect;
+import weir.merge.Merger;
+import weir.value.Fields;
+import weir.value.Num;
+import weir.value.Path;
+import weir.value.Value;
+
+/**
+ * What each figure of one config depends on. A figure is known if every config that took in one of its readings meets its
+ * needs. For {@code sum(power)} with {@code power: volts * amps} they are: the same idea of a record, the same {@code
+ * null_values}, the same formula, and both inputs parsed.
+ *
+ * <p>Settings that only decide whether a reading is accepted, such as {@code filter}, are no needs: they apply to each
+ * reading as it comes. Thread-safe.
+ */
+public final class Lineage {
+    /** Ends labels that have definitions, which those of formats 1 and 2 lack. */
+    private static final long LABELS_END = 0x6C696E6561676533L;
+
+    /** A wildcard can find any number of fields. */
+    private static final int MOST_REMEMBERED = 10_000;
+
+    /**
+     * The settings that it follows. Those that are plain digests stand for settings that matter only as a whole.
+     *
+     * @param records of the input's shape, {@code sensors} and {@code duplicates}
+     * @param repeatsByField whether {@code duplicates} drops a record for the values that it has
+     * @param hold for values that are held over time; 0 if records have spans
+     * @param parsed the places in a record that it keeps
+     * @param filtered the places that {@code filter} reads
+     * @param rowsWithheld of the settings of {@code merge} that hold rows back
+     * @param cycles of the drift and the threshold
+     * @param below the lineage of the pipeline that it rolls up
+     */
+    public record Settings(
+            int records,
+            int nullValues,
+            boolean repeatsByField,
+            long hold,
+            List<Path> parsed,
+            List<Path> filtered,
+            List<Derived> derive,
+            @Nullable Merger merger,
+            Aggregates aggregates,
+            boolean windowed,
+            boolean fills,
+            int rowsWithheld,
+            @Nullable Counter cycleCounter,
+            int cycles,
+            @Nullable Lineage below) {}
+
+    private final Settings settings;
+    private final Formulas formulas;
+    private final RowLineage rowsRead;
+    private final Fields rowsBelow;
+    private final Definitions definitions;
+    private final Value id;
+    private final Map<Call, List<Definition>> needsOfCalls = new ConcurrentHashMap<>();
+    private final Fields rows;
+
+    public Lineage(Settings settings) {
+        this.settings = settings;
+        formulas = new Formulas(settings.derive, settings.merger);
+        rowsRead = new RowLineage(Stream.concat(settings.parsed.stream(), settings.filtered.stream())
+                .toList());
+        rowsBelow = settings.below == null ? Fields.EMPTY : rowsRead.narrowed(settings.below.rows);
+        definitions = define();
+        id = Num.of(definitions.id());
+        rows = describeRows();
+    }
+
+    private Definitions define() {
+        List<Definition> all = new ArrayList<>(RowLineage.definitions(rowsBelow));
+        all.add(new Definition(Aspect.RECORDS, Path.ROOT, settings.records));
+        all.add(new Definition(Aspect.NULL_VALUES, Path.ROOT, settings.nullValues));
+        all.add(new Definition(
+                Aspect.HOLD, Path.ROOT, (int) new Digest().add(settings.hold).value()));
+        all.add(new Definition(Aspect.CYCLES, Path.ROOT, settings.cycles));
+        settings.parsed.forEach(field -> all.add(new Definition(Aspect.PARSED, field, 0)));
+        formulas.all().forEach(one -> all.add(new Definition(Aspect.DERIVED, one.output(), one.digest())));
+        Merger merger = settings.merger;
+        if (merger == null) {
+            formulas.all().forEach(one -> all.add(new Definition(Aspect.COMPETING, Path.ROOT, one.digest())));
+        } else {
+            merger.fields().forEach(field -> all.add(merged(field)));
+            merger.trigger()
+                    .forEach(field ->
+                            all.add(new Definition(Aspect.TRIGGER, field, digest(field.toString(), List.of()))));
+            formulas.all().forEach(one -> one.inputs().forEach(input -> all.add(deriveInput(input))));
+        }
+        settings.aggregates.columns().forEach(column -> all.addAll(tracking(column.call())));
+        if (settings.cycleCounter != null) {
+            all.addAll(tracking(settings.cycleCounter.increase()));
+        }
+        return new Definitions(all);
+    }
+
+    /** An item of an array has a place of its own in a row, and not one within its array's. */
+    private static Definition merged(Path field) {
+        return new Definition(Aspect.MERGED, field, field.equals(field.inRow()) ? 0 : field.depth());
+    }
+
+    private static Definition deriveInput(Path field) {
+        return new Definition(Aspect.DERIVE_INPUT, field, field.depth());
+    }
+
+    /** What the timeline keeps for the call. The depth tells a wildcard's fields from those further down. */
+    private static List<Definition> tracking(Call call) {
+        int depth = call.input().depth() + (call.wildcard() ? 1 : 0);
+        return switch (call.function().feed()) {
+            case READINGS -> List.of();
+            case HELD_VALUES -> List.of(new Definition(Aspect.HELD, call.input(), depth));
+            case VERDICTS ->
+                List.of(new Definition(Aspect.COUNTER, call.input(), (int)
+                        new Digest().add(depth).add(call.argument()).value()));
+        };
+    }
+
+    /** Of an aggregate. */
+    public List<Definition> needs(Call call) {
+        List<Definition> known = needsOfCalls.get(call);
+        if (known != null) {
+            return known;
+        }
+        Set<Definition> needs = new LinkedHashSet<>(ofRecords());
+        fieldsOf(call).forEach(field -> needs.addAll(ofResult(field)));
+        needs.addAll(tracking(call));
+        if (settings.repeatsByField && fieldsOf(call).isEmpty()) {
+            needs.add(definitions.of(Aspect.COMPETING, Path.ROOT));
+        }
+        if (call.function().feed() == Function.Feed.HELD_VALUES) {
+            needs.add(definitions.of(Aspect.HOLD, Path.ROOT));
+        }
+        List<Definition> found = List.copyOf(needs);
+        if (needsOfCalls.size() < MOST_REMEMBERED) {
+            needsOfCalls.put(call, found);
+        }
+        return found;
+    }
+
+    public List<Definition> needs(Counter counter) {
+        return needs(counter.increase());
+    }
+
+    private static List<Path> fieldsOf(Call call) {
+        Path input = call.wildcard() || call.input().depth() > 0 ? call.input() : null;
+        return Stream.of(input, call.weight()).filter(Objects::nonNull).toList();
+    }
+
+    /** The inputs of a {@code derive} after {@code merge} that may reach the aggregate from earlier windows. */
+    public List<Path> carriedInto(Call call) {
+        return fieldsOf(call).stream()
+                .flatMap(field -> formulas.carriedInto(field).stream())
+                .toList();
+    }
+
+    /** The fields of a record from which the field comes. */
+    public Set<Path> inputsOf(Path field) {
+        return formulas.inputsOf(field);
+    }
+
+    /** Of the last value of such an input. */
+    public List<Definition> needsOfInput(Path field) {
+        return plus(ofReading(field), deriveInput(field));
+    }
+
+    /** Of a merged field's value. */
+    public List<Definition> needsOfMerged(Path field) {
+        return plus(ofReading(field), merged(field));
+    }
+
+    /** Of whether a window had a record that triggers. */
+    public List<Definition> needsOfTrigger() {
+        List<Definition> needs = plus(List.of(), definitions.of(Aspect.TRIGGER, Path.ROOT));
+        if (settings.merger != null) {
+            settings.merger.trigger().forEach(field -> needs.addAll(ofReading(field)));
+        }
+        return needs;
+    }
+
+    /** Of where cycles begin and end. */
+    public List<Definition> needsOfCycles(Counter counter) {
+        return plus(needs(counter), definitions.of(Aspect.CYCLES, Path.ROOT));
+    }
+
+    /** Of a field as aggregates see it. */
+    private List<Definition> ofResult(Path field) {
+        List<Definition> needs = plus(ofRecords(), definitions.of(Aspect.DERIVED, field));
+        formulas.inputsOf(field).forEach(input -> needs.addAll(ofReading(input)));
+        return needs;
+    }
+
+    private List<Definition> ofReading(Path field) {
+        List<Definition> needs = ofRecords();
+        needs.add(definitions.of(Aspect.NULL_VALUES, Path.ROOT));
+        needs.add(definitions.of(Aspect.ROW_BELOW, field));
+        needs.add(new Definition(Aspect.PARSED, field, 0));
+        return needs;
+    }
+
+    private List<Definition> ofRecords() {
+        List<Definition> needs = plus(List.of(), definitions.of(Aspect.RECORDS, Path.ROOT));
+        if (settings.repeatsByField) {
+            needs.add(definitions.of(Aspect.NULL_VALUES, Path.ROOT));
+        }
+        settings.filtered.forEach(field -> needs.add(definitions.of(Aspect.ROW_BELOW, field)));
+        return needs;
+    }
+
+    private static List<Definition> plus(List<Definition> some, Definition more) {
+        List<Definition> all = new ArrayList<>(some);
+        all.add(more);
+        return all;
+    }
+
+    private Fields describeRows() {
+        Fields described = Fields.EMPTY;
+        // A figure above may add up rows, so it matters too which rows there are. Filled ones have only what is held.
+        String edges = " of rows " + settings.rowsWithheld + " in cycles " + settings.cycles;
+        String filled = edges + (settings.fills ? " filled" : "");
+        for (Column column : settings.aggregates.columns()) {
+            Aggregate aggregate = column.aggregate();
+            boolean isHeld = aggregate.call().function().feed() == Function.Feed.HELD_VALUES;
+            String meaning = aggregate.output() + ": " + aggregate.call() + (isHeld ? filled : edges);
+            described = RowLineage.with(described, aggregate.place(), digest(meaning, needs(aggregate.call())));
+        }
+        Merger merger = settings.merger;
+        if (merger == null && settings.windowed) {
+            return described;
+        }
+        String held = merger == null ? "as read" : "held for " + merger.hold() + filled;
+        for (Path field : merger == null ? List.of(Path.ROOT) : merger.fields()) {
+            described = RowLineage.with(described, field.inRow(), digest(field + held, ofReading(field)));
+        }
+        for (Formulas.Formula formula : formulas.all()) {
+            described = RowLineage.with(described, formula.output(), digest(held, ofResult(formula.output())));
+        }
+        return described;
+    }
+
+    private static int digest(String text, List<Definition> needs) {
+        return (int) new Digest().add(text).add(new Definitions(needs).id()).value();
+    }
+
+    /** The {@link RowLineage} of its rows, where every figure is known. */
+    public Fields rows() {
+        return rows;
+    }
+
+    /** Of a record that is a row of its own: the places that those configs fill otherwise. */
+    public List<Path> passedOn(Mismatches mismatches) {
+        return Stream.concat(derived().stream(), Stream.of(Path.ROOT))
+                .filter(place -> mismatches.affect(ofResult(place)))
+                .toList();
+    }
+
+    /** The figures that {@code derive} gives. */
+    public List<Path> derived() {
+        return settings.derive.stream().map(Derived::output).toList();
+    }
+
+    public boolean rollsUp() {
+        return settings.below != null;
+    }
+
+    public RowLineage rowsRead() {
+        return rowsRead;
+    }
+
+    Fields rowsBelow() {
+        return rowsBelow;
+    }
+
+    Definitions definitions() {
+        return definitions;
+    }
+
+    /** Names the config in a {@link Provenance}. */
+    public Value id() {
+        return id;
+    }
+
+    /** Goes with readings that another task may take in: the aggregates' labels, and then the definitions. */
+    public byte[] labels() {
+        byte[] aggregates = settings.aggregates.labels();
+        return new Encoder()
+                .raw(aggregates)
+                .raw(definitions.write(new Encoder()).toBytes())
+                .fixed(aggregates.length)
+                .fixed(LABELS_END)
+                .toBytes();
+    }
+
+    static @Nullable Definitions definitionsIn(byte[] labels) {
+        int end = labels.length - 2 * Long.BYTES;
+        ByteBuffer buffer = ByteBuffer.wrap(labels);
+        if (end < 0 || buffer.getLong(end + Long.BYTES) != LABELS_END) {
+            return null;
+        }
+        Decoder in = new Decoder(labels);
+        in.raw((int) Math.max(0, Math.min(buffer.getLong(end), end)));
+        return Definitions.read(in);
+    }
+}

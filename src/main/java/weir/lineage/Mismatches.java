@@ -1,0 +1,53 @@
+package weir.lineage;
+
+import java.util.List;
+import java.util.function.Predicate;
+import weir.codec.Digest;
+import weir.lineage.Definition.Aspect;
+
+/** Of the configs in a {@link Provenance}, those that differ from the one that runs. Mostly there are none. */
+public final class Mismatches {
+    public static final Mismatches NONE = new Mismatches(List.of());
+
+    /** Which definitions a config meets. */
+    record Mismatch(Predicate<Definition> meets, long until) {}
+
+    private final List<Mismatch> all;
+
+    Mismatches(List<Mismatch> all) {
+        this.all = all;
+    }
+
+    public boolean isEmpty() {
+        return all.isEmpty();
+    }
+
+    public boolean affect(List<Definition> needs) {
+        return until(needs) != Provenance.NO_READING;
+    }
+
+    /** The time of the last reading that was taken in without one of those, or {@link Provenance#NO_READING}. */
+    public long until(List<Definition> needs) {
+        long until = Provenance.NO_READING;
+        for (Mismatch mismatch : all) {
+            if (mismatch.until > until && !needs.stream().allMatch(mismatch.meets)) {
+                until = mismatch.until;
+            }
+        }
+        return until;
+    }
+
+    /** The same for a field of which no value is stored: it matters only whether one may have gone unnoticed. */
+    public long unnoticedUntil(List<Definition> needs) {
+        return until(needs.stream()
+                .filter(need -> need.aspect().tracks() || need.aspect() == Aspect.ROW_BELOW)
+                .toList());
+    }
+
+    /** A digest that does not depend on their order. */
+    public long digest() {
+        return all.stream()
+                .mapToLong(one -> new Digest().add(one.until).value())
+                .sum();
+    }
+}
