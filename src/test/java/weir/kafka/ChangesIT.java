@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weir.testing.Rig.eventually;
 
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.producer.Producer;
 import org.junit.jupiter.api.Test;
@@ -85,6 +87,92 @@ class ChangesIT {
         hours.awaitRows("total rows", "31 4");
         assertThat(minutes.messages()).hasSize(5);
         assertThat(rig.deadLetters().messages()).isEmpty();
+    }
+
+    @Test
+    void aChangedFormulaGivesNullHereAndAboveUntilABackfill() {
+        String before = """
+            pipelines:
+              - name: minutes
+                input: {topic: @in, key: id, time: ts}
+                merge: {fields: [v]}
+                derive: {p: v * 2}
+                window: {size: 1m, grace: 0s}
+                aggregates: {total: sum(p), n: count()}
+                output: {topic: @minutes}
+              - name: hours
+                input: {pipeline: minutes, key: []}
+                window: {size: 1h}
+                aggregates: {total: sum(total), n: sum(n)}
+                output: {topic: @hours}
+            """;
+        String after = before.replace("[v]", "[w]").replace("v * 2", "w * 10");
+        Topic in = rig.topic("in", 2).send(withW(1, 5) + withW(2, 7) + withW(61, 1));
+        TopicView minutes = rig.view("minutes");
+        TopicView hours = rig.view("hours");
+        try (LocalService first = rig.start(before)) {
+            minutes.awaitRows("total n", "24 2", "2 1");
+            hours.awaitRows("total n", "26 3");
+        }
+        rig.start(after);
+        in.send(withW(3, 2) + withW(121, 3));
+        minutes.awaitRows("total n", "null 3", "null 1", "30 1");
+        hours.awaitRows("total n", "null 5");
+
+        assertThat(backfill(after.replace("grace: 0s", "grace: 1s")).status()).isZero();
+        minutes.awaitRows("total n", "140 3", "10 1", "30 1");
+        hours.awaitRows("total n", "180 5");
+    }
+
+    private static String withW(long seconds, int value) {
+        return reading("A", seconds, value).replace("}", ",\"w\":" + value + "}");
+    }
+
+    private WeirProcess backfill(String config) {
+        return rig.run(
+                "backfill", rig.config(config), "--pipeline", "minutes", "--from", "2026-07-01", "--to", "2026-07-02");
+    }
+
+    @Test
+    void refusesABackfillWithAnotherFilter() {
+        rig.topic("in", 1).send(reading("A", 1, 1) + reading("A", 2, 2));
+        TopicView minutes = rig.view("minutes");
+        rig.start(MINUTES);
+        minutes.awaitRows("total", "3");
+        WeirProcess refused = backfill(MINUTES + "    filter: [{field: v, op: gt, value: 1}]\n");
+        assertThat(refused.status()).isEqualTo(2);
+        assertThat(refused.log()).contains("deploy the config first");
+        assertThat(minutes.messages()).hasSize(1);
+    }
+
+    @Test
+    void instancesDoNotAddUpColumnsOfOneNameAndTwoMeanings() {
+        rig.variable("KAFKA_NUM_STREAM_THREADS", "1").variable("KAFKA_SESSION_TIMEOUT_MS", "6000");
+        Topic in = rig.topic("in", 4);
+        String config = MINUTES.replace("400d", "36500d");
+        LocalService first = rig.start(config, "first");
+        try (LocalService same = rig.start(config.replace("size: 1m", "size: 1m, grace: 1s"), "second")) {
+            awaitSharing(first);
+            in.send(reading("A", 1, 1) + reading("B", 1, 2));
+            eventually(() -> assertThat(total(first).body()).contains("\"total\":3"));
+        }
+        rig.start(config.replace("sum(v)", "max(v)"), "second");
+        eventually(() -> {
+            HttpResponse<String> answer = total(first);
+            assertThat(answer.statusCode()).isEqualTo(503);
+            assertThat(answer.body()).contains("runs another config");
+        });
+    }
+
+    private static void awaitSharing(LocalService instance) {
+        eventually(() -> assertThat(instance.service().addresses()).hasSize(2));
+        eventually(() -> assertThat(Set.copyOf(
+                        instance.service().partitions("minutes").owners().values()))
+                .hasSize(2));
+    }
+
+    private static HttpResponse<String> total(LocalService instance) {
+        return instance.post("/api/pipelines/minutes/query", "{aggregates: [sum(total)]}");
     }
 
     @Test
