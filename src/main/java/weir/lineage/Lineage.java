@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregate;
@@ -78,6 +79,7 @@ public final class Lineage {
     private final Definitions definitions;
     private final Value id;
     private final Map<Call, List<Definition>> needsOfCalls = new ConcurrentHashMap<>();
+    private final Map<Path, List<Definition>> needsOfFields = new ConcurrentHashMap<>();
     private final Fields rows;
 
     public Lineage(Settings settings) {
@@ -140,10 +142,19 @@ public final class Lineage {
 
     /** Of an aggregate. */
     public List<Definition> needs(Call call) {
-        List<Definition> known = needsOfCalls.get(call);
+        return remembered(needsOfCalls, call, () -> findNeeds(call));
+    }
+
+    private static <K> List<Definition> remembered(
+            Map<K, List<Definition>> memory, K key, Supplier<List<Definition>> find) {
+        List<Definition> known = memory.get(key);
         if (known != null) {
             return known;
         }
+        return memory.size() < MOST_REMEMBERED ? memory.computeIfAbsent(key, absent -> find.get()) : find.get();
+    }
+
+    private List<Definition> findNeeds(Call call) {
         Set<Definition> needs = new LinkedHashSet<>(ofRecords());
         fieldsOf(call).forEach(field -> needs.addAll(ofResult(field)));
         needs.addAll(tracking(call));
@@ -153,11 +164,7 @@ public final class Lineage {
         if (call.function().feed() == Function.Feed.HELD_VALUES) {
             needs.add(definitions.of(Aspect.HOLD, Path.ROOT));
         }
-        List<Definition> found = List.copyOf(needs);
-        if (needsOfCalls.size() < MOST_REMEMBERED) {
-            needsOfCalls.put(call, found);
-        }
-        return found;
+        return List.copyOf(needs);
     }
 
     public List<Definition> needs(Counter counter) {
@@ -188,7 +195,7 @@ public final class Lineage {
 
     /** Of a merged field's value. */
     public List<Definition> needsOfMerged(Path field) {
-        return plus(ofReading(field), merged(field));
+        return remembered(needsOfFields, field, () -> plus(ofReading(field), merged(field)));
     }
 
     /** Of whether a window had a record that triggers. */

@@ -7,7 +7,7 @@ import weir.value.SeriesKey;
 /** Where an engine keeps what in its store. The layout is described in docs/formats.md. */
 final class Keys {
     static final byte[] ENGINE = {'E'};
-    static final byte[] CONFIGS = {'G'};
+    static final byte[] CONFIGS = {'c'};
     static final byte[] FIRST_HEAD = {'H'};
     static final byte[] AFTER_HEADS = {'I'};
     static final byte[] REPLAY = {'R'};

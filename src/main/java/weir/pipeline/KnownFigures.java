@@ -39,6 +39,7 @@ final class KnownFigures {
     private final long start;
     private final List<Path> unknownMerged = new ArrayList<>(0);
     private boolean edgesKnown = true;
+    private boolean mergedAreNew = true;
     private Fields rowLineage;
 
     /**
@@ -160,6 +161,7 @@ final class KnownFigures {
                     : Math.max(own.unnoticedUntil(needs), earlier.unnoticedUntil(needs));
             if (until != NONE || !edgesKnown) {
                 Value value = edgesKnown ? merger.readAfter(latest, place, until, time) : Value.NULL;
+                mergedAreNew &= !value.isNull() && value.equals(place.in(shown));
                 boolean mayLack = (value.isNull() || value instanceof Fields) && until + merger.hold() > time;
                 if (mayLack || !value.equals(place.in(shown))) {
                     unknownMerged.add(field);
@@ -174,6 +176,11 @@ final class KnownFigures {
             }
         }
         return shown;
+    }
+
+    /** After {@link #merged}: whether every field that other configs had a part in has been read since. */
+    boolean mergedAreNew() {
+        return mergedAreNew;
     }
 
     private boolean isUnknownMerged(Path field) {

@@ -51,6 +51,7 @@ final class MergedValues {
         KnownFigures known =
                 new KnownFigures(workspace.pipeline(), workspace.history().mismatches(earlier));
         Fields merged = known.merged(merger, latest, time);
+        earlier = known.mergedAreNew() ? Provenance.NONE : earlier;
         Fields all = recipe.afterMerge().apply(merged, field -> Recipe.mergedOrOwn(merger, field, merged, record));
         return new Figures(all, merger.isComplete(merged, field -> false), known.rowLineage());
     }
