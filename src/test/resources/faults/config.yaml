@@ -11,6 +11,8 @@ pipelines:
       total: sum(units)
       warmest: max(temperature)
       mean: time_avg(temperature)
+      # Comes and goes with each change of config. A sum shows any reading that it lacks.
+      extra: sum(counter)
     output: {topic: minutes}
     archive: {retention: 36500d}
 

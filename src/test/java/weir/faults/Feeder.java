@@ -1,61 +1,104 @@
 package weir.faults;
 
 import java.time.Duration;
-import java.util.ArrayList;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.serialization.StringSerializer;
+import weir.faults.Traffic.Sent;
 
-/** Writes traffic to the input topic at a steady rate, each message once, also while the broker is away. */
+/** Writes traffic to the input topic at a steady rate, each message once, also while a broker is away. */
 final class Feeder implements AutoCloseable {
-    private static final int PER_SECOND = 150;
-    private static final int AT_ONCE = 10;
+    private static final int AT_ONCE = 25;
+    private static final int PAUSE_MILLIS = 250;
 
-    record Fed(Traffic.Sent message, Future<RecordMetadata> place) {}
+    private final String brokers;
+    private final Traffic traffic;
+    private final Ledger ledger;
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
+    private final Future<?> feeding;
+    private volatile Producer<String, String> producer;
+    private boolean held = true;
 
-    private final Producer<String, String> producer;
-    private final CompletableFuture<List<Fed>> fed;
-    private volatile boolean over;
-
-    Feeder(String broker, Traffic traffic) {
-        producer = new KafkaProducer<>(
-                Map.of("bootstrap.servers", broker, "delivery.timeout.ms", 900_000, "max.block.ms", 900_000),
-                new StringSerializer(),
-                new StringSerializer());
-        fed = CompletableFuture.supplyAsync(() -> feed(traffic), work -> new Thread(work, "feeder").start());
+    /** It starts held. */
+    Feeder(String brokers, Traffic traffic, Ledger ledger) {
+        this.brokers = brokers;
+        this.traffic = traffic;
+        this.ledger = ledger;
+        producer = newProducer(Map.of());
+        feeding = timer.scheduleWithFixedDelay(this::tick, 0, PAUSE_MILLIS, TimeUnit.MILLISECONDS);
     }
 
-    private List<Fed> feed(Traffic traffic) {
-        List<Fed> all = new ArrayList<>();
-        while (!over) {
-            Traffic.Sent next = traffic.next();
-            all.add(new Fed(
-                    next, producer.send(new ProducerRecord<>("in", next.partition(), next.key(), next.text()))));
-            if (all.size() % AT_ONCE == 0) {
-                LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(AT_ONCE) / PER_SECOND);
-            }
+    static ProducerRecord<String, String> recordOf(Sent message) {
+        return new ProducerRecord<>(InputTopic.NAME, message.partition(), message.key(), message.text());
+    }
+
+    Producer<String, String> newProducer(Map<String, Object> settings) {
+        Map<String, Object> all = new HashMap<>(settings);
+        all.putAll(Map.of("bootstrap.servers", brokers, "delivery.timeout.ms", 900_000, "max.block.ms", 900_000));
+        return new KafkaProducer<>(all, new StringSerializer(), new StringSerializer());
+    }
+
+    private synchronized void tick() {
+        if (!held) {
+            send(AT_ONCE);
+        }
+    }
+
+    /** Sends the next messages at once, whether it is held or not. */
+    synchronized void send(int count) {
+        take(count).forEach(message -> ledger.addFed(new Ledger.Fed(message, producer.send(recordOf(message)))));
+    }
+
+    /** Returns the next messages, which it will not send. */
+    synchronized List<Sent> take(int count) {
+        return Stream.generate(traffic::next).limit(count).toList();
+    }
+
+    /** Hurries until the devices' clocks have passed that time, and the brokers have it all. */
+    synchronized void sendPast(Instant time) {
+        while (!traffic.now().isAfter(time)) {
+            send(AT_ONCE);
         }
         producer.flush();
-        return all;
     }
 
-    /** Returns all that it has written, in order. */
-    List<Fed> finish() {
-        over = true;
-        return fed.join();
+    /** No message so far is later. */
+    synchronized Instant now() {
+        return traffic.now();
+    }
+
+    /** Returns once the brokers have all that it has sent. */
+    synchronized void hold() {
+        if (feeding.isDone()) {
+            Brokers.await(feeding);
+        }
+        held = true;
+        producer.flush();
+    }
+
+    synchronized void resume() {
+        held = false;
+    }
+
+    /** A producer's sequence numbers do not fit a topic that was re-created. */
+    synchronized void reconnect() {
+        producer.close();
+        producer = newProducer(Map.of());
     }
 
     @Override
     public void close() {
-        over = true;
+        timer.shutdownNow();
         producer.close(Duration.ZERO);
     }
 }

@@ -4,131 +4,187 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static weir.testing.Rig.eventually;
 
 import java.io.IOException;
-import java.nio.file.Path;
-import java.util.ArrayList;
+import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
-import java.util.regex.Pattern;
-import org.apache.commons.io.FileUtils;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.NewTopic;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import weir.faults.Instances.Instance;
 import weir.testing.Rig;
 import weir.testing.WeirProcess;
+import weir.value.Fields;
 
-/** A broker and some instances of the service, each a process of this test, and the harm that can be done to them. */
-final class Site {
+/** The brokers, the service and its input, and the harm that can be done to them. */
+final class Site implements AutoCloseable {
     private static final int SESSION_MILLIS = 6000;
     private static final int TRANSACTION_MILLIS = 12_000;
-    private static final Pattern READY = Pattern.compile("ready at 127\\.0\\.0\\.1:(\\d+)");
 
-    private record Instance(Path state, WeirProcess process) {}
-
-    private final Rig rig;
-    private final Path config;
+    private final Configs configs;
     private final Random random;
-    private final List<Instance> instances = new ArrayList<>();
-    private final List<WeirProcess> everStarted = new ArrayList<>();
-    private WeirProcess broker;
-    private String port = "0";
+    private final Brokers brokers;
+    private final Instances instances;
+    private final Feeder feeder;
+    private final InputTopic input;
+    private final Backfills backfills;
+    private Backfill backfill;
 
-    Site(Rig rig, Path config, Random random) {
-        this.rig = rig;
-        this.config = config;
+    Site(Rig rig, Configs configs, Ledger ledger, Random random) throws IOException {
+        this.configs = configs;
         this.random = random;
-        rig.variable("WEIR_JAVA_OPTS", "-Xmx512m");
-        startBroker();
-        try (Admin admin = Admin.create(Map.of("bootstrap.servers", address()))) {
-            admin.createTopics(List.of(new NewTopic("in", Traffic.PARTITIONS, (short) 1)))
-                    .all()
-                    .toCompletionStage()
-                    .toCompletableFuture()
-                    .join();
-        }
-        rig.variable("KAFKA_BOOTSTRAP_SERVERS", address())
+        brokers = new Brokers(configs.plain().getParent());
+        instances = new Instances(rig, configs.plain());
+        feeder = new Feeder(brokers.address(), new Traffic(random.nextLong()), ledger);
+        input = new InputTopic(brokers, feeder, ledger);
+        backfills = new Backfills(rig, instances, input, feeder, ledger);
+        rig.variable("WEIR_JAVA_OPTS", "-Xms192m -Xmx512m -XX:+UseSerialGC")
+                .variable("KAFKA_BOOTSTRAP_SERVERS", brokers.address())
                 .variable("KAFKA_APPLICATION_ID", "weir")
                 .variable("KAFKA_SESSION_TIMEOUT_MS", Integer.toString(SESSION_MILLIS))
                 .variable("KAFKA_TRANSACTION_TIMEOUT_MS", Integer.toString(TRANSACTION_MILLIS))
                 // Partitions move at once, and not after a warm-up, so that every instance has some to lose.
                 .variable("KAFKA_ACCEPTABLE_RECOVERY_LAG", "1000000000");
-        join();
-        join();
     }
 
-    String address() {
-        return "127.0.0.1:" + port;
+    void start() throws Exception {
+        brokers.startAll();
+        input.create();
+        feeder.resume();
+        instances.join();
+        instances.join();
     }
 
-    List<WeirProcess> running() {
-        return instances.stream().map(Instance::process).toList();
-    }
-
-    /** Of all instances that there have been. */
-    List<String> logs() {
-        return everStarted.stream().map(WeirProcess::log).toList();
-    }
-
-    /** Returns what it did. */
+    /** Returns what it did. A backfill goes on until {@link #finishBackfill}. */
     String inflict(Fault fault) throws IOException, InterruptedException {
-        int victim = random.nextInt(instances.size());
-        Instance instance = instances.get(victim);
-        boolean abruptly = random.nextBoolean();
-        String name = instance.state.getFileName().toString();
+        Instance victim = anyOf(instances.members());
+        String name = victim.toString();
+        Ending how = anyOf(List.of(Ending.values()));
         return switch (fault) {
-            case KILL, RESTART -> {
-                String how = end(instance.process, fault == Fault.KILL);
-                instances.set(victim, start(instance.state));
-                yield name + " " + how + " and started again";
+            case KILL -> restart(victim, Ending.KILLED);
+            case RESTART -> restart(victim, Ending.STOPPED);
+            case JOIN -> instances.join() + " joined";
+            case LEAVE -> {
+                instances.leave(victim, how);
+                yield name + " " + how + " for good";
             }
-            case JOIN -> join().state.getFileName() + " joined";
-            case LEAVE -> name + " " + end(instances.remove(victim).process, abruptly) + " for good";
-            case PAUSE -> {
-                // It wakes to find its transactions still open, or aborted.
-                int millis = SESSION_MILLIS + 2000 + random.nextInt(TRANSACTION_MILLIS - 2000);
-                instance.process.signal("STOP");
-                Thread.sleep(millis);
-                instance.process.signal("CONT");
-                yield name + " paused for " + millis + " ms";
-            }
+            case PAUSE -> pause(victim);
             case DELETE_STATE -> {
-                String how = end(instance.process, abruptly);
-                FileUtils.deleteDirectory(instance.state.toFile());
-                instances.set(victim, start(instance.state));
+                victim.end(how);
+                victim.deleteState();
+                victim.start();
                 yield name + " " + how + " and started without its state folder";
             }
-            case RESTART_BROKER -> {
-                String how = end(broker, abruptly);
-                startBroker();
-                yield "the broker " + how + " and started again";
+            case RESTART_BROKER -> restartBroker(how);
+            case MOVE_LEADERS -> {
+                brokers.awaitInSync();
+                yield brokers.moveLeaders() + " partitions got another leader";
+            }
+            case LOSE_INPUT -> harmInput(input::loseRecords, how);
+            case RECREATE_INPUT -> harmInput(input::recreate, how);
+            case BACKFILL_TOPIC -> begin(backfills.fromTopic("minutes")) + " from the topic";
+            case BACKFILL_FILE -> begin(backfills.fromFile()) + " from a file";
+            case CHANGE_CONFIG -> {
+                instances.roll(configs.otherThan(instances.config()));
+                yield "the instances changed to " + instances.config().getFileName();
             }
         };
     }
 
-    private static String end(WeirProcess process, boolean abruptly) {
-        assertThat(process.isAlive()).as("%s has lasted until now", process).isTrue();
-        if (abruptly) {
-            process.kill();
-            return "killed";
+    private static String restart(Instance instance, Ending how) throws IOException {
+        String name = instance.toString();
+        instance.end(how);
+        instance.start();
+        return name + " " + how + " and started again";
+    }
+
+    /** It wakes to find its transactions still open, or aborted. */
+    private String pause(Instance instance) throws InterruptedException {
+        int millis = SESSION_MILLIS + 2000 + random.nextInt(TRANSACTION_MILLIS - SESSION_MILLIS);
+        instance.process().signal("STOP");
+        Thread.sleep(millis);
+        instance.process().signal("CONT");
+        return instance + " paused for " + millis + " ms";
+    }
+
+    private String restartBroker(Ending how) throws IOException {
+        brokers.awaitInSync();
+        int leader = brokers.leaderOf(anyOf(InputTopic.PARTITIONS));
+        brokers.end(leader, how);
+        awaitProgress();
+        brokers.start(leader);
+        return "broker " + leader + " " + how + ", and started again once the service had gone on without it";
+    }
+
+    /** One time in three the service is down meanwhile. */
+    private String harmInput(Supplier<String> harm, Ending how) throws IOException {
+        boolean down = random.nextInt(3) == 0;
+        input.drain();
+        if (down) {
+            instances.endAll(how);
         }
-        process.stop();
-        return "stopped";
+        String done = harm.get();
+        feeder.resume();
+        if (down) {
+            instances.startAll();
+        }
+        return done + (down ? " while all instances were " + how : " under the running service");
     }
 
-    private Instance join() {
-        Instance instance = start(config.resolveSibling("instance-" + everStarted.size()));
-        instances.add(instance);
-        return instance;
+    private String begin(Backfill started) {
+        backfill = started;
+        backfill.awaitPhase(anyOf(Backfill.PHASES));
+        return backfill + " began";
     }
 
-    private Instance start(Path state) {
-        WeirProcess process = rig.variable("KAFKA_STATE_DIR", state.toString()).launch("serve", config);
-        everStarted.add(process);
-        return new Instance(state, process);
+    boolean isBackfilling() {
+        return backfill != null;
     }
 
-    private void startBroker() {
-        broker = rig.launch("broker", "--port", port, "--data", config.resolveSibling("broker"));
-        eventually(() -> assertThat(broker.log()).containsPattern(READY));
-        port = READY.matcher(broker.log()).results().findFirst().orElseThrow().group(1);
+    /** @param disturbed whether a fault has struck since it began */
+    String finishBackfill(boolean disturbed) {
+        String outcome = backfill.finish(disturbed, this::awaitProgress);
+        backfill = null;
+        return outcome;
+    }
+
+    /** Waits until every instance works and new rows are committed, so that the next fault has something to break. */
+    void awaitProgress() {
+        instances.running().forEach(WeirProcess::awaitReady);
+        AtomicReference<Double> first = new AtomicReference<>();
+        eventually(() -> {
+            Fields sums = Audit.sums(instances.running().get(0), "minutes");
+            double readings = sums.get("readings").isNull()
+                    ? 0
+                    : sums.get("readings").number().toDouble();
+            first.compareAndSet(null, readings);
+            assertThat(readings).as("readings in the archive").isGreaterThan(first.get());
+        });
+    }
+
+    /** Ends the traffic, and waits until the service has read it. */
+    void drain() {
+        input.drain();
+    }
+
+    Instant deviceTime() {
+        return feeder.now();
+    }
+
+    String address() {
+        return brokers.address();
+    }
+
+    Instances instances() {
+        return instances;
+    }
+
+    private <T> T anyOf(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+
+    @Override
+    public void close() throws IOException {
+        instances.close();
+        feeder.close();
+        brokers.close();
     }
 }

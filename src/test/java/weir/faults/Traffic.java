@@ -1,5 +1,6 @@
 package weir.faults;
 
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
@@ -7,14 +8,16 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** An endless, seeded stream of messages from a few devices: out of order, mostly unkeyed, and some of them bad. */
 final class Traffic {
     static final int PARTITIONS = 3;
+    static final Instant START = Instant.parse("2020-07-01T00:00:00Z");
+    static final Duration LONGEST_DELAY = Duration.ofMinutes(20);
+
     private static final int DEVICES = 12;
-    private static final Instant START = Instant.parse("2020-07-01T00:00:00Z");
     private static final int STEP_SECONDS = 5;
+    private static final int MESSAGES_IN_DELAY = (int) LONGEST_DELAY.toSeconds() / STEP_SECONDS * DEVICES;
     private static final int STEPS_IN_CYCLE = 30 * 60 / STEP_SECONDS;
 
     /**
@@ -22,7 +25,11 @@ final class Traffic {
      * @param rejections the reason for each pipeline that must write a dead letter
      * @param units what it adds to the totals; 0 if it does not count
      */
-    record Sent(String key, Integer partition, String text, Map<String, String> rejections, int units) {}
+    record Sent(String key, Integer partition, Instant time, String text, Map<String, String> rejections, int units) {
+        boolean counts() {
+            return units > 0;
+        }
+    }
 
     private record Delayed(long until, long serial, Sent message) {}
 
@@ -36,10 +43,19 @@ final class Traffic {
         random = new Random(seed);
     }
 
+    static String lines(List<Sent> messages) {
+        return messages.stream().map(Sent::text).collect(Collectors.joining("\n"));
+    }
+
+    /** The devices' clock. No message so far is later. */
+    Instant now() {
+        return START.plusSeconds(serial / DEVICES * STEP_SECONDS);
+    }
+
     Sent next() {
         while (underWay.isEmpty() || underWay.peek().until > serial) {
-            // One in ten is late, by up to 20 minutes of its device's time.
-            long delay = random.nextInt(10) == 0 ? random.nextInt(240 * DEVICES) : 0;
+            // One in ten is late.
+            long delay = random.nextInt(10) == 0 ? random.nextInt(MESSAGES_IN_DELAY) : 0;
             underWay.add(new Delayed(serial + delay, serial, message((int) (serial % DEVICES), serial / DEVICES)));
             serial++;
         }
@@ -52,7 +68,7 @@ final class Traffic {
         counters[device] = restarts ? 0 : counters[device] + 5 + random.nextInt(10);
         int units = 1 + random.nextInt(1000);
         String id = "\"id\":\"d" + device + "\"";
-        String time = "\"ts\":\"" + START.plusSeconds(step * STEP_SECONDS) + "\"";
+        String time = "\"ts\":\"" + now() + "\"";
         String values = "\"units\":" + units + ",\"counter\":" + (random.nextInt(200) == 0 ? 0 : counters[device]);
         String slow = random.nextInt(4) > 0
                 ? "\"temperature\":" + random.nextInt(120) / 4.0
@@ -74,8 +90,8 @@ final class Traffic {
 
     private Sent sent(int device, String text, Map<String, String> rejections, int units) {
         return random.nextInt(4) == 0
-                ? new Sent("d" + device, null, text, rejections, units)
-                : new Sent(null, random.nextInt(PARTITIONS), text, rejections, units);
+                ? new Sent("d" + device, null, now(), text, rejections, units)
+                : new Sent(null, random.nextInt(PARTITIONS), now(), text, rejections, units);
     }
 
     private static String object(String... members) {
@@ -83,6 +99,6 @@ final class Traffic {
     }
 
     private static Map<String, String> everywhere(String reason) {
-        return Stream.of("minutes", "cycles", "latest").collect(Collectors.toMap(name -> name, name -> reason));
+        return Configs.READING_THE_INPUT.stream().collect(Collectors.toMap(name -> name, name -> reason));
     }
 }
