@@ -160,7 +160,7 @@ final class Audit implements AutoCloseable {
     }
 
     /** Fails while the service has no answer. */
-    static Fields sums(Endpoint instance, String pipeline) {
+    private static Fields sums(Endpoint instance, String pipeline) {
         HttpResponse<String> answer = instance.post("/api/pipelines/" + pipeline + "/query", SUMS);
         if (answer.statusCode() != 200 && answer.statusCode() != 503) {
             throw new IllegalStateException("a query got " + answer.statusCode() + ": " + answer.body());

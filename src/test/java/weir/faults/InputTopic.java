@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.Admin;
@@ -55,15 +56,23 @@ final class InputTopic {
     void drain() {
         brokers.awaitInSync();
         feeder.hold();
+        awaitCommitted(Long::equals);
+    }
+
+    /** Waits until every pipeline has committed what the topic has now. */
+    void awaitCommitted() {
+        awaitCommitted((offset, end) -> offset >= end);
+    }
+
+    private void awaitCommitted(BiPredicate<Long, Long> reaches) {
         Map<TopicPartition, Long> ends = ends();
         for (String pipeline : Configs.READING_THE_INPUT) {
             eventually(() -> {
                 Map<TopicPartition, OffsetAndMetadata> committed = await(
                         admin.listConsumerGroupOffsets("weir-" + pipeline).partitionsToOffsetAndMetadata());
                 ends.forEach((partition, end) -> assertThat(committed.get(partition))
-                        .as("what %s has committed of %s", pipeline, partition)
-                        .extracting(OffsetAndMetadata::offset)
-                        .isEqualTo(end));
+                        .as("what %s has committed of %s, which ended at %s", pipeline, partition, end)
+                        .matches(one -> one != null && reaches.test(one.offset(), end)));
             });
         }
     }

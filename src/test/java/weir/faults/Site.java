@@ -1,18 +1,13 @@
 package weir.faults;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static weir.testing.Rig.eventually;
-
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import weir.faults.Instances.Instance;
 import weir.testing.Rig;
 import weir.testing.WeirProcess;
-import weir.value.Fields;
 
 /** The brokers, the service and its input, and the harm that can be done to them. */
 final class Site implements AutoCloseable {
@@ -146,18 +141,10 @@ final class Site implements AutoCloseable {
         return outcome;
     }
 
-    /** Waits until every instance works and new rows are committed, so that the next fault has something to break. */
+    /** Waits until every instance works and has caught up, so that the next fault has something to break. */
     void awaitProgress() {
         instances.running().forEach(WeirProcess::awaitReady);
-        AtomicReference<Double> first = new AtomicReference<>();
-        eventually(() -> {
-            Fields sums = Audit.sums(instances.running().get(0), "minutes");
-            double readings = sums.get("readings").isNull()
-                    ? 0
-                    : sums.get("readings").number().toDouble();
-            first.compareAndSet(null, readings);
-            assertThat(readings).as("readings in the archive").isGreaterThan(first.get());
-        });
+        input.awaitCommitted();
     }
 
     /** Ends the traffic, and waits until the service has read it. */
