@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -39,6 +38,7 @@ class FaultIT {
         Configs configs = Configs.writtenBy(rig);
         Path folder = configs.plain().getParent();
         say("logs and data are in " + folder);
+        Runtime.getRuntime().addShutdownHook(new Thread(FaultIT::killChildren));
         Ledger ledger = new Ledger();
         try (Site site = new Site(rig, configs, ledger, random)) {
             site.start();
@@ -52,6 +52,11 @@ class FaultIT {
         }
         FileUtils.deleteDirectory(folder.toFile());
         say("survived " + faults.size() + " faults");
+    }
+
+    /** A run that is ended from outside would leave its brokers behind. */
+    private static void killChildren() {
+        ProcessHandle.current().children().forEach(ProcessHandle::destroyForcibly);
     }
 
     private void inflict(List<Fault> faults, Site site) throws Exception {
@@ -101,10 +106,10 @@ class FaultIT {
 
     /** With the time as the logs give it. */
     private void say(String news) {
-        System.out.println("seed %s, %s, %s s: %s"
+        System.out.println("seed %s, %tT, %s s: %s"
                 .formatted(
                         SEED,
-                        LocalTime.now(ZoneOffset.UTC).truncatedTo(ChronoUnit.SECONDS),
+                        LocalTime.now(ZoneOffset.UTC),
                         Duration.between(began, Instant.now()).toSeconds(),
                         news));
     }
