@@ -61,18 +61,18 @@ class FaultIT {
 
     private void inflict(List<Fault> faults, Site site) throws Exception {
         int firstRound = faults.size() / ROUNDS;
+        boolean recovering = false;
         for (int index = 0; index < faults.size(); index++) {
             Fault fault = faults.get(index);
             boolean duringBackfill = site.isBackfilling() && fault.mayStrikeDuringBackfill();
             if (!duringBackfill) {
-                finishAnyBackfill(site, false);
-                // After the first round, one fault in three strikes during the recovery from the last.
-                if (index < firstRound || random.nextInt(3) > 0) {
+                finishAnyBackfill(site, recovering);
+                // After the first round, every other fault strikes during the recovery from the last.
+                recovering = index >= firstRound && random.nextBoolean();
+                if (!recovering) {
                     site.awaitProgress();
-                    Thread.sleep(random.nextInt(500));
-                } else {
-                    Thread.sleep(random.nextInt(4000));
                 }
+                Thread.sleep(random.nextInt(recovering ? 4000 : 500));
             }
             say("%s of %s, %s at the devices' %s".formatted(index + 1, faults.size(), fault, site.deviceTime()));
             say("  " + site.inflict(fault));
@@ -80,7 +80,7 @@ class FaultIT {
                 finishAnyBackfill(site, true);
             }
         }
-        finishAnyBackfill(site, false);
+        finishAnyBackfill(site, recovering);
         site.awaitProgress();
     }
 

@@ -134,7 +134,7 @@ final class Site implements AutoCloseable {
         return backfill != null;
     }
 
-    /** @param disturbed whether a fault has struck since it began */
+    /** @param disturbed whether the service has had to recover from a fault since it began */
     String finishBackfill(boolean disturbed) {
         String outcome = backfill.finish(disturbed, this::awaitProgress);
         backfill = null;
