@@ -74,7 +74,10 @@ final class Audit implements AutoCloseable {
             String offsets =
                     loss.last() == null ? "" : "offsets " + loss.offset() + " to " + loss.last() + " were deleted";
             for (String pipeline : Configs.READING_THE_INPUT) {
-                add(lettersDue, place(pipeline, InputTopic.NAME, loss.partition(), loss.offset()), "lost null " + offsets);
+                add(
+                        lettersDue,
+                        place(pipeline, InputTopic.NAME, loss.partition(), loss.offset()),
+                        "lost null " + offsets);
             }
         }
     }
@@ -83,11 +86,19 @@ final class Audit implements AutoCloseable {
         Map<String, List<String>> letters = new HashMap<>();
         for (Published letter : deadLetters.messages()) {
             String content = letter.header("reason").equals("lost")
-                    ? DELETED.matcher(letter.header("detail")).results().map(MatchResult::group).findFirst().orElse("")
+                    ? DELETED.matcher(letter.header("detail"))
+                            .results()
+                            .map(MatchResult::group)
+                            .findFirst()
+                            .orElse("")
                     : letter.value();
             add(
                     letters,
-                    place(letter.header("pipeline"), letter.header("topic"), letter.header("partition"), letter.header("offset")),
+                    place(
+                            letter.header("pipeline"),
+                            letter.header("topic"),
+                            letter.header("partition"),
+                            letter.header("offset")),
                     letter.header("reason") + " " + letter.key() + " " + content);
         }
         return letters;
@@ -121,7 +132,9 @@ final class Audit implements AutoCloseable {
                     lastByIdentity(List.copyOf(last.values())),
                     rowsOfRun.get(pipeline),
                     Audit::isRight));
-            if (configChanged && pipeline.equals("minutes") && last.values().stream().noneMatch(Audit::hasExtra)) {
+            if (configChanged
+                    && pipeline.equals("minutes")
+                    && last.values().stream().noneMatch(Audit::hasExtra)) {
                 findings.add("no row has a figure for the aggregate that was added");
             }
             try {
@@ -152,8 +165,7 @@ final class Audit implements AutoCloseable {
         for (String pipeline : Configs.ARCHIVED) {
             Fields sums = sums(instance, pipeline);
             if (!Rows.alike(sums, due)) {
-                findings.add("the archive of %s gives %s and not %s"
-                        .formatted(pipeline, sums.text(), due.text()));
+                findings.add("the archive of %s gives %s and not %s".formatted(pipeline, sums.text(), due.text()));
             }
         }
         return findings;
@@ -195,7 +207,8 @@ final class Audit implements AutoCloseable {
 
     @Override
     public String toString() {
-        return readings + " readings, " + lettersDue.values().stream().mapToInt(List::size).sum() + " dead letters and "
+        return readings + " readings, "
+                + lettersDue.values().stream().mapToInt(List::size).sum() + " dead letters and "
                 + rowsOfRun.values().stream().mapToInt(Map::size).sum() + " rows";
     }
 }

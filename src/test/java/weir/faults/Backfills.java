@@ -45,7 +45,9 @@ record Backfills(Rig rig, Instances instances, InputTopic input, Feeder feeder, 
         ledger.backfillMissing();
         Instant earliest = from.minus(BASELINE);
         List<Sent> messages = ledger.inputOf("minutes").stream()
-                .filter(one -> one.counts() && one.time().isAfter(earliest) && one.time().isBefore(to))
+                .filter(one -> one.counts()
+                        && one.time().isAfter(earliest)
+                        && one.time().isBefore(to))
                 .toList();
         Path file = rig.file("backfill-" + to.getEpochSecond() + ".jsonl", Traffic.lines(messages));
         return new Backfill(instances, "minutes", from, to, List.of(file), Set.of(DONE, SOME_REJECTED));

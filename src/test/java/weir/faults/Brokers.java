@@ -50,8 +50,8 @@ final class Brokers implements AutoCloseable {
 
     Brokers(Path folder) throws IOException {
         this.folder = folder;
-        admin = Admin.create(Map.of(
-                "bootstrap.servers", address(), "default.api.timeout.ms", (int) Math.max(Rig.PATIENCE.toMillis(), 30_000)));
+        admin = Admin.create(Map.of("bootstrap.servers", address(), "default.api.timeout.ms", (int)
+                Math.max(Rig.PATIENCE.toMillis(), 30_000)));
     }
 
     /**
@@ -97,7 +97,8 @@ final class Brokers implements AutoCloseable {
 
     private void configure(int id, String cluster) throws Exception {
         String data = Files.createDirectories(home(id).resolve("data")).toString();
-        String voters = IDS.stream().map(one -> one + "@" + controllerAddress(one)).collect(Collectors.joining(","));
+        String voters =
+                IDS.stream().map(one -> one + "@" + controllerAddress(one)).collect(Collectors.joining(","));
         Files.writeString(
                 home(id).resolve("server.properties"),
                 Files.readString(Path.of("src/test/resources/faults/broker.properties"))
@@ -162,9 +163,10 @@ final class Brokers implements AutoCloseable {
                 }
             });
             assertThat(await(admin.describeCluster().nodes())).hasSameSizeAs(IDS);
-            partitions().forEach((partition, state) -> assertThat(state.isr())
-                    .as("the replicas of %s that are in sync", partition)
-                    .hasSameSizeAs(IDS));
+            partitions()
+                    .forEach((partition, state) -> assertThat(state.isr())
+                            .as("the replicas of %s that are in sync", partition)
+                            .hasSameSizeAs(IDS));
         });
     }
 
@@ -173,7 +175,8 @@ final class Brokers implements AutoCloseable {
         Map<TopicPartition, Optional<NewPartitionReassignment>> orders = new HashMap<>();
         Map<TopicPartition, Integer> successors = new HashMap<>();
         partitions().forEach((partition, state) -> {
-            List<Integer> replicas = new ArrayList<>(state.replicas().stream().map(Node::id).toList());
+            List<Integer> replicas =
+                    new ArrayList<>(state.replicas().stream().map(Node::id).toList());
             Collections.rotate(replicas, replicas.get(1) == state.leader().id() ? 1 : -1);
             orders.put(partition, Optional.of(new NewPartitionReassignment(replicas)));
             successors.put(partition, replicas.get(0));
@@ -191,8 +194,8 @@ final class Brokers implements AutoCloseable {
     }
 
     private Map<TopicPartition, TopicPartitionInfo> partitions() {
-        Set<String> topics =
-                await(admin.listTopics(new ListTopicsOptions().listInternal(true)).names());
+        Set<String> topics = await(
+                admin.listTopics(new ListTopicsOptions().listInternal(true)).names());
         Map<TopicPartition, TopicPartitionInfo> all = new HashMap<>();
         await(admin.describeTopics(topics).allTopicNames())
                 .forEach((name, topic) ->

@@ -68,8 +68,8 @@ final class InputTopic {
         Map<TopicPartition, Long> ends = ends();
         for (String pipeline : Configs.READING_THE_INPUT) {
             eventually(() -> {
-                Map<TopicPartition, OffsetAndMetadata> committed = await(
-                        admin.listConsumerGroupOffsets("weir-" + pipeline).partitionsToOffsetAndMetadata());
+                Map<TopicPartition, OffsetAndMetadata> committed =
+                        await(admin.listConsumerGroupOffsets("weir-" + pipeline).partitionsToOffsetAndMetadata());
                 ends.forEach((partition, end) -> assertThat(committed.get(partition))
                         .as("what %s has committed of %s, which ended at %s", pipeline, partition, end)
                         .matches(one -> one != null && reaches.test(one.offset(), end)));
@@ -99,7 +99,8 @@ final class InputTopic {
             await(admin.deleteRecords(cuts).all());
             producer.commitTransaction();
         }
-        // The markers come after the commit has returned. The next messages follow them, so that no partition ends in one.
+        // The markers come after the commit has returned. The next messages follow them, so that no partition ends in
+        // one.
         eventually(() -> ends().forEach((partition, end) ->
                 assertThat(end).isGreaterThan(cuts.get(partition).beforeOffset())));
         ledger.addMissing(lost);
@@ -132,6 +133,7 @@ final class InputTopic {
         Map<TopicPartition, OffsetSpec> latest =
                 PARTITIONS.stream().collect(Collectors.toMap(one -> one, one -> OffsetSpec.latest()));
         return await(admin.listOffsets(latest).all()).entrySet().stream()
-                .collect(Collectors.toMap(Map.Entry::getKey, end -> end.getValue().offset()));
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, end -> end.getValue().offset()));
     }
 }
