@@ -13,9 +13,12 @@ import weir.message.InputSettings;
 import weir.message.Span;
 import weir.value.Fields;
 import weir.value.Moment;
+import weir.value.Value;
 
 /** Decides between readings of one time: records with the same span, and {@code duplicates} among the others. */
 final class Repeats {
+    private static final String RESERVE = "$reserve";
+
     private Repeats() {}
 
     static boolean mayRepeat(Entry first, Entry second) {
@@ -50,9 +53,10 @@ final class Repeats {
     }
 
     private static List<Entry> winners(List<Entry> rivals, Recipe recipe) {
-        List<Entry> winners = new ArrayList<>();
-        if (recipe.duplicates() == InputSettings.Duplicates.DROP) {
-            winners.addAll(applyWithdrawals(rivals));
+        boolean firstWins = recipe.duplicates() == InputSettings.Duplicates.DROP;
+        List<Entry> kept = new ArrayList<>();
+        if (firstWins) {
+            kept.addAll(applyWithdrawals(rivals));
         } else {
             Collections.reverse(rivals);
         }
@@ -60,21 +64,27 @@ final class Repeats {
         Set<Long> lengths = new HashSet<>();
         for (Entry entry : rivals) {
             Span span = entry.span;
-            Fields rest = span == null ? claims.claim(entry.fields) : lengths.add(span.length()) ? entry.fields : null;
-            if (rest != null) {
-                entry.fields = rest;
-                winners.add(entry);
+            if (span == null) {
+                Fields rest = claims.claim(entry.fields);
+                if (rest != null) {
+                    entry.fields = rest;
+                    kept.add(entry);
+                }
+            } else if (lengths.add(span.length())) {
+                kept.add(isInReserve(entry) ? unpacked(entry, span) : entry);
+            } else if (firstWins) {
+                kept.add(isInReserve(entry) ? entry : inReserve(entry, span));
             }
         }
-        winners.sort(Entry.IN_ORDER);
-        return winners;
+        kept.sort(Entry.IN_ORDER);
+        return kept;
     }
 
     /** A withdrawal is no duplicate: it removes what came before it. Returns the last of each span. */
     private static Collection<Entry> applyWithdrawals(List<Entry> rivals) {
         Map<Long, Entry> last = new HashMap<>();
         for (Entry entry : rivals) {
-            if (entry.span != null && entry.span.withdrawn()) {
+            if (entry.span != null && entry.span.withdrawn() && !isInReserve(entry)) {
                 last.put(entry.span.length(), entry);
             }
         }
@@ -83,5 +93,30 @@ final class Repeats {
             return withdrawal != null && !entry.moment.isAfter(withdrawal.moment);
         });
         return last.values();
+    }
+
+    /**
+     * A dropped repeat counts after all if a tombstone turns up between it and the first. Until then it has the form of a
+     * withdrawal, which no pass counts, with its fields inside one that nothing reads.
+     */
+    private static Entry inReserve(Entry entry, Span span) {
+        return new Entry(
+                entry.moment,
+                entry.unquoted,
+                new Span(span.length(), span.covered(), span.source(), true),
+                Fields.EMPTY.with(RESERVE, new Value.Items(List.of(entry.fields))));
+    }
+
+    /** A real withdrawal covers nothing. */
+    private static boolean isInReserve(Entry entry) {
+        return entry.span != null && entry.span.withdrawn() && entry.span.covered() > 0;
+    }
+
+    private static Entry unpacked(Entry reserve, Span span) {
+        return new Entry(
+                reserve.moment,
+                reserve.unquoted,
+                new Span(span.length(), span.covered(), span.source(), false),
+                (Fields) ((Value.Items) reserve.fields.get(RESERVE)).items().get(0));
     }
 }

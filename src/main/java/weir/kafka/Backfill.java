@@ -5,21 +5,17 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.Objects;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregates;
-import weir.codec.Encoder;
 import weir.config.ServiceSettings;
 import weir.pipeline.BackfillCommands;
 import weir.pipeline.BackfillReport;
@@ -33,6 +29,7 @@ import weir.value.Mistake;
 /** A backfill's dealings with the cluster: it reads the input there, and has the live service install the results. */
 public final class Backfill implements AutoCloseable {
     private static final long BEGIN_PATIENCE_MILLIS = 60_000;
+    private static final long POLL_MILLIS = 200;
 
     public interface Progress {
         void show(String doing, long done, long total);
@@ -46,7 +43,8 @@ public final class Backfill implements AutoCloseable {
     private final Cluster cluster;
     private final TopicNames names;
     private final BackfillCommands commands = new BackfillCommands(new SecureRandom().nextLong() | 1);
-    private final AtomicReference<@Nullable Exception> sendFailure = new AtomicReference<>();
+    private @Nullable BackfillSender sender;
+    private @Nullable BackfillReports reports;
     private Map<TopicPartition, Long> ends = Map.of();
     private boolean allSeries;
     private boolean fromTopic;
@@ -70,7 +68,7 @@ public final class Backfill implements AutoCloseable {
         });
     }
 
-    /** Has every partition note the readings that come from now on. Must come before the input is read. */
+    /** Waits for its turn, and has every partition note the readings that come from then on. Must come before the input is read. */
     public void begin(Pipeline pipeline) {
         explained(() -> {
             int partitions = seriesPartitions();
@@ -80,10 +78,12 @@ public final class Backfill implements AutoCloseable {
                             cluster,
                             clients)
                     .check();
-            try (Producer<byte[], byte[]> producer = clients.producer()) {
-                tellAll(producer, partitions, commands.begin(Routed.BACKFILL.start(), pipeline, range));
-            }
-            await(Stage.BEGUN, partitions, 0);
+            BackfillSender opened = new BackfillSender(clients, names, partitions, commands);
+            sender = opened;
+            reports = new BackfillReports(clients, names, commands.id());
+            // Of two that start together, the one that the coordinator takes is the only one to ask the others.
+            claim(opened, 1, pipeline);
+            claim(opened, partitions, pipeline);
             return ends = cluster.offsets(inputs(), OffsetSpec.latest());
         });
     }
@@ -96,75 +96,86 @@ public final class Backfill implements AutoCloseable {
             ends = ends.isEmpty() ? cluster.offsets(inputs, OffsetSpec.latest()) : ends;
             TopicHistory history =
                     new TopicHistory(pipeline, range, cluster.offsets(ends.keySet(), OffsetSpec.earliest()), ends);
+            into.includeDependents();
             try (KafkaConsumer<byte[], byte[]> consumer = clients.consumerOfEveryRecord()) {
                 history.read(consumer, into, count -> progress.show("reading messages", count, history.size()));
             }
             into.startAtFirstReading();
             fromTopic = true;
-            return allSeries = history.isWhole();
+            allSeries = history.isWhole();
+            if (allSeries) {
+                into.includeAllSeries();
+            }
+            return allSeries;
         });
     }
 
     /** Returns, once their rows are sent, how many series the service has installed. */
     public long install(Recomputation results) {
         return explained(() -> {
-            int partitions = seriesPartitions();
+            BackfillSender opened = Objects.requireNonNull(sender);
             long[] series = {0};
-            try (Producer<byte[], byte[]> producer = clients.producer()) {
-                results.export(part -> {
-                    series[0] += part.number() == 0 ? 1 : 0;
-                    send(
-                            producer,
-                            Address.hashOf(part.series()) % partitions,
-                            commands.part(Routed.BACKFILL.start(), part));
-                    progress.show("sending series", series[0], 0);
-                });
-                flush(producer);
-                Map<BackfillCommands.Source, Long> readUntil = new HashMap<>();
-                ends.forEach((input, end) ->
-                        readUntil.put(new BackfillCommands.Source(input.topic(), input.partition()), end));
-                BackfillCommands.Ending ending =
-                        new BackfillCommands.Ending(readUntil, results.range(), allSeries, !fromTopic);
-                tellAll(producer, partitions, commands.end(Routed.BACKFILL.start(), ending));
+            results.export(part -> {
+                series[0] += part.number() == 0 ? 1 : 0;
+                opened.send(part);
+                progress.show("sending series", series[0], 0);
+            });
+            Map<BackfillCommands.Source, Long> readUntil = new HashMap<>();
+            ends.forEach(
+                    (input, end) -> readUntil.put(new BackfillCommands.Source(input.topic(), input.partition()), end));
+            opened.propose(new BackfillCommands.Ending(readUntil, results.range(), allSeries, !fromTopic));
+            while (true) {
+                Collection<BackfillReport> answers = answers();
+                long installed =
+                        answers.stream().mapToLong(BackfillReport::series).sum();
+                if (count(answers, Stage.DONE) == opened.partitions()) {
+                    return installed;
+                }
+                progress.show("the service is installing series", installed, series[0]);
+                Utils.sleep(POLL_MILLIS);
             }
-            return await(Stage.DONE, partitions, series[0]);
         });
     }
 
-    private long await(Stage stage, int partitions, long series) {
+    /** Begins on the first so many partitions. It waits for as long as another backfill runs there. */
+    private void claim(BackfillSender opened, int partitions, Pipeline pipeline) {
         long began = System.currentTimeMillis();
-        try (BackfillReports reports = new BackfillReports(clients, names, commands.id())) {
-            while (true) {
-                Collection<BackfillReport> answers = reports.read();
-                answers.forEach(this::checkAnswer);
-                long installed =
-                        answers.stream().mapToLong(BackfillReport::series).sum();
-                if (answers.stream().filter(answer -> answer.stage() == stage).count() == partitions) {
-                    return installed;
-                }
-                if (stage == Stage.BEGUN && System.currentTimeMillis() - began > BEGIN_PATIENCE_MILLIS) {
-                    throw new Failed(
-                            "the pipeline " + settings.name()
-                                    + " does not answer, and nothing was changed. The service installs a backfill, so weir serve must be running");
-                }
-                progress.show(
-                        stage == Stage.BEGUN ? "waiting for the service" : "the service is installing series",
-                        installed,
-                        series);
-                Utils.sleep(200);
+        for (long askedAt = 0; ; Utils.sleep(POLL_MILLIS)) {
+            Collection<BackfillReport> answers = answers();
+            long now = System.currentTimeMillis();
+            boolean busy = count(answers, Stage.BUSY) > 0;
+            if (count(answers, Stage.BEGUN) >= partitions) {
+                return;
             }
+            if (askedAt == 0 || (busy && now - askedAt > BackfillCommands.ALIVE_EVERY_MILLIS)) {
+                opened.begin(partitions, pipeline, range);
+                askedAt = now;
+            }
+            if (answers.size() < partitions && now - began > BEGIN_PATIENCE_MILLIS) {
+                throw new Failed(
+                        "the pipeline " + settings.name()
+                                + " does not answer, and nothing was changed. The service installs a backfill, so weir serve must be running");
+            }
+            progress.show(busy ? "waiting for another backfill to end" : "waiting for the service", 0, 0);
         }
     }
 
-    private void checkAnswer(BackfillReport answer) {
-        if (answer.stage() == Stage.OTHER_CONFIG) {
-            throw new Mistake("the service runs " + settings.name()
-                    + " with settings that give other figures than this config; deploy the config first");
+    private static long count(Collection<BackfillReport> answers, Stage stage) {
+        return answers.stream().filter(answer -> answer.stage() == stage).count();
+    }
+
+    private Collection<BackfillReport> answers() {
+        Collection<BackfillReport> answers = Objects.requireNonNull(reports).read();
+        if (count(answers, Stage.OTHER_CONFIG) > 0) {
+            throw new Mistake(
+                    "the service runs " + settings.name()
+                            + " with settings that give other figures than this config; deploy the config first");
         }
-        if (answer.stage() == Stage.DROPPED) {
-            throw new Failed("another backfill of " + settings.name()
-                    + " has taken the place of this one; run it again when that has ended");
+        if (count(answers, Stage.DROPPED) > 0) {
+            throw new Failed("the service has given up this backfill of " + settings.name()
+                    + ", from which it heard nothing for too long. Nothing was changed; run it again");
         }
+        return answers;
     }
 
     private int seriesPartitions() {
@@ -195,24 +206,6 @@ public final class Backfill implements AutoCloseable {
         }
     }
 
-    private void tellAll(Producer<byte[], byte[]> producer, int partitions, Encoder command) {
-        IntStream.range(0, partitions).forEach(partition -> send(producer, partition, command));
-        flush(producer);
-    }
-
-    private void send(Producer<byte[], byte[]> producer, int partition, Encoder command) {
-        producer.send(
-                new ProducerRecord<>(names.routed(), partition, null, command.toBytes()),
-                (sent, failure) -> sendFailure.compareAndSet(null, failure));
-    }
-
-    private void flush(Producer<byte[], byte[]> producer) {
-        producer.flush();
-        if (sendFailure.get() != null) {
-            throw new KafkaException(sendFailure.get());
-        }
-    }
-
     private <T> T explained(Supplier<T> work) {
         try {
             return work.get();
@@ -223,6 +216,12 @@ public final class Backfill implements AutoCloseable {
 
     @Override
     public void close() {
+        if (sender != null) {
+            sender.close();
+        }
+        if (reports != null) {
+            reports.close();
+        }
         cluster.close();
     }
 }

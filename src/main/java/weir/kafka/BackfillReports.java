@@ -6,7 +6,9 @@ import java.util.HashMap;
 import java.util.Map;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.pipeline.BackfillOutbox;
 import weir.pipeline.BackfillReport;
+import weir.pipeline.Engine;
 
 /** How partitions answer a backfill: through the service's settings topic, in the transaction of what they report. */
 final class BackfillReports implements AutoCloseable {
@@ -15,11 +17,22 @@ final class BackfillReports implements AutoCloseable {
     private final long id;
     private final Map<String, BackfillReport> latest = new HashMap<>();
 
-    static void send(Outlet outlet, TopicNames names, int partition, BackfillReport report) {
-        byte[] key = (prefix(names) + partition).getBytes(StandardCharsets.UTF_8);
-        outlet.send(
-                new Address(names.settings(), 0, key),
-                Encoder.versioned().value(report.toFields()).toBytes());
+    /** Sends all that the engine's backfill has for its command, for other partitions and for the dead letters. */
+    static void send(Engine engine, Outlet outlet, TopicNames names, int partition, DeadLetters deadLetters) {
+        BackfillReport report = engine.takeReport();
+        if (report != null) {
+            byte[] key = (prefix(names) + partition).getBytes(StandardCharsets.UTF_8);
+            outlet.send(
+                    new Address(names.settings(), 0, key),
+                    Encoder.versioned().value(report.toFields()).toBytes());
+        }
+        BackfillOutbox outbox = engine.backfillOutbox();
+        outbox.takeCommands((target, command) -> outlet.send(
+                new Address(names.routed(), target, null),
+                command.apply(Routed.BACKFILL.start()).toBytes()));
+        outbox.takeRefusals((reading, rejection) ->
+                deadLetters.refuse(reading, rejection, reading.moment().index() + 1));
+        deadLetters.flush();
     }
 
     private static String prefix(TopicNames names) {
@@ -43,7 +56,7 @@ final class BackfillReports implements AutoCloseable {
                 if (report.id() == id) {
                     latest.put(partition, report);
                 } else if (before != null
-                        && before.stage() != BackfillReport.Stage.DONE
+                        && before.stage() == BackfillReport.Stage.BEGUN
                         && report.stage() == BackfillReport.Stage.BEGUN) {
                     latest.put(partition, new BackfillReport(id, BackfillReport.Stage.DROPPED, 0));
                 }

@@ -23,7 +23,6 @@ import weir.codec.UnreadableState;
 import weir.message.Message;
 import weir.message.Parsed;
 import weir.message.Reading;
-import weir.pipeline.BackfillReport;
 import weir.pipeline.Engine;
 import weir.pipeline.Intake;
 import weir.pipeline.Loss;
@@ -309,10 +308,7 @@ final class Task {
     }
 
     private void reportBackfill() {
-        BackfillReport report = engine.takeReport();
-        if (report != null) {
-            BackfillReports.send(new Outlet(context), wiring.names(), partition, report);
-        }
+        BackfillReports.send(engine, new Outlet(context), wiring.names(), partition, deadLetters);
     }
 
     private void resume() {

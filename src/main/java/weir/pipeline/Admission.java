@@ -1,5 +1,8 @@
 package weir.pipeline;
 
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Function;
@@ -47,7 +50,6 @@ final class Admission {
     /** Leaves the reading's window as the series' current one. */
     @Nullable
     Rejection admit(Series series, Reading reading, long now) {
-
         if (windowed && series.previous != null && series.previous.interval.holds(reading.time())) {
             series.makeCurrent(series.previous);
         }
@@ -59,10 +61,7 @@ final class Admission {
             interval = intervalOf(series, reading);
             window = series.windows.get(interval);
             if (window == null ? wouldChangeForgottenRow(series, interval, reading) : window.forgotten) {
-                return new Rejection(
-                        Reason.TOO_LATE,
-                        "the reading of " + Times.iso(reading.time()) + " would change a row that is no longer kept; "
-                                + "window.corrections says how long rows are");
+                return tooLate(reading);
             }
         }
         Rejection tooLarge = windowed ? null : checkRowOfItsOwn(series, reading);
@@ -89,6 +88,13 @@ final class Admission {
                                 : 4 * reading.fields().weight());
         add(series, window, reading, now);
         return null;
+    }
+
+    static Rejection tooLate(Reading reading) {
+        return new Rejection(
+                Reason.TOO_LATE,
+                "the reading of " + Times.iso(reading.time()) + " would change a row that is no longer kept; "
+                        + "window.corrections says how long rows are");
     }
 
     Interval intervalOf(Series series, Reading reading) {
@@ -139,14 +145,27 @@ final class Admission {
 
     private void replace(Window window, Reading reading) {
         Reading earlier = window.record;
-        boolean keepFirst = recipe.duplicates() == InputSettings.Duplicates.DROP
-                && earlier != null
-                && !earlier.isWithdrawal()
-                && !reading.isWithdrawal();
-        if (earlier == null || reading.moment().isAfter(earlier.moment()) != keepFirst) {
+        if (earlier != null && recipe.duplicates() == InputSettings.Duplicates.DROP) {
+            keepFirst(window, earlier, reading.withoutMessage());
+        } else if (earlier == null || reading.moment().isAfter(earlier.moment())) {
             window.record = reading.withoutMessage();
-            workspace.budget().spend(reading.fields().weight());
         }
+        workspace.budget().spend(reading.fields().weight());
+    }
+
+    /** The first record after the last tombstone counts. Its repeats are kept, since a tombstone may yet come between. */
+    private static void keepFirst(Window window, Reading earlier, Reading reading) {
+        List<Reading> all = new ArrayList<>(window.rivals);
+        all.addAll(List.of(earlier, reading));
+        all.sort(Comparator.comparing(Reading::moment));
+        for (int at = all.size() - 1; at > 0; at--) {
+            if (all.get(at).isWithdrawal()) {
+                all.subList(0, at).clear();
+                break;
+            }
+        }
+        window.record = all.remove(all.size() > 1 && all.get(0).isWithdrawal() ? 1 : 0);
+        window.rivals = all;
     }
 
     private @Nullable Rejection checkRowOfItsOwn(Series series, Reading reading) {
@@ -170,29 +189,35 @@ final class Admission {
                 return true;
             }
         }
-        Window next = recipe.carries() ? series.windows.above(interval, false) : null;
-        if (next == null || next.forgotten) {
-            return next != null && reaches(reading, next);
+        Interval stretch = recipe.carries() ? series.forgotten.atOrAfter(interval.end()) : null;
+        if (stretch == null) {
+            return false;
         }
-        // Kept windows lie between. They take up a counter's step, but hand on the merged fields that they lack.
-        Interval stretch = series.forgotten.atOrAfter(interval.end());
-        Window edge = stretch == null ? null : series.windows.above(Interval.at(stretch.start()), true);
-        return edge != null && edge.forgotten && changesMerged(reading, edge);
+        // Kept windows in between take up a counter's step, but hand on the merged fields that they lack.
+        Window next = series.windows.above(interval, false);
+        boolean keptBetween = next != null && !next.forgotten && next.interval.start() <= stretch.start();
+        if (!keptBetween && reaches(reading, stretch.start())) {
+            return true;
+        }
+        Window edge = series.windows.above(Interval.at(stretch.start()), true);
+        if (edge == null || edge.interval.start() > stretch.start()) {
+            // A backfill has split the stretch, and what its first row showed is not known.
+            return recipe.merger() != null && reading.time() + recipe.hold() > stretch.start();
+        }
+        return edge.forgotten && changesMerged(reading, edge);
     }
 
-    private boolean reaches(Reading reading, Window later) {
+    /** Whether a counter's step or a held value goes on from the reading to that time. */
+    private boolean reaches(Reading reading, long time) {
         Fields fields = reading.fields();
-        boolean stillHeld = !recipe.spans() && reading.time() + recipe.hold() > later.interval.start();
+        boolean stillHeld = !recipe.spans() && reading.time() + recipe.hold() > time;
         if (recipe.readsCounter(fields)
                 || (stillHeld && !recipe.aggregates().heldValues(fields).isEmpty())) {
             return true;
         }
-        if (stillHeld
+        return stillHeld
                 && recipe.afterMerge().inputs().stream()
-                        .anyMatch(input -> !input.in(fields).isNull())) {
-            return true;
-        }
-        return changesMerged(reading, later);
+                        .anyMatch(input -> !input.in(fields).isNull());
     }
 
     private boolean changesMerged(Reading reading, Window later) {

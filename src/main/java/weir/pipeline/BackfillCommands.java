@@ -9,15 +9,32 @@ import weir.message.Reading;
 import weir.value.Interval;
 
 /**
- * What a backfill tells each partition, in this order: begin, the parts of its results, end. Nothing is installed before
- * the end, so one that stops halfway has changed nothing.
+ * What a backfill and the partitions tell each other. The command begins on every partition, sends the parts of its
+ * results, and proposes them to the coordinator in one message. The partitions then run a two-phase commit among
+ * themselves, so wherever the command stops, either all of them install or none does.
  */
 public record BackfillCommands(long id) {
+    /** The partition that is asked first, and that decides. */
+    public static final int COORDINATOR = 0;
+
+    /** How often a command says that it is alive. */
+    public static final long ALIVE_EVERY_MILLIS = 2000;
+
     /** Stored by position: add only at the end. */
     enum Kind {
         BEGIN,
         PART,
-        END
+        /** From the coordinator: all are prepared, so install. */
+        END,
+        /** From the command to the coordinator: all parts are sent. */
+        PROPOSE,
+        /** From the coordinator to the others. */
+        PREPARE,
+        /** Their answer: from now on the guard refuses there, and no other backfill can begin. */
+        PREPARED,
+        /** From a command that will not propose, or from a partition that cannot prepare. */
+        CANCEL,
+        ALIVE
     }
 
     /** An input partition. */
@@ -65,6 +82,28 @@ public record BackfillCommands(long id) {
                 .bytes(part.series().bytes())
                 .count(part.number())
                 .bytes(part.bytes());
+    }
+
+    public Encoder propose(Encoder out, int partitions, Ending ending) {
+        ending.write(start(out, Kind.PROPOSE).count(partitions));
+        return out;
+    }
+
+    Encoder prepare(Encoder out, int partitions, Ending ending) {
+        ending.write(start(out, Kind.PREPARE).count(partitions));
+        return out;
+    }
+
+    Encoder prepared(Encoder out) {
+        return start(out, Kind.PREPARED);
+    }
+
+    public Encoder cancel(Encoder out) {
+        return start(out, Kind.CANCEL);
+    }
+
+    public Encoder alive(Encoder out) {
+        return start(out, Kind.ALIVE);
     }
 
     public Encoder end(Encoder out, Ending ending) {

@@ -16,7 +16,9 @@ public record BackfillReport(long id, Stage stage, long series) {
         DONE,
         /** The service computes other figures than the backfill's config does. */
         OTHER_CONFIG,
-        /** A later backfill took its place, or it was silent for too long. */
+        /** Another backfill is running; this one may ask again. */
+        BUSY,
+        /** It was cancelled or silent for too long, and has changed nothing. */
         DROPPED
     }
 

@@ -12,6 +12,7 @@ import weir.message.Reading;
 import weir.message.Rejection;
 import weir.message.TimeSettings;
 import weir.value.Interval;
+import weir.value.SeriesKey;
 import weir.value.Times;
 
 /**
@@ -104,10 +105,9 @@ public final class Engine {
         Series series = cache.find(arrived.key());
         if (series == null) {
             series = cache.create(arrived.key());
-            forgetter.watch(series, now);
         }
         cache.willChange(series);
-        series.lastSeen = clocks.ageAt(now);
+        forgetter.heard(series, now);
         series.records++;
         scatter.read();
         Reading reading = arrived;
@@ -124,8 +124,10 @@ public final class Engine {
     }
 
     private @Nullable Rejection window(Series series, Reading reading, byte @Nullable [] parsedFor, long now) {
-        installation.observe(reading);
         Rejection rejection = admission.admit(series, reading, now);
+        if (installation.holdsBack(series, reading, rejection)) {
+            return null;
+        }
         Window window = series.current;
         if (parsedFor != null && rejection == null && window != null) {
             window.tally.figures().missAllBut(parsedFor);
@@ -210,7 +212,7 @@ public final class Engine {
         while (left > 0) {
             List<Timers.Timer> due = clocks.sends.takeDue(clocks.horizon());
             boolean sending = !due.isEmpty();
-            due = sending ? due : clocks.forgets.takeDue(clocks.age());
+            due = sending || installation.isRunning() ? due : clocks.forgets.takeDue(clocks.age());
             if (due.isEmpty()) {
                 return takeTurns(now, left) ? Left.TURNS : Left.NOTHING;
             }
@@ -311,6 +313,11 @@ public final class Engine {
         return installation.takeReport();
     }
 
+    /** What a backfill has to send. The driver empties it after each {@link #obey} and {@link #tick}. */
+    public BackfillOutbox backfillOutbox() {
+        return installation.outbox();
+    }
+
     /** After {@link #finish}, each series with all that it has. */
     void forEachSeries(Consumer<Series> action) {
         cache.forEach(action);
@@ -318,6 +325,17 @@ public final class Engine {
 
     boolean isReplacing(Interval range) {
         return installation.isReplacing(range);
+    }
+
+    long lastBackfill() {
+        return installation.lastAgreed();
+    }
+
+    /** After {@link #finish}: that series, to be read. */
+    @Nullable
+    Series series(SeriesKey key) {
+        cache.keepToBudget();
+        return cache.find(key);
     }
 
     public void flush() {

@@ -30,9 +30,15 @@ final class Exporter {
         recipe = pipeline.recipe();
     }
 
-    void export(Interval range) {
+    /**
+     * @param dependentsUntil the end of the later windows that depend on the range
+     * @param evenWithoutRows whether having no row in the range means that the service's are to go
+     */
+    void export(Interval asked, long dependentsUntil, boolean evenWithoutRows) {
+        Interval range = new Interval(asked.start(), Math.max(asked.end(), dependentsUntil));
         Window firstWindow = firstFrom(range.start());
-        if (firstWindow == null || firstWindow.interval.start() >= range.end()) {
+        boolean hasRows = firstWindow != null && firstWindow.interval.start() < asked.end();
+        if (!hasRows && !(evenWithoutRows && range.end() > asked.end())) {
             return;
         }
         long newest = Objects.requireNonNull(series.windows.below(Interval.at(Times.NEVER), true))
@@ -40,7 +46,8 @@ final class Exporter {
                 .start();
         for (long start = range.start(), end; start < range.end(); start = end) {
             end = endOfSlice(start, range.end());
-            Slice slice = new Slice(new Interval(start, end), start == range.start(), end == range.end(), newest);
+            Slice slice = new Slice(
+                    new Interval(start, end), start == range.start(), end == range.end(), newest, range.end(), hasRows);
             slice.write(next(Slice.Kind.HEADER));
             // A cycle reaches into the windows on either side, which the service may no longer have.
             int context = recipe.cycles() == null ? 0 : 1;

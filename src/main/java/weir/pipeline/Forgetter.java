@@ -4,8 +4,13 @@ import org.jspecify.annotations.Nullable;
 import weir.value.Interval;
 import weir.value.Times;
 
-/** Lets go of windows once {@code corrections} has run out, and of keys once {@code forget} has. */
+/** Lets go of windows once {@code corrections} has run out, and of keys once {@code forget} and all their windows have. */
 final class Forgetter {
+    private static final Interval LAST = Interval.at(Times.NEVER);
+
+    /** Bounds the work for one timer. */
+    private static final int MOST_WINDOWS = 1000;
+
     private final Workspace workspace;
     private final Clocks clocks;
     private final SeriesCache cache;
@@ -20,9 +25,12 @@ final class Forgetter {
         forget = workspace.pipeline().settings().forget().longest();
     }
 
-    void watch(Series series, long now) {
-        if (workspace.isLive()) {
-            clocks.forgets.add(clocks.ageAt(now) + forget, series.key, null);
+    /** A record of the series has come, so {@code forget} starts again. */
+    void heard(Series series, long now) {
+        series.lastSeen = clocks.ageAt(now);
+        if (!series.watched && workspace.isLive()) {
+            series.watched = true;
+            clocks.forgets.add(series.lastSeen + forget, series.key, null);
         }
     }
 
@@ -40,9 +48,14 @@ final class Forgetter {
 
     void wake(Series series, @Nullable Interval interval, long now) {
         if (interval == null) {
-            wakeSeries(series);
-            return;
+            wakeSeries(series, now);
+        } else {
+            wakeWindow(series, interval, now);
+            dropIfDone(series);
         }
+    }
+
+    private void wakeWindow(Series series, Interval interval, long now) {
         series.dropCurrent();
         series.trim();
         Window window = series.windows.get(interval);
@@ -58,15 +71,61 @@ final class Forgetter {
         }
     }
 
-    private void wakeSeries(Series series) {
+    private void wakeSeries(Series series, long now) {
         long silentAt = series.lastSeen + forget;
         // A timer for the horizon means that something may be unsent.
         if (silentAt > clocks.age() || series.wakeAt != Times.NEVER) {
             clocks.forgets.add(Math.max(silentAt, clocks.age() + Scheduler.QUIET), series.key, null);
+        } else if (!passAll(series, now)) {
+            clocks.forgets.add(clocks.age() + 1, series.key, null);
         } else {
-            clocks.forgot(series);
-            cache.delete(series);
+            series.watched = false;
+            Window last = series.windows.below(LAST, true);
+            if (!dropIfDone(series) && last != null) {
+                series.inheritNothingAt(last.interval.end(), workspace);
+            }
         }
+    }
+
+    /** Starts the corrections of the windows that a silent key never moved past. Returns whether it got to all. */
+    private boolean passAll(Series series, long now) {
+        series.dropCurrent();
+        for (int left = MOST_WINDOWS; left > 0 && !series.pending.isEmpty(); left--) {
+            series.trim();
+            long from = series.pending.hull().start();
+            Window window = series.windows.above(Interval.at(from), true);
+            long start = window == null ? Times.NEVER : window.interval.start();
+            // Records that are rows of their own may share a start.
+            for (; window != null && window.interval.start() == start; window = series.after(window)) {
+                if (!window.passed) {
+                    window.passed = true;
+                    startCorrections(series, window, now);
+                    series.windows.put(window);
+                }
+            }
+            series.pending.cutBefore(window == null ? Times.NEVER : window.interval.start());
+        }
+        return series.pending.isEmpty();
+    }
+
+    /** Drops a silent series that has no window left which can be corrected. Returns whether it did. */
+    boolean dropIfDone(Series series) {
+        if (series.watched) {
+            return false;
+        }
+        Window window = series.windows.below(LAST, true);
+        while (window != null && window.forgotten) {
+            window = series.before(window);
+        }
+        if (window != null) {
+            return false;
+        }
+        while ((window = series.windows.above(Interval.at(-Times.NEVER), true)) != null) {
+            delete(series, window);
+        }
+        clocks.forgot(series);
+        cache.drop(series);
+        return true;
     }
 
     private void forget(Series series, Window window, long now) {
@@ -75,7 +134,7 @@ final class Forgetter {
                 && workspace.recipe().hasCounters()) {
             // Waiting readings may still have something to say about it.
             series.timeline.settle(Times.NEVER, scheduler.windowsOf(series, now));
-            wake(series, window.interval, now);
+            wakeWindow(series, window.interval, now);
             return;
         }
         Interval closedGap = series.forgotten.add(window.interval);
@@ -132,7 +191,10 @@ final class Forgetter {
         return window != null && window.forgotten && stretch.holds(window.interval.start());
     }
 
-    private static void delete(Series series, Window window) {
+    private void delete(Series series, Window window) {
+        if (window.sent != 0) {
+            series.history(workspace).rows.add(window.interval, window.groups);
+        }
         series.windows.remove(window.interval);
         if (series.timeline != null) {
             series.timeline.delete(window.interval);

@@ -1,53 +1,73 @@
 package weir.pipeline;
 
-import java.io.ByteArrayOutputStream;
-import java.util.Arrays;
-import java.util.List;
+import java.util.Comparator;
 import java.util.Objects;
-import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.codec.Store;
 import weir.message.Reading;
+import weir.message.Rejection;
+import weir.pipeline.BackfillCommands.Ending;
+import weir.pipeline.BackfillReport.Stage;
 import weir.value.Interval;
 import weir.value.SeriesKey;
 import weir.value.Times;
 
 /**
  * One partition's side of a backfill. From its beginning, the readings that arrive for its range are noted. Its results
- * are stored as they come. After its end, once all that it read has been read here too, each series' windows are
- * replaced and the noted readings that it did not read are added again: so each counts once, however the two interleave.
+ * are stored as they come. Once all partitions have agreed, and all that it read has been read here too, each series'
+ * windows are replaced and the noted readings that it did not read are added again: so each counts once, however the two
+ * interleave. {@link BackfillCommands} has the protocol.
  */
 final class Installation {
-    private static final long PATIENCE = 7 * Times.DAY;
+    /** A command that is silent for this long gives way to another. */
+    private static final long SILENT = 10 * Times.SECOND;
+
+    /** After this long it is given up anyway. */
+    private static final long ABANDONED = 2 * Times.MINUTE;
 
     /** For the clocks of other instances, by which their progress is told. */
     private static final long CLOCK_MARGIN = Times.SECOND;
 
-    private static final int PAGE = 200;
+    private static final int CLEANED_PER_TICK = 1000;
 
     private final Workspace workspace;
     private final Store store;
     private final SeriesCache cache;
     private final Installer installer;
     private final Forgetter forgetter;
+    private final BackfillOutbox outbox = new BackfillOutbox();
 
     /** 0 while there is no backfill. */
     private long id;
 
     private Interval noted = new Interval(0, 0);
     private long notes;
+
+    /** The age at the command's last sign of life. */
     private long heardAt;
-    private BackfillCommands.@Nullable Ending ending;
 
-    /** The last series that is done, and the next part of the one after it. */
-    private @Nullable SeriesKey done;
+    /** Null until this partition is prepared. From then on it neither gives up nor gives way. */
+    private @Nullable Ending ending;
 
-    private int nextPart;
-    private long installed;
-    private boolean leftovers;
-    private byte[] cleanedUntil = Keys.FIRST_OF_BACKFILLS;
+    /** On the coordinator: how many partitions there are, and how many of them are prepared. */
+    private int partitions;
+
+    private int prepared;
+
+    /** The wall time at which it heard that all are prepared. */
+    private long agreedAt = Times.NEVER;
+
+    private long lastAgreed;
+    private InstallCursor cursor = new InstallCursor();
+
+    /** Where what earlier backfills left is still to be deleted; null if nothing is. */
+    private byte @Nullable [] leftovers;
+
     private boolean changed;
     private @Nullable BackfillReport report;
 
@@ -66,71 +86,155 @@ final class Installation {
     void obey(Decoder in, long now) {
         BackfillCommands.Kind kind = BackfillCommands.Kind.values()[in.below(BackfillCommands.Kind.values().length)];
         long sender = in.fixed();
+        changed = true;
         if (kind == BackfillCommands.Kind.BEGIN) {
             begin(sender, in.fixed(), new Interval(in.signed(), in.signed()), now);
-        } else if (sender != id) {
-            report = new BackfillReport(sender, BackfillReport.Stage.DROPPED, 0);
-        } else if (kind == BackfillCommands.Kind.PART) {
-            store.put(partKey(new SeriesKey(in.bytes()), in.below(Integer.MAX_VALUE)), in.bytes());
+        } else if (sender == id) {
+            heardAt = workspace.clocks().ageAt(now);
+            follow(kind, in, now);
         } else {
-            ending = BackfillCommands.Ending.read(in);
-            heardAt = now;
-            changed = true;
+            turnAway(kind, sender, in);
         }
     }
 
-    /** It takes the place of any before it, which leaves each series either as it was or whole. */
+    private void follow(BackfillCommands.Kind kind, Decoder in, long now) {
+        BackfillCommands commands = new BackfillCommands(id);
+        switch (kind) {
+            case PART -> staging().putPart(new SeriesKey(in.bytes()), in.below(Integer.MAX_VALUE), in.bytes());
+            case PROPOSE -> {
+                partitions = in.below(Integer.MAX_VALUE);
+                Ending proposed = prepare(Ending.read(in));
+                tell(1, partitions, out -> commands.prepare(out, partitions, proposed));
+                countPrepared(now);
+            }
+            case PREPARE -> {
+                in.count();
+                prepare(Ending.read(in));
+                outbox.tell(BackfillCommands.COORDINATOR, commands::prepared);
+            }
+            case PREPARED -> countPrepared(now);
+            case END -> startInstalling(Ending.read(in), now);
+            case CANCEL -> giveUp();
+            case BEGIN, ALIVE -> {}
+        }
+    }
+
+    /** For a backfill that this partition has given up: no other may install it then. */
+    private void turnAway(BackfillCommands.Kind kind, long sender, Decoder in) {
+        if (kind == BackfillCommands.Kind.PROPOSE || kind == BackfillCommands.Kind.PREPARE) {
+            tell(0, in.below(Integer.MAX_VALUE), new BackfillCommands(sender)::cancel);
+        }
+        if (kind != BackfillCommands.Kind.ALIVE && kind != BackfillCommands.Kind.CANCEL) {
+            report = new BackfillReport(sender, Stage.DROPPED, 0);
+        }
+    }
+
     private void begin(long sender, long fingerprint, Interval range, long now) {
         Pipeline pipeline = workspace.pipeline();
+        long age = workspace.clocks().ageAt(now);
         if (fingerprint != pipeline.fingerprint()) {
-            report = new BackfillReport(sender, BackfillReport.Stage.OTHER_CONFIG, 0);
-            return;
+            report = new BackfillReport(sender, Stage.OTHER_CONFIG, 0);
+        } else if (id != 0 && id != sender && (ending != null || age - heardAt < SILENT)) {
+            report = new BackfillReport(sender, Stage.BUSY, 0);
+        } else if (id != sender) {
+            close();
+            id = sender;
+            Interval widened = pipeline.widenForAll(range, 0);
+            noted = new Interval(pipeline.carries() ? -Times.NEVER : widened.start(), widened.end());
+            heardAt = age;
+            report = new BackfillReport(id, Stage.BEGUN, 0);
         }
-        close();
-        id = sender;
-        Interval widened = pipeline.widenForAll(range, 0);
-        noted = new Interval(pipeline.carries() ? -Times.NEVER : widened.start(), widened.end());
-        heardAt = now;
-        report = new BackfillReport(id, BackfillReport.Stage.BEGUN, 0);
+    }
+
+    /** The last point at which a partition could still refuse, as {@link #turnAway} does. */
+    private Ending prepare(Ending proposed) {
+        ending = proposed;
+        return proposed;
+    }
+
+    private void countPrepared(long now) {
+        if (++prepared == partitions) {
+            Ending agreed = Objects.requireNonNull(ending);
+            BackfillCommands commands = new BackfillCommands(id);
+            tell(1, partitions, out -> commands.end(out, agreed));
+            startInstalling(agreed, now);
+        }
+    }
+
+    private void tell(int from, int to, UnaryOperator<Encoder> command) {
+        IntStream.range(from, to).forEach(partition -> outbox.tell(partition, command));
+    }
+
+    /** All partitions are prepared, so each is certain to install it. */
+    private void startInstalling(Ending agreed, long now) {
+        // One that was stored before format 3 had no such round, and other partitions may have finished it unnamed.
+        lastAgreed = ending == null ? lastAgreed : id;
+        ending = agreed;
+        agreedAt = now;
+        staging().markEndOfNotes();
+    }
+
+    private void giveUp() {
+        if (agreedAt == Times.NEVER) {
+            report = new BackfillReport(id, Stage.DROPPED, 0);
+            close();
+        }
     }
 
     private void close() {
-        leftovers |= id != 0;
-        cleanedUntil = Keys.FIRST_OF_BACKFILLS;
+        leftovers = id != 0 || leftovers != null ? Keys.FIRST_OF_BACKFILLS : null;
         id = 0;
         ending = null;
-        done = null;
-        nextPart = 0;
-        installed = 0;
+        prepared = 0;
+        agreedAt = Times.NEVER;
+        cursor = new InstallCursor();
         changed = true;
     }
 
-    void observe(Reading reading) {
-        if (id != 0
-                && noted.holds(reading.time())
-                && (done == null || reading.key().compareTo(done) > 0)) {
-            Encoder note = Encoder.versioned();
-            reading.write(note);
-            store.put(noteKey(reading.key(), reading.time()).sortable(notes++).toBytes(), note.toBytes());
+    /**
+     * Notes a reading that the backfill may have to add again. Returns whether it came too late and now waits for the
+     * backfill, which counts it or reports it.
+     */
+    boolean holdsBack(Series series, Reading reading, @Nullable Rejection rejection) {
+        if (id == 0 || (cursor.done != null && series.key.compareTo(cursor.done) <= 0)) {
+            return false;
+        }
+        // Forgotten rows after the range may be replaced too, and with them all windows in between.
+        boolean bears = noted.holds(reading.time())
+                || (workspace.recipe().carries() && series.forgotten.atOrAfter(reading.time()) != null);
+        boolean late = rejection != null && rejection.reason() == Rejection.Reason.TOO_LATE;
+        if (bears && (rejection == null || late)) {
+            staging().note(reading, late, notes++);
             changed = true;
         }
+        return bears && late;
     }
 
-    /** Whether some series may have their new rows for the range by now, and others not yet. */
+    /** Nothing may be forgotten meanwhile, since that decides which readings are noted and which rows are replaced. */
+    boolean isRunning() {
+        return id != 0;
+    }
+
+    /** Whether some series, here or in another partition, may have their new rows for the range and others not yet. */
     boolean isReplacing(Interval range) {
-        return ending != null && noted.start() < range.end() && range.start() < noted.end();
+        return ending != null
+                && (workspace.recipe().carries() || (noted.start() < range.end() && range.start() < noted.end()));
+    }
+
+    long lastAgreed() {
+        return lastAgreed;
     }
 
     /** Does about that much at most, and returns how much it did. */
     int work(long now, int most) {
-        if (leftovers) {
-            cleanUp();
+        if (leftovers != null) {
+            cleanUp(leftovers);
         }
-        BackfillCommands.Ending known = ending;
-        if (id != 0 && known == null && now - heardAt > PATIENCE) {
-            close();
+        Ending known = ending;
+        if (id != 0 && known == null && workspace.clocks().age() - heardAt > ABANDONED) {
+            giveUp();
         }
-        if (known == null || workspace.clocks().horizon() < heardAt + CLOCK_MARGIN) {
+        if (known == null || workspace.clocks().horizon() < agreedAt + CLOCK_MARGIN) {
             return 0;
         }
         changed = true;
@@ -138,106 +242,75 @@ final class Installation {
         cache.flush();
         int spent = 0;
         while (spent < most) {
-            SeriesKey next = nextSeries(known);
+            SeriesKey next = cursor.series != null ? cursor.series : nextSeries(known);
             if (next == null) {
-                report = new BackfillReport(id, BackfillReport.Stage.DONE, installed);
-                if (known.allSeries()) {
-                    workspace.sink().sentAnew(workspace.pipeline().widenForAll(known.range(), 0));
-                }
-                close();
+                finish(known);
                 return spent;
             }
-            spent += 10 + installSlice(next, known, now);
+            spent += 10 + step(next, known, now);
             cache.keepToBudget();
         }
-        report = new BackfillReport(id, BackfillReport.Stage.INSTALLING, installed);
+        report = new BackfillReport(id, Stage.INSTALLING, cursor.installed);
         return spent;
     }
 
-    private @Nullable SeriesKey nextSeries(BackfillCommands.Ending known) {
-        byte[] prefix = Keys.ofBackfill(id, 'p').toBytes();
-        byte[] from = done == null ? prefix : partKey(done, Integer.MAX_VALUE);
-        List<Store.Entry> part = store.first(from, Keys.ofBackfill(id, 'q').toBytes(), 1);
-        byte[] key = part.isEmpty() ? null : part.get(0).key();
-        SeriesKey sent =
-                key == null ? null : new SeriesKey(Arrays.copyOfRange(key, prefix.length, key.length - Long.BYTES));
-        SeriesKey stored = known.allSeries() && nextPart == 0 ? cache.storedAfter(done) : null;
-        return sent == null || (stored != null && stored.compareTo(sent) < 0) ? stored : sent;
+    private @Nullable SeriesKey nextSeries(Ending known) {
+        SeriesKey sent = staging().seriesAfter(cursor.done);
+        if (!known.allSeries() || cursor.part > 0) {
+            return sent;
+        }
+        return Stream.of(sent, cache.storedAfter(cursor.done), cache.droppedAfter(cursor.done))
+                .filter(Objects::nonNull)
+                .min(Comparator.naturalOrder())
+                .orElse(null);
     }
 
-    private int installSlice(SeriesKey key, BackfillCommands.Ending known, long now) {
+    private int step(SeriesKey key, Ending known, long now) {
         Series series = cache.find(key);
-        if (series == null) {
-            series = cache.create(key);
-            series.lastSeen = workspace.clocks().ageAt(now);
-            forgetter.watch(series, now);
-        }
+        series = series != null ? series : cache.create(key);
         cache.willChange(series);
-        Decoder first = nextPiece(key);
-        Installer.Done step = installer.install(
-                series,
-                first,
-                () -> Objects.requireNonNull(nextPiece(key)),
-                known,
-                (range, action) -> replay(key, range, known, action),
-                now);
+        cursor.series = key;
+        Installer.Done done = installer.step(series, cursor, staging(), known, outbox, now);
         series.rest();
-        if (step.last()) {
-            done = key;
-            nextPart = 0;
-            installed += first == null ? 0 : 1;
+        if (done.series()) {
+            finishSeries(series, now);
         }
-        return step.windows();
+        return done.work();
     }
 
-    private @Nullable Decoder nextPiece(SeriesKey series) {
-        ByteArrayOutputStream piece = new ByteArrayOutputStream();
-        for (byte[] part; (part = store.get(partKey(series, nextPart))) != null; ) {
-            store.delete(partKey(series, nextPart++));
-            Decoder in = Decoder.versioned(part);
-            boolean last = in.flag();
-            piece.writeBytes(in.bytes());
-            if (last) {
-                return in.nested(piece.toByteArray());
-            }
+    /** All of the series' slices are installed, and their rows sent. */
+    private void finishSeries(Series series, long now) {
+        cursor.finishSeries();
+        if (!series.watched && !forgetter.dropIfDone(series)) {
+            forgetter.heard(series, now);
         }
-        return null;
     }
 
-    private void replay(SeriesKey series, Interval range, BackfillCommands.Ending known, Consumer<Reading> action) {
-        store.forEach(
-                noteKey(series, range.start()).toBytes(),
-                noteKey(series, range.end()).toBytes(),
-                note -> {
-                    Reading reading = Reading.read(Decoder.versioned(note.value()));
-                    if (known.leavesToService(reading)) {
-                        action.accept(reading);
-                    }
-                });
+    /** Every series of this partition is done. */
+    private void finish(Ending known) {
+        report = new BackfillReport(id, Stage.DONE, cursor.installed);
+        if (known.allSeries()) {
+            workspace.sink().sentAnew(workspace.pipeline().widenForAll(known.range(), 0));
+        }
+        close();
     }
 
-    /** Deletes a page of what earlier backfills left. */
-    private void cleanUp() {
-        List<Store.Entry> page = store.first(cleanedUntil, Keys.AFTER_BACKFILLS, PAGE);
-        leftovers = !page.isEmpty();
+    /** A reading that waited for a backfill and is still there has not counted. */
+    private void cleanUp(byte[] from) {
         changed = true;
-        byte[] current = Keys.ofBackfill(id, 'a').toBytes();
-        for (Store.Entry entry : page) {
-            if (Arrays.equals(entry.key(), 0, current.length - 1, current, 0, current.length - 1)) {
-                cleanedUntil = Keys.ofBackfill(id, 'z').toBytes();
-                return;
+        leftovers = staging().deleteOthers(from, CLEANED_PER_TICK, note -> {
+            if (note.late()) {
+                outbox.refuse(note.reading(), Admission.tooLate(note.reading()));
             }
-            store.delete(entry.key());
-            cleanedUntil = entry.key();
-        }
+        });
     }
 
-    private byte[] partKey(SeriesKey series, int number) {
-        return Keys.ofBackfill(id, 'p').raw(series.bytes()).sortable(number).toBytes();
+    private Staging staging() {
+        return new Staging(store, id);
     }
 
-    private Encoder noteKey(SeriesKey series, long time) {
-        return Keys.ofBackfill(id, 'j').raw(series.bytes()).sortable(time);
+    BackfillOutbox outbox() {
+        return outbox;
     }
 
     @Nullable
@@ -248,42 +321,51 @@ final class Installation {
     }
 
     void flush() {
-        if (changed && id == 0 && !leftovers) {
+        if (changed && id == 0 && leftovers == null && lastAgreed == 0) {
             store.delete(Keys.BACKFILL);
         } else if (changed) {
-            Encoder out = Encoder.versioned()
-                    .fixed(id)
-                    .signed(noted.start())
-                    .signed(noted.end())
-                    .count(notes)
-                    .signed(heardAt);
-            out.count(nextPart)
-                    .count(installed)
-                    .flag(leftovers)
-                    .flag(done != null)
-                    .flag(ending != null);
-            if (done != null) {
-                out.bytes(done.bytes());
-            }
-            if (ending != null) {
-                ending.write(out);
-            }
-            store.put(Keys.BACKFILL, out.toBytes());
+            store.put(Keys.BACKFILL, toBytes());
         }
         changed = false;
+    }
+
+    private byte[] toBytes() {
+        Encoder out = Encoder.extended(128).fixed(id);
+        out.signed(noted.start()).signed(noted.end()).count(notes).signed(agreedAt);
+        out.count(cursor.part).count(cursor.installed);
+        out.flag(leftovers != null).flag(cursor.done != null).flag(ending != null);
+        if (cursor.done != null) {
+            out.bytes(cursor.done.bytes());
+        }
+        if (ending != null) {
+            ending.write(out);
+        }
+        out.count(heardAt).count(partitions).count(prepared).fixed(lastAgreed);
+        cursor.writePlaceInSeries(out);
+        return out.toBytes();
     }
 
     private void read(Decoder in) {
         id = in.fixed();
         noted = new Interval(in.signed(), in.signed());
         notes = in.count();
-        heardAt = in.signed();
-        nextPart = in.below(Integer.MAX_VALUE);
-        installed = in.count();
-        leftovers = in.flag();
+        agreedAt = in.signed();
+        cursor.part = in.below(Integer.MAX_VALUE);
+        cursor.installed = in.count();
+        leftovers = in.flag() ? Keys.FIRST_OF_BACKFILLS : null;
         boolean anyDone = in.flag();
         boolean ended = in.flag();
-        done = anyDone ? new SeriesKey(in.bytes()) : null;
-        ending = ended ? BackfillCommands.Ending.read(in) : null;
+        cursor.done = anyDone ? new SeriesKey(in.bytes()) : null;
+        ending = ended ? Ending.read(in) : null;
+        if (in.isExtended()) {
+            heardAt = in.count();
+            partitions = in.below(Integer.MAX_VALUE);
+            prepared = in.below(Integer.MAX_VALUE);
+            lastAgreed = in.fixed();
+            cursor.readPlaceInSeries(in);
+        } else {
+            heardAt = workspace.clocks().age();
+            agreedAt = ended ? agreedAt : Times.NEVER;
+        }
     }
 }

@@ -1,40 +1,25 @@
 package weir.pipeline;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
-import weir.fold.Baselines;
-import weir.fold.Recipe;
-import weir.fold.Tally;
-import weir.fold.Timeline;
 import weir.message.Reading;
+import weir.pipeline.BackfillCommands.Ending;
 import weir.value.Interval;
 import weir.value.Times;
 
-/** Replaces one {@link Slice} of a live series with what a backfill computed, and sends its rows. */
+/**
+ * Installs a backfill in one series, a bounded step at a time: it replaces the windows of each {@link Slice}, sends
+ * their rows, and withdraws the forgotten rows that got no new one.
+ */
 final class Installer {
-    /**
-     * Which forgotten windows had a row is no longer known, so those without a new one are all withdrawn, unless they
-     * are more than this beyond the new ones: then the key is sparse, and nearly all never had a row.
-     */
-    private static final int BLIND_WITHDRAWALS = 1000;
+    private static final int WINDOWS_IN_STEP = 1000;
+    private static final int READINGS_IN_STEP = 100_000;
+    private static final int NOTES_IN_STEP = 10_000;
 
-    private static final int BLIND_WITHDRAWALS_FOR_FILES = 50_000;
-
-    /** @param last whether the series is done */
-    record Done(boolean last, int windows) {}
-
-    /** The readings of a range that came while the backfill ran, and that it did not read. */
-    interface Notes {
-        void forEach(Interval range, Consumer<Reading> action);
-    }
+    /** @param series whether the series is done */
+    record Done(boolean series, int work) {}
 
     private final Workspace workspace;
-    private final Recipe recipe;
     private final Scheduler scheduler;
     private final Admission admission;
     private final Sweeper sweeper;
@@ -45,210 +30,122 @@ final class Installer {
         this.scheduler = scheduler;
         this.admission = admission;
         this.sweeper = sweeper;
-        recipe = workspace.recipe();
         publisher = new Publisher(workspace);
     }
 
-    /** @param piece the slice's first; null if the source has nothing for the series, which then has no rows */
-    Done install(
-            Series series,
-            @Nullable Decoder piece,
-            Supplier<Decoder> more,
-            BackfillCommands.Ending ending,
-            Notes notes,
-            long now) {
-        Slice slice = piece != null && Slice.Kind.read(piece) == Slice.Kind.HEADER
-                ? Slice.read(piece)
-                : new Slice(workspace.pipeline().widen(series.key, ending.range()), true, true, -Times.NEVER);
-        Step step = new Step(series, slice, now);
-        step.clear();
-        if (piece != null) {
-            step.take(piece, more);
+    Done step(Series series, InstallCursor cursor, Staging staging, Ending ending, BackfillOutbox outbox, long now) {
+        series.revisionBound = Math.max(series.revisionBound, workspace.clocks().revisionBound());
+        Interval asked = workspace.pipeline().widen(series.key, ending.range());
+        int work = cursor.replaced ? 0 : replace(series, asked, cursor, staging, ending, outbox, now);
+        work += sweeper.sendQuiet(series, now);
+        if (!cursor.replaced || series.wakeAt == Scheduler.HAS_TURN) {
+            return new Done(false, work);
         }
-        notes.forEach(slice.range(), step::addAgain);
-        if (slice.first() && recipe.carries()) {
-            notes.forEach(
-                    new Interval(-Times.NEVER, slice.range().start()),
-                    reading -> admission.rejoin(series, reading.time(), now));
+        History history = series.history;
+        if (history == null || !history.rows.hasPage(cursor.page)) {
+            return new Done(true, work);
         }
-        step.withdrawForgotten(ending.files() ? BLIND_WITHDRAWALS_FOR_FILES : step.windows + BLIND_WITHDRAWALS);
-        step.join();
-        return new Done(slice.last(), step.windows + sweeper.sendQuiet(series, now));
+        int taken = withdraw(series, history.rows, new Interval(asked.start(), cursor.replacedUntil), cursor);
+        return new Done(taken == 0 && !history.rows.hasPage(cursor.page), work + taken);
     }
 
-    private final class Step {
-        private final Series series;
-        private final Slice slice;
-        private final Interval range;
-        private final long now;
-        private final long revision;
-        private int windows;
-
-        Step(Series series, Slice slice, long now) {
-            this.series = series;
-            this.slice = slice;
-            this.now = now;
-            range = slice.range();
-            revision = Math.max(series.revisionBound, workspace.clocks().revisionBound());
+    private int replace(
+            Series series,
+            Interval asked,
+            InstallCursor cursor,
+            Staging staging,
+            Ending ending,
+            BackfillOutbox outbox,
+            long now) {
+        Staging.Pieces pieces = staging.pieces(series.key, cursor.part);
+        Decoder piece = pieces.next();
+        // A series that the source lacks has no rows.
+        Slice slice = piece != null && Slice.Kind.read(piece) == Slice.Kind.HEADER
+                ? Slice.read(piece)
+                : new Slice(asked, true, true, -Times.NEVER, asked.end(), false);
+        long from = Math.max(slice.range().start(), cursor.replacedUntil);
+        boolean first = slice.first() && from == slice.range().start();
+        if (first && !slice.hasRows() && !hadRows(series, asked)) {
+            cursor.replaced = true;
+            return 0;
         }
-
-        /** Empties the windows that there are, so that those which get nothing back are withdrawn. */
-        void clear() {
-            series.dropCurrent();
-            sweeper.settleTimeline(series, Times.NEVER, now);
-            shieldWhatFollows();
-            series.dropBaselines(range.start(), range.end());
-            Window window = series.windows.above(Interval.at(range.start()), true);
-            for (; window != null && window.interval.start() < range.end(); window = series.after(window)) {
-                replace(new Window(window.interval, new Tally(recipe)), window);
-                series.trim();
-            }
-            if (series.timeline != null) {
-                series.timeline.delete(range);
-            }
+        long end = endOfReplacing(series, asked.end(), slice.dependentsUntil());
+        long until = endOfStep(
+                series, staging, new Interval(from, Math.min(end, slice.range().end())));
+        boolean last = until >= end || (slice.last() && until == slice.range().end());
+        Replacement replacement = new Replacement(
+                workspace, scheduler, admission, series, new Interval(from, until), first, last, slice, now);
+        sweeper.settleTimeline(series, Times.NEVER, now);
+        replacement.clear(ending.files());
+        if (piece != null) {
+            replacement.take(piece, () -> Objects.requireNonNull(pieces.next()));
         }
+        replacement.addNotes(staging, ending, outbox);
+        replacement.join(ending.files());
+        cursor.replacedUntil = until;
+        cursor.part = last || until == slice.range().end() ? pieces.consume() : cursor.part;
+        cursor.replaced = last;
+        return replacement.work();
+    }
 
-        /** A counter that is decoded anew would seem to jump where its old readings take over. */
-        private void shieldWhatFollows() {
-            boolean decodesCounters =
-                    recipe.hasCounters() && workspace.pipeline().settings().sensors() != null;
-            Window last = series.windows.below(Interval.at(range.end()), false);
-            Window next = series.windows.above(Interval.at(range.end()), true);
-            if (decodesCounters
-                    && slice.last()
-                    && series.timeline != null
-                    && next != null
-                    && last != null
-                    && last.carried != null
-                    && series.baselineOf(next.interval.start(), last) == null) {
-                Carried carried = last.carried.endingAt(
-                        last.interval.end() == range.end() ? last.carried.cycleEnd() : range.end());
-                series.setBaseline(range.end(), carried, series.timeline.stateAt(range.end()));
-            }
+    private static boolean hadRows(Series series, Interval range) {
+        Window window = series.windows.above(Interval.at(range.start()), true);
+        Interval forgotten = series.forgotten.atOrAfter(range.start());
+        return (window != null && window.interval.start() < range.end())
+                || (forgotten != null && forgotten.start() < range.end());
+    }
+
+    /**
+     * Kept windows after the range follow it by themselves, so those that depend on it are replaced only up to the last
+     * forgotten one. Rows from files stay, since the topic may lack their readings.
+     */
+    private static long endOfReplacing(Series series, long asked, long dependentsUntil) {
+        Interval imported = series.history == null ? null : series.history.imported.atOrAfter(asked);
+        long latest = imported == null ? dependentsUntil : Math.min(dependentsUntil, imported.start());
+        long end = asked;
+        for (Interval stretch : series.forgotten.stretches()) {
+            end = stretch.start() < latest ? Math.max(end, Math.min(stretch.end(), latest)) : end;
         }
+        return end == asked ? end : series.rhythm.grid().windowOf(end - 1).end();
+    }
 
-        void take(Decoder first, Supplier<Decoder> more) {
-            Timeline timeline =
-                    recipe.needsTimeline() && workspace.pipeline().settings().window() != null
-                            ? series.timeline(workspace)
-                            : null;
-            boolean takesSegments = false;
-            for (Decoder in = first; ; in = in.hasMore() ? in : more.get()) {
-                switch (Slice.Kind.read(in)) {
-                    case BASELINE -> baseline(in);
-                    case WINDOW ->
-                        takesSegments = window(Window.read(new Interval(in.signed(), in.signed()), recipe, in));
-                    case SEGMENT -> {
-                        byte[] segment = in.bytes();
-                        if (takesSegments) {
-                            Objects.requireNonNull(timeline).install(segment);
-                        }
-                    }
-                    case HEADER, END -> {
-                        return;
-                    }
-                }
-            }
+    /** A slice is of a bounded size, but what the service has in its place is not. A step takes at least one window. */
+    private long endOfStep(Series series, Staging staging, Interval range) {
+        long end = range.end();
+        Reading note = staging.noteAfter(NOTES_IN_STEP, series.key, range);
+        if (note != null) {
+            end = workspace
+                    .pipeline()
+                    .widen(series.key, new Interval(note.time(), note.time() + 1))
+                    .end();
         }
-
-        /** Where the source has nothing earlier, the service's own windows will do, if it still has the one before. */
-        private void baseline(Decoder in) {
-            long time = in.signed();
-            Carried carried = in.flag() ? Carried.read(in) : null;
-            Baselines.State state = carried == null ? Baselines.State.START : Baselines.State.read(in);
-            if (time < range.start() && series.windows.get(series.rhythm.grid().windowOf(time)) != null) {
-                return;
+        long readings = 0;
+        Window window = series.windows.above(Interval.at(range.start()), true);
+        for (int count = 0; window != null && window.interval.start() < end; count++) {
+            if ((count >= WINDOWS_IN_STEP || readings >= READINGS_IN_STEP) && window.interval.start() > range.start()) {
+                return window.interval.start();
             }
-            Window before = series.windows.below(Interval.at(time), false);
-            if (carried == null
-                    && series.forgotten.holds(time - 1)
-                    && (before == null || before.interval.end() < time)) {
-                carried = Carried.NOTHING.endingAt(time);
-            }
-            series.setBaseline(time, carried, state);
-        }
-
-        /** Returns whether it was taken. One beside the range only stands in for a window that the service lacks. */
-        private boolean window(Window computed) {
+            readings += series.timeline == null ? 0 : window.readings;
             series.trim();
-            Window live = series.windows.get(computed.interval);
-            if (range.holds(computed.interval.start())) {
-                replace(computed, live);
-                windows++;
-                return true;
-            }
-            if (live == null) {
-                computed.takeSendingFrom(unknown(computed.interval));
-                computed.forgotten = series.forgotten.holds(computed.interval.start());
-                series.windows.put(computed);
-                Scheduler.markPending(series, computed);
-            }
-            return live == null;
+            window = series.after(window);
         }
+        return end;
+    }
 
-        private void replace(Window window, @Nullable Window live) {
-
-            if (live != null && live.unsent) {
-                workspace.clocks().open.closed(live);
+    private int withdraw(Series series, ForgottenRows rows, Interval replaced, InstallCursor cursor) {
+        int taken = rows.take(cursor.page, replaced, series.rhythm.grid(), WINDOWS_IN_STEP, (row, groups) -> {
+            series.trim();
+            Window successor = series.windows.get(row);
+            if (publisher.withdrawForgotten(series, row, groups, successor)
+                    && successor != null
+                    && successor.sent != 0) {
+                // A roll-up for which both rows are in one group has just lost the new one.
+                successor.sent = Publisher.ANOTHER_ROW;
+                series.windows.put(successor);
+                scheduler.changedWhileQuiet(series, successor, 0);
             }
-            window.takeSendingFrom(live != null ? live : unknown(window.interval));
-            window.sent = window.sent == 0 ? 0 : Publisher.ANOTHER_ROW;
-            window.passed |= window.interval.end() + series.rhythm.delay() <= Math.max(series.newest, slice.newest());
-            scheduler.changedWhileQuiet(series, window, 0);
-        }
-
-        /** Every window of the range is whole now, so even one that was forgotten and is empty takes it. */
-        void addAgain(Reading reading) {
-            Interval interval = admission.intervalOf(series, reading);
-            if (series.windows.get(interval) == null) {
-                replace(new Window(interval, new Tally(recipe)), null);
-            }
-            admission.admit(series, reading, now);
-        }
-
-        /** How far the sending of a window may have got that the service does not have. */
-        private Window unknown(Interval interval) {
-            Window window = new Window(interval, new Tally(recipe));
-            window.nextRevision = revision;
-            window.published = series.forgotten.holds(interval.start());
-            window.sent = window.published ? Publisher.ANOTHER_ROW : 0;
-            return window;
-        }
-
-        void withdrawForgotten(int most) {
-            if (workspace.pipeline().settings().window() == null) {
-                return;
-            }
-            List<Interval> gone = new ArrayList<>();
-            for (Interval stretch : series.forgotten.stretches()) {
-                long time = Math.max(stretch.start(), range.start());
-                while (time < Math.min(stretch.end(), range.end()) && gone.size() <= most) {
-                    Interval interval = series.rhythm.grid().windowOf(time);
-                    if (series.windows.get(interval) == null) {
-                        gone.add(interval);
-                    }
-                    series.trim();
-                    time = interval.end();
-                }
-            }
-            if (gone.size() <= most) {
-                gone.forEach(interval -> publisher.publish(series, unknown(interval), null));
-                windows += gone.size();
-            }
-        }
-
-        /** Lets the change run on across the slice's edges, as far as no baseline stops it. */
-        void join() {
-            if (series.timeline != null && !slice.first()) {
-                series.timeline.reviewFrom(range.start());
-            }
-            if (series.timeline != null && slice.last()) {
-                series.timeline.reviewFrom(range.end());
-            }
-            Window before = series.windows.below(Interval.at(range.start()), false);
-            if (!slice.first() && before != null && recipe.cycles() != null) {
-                scheduler.changedWhileQuiet(series, before, 0);
-            }
-        }
+        });
+        cursor.page += taken < WINDOWS_IN_STEP ? 1 : 0;
+        return taken;
     }
 }

@@ -1,6 +1,7 @@
 package weir.pipeline;
 
 import java.util.Arrays;
+import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.value.SeriesKey;
 
@@ -33,6 +34,39 @@ final class Keys {
 
     static SeriesKey seriesOfHead(byte[] key) {
         return new SeriesKey(Arrays.copyOfRange(key, 1, key.length));
+    }
+
+    /** Starts the keys of what outlasts a series. */
+    private static Encoder lasting(char letter) {
+        return new Encoder().count('S').count(letter);
+    }
+
+    static byte[] droppedSummary() {
+        return lasting('a').toBytes();
+    }
+
+    static byte[] droppedAt(long serial) {
+        return lasting('n').sortable(serial).toBytes();
+    }
+
+    static long serialOfDropped(byte[] key) {
+        return new Decoder(Arrays.copyOfRange(key, 2, key.length)).sortable();
+    }
+
+    static byte[] forgottenRows(SeriesKey series, long page) {
+        return lasting('r').raw(series.bytes()).sortable(page).toBytes();
+    }
+
+    static byte[] dropped(SeriesKey series) {
+        return lasting('s').raw(series.bytes()).toBytes();
+    }
+
+    static byte[] afterDropped() {
+        return lasting('t').toBytes();
+    }
+
+    static SeriesKey seriesOfDropped(byte[] key) {
+        return new SeriesKey(Arrays.copyOfRange(key, 2, key.length));
     }
 
     /** Starts the keys of all that the series stores apart from its head. A small letter follows. */

@@ -4,6 +4,7 @@ import org.jspecify.annotations.Nullable;
 import weir.codec.Digest;
 import weir.row.Row;
 import weir.value.Fields;
+import weir.value.Interval;
 import weir.value.Path;
 
 /** Sends a window's row if it differs from the last, with the next revision, and withdraws one that no longer stands. */
@@ -43,6 +44,24 @@ final class Publisher {
         window.sent = digest;
         window.groups = groups;
         return true;
+    }
+
+    /**
+     * Withdraws a forgotten row wherever the window that a backfill has put in its place, if any, has not replaced it.
+     *
+     * @param groups of the forgotten row
+     * @return whether roll-ups were told
+     */
+    boolean withdrawForgotten(Series series, Interval interval, Fields groups, @Nullable Window successor) {
+        Row gone = new Row(series.key, pipeline.keyOf(series.key, 0), interval, null, series.revisionBound, groups);
+        if (successor == null || !successor.published) {
+            sink.publish(gone, null);
+        }
+        boolean standsInRollUps = successor == null || successor.sent == 0 || !successor.groups.equals(groups);
+        if (standsInRollUps) {
+            sink.row(gone, true);
+        }
+        return standsInRollUps;
     }
 
     /** For roll-ups alone, and for a window that has been sent. */

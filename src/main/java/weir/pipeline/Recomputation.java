@@ -27,8 +27,11 @@ public final class Recomputation {
 
     private final Pipeline pipeline;
     private final Interval wanted;
-    private final Interval needed;
     private final Engine engine;
+    private final Store scratch;
+    private Interval needed;
+    private @Nullable Dependents dependents;
+    private boolean allSeries;
     private Interval range;
     private long earliest = Times.NEVER;
     private long inRange;
@@ -41,6 +44,7 @@ public final class Recomputation {
         }
         this.pipeline = pipeline;
         this.range = range;
+        this.scratch = scratch;
         wanted = pipeline.widenForAll(range, 0);
         Interval context = pipeline.widenForAll(range, 2);
         needed = new Interval(
@@ -61,12 +65,31 @@ public final class Recomputation {
         engine = new Engine(pipeline, scratch, sink, Pace.AT_END);
     }
 
+    /**
+     * The source has the readings after the range too, so later rows that depend on the range can be worked out again.
+     * Must come before the first reading.
+     */
+    public void includeDependents() {
+        if (pipeline.carries() && pipeline.settings().window() != null) {
+            needed = new Interval(needed.start(), Times.NEVER);
+            dependents = new Dependents(pipeline, range, new PrefixedStore(scratch, (byte) 0));
+        }
+    }
+
+    /** The source had all there is, so a series that it lacks in the range has no rows there. */
+    public void includeAllSeries() {
+        allSeries = true;
+    }
+
     /** Moves what the engine refuses to the message's rejections. */
     public void accept(Parsed parsed, long now) {
         for (Reading reading : parsed.takeReadings()) {
             earliest = Math.min(earliest, reading.time());
             inRange += wanted.holds(reading.time()) ? 1 : 0;
             Rejection rejection = needed.holds(reading.time()) ? engine.accept(reading, now) : null;
+            if (dependents != null) {
+                dependents.accept(reading, now);
+            }
             if (rejection == null) {
                 parsed.add(reading);
             } else {
@@ -82,6 +105,9 @@ public final class Recomputation {
                     + " in " + source);
         }
         engine.finish();
+        if (dependents != null) {
+            dependents.finish();
+        }
     }
 
     /** A topic says nothing about the time before its first reading. */
@@ -94,6 +120,10 @@ public final class Recomputation {
     }
 
     public void export(Consumer<Part> parts) {
-        engine.forEachSeries(series -> new Exporter(pipeline, series, parts).export(pipeline.widen(series.key, range)));
+        engine.forEachSeries(series -> new Exporter(pipeline, series, parts)
+                .export(
+                        pipeline.widen(series.key, range),
+                        dependents == null ? -Times.NEVER : dependents.endFor(series),
+                        allSeries));
     }
 }

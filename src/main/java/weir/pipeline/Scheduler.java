@@ -30,6 +30,7 @@ final class Scheduler {
 
     Window open(Series series, Interval interval) {
         Window window = new Window(interval, new Tally(workspace.recipe()));
+        window.nextRevision = series.firstRevision(interval);
         series.windows.put(window);
         return window;
     }

@@ -47,6 +47,13 @@ final class Series {
     /** The age at its last record. */
     long lastSeen;
 
+    /** Whether a timer will tell when {@code forget} runs out. If not, it is dropped with its last window. */
+    boolean watched;
+
+    /** Null until a window is deleted or backfilled. */
+    @Nullable
+    History history;
+
     @Nullable
     Timeline timeline;
 
@@ -102,6 +109,18 @@ final class Series {
         return timeline;
     }
 
+    History history(Workspace workspace) {
+        if (history == null) {
+            history = new History(workspace.store(), key);
+        }
+        return history;
+    }
+
+    /** The revision with which a new window starts. */
+    long firstRevision(Interval window) {
+        return history != null && history.reopened.holds(window.start()) ? revisionBound : 0;
+    }
+
     @Nullable
     Window before(Window window) {
         return windows.below(window.interval, false);
@@ -118,6 +137,16 @@ final class Series {
         baselines.compute(time, (same, old) -> carried);
         if (timeline != null) {
             timeline.baselines().set(time, carried == null ? null : state);
+        }
+    }
+
+    /** Windows from that time on start as those of a new key do. */
+    void inheritNothingAt(long time, Workspace workspace) {
+        if (workspace.recipe().carries() && workspace.pipeline().settings().window() != null) {
+            if (workspace.recipe().needsTimeline()) {
+                timeline(workspace);
+            }
+            setBaseline(time, Carried.NOTHING.endingAt(time), Baselines.State.START);
         }
     }
 
@@ -159,6 +188,7 @@ final class Series {
 
     long weight() {
         long own = latest == null && footprint == null ? 0 : (long) headBytes * Budget.HEAP_PER_STORED_BYTE;
+        own += history == null ? 0 : 200 + history.rows.weight();
         return 500 + 2L * key.bytes().length + own + windows.weight() + (timeline == null ? 0 : timeline.weight());
     }
 
@@ -182,6 +212,10 @@ final class Series {
         }
         if (latest != null) {
             latest.write(out);
+        }
+        out.flag(watched).flag(history != null);
+        if (history != null) {
+            history.write(out);
         }
         headBytes = out.size();
         return out.toBytes();
@@ -218,6 +252,14 @@ final class Series {
         }
         series.repeatedHour = hasRepeatedHour ? RepeatedHour.read(in) : null;
         series.latest = hasLatest ? MergedValues.read(in) : null;
+        series.watched = !in.isExtended() || in.flag();
+        if (in.isExtended() && in.flag()) {
+            series.history(workspace).read(in);
+        } else if (!in.isExtended() && workspace.pipeline().settings().window() != null) {
+            series.forgotten
+                    .stretches()
+                    .forEach(stretch -> series.history(workspace).rows.addEveryWindow(stretch));
+        }
         return series;
     }
 }

@@ -31,7 +31,10 @@ final class SeriesCache {
     /** Null if the store had series before, which only it knows of. */
     private final @Nullable Departed departed;
 
+    private final DroppedSeries dropped;
+
     SeriesCache(Workspace workspace, Scatter scatter) {
+        dropped = new DroppedSeries(workspace);
         this.scatter = scatter;
         this.workspace = workspace;
         departed = storedAfter(null) == null ? new Departed(workspace.budget()) : null;
@@ -90,7 +93,9 @@ final class SeriesCache {
     }
 
     Series create(SeriesKey key) {
-        return admit(new Series(key, workspace));
+        Series series = new Series(key, workspace);
+        dropped.restore(series);
+        return admit(series);
     }
 
     private Series admit(Series series) {
@@ -110,7 +115,9 @@ final class SeriesCache {
         }
     }
 
-    void delete(Series series) {
+    /** For a series whose windows are all forgotten and deleted. */
+    void drop(Series series) {
+        dropped.add(series);
         active.remove(series.key);
         shortcuts[placeOf(series.key)] = null;
         series.changed = false;
@@ -146,6 +153,12 @@ final class SeriesCache {
         byte[] from = last == null ? Keys.FIRST_HEAD : Store.justAfter(Keys.head(last));
         List<Store.Entry> next = workspace.store().first(from, Keys.AFTER_HEADS, 1);
         return next.isEmpty() ? null : Keys.seriesOfHead(next.get(0).key());
+    }
+
+    /** The same among the series that were dropped. */
+    @Nullable
+    SeriesKey droppedAfter(@Nullable SeriesKey last) {
+        return dropped.after(last);
     }
 
     void flush() {

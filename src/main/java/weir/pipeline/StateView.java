@@ -76,6 +76,11 @@ public final class StateView {
         return new Engine(pipeline, new Scratch(store), NOWHERE, Pace.AT_END).isReplacing(range);
     }
 
+    /** Names the last backfill that all partitions agreed to install; 0 if there was none. */
+    public long lastBackfill() {
+        return new Engine(pipeline, new Scratch(store), NOWHERE, Pace.AT_END).lastBackfill();
+    }
+
     /** Whether a row that starts in the range waits to be sent, or may change once an earlier one is. */
     public boolean hasUnsent(SeriesKey key, byte[] head, Interval range) {
         return findsUnsent(key, head, range, window -> true);

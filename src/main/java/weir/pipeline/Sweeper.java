@@ -31,6 +31,7 @@ final class Sweeper {
     private final Settler settler;
     private final Publisher publisher;
     private final Forgetter forgetter;
+    private final boolean windowed;
     private final int turn;
     private int spare = FOR_ALL_READINGS;
 
@@ -41,6 +42,7 @@ final class Sweeper {
         recipe = workspace.recipe();
         settler = new Settler(workspace);
         publisher = new Publisher(workspace);
+        windowed = workspace.pipeline().settings().window() != null;
         turn = workspace.isLive() ? TURN : Integer.MAX_VALUE;
     }
 
@@ -221,7 +223,7 @@ final class Sweeper {
     }
 
     /** The next window in those stretches. Windows fetched before must be fetched again. */
-    private static @Nullable Window next(Series series, Ranges stretches, @Nullable Window after) {
+    private @Nullable Window next(Series series, Ranges stretches, @Nullable Window after) {
         series.trim();
         Interval from = after == null ? Interval.at(-Times.NEVER) : after.interval;
         for (Interval stretch = stretches.atOrAfter(from.start());
@@ -229,7 +231,7 @@ final class Sweeper {
                 stretch = stretches.atOrAfter(from.start())) {
             if (stretch.start() > from.start()) {
                 from = Interval.at(stretch.start());
-            } else if (after != null && from == after.interval && stretch.end() == from.end() && after.record == null) {
+            } else if (after != null && from == after.interval && stretch.end() == from.end() && windowed) {
                 // The stretch ends with this window, so the store need not be asked for more of it.
                 from = Interval.at(stretch.end());
                 continue;

@@ -1,5 +1,7 @@
 package weir.pipeline;
 
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
@@ -21,6 +23,9 @@ final class Window extends Shelf.Item<Interval> {
     /** Only for a record that is a row of its own. */
     @Nullable
     Reading record;
+
+    /** With {@code duplicates: drop}: the last tombstone before that record, and its repeats. */
+    List<Reading> rivals = List.of();
 
     @Nullable
     Footprint footprint;
@@ -111,6 +116,8 @@ final class Window extends Shelf.Item<Interval> {
         out.flag(record != null);
         if (record != null) {
             record.write(out);
+            out.count(rivals.size());
+            rivals.forEach(rival -> rival.write(out));
         }
         Footprint.write(footprint, out);
         out.flag(carried != null);
@@ -133,6 +140,10 @@ final class Window extends Shelf.Item<Interval> {
     static Window read(Interval interval, Recipe recipe, Decoder in) {
         Window window = new Window(interval, Tally.read(recipe, in));
         window.record = in.flag() ? Reading.read(in) : null;
+        if (window.record != null && in.isExtended()) {
+            window.rivals =
+                    Stream.generate(() -> Reading.read(in)).limit(in.size()).toList();
+        }
         window.footprint = Footprint.read(in);
         if (in.flag()) {
             window.carried = Carried.read(in);

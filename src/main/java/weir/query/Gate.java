@@ -60,6 +60,9 @@ final class Gate {
     }
 
     private static void guard(Partial found, Query.Guard guard) {
+        if (found.backfills.size() > 1) {
+            throw new Unavailable("a backfill began to replace rows while they were read");
+        }
         if (found.scanned > guard.mostRows()) {
             throw refusal(
                     "too_many_rows",

@@ -36,6 +36,9 @@ public final class Partial implements Part<Partial> {
     /** For each condition of the filter, which of its expected values a checked series has. */
     final List<BitSet> met = new ArrayList<>();
 
+    /** Each partition's last backfill before and after its rows were read. With two, old and new rows may be mixed. */
+    final Set<Long> backfills = new TreeSet<>();
+
     long scanned;
     long checked;
     long firstStart = Times.NEVER;
@@ -74,6 +77,7 @@ public final class Partial implements Part<Partial> {
         for (int at = 0; at < met.size(); at++) {
             met.get(at).or(other.met.get(at));
         }
+        backfills.addAll(other.backfills);
         scanned += other.scanned;
         checked += other.checked;
         firstStart = Math.min(firstStart, other.firstStart);
@@ -93,6 +97,8 @@ public final class Partial implements Part<Partial> {
         met.forEach(values -> out.bytes(values.toByteArray()));
         out.count(scanned).count(checked).signed(firstStart).signed(lastEnd);
         out.flag(startCutsRow).signed(cutBefore).signed(missedBefore);
+        out.count(backfills.size());
+        backfills.forEach(out::fixed);
     }
 
     @Override
@@ -113,5 +119,8 @@ public final class Partial implements Part<Partial> {
         startCutsRow = in.flag();
         cutBefore = in.signed();
         missedBefore = in.signed();
+        for (int left = in.size(); left > 0; left--) {
+            backfills.add(in.fixed());
+        }
     }
 }

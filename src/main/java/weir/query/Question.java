@@ -28,10 +28,15 @@ public record Question<P extends Part<P>>(
         query.schema().requireArchive();
         Selector selector = query.selector();
         return new Question<>(selector, query.range(), () -> new Partial(query), shard -> {
-            if (query.guard() != null) {
-                requireAllSent(shard, selector, query.range());
+            if (query.guard() == null) {
+                return Partial.of(query, shard.archive());
             }
-            return Partial.of(query, shard.archive());
+            long backfill = shard.state().lastBackfill();
+            requireAllSent(shard, selector, query.range());
+            Partial found = Partial.of(query, shard.archive());
+            found.backfills.add(backfill);
+            found.backfills.add(shard.state().lastBackfill());
+            return found;
         });
     }
 

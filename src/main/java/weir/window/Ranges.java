@@ -59,6 +59,29 @@ public final class Ranges {
         return closed;
     }
 
+    /** From the first time to the last, of a set that is not empty. */
+    public Interval hull() {
+        return new Interval(
+                stretches.get(0).start(), stretches.get(stretches.size() - 1).end());
+    }
+
+    /** It may split a stretch even at the limit; later additions close gaps again. Returns the parts that it removed. */
+    public List<Interval> remove(Interval range) {
+        List<Interval> removed = new ArrayList<>(0);
+        for (int at = stretches.size() - 1; at >= 0; at--) {
+            Interval stretch = stretches.get(at);
+            Interval common =
+                    new Interval(Math.max(stretch.start(), range.start()), Math.min(stretch.end(), range.end()));
+            if (common.length() > 0) {
+                removed.add(common);
+                stretches.set(at, new Interval(stretch.start(), common.start()));
+                stretches.add(at + 1, new Interval(common.end(), stretch.end()));
+            }
+        }
+        stretches.removeIf(stretch -> stretch.length() == 0);
+        return removed;
+    }
+
     /** Removes all that comes before the time. */
     public void cutBefore(long time) {
         while (!stretches.isEmpty() && stretches.get(0).start() < time) {
@@ -91,7 +114,7 @@ public final class Ranges {
     public static Ranges read(Decoder in) {
         Ranges ranges = new Ranges();
         long last = 0;
-        for (int left = in.below(LIMIT + 1); left > 0; left--) {
+        for (int left = in.size(); left > 0; left--) {
             long start = last + in.signed();
             last = start + in.count();
             ranges.stretches.add(new Interval(start, last));

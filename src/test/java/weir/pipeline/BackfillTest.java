@@ -3,21 +3,21 @@ package weir.pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import weir.codec.Decoder;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import weir.codec.Encoder;
-import weir.config.ServiceSettings;
 import weir.message.Message;
 import weir.pipeline.BackfillReport.Stage;
-import weir.testing.Configs;
 import weir.testing.Fleet;
 import weir.testing.Fleet.Event;
 import weir.testing.Harness;
-import weir.testing.MemoryStore;
 import weir.testing.Messages;
 import weir.testing.Reference;
 import weir.testing.Rows;
@@ -32,53 +32,15 @@ import weir.value.Times;
 
 class BackfillTest {
     private static final Interval EVERYTHING = new Interval(Harness.START - Times.HOUR, Harness.START + 2 * Times.HOUR);
-    private static final String SUMS = """
+    static final String SUMS = """
             input: {key: id, time: ts}
             window: {size: 10s, grace: 0s, corrections: 20s}
             aggregates: {total: sum(v)}
             output: {time_format: epoch_ms}
             """;
+    static final String COUNTER = SUMS.replace("sum(v)", "increase(v)");
 
-    /** Plays the part of {@code weir backfill} towards a harness. */
-    private static final class Run {
-        final Harness service;
-        final Pipeline pipeline;
-        final Recomputation results;
-        final BackfillCommands commands;
-
-        Run(Harness service, String yaml, Interval range, long id) {
-            this.service = service;
-            ServiceSettings settings = Configs.parse(yaml);
-            pipeline = new Pipeline(settings.pipelines().get(0), settings.pipelines());
-            results = new Recomputation(pipeline, range, new MemoryStore(), (row, shaped) -> {});
-            commands = new BackfillCommands(id);
-            tell(commands.begin(new Encoder(), pipeline, range));
-        }
-
-        Run read(List<Message> messages) {
-            messages.forEach(message -> results.accept(pipeline.intake().read(message, service.now()), service.now()));
-            results.finish("the test");
-            results.export(part -> tell(commands.part(new Encoder(), part)));
-            return this;
-        }
-
-        Run read(String lines) {
-            return read(lines.lines().map(line -> Messages.of(0, line)).toList());
-        }
-
-        void end(long readUntil, boolean files) {
-            Message any = Messages.of(0, "");
-            Map<BackfillCommands.Source, Long> ends =
-                    Map.of(new BackfillCommands.Source(any.topic(), any.partition()), readUntil);
-            tell(commands.end(new Encoder(), new BackfillCommands.Ending(ends, results.range(), !files, files)));
-        }
-
-        void tell(Encoder command) {
-            service.engine().obey(new Decoder(command.toBytes()), service.now());
-        }
-    }
-
-    private static List<Message> messages(List<Event> events) {
+    static List<Message> messages(List<Event> events) {
         return events.stream().map(Event::message).toList();
     }
 
@@ -86,7 +48,7 @@ class BackfillTest {
     void eachReadingCountsOnceHoweverTheTwoInterleave() {
         Seeds.repeat(25, random -> {
             Scenario scenario = Scenario.random(random);
-            boolean forgets = !scenario.has(Feature.ROLL_UP) && !scenario.has(Feature.SPANS) && random.nextBoolean();
+            boolean forgets = !scenario.has(Feature.ROLL_UP) && random.nextBoolean();
             String yaml = scenario.yaml(forgets ? "30s" : "1000d");
             List<Event> truth = Fleet.numbered(
                     Fleet.disordered(random, Fleet.events(random, scenario, Fleet.Spacing.USUAL, 2, 60)));
@@ -98,10 +60,11 @@ class BackfillTest {
             messages(truth.subList(0, seen)).forEach(service::send);
             service.pass("60s");
 
-            Run backfill = new Run(service, yaml, EVERYTHING, 1);
+            int refused = service.rejections().size();
+            BackfillRun backfill = new BackfillRun(service, yaml, EVERYTHING, 1);
             int ended = seen + random.nextInt(truth.size() - seen);
             messages(truth.subList(seen, ended)).forEach(service::send);
-            backfill.read(messages(truth.subList(0, read))).end(read, false);
+            backfill.fromTopic().read(messages(truth.subList(0, read))).end(read, false);
             service.restart();
             int installed = forgets ? truth.size() : Math.max(read, ended + random.nextInt(truth.size() - ended));
             messages(truth.subList(ended, installed)).forEach(service::send);
@@ -110,6 +73,8 @@ class BackfillTest {
             messages(truth.subList(installed, truth.size())).forEach(service.restart()::send);
 
             Rows.assertMatch(service.finish().lastRows(), Reference.rows(scenario, truth));
+            assertThat(service.rejections()).hasSize(refused);
+            assertThat(refusals(service)).isEmpty();
             assertThat(service.engine().openWindows()).isZero();
             assertRevisionsOnlyRise(service);
         });
@@ -130,7 +95,10 @@ class BackfillTest {
             Interval range = new Interval(
                     events.get(100).time() * Times.MILLISECOND, events.get(200).time() * Times.MILLISECOND + 1);
 
-            new Run(service, yaml, range, 1).read(messages(events)).end(events.size(), false);
+            new BackfillRun(service, yaml, range, 1)
+                    .fromTopic()
+                    .read(messages(events))
+                    .end(events.size(), false);
 
             assertThat(service.pass("10s").takeSent()).isNotEmpty();
             Rows.assertMatch(service.lastRows(), before);
@@ -138,7 +106,62 @@ class BackfillTest {
         });
     }
 
-    private static void assertRevisionsOnlyRise(Harness service) {
+    /** A counter that is at its time in seconds, read every five. */
+    static String counter(int from, int to) {
+        return IntStream.range(from / 5, to / 5)
+                .mapToObj(n -> "{\"id\":\"A\",\"ts\":%d,\"v\":%<d}\n".formatted(5 * n))
+                .collect(Collectors.joining());
+    }
+
+    /** The times in seconds of the readings that waited for a backfill in vain. */
+    private static List<Long> refusals(Harness service) {
+        List<Long> times = new ArrayList<>();
+        service.engine().backfillOutbox().takeRefusals((reading, why) -> times.add(reading.time() / Times.SECOND));
+        return times;
+    }
+
+    @Test
+    void aReadingThatIsTooLateDuringABackfillCountsOrIsReported() {
+        Harness service =
+                withForgottenWindows().send("{\"id\":\"B\",\"ts\":100,\"v\":1}").pass("60s");
+        BackfillRun backfill = new BackfillRun(service, SUMS, new Interval(0, 10 * Times.SECOND), 1);
+        service.send("{\"id\":\"A\",\"ts\":3,\"v\":100}\n{\"id\":\"B\",\"ts\":4,\"v\":100}")
+                .restart();
+        backfill.read("{\"id\":\"A\",\"ts\":2,\"v\":10}").end(5, true);
+
+        assertThat(totals(service.pass("5s"))).startsWith("A 0 110", "B 0 5");
+        assertThat(service.reasons()).isEmpty();
+        assertThat(refusals(service)).containsExactly(4L);
+    }
+
+    @Test
+    void oneThatIsAbandonedReportsTheReadingsThatWaitedForIt() {
+        Harness service = withForgottenWindows();
+        BackfillRun backfill = new BackfillRun(service, SUMS, new Interval(0, 10 * Times.SECOND), 1);
+        service.send("{\"id\":\"A\",\"ts\":3,\"v\":100}").pass("100s");
+        backfill.tell(backfill.commands.alive(new Encoder()));
+        assertThat(refusals(service.pass("100s"))).isEmpty();
+        assertThat(refusals(service.restart().pass("30s"))).containsExactly(3L);
+        assertThat(service.engine().takeReport()).isEqualTo(new BackfillReport(1, Stage.DROPPED, 0));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"20s", "1h"})
+    void withdrawingALongSeriesTakesManyTicks(String corrections) {
+        String yaml = SUMS.replace("20s", corrections);
+        Harness service = new Harness(yaml, Pace.LIVE).send(counter(0, 100_000)).pass("60s");
+        service.takeSent();
+        new BackfillRun(service, yaml, new Interval(0, Times.DAY * 2), 1)
+                .read("{\"id\":\"A\",\"ts\":2,\"v\":10}")
+                .end(0, true);
+        for (int tick = 0; tick < 40; tick++) {
+            service.restart().skip("1s").engine().tick(service.now(), service.now(), 1000);
+            assertThat(service.takeSent()).hasSizeLessThan(2500);
+        }
+        assertThat(totals(service)).containsExactly("A 0 10");
+    }
+
+    static void assertRevisionsOnlyRise(Harness service) {
         Map<Object, Long> last = new HashMap<>();
         service.sent().stream()
                 .filter(sent -> sent.shaped() != null)
@@ -149,7 +172,7 @@ class BackfillTest {
                 });
     }
 
-    private static Harness withForgottenWindows() {
+    static Harness withForgottenWindows() {
         return new Harness(SUMS, Pace.LIVE).send("""
                 {"id":"A","ts":1,"v":1}
                 {"id":"A","ts":11,"v":2}
@@ -158,7 +181,7 @@ class BackfillTest {
                 """).pass("60s");
     }
 
-    private static List<String> totals(Harness service) {
+    static List<String> totals(Harness service) {
         return service.lastRows().stream()
                 .map(row -> row.get("id").text() + " " + row.get("window_start").text() + " "
                         + row.get("total").text())
@@ -168,7 +191,7 @@ class BackfillTest {
     @Test
     void filesReplaceTheirSeriesAndALateReadingThenCorrectsTheNewRow() {
         Harness service = withForgottenWindows();
-        new Run(service, SUMS, new Interval(0, 20 * Times.SECOND), 1)
+        new BackfillRun(service, SUMS, new Interval(0, 20 * Times.SECOND), 1)
                 .read("{\"id\":\"A\",\"ts\":2,\"v\":10}")
                 .end(4, true);
         service.pass("3s").send("{\"id\":\"A\",\"ts\":3,\"v\":100}").pass("10s");
@@ -181,30 +204,30 @@ class BackfillTest {
     void oneThatStopsHalfwayChangesNothingAndLeavesNothingBehind() {
         Harness service = withForgottenWindows();
         Interval range = new Interval(0, 10 * Times.SECOND);
-        Run stopped = new Run(service, SUMS, range, 1).read("{\"id\":\"A\",\"ts\":2,\"v\":666}");
+        BackfillRun stopped = new BackfillRun(service, SUMS, range, 1).read("{\"id\":\"A\",\"ts\":2,\"v\":666}");
         assertThat(totals(service.pass("10s"))).containsExactly("A 0 1", "B 0 5", "A 10000 2", "A 100000 4");
 
-        new Run(service, SUMS, range, 2)
+        new BackfillRun(service, SUMS, range, 2)
                 .read("{\"id\":\"A\",\"ts\":2,\"v\":10}")
                 .end(4, true);
         stopped.end(4, true);
         assertThat(service.engine().takeReport()).isEqualTo(new BackfillReport(1, Stage.DROPPED, 0));
 
         assertThat(totals(service.pass("10s").flush())).containsExactly("A 0 10", "B 0 5", "A 10000 2", "A 100000 4");
-        assertThat(service.store().first(Keys.BACKFILL, Keys.AFTER_BACKFILLS, 1))
+        assertThat(service.store().first(Keys.FIRST_OF_BACKFILLS, Keys.AFTER_BACKFILLS, 1))
                 .isEmpty();
     }
 
     @Test
     void aServiceWithOtherAggregatesRefuses() {
         Harness service = withForgottenWindows();
-        new Run(service, SUMS.replace("sum(v)", "max(v)"), EVERYTHING, 1);
+        new BackfillRun(service, SUMS.replace("sum(v)", "max(v)"), EVERYTHING, 1);
         assertThat(service.engine().takeReport().stage()).isEqualTo(Stage.OTHER_CONFIG);
     }
 
     @Test
     void aSourceWithNothingInTheRangeIsRefused() {
-        Run backfill = new Run(withForgottenWindows(), SUMS, new Interval(0, 10 * Times.SECOND), 1);
+        BackfillRun backfill = new BackfillRun(withForgottenWindows(), SUMS, new Interval(0, 10 * Times.SECOND), 1);
         assertThatThrownBy(() -> backfill.read("{\"id\":\"A\",\"ts\":50,\"v\":1}"))
                 .isInstanceOf(Mistake.class)
                 .hasMessageContaining("no reading from 1970-01-01T00:00:00Z");
@@ -212,13 +235,12 @@ class BackfillTest {
 
     @Test
     void aSeriesOfManySlicesIsInstalledWhole() {
-        String yaml = SUMS.replace("sum(v)", "increase(v)");
-        Harness service = new Harness(yaml, Pace.LIVE);
+        Harness service = new Harness(COUNTER, Pace.LIVE);
         List<Message> source = IntStream.range(0, 5000)
                 .mapToObj(n -> Messages.of(n, "{\"id\":\"A\",\"ts\":%d,\"v\":%d}".formatted(5 * n, n)))
                 .toList();
 
-        new Run(service, yaml, new Interval(10 * Times.SECOND, Times.DAY), 1)
+        new BackfillRun(service, COUNTER, new Interval(10 * Times.SECOND, Times.DAY), 1)
                 .read(source)
                 .end(0, true);
 

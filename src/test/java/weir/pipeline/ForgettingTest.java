@@ -2,10 +2,17 @@ package weir.pipeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.testing.Harness;
+import weir.testing.Rows;
+import weir.testing.Seeds;
+import weir.value.Times;
 
 /** {@code corrections}, {@code too_late} and {@code forget}. */
 class ForgettingTest {
@@ -161,6 +168,111 @@ class ForgettingTest {
     }
 
     @Test
+    void aKeyThatReturnsAddsToItsRowUntilCorrectionsRunOut() {
+        Live hourly = new Live(
+                "window: {size: 1h, corrections: 5m}\naggregates: {total: sum(v)}\nforget: 15s", "revision total");
+        hourly.read(-7000, 50).pass("1m").read(-6999, 10).pass("4m").harness.restart();
+        assertThat(hourly.news()).containsExactly("-7200 0 50", "-7200 1 60");
+
+        assertThat(hourly.pass("2m").harness.engine().activeSeries()).isZero();
+        hourly.harness.restart();
+        hourly.read(-6998, 1).read(-8000, 2).read(-100, 3).pass("1m");
+
+        assertThat(hourly.reasons()).containsExactly("too_late");
+        assertThat(hourly.news()).containsExactly("-10800 0 2", "-3600 0 3");
+    }
+
+    @Test
+    void laterWindowsStartAfreshWhileTheEarlierOnesAreKept() {
+        Live meter = new Live(
+                "window: {size: 10s, corrections: 1h}\nmerge: {fields: [w]}\naggregates: {used: increase(v)}\nforget: 1m",
+                "used w");
+        meter.read("pump", 0, "w", 7).read(1, 100).read(2, 105).pass("5m");
+        meter.read(300, 900).read(301, 901).pass("1m");
+        assertThat(meter.lastRows()).containsExactly("0 5 7", "300 1 null");
+    }
+
+    @Test
+    void noStepOfAReturnedCounterCrossesItsOldRows() {
+        Live meter = new Live(WINDOW + "aggregates: {used: increase(v)}\nforget: 1m", "used");
+        meter.read(0, 100).read(1, 400).pass("5m").read(300, 500).read(301, 501);
+        assertThat(meter.read(-100, 90).reasons()).containsExactly("too_late");
+        assertThat(meter.pass("1m").lastRows()).containsExactly("0 300", "300 1");
+    }
+
+    /** Devices come and go with new, late and resent readings. Each row counts all that were not refused. */
+    @Test
+    void noReturningKeyReplacesARowWithAPartialOne() {
+        Seeds.repeat(20, random -> {
+            String figures = Seeds.pick(random, "", "merge: {}", "hold: 25s", "cycles: {field: c}");
+            boolean spans = figures.isEmpty() && random.nextBoolean();
+            String yaml = """
+                    pipelines:
+                      - name: first
+                        input: {key: id, time: ts%s}
+                        window: {size: 10s, grace: 1s, corrections: %s}
+                        forget: %s
+                        aggregates: {total: sum(v)}
+                        output: {time_format: epoch_ms}
+                        %s
+                      - name: second
+                        input: {pipeline: first}
+                        window: {size: 1m, corrections: 1d}
+                        forget: 5s
+                        aggregates: {total: sum(total)}
+                        output: {time_format: epoch_ms}
+                    """.formatted(
+                            spans ? ", interval: 1s" : "",
+                            Seeds.pick(random, "5s", "40s", "5m"),
+                            Seeds.pick(random, "2s", "15s", "1m"),
+                            figures);
+            boolean rollsUp = random.nextBoolean();
+            Harness harness =
+                    new Harness(rollsUp ? yaml : yaml.substring(0, yaml.indexOf("  - name: second")), Pace.LIVE);
+            Map<List<Long>, Long> accepted = new HashMap<>();
+            for (int count = 0; count < 150; count++) {
+                harness.pass(Seeds.pick(random, "1s", "1s", "4s", "20s", "90s"));
+                long id = random.nextInt(3);
+                long second = harness.now() / Times.SECOND - random.nextInt(Seeds.pick(random, 1, 30, 300, 3000));
+                int refused = harness.reasons().size();
+                harness.send("{\"id\":%d,\"ts\":%d,\"v\":1}".formatted(id, second));
+                if (harness.reasons().size() == refused) {
+                    accepted.merge(List.of(id, second), 1L, spans ? Math::max : Long::sum);
+                }
+                if (random.nextInt(10) == 0) {
+                    harness.restart();
+                }
+            }
+            long size = rollsUp ? 60 : 10;
+            Map<String, Long> expected = new HashMap<>();
+            accepted.forEach(
+                    (at, total) -> expected.merge(at.get(0) + " " + at.get(1) / size * size * 1000, total, Long::sum));
+            Map<String, Long> totals = new HashMap<>();
+            harness.finish().lastRows().stream()
+                    .filter(row -> !row.get("total").isNull())
+                    .forEach(row -> totals.put(
+                            row.get("id").text() + " " + row.get("window_start").text(),
+                            Long.parseLong(row.get("total").text())));
+            assertThat(totals).as(yaml).isEqualTo(expected);
+            Rows.assertRevisionsRise(harness.sent());
+        });
+    }
+
+    @Test
+    void keysThatNeverReturnTakeBoundedRoomAndTheirRowsStayWhole() {
+        Live churn = new Live(SUMS + "forget: 1s", "total");
+        churn.read("first", -1000, "v", 5).pass("70s");
+        IntStream.range(0, DroppedSeries.LIMIT + 500).forEach(key -> churn.read("k" + key, -500, "v", 1));
+        churn.pass("70s").harness.restart();
+        assertThat(churn.harness.store().keys()).hasSize(2 * DroppedSeries.LIMIT + 2);
+
+        churn.news();
+        churn.read("first", -1000, "v", 1).read("new", 100, "v", 2).pass("10s");
+        assertThat(churn.reasons()).containsExactly("too_late");
+        assertThat(churn.news()).containsExactly("100 2");
+    }
+
+    @Test
     void aKeyIsNotDroppedWhileItHasAnUnsentWindow() {
         Live hourly = new Live("window: {size: 1h, corrections: 1m}\naggregates: {total: sum(v)}\nforget: 1m", "total");
         assertThat(hourly.read(0, 3).pass("62m").news()).containsExactly("0 3");
@@ -176,7 +288,7 @@ class ForgettingTest {
                 "input: {key: id, time: ts, interval: 2s}\n" + SUMS,
                 "merge: {}"
             })
-    void theStoreLevelsOffAndEndsEmpty(String settings) {
+    void theStoreLevelsOffAndEndsWithAFewBytes(String settings) {
         Live steady = new Live(settings + "\nforget: 10m", "");
         long early = 0;
         for (int second = 0; second <= 3000; second += 2) {
@@ -184,8 +296,9 @@ class ForgettingTest {
             early = second == 600 ? steady.harness.store().bytes() : early;
         }
         assertThat(steady.harness.store().bytes()).isLessThan(early * 5 / 4);
-        steady.pass("11m").harness.flush();
-        assertThat(steady.harness.store().keys()).containsExactly(Keys.ENGINE, Keys.CONFIGS);
+        steady.pass("12m").harness.flush();
+        assertThat(steady.harness.store().keys()).allMatch(key -> key[0] == 'E' || key[0] == 'S' || key[0] == 'c');
+        assertThat(steady.harness.store().bytes()).isLessThan(400);
         assertThat(steady.harness.engine().activeSeries()).isZero();
     }
 

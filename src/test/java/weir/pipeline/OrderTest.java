@@ -12,12 +12,15 @@ import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import weir.config.ServiceSettings;
+import weir.message.Message;
 import weir.testing.Configs;
 import weir.testing.Fleet;
 import weir.testing.Fleet.Event;
 import weir.testing.Fleet.Spacing;
 import weir.testing.Harness;
+import weir.testing.Messages;
 import weir.testing.Reference;
 import weir.testing.Rows;
 import weir.testing.Scenario;
@@ -94,6 +97,28 @@ class OrderTest {
                 }
             }
         }
+    }
+
+    /** Of one span's records and tombstones, the first record after the last tombstone counts. */
+    @ParameterizedTest
+    @ValueSource(strings = {"", "window: {size: 1m}\naggregates: {v: sum(v)}"})
+    void aTombstoneBetweenARecordAndItsRepeatLetsTheRepeatCount(String window) {
+        Seeds.repeat(40, random -> {
+            List<Message> messages = new ArrayList<>();
+            String expected = null;
+            for (int offset = 0; offset < 6; offset++) {
+                boolean tombstone = random.nextInt(3) == 0;
+                String json = "{\"id\":1,\"ts\":5" + (tombstone ? "}" : ",\"v\":" + offset + "}");
+                messages.add(tombstone ? Messages.tombstone(offset, json) : Messages.of(offset, json));
+                expected = tombstone ? null : expected == null ? "" + offset : expected;
+            }
+            Collections.shuffle(messages, random);
+            Harness harness =
+                    new Harness("input: {key: id, time: ts, interval: 1s, duplicates: drop}\n" + window, Pace.LIVE);
+            messages.forEach(message -> harness.pass("20s").restart().send(message));
+            assertThat(Rows.table(harness.finish().lastRows(), "v"))
+                    .isEqualTo(expected == null ? List.of() : List.of(expected));
+        });
     }
 
     /** Each message comes when its time has, or up to 40 s later. Some come again long after their window went. */

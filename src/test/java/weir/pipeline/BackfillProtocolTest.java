@@ -1,0 +1,109 @@
+package weir.pipeline;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import weir.config.ServiceSettings;
+import weir.kafka.HeapCluster;
+import weir.testing.Configs;
+import weir.testing.Harness;
+import weir.testing.MemoryStore;
+import weir.testing.Messages;
+import weir.testing.Seeds;
+import weir.value.Interval;
+import weir.value.Times;
+
+/** Backfills that overlap, stall, are refused or die at any step, on partitions that read at different speeds. */
+class BackfillProtocolTest {
+    private static final int DEVICES = 8;
+    private static final Interval RANGE = new Interval(0, Times.MINUTE);
+    private static final ServiceSettings CONFIG = Configs.parse("""
+            pipelines:
+              - name: sums
+                input: {topic: in, key: id, time: ts}
+                window: {size: 1m, grace: 0s}
+                aggregates: {total: sum(v)}
+            """);
+    private static final Pipeline PIPELINE = new Pipeline(CONFIG.pipelines().get(0), CONFIG.pipelines());
+
+    @Test
+    void allPartitionsInstallOneOrNoneDoesAndTheGuardSeesEachMixture() {
+        Seeds.repeat(60, random -> {
+            HeapCluster cluster = new HeapCluster(CONFIG, Harness.START, Map.of(), Map.of());
+            lines(0).forEach(line -> cluster.append("in/0", null, line.getBytes(StandardCharsets.UTF_8)));
+            cluster.pass(20 * Times.SECOND);
+            List<Deque<Runnable>> commands = List.of(steps(cluster, 1, random), steps(cluster, 2, random));
+            for (int turn = 0; turn < 150; turn++) {
+                Runnable step =
+                        commands.get(turn < 40 && random.nextInt(8) > 0 ? 0 : 1).poll();
+                if (step != null) {
+                    step.run();
+                }
+                cluster.read(".*/" + random.nextInt(HeapCluster.PARTITIONS), random.nextInt(8));
+                cluster.tick(random.nextInt(1500) * Times.MILLISECOND);
+                cluster.commit();
+                if (totals(cluster).size() > 1) {
+                    assertThat(IntStream.range(0, HeapCluster.PARTITIONS)).anyMatch(at -> guards(cluster, at));
+                }
+            }
+            cluster.pass(Times.MINUTE);
+            cluster.commit();
+            assertThat(totals(cluster)).hasSize(1);
+            assertThat(IntStream.range(0, HeapCluster.PARTITIONS)).noneMatch(at -> guards(cluster, at));
+            assertThat(state(cluster, 0).lastBackfill())
+                    .isEqualTo(state(cluster, 1).lastBackfill())
+                    .hasToString(totals(cluster).iterator().next());
+        });
+    }
+
+    private static List<String> lines(long value) {
+        return IntStream.range(0, DEVICES)
+                .mapToObj(device -> "{\"id\":\"d%d\",\"ts\":1,\"v\":%d}".formatted(device, value))
+                .toList();
+    }
+
+    /** What the command of a backfill does that sets every total to its id. It waits for no answer. */
+    private static Deque<Runnable> steps(HeapCluster cluster, long id, Random random) {
+        BackfillCommands commands = new BackfillCommands(id);
+        Recomputation results = new Recomputation(PIPELINE, RANGE, new MemoryStore(), (row, shaped) -> {});
+        lines(id).forEach(line -> results.accept(PIPELINE.intake().read(Messages.of(0, line), cluster.now()), 0));
+        results.finish("the test");
+        Deque<Runnable> steps = new ArrayDeque<>();
+        IntStream.range(0, HeapCluster.PARTITIONS)
+                .forEach(at -> steps.add(() -> cluster.command(at, out -> commands.begin(out, PIPELINE, RANGE))));
+        results.export(part -> {
+            steps.add(() -> cluster.command(HeapCluster.partitionOf(part.series()), out -> commands.part(out, part)));
+            IntStream.range(0, Seeds.pick(random, 0, 0, 0, 0, 0, 0, 15)).forEach(pause -> steps.add(() -> {}));
+        });
+        BackfillCommands.Ending ending = new BackfillCommands.Ending(Map.of(), RANGE, false, true);
+        switch (random.nextInt(5)) {
+            case 0 -> steps.add(() -> cluster.command(random.nextInt(HeapCluster.PARTITIONS), commands::cancel));
+            case 1 -> steps.removeLast();
+            default ->
+                steps.add(() -> cluster.command(
+                        BackfillCommands.COORDINATOR, out -> commands.propose(out, HeapCluster.PARTITIONS, ending)));
+        }
+        return steps;
+    }
+
+    private static Set<String> totals(HeapCluster cluster) {
+        return cluster.lastRows().stream().map(row -> row.get("total").text()).collect(Collectors.toSet());
+    }
+
+    private static StateView state(HeapCluster cluster, int partition) {
+        return new StateView(PIPELINE, cluster.store("sums-state/" + partition));
+    }
+
+    private static boolean guards(HeapCluster cluster, int partition) {
+        return state(cluster, partition).isBeingReplaced(RANGE);
+    }
+}
