@@ -96,6 +96,7 @@ public final class Backfill implements AutoCloseable {
             ends = ends.isEmpty() ? cluster.offsets(inputs, OffsetSpec.latest()) : ends;
             TopicHistory history =
                     new TopicHistory(pipeline, range, cluster.offsets(ends.keySet(), OffsetSpec.earliest()), ends);
+            LossNotices.requireNoneAfter(new Meanings(service, cluster, clients).stored(), names, history.needed());
             into.includeDependents();
             try (KafkaConsumer<byte[], byte[]> consumer = clients.consumerOfEveryRecord()) {
                 history.read(consumer, into, count -> progress.show("reading messages", count, history.size()));
@@ -167,13 +168,13 @@ public final class Backfill implements AutoCloseable {
     private Collection<BackfillReport> answers() {
         Collection<BackfillReport> answers = Objects.requireNonNull(reports).read();
         if (count(answers, Stage.OTHER_CONFIG) > 0) {
-            throw new Mistake(
-                    "the service runs " + settings.name()
-                            + " with settings that give other figures than this config; deploy the config first");
+            throw new Mistake("the service runs " + settings.name()
+                    + " with settings that give other figures than this config; deploy the config first");
         }
         if (count(answers, Stage.DROPPED) > 0) {
-            throw new Failed("the service has given up this backfill of " + settings.name()
-                    + ", from which it heard nothing for too long. Nothing was changed; run it again");
+            throw new Failed(
+                    "the service has given up this backfill of " + settings.name()
+                            + ": it heard nothing from it for too long, or found meanwhile that input is lost. Nothing was changed; run it again");
         }
         return answers;
     }

@@ -26,6 +26,11 @@ import weir.value.Times;
 final class TopicHistory {
     private static final long PATIENCE_MILLIS = 60_000;
 
+    /** A series that reports as it reads may just happen to start with a late reading or two. */
+    private static final int FIRST_OF_LIVE_SERIES = 3;
+
+    private static final long LIVE = Times.HOUR;
+
     private final Pipeline pipeline;
     private final Map<TopicPartition, Long> starts;
     private final Map<TopicPartition, Long> ends;
@@ -38,8 +43,8 @@ final class TopicHistory {
     /** Partitions that have lost records, until the Kafka timestamp of their first shows that those were earlier. */
     private final Set<TopicPartition> cut = new HashSet<>();
 
-    /** Whether each series in such a partition starts there before the range; what it lost is then earlier too. */
-    private final Set<List<Object>> startsEarlier = new HashSet<>();
+    /** How many readings each series has had in such a partition. If they start before the range, so does all that it lost. */
+    private final Map<List<Object>, Integer> readingsSinceCut = new HashMap<>();
 
     TopicHistory(Pipeline pipeline, Interval range, Map<TopicPartition, Long> starts, Map<TopicPartition, Long> ends) {
         this.pipeline = pipeline;
@@ -51,6 +56,10 @@ final class TopicHistory {
                 cut.add(partition);
             }
         });
+    }
+
+    long needed() {
+        return needed;
     }
 
     long size() {
@@ -118,7 +127,9 @@ final class TopicHistory {
         }
         if (cut.contains(partition)) {
             for (Reading reading : parsed.readings()) {
-                if (startsEarlier.add(List.of(partition, reading.key())) && reading.time() >= needed) {
+                int number = readingsSinceCut.merge(List.of(partition, reading.key()), 1, Integer::sum);
+                boolean live = timestamp * Times.MILLISECOND - reading.time() < LIVE;
+                if (number <= (live ? FIRST_OF_LIVE_SERIES : 1) && reading.time() >= needed) {
                     throw uncovered(
                             partition,
                             "has lost its first records, and what is left of " + reading.key() + " starts at "

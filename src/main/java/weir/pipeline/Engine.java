@@ -283,7 +283,7 @@ public final class Engine {
 
     /** The gap guard refuses its times from now on, until a backfill has covered them. */
     public void lost(Loss loss) {
-        new Losses(workspace.store()).put(loss);
+        installation.lost(loss);
     }
 
     /** Gives a new roll-up the rows of the windows that are kept, about that many at a time. Returns whether it has all. */

@@ -1,6 +1,7 @@
 package weir.pipeline;
 
 import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -40,6 +41,7 @@ final class Installation {
     private final SeriesCache cache;
     private final Installer installer;
     private final Forgetter forgetter;
+    private final Losses losses;
     private final BackfillOutbox outbox = new BackfillOutbox();
 
     /** 0 while there is no backfill. */
@@ -59,6 +61,11 @@ final class Installation {
 
     private int prepared;
 
+    /** On the coordinator: when it was proposed, until all input from before then has been read and any loss of it is known. */
+    private long proposedAt = Times.NEVER;
+
+    private boolean afterLoss;
+
     /** The wall time at which it heard that all are prepared. */
     private long agreedAt = Times.NEVER;
 
@@ -77,6 +84,7 @@ final class Installation {
         this.installer = installer;
         this.forgetter = forgetter;
         store = workspace.store();
+        losses = new Losses(store);
         byte[] stored = store.get(Keys.BACKFILL);
         if (stored != null) {
             read(Decoder.versioned(stored));
@@ -103,13 +111,14 @@ final class Installation {
             case PART -> staging().putPart(new SeriesKey(in.bytes()), in.below(Integer.MAX_VALUE), in.bytes());
             case PROPOSE -> {
                 partitions = in.below(Integer.MAX_VALUE);
-                Ending proposed = prepare(Ending.read(in));
+                Ending proposed = Ending.read(in);
+                ending = proposed;
+                proposedAt = now;
                 tell(1, partitions, out -> commands.prepare(out, partitions, proposed));
-                countPrepared(now);
             }
             case PREPARE -> {
                 in.count();
-                prepare(Ending.read(in));
+                ending = Ending.read(in);
                 outbox.tell(BackfillCommands.COORDINATOR, commands::prepared);
             }
             case PREPARED -> countPrepared(now);
@@ -146,10 +155,17 @@ final class Installation {
         }
     }
 
-    /** The last point at which a partition could still refuse, as {@link #turnAway} does. */
-    private Ending prepare(Ending proposed) {
-        ending = proposed;
-        return proposed;
+    /** What a backfill has read, and the offsets that it names, may be of a log that is no more. */
+    void lost(Loss loss) {
+        if (!losses.put(loss) || id == 0) {
+            return;
+        }
+        afterLoss = true;
+        changed = true;
+        if (ending == null || (partitions > 0 && agreedAt == Times.NEVER)) {
+            tell(1, partitions, new BackfillCommands(id)::cancel);
+            giveUp();
+        }
     }
 
     private void countPrepared(long now) {
@@ -185,7 +201,10 @@ final class Installation {
         leftovers = id != 0 || leftovers != null ? Keys.FIRST_OF_BACKFILLS : null;
         id = 0;
         ending = null;
+        partitions = 0;
         prepared = 0;
+        proposedAt = Times.NEVER;
+        afterLoss = false;
         agreedAt = Times.NEVER;
         cursor = new InstallCursor();
         changed = true;
@@ -204,7 +223,7 @@ final class Installation {
                 || (workspace.recipe().carries() && series.forgotten.atOrAfter(reading.time()) != null);
         boolean late = rejection != null && rejection.reason() == Rejection.Reason.TOO_LATE;
         if (bears && (rejection == null || late)) {
-            staging().note(reading, late, notes++);
+            staging().note(reading, late, afterLoss, notes++);
             changed = true;
         }
         return bears && late;
@@ -234,12 +253,18 @@ final class Installation {
         if (id != 0 && known == null && workspace.clocks().age() - heardAt > ABANDONED) {
             giveUp();
         }
+        if (workspace.clocks().horizon() >= proposedAt + CLOCK_MARGIN) {
+            proposedAt = Times.NEVER;
+            changed = true;
+            countPrepared(now);
+        }
         if (known == null || workspace.clocks().horizon() < agreedAt + CLOCK_MARGIN) {
             return 0;
         }
         changed = true;
         // Series that are only on the heap so far must be found in the store.
         cache.flush();
+        List<Losses.Known> lost = losses.all();
         int spent = 0;
         while (spent < most) {
             SeriesKey next = cursor.series != null ? cursor.series : nextSeries(known);
@@ -247,7 +272,7 @@ final class Installation {
                 finish(known);
                 return spent;
             }
-            spent += 10 + step(next, known, now);
+            spent += 10 + step(next, known, lost, now);
             cache.keepToBudget();
         }
         report = new BackfillReport(id, Stage.INSTALLING, cursor.installed);
@@ -265,13 +290,16 @@ final class Installation {
                 .orElse(null);
     }
 
-    private int step(SeriesKey key, Ending known, long now) {
+    private int step(SeriesKey key, Ending known, List<Losses.Known> lost, long now) {
         Series series = cache.find(key);
         series = series != null ? series : cache.create(key);
         cache.willChange(series);
         cursor.series = key;
         Installer.Done done = installer.step(series, cursor, staging(), known, outbox, now);
         series.rest();
+        if (done.series() && cursor.part > 0 && !known.allSeries()) {
+            losses.backfilled(lost, key, workspace.pipeline().widen(key, known.range()));
+        }
         if (done.series()) {
             finishSeries(series, now);
         }
@@ -289,8 +317,10 @@ final class Installation {
     /** Every series of this partition is done. */
     private void finish(Ending known) {
         report = new BackfillReport(id, Stage.DONE, cursor.installed);
+        Interval range = workspace.pipeline().widenForAll(known.range(), 0);
+        losses.backfilled(range, known.allSeries());
         if (known.allSeries()) {
-            workspace.sink().sentAnew(workspace.pipeline().widenForAll(known.range(), 0));
+            workspace.sink().sentAnew(range);
         }
         close();
     }
@@ -341,6 +371,7 @@ final class Installation {
             ending.write(out);
         }
         out.count(heardAt).count(partitions).count(prepared).fixed(lastAgreed);
+        out.signed(proposedAt).flag(afterLoss);
         cursor.writePlaceInSeries(out);
         return out.toBytes();
     }
@@ -362,6 +393,8 @@ final class Installation {
             partitions = in.below(Integer.MAX_VALUE);
             prepared = in.below(Integer.MAX_VALUE);
             lastAgreed = in.fixed();
+            proposedAt = in.signed();
+            afterLoss = in.flag();
             cursor.readPlaceInSeries(in);
         } else {
             heardAt = workspace.clocks().age();

@@ -34,15 +34,18 @@ final class Losses {
         return all;
     }
 
-    void put(Loss loss) {
+    /** Returns whether it is a new one. */
+    boolean put(Loss loss) {
         byte[] stored = store.get(keyOf(loss));
         Known before = stored == null ? new Known(loss, new Ranges(), new Ranges()) : read(stored);
         write(new Known(loss, before.backfilled, before.whole));
+        return stored == null;
     }
 
     /** A backfill has replaced that range of one series. */
-    void backfilled(List<Loss> losses, SeriesKey series, Interval range) {
-        for (Loss loss : losses) {
+    void backfilled(List<Known> losses, SeriesKey series, Interval range) {
+        for (Known known : losses) {
+            Loss loss = known.loss;
             if (loss.times().overlaps(range)) {
                 Ranges ranges = backfilledOf(loss, series);
                 ranges.add(range);

@@ -189,7 +189,7 @@ final class Replacement {
         staging.forEachNote(series.key, range, note -> {
             Reading reading = note.reading();
             Rejection rejection = null;
-            if (ending.leavesToService(reading)) {
+            if (note.isLeftToService(ending)) {
                 rejection = addAgain(reading);
             } else if (note.late() && ending.files()) {
                 rejection = Admission.tooLate(reading);
@@ -202,7 +202,7 @@ final class Replacement {
         });
         if (first && recipe.carries()) {
             staging.forEachNote(series.key, new Interval(-Times.NEVER, range.start()), note -> {
-                if (!note.late() && ending.leavesToService(note.reading())) {
+                if (!note.late() && note.isLeftToService(ending)) {
                     admission.rejoin(series, note.reading().time(), now);
                 }
                 notes++;

@@ -18,6 +18,7 @@ import weir.testing.Configs;
 import weir.testing.Harness;
 import weir.testing.MemoryStore;
 import weir.testing.Messages;
+import weir.testing.Rows;
 import weir.testing.Seeds;
 import weir.value.Interval;
 import weir.value.Times;
@@ -63,6 +64,20 @@ class BackfillProtocolTest {
                     .isEqualTo(state(cluster, 1).lastBackfill())
                     .hasToString(totals(cluster).iterator().next());
         });
+    }
+
+    @Test
+    void oneThatIsProposedBeforeALossIsKnownInstallsNothing() {
+        String yaml = "input: {key: id, time: ts}\nwindow: {size: 1m}\naggregates: {total: sum(v)}";
+        Harness service = new Harness(yaml, Pace.LIVE).send(lines(7).get(0)).pass("10s");
+        new BackfillRun(service, yaml, RANGE, 1)
+                .fromTopic()
+                .read(lines(1).get(1))
+                .end(1, false);
+        service.skip("5s").tick(service.now() - 5 * Times.SECOND);
+        service.engine().lost(new Loss(1, "in", 0, RANGE));
+        assertThat(Rows.table(service.pass("1m").lastRows(), "id total")).containsExactly("d0 7");
+        assertThat(service.engine().takeReport().stage()).isEqualTo(BackfillReport.Stage.DROPPED);
     }
 
     private static List<String> lines(long value) {
