@@ -47,9 +47,13 @@ final class Admission {
                 .anyMatch(column -> column.call().function() == Function.PERCENTILE);
     }
 
-    /** Leaves the reading's window as the series' current one. */
+    /**
+     * Leaves the reading's window as the series' current one.
+     *
+     * @param parsedFor the labels of the config that parsed the reading, if that was another
+     */
     @Nullable
-    Rejection admit(Series series, Reading reading, long now) {
+    Rejection admit(Series series, Reading reading, byte @Nullable [] parsedFor, long now) {
         if (windowed && series.previous != null && series.previous.interval.holds(reading.time())) {
             series.makeCurrent(series.previous);
         }
@@ -87,6 +91,10 @@ final class Admission {
                                 ? growsWithReadings ? 64 : 0
                                 : 4 * reading.fields().weight());
         add(series, window, reading, now);
+        if (parsedFor != null) {
+            window.tally.figures().missAllBut(parsedFor);
+            window.tally.noteParsedBy(workspace.history().configOf(parsedFor), reading.time());
+        }
         return null;
     }
 

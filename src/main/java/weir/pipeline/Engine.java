@@ -124,15 +124,12 @@ public final class Engine {
     }
 
     private @Nullable Rejection window(Series series, Reading reading, byte @Nullable [] parsedFor, long now) {
-        Rejection rejection = admission.admit(series, reading, now);
-        if (installation.holdsBack(series, reading, rejection)) {
+        Rejection rejection = admission.admit(series, reading, parsedFor, now);
+        if (installation.holdsBack(series, reading, parsedFor, rejection)) {
             return null;
         }
         Window window = series.current;
-        if (parsedFor != null && rejection == null && window != null) {
-            window.tally.figures().missAllBut(parsedFor);
-            window.tally.noteParsedBy(workspace.history().configOf(parsedFor), reading.time());
-        }
+
         if (rejection != null || window == null || workspace.pace() == Pace.AT_END) {
             return rejection;
         }

@@ -214,7 +214,7 @@ final class Installation {
      * Notes a reading that the backfill may have to add again. Returns whether it came too late and now waits for the
      * backfill, which counts it or reports it.
      */
-    boolean holdsBack(Series series, Reading reading, @Nullable Rejection rejection) {
+    boolean holdsBack(Series series, Reading reading, byte @Nullable [] parsedFor, @Nullable Rejection rejection) {
         if (id == 0 || (cursor.done != null && series.key.compareTo(cursor.done) <= 0)) {
             return false;
         }
@@ -223,7 +223,13 @@ final class Installation {
                 || (workspace.recipe().carries() && series.forgotten.atOrAfter(reading.time()) != null);
         boolean late = rejection != null && rejection.reason() == Rejection.Reason.TOO_LATE;
         if (bears && (rejection == null || late)) {
-            staging().note(reading, late, afterLoss, notes++);
+            staging()
+                    .note(
+                            reading,
+                            Objects.requireNonNullElseGet(parsedFor, workspace.pipeline()::labels),
+                            late,
+                            afterLoss,
+                            notes++);
             changed = true;
         }
         return bears && late;

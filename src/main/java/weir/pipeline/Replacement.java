@@ -1,5 +1,6 @@
 package weir.pipeline;
 
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -190,7 +191,7 @@ final class Replacement {
             Reading reading = note.reading();
             Rejection rejection = null;
             if (note.isLeftToService(ending)) {
-                rejection = addAgain(reading);
+                rejection = addAgain(reading, note.parsedFor());
             } else if (note.late() && ending.files()) {
                 rejection = Admission.tooLate(reading);
             }
@@ -211,7 +212,7 @@ final class Replacement {
     }
 
     /** Every window of the range is whole now, so even one that is empty takes it. */
-    private @Nullable Rejection addAgain(Reading reading) {
+    private @Nullable Rejection addAgain(Reading reading, byte @Nullable [] parsedFor) {
         Interval interval = admission.intervalOf(series, reading);
         Window window = series.windows.get(interval);
         if (window == null) {
@@ -219,7 +220,8 @@ final class Replacement {
             replace(window, null);
         }
         long dueAt = window.dueAt;
-        Rejection rejection = admission.admit(series, reading, now);
+        boolean own = Arrays.equals(parsedFor, workspace.pipeline().labels());
+        Rejection rejection = admission.admit(series, reading, own ? null : parsedFor, now);
         if (rejection == null) {
             // Its row goes out with the others, and does not wait for the key to fall quiet.
             Objects.requireNonNull(series.current).dueAt = dueAt;

@@ -15,17 +15,21 @@ import weir.value.SeriesKey;
 /** What a partition stores aside for one backfill: the parts of its results, and the readings that came while it ran. */
 record Staging(Store store, long id) {
     /**
+     * @param parsedFor the labels of the config that parsed it; null in formats 1 and 2
      * @param late whether it came too late, and so has neither counted nor been reported
      * @param afterLoss whether it came after a break in the input, so that its offset may be one that was read before
      */
-    record Note(byte[] key, Reading reading, boolean late, boolean afterLoss) {
+    record Note(byte[] key, Reading reading, byte @Nullable [] parsedFor, boolean late, boolean afterLoss) {
         boolean isLeftToService(BackfillCommands.Ending ending) {
             return afterLoss || ending.leavesToService(reading);
         }
 
         static Note of(Store.Entry entry) {
             Decoder in = Decoder.versioned(entry.value());
-            return new Note(entry.key(), Reading.read(in), in.isExtended() && in.flag(), in.isExtended() && in.flag());
+            Reading reading = Reading.read(in);
+            return in.isExtended()
+                    ? new Note(entry.key(), reading, in.bytes(), in.flag(), in.flag())
+                    : new Note(entry.key(), reading, null, false, false);
         }
     }
 
@@ -83,12 +87,12 @@ record Staging(Store store, long id) {
         return key == null ? null : new SeriesKey(Arrays.copyOfRange(key, prefix.length, key.length - Long.BYTES));
     }
 
-    void note(Reading reading, boolean late, boolean afterLoss, long serial) {
+    void note(Reading reading, byte[] parsedFor, boolean late, boolean afterLoss, long serial) {
         Encoder note = Encoder.extended(128);
         reading.write(note);
         store.put(
                 noteKey(reading.key(), reading.time()).sortable(serial).toBytes(),
-                note.flag(late).flag(afterLoss).toBytes());
+                note.bytes(parsedFor).flag(late).flag(afterLoss).toBytes());
     }
 
     /** In order of time. */

@@ -264,7 +264,7 @@ class ForgettingTest {
         churn.read("first", -1000, "v", 5).pass("70s");
         IntStream.range(0, DroppedSeries.LIMIT + 500).forEach(key -> churn.read("k" + key, -500, "v", 1));
         churn.pass("70s").harness.restart();
-        assertThat(churn.harness.store().keys()).hasSize(2 * DroppedSeries.LIMIT + 2);
+        assertThat(churn.harness.store().keys()).hasSize(2 * DroppedSeries.LIMIT + 3);
 
         churn.news();
         churn.read("first", -1000, "v", 1).read("new", 100, "v", 2).pass("10s");
