@@ -1,4 +1,4 @@
-# For the API and the console. Any pod that runs a pipeline answers for all.
+# For the API and the console. A pod answers for all partitions of the pipelines that it runs.
 apiVersion: v1
 kind: Service
 metadata:

@@ -174,6 +174,12 @@ public final class Timeline {
         return new Review(recipe, rhythm, segment == null ? new byte[0] : segment.reviewed);
     }
 
+    /** Of the last settled reading before a window's start; long ago if none is kept. */
+    public long lastTimeBefore(long start) {
+        Segment before = segments.before(Moment.startOf(start));
+        return before == null ? -Times.NEVER : before.lastTime;
+    }
+
     public void delete(Interval window) {
         segments.delete(window);
     }

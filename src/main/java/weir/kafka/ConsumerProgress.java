@@ -21,11 +21,14 @@ import weir.value.Times;
 final class ConsumerProgress implements InputProgress {
     private static final Logger LOG = LoggerFactory.getLogger(ConsumerProgress.class);
 
+    private static final int WARN_EVERY = 10;
+
     private final Cluster cluster;
     private final ClientSettings clients;
     private final Wiring wiring;
     private final EndOffsets ends;
     private final int partition;
+    private final TrackedConsumer consumer = TrackedConsumer.ofThisThread();
     private final Map<String, InputCursor> cursors = new HashMap<>();
     private final Map<String, CompletableFuture<LogCheck.Result>> checks = new HashMap<>();
 
@@ -33,6 +36,7 @@ final class ConsumerProgress implements InputProgress {
     private EndOffsets.@Nullable Sample awaited;
 
     private long readBefore = -Times.NEVER;
+    private int failedChecks;
 
     ConsumerProgress(Cluster cluster, ClientSettings clients, Wiring wiring, EndOffsets ends, int partition) {
         this.cluster = cluster;
@@ -45,12 +49,19 @@ final class ConsumerProgress implements InputProgress {
     @Override
     public void start(Positions positions) {
         wiring.topicIds().forEach((topic, id) -> {
-            InputCursor cursor = TrackedConsumer.ofThisThread().follow(partitionOf(topic), positions.of(topic));
+            InputCursor cursor = consumer.follow(partitionOf(topic), positions.of(topic));
             cursors.put(topic, cursor);
-            if (!id.equals(positions.of(topic).topicId())) {
+            boolean vanished = positions.of(topic).next() >= 0
+                    && partition >= wiring.inputWidths().getOrDefault(topic, Integer.MAX_VALUE);
+            if (vanished || !id.equals(positions.of(topic).topicId())) {
                 cursor.hold();
             }
         });
+    }
+
+    @Override
+    public void stop() {
+        cursors.forEach((topic, cursor) -> consumer.unfollow(partitionOf(topic), cursor));
     }
 
     private TopicPartition partitionOf(String topic) {
@@ -68,9 +79,15 @@ final class ConsumerProgress implements InputProgress {
                 cursor.resumeAt(checked.position());
                 Optional.ofNullable(checked.found()).ifPresent(found::add);
             }
-            positions.set(topic, positions.of(topic).withNext(processedUntil(topic, positions)));
         });
+        skipMarkers(positions);
         return found;
+    }
+
+    @Override
+    public void skipMarkers(Positions positions) {
+        cursors.keySet()
+                .forEach(topic -> positions.set(topic, positions.of(topic).withNext(processedUntil(topic, positions))));
     }
 
     /** Null until there is a result. The check has a thread of its own, since the task must go on committing. */
@@ -87,7 +104,13 @@ final class ConsumerProgress implements InputProgress {
             if (Failures.isBug(e)) {
                 throw e;
             }
-            LOG.debug("{} is to be checked again", partitionOf(topic), e);
+            if (++failedChecks % WARN_EVERY == 0) {
+                LOG.warn(
+                        "{}: {} is not read until its log can be checked: {}",
+                        wiring.names().pipeline(),
+                        partitionOf(topic),
+                        String.valueOf(e.getCause()));
+            }
             Executor later = CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, ConsumerProgress::onNewThread);
             checks.put(topic, startCheck(topic, position, later));
             return null;
@@ -98,7 +121,7 @@ final class ConsumerProgress implements InputProgress {
         return CompletableFuture.supplyAsync(
                 () -> {
                     try (LogCheck check = new LogCheck(cluster, clients, partitionOf(topic), position)) {
-                        return check.run(wiring.names().application());
+                        return check.run(wiring.names());
                     }
                 },
                 executor);

@@ -1,12 +1,9 @@
 package weir.kafka;
 
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
@@ -22,15 +19,6 @@ final class EndOffsets {
 
     /** The newest first. */
     private volatile List<Sample> recent = List.of();
-
-    static Map<TopicPartition, Long> highWatermarks(Cluster cluster, Collection<TopicPartition> partitions) {
-        Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
-        partitions.forEach(partition -> asked.put(partition, OffsetSpec.latest()));
-        Map<TopicPartition, Long> ends = new HashMap<>();
-        Cluster.await(cluster.admin().listOffsets(asked).all())
-                .forEach((partition, end) -> ends.put(partition, end.offset()));
-        return ends;
-    }
 
     void publish(Sample sample) {
         recent = Stream.concat(Stream.of(sample), recent.stream())

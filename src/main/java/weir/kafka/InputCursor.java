@@ -43,7 +43,7 @@ final class InputCursor {
         verify();
     }
 
-    boolean isAssigned() {
+    private boolean isAssigned() {
         return consumer.assignment().contains(partition);
     }
 
@@ -72,16 +72,20 @@ final class InputCursor {
 
     /** Whether it is held, and the task has processed all that came before. */
     boolean needsCheck(long processed) {
-        return state == State.HELD && !hasBuffered(processed) && isAssigned();
+        return state == State.HELD && !hasBuffered(processed);
     }
 
     /** Goes on from a position that has just been checked. */
     void resumeAt(Position position) {
-        state = State.READING;
         last = position.last();
         next = position.next();
-        seek(next);
-        consumer.resume(List.of(partition));
+        if (next < 0 || isAssigned()) {
+            state = State.READING;
+        }
+        if (isAssigned()) {
+            consumer.seek(partition, Math.max(0, next));
+            consumer.resume(List.of(partition));
+        }
     }
 
     private void seek(long offset) {

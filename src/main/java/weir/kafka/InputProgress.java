@@ -11,10 +11,16 @@ interface InputProgress {
     /** Before anything else: has the task's consumer go on from these. */
     default void start(Positions positions) {}
 
-    /** Moves the positions past what holds no record, and past any break in a log. Returns the breaks. */
+    /** Moves the positions past any break in a log, and returns the breaks. */
     default List<Discontinuity> follow(Positions positions) {
         return List.of();
     }
+
+    /** Before a commit: moves the positions past what holds no record, as far as the group's offsets will go. */
+    default void skipMarkers(Positions positions) {}
+
+    /** The task has closed. */
+    default void stop() {}
 
     /** How many offsets lie between the last message processed and the ends as last seen. */
     default long unread(Positions positions) {

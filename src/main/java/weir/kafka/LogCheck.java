@@ -37,26 +37,30 @@ final class LogCheck implements AutoCloseable {
     }
 
     /** @throws Waiting or Kafka's own exception if it cannot tell just now */
-    Result run(String group) {
-        Uuid id = topicId();
+    Result run(TopicNames names) {
+        TopicDescription topic = describe();
+        Uuid id = topic.topicId();
+        if (partition.partition() >= topic.partitions().size()) {
+            return new Result(Position.unknown(id), found(Discontinuity.Kind.RECREATED, 0, position.offset() + 1));
+        }
         start = offsetOf(cluster.offsets(List.of(partition), OffsetSpec.earliest()));
         end = offsetOf(cluster.offsets(List.of(partition), OffsetSpec.latest()));
-        if (end <= position.offset() && end < offsetOf(EndOffsets.highWatermarks(cluster, List.of(partition)))) {
+        if (end <= position.offset() && end < offsetOf(cluster.highWatermarks(List.of(partition)))) {
             throw new Waiting("an open transaction hides the end of " + partition);
         }
-        Result result = isAnotherLog(id) ? startAnew(id) : goOn(id, group);
-        if (!id.equals(topicId())) {
+        Result result = isAnotherLog(id) ? startAnew(id) : goOn(id, names);
+        if (!id.equals(describe().topicId())) {
             throw new Waiting("the topic " + partition.topic() + " was re-created meanwhile");
         }
         return result;
     }
 
-    private Uuid topicId() {
+    private TopicDescription describe() {
         TopicDescription topic = cluster.describe(List.of(partition.topic())).get(partition.topic());
         if (topic == null) {
             throw new Waiting("waiting for the topic " + partition.topic() + " to be created");
         }
-        return topic.topicId();
+        return topic;
     }
 
     private long offsetOf(Map<TopicPartition, Long> offsets) {
@@ -78,30 +82,35 @@ final class LogCheck implements AutoCloseable {
     }
 
     private Result startAnew(Uuid id) {
-        Position anew = new Position(id, -1, start, position.stamp(), -1, null, null);
-        return position.offset() >= 0
-                ? new Result(anew, found(Discontinuity.Kind.RECREATED, start, position.offset() + 1))
-                : new Result(anew, start > 0 ? found(Discontinuity.Kind.DELETED, 0, start) : null);
+        Discontinuity found = position.offset() >= 0
+                ? found(Discontinuity.Kind.RECREATED, start, position.offset() + 1)
+                : found(Discontinuity.Kind.DELETED, 0, start);
+        return new Result(position.restartedAt(id, start), found);
     }
 
-    private Result goOn(Uuid id, String group) {
+    private Result goOn(Uuid id, TopicNames names) {
         long divergence = divergence();
         if (divergence <= position.offset()) {
-            Landmark first =
-                    position.first() != null && position.first().offset() < divergence ? position.first() : null;
             return new Result(
-                    new Position(id, divergence - 1, divergence, position.stamp(), position.leaderEpoch(), first, null),
+                    position.rewoundTo(id, divergence),
                     found(Discontinuity.Kind.TRUNCATED, divergence, position.offset() + 1));
         }
         // A truncation may have taken only markers, whose offsets new records then have.
-        long next = Math.max(start, position.offset() >= 0 ? position.offset() + 1 : Math.min(position.next(), end));
-        Landmark last = stands(position.last()) ? position.last() : null;
-        Position checked = new Position(
-                id, position.offset(), next, position.stamp(), position.leaderEpoch(), position.first(), last);
-        // The group's offset may be past markers that the position does not know of.
-        long unread =
-                position.next() < 0 || start <= position.next() ? start : Math.max(position.next(), committed(group));
-        return new Result(checked, unread < start ? found(Discontinuity.Kind.DELETED, unread, start) : null);
+        long next = position.offset() >= 0 ? position.offset() + 1 : Math.min(position.next(), end);
+        return new Result(
+                position.resumedAt(id, Math.max(start, next), stands(position.last())),
+                found(Discontinuity.Kind.DELETED, firstUnread(names), start));
+    }
+
+    /** Anybody can move a group's offset, so it counts only where the position may not know of the last markers. */
+    private long firstUnread(TopicNames names) {
+        if (position.next() < 0 || position.next() >= start) {
+            return start;
+        }
+        boolean purgedByGroup = partition.topic().equals(names.routed());
+        return purgedByGroup || position.mayMissMarkers()
+                ? Math.max(position.next(), committed(names.application()))
+                : position.next();
     }
 
     /** The first offset that no longer has the record that was read there, or the one after the last that was read. */
@@ -154,8 +163,10 @@ final class LogCheck implements AutoCloseable {
         return committed == null ? -1 : committed.offset();
     }
 
-    private Discontinuity found(Discontinuity.Kind kind, long from, long until) {
-        return new Discontinuity(kind, partition, from, until);
+    /** Null if it concerns no offset. */
+    private @Nullable Discontinuity found(Discontinuity.Kind kind, long from, long until) {
+        boolean any = until > (kind == Discontinuity.Kind.RECREATED ? 0 : from);
+        return any ? new Discontinuity(kind, partition, from, until) : null;
     }
 
     @Override

@@ -4,11 +4,14 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.codec.Store;
 import weir.pipeline.Loss;
+import weir.value.Times;
 
 /** Reports the input that one task has lost: to people, and to every partition, since any series may have had a part in it. */
 final class LostInput {
@@ -18,10 +21,11 @@ final class LostInput {
     private final Map<String, ReadingTimes> byTopic = new HashMap<>();
     private byte[] saved = {};
 
-    LostInput(Store store, Router router, DeadLetters deadLetters) {
+    LostInput(Store store, Router router, DeadLetters deadLetters, Set<String> topics, long now) {
         this.store = store;
         this.router = router;
         this.deadLetters = deadLetters;
+        topics.forEach(topic -> byTopic.put(topic, new ReadingTimes(now)));
         byte[] stored = store.get(TaskKeys.READING_TIMES);
         for (Decoder in = stored == null ? new Decoder(new byte[0]) : Decoder.versioned(stored); in.hasMore(); ) {
             byTopic.put(in.text(), ReadingTimes.read(in));
@@ -30,7 +34,7 @@ final class LostInput {
 
     /** To be told of each reading from the topic. */
     ReadingTimes timesOf(String topic) {
-        return byTopic.computeIfAbsent(topic, first -> new ReadingTimes());
+        return Objects.requireNonNull(byTopic.get(topic), topic);
     }
 
     /**
@@ -38,11 +42,12 @@ final class LostInput {
      *
      * @param own takes the news for the task's own partition, which must not wait for a trip through the topic
      */
-    void report(List<Discontinuity> found, long now, Consumer<Loss> own) {
+    void report(List<Discontinuity> found, Positions positions, long now, Consumer<Loss> own) {
         announce(own);
         for (Discontinuity gap : found) {
             deadLetters.lost(gap);
-            timesOf(gap.partition().topic()).lost(gap, now);
+            String topic = gap.partition().topic();
+            timesOf(topic).lost(gap, positions.of(topic).stamp() * Times.MILLISECOND, now);
             announce(own);
         }
     }
@@ -61,7 +66,7 @@ final class LostInput {
         Encoder out = Encoder.extended(256);
         byTopic.forEach((topic, times) -> times.write(out.text(topic)));
         byte[] current = out.toBytes();
-        if (!byTopic.isEmpty() && !Arrays.equals(current, saved)) {
+        if (!Arrays.equals(current, saved)) {
             store.put(TaskKeys.READING_TIMES, current);
             saved = current;
         }

@@ -148,8 +148,7 @@ final class PipelineRunner implements Runnable {
                 IntStream.range(0, wiring.seriesPartitions())
                         .forEach(partition ->
                                 read.add(new TopicPartition(wiring.names().routed(), partition)));
-                ends.publish(new EndOffsets.Sample(
-                        now * Times.MILLISECOND, EndOffsets.highWatermarks(shared.cluster, read)));
+                ends.publish(new EndOffsets.Sample(now * Times.MILLISECOND, shared.cluster.highWatermarks(read)));
                 if (now >= purgeAt) {
                     purgeAt = now + PURGE_MILLIS;
                     intake.unseenFields().warnings().stream()

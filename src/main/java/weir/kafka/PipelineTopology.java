@@ -114,6 +114,7 @@ final class PipelineTopology {
                 if (!task.hasUnsavedChanges()) {
                     beforeCommit.remove(partition);
                 }
+                task.stop();
                 task = null;
                 parts.heap.leave();
                 parts.metrics.closed(partition);

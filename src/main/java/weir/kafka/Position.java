@@ -46,6 +46,27 @@ record Position(
         return later > next ? new Position(topicId, offset, later, stamp, leaderEpoch, first, last) : this;
     }
 
+    /** At the start of another log. */
+    Position restartedAt(Uuid id, long start) {
+        return new Position(id, -1, start, stamp, -1, null, null);
+    }
+
+    /** In the same log, which has other records from that offset on. */
+    Position rewoundTo(Uuid id, long divergence) {
+        Landmark kept = first != null && first.offset() < divergence ? first : null;
+        return new Position(id, divergence - 1, divergence, stamp, leaderEpoch, kept, null);
+    }
+
+    /** In the same log, which may no longer have the last record. */
+    Position resumedAt(Uuid id, long resumed, boolean hasLast) {
+        return new Position(id, offset, resumed, stamp, leaderEpoch, first, hasLast ? last : null);
+    }
+
+    /** Formats 1 and 2 did not store how far the markers after the last record go. */
+    boolean mayMissMarkers() {
+        return first == null && leaderEpoch < 0 && offset >= 0 && next == offset + 1;
+    }
+
     /** Whether the record cannot be one that was read, wherever it stands. */
     boolean isLaterThanAllRead(ConsumerRecord<byte[], byte[]> record) {
         return record.timestamp() > stamp

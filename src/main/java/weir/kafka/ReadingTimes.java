@@ -26,67 +26,95 @@ final class ReadingTimes {
     private final long[] times = new long[SLOTS];
     private final long[] offsets = new long[SLOTS];
 
+    /** The wall time from which on the partition has been followed. */
+    private final long since;
+
     /** The last loss, for as long as the readings after it tell more about it. */
     private @Nullable Loss open;
 
     private long openUntil;
 
-    /** A bit for each slot that has had a reading from after the loss. */
-    private int resumed;
+    /** A bit for each slot that had a reading just before the loss, and has had none since. */
+    private int awaited;
 
-    /** The latest of those and of the readings before it. */
+    /** Whether any reading has come since. */
+    private boolean resumed;
+
+    /** The latest reading on either side, and the time after which no lost one can lie. */
     private long latest;
+
+    private long limit;
 
     private boolean changed;
 
-    ReadingTimes() {
+    ReadingTimes(long since) {
+        this.since = since;
         Arrays.fill(times, NONE);
     }
 
     void add(Reading reading, long offset) {
         int slot = reading.key().hashCode() & SLOTS - 1;
         Loss loss = open;
-        if (loss != null && (resumed >>> slot & 1) == 0) {
-            if (offset >= openUntil && resumed != 0) {
-                open = changed ? loss : null;
-            } else if (reading.time() >= times[slot]) {
-                resumed |= 1 << slot;
-                latest = Math.max(latest, reading.time());
-                open = loss.during(new Interval(Math.min(loss.times().start(), reading.time()), latest + 1));
-                changed = true;
-            } else {
+        if (loss != null && (!resumed || (offset < openUntil && (awaited >>> slot & 1) == 1))) {
+            if (reading.time() < times[slot]) {
                 // A late reading says nothing about where the loss ends.
                 return;
             }
+            resume(loss, slot, reading.time());
         }
         times[slot] = reading.time();
         offsets[slot] = offset;
     }
 
-    /** Until a reading follows it, a loss lasts up to now. */
-    void lost(Discontinuity gap, long now) {
+    private void resume(Loss loss, int slot, long time) {
+        long start = Math.min(loss.times().start(), time);
+        if (latest == NONE && time < loss.times().start()) {
+            // The start was guessed from the wall clock, and these readings are history.
+            start = NONE;
+        }
+        latest = Math.max(latest, Math.min(time, limit));
+        open = loss.during(new Interval(start, latest + 1));
+        awaited &= ~(1 << slot);
+        resumed = true;
+        changed = true;
+    }
+
+    /**
+     * Until a reading follows it, a loss lasts up to now.
+     *
+     * @param lastTimestamp of the messages before it, or 0; it dates a loss that no reading has come before
+     */
+    void lost(Discontinuity gap, long lastTimestamp, long now) {
         boolean rewound = gap.kind() != Discontinuity.Kind.DELETED;
         long nearby = Math.max(NEARBY, gap.kind() == Discontinuity.Kind.RECREATED ? 0 : gap.until() - gap.from());
         long newestOffset = Arrays.stream(offsets).max().orElseThrow();
         long resumesAt = rewound ? gap.from() : gap.until();
         LongSummaryStatistics before = new LongSummaryStatistics();
+        awaited = 0;
         for (int slot = 0; slot < SLOTS; slot++) {
             if (times[slot] != NONE && offsets[slot] >= newestOffset - nearby) {
                 before.accept(times[slot]);
+                awaited |= 1 << slot;
             } else {
                 times[slot] = NONE;
             }
-            offsets[slot] = rewound ? Math.min(offsets[slot], resumesAt) : offsets[slot];
+            offsets[slot] = Math.min(offsets[slot], resumesAt);
         }
+        long start = before.getCount() > 0 ? before.getMin() : Math.min(now, lastTimestamp > 0 ? lastTimestamp : since);
         latest = Math.max(NONE, before.getMax());
-        Interval during = new Interval(before.getCount() == 0 ? NONE : before.getMin(), Math.max(now, latest) + 1);
+        // A clock that runs ahead has gone on as far as the wall clock has.
+        limit = Math.max(now, latest + now - (lastTimestamp > 0 ? Math.min(now, lastTimestamp) : now));
         // A loss that no reading has followed yet ends where this one does.
-        long id = open != null && resumed == 0
+        long id = open != null && !resumed
                 ? open.id()
                 : ThreadLocalRandom.current().nextLong();
-        open = new Loss(id, gap.partition().topic(), gap.partition().partition(), during);
+        open = new Loss(
+                id,
+                gap.partition().topic(),
+                gap.partition().partition(),
+                new Interval(start, Math.max(now, latest) + 1));
         openUntil = resumesAt + nearby;
-        resumed = 0;
+        resumed = false;
         changed = true;
     }
 
@@ -99,6 +127,7 @@ final class ReadingTimes {
     }
 
     void write(Encoder out) {
+        out.signed(since);
         long time = 0;
         long offset = 0;
         for (int slot = 0; slot < SLOTS; slot++) {
@@ -110,12 +139,18 @@ final class ReadingTimes {
         }
         out.count(0).flag(open != null);
         if (open != null) {
-            open.write(out).count(openUntil).signed(resumed).signed(latest).flag(changed);
+            open.write(out)
+                    .count(openUntil)
+                    .signed(awaited)
+                    .flag(resumed)
+                    .signed(latest)
+                    .signed(limit)
+                    .flag(changed);
         }
     }
 
     static ReadingTimes read(Decoder in) {
-        ReadingTimes read = new ReadingTimes();
+        ReadingTimes read = new ReadingTimes(in.signed());
         long time = 0;
         long offset = 0;
         for (int slot = in.below(SLOTS + 1) - 1; slot >= 0; slot = in.below(SLOTS + 1) - 1) {
@@ -127,8 +162,10 @@ final class ReadingTimes {
         if (in.flag()) {
             read.open = Loss.read(in);
             read.openUntil = in.count();
-            read.resumed = (int) in.signed();
+            read.awaited = (int) in.signed();
+            read.resumed = in.flag();
             read.latest = in.signed();
+            read.limit = in.signed();
             read.changed = in.flag();
         }
         return read;

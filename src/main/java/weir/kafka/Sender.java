@@ -17,6 +17,9 @@ final class Sender {
     /** A smaller difference may be no more than the way to the broker. */
     private static final long TOLERATED = Times.SECOND;
 
+    /** Estimates are low by up to the time between two samples of the ends. */
+    private static final long TOLERATED_AHEAD = 3 * Times.SECOND;
+
     private final Deque<Long> behindBy = new ArrayDeque<>();
     private long readBefore = -Times.NEVER;
     private long completeBefore = -Times.NEVER;
@@ -40,7 +43,7 @@ final class Sender {
         if (mark.sentAt() > now && mark.sentAt() != Times.NEVER) {
             return Math.min(least, now - mark.sentAt());
         }
-        return behindBy.size() == ESTIMATES && least > TOLERATED ? least : 0;
+        return behindBy.size() == ESTIMATES && (least > TOLERATED || least < -TOLERATED_AHEAD) ? least : 0;
     }
 
     /** For times that are by this instance's clock already. */

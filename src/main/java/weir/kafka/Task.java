@@ -115,7 +115,12 @@ final class Task {
         feeder = new Feeder(engine, new Deferred(store, parts.heap()::share), deadLetters, labels);
         input = parts.progress().apply(partition);
         input.start(positions);
-        lostInput = new LostInput(store, router, deadLetters);
+        lostInput = new LostInput(
+                store,
+                router,
+                deadLetters,
+                wiring.topicIds().keySet(),
+                context.currentSystemTimeMs() * Times.MILLISECOND);
         senders = Stream.generate(Sender::new).limit(wiring.tasks()).toArray(Sender[]::new);
         engine.inputCompleteBefore(archivist.readBefore());
     }
@@ -245,7 +250,7 @@ final class Task {
                 engine.obey(in, now);
                 reportBackfill();
             }
-            case LOSS -> engine.lost(Loss.read(in));
+            case LOSS -> engine.lost(Loss.read(in), false);
             case ROW -> throw new UnreadableState("a row is in " + routedTopic);
         }
     }
@@ -253,7 +258,7 @@ final class Task {
     void tick(long nowMillis) {
         resume();
         long now = nowMillis * Times.MILLISECOND;
-        lostInput.report(input.follow(positions), now, this::noteOwn);
+        lostInput.report(input.follow(positions), positions, now, this::noteOwn);
         long readBefore = rollsUp ? below.readBefore() : input.readBefore(positions);
         if (readBefore > senders[partition].readBefore()) {
             long complete = rollsUp ? below.completeBefore() : readBefore;
@@ -274,9 +279,10 @@ final class Task {
     }
 
     private void noteOwn(Loss loss) {
-        engine.lost(loss);
+        boolean routed = loss.topic().equals(routedTopic);
+        engine.lost(loss, routed);
         // What is lost from one of weir's own topics, a backfill can bring back.
-        if (!rollsUp && !loss.topic().equals(routedTopic)) {
+        if (!rollsUp && !routed) {
             LossNotices.send(new Outlet(context), wiring.names(), loss);
         }
     }
@@ -332,6 +338,10 @@ final class Task {
         return feeder;
     }
 
+    void stop() {
+        input.stop();
+    }
+
     boolean hasUnsavedChanges() {
         return armed;
     }
@@ -343,6 +353,7 @@ final class Task {
         engine.flush();
         feeder.save();
         router.save();
+        input.skipMarkers(positions);
         positions.save();
         lostInput.save();
         archivist.save();

@@ -1,13 +1,10 @@
 package weir.kafka;
 
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -46,14 +43,9 @@ public final class TopicFollower implements AutoCloseable {
 
     /** Returns a test of whether all that the topics hold now has been read, with what open transactions hold. */
     public BooleanSupplier end() {
-        Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
-        consumer.assignment().forEach(partition -> asked.put(partition, OffsetSpec.latest()));
         try (Cluster cluster = new Cluster(clients)) {
-            Map<TopicPartition, ListOffsetsResultInfo> ends =
-                    Cluster.await(cluster.admin().listOffsets(asked).all());
-            return () -> ends.entrySet().stream()
-                    .allMatch(end ->
-                            consumer.position(end.getKey()) >= end.getValue().offset());
+            Map<TopicPartition, Long> ends = cluster.highWatermarks(consumer.assignment());
+            return () -> ends.entrySet().stream().allMatch(end -> consumer.position(end.getKey()) >= end.getValue());
         }
     }
 

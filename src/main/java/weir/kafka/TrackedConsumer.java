@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -23,7 +24,7 @@ final class TrackedConsumer extends BoundedConsumer {
     private static final Duration BRIEFLY = Duration.ofMillis(1);
     private static final ThreadLocal<TrackedConsumer> POLLING = new ThreadLocal<>();
 
-    private final Map<TopicPartition, InputCursor> cursors = new HashMap<>();
+    private final Map<TopicPartition, InputCursor> cursors = new ConcurrentHashMap<>();
     private final MetadataUpdates metadata;
 
     /**
@@ -109,6 +110,13 @@ final class TrackedConsumer extends BoundedConsumer {
                 cursor.verify();
             }
         });
+        for (TopicPartition partition : fetched.partitions()) {
+            if (!cursors.containsKey(partition) && assignment().contains(partition)) {
+                // Its task is not running, and must find these when it does.
+                seek(partition, fetched.records(partition).get(0).offset());
+                pause(List.of(partition));
+            }
+        }
         bundles.values().removeIf(List::isEmpty);
 
         return new ConsumerRecords<>(bundles, nextOffsets);
@@ -119,6 +127,10 @@ final class TrackedConsumer extends BoundedConsumer {
         InputCursor cursor = new InputCursor(this, partition, position);
         cursors.put(partition, cursor);
         return cursor;
+    }
+
+    void unfollow(TopicPartition partition, InputCursor cursor) {
+        cursors.remove(partition, cursor);
     }
 
     /** Streams asks before each commit, and would stop at any answer but an offset or a timeout. */

@@ -5,8 +5,6 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Store;
 import weir.message.Reading;
-import weir.row.Row;
-import weir.value.Fields;
 import weir.value.Interval;
 import weir.value.SeriesKey;
 import weir.value.Times;
@@ -27,14 +25,6 @@ final class Dependents {
         Ranges late;
     }
 
-    private static final Sink NOWHERE = new Sink() {
-        @Override
-        public void row(Row row, boolean withdrawn) {}
-
-        @Override
-        public void publish(Row row, @Nullable Fields shaped) {}
-    };
-
     private final Pipeline pipeline;
     private final Interval range;
     private final Engine afterRange;
@@ -46,7 +36,7 @@ final class Dependents {
         afterRange = new Engine(
                 pipeline,
                 scratch,
-                NOWHERE,
+                Sink.NOWHERE,
                 Pace.AT_END,
                 () -> Runtime.getRuntime().maxMemory() / 6);
     }

@@ -76,6 +76,12 @@ final class DroppedSeries {
         }
     }
 
+    /** Holds every row of the series that are no longer remembered; null if there are none. */
+    @Nullable
+    Interval evicted() {
+        return evicted;
+    }
+
     /** The first one after that series, or the very first. */
     @Nullable
     SeriesKey after(@Nullable SeriesKey last) {

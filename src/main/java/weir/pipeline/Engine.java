@@ -245,8 +245,9 @@ public final class Engine {
     }
 
     private int wake(Timers.Timer timer, boolean sending, boolean workLeft, long now) {
-        if (sending && !workLeft) {
-            clocks.sends.add(clocks.horizon(), timer.series(), null);
+        if (!workLeft) {
+            (sending ? clocks.sends : clocks.forgets)
+                    .add(sending ? clocks.horizon() : clocks.age(), timer.series(), timer.window());
             return 0;
         }
         Series series = cache.find(timer.series());
@@ -254,12 +255,7 @@ public final class Engine {
             return 0;
         }
         cache.willChange(series);
-        int seen = 0;
-        if (sending) {
-            seen = sweeper.sendQuiet(series, now);
-        } else {
-            forgetter.wake(series, timer.window(), now);
-        }
+        int seen = sending ? sweeper.sendQuiet(series, now) : forgetter.wake(series, timer.window(), now);
         series.rest();
         return seen;
     }
@@ -278,9 +274,13 @@ public final class Engine {
         return Math.min(clocks.inputCompleteBefore(), clocks.open.unsentFrom());
     }
 
-    /** The gap guard refuses its times from now on, until a backfill has covered them. */
-    public void lost(Loss loss) {
-        installation.lost(loss);
+    /**
+     * The gap guard refuses its times from now on, until a backfill has covered them.
+     *
+     * @param ofCommands whether it is of the log from which {@link #obey} is fed
+     */
+    public void lost(Loss loss, boolean ofCommands) {
+        installation.lost(loss, ofCommands);
     }
 
     /** Gives a new roll-up the rows of the windows that are kept, about that many at a time. Returns whether it has all. */

@@ -46,13 +46,14 @@ final class Forgetter {
         }
     }
 
-    void wake(Series series, @Nullable Interval interval, long now) {
+    /** Returns about how many windows it looked at. */
+    int wake(Series series, @Nullable Interval interval, long now) {
         if (interval == null) {
-            wakeSeries(series, now);
-        } else {
-            wakeWindow(series, interval, now);
-            dropIfDone(series);
+            return wakeSeries(series, now);
         }
+        wakeWindow(series, interval, now);
+        dropIfDone(series);
+        return 0;
     }
 
     private void wakeWindow(Series series, Interval interval, long now) {
@@ -71,12 +72,15 @@ final class Forgetter {
         }
     }
 
-    private void wakeSeries(Series series, long now) {
+    private int wakeSeries(Series series, long now) {
         long silentAt = series.lastSeen + forget;
         // A timer for the horizon means that something may be unsent.
         if (silentAt > clocks.age() || series.wakeAt != Times.NEVER) {
             clocks.forgets.add(Math.max(silentAt, clocks.age() + Scheduler.QUIET), series.key, null);
-        } else if (!passAll(series, now)) {
+            return 0;
+        }
+        int seen = passSome(series, now);
+        if (!series.pending.isEmpty()) {
             clocks.forgets.add(clocks.age() + 1, series.key, null);
         } else {
             series.watched = false;
@@ -85,12 +89,14 @@ final class Forgetter {
                 series.inheritNothingAt(last.interval.end(), workspace);
             }
         }
+        return seen;
     }
 
-    /** Starts the corrections of the windows that a silent key never moved past. Returns whether it got to all. */
-    private boolean passAll(Series series, long now) {
+    /** Starts the corrections of the windows that a silent key never moved past. Returns how many it got to. */
+    private int passSome(Series series, long now) {
         series.dropCurrent();
-        for (int left = MOST_WINDOWS; left > 0 && !series.pending.isEmpty(); left--) {
+        int seen = 0;
+        for (; seen < MOST_WINDOWS && !series.pending.isEmpty(); seen++) {
             series.trim();
             long from = series.pending.hull().start();
             Window window = series.windows.above(Interval.at(from), true);
@@ -105,7 +111,7 @@ final class Forgetter {
             }
             series.pending.cutBefore(window == null ? Times.NEVER : window.interval.start());
         }
-        return series.pending.isEmpty();
+        return seen;
     }
 
     /** Drops a silent series that has no window left which can be corrected. Returns whether it did. */

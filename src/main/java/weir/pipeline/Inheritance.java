@@ -75,11 +75,14 @@ final class Inheritance {
      * Tells later windows from before a change that the window has readings which they do not know of. They are not sent
      * again for that, which would only take their figures away. But if the config is changed back, what they hand on is no
      * longer whole. Windows fetched before, but for this one, must be fetched again.
+     *
+     * @return how many it has told
      */
-    void notifyOlderWindows(Series series, Window window, Provenance readings) {
+    int notifyOlderWindows(Series series, Window window, Provenance readings) {
         if (history.isUniform()) {
-            return;
+            return 0;
         }
+        int told = 0;
         Provenance handedOn = readings;
         for (Window next = series.after(window); next != null; next = series.after(next)) {
             Carried carried = next.carried;
@@ -94,8 +97,10 @@ final class Inheritance {
             next.carried = carried.with(handedOn);
             series.windows.put(next);
             series.trim();
+            told++;
         }
         series.windows.put(window);
+        return told;
     }
 
     /** Changes when the window's row may, because of what comes before it. */

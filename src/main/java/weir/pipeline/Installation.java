@@ -64,6 +64,7 @@ final class Installation {
     /** On the coordinator: when it was proposed, until all input from before then has been read and any loss of it is known. */
     private long proposedAt = Times.NEVER;
 
+    /** Whether input has been lost since it began, which it cannot have made up for. */
     private boolean afterLoss;
 
     /** The wall time at which it heard that all are prepared. */
@@ -84,7 +85,7 @@ final class Installation {
         this.installer = installer;
         this.forgetter = forgetter;
         store = workspace.store();
-        losses = new Losses(store);
+        losses = new Losses(workspace);
         byte[] stored = store.get(Keys.BACKFILL);
         if (stored != null) {
             read(Decoder.versioned(stored));
@@ -155,14 +156,18 @@ final class Installation {
         }
     }
 
-    /** What a backfill has read, and the offsets that it names, may be of a log that is no more. */
-    void lost(Loss loss) {
+    /**
+     * What a backfill has read, and the offsets that it names, may be of a log that is no more.
+     *
+     * @param ofCommands whether the coordinator's decision may be among what is lost, so that waiting for it is in vain
+     */
+    void lost(Loss loss, boolean ofCommands) {
         if (!losses.put(loss) || id == 0) {
             return;
         }
         afterLoss = true;
         changed = true;
-        if (ending == null || (partitions > 0 && agreedAt == Times.NEVER)) {
+        if (agreedAt == Times.NEVER && (ending == null || partitions > 0 || ofCommands)) {
             tell(1, partitions, new BackfillCommands(id)::cancel);
             giveUp();
         }
@@ -303,7 +308,7 @@ final class Installation {
         cursor.series = key;
         Installer.Done done = installer.step(series, cursor, staging(), known, outbox, now);
         series.rest();
-        if (done.series() && cursor.part > 0 && !known.allSeries()) {
+        if (done.series() && cursor.part > 0 && !known.allSeries() && !afterLoss) {
             losses.backfilled(lost, key, workspace.pipeline().widen(key, known.range()));
         }
         if (done.series()) {
@@ -324,7 +329,9 @@ final class Installation {
     private void finish(Ending known) {
         report = new BackfillReport(id, Stage.DONE, cursor.installed);
         Interval range = workspace.pipeline().widenForAll(known.range(), 0);
-        losses.backfilled(range, known.allSeries());
+        if (!afterLoss) {
+            losses.backfilled(range, known.allSeries());
+        }
         if (known.allSeries()) {
             workspace.sink().sentAnew(range);
         }

@@ -65,7 +65,7 @@ final class Installer {
                 : new Slice(asked, true, true, -Times.NEVER, asked.end(), false);
         long from = Math.max(slice.range().start(), cursor.replacedUntil);
         boolean first = slice.first() && from == slice.range().start();
-        if (first && !slice.hasRows() && !hadRows(series, asked)) {
+        if (first && !slice.hasRows() && !series.hadRows(asked)) {
             cursor.replaced = true;
             return 0;
         }
@@ -86,13 +86,6 @@ final class Installer {
         cursor.part = last || until == slice.range().end() ? pieces.consume() : cursor.part;
         cursor.replaced = last;
         return replacement.work();
-    }
-
-    private static boolean hadRows(Series series, Interval range) {
-        Window window = series.windows.above(Interval.at(range.start()), true);
-        Interval forgotten = series.forgotten.atOrAfter(range.start());
-        return (window != null && window.interval.start() < range.end())
-                || (forgotten != null && forgotten.start() < range.end());
     }
 
     /**

@@ -6,8 +6,10 @@ import java.util.stream.Stream;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.codec.Store;
+import weir.fold.Recipe;
 import weir.value.Interval;
 import weir.value.SeriesKey;
+import weir.value.Times;
 import weir.window.Ranges;
 
 /** Every {@link Loss} of a pipeline, and how much of each backfills have made up for in one partition. */
@@ -24,8 +26,17 @@ final class Losses {
 
     private final Store store;
 
-    Losses(Store store) {
-        this.store = store;
+    private final long hold;
+
+    Losses(Workspace workspace) {
+        store = workspace.store();
+        Recipe recipe = workspace.recipe();
+        hold = recipe.carries() && recipe.hold() != Times.NEVER && !recipe.spans() ? recipe.hold() : 0;
+    }
+
+    /** Its times, and those for which a lost value would have been held. */
+    Interval reachOf(Loss loss) {
+        return new Interval(loss.times().start(), loss.times().end() + hold);
     }
 
     List<Known> all() {
@@ -46,7 +57,7 @@ final class Losses {
     void backfilled(List<Known> losses, SeriesKey series, Interval range) {
         for (Known known : losses) {
             Loss loss = known.loss;
-            if (loss.times().overlaps(range)) {
+            if (reachOf(loss).overlaps(range)) {
                 Ranges ranges = backfilledOf(loss, series);
                 ranges.add(range);
                 Encoder out = Encoder.extended(32);
@@ -59,7 +70,7 @@ final class Losses {
     /** A backfill of the range has ended. */
     void backfilled(Interval range, boolean allSeries) {
         for (Known known : all()) {
-            if (known.loss.times().overlaps(range)) {
+            if (reachOf(known.loss).overlaps(range)) {
                 (allSeries ? known.whole : known.backfilled).add(range);
                 write(known);
             }

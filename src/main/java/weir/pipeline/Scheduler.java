@@ -61,7 +61,7 @@ final class Scheduler {
         }
     }
 
-    private long naturalDue(Series series, Window window) {
+    long naturalDue(Series series, Window window) {
         return endOfWait(series, window) - window.lead;
     }
 

@@ -160,6 +160,14 @@ final class Series {
         return baseline != null && (before == null || baseline.getKey() > before.interval.start()) ? baseline : null;
     }
 
+    /** Whether a window that is kept or forgotten starts in the range. */
+    boolean hadRows(Interval range) {
+        Window window = windows.above(Interval.at(range.start()), true);
+        Interval stretch = forgotten.atOrAfter(range.start());
+        return (window != null && window.interval.start() < range.end())
+                || (stretch != null && stretch.start() < range.end());
+    }
+
     void makeCurrent(Window window) {
         if (window != current) {
             previous = current;

@@ -24,8 +24,9 @@ final class Settler {
     /**
      * @param row null if the window has none, as when its only record was withdrawn
      * @param segments how many of the timeline's it took
+     * @param others how many other windows it had to write
      */
-    record Settled(@Nullable Row row, int segments) {}
+    record Settled(@Nullable Row row, int segments, int others) {}
 
     private final Recipe recipe;
     private final Pipeline pipeline;
@@ -42,7 +43,7 @@ final class Settler {
     Settled settle(Series series, Window window) {
         Reading record = window.record;
         if (record != null) {
-            return new Settled(record.isWithdrawal() ? null : rowOf(series, window, record), 0);
+            return new Settled(record.isWithdrawal() ? null : rowOf(series, window, record), 0, 0);
         }
         Carried before = recipe.carries() ? inheritance.into(series, window) : Carried.NOTHING;
         long start = startOf(series, window, before);
@@ -73,10 +74,10 @@ final class Settler {
                     before.provenance().with(own));
             series.windows.put(window);
         }
-        inheritance.notifyOlderWindows(series, window, own);
+        int others = inheritance.notifyOlderWindows(series, window, own);
         boolean filled = recipe.fills() && before.heldUntil() > start;
         if (tally.isEmpty() && !filled) {
-            return new Settled(null, segments);
+            return new Settled(null, segments, others);
         }
         KnownFigures known = new KnownFigures(
                 pipeline,
@@ -89,7 +90,8 @@ final class Settler {
         Fields figures = figures(tally, latest, range, hasEdges ? Value.Bool.of(drop.isPresent()) : Value.NULL, known);
         return new Settled(
                 figures == null ? null : row(series, window, unquoted, hasEdges ? range : null, figures, known),
-                segments);
+                segments,
+                others);
     }
 
     private Row rowOf(Series series, Window window, Reading record) {

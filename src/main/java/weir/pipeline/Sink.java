@@ -7,6 +7,15 @@ import weir.value.Interval;
 
 /** Where an engine's rows go. */
 public interface Sink {
+    /** For an engine whose state is all that matters. */
+    Sink NOWHERE = new Sink() {
+        @Override
+        public void row(Row row, boolean withdrawn) {}
+
+        @Override
+        public void publish(Row row, @Nullable Fields shaped) {}
+    };
+
     /** A new or revised row before {@code output} sees it, or the withdrawal of one: what a roll-up reads. */
     void row(Row row, boolean withdrawn);
 

@@ -23,14 +23,6 @@ public final class StateView {
     private static final int MOST_UNSENT = 1000;
     private static final Interval LAST = Interval.at(Times.NEVER);
 
-    private static final Sink NOWHERE = new Sink() {
-        @Override
-        public void row(Row row, boolean withdrawn) {}
-
-        @Override
-        public void publish(Row row, @Nullable Fields shaped) {}
-    };
-
     /**
      * A row as it now stands.
      *
@@ -38,13 +30,6 @@ public final class StateView {
      * @param sent false if it has changed since it was last sent
      */
     public record Standing(Interval time, @Nullable Fields shaped, boolean sent) {}
-
-    /**
-     * Times for which input was lost.
-     *
-     * @param backfilled whether backfills of some series have covered all of them
-     */
-    public record Gap(Loss loss, Interval times, boolean backfilled) {}
 
     /** @param time of the series' newest reading */
     public record Newest(long time, Standing row) {}
@@ -60,7 +45,7 @@ public final class StateView {
         this.store = store;
         scratch = new Scratch(store);
         workspace = new Workspace(
-                pipeline, Pace.AT_END, scratch, new Budget(() -> Long.MAX_VALUE), new Clocks(scratch), NOWHERE);
+                pipeline, Pace.AT_END, scratch, new Budget(() -> Long.MAX_VALUE), new Clocks(scratch), Sink.NOWHERE);
         settler = new Settler(workspace);
     }
 
@@ -73,12 +58,12 @@ public final class StateView {
 
     /** Whether a backfill is halfway through replacing rows of the range. */
     public boolean isBeingReplaced(Interval range) {
-        return new Engine(pipeline, new Scratch(store), NOWHERE, Pace.AT_END).isReplacing(range);
+        return new Engine(pipeline, new Scratch(store), Sink.NOWHERE, Pace.AT_END).isReplacing(range);
     }
 
     /** Names the last backfill that all partitions agreed to install; 0 if there was none. */
     public long lastBackfill() {
-        return new Engine(pipeline, new Scratch(store), NOWHERE, Pace.AT_END).lastBackfill();
+        return new Engine(pipeline, new Scratch(store), Sink.NOWHERE, Pace.AT_END).lastBackfill();
     }
 
     /** Whether a row that starts in the range waits to be sent, or may change once an earlier one is. */
@@ -115,33 +100,9 @@ public final class StateView {
         return false;
     }
 
-    /** The stretches of the range for which input was lost, and which no backfill of every series has covered. */
-    public List<Gap> gapsIn(Interval range) {
-        List<Gap> gaps = new ArrayList<>();
-        for (Losses.Known known : new Losses(store).all()) {
-            for (Interval times : Losses.outside(range.intersection(known.loss().times()), known.whole())) {
-                gaps.add(new Gap(
-                        known.loss(),
-                        times,
-                        Losses.outside(times, known.backfilled()).isEmpty()));
-            }
-        }
-        return gaps;
-    }
-
-    /** Whether the series has rows in or beside the gap that no backfill of its own has replaced. */
-    public boolean lacks(SeriesKey key, byte[] head, Gap gap) {
-        Series series = Series.read(key, workspace, head);
-        for (Interval times : Losses.outside(gap.times(), new Losses(store).backfilledOf(gap.loss(), key))) {
-            Interval near = pipeline.widenForAll(new Interval(Math.max(times.start(), Times.EARLIEST), times.end()), 1);
-            Window window = series.windows.above(Interval.at(near.start()), true);
-            Interval forgotten = series.forgotten.atOrAfter(near.start());
-            if ((window != null && window.interval.start() < near.end())
-                    || (forgotten != null && forgotten.overlaps(near))) {
-                return true;
-            }
-        }
-        return false;
+    /** The losses of input that may bear on the range. */
+    public LostRows lostRows(Interval range) {
+        return new LostRows(workspace, scratch, range);
     }
 
     /** Of the series' newest reading. It costs far less than its row. */

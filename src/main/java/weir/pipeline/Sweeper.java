@@ -22,6 +22,9 @@ final class Sweeper {
 
     private static final int FOR_ALL_READINGS = 10_000;
 
+    /** Past that many windows whose grace has not ended, the later ones are taken to wait too. */
+    private static final int MOST_IN_GRACE = 16;
+
     /** A window of more segments is costly to settle, and rests between revisions. */
     private static final int FEW_SEGMENTS = 64;
 
@@ -34,6 +37,9 @@ final class Sweeper {
     private final boolean windowed;
     private final int turn;
     private int spare = FOR_ALL_READINGS;
+
+    /** Counts the windows that it looks at or writes. */
+    private long work;
 
     Sweeper(Workspace workspace, Scheduler scheduler, Forgetter forgetter) {
         this.workspace = workspace;
@@ -75,9 +81,9 @@ final class Sweeper {
         }
         List<Window> resting = new ArrayList<>(0);
         Window window = next(series, series.pending, null);
-        int seen = 0;
-        for (; window != null && window.interval.end() + series.rhythm.delay() <= time; seen++) {
-            if (seen == most) {
+        long began = work;
+        for (; window != null && window.interval.end() + series.rhythm.delay() <= time; work++) {
+            if (work - began >= most) {
                 series.withheld = true;
                 scheduler.giveTurn(series, now);
                 break;
@@ -94,7 +100,7 @@ final class Sweeper {
         series.pending.cutBefore(window == null ? Times.NEVER : window.interval.start());
         series.nextDue = window == null ? Times.NEVER : window.interval.end() + series.rhythm.delay();
         resting.forEach(large -> Scheduler.markPending(series, large));
-        return seen;
+        return (int) (work - began);
     }
 
     /** Goes on where the series' last turn ended, and returns how many windows it looked at. */
@@ -130,9 +136,11 @@ final class Sweeper {
         long wakeAt = Times.NEVER;
         List<Interval> waiting = new ArrayList<>(0);
         Window window = next(series, series.unsent, null);
-        int seen = 0;
-        for (; window != null && seen < turn; seen++) {
+        long began = work;
+        int inGrace = 0;
+        for (; window != null && work - began < turn && inGrace < MOST_IN_GRACE; work++) {
             if (window.unsent && window.dueAt > horizon) {
+                inGrace += scheduler.naturalDue(series, window) > horizon ? 1 : 0;
                 wakeAt = Math.min(wakeAt, window.dueAt);
                 waiting.add(window.interval);
             } else if (window.unsent && recipe.carries() && !waiting.isEmpty()) {
@@ -147,22 +155,27 @@ final class Sweeper {
         }
         series.unsent.cutBefore(window == null ? Times.NEVER : window.interval.start());
         waiting.forEach(series.unsent::add);
-        if (window != null) {
-            // Or each turn would end among the same windows.
+        if (window != null && inGrace < MOST_IN_GRACE) {
+            // Or each turn would end among the same windows, which wait only for their key to fall quiet.
+            waiting.removeIf(interval -> scheduler.naturalDue(series, fetch(series, interval)) > horizon);
             makeDue(series, waiting, horizon);
             scheduler.giveTurn(series, now);
         }
-        scheduler.wake(series, waiting.isEmpty() ? Times.NEVER : wakeAt);
-        return seen;
+        scheduler.wake(series, wakeAt);
+        return (int) (work - began);
     }
 
     private static void makeDue(Series series, List<Interval> windows, long horizon) {
         for (Interval interval : windows) {
-            series.trim();
-            Window window = Objects.requireNonNull(series.windows.get(interval));
+            Window window = fetch(series, interval);
             window.dueAt = horizon;
             series.windows.put(window);
         }
+    }
+
+    private static Window fetch(Series series, Interval interval) {
+        series.trim();
+        return Objects.requireNonNull(series.windows.get(interval));
     }
 
     void settleTimeline(Series series, long until, long now) {
@@ -179,6 +192,7 @@ final class Sweeper {
             window.unsent = false;
             workspace.clocks().open.closed(window);
             Settler.Settled settled = settler.settle(series, window);
+            work += settled.others();
             news = publisher.publish(series, window, settled.row());
             window.restsUntil = settled.segments() > FEW_SEGMENTS ? series.records + 8L * settled.segments() : 0;
             Window next = heir(series, window);
@@ -219,7 +233,8 @@ final class Sweeper {
             series.windows.put(next);
             next = series.after(next);
         }
-        return next != null && !next.unsent && settler.inheritsAnew(series, next) ? next : null;
+        // One that is unsent anyway matters only if it has a row out there.
+        return next != null && (!next.unsent || next.sent != 0) && settler.inheritsAnew(series, next) ? next : null;
     }
 
     /** The next window in those stretches. Windows fetched before must be fetched again. */

@@ -9,8 +9,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import weir.pipeline.Loss;
-import weir.pipeline.StateView;
+import weir.pipeline.LostRows;
 import weir.value.Fields;
 import weir.value.Interval;
 import weir.value.Mistake;
@@ -97,21 +96,25 @@ final class Gate {
         }
     }
 
-    /** @param series the first that no backfill has covered; null if none has been covered */
-    static Refusal lost(Schema schema, StateView.Gap gap, @Nullable SeriesKey series) {
-        Loss loss = gap.loss();
-        return refusal(
+    /**
+     * Returns true, for a walk over series to go on.
+     *
+     * @param series the one that lacks the gap's input; null for all
+     */
+    static boolean requireNone(LostRows.@Nullable Gap gap, Schema schema, @Nullable SeriesKey series) {
+        if (gap == null) {
+            return true;
+        }
+        Interval times = gap.times().intersection(new Interval(Times.EARLIEST, Times.LATEST));
+        throw refusal(
                 "lost",
-                "the pipeline " + schema.pipeline().name() + " has lost input of the topic " + loss.topic()
-                        + ", partition "
-                        + loss.partition() + ", that bears on "
-                        + Times.iso(gap.times().start()) + " to "
-                        + Times.iso(gap.times().end() - 1)
-                        + (series == null
-                                ? "; backfill that stretch"
-                                : ", and no backfill has covered "
-                                        + name(Fields.EMPTY.with("key", schema.keyOf(series)))),
-                Fields.EMPTY.with("range", Coverage.show(gap.times())));
+                "the pipeline " + schema.pipeline().name() + " has lost input of the topic "
+                        + gap.loss().topic() + ", partition "
+                        + gap.loss().partition() + ", that bears on " + Times.iso(times.start()) + " to "
+                        + Times.iso(times.end() - 1)
+                        + "; backfill that stretch"
+                        + (series == null ? "" : " for " + name(Fields.EMPTY.with("key", schema.keyOf(series)))),
+                Fields.EMPTY.with("range", Coverage.show(times)));
     }
 
     /** Returns how many expected values no checked series has, and lists as many as there is room for. */

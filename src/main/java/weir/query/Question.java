@@ -1,10 +1,10 @@
 package weir.query;
 
-import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import weir.pipeline.LostRows;
 import weir.pipeline.StateView;
 import weir.value.Fields;
 import weir.value.Interval;
@@ -54,8 +54,11 @@ public record Question<P extends Part<P>>(
      */
     public long asOf(Shard shard) {
         Interval range = archived;
-        if (range == null || shard.readBefore() - shard.sentBefore() <= SLIGHTLY_LATE) {
-            return range == null ? shard.readBefore() : shard.sentBefore();
+        if (range == null) {
+            return shard.readBefore();
+        }
+        if (shard.readBefore() - shard.sentBefore() <= SLIGHTLY_LATE) {
+            return shard.sentBefore();
         }
         // One device with a wrong clock must not hold back the answers about all others.
         StateView state = shard.state();
@@ -67,24 +70,30 @@ public record Question<P extends Part<P>>(
         return Math.max(shard.sentBefore(), Math.min(shard.readBefore(), times.getMin()));
     }
 
+    private static void requireNothingLost(StateView state, Selector selector, Interval range) {
+        LostRows lost = state.lostRows(range);
+        if (!lost.isEmpty()) {
+            Schema schema = selector.schema();
+            Gate.requireNone(lost.ofAllSeries(), schema, null);
+            selector.walk(
+                    state::series,
+                    new byte[0],
+                    (series, head) -> Gate.requireNone(lost.of(series, head), schema, series));
+            selector.walk(
+                    lost::dropped,
+                    new byte[0],
+                    (series, trace) -> Gate.requireNone(lost.ofDropped(series), schema, series));
+        }
+    }
+
     private static void requireAllSent(Shard shard, Selector selector, Interval range) {
         shard.requireCaughtUp();
         StateView state = shard.state();
         if (state.isBeingReplaced(range)) {
             throw new Unavailable("a backfill is replacing rows of the range");
         }
-        List<StateView.Gap> gaps = state.gapsIn(range);
-        for (StateView.Gap gap : gaps) {
-            if (!gap.backfilled()) {
-                throw Gate.lost(selector.schema(), gap, null);
-            }
-        }
+        requireNothingLost(state, selector, range);
         selector.walk(state::series, new byte[0], (series, head) -> {
-            for (StateView.Gap gap : gaps) {
-                if (state.lacks(series, head, gap)) {
-                    throw Gate.lost(selector.schema(), gap, series);
-                }
-            }
             if (state.hasUnsent(series, head, range)) {
                 Schema schema = selector.schema();
                 throw new Unavailable("the pipeline " + schema.pipeline().name() + " has yet to send changes of "

@@ -64,6 +64,11 @@ class FixtureWriter {
         write("backfill", this::backfill);
         write("parts", this::parts);
         write("deferred", this::deferred);
+        write("repeats", 15, FixtureWriter::mixed);
+        write("windowed-repeats", 15, FixtureWriter::mixed);
+        write("dropped", this::dropped);
+        write("turns", this::turns);
+        write("lost", this::lost);
     }
 
     /** Of each five, the last repeats an earlier time with another value. */
@@ -148,16 +153,16 @@ class FixtureWriter {
         both(id -> reading(id, 25, 255));
         both(id -> reading(id, 65, 655));
         cluster.pass(4 * Times.SECOND);
-        backfill(1, 20, () -> {});
-        cluster.pass(12 * Times.SECOND);
-        backfill(2, 60, () -> {
+        backfill(1, 20, true, () -> {});
+        cluster.pass(24 * Times.SECOND);
+        backfill(2, 60, true, () -> {
             both(id -> reading(id, 66, 666));
             cluster.pass(8 * Times.SECOND);
         });
         cluster.read(".*/0", ALL);
     }
 
-    private void backfill(long id, int second, Runnable meanwhile) {
+    private void backfill(long id, int second, boolean allSeries, Runnable meanwhile) {
         long start = Harness.START + second * Times.SECOND;
         Interval range = new Interval(start, start + 20 * Times.SECOND);
         Pipeline pipeline = new Pipeline(config.pipelines().get(0), config.pipelines());
@@ -176,9 +181,38 @@ class FixtureWriter {
         meanwhile.run();
         results.export(
                 part -> cluster.command(HeapCluster.partitionOf(part.series()), out -> commands.part(out, part)));
-        BackfillCommands.Ending ending = new BackfillCommands.Ending(ends, results.range(), true, false);
-        IntStream.range(0, HeapCluster.PARTITIONS)
-                .forEach(partition -> cluster.command(partition, out -> commands.end(out, ending)));
+        BackfillCommands.Ending ending = new BackfillCommands.Ending(ends, results.range(), allSeries, false);
+        cluster.command(BackfillCommands.COORDINATOR, out -> commands.propose(out, HeapCluster.PARTITIONS, ending));
+    }
+
+    /** The keys had many separate rows, and are gone. */
+    private void dropped() {
+        IntStream.range(0, 60).forEach(step -> both(id -> reading(id, step * (step + 1L) / 2, step)));
+        cluster.pass(Times.MINUTE);
+        both(id -> reading(id, 6, "100,\"" + StoredFormatsTest.TOO_LATE + "\":true"));
+        both(id -> reading(id, 5000, 200));
+    }
+
+    /** A reading has made more windows due than one turn sends. */
+    private void turns() {
+        List.of(reading(HERE, 0, 1), reading(HERE, 1005, 2), reading(HERE, 1008, 0))
+                .forEach(message -> cluster.append("in/0", utf8(HERE), utf8(message)));
+        cluster.read("in/0", ALL);
+    }
+
+    /** A backfill has covered one loss. Of another, only one partition has heard. */
+    private void lost() {
+        both(id -> reading(id, 5, 1));
+        cluster.pass(12 * Times.SECOND);
+        cluster.lose(2, 3);
+        cluster.tick(0);
+        both(id -> reading(id, 15, 2));
+        cluster.pass(12 * Times.SECOND);
+        backfill(1, 0, false, () -> {});
+        cluster.pass(24 * Times.SECOND);
+        cluster.lose(4, 5);
+        cluster.tick(0);
+        both(id -> reading(id, 35, 4));
     }
 
     /** Some readings have reached their windows, and the others wait in two parcels for each series. */

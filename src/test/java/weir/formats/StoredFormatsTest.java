@@ -97,6 +97,7 @@ class StoredFormatsTest {
         for (PipelineSettings pipeline : Snapshot.configOf(file).pipelines()) {
             assertThat(stored.remove(pipeline.name())).isEqualTo(HeapCluster.meaningOf(pipeline));
         }
+        stored.keySet().removeIf(key -> key.contains("/lost/"));
         stored.values()
                 .forEach(report ->
                         assertThat(BackfillReport.of(report).toFields()).isEqualTo(report));
@@ -120,6 +121,7 @@ class StoredFormatsTest {
                 .contains(
                         "state F", "state Q", "state X", "state Bp", "state Bj", "archive S", "archive B", "archive L")
                 .contains("state Pw", "state Pc", "state Pi", "state Ps", "state Pe")
+                .contains("state J", "state M", "state Sa", "state Sn", "state Sr", "state Ss")
                 .containsAll(names("weir.kafka.Routed"))
                 .containsAll(
                         Arrays.stream(Function.values()).map(Function::label).toList());
@@ -127,8 +129,8 @@ class StoredFormatsTest {
 
     @ParameterizedTest
     @CsvSource({
-        "weir.kafka.Routed, READINGS MARK FRAGMENT ROW BACKFILL",
-        "weir.pipeline.BackfillCommands$Kind, BEGIN PART END",
+        "weir.kafka.Routed, READINGS MARK FRAGMENT ROW BACKFILL LOSS",
+        "weir.pipeline.BackfillCommands$Kind, BEGIN PART END PROPOSE PREPARE PREPARED CANCEL ALIVE",
         "weir.pipeline.Slice$Kind, HEADER BASELINE WINDOW SEGMENT END",
         "weir.counter.Verdict$Kind, CLIMB JITTER GLITCH FALLING RESET HIDDEN_RESET BASELINE",
         "weir.aggregate.Function, COUNT SUM AVG STDDEV MIN MAX FIRST LAST COLLECT PERCENTILE TIME_AVG INTEGRAL DURATION"
@@ -165,6 +167,9 @@ class StoredFormatsTest {
                     .toList();
             for (String key : keys) {
                 kinds.add(store + key.charAt(0));
+                if (key.startsWith("S")) {
+                    kinds.add(store + key.substring(0, 2));
+                }
                 if (key.startsWith("B")) {
                     kinds.add(store + "B" + key.charAt(1 + Long.BYTES));
                 }

@@ -13,6 +13,7 @@ import java.util.Properties;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
@@ -116,6 +117,13 @@ public final class HeapCluster {
         tasks.forEach(task -> task.task.feeder().defer());
     }
 
+    /** At its next tick, the first task finds that these offsets of its input were deleted unread. */
+    public void lose(long from, long until) {
+        tasks.get(0)
+                .breaks
+                .add(new Discontinuity(Discontinuity.Kind.DELETED, new TopicPartition("in", 0), from, until));
+    }
+
     public long waiting() {
         return tasks.stream().mapToLong(task -> task.task.feeder().waiting()).sum();
     }
@@ -201,6 +209,7 @@ public final class HeapCluster {
         private final Wiring wiring;
         private final Task task;
         private final Map<String, Long> positions = new HashMap<>();
+        private final List<Discontinuity> breaks = new ArrayList<>();
 
         Running(ServiceSettings config, PipelineSettings pipeline, int partition, Map<String, List<Item>> stored) {
             this.partition = partition;
@@ -245,7 +254,19 @@ public final class HeapCluster {
                             wiring,
                             new PipelineMetrics(pipeline.name()),
                             new HeapShares(),
-                            any -> positions -> readBefore));
+                            any -> new InputProgress() {
+                                @Override
+                                public long readBefore(Positions known) {
+                                    return readBefore;
+                                }
+
+                                @Override
+                                public List<Discontinuity> follow(Positions known) {
+                                    List<Discontinuity> found = List.copyOf(breaks);
+                                    breaks.clear();
+                                    return found;
+                                }
+                            }));
         }
 
         void read(String pattern, int most) {

@@ -14,8 +14,10 @@ import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -83,9 +85,10 @@ class LostInputIT {
             out.awaitRows("id n", "A 60", "B 60", "A 10", "B 60", "B 60");
         }
         in.sendTo(0, minutes("A", 70, 180)).deleteBefore(0, 110);
-        // As after a week of downtime.
+        // As an operator may, once retention has overtaken a group.
         SharedBroker.await(SharedBroker.admin()
-                .deleteConsumerGroups(List.of(rig.name("hours")))
+                .alterConsumerGroupOffsets(
+                        rig.name("hours"), Map.of(new TopicPartition(in.name(), 0), new OffsetAndMetadata(110)))
                 .all());
 
         WeirProcess service = rig.serve(CONFIG + DAYS);
@@ -168,25 +171,33 @@ class LostInputIT {
 
     @Test
     void countsAllOfATopicThatIsRecreatedLongerThanItWasAndKeepsTheRowsOfTheOldOne() {
-        rig.topic("in", 1).send(minutes("A", 0, 3) + minutes("B", 0, 2));
+        rig.topic("in", 2).sendTo(0, minutes("A", 0, 3)).sendTo(1, minutes("B", 0, 2));
         TopicView out = rig.view("out");
         LocalService service = rig.start(CONFIG);
         out.awaitRows("id n", "A 3", "B 2");
         SharedBroker.await(
                 SharedBroker.admin().deleteTopics(List.of(rig.name("in"))).all());
-        rig.topic("in", 1).send(minutes("A", 3, 180));
+        rig.topic("in", 2).sendTo(0, minutes("A", 3, 180)).sendTo(1, minutes("B", 2, 3));
 
-        out.awaitRows("id n", "A 60", "B 2", "A 60", "A 60");
-        assertThat(rig.deadLetters().messages())
-                .singleElement()
-                .satisfies(letter -> assertThat(letter.header("detail")).contains("re-created"));
+        out.awaitRows("id n", "A 60", "B 3", "A 60", "A 60");
+        assertThat(rig.deadLetters().awaitMessages(2))
+                .allMatch(letter -> letter.header("detail").contains("re-created"))
+                .extracting(letter -> letter.header("partition"))
+                .containsExactlyInAnyOrder("0", "1");
         assertThat(List.of(guarded(service, 0, 1), guarded(service, "hours", 2, 3, ONLY_A)))
                 .containsExactly("lost", "60");
 
         WeirProcess refused = backfill(0, 3);
         assertThat(refused.status()).as(refused.log()).isEqualTo(2);
         assertThat(backfill(1, 3).status()).isZero();
-        out.awaitRows("id n", "A 60", "B 2", "A 60", "A 60");
+        out.awaitRows("id n", "A 60", "B 3", "A 60", "A 60");
+
+        SharedBroker.await(
+                SharedBroker.admin().deleteTopics(List.of(rig.name("in"))).all());
+        rig.topic("in", 1);
+        assertThat(rig.deadLetters().awaitMessages(4))
+                .as("also for the partition that is no more")
+                .hasSize(4);
     }
 
     /** A broker that returns with less of the log is what an unclean leader election amounts to. */

@@ -20,7 +20,7 @@ import weir.value.Value;
 class ReadingTimesTest {
     private static final long NOW = 9000;
 
-    private ReadingTimes times = new ReadingTimes();
+    private ReadingTimes times = new ReadingTimes(8000 * Times.MINUTE);
     private long offset;
 
     private void read(String id, long minute) {
@@ -43,7 +43,9 @@ class ReadingTimesTest {
     private void lose(long count) {
         TopicPartition partition = new TopicPartition("in", 0);
         times.lost(
-                new Discontinuity(Discontinuity.Kind.DELETED, partition, offset, offset + count), NOW * Times.MINUTE);
+                new Discontinuity(Discontinuity.Kind.DELETED, partition, offset, offset + count),
+                0,
+                NOW * Times.MINUTE);
         offset += count;
     }
 
@@ -78,6 +80,26 @@ class ReadingTimesTest {
         LongStream.range(1510, 3000).forEach(minute -> read("b", minute));
         read("a", 3000);
         assertThat(news()).isEqualTo("1499 to 1510");
+    }
+
+    @Test
+    void aNewDeviceDoesNotWidenItAndNoReadingTakesItPastItsDiscovery() {
+        read("a", 100);
+        read("b", 100);
+        lose(10);
+        read("a", 110);
+        read("c", 5000);
+        assertThat(news()).isEqualTo("100 to 110");
+        read("b", 20_000);
+        assertThat(news()).isEqualTo("100 to 9000");
+    }
+
+    @Test
+    void withoutAReadingBeforeItTheWallClockDatesItUnlessHistoryFollows() {
+        lose(10);
+        assertThat(news()).isEqualTo("8000 to 9000");
+        read("a", 110);
+        assertThat(times.takeNews().times()).isEqualTo(new Interval(-Times.NEVER, 110 * Times.MINUTE + 1));
     }
 
     @Test

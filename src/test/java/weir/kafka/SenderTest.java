@@ -33,6 +33,13 @@ class SenderTest {
     }
 
     @Test
+    void aClockThatIsAheadIsStillKnownToBeWhenItsMarksAreReadLate() {
+        IntStream.range(0, 10).forEach(mark -> lagAfter(30, 0, 0, true));
+        now += 100 * SECOND;
+        assertThat(lagAfter(30, 0, 60, false)).isEqualTo(61);
+    }
+
+    @Test
     void oldMarksInABacklogOrFromAStalledProducerAreNotTakenForAWrongClock() {
         IntStream.range(0, 10)
                 .forEach(mark -> assertThat(lagAfter(0, 0, 600, false)).isEqualTo(601));

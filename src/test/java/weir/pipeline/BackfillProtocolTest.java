@@ -75,7 +75,7 @@ class BackfillProtocolTest {
                 .read(lines(1).get(1))
                 .end(1, false);
         service.skip("5s").tick(service.now() - 5 * Times.SECOND);
-        service.engine().lost(new Loss(1, "in", 0, RANGE));
+        service.engine().lost(new Loss(1, "in", 0, RANGE), false);
         assertThat(Rows.table(service.pass("1m").lastRows(), "id total")).containsExactly("d0 7");
         assertThat(service.engine().takeReport().stage()).isEqualTo(BackfillReport.Stage.DROPPED);
     }

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import weir.testing.Harness;
 import weir.testing.Seeds;
@@ -43,6 +44,42 @@ class TurnsTest {
         }
         assertThat(live.news()).hasSizeLessThan(12_000);
         assertThat(live.pass("5s").lastRows()).hasSize(200 * 1000);
+    }
+
+    @Test
+    void noRowIsSentWithinItsGraceHoweverManyWait() {
+        Live live = new Live("window: {size: 1s, grace: 1500s}\naggregates: {n: count()}", "n");
+        IntStream.range(0, 1400).forEach(second -> live.read(second, 1).pass("1s"));
+        assertThat(live.pass("103s").news()).containsExactly("0 1", "1 1", "2 1");
+        assertThat(live.pass("1500s").news()).hasSize(1397);
+    }
+
+    @Test
+    void forgettingSilentKeysStopsAtTheBudgetToo() {
+        Live live = new Live(SECONDS.replace("2h", "900s") + "\nforget: 20s", "mean");
+        IntStream.range(0, 50).forEach(device -> live.read("d" + device, -5000, "v", 1));
+        long before = live.harness.flush().store().traffic();
+        long sending = live.pass("10s").harness.flush().store().traffic() - before;
+        long most = 0;
+        for (int tick = 0; tick < 60; tick++) {
+            before = live.harness.store().traffic();
+            long now = live.harness.skip("1s").now();
+            live.harness.engine().tick(now, now, WORK);
+            most = Math.max(most, live.harness.flush().store().traffic() - before);
+        }
+        assertThat(most).isBetween(sending / 100, sending / 4);
+    }
+
+    @Test
+    void aLateValueHoldsTheTimeBackUntilTheRowsThatInheritItAreSent() {
+        Live live = new Live("merge: {fields: [a, b]}\nwindow: {size: 1m, grace: 0s}", "a b");
+        live.read("p", -600, "a", 1).read("p", -540, "b", 1).pass("10s");
+        IntStream.range(2, 5)
+                .forEach(step -> live.read("p", -540 + step, "b", step).pass("60s"));
+        long came = live.harness.now();
+        live.read("p", -590, "a", 99).pass("2s").read("p", -530, "b", 7).pass("20s");
+        assertThat(live.lastRows()).containsExactly("-600 99 null", "-540 1 4");
+        assertThat(live.harness.engine().sentBefore()).isLessThanOrEqualTo(came);
     }
 
     @Test

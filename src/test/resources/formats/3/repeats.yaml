@@ -1,0 +1,4 @@
+pipelines:
+  - name: repeats
+    input: {topic: in, key: id, time: ts, interval: 10s, duplicates: drop}
+    output: {topic: out}
