@@ -2,7 +2,6 @@ package weir.aggregate;
 
 import org.jspecify.annotations.Nullable;
 import weir.value.Json;
-import weir.value.Mistake;
 import weir.value.Path;
 import weir.value.Value;
 

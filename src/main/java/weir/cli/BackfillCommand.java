@@ -22,13 +22,13 @@ import weir.file.Format;
 import weir.file.InputFile;
 import weir.file.Notes;
 import weir.file.RowWriter;
+import weir.file.RunSummary;
 import weir.file.SpillingStore;
 import weir.file.Spool;
 import weir.file.StandardOutput;
 import weir.file.StandardStream;
-import weir.file.Tally;
-import weir.kafka.Backfill;
 import weir.kafka.Failed;
+import weir.kafka.backfill.Backfill;
 import weir.message.TimeSettings;
 import weir.pipeline.Pipeline;
 import weir.pipeline.PipelineSettings;
@@ -88,7 +88,7 @@ final class BackfillCommand implements Callable<Integer> {
         }
         List<InputFile> inputs = files.isEmpty() ? List.of() : InputFile.all(files);
         Notes notes = new Notes(command.commandLine().getErr(), StandardStream.ERROR.isTerminal());
-        Tally tally = new Tally(notes, OutputStream.nullOutputStream());
+        RunSummary tally = new RunSummary(notes, OutputStream.nullOutputStream());
         try (Backfill backfill = new Backfill(service, settings, range, new Progress(notes));
                 SpillingStore scratch = SpillingStore.oneOf(1);
                 Spool rows = new Spool()) {

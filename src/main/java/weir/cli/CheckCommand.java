@@ -16,8 +16,8 @@ import weir.config.ConfigFile;
 import weir.config.Purpose;
 import weir.config.ServiceSettings;
 import weir.config.yaml.Document;
-import weir.kafka.ConnectionCheck;
-import weir.kafka.PropertyCheck;
+import weir.kafka.admin.ConnectionCheck;
+import weir.kafka.admin.PropertyCheck;
 import weir.value.Mistake;
 
 @Command(name = "check", description = "Reports every problem in a config at once.")

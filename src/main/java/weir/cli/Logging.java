@@ -84,7 +84,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
         if (System.getenv("WEIR_LOG") == null && LoggerFactory.getILoggerFactory() instanceof LoggerContext logs) {
             logs.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.ERROR);
             logs.getLogger("weir").setLevel(Level.WARN);
-            logs.getLogger("weir.kafka.PipelineMetrics").setLevel(Level.OFF);
+            logs.getLogger("weir.kafka.metrics.PipelineMetrics").setLevel(Level.OFF);
         }
     }
 

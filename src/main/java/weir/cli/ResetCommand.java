@@ -14,7 +14,7 @@ import weir.config.ConfigFile;
 import weir.config.Purpose;
 import weir.config.ServiceSettings;
 import weir.kafka.Failed;
-import weir.kafka.Reset;
+import weir.kafka.admin.Reset;
 import weir.value.Mistake;
 import weir.value.Wording;
 

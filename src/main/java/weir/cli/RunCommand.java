@@ -26,9 +26,9 @@ import weir.file.InputFile;
 import weir.file.Notes;
 import weir.file.RejectsFile;
 import weir.file.RowWriter;
+import weir.file.RunSummary;
 import weir.file.StandardOutput;
 import weir.file.StandardStream;
-import weir.file.Tally;
 import weir.pipeline.PipelineSettings;
 import weir.query.Query;
 import weir.query.Refusal;
@@ -79,7 +79,7 @@ final class RunCommand implements Callable<Integer> {
         Notes notes = new Notes(command.commandLine().getErr(), StandardStream.ERROR.isTerminal());
         try (OutputStream rejected = openRejects(job);
                 RowWriter rows = format.writer(new StandardOutput(notes), stream)) {
-            Tally tally = new Tally(notes, rejected);
+            RunSummary tally = new RunSummary(notes, rejected);
             try {
                 new FileRun(job, rows, tally, notes).run(() -> Times.of(Instant.now()));
             } catch (Refusal e) {

@@ -10,7 +10,7 @@ import weir.config.Purpose;
 import weir.config.ServiceSettings;
 import weir.http.HttpServer;
 import weir.kafka.Failed;
-import weir.kafka.Service;
+import weir.kafka.runtime.Service;
 
 @Command(name = "serve", description = "Runs the pipelines on Kafka Streams until it is stopped.")
 final class ServeCommand implements Callable<Integer> {

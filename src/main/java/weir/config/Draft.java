@@ -9,7 +9,7 @@ import weir.pipeline.PipelineSettings;
  *
  * @param zone the one that a roll-up of it inherits
  */
-record Draft(Outline outline, PipelineSettings settings, Columns columns, ZoneId zone) {
+record Draft(Outline outline, PipelineSettings settings, RowColumns columns, ZoneId zone) {
     /** What is needed of every pipeline before any can be read. */
     record Outline(String name, Section pipeline, Section input, Section output) {}
 }

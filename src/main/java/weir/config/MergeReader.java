@@ -22,8 +22,8 @@ final class MergeReader {
     private final List<Found<Path>> fields;
     private final List<Found<Path>> trigger;
     private final Map<Path, Value> defaults = new LinkedHashMap<>();
-    private final Claims listed = new Claims();
-    private final Claims defaulted = new Claims();
+    private final OutputPlaces listed = new OutputPlaces();
+    private final OutputPlaces defaulted = new OutputPlaces();
 
     MergeReader(Setting setting) {
         merge = setting.section(Sections.MERGE);

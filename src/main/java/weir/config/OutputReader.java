@@ -64,7 +64,7 @@ final class OutputReader {
                 output.get("time_format").or(TimeStyle.ISO, text -> Scalars.choice(text, TimeStyle.values())));
     }
 
-    void check(Columns columns) {
+    void check(RowColumns columns) {
         mentions.forEach(field -> columns.require(field, "the rows"));
         fields.forEach(field -> columns.require(field, "the rows"));
         if (renames.isEmpty()) {
@@ -73,8 +73,8 @@ final class OutputReader {
         List<Path> kept = fields.isEmpty()
                 ? columns.listed()
                 : fields.stream().map(field -> field.value().inRow()).toList();
-        Claims chosen = new Claims();
-        Claims row = new Claims();
+        OutputPlaces chosen = new OutputPlaces();
+        OutputPlaces row = new OutputPlaces();
         for (Path column : kept) {
             chosen.reserve(column, "");
             if (!isRenamed(column)) {
@@ -107,7 +107,7 @@ final class OutputReader {
     }
 
     /** Renaming {@code payload.t} to {@code payload.temperature} does not overwrite a {@code payload} that is kept. */
-    private static boolean staysWithin(Path old, Path renamed, Claims kept) {
+    private static boolean staysWithin(Path old, Path renamed, OutputPlaces kept) {
         Path shared = old.parent();
         while (!renamed.parent().startsWith(shared)) {
             shared = shared.parent();

@@ -15,7 +15,7 @@ import weir.value.Wording;
 /** Finds the settings of one pipeline that would write to the same place. */
 final class Overlaps {
     private final PipelineSettings pipeline;
-    private final Claims row = new Claims();
+    private final OutputPlaces row = new OutputPlaces();
 
     private Overlaps(PipelineSettings pipeline) {
         this.pipeline = pipeline;
@@ -33,7 +33,7 @@ final class Overlaps {
     }
 
     private void key(List<Found<KeyField>> key) {
-        Columns.ownFields(pipeline).forEach(name -> row.reserve(Path.of(name), "the row's own " + name));
+        RowColumns.ownFields(pipeline).forEach(name -> row.reserve(Path.of(name), "the row's own " + name));
         for (Found<KeyField> field : key) {
             String name = field.value().name();
             String owner = row.ownerAround(Path.of(name));
@@ -48,7 +48,7 @@ final class Overlaps {
     }
 
     private void derive(List<Found<Derived>> derive) {
-        Claims record = new Claims();
+        OutputPlaces record = new OutputPlaces();
         pipeline.input().keyNames().forEach(name -> record.reserve(Path.of(name), "the key field " + name));
         pipeline.input().keyPaths().forEach(path -> record.reserve(path, "the key field " + path));
         pipeline.input().timePaths().forEach(path -> record.reserve(path, "the time " + path));
@@ -57,7 +57,7 @@ final class Overlaps {
             Found<Derived> entry = derive.get(at);
             Path output = entry.value().output();
             if (record.claim(output, "the derived field " + output, entry.at())
-                    && (!Columns.showsDerived(pipeline) || row.isFree(output, entry.at()))) {
+                    && (!RowColumns.showsDerived(pipeline) || row.isFree(output, entry.at()))) {
                 order.put(output, at);
             }
         }

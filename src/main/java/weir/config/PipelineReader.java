@@ -74,7 +74,7 @@ final class PipelineReader {
                 output.read(serves),
                 archive(pipeline.get("archive")),
                 pipeline.get("forget").or(PipelineSettings.DEFAULT_FORGET, Scalars::positiveLength));
-        Columns columns = Columns.of(settings);
+        RowColumns columns = RowColumns.of(settings);
         results.failed().forEach(name -> columns.add(name, true));
         boolean lostStage =
                 Stream.of("merge", "derive", "window", "cycles", "aggregates").anyMatch(pipeline::isMisplaced);
@@ -149,7 +149,7 @@ final class PipelineReader {
         if (settings.window() == null && settings.input().hasSpans()) {
             checkSeriesStayApart(settings, lower);
         }
-        Claims derived = new Claims();
+        OutputPlaces derived = new OutputPlaces();
         results.failed().forEach(name -> derived.reserve(name, ""));
         for (Found<Derived> entry : results.derive()) {
             entry.value().expression().inputs().forEach(path -> readLate.add(new Found<>(path, entry.at())));

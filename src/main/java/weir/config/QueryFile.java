@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import weir.aggregate.Call;
 import weir.config.yaml.Document;
 import weir.config.yaml.Found;
-import weir.config.yaml.Names;
+import weir.config.yaml.KnownSettings;
 import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
@@ -34,7 +34,7 @@ import weir.window.WindowSettings;
 
 /** Reads a query. A {@link Mistake} from here lists every problem, one a line, as {@code name:line: cause}. */
 public final class QueryFile {
-    private static final Names TOP = Names.of(
+    private static final KnownSettings TOP = KnownSettings.of(
             "in a query",
             "aggregates",
             "group_by",
@@ -45,7 +45,7 @@ public final class QueryFile {
             "require_gap_free",
             "expected_interval",
             "max_gap_scan_rows");
-    private static final Names CONDITION = Names.of("in a filter", "field", "op", "value", "required");
+    private static final KnownSettings CONDITION = KnownSettings.of("in a filter", "field", "op", "value", "required");
 
     /** Of figures, of columns to group by, and of conditions. */
     private static final int MOST_ITEMS = 100;
@@ -60,7 +60,7 @@ public final class QueryFile {
     }
 
     public static Schema schemaOf(PipelineSettings pipeline) {
-        Columns columns = Columns.of(pipeline);
+        RowColumns columns = RowColumns.of(pipeline);
         return new Schema(pipeline, columns.listed(), columns::allows);
     }
 

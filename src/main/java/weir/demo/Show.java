@@ -3,7 +3,7 @@ package weir.demo;
 import java.io.IOException;
 import java.nio.file.Path;
 import weir.config.ServiceSettings;
-import weir.kafka.Service;
+import weir.kafka.runtime.Service;
 import weir.value.Fields;
 
 /** What a demo feeds to its service. Its methods are called in this order. */

@@ -2,7 +2,6 @@ package weir.expression;
 
 import java.util.ArrayList;
 import java.util.List;
-import weir.value.Mistake;
 import weir.value.Num;
 import weir.value.Path;
 import weir.value.Value;

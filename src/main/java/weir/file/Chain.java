@@ -14,8 +14,8 @@ import weir.message.Message;
 import weir.message.Parsed;
 import weir.message.Reading;
 import weir.message.Rejection;
+import weir.pipeline.EmitStrategy;
 import weir.pipeline.Engine;
-import weir.pipeline.Pace;
 import weir.pipeline.Pipeline;
 import weir.pipeline.Sink;
 import weir.row.Row;
@@ -37,7 +37,7 @@ final class Chain implements AutoCloseable {
     private final List<Engine[]> levels = new ArrayList<>();
 
     private final List<SpillingStore> stores = new ArrayList<>();
-    private final Tally tally;
+    private final RunSummary tally;
     private final BiConsumer<Row, @Nullable Fields> published;
     private volatile long now;
 
@@ -45,12 +45,12 @@ final class Chain implements AutoCloseable {
      * @param pipelines from the bottom up
      * @param published is called by several threads at once if it gets every row only at the end
      */
-    Chain(List<Pipeline> pipelines, Pace pace, Tally tally, BiConsumer<Row, @Nullable Fields> published) {
+    Chain(List<Pipeline> pipelines, EmitStrategy pace, RunSummary tally, BiConsumer<Row, @Nullable Fields> published) {
         this.pipelines = pipelines;
         this.tally = tally;
         this.published = published;
         boolean shared = pipelines.size() == 1
-                && pace == Pace.AT_END
+                && pace == EmitStrategy.AT_END
                 && pipelines.get(0).settings().hasWindowedRows();
         long roomFor = Math.min(MOST_ENGINES, Runtime.getRuntime().maxMemory() / HEAP_FOR_ENGINE);
         int width = shared ? (int) Math.max(1, Math.min(Runtime.getRuntime().availableProcessors(), roomFor)) : 1;

@@ -14,7 +14,7 @@ import weir.value.Value;
  */
 final class ColumnWriter implements RowWriter {
     private final Printer out;
-    private final Layout layout;
+    private final ColumnFormat layout;
     private final boolean live;
     private final Spool held = new Spool();
     private final Set<String> columns = new LinkedHashSet<>();
@@ -22,7 +22,7 @@ final class ColumnWriter implements RowWriter {
     private final Set<String> objects = new HashSet<>();
     private List<String> header = List.of();
 
-    ColumnWriter(Printer out, Layout layout, boolean live) {
+    ColumnWriter(Printer out, ColumnFormat layout, boolean live) {
         this.out = out;
         this.layout = layout;
         this.live = live;

@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import weir.value.Value;
 
 /** RFC 4180, with LF between rows. */
-final class CsvLayout implements Layout {
+final class CsvLayout implements ColumnFormat {
     /** Some spreadsheets split at semicolons and tabs too, and a formula could start after one. */
     private static final Pattern NEEDS_QUOTES = Pattern.compile("[,;\"\\t\\n]");
 

@@ -8,7 +8,7 @@ import weir.message.Parsed;
 import weir.pipeline.Pipeline;
 
 /** Reads files for a pipeline on all cores, and accounts for each message once its readings have been taken. */
-public record FileFeed(List<InputFile> files, boolean envelopes, Tally tally, Notes notes) {
+public record FileFeed(List<InputFile> files, boolean envelopes, RunSummary tally, Notes notes) {
     public interface Taker {
         /** Gets the messages in order, and may reject more of each. */
         void accept(List<Parsed> messages, long now);

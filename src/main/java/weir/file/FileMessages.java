@@ -15,7 +15,7 @@ import weir.message.Rejection.Reason;
 import weir.pipeline.Pipeline;
 import weir.table.Columns;
 import weir.table.Entries;
-import weir.table.Entry;
+import weir.table.FileEntry;
 import weir.value.Fields;
 import weir.value.Mistake;
 import weir.value.Path;
@@ -116,7 +116,7 @@ public final class FileMessages {
                 InputFile file = files.get(number);
                 try {
                     entries = entries == null ? open(file) : entries;
-                    Entry entry = entries.next();
+                    FileEntry entry = entries.next();
                     if (entry != null) {
                         pass(entry, file.name(), number, count++, listener);
                         return true;
@@ -146,20 +146,20 @@ public final class FileMessages {
         }
     }
 
-    private void pass(Entry entry, String file, int number, long offset, Listener listener) {
-        if (entry instanceof Entry.JsonBytes json) {
+    private void pass(FileEntry entry, String file, int number, long offset, Listener listener) {
+        if (entry instanceof FileEntry.JsonBytes json) {
             Message message = Message.ofLine(number, offset, json.bytes());
             listener.message(new FileMessage(file, entry.line(), message, null, null), json.bytes().length);
             return;
         }
         Message empty = Message.ofLine(number, offset, null);
-        if (entry instanceof Entry.Cells row) {
+        if (entry instanceof FileEntry.Cells row) {
             Rejection doubt = row.doubt() == null ? null : new Rejection(Reason.BAD_VALUE, row.doubt());
             Fields content = unpivots ? withoutEmptyCells(row.fields()) : row.fields();
             listener.message(
                     new FileMessage(file, entry.line(), empty, content, doubt),
                     row.length() + row.fields().size());
-        } else if (entry instanceof Entry.Broken broken) {
+        } else if (entry instanceof FileEntry.Broken broken) {
             Rejection fault = new Rejection(broken.tooLarge() ? Reason.TOO_LARGE : Reason.MALFORMED, broken.detail());
             listener.message(new FileMessage(file, entry.line(), empty, null, fault), 0);
         }

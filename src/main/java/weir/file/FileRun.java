@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import weir.config.ServiceSettings;
-import weir.pipeline.Pace;
+import weir.pipeline.EmitStrategy;
 import weir.pipeline.Pipeline;
 import weir.pipeline.PipelineSettings;
 import weir.query.Answer;
@@ -31,14 +31,14 @@ public final class FileRun {
 
     private final Job job;
     private final RowWriter out;
-    private final Tally tally;
+    private final RunSummary tally;
     private final Notes notes;
     private final List<Pipeline> pipelines;
     private final Spool waiting = new Spool();
     private final @Nullable RunQuery query;
     private boolean sorting;
 
-    public FileRun(Job job, RowWriter out, Tally tally, Notes notes) {
+    public FileRun(Job job, RowWriter out, RunSummary tally, Notes notes) {
         this.job = job;
         this.out = out;
         this.tally = tally;
@@ -55,7 +55,8 @@ public final class FileRun {
     public void run(LongSupplier clock) {
         try (waiting;
                 query;
-                Chain chain = new Chain(pipelines, job.stream() ? Pace.AS_DUE : Pace.AT_END, tally, this::publish)) {
+                Chain chain = new Chain(
+                        pipelines, job.stream() ? EmitStrategy.AS_DUE : EmitStrategy.AT_END, tally, this::publish)) {
             new FileFeed(job.files(), job.envelopes(), tally, notes)
                     .feed(pipelines.get(0), clock, chain.takers(), out::flush);
             sorting = true;

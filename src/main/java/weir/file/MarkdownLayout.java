@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 import weir.value.Value;
 
 /** A table of GitHub's Markdown. */
-final class MarkdownLayout implements Layout {
+final class MarkdownLayout implements ColumnFormat {
     /** An underscore within a word means nothing. */
     private static final Pattern MARKUP = Pattern.compile("[\\\\|`*~$<>&\\[\\]]|(?<![\\p{L}\\d])_|_(?![\\p{L}\\d])");
 

@@ -10,7 +10,7 @@ import weir.value.Num;
 import weir.value.Value;
 
 /** Aligned columns for a terminal: numbers to the right, and the rest to the left. */
-final class TableLayout implements Layout {
+final class TableLayout implements ColumnFormat {
     /** A longer cell is printed whole, but does not widen the other rows. */
     private static final int MAX_WIDTH = 60;
 

@@ -6,7 +6,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import weir.aggregate.Aggregate;
 import weir.aggregate.Call;
-import weir.config.Columns;
+import weir.config.RowColumns;
 import weir.pipeline.PipelineSettings;
 import weir.query.Schema;
 import weir.row.Row;
@@ -22,7 +22,7 @@ final class ColumnRoles {
     /** From each field that says which row it is, to its column. */
     static Fields own(Schema schema) {
         PipelineSettings pipeline = schema.pipeline();
-        List<String> names = new ArrayList<>(Columns.ownFields(pipeline));
+        List<String> names = new ArrayList<>(RowColumns.ownFields(pipeline));
         // Labels and volumes are figures to a reader.
         names.removeAll(SensorColumns.names(pipeline.window() != null));
         names.remove(Row.TRUNCATED);

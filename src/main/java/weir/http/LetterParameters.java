@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import weir.config.ServiceSettings;
 import weir.config.yaml.Scalars;
-import weir.kafka.RecentDeadLetters;
+import weir.kafka.runtime.RecentDeadLetters;
 import weir.message.Rejection;
 import weir.pipeline.PipelineSettings;
 import weir.value.Mistake;

@@ -12,7 +12,7 @@ import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.codec.UnreadableState;
 import weir.config.QueryFile;
-import weir.kafka.Service;
+import weir.kafka.runtime.Service;
 import weir.pipeline.PipelineSettings;
 import weir.query.Answer;
 import weir.query.Schema;

@@ -15,8 +15,8 @@ import weir.message.Message;
 import weir.message.Parsed;
 import weir.message.Reading;
 import weir.message.Rejection;
+import weir.pipeline.EmitStrategy;
 import weir.pipeline.Engine;
-import weir.pipeline.Pace;
 import weir.pipeline.Pipeline;
 import weir.pipeline.PipelineSettings;
 import weir.pipeline.Sink;
@@ -24,7 +24,7 @@ import weir.query.Answer;
 import weir.row.Row;
 import weir.table.Columns;
 import weir.table.Entries;
-import weir.table.Entry;
+import weir.table.FileEntry;
 import weir.value.Fields;
 import weir.value.Mistake;
 import weir.value.Num;
@@ -102,18 +102,18 @@ final class Trial {
             throw new Mistake("the messages must be JSON, as in a topic; weir run also reads CSV");
         }
         long count = 0;
-        for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
+        for (FileEntry entry = entries.next(); entry != null; entry = entries.next()) {
             Parsed parsed = parse(entry, count++, bottom.pipeline);
             bottom.accept(parsed, Num.of(entry.line()));
             outcomes.merge(parsed.outcome(), 1L, Long::sum);
         }
     }
 
-    private Parsed parse(Entry entry, long offset, Pipeline pipeline) {
-        if (entry instanceof Entry.Broken broken) {
+    private Parsed parse(FileEntry entry, long offset, Pipeline pipeline) {
+        if (entry instanceof FileEntry.Broken broken) {
             return Parsed.rejected(new Rejection(Rejection.Reason.MALFORMED, broken.detail()));
         }
-        byte[] json = ((Entry.JsonBytes) entry).bytes();
+        byte[] json = ((FileEntry.JsonBytes) entry).bytes();
         if (json.length > TrialLimits.MESSAGE_BYTES) {
             throw TrialLimits.exceeded(
                     MESSAGES + ":" + entry.line() + ": it is over " + (TrialLimits.MESSAGE_BYTES >> 10) + " KiB");
@@ -132,7 +132,12 @@ final class Trial {
             this.above = above;
             pipeline = new Pipeline(settings, all);
             long heap = TrialLimits.HEAP_BYTES / 4 / all.size();
-            engine = new Engine(pipeline, new TrialStore(limits), this, stream ? Pace.AS_DUE : Pace.AT_END, () -> heap);
+            engine = new Engine(
+                    pipeline,
+                    new TrialStore(limits),
+                    this,
+                    stream ? EmitStrategy.AS_DUE : EmitStrategy.AT_END,
+                    () -> heap);
         }
 
         /** @param line null for a row that is rolled up */

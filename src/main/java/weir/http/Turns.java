@@ -3,7 +3,7 @@ package weir.http;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import weir.kafka.Pacer;
+import weir.kafka.store.Pacer;
 import weir.query.Unavailable;
 
 /**

@@ -16,8 +16,8 @@ import weir.config.ServiceSettings;
 import weir.value.Mistake;
 
 /** Says in one line why something failed. */
-final class Failures {
-    static final String JAAS_FORM =
+public final class Failures {
+    public static final String JAAS_FORM =
             "it is not of the form: LOGIN.MODULE.CLASS required username=\"...\" password=\"...\";"
                     + " (the quotes and the last semicolon are needed)";
 
@@ -27,7 +27,7 @@ final class Failures {
 
     private Failures() {}
 
-    static String describe(Throwable failure, ServiceSettings service) {
+    public static String describe(Throwable failure, ServiceSettings service) {
         Throwable cause = rootOf(failure);
         if (cause instanceof TimeoutException) {
             return "the cluster at " + service.kafka().get(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG) + " does not answer";
@@ -63,7 +63,7 @@ final class Failures {
     }
 
     /** Whether it is a fault of weir's own, which deserves its stack trace, and not of the world around it. */
-    static boolean isBug(Throwable failure) {
+    public static boolean isBug(Throwable failure) {
         Throwable cause = rootOf(failure);
         return !(cause instanceof KafkaException
                 || quotesJaas(cause)
@@ -76,7 +76,7 @@ final class Failures {
     }
 
     /** Whether it leaves the process broken, so that no restart of a pipeline can help. */
-    static boolean isFatal(Throwable failure) {
+    public static boolean isFatal(Throwable failure) {
         for (Throwable step = failure; step != null; step = step.getCause()) {
             if ((step instanceof Error && !(step instanceof StackOverflowError))
                     || FATAL.stream().anyMatch(String.valueOf(step.getMessage())::contains)) {
@@ -86,7 +86,7 @@ final class Failures {
         return false;
     }
 
-    static Throwable rootOf(Throwable failure) {
+    public static Throwable rootOf(Throwable failure) {
         Throwable cause = failure;
         while (cause.getCause() != null) {
             cause = cause.getCause();

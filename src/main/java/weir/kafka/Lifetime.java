@@ -8,12 +8,12 @@ import org.slf4j.LoggerFactory;
 import weir.value.Mistake;
 
 /** Tells a service's threads when to stop, and remembers the failure that ended it, if one did. */
-final class Lifetime {
+public final class Lifetime {
     private final CountDownLatch over = new CountDownLatch(1);
     private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
 
     /** Waits, and returns false as soon as the service is to stop. */
-    boolean pause(long millis) {
+    public boolean pause(long millis) {
         try {
             return !over.await(millis, TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
@@ -22,22 +22,22 @@ final class Lifetime {
         }
     }
 
-    boolean isOver() {
+    public boolean isOver() {
         return over.getCount() == 0;
     }
 
-    void end() {
+    public void end() {
         over.countDown();
     }
 
     /** @param cause a {@link Mistake} or a {@link Failed}; the first one counts */
-    void fail(RuntimeException cause) {
+    public void fail(RuntimeException cause) {
         failure.compareAndSet(null, cause);
         end();
     }
 
     /** A thread, not yet started, that the service cannot do without: if it dies, the service ends. */
-    Thread thread(String name, Runnable work) {
+    public Thread thread(String name, Runnable work) {
         Thread thread = new Thread(work, name);
         thread.setUncaughtExceptionHandler((dead, cause) -> {
             fail(new Failed("the thread " + name + " has died of " + cause));
@@ -47,7 +47,7 @@ final class Lifetime {
     }
 
     /** Throws the failure that ended it, if one did. */
-    void await() {
+    public void await() {
         pause(Long.MAX_VALUE);
         RuntimeException cause = failure.get();
         if (cause != null) {

@@ -6,11 +6,11 @@ import weir.pipeline.PipelineSettings;
 
 /** The names of what one pipeline owns in a cluster. Each pipeline is a Streams application of its own. */
 public record TopicNames(String service, String pipeline) {
-    static final String STATE_STORE = "state";
-    static final String ARCHIVE_STORE = "archive";
+    public static final String STATE_STORE = "state";
+    public static final String ARCHIVE_STORE = "archive";
 
     /** The topics that the pipeline reads. */
-    static List<String> inputsOf(ServiceSettings service, PipelineSettings pipeline) {
+    public static List<String> inputsOf(ServiceSettings service, PipelineSettings pipeline) {
         String below = pipeline.input().pipeline();
         return below == null
                 ? pipeline.input().topics()
@@ -27,7 +27,7 @@ public record TopicNames(String service, String pipeline) {
     }
 
     /** Empty. It has a partition for each task, where neither the inputs nor the routed topic do any more. */
-    String padding() {
+    public String padding() {
         return application() + "-padding";
     }
 
@@ -46,12 +46,12 @@ public record TopicNames(String service, String pipeline) {
     }
 
     /** Every topic that the pipeline may have to itself. */
-    List<String> owned() {
+    public List<String> owned() {
         return List.of(routed(), padding(), rows(), changelog(STATE_STORE), changelog(ARCHIVE_STORE));
     }
 
     /** The file beside its local state that says which routed topic that belongs to. */
-    String origin() {
+    public String origin() {
         return application() + ".origin";
     }
 }

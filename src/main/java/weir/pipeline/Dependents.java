@@ -37,7 +37,7 @@ final class Dependents {
                 pipeline,
                 scratch,
                 Sink.NOWHERE,
-                Pace.AT_END,
+                EmitStrategy.AT_END,
                 () -> Runtime.getRuntime().maxMemory() / 6);
     }
 

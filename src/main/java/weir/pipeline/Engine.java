@@ -48,12 +48,12 @@ public final class Engine {
     private long firstReadingAt = Times.NEVER;
 
     /** With a third of the heap to itself. */
-    public Engine(Pipeline pipeline, Store store, Sink sink, Pace pace) {
+    public Engine(Pipeline pipeline, Store store, Sink sink, EmitStrategy pace) {
         this(pipeline, store, sink, pace, () -> Runtime.getRuntime().maxMemory() / 3);
     }
 
     /** @param heapBytes about how much heap its state may take; asked again from time to time */
-    public Engine(Pipeline pipeline, Store store, Sink sink, Pace pace, LongSupplier heapBytes) {
+    public Engine(Pipeline pipeline, Store store, Sink sink, EmitStrategy pace, LongSupplier heapBytes) {
         clocks = new Clocks(store);
         workspace = new Workspace(pipeline, pace, store, new Budget(heapBytes), clocks, sink);
         cache = new SeriesCache(workspace, scatter);
@@ -130,7 +130,7 @@ public final class Engine {
         }
         Window window = series.current;
 
-        if (rejection != null || window == null || workspace.pace() == Pace.AT_END) {
+        if (rejection != null || window == null || workspace.pace() == EmitStrategy.AT_END) {
             return rejection;
         }
         if (spansAreRows) {

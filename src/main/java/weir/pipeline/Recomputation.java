@@ -62,7 +62,7 @@ public final class Recomputation {
                 }
             }
         };
-        engine = new Engine(pipeline, scratch, sink, Pace.AT_END);
+        engine = new Engine(pipeline, scratch, sink, EmitStrategy.AT_END);
     }
 
     /**

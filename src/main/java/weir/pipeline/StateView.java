@@ -45,7 +45,12 @@ public final class StateView {
         this.store = store;
         scratch = new Scratch(store);
         workspace = new Workspace(
-                pipeline, Pace.AT_END, scratch, new Budget(() -> Long.MAX_VALUE), new Clocks(scratch), Sink.NOWHERE);
+                pipeline,
+                EmitStrategy.AT_END,
+                scratch,
+                new Budget(() -> Long.MAX_VALUE),
+                new Clocks(scratch),
+                Sink.NOWHERE);
         settler = new Settler(workspace);
     }
 
@@ -58,12 +63,12 @@ public final class StateView {
 
     /** Whether a backfill is halfway through replacing rows of the range. */
     public boolean isBeingReplaced(Interval range) {
-        return new Engine(pipeline, new Scratch(store), Sink.NOWHERE, Pace.AT_END).isReplacing(range);
+        return new Engine(pipeline, new Scratch(store), Sink.NOWHERE, EmitStrategy.AT_END).isReplacing(range);
     }
 
     /** Names the last backfill that all partitions agreed to install; 0 if there was none. */
     public long lastBackfill() {
-        return new Engine(pipeline, new Scratch(store), Sink.NOWHERE, Pace.AT_END).lastBackfill();
+        return new Engine(pipeline, new Scratch(store), Sink.NOWHERE, EmitStrategy.AT_END).lastBackfill();
     }
 
     /** Whether a row that starts in the range waits to be sent, or may change once an earlier one is. */

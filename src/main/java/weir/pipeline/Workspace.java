@@ -11,9 +11,15 @@ import weir.value.Interval;
 
 /** What the parts of one engine share. */
 record Workspace(
-        Pipeline pipeline, Pace pace, Store store, Budget budget, Clocks clocks, Sink sink, ConfigHistory history)
+        Pipeline pipeline,
+        EmitStrategy pace,
+        Store store,
+        Budget budget,
+        Clocks clocks,
+        Sink sink,
+        ConfigHistory history)
         implements Shelf.Format<Interval, Window> {
-    Workspace(Pipeline pipeline, Pace pace, Store store, Budget budget, Clocks clocks, Sink sink) {
+    Workspace(Pipeline pipeline, EmitStrategy pace, Store store, Budget budget, Clocks clocks, Sink sink) {
         this(
                 pipeline,
                 pace,
@@ -29,7 +35,7 @@ record Workspace(
     }
 
     boolean isLive() {
-        return pace == Pace.LIVE;
+        return pace == EmitStrategy.LIVE;
     }
 
     @Override

@@ -70,7 +70,7 @@ final class Calibration {
     }
 
     private static double coordinate(Value point, String name) {
-        Value value = point instanceof Fields fields ? Cells.member(fields, name) : Value.NULL;
+        Value value = point instanceof Fields fields ? CatalogRow.member(fields, name) : Value.NULL;
         Num number = value instanceof Value.Bool ? null : value.number();
         if (number == null) {
             throw new Mistake("calibration_data must be a list of points such as {\"in\": 20, \"out\": 10}, and "

@@ -9,7 +9,7 @@ import weir.value.Value;
 import weir.value.Wording;
 
 /** The {@code descriptions}: words for the codes of units and groups. An export has those of other codes too. */
-final class Descriptions implements Table {
+final class Descriptions implements CatalogTable {
     static final String UNITS = "sensor_description_units_type";
     static final String GROUPS = "sensor_description_group_type";
 
@@ -28,8 +28,8 @@ final class Descriptions implements Table {
     }
 
     @Override
-    public void add(Cells row) {
-        String type = Cells.plainName(row.required("type"));
+    public void add(CatalogRow row) {
+        String type = CatalogRow.plainName(row.required("type"));
         if (!type.equals(UNITS) && !type.equals(GROUPS)) {
             otherType = type;
             return;

@@ -34,7 +34,7 @@ public final class LiveCatalog {
         watch(sources.descriptions(), Descriptions::new, table -> descriptions = table);
     }
 
-    private <T extends Table> void watch(@Nullable Path file, Supplier<T> maker, Consumer<T> installer) {
+    private <T extends CatalogTable> void watch(@Nullable Path file, Supplier<T> maker, Consumer<T> installer) {
         if (file != null) {
             files.add(new WatchedFile<>(file, maker, installer));
         }

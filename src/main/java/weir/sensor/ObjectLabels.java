@@ -6,7 +6,7 @@ import java.util.Map;
 import weir.value.Value;
 
 /** The {@code objects}: what each device is fitted to. Of several that are not deleted, the last counts. */
-final class ObjectLabels implements Table {
+final class ObjectLabels implements CatalogTable {
     static final String DELETED = "is_deleted";
 
     private final Map<String, Value> byDevice = new HashMap<>();
@@ -23,7 +23,7 @@ final class ObjectLabels implements Table {
 
     /** An object may be without a device for a time. */
     @Override
-    public void add(Cells row) {
+    public void add(CatalogRow row) {
         String device = row.text("device_id");
         if (!row.flag(DELETED) && device != null) {
             byDevice.put(SensorIds.withoutPoint(device), row.label("object_label"));

@@ -26,7 +26,7 @@ record Parameters(
     static final Parameters NONE = new Parameters(null, null, null, Map.of());
 
     /** @throws Mistake if one of them cannot be used */
-    static Parameters of(Cells cells) {
+    static Parameters of(CatalogRow cells) {
         Num min = cells.number("min");
         Num max = cells.number("max");
         if (min != null && max != null && min.compareTo(max) > 0) {
@@ -35,9 +35,9 @@ record Parameters(
         return new Parameters(method(cells), min, max, titles(cells.json("value_titles")));
     }
 
-    private static @Nullable Decoding method(Cells cells) {
+    private static @Nullable Decoding method(CatalogRow cells) {
         String name = cells.text("calc_method");
-        return switch (name == null ? "" : Cells.plainName(name)) {
+        return switch (name == null ? "" : CatalogRow.plainName(name)) {
             case "identity" -> Decoding.IDENTITY;
             case "bit_index" -> bit(cells.number("bit_index"));
             default -> null;
@@ -64,11 +64,11 @@ record Parameters(
         } else if (!given.isNull()) {
             for (Value item : given instanceof Value.Items list ? list.items() : List.of(given)) {
                 if (!(item instanceof Fields pair)
-                        || Cells.member(pair, "value").isNull()) {
+                        || CatalogRow.member(pair, "value").isNull()) {
                     throw new Mistake("value_titles must be [{\"value\": 0, \"title\": \"Off\"}] or {\"0\": \"Off\"}, "
                             + "and has " + Wording.quote(item));
                 }
-                addTitle(Cells.member(pair, "value"), Cells.member(pair, "title"), titles);
+                addTitle(CatalogRow.member(pair, "value"), CatalogRow.member(pair, "title"), titles);
             }
         }
         return Map.copyOf(titles);
@@ -79,7 +79,7 @@ record Parameters(
         if (title instanceof Fields || title instanceof Value.Items) {
             throw new Mistake("the title of " + Wording.quote(value) + " must be text, and is " + Wording.quote(title));
         }
-        Num number = switch (Cells.plainName(value.text())) {
+        Num number = switch (CatalogRow.plainName(value.text())) {
             case "true" -> Num.of(1);
             case "false" -> Num.ZERO;
             default -> value.number();

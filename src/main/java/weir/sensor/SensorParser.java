@@ -36,7 +36,7 @@ final class SensorParser {
     private final Recent<List<Value>, Parameters> parametersByCell = new Recent<>(CELLS);
 
     /** @throws Mistake if the row cannot be used */
-    Sensor parse(Cells row, Value id) {
+    Sensor parse(CatalogRow row, Value id) {
         Input input =
                 new Input(name(SensorIds.withoutPoint(row.required("device_id"))), name(row.required("input_label")));
         Parameters parameters = parameters(row);
@@ -51,7 +51,7 @@ final class SensorParser {
         return new Sensor(id, input, label(row, "sensor_label"), models.get(model, same -> same), calibration(row));
     }
 
-    static Value idOf(Cells row) {
+    static Value idOf(CatalogRow row) {
         String id = row.text(SensorIds.FIELD);
         return id == null ? Value.NULL : SensorIds.of(id);
     }
@@ -60,11 +60,11 @@ final class SensorParser {
         return names.get(text, same -> same);
     }
 
-    private Value label(Cells row, String column) {
+    private Value label(CatalogRow row, String column) {
         return labels.get(row.label(column), same -> same);
     }
 
-    private @Nullable Calibration calibration(Cells row) {
+    private @Nullable Calibration calibration(CatalogRow row) {
         return tablesByCell
                 .get(
                         row.get("calibration_data"),
@@ -74,20 +74,20 @@ final class SensorParser {
     }
 
     /** In a spreadsheet each is easier to keep in a column of its own, which counts unless the object has it too. */
-    private Parameters parameters(Cells row) {
+    private Parameters parameters(CatalogRow row) {
         Fields columns = row.only(Parameters.NAMES);
         return parametersByCell.get(List.of(row.get("parameters"), columns), cells -> {
             Value given = row.json("parameters");
             if (!given.isNull() && !(given instanceof Fields) && !given.equals(new Value.Items(List.of()))) {
                 throw new Mistake("parameters must be an object, and is " + Wording.quote(given));
             }
-            Cells members = new Cells(given instanceof Fields object ? object : Fields.EMPTY);
+            CatalogRow members = new CatalogRow(given instanceof Fields object ? object : Fields.EMPTY);
             Spelling.check(members, List.of("calc_method", "bit_index", "value_titles"), "parameter");
             Fields all = new Fields.Builder()
                     .putAll(columns)
                     .putAll(members.only(Parameters.NAMES))
                     .build();
-            return Parameters.of(new Cells(all));
+            return Parameters.of(new CatalogRow(all));
         });
     }
 }

@@ -5,7 +5,7 @@ import weir.value.Mistake;
 import weir.value.Wording;
 
 /** Gathers a catalog from a file. An id need only be unique among the sensors of one input. */
-final class SensorTable implements Table {
+final class SensorTable implements CatalogTable {
     private final Catalog catalog = new Catalog();
     private final SensorParser parser = new SensorParser();
 
@@ -24,7 +24,7 @@ final class SensorTable implements Table {
     }
 
     @Override
-    public void add(Cells row) {
+    public void add(CatalogRow row) {
         if (row.flag(ObjectLabels.DELETED)) {
             return;
         }

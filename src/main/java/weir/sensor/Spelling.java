@@ -13,7 +13,7 @@ final class Spelling {
     private Spelling() {}
 
     /** @throws Mistake if the row lacks a known name, and has one that is nearly that */
-    static void check(Cells row, List<String> known, String kind) {
+    static void check(CatalogRow row, List<String> known, String kind) {
         Fields fields = row.fields();
         for (int at = 0; at < fields.size(); at++) {
             String name = fields.name(at);

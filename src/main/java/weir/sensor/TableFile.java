@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import weir.table.Columns;
 import weir.table.Entries;
-import weir.table.Entry;
+import weir.table.FileEntry;
 import weir.value.Fields;
 import weir.value.Json;
 import weir.value.Mistake;
@@ -31,13 +31,13 @@ final class TableFile {
             List.of("divider", "multiplier", "units_type", "group_type", "bit_index", "min", "max");
 
     private final String name;
-    private final Table table;
+    private final CatalogTable table;
     private final List<String> known;
     private final List<String> problems = new ArrayList<>();
     private final Set<String> spelt = new HashSet<>();
     private long rows;
 
-    private TableFile(String name, Table table) {
+    private TableFile(String name, CatalogTable table) {
         this.name = name;
         this.table = table;
         known = Stream.concat(table.required().stream(), table.optional().stream())
@@ -49,7 +49,7 @@ final class TableFile {
      *
      * @throws Mistake with each problem on a line, as {@code file:line: cause}
      */
-    static long read(Path file, Table table) {
+    static long read(Path file, CatalogTable table) {
         TableFile reader = new TableFile(file.toString(), table);
         try (InputStream in = Files.newInputStream(file)) {
             if (reader.name.toLowerCase(Locale.ROOT).matches("(?s).*\\.ya?ml")) {
@@ -91,12 +91,12 @@ final class TableFile {
         if (!warnings.isEmpty()) {
             throw new Mistake(warnings.get(0));
         }
-        for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
-            if (entry instanceof Entry.Broken broken) {
+        for (FileEntry entry = entries.next(); entry != null; entry = entries.next()) {
+            if (entry instanceof FileEntry.Broken broken) {
                 problem(entry.line(), broken.detail());
-            } else if (entry instanceof Entry.JsonBytes json) {
+            } else if (entry instanceof FileEntry.JsonBytes json) {
                 addJson(json);
-            } else if (entry instanceof Entry.Cells cells) {
+            } else if (entry instanceof FileEntry.Cells cells) {
                 String doubt = cells.doubt();
                 if (doubt == null) {
                     add(entry.line(), cells.fields());
@@ -111,7 +111,7 @@ final class TableFile {
         return columns.stream().map(weir.value.Path::of).toList();
     }
 
-    private void addJson(Entry.JsonBytes json) {
+    private void addJson(FileEntry.JsonBytes json) {
         try {
             Value value = Json.parse(json.bytes());
             List<Value> inside = rowsIn(value);
@@ -127,7 +127,7 @@ final class TableFile {
     private List<Value> rowsIn(Value value) {
         if (value instanceof Fields object
                 && table.required().stream()
-                        .allMatch(column -> Cells.member(object, column).isNull())) {
+                        .allMatch(column -> CatalogRow.member(object, column).isNull())) {
             List<Value> lists = IntStream.range(0, object.size())
                     .filter(at -> !known.contains(object.name(at)))
                     .mapToObj(object::value)
@@ -145,7 +145,7 @@ final class TableFile {
     private void add(long line, String place, Value row) {
         rows++;
         try {
-            Cells cells = Cells.of(row);
+            CatalogRow cells = CatalogRow.of(row);
             checkColumns(cells);
             table.add(cells);
         } catch (Mistake e) {
@@ -154,7 +154,7 @@ final class TableFile {
     }
 
     /** Each name is looked at once, and so a misspelt one is reported once. */
-    private void checkColumns(Cells row) {
+    private void checkColumns(CatalogRow row) {
         boolean news = false;
         for (int at = 0; at < row.fields().size(); at++) {
             news |= spelt.add(row.fields().name(at));

@@ -32,7 +32,7 @@ final class TopicRows {
     boolean apply(byte @Nullable [] key, byte @Nullable [] value) {
         Value named = idIn(key);
         try {
-            return value == null ? delete(named) : put(named, Cells.of(Json.parse(value)));
+            return value == null ? delete(named) : put(named, CatalogRow.of(Json.parse(value)));
         } catch (Json.Unreadable | Mistake e) {
             throw new Mistake((named.isNull() ? "" : "key " + Wording.quote(named) + ": ") + e.getMessage());
         }
@@ -54,7 +54,7 @@ final class TopicRows {
         return old != null;
     }
 
-    private boolean put(Value key, Cells row) {
+    private boolean put(Value key, CatalogRow row) {
         Spelling.check(row, SensorParser.OPTIONAL, "column");
         Value own = SensorParser.idOf(row);
         Value id = own.isNull() ? key : own;
@@ -94,7 +94,7 @@ final class TopicRows {
             found = object.get("payload");
         }
         if (found instanceof Fields object) {
-            found = Cells.member(object, SensorIds.FIELD);
+            found = CatalogRow.member(object, SensorIds.FIELD);
         }
         return SensorIds.of((found.isNull() ? text : found.text()).strip());
     }

@@ -16,7 +16,7 @@ import weir.value.Mistake;
  * One of the catalog's files, which someone may be writing at any moment. It is read once it has stayed the same from
  * one look to the next. Not thread-safe.
  */
-final class WatchedFile<T extends Table> {
+final class WatchedFile<T extends CatalogTable> {
     /** A file that was cut short can be a valid one, so one that may have been must stay the same for longer. */
     static final int LOOKS_AT_SHORTER_FILE = 8;
 

@@ -12,7 +12,7 @@ import weir.value.Mistake;
 
 /**
  * The messages of one file: JSON lines, JSON documents or a table, plain or gzipped, told apart by their content. A
- * fault that spoils the whole file is a {@link Mistake}, and one that spoils a message is an {@link Entry.Broken}.
+ * fault that spoils the whole file is a {@link Mistake}, and one that spoils a message is an {@link FileEntry.Broken}.
  */
 public final class Entries {
     /** The part of a message that holds for files of readings only. */
@@ -44,7 +44,7 @@ public final class Entries {
     }
 
     /** Null at the end. */
-    public @Nullable Entry next() {
+    public @Nullable FileEntry next() {
         try {
             return source.next();
         } catch (IOException e) {

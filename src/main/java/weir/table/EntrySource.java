@@ -7,5 +7,5 @@ import org.jspecify.annotations.Nullable;
 interface EntrySource {
     /** Null at the end. */
     @Nullable
-    Entry next() throws IOException;
+    FileEntry next() throws IOException;
 }

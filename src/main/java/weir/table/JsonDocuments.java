@@ -25,7 +25,7 @@ final class JsonDocuments implements EntrySource {
     }
 
     @Override
-    public @Nullable Entry next() throws IOException {
+    public @Nullable FileEntry next() throws IOException {
         for (int next = take(); next >= 0; next = take()) {
             if (next == '[' && arrayLine == 0) {
                 arrayLine = lines.number();
@@ -40,10 +40,10 @@ final class JsonDocuments implements EntrySource {
         }
         String detail = "the file ends before the array that starts on line " + arrayLine + " is closed";
         arrayLine = 0;
-        return Entry.Broken.malformed(lines.number(), detail);
+        return FileEntry.Broken.malformed(lines.number(), detail);
     }
 
-    private Entry message(int first) throws IOException {
+    private FileEntry message(int first) throws IOException {
         long line = lines.number();
         size = 0;
         if (first == '{' || first == '[') {
@@ -52,8 +52,8 @@ final class JsonDocuments implements EntrySource {
             copyStrayText(first);
         }
         return size > Json.MAX_BYTES
-                ? Entry.Broken.oversized(line)
-                : new Entry.JsonBytes(line, Arrays.copyOf(message, size));
+                ? FileEntry.Broken.oversized(line)
+                : new FileEntry.JsonBytes(line, Arrays.copyOf(message, size));
     }
 
     private void copyBrackets(int first) throws IOException {

@@ -12,15 +12,15 @@ final class JsonLines implements EntrySource {
     }
 
     @Override
-    public @Nullable Entry next() throws IOException {
+    public @Nullable FileEntry next() throws IOException {
         for (Lines.Line line = lines.next(); line != null; line = lines.next()) {
             byte[] bytes = line.bytes();
             if (bytes == null) {
-                return Entry.Broken.oversized(line.number());
+                return FileEntry.Broken.oversized(line.number());
             }
             for (byte next : bytes) {
                 if (next != ' ' && next != '\t') {
-                    return new Entry.JsonBytes(line.number(), bytes);
+                    return new FileEntry.JsonBytes(line.number(), bytes);
                 }
             }
         }

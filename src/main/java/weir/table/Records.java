@@ -16,8 +16,8 @@ final class Records {
     private static final int MAX_JOINED_LENGTH = 1 << 20;
 
     /** @param broken if there is one, there are no cells */
-    record Record(long line, List<String> cells, int length, boolean ended, Entry.@Nullable Broken broken) {
-        static Record of(Entry.Broken broken) {
+    record Record(long line, List<String> cells, int length, boolean ended, FileEntry.@Nullable Broken broken) {
+        static Record of(FileEntry.Broken broken) {
             return new Record(broken.line(), List.of(), 0, true, broken);
         }
     }
@@ -38,15 +38,15 @@ final class Records {
             return null;
         }
         if (line.bytes() == null) {
-            return Record.of(Entry.Broken.oversized(line.number()));
+            return Record.of(FileEntry.Broken.oversized(line.number()));
         }
         String text = text(line);
         if (text == null) {
-            return Record.of(Entry.Broken.malformed(line.number(), "the line " + Utf8.ADVICE));
+            return Record.of(FileEntry.Broken.malformed(line.number(), "the line " + Utf8.ADVICE));
         }
         Separator.Split split = header.separator().split(text);
         if (split == null) {
-            return Record.of(Entry.Broken.malformed(
+            return Record.of(FileEntry.Broken.malformed(
                     line.number(), "text follows a closing quote; a quote within a quoted cell is written twice"));
         }
         return split.open()
@@ -80,7 +80,7 @@ final class Records {
         for (int at = taken.size() - 1; at >= 0; at--) {
             putBack.push(taken.get(at));
         }
-        return Record.of(Entry.Broken.malformed(number, "a quote opens a cell and is not closed"));
+        return Record.of(FileEntry.Broken.malformed(number, "a quote opens a cell and is not closed"));
     }
 
     /** Two such lines are two rows with a stray quote far more often than one row with a long cell. */

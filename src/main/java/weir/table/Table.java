@@ -19,7 +19,7 @@ final class Table implements EntrySource {
     private final String file;
     private final Header header;
     private final int width;
-    private final List<Column> columns;
+    private final List<TableColumn> columns;
     private final boolean nested;
     private final boolean indexed;
     private final Records records;
@@ -41,9 +41,9 @@ final class Table implements EntrySource {
             }
         }
         width = header.width();
-        columns = Column.of(header, wanted, file);
+        columns = TableColumn.of(header, wanted, file);
         nested = columns.stream().anyMatch(column -> column.path().depth() > 1);
-        indexed = columns.stream().anyMatch(column -> Column.hasIndex(column.path()));
+        indexed = columns.stream().anyMatch(column -> TableColumn.hasIndex(column.path()));
         records = new Records(lines, header);
         numbers = new Numbers(file, header, wanted.decimalMark());
         lines.atHand().stream().limit(PREVIEWED_ROWS).forEach(this::preview);
@@ -56,7 +56,7 @@ final class Table implements EntrySource {
     private void preview(String line) {
         List<String> cells = header.separator().cells(line);
         if (Header.width(cells) <= width) {
-            for (Column column : columns) {
+            for (TableColumn column : columns) {
                 if (column.typed() && !cell(cells, column).isEmpty()) {
                     numbers.preview(column.index(), cell(cells, column));
                 }
@@ -65,7 +65,7 @@ final class Table implements EntrySource {
     }
 
     @Override
-    public @Nullable Entry next() throws IOException {
+    public @Nullable FileEntry next() throws IOException {
         for (Records.Record record = records.next(); record != null; record = records.next()) {
             if (record.broken() != null) {
                 return record.broken();
@@ -73,7 +73,7 @@ final class Table implements EntrySource {
             List<String> cells = record.cells();
             if (Header.width(cells) > 0 && !header.isRepeatedBy(cells)) {
                 String misfit = misfit(record);
-                return misfit == null ? entry(record) : Entry.Broken.malformed(record.line(), misfit);
+                return misfit == null ? entry(record) : FileEntry.Broken.malformed(record.line(), misfit);
             }
         }
         return null;
@@ -106,12 +106,12 @@ final class Table implements EntrySource {
         return "the row has " + cells + (cells == 1 ? " cell" : " cells") + " for " + width + " columns";
     }
 
-    private Entry entry(Records.Record record) {
+    private FileEntry entry(Records.Record record) {
         Fields.Builder flat = new Fields.Builder();
         TreeBuilder tree = nested ? new TreeBuilder() : null;
         Fields withArrays = Fields.EMPTY;
         String doubt = null;
-        for (Column column : columns) {
+        for (TableColumn column : columns) {
             String cell = cell(record.cells(), column);
             Value value = value(column, cell, record.line());
             if (value == null) {
@@ -127,10 +127,10 @@ final class Table implements EntrySource {
             }
         }
         Fields fields = indexed ? withArrays : tree != null ? tree.build() : flat.build();
-        return new Entry.Cells(record.line(), fields, record.length(), doubt);
+        return new FileEntry.Cells(record.line(), fields, record.length(), doubt);
     }
 
-    private @Nullable Value value(Column column, String cell, long line) {
+    private @Nullable Value value(TableColumn column, String cell, long line) {
         if (cell.isEmpty()) {
             return Value.NULL;
         }
@@ -151,7 +151,7 @@ final class Table implements EntrySource {
         return value;
     }
 
-    private static String cell(List<String> cells, Column column) {
+    private static String cell(List<String> cells, TableColumn column) {
         return column.index() < cells.size() ? cells.get(column.index()) : "";
     }
 

@@ -22,7 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import weir.config.yaml.Names;
+import weir.config.yaml.KnownSettings;
 import weir.pipeline.PipelineSettings;
 import weir.value.Length;
 import weir.value.Mistake;
@@ -207,7 +207,7 @@ class ConfigFileTest {
             }
         }
         String docs = pages.toString();
-        for (Names section : Sections.ALL) {
+        for (KnownSettings section : Sections.ALL) {
             assertThat(section.names()).allMatch(name -> docs.contains(name + "`") || docs.contains(name + ":"));
         }
     }

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import weir.aggregate.Call;
 import weir.aggregate.Function;
 import weir.config.yaml.Document;
-import weir.config.yaml.Names;
+import weir.config.yaml.KnownSettings;
 import weir.message.InputSettings;
 import weir.row.TimeStyle;
 import weir.value.Condition;
@@ -52,7 +52,7 @@ class JsonSchemaTest {
     @Test
     void everySectionHasJustTheLoadersNamesEachWithADescription() throws IllegalAccessException {
         for (Field field : Sections.class.getFields()) {
-            if (field.get(null) instanceof Names names) {
+            if (field.get(null) instanceof KnownSettings names) {
                 JsonNode section = names == Sections.TOP
                         ? SCHEMA.getSchemaNode()
                         : DEFINITIONS.path(field.getName().toLowerCase(Locale.ROOT));

@@ -16,7 +16,7 @@ import weir.config.ConfigFile;
 import weir.config.Purpose;
 import weir.config.ServiceSettings;
 import weir.file.Notes;
-import weir.pipeline.Pace;
+import weir.pipeline.EmitStrategy;
 import weir.pipeline.PipelineSettings;
 import weir.testing.Harness;
 import weir.value.Times;
@@ -49,7 +49,9 @@ class DemoTest {
         ServiceSettings all = new FleetShow(notes).load(folder);
         PipelineSettings chosen = all.pipeline(pipeline);
         Harness harness = new Harness(
-                new ServiceSettings(all.kafka(), all.http(), all.deadLetters(), List.of(chosen)), Pace.AT_END, 1 << 24);
+                new ServiceSettings(all.kafka(), all.http(), all.deadLetters(), List.of(chosen)),
+                EmitStrategy.AT_END,
+                1 << 24);
         long start = Harness.START / Times.SECOND;
         SimulatedFleet fleet = new SimulatedFleet(start, new SimulatedFleet.Listener() {
             @Override

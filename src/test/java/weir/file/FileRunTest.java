@@ -260,7 +260,7 @@ class FileRunTest {
                 null);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         Notes notes = new Notes(new PrintWriter(said), false);
-        Tally tally = new Tally(notes, rejects);
+        RunSummary tally = new RunSummary(notes, rejects);
         try (RowWriter rows = Format.JSON.writer(out, stream)) {
             new FileRun(job, rows, tally, notes).run(() -> Times.DAY);
         }

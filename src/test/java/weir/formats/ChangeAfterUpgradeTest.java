@@ -9,8 +9,8 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.config.ServiceSettings;
-import weir.kafka.HeapCluster;
-import weir.pipeline.Pace;
+import weir.kafka.task.HeapCluster;
+import weir.pipeline.EmitStrategy;
 import weir.testing.Configs;
 import weir.testing.Harness;
 import weir.testing.Rows;
@@ -56,7 +56,7 @@ class ChangeAfterUpgradeTest {
     }
 
     private static List<Fields> rowsOfAll(String yaml, HeapCluster cluster) {
-        Harness run = new Harness(yaml, Pace.AT_END).skip("200d");
+        Harness run = new Harness(yaml, EmitStrategy.AT_END).skip("200d");
         cluster.topic("in/0").values().forEach(item -> run.send(HeapCluster.text(item.value())));
         return Rows.inOrder(run.finish().lastRows());
     }

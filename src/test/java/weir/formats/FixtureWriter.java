@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import weir.config.ServiceSettings;
-import weir.kafka.HeapCluster;
+import weir.kafka.task.HeapCluster;
 import weir.message.Message;
 import weir.pipeline.BackfillCommands;
 import weir.pipeline.Pipeline;

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import weir.config.ConfigFile;
 import weir.config.Purpose;
 import weir.config.ServiceSettings;
-import weir.kafka.HeapCluster.Item;
+import weir.kafka.task.HeapCluster.Item;
 
 /**
  * The topics and stores of a service at one commit. As text, its lines are {@code clock MICROS}, {@code topic PLACE

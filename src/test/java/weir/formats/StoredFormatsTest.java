@@ -1,7 +1,7 @@
 package weir.formats;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static weir.kafka.HeapCluster.text;
+import static weir.kafka.task.HeapCluster.text;
 
 import java.io.IOException;
 import java.lang.reflect.Field;
@@ -25,9 +25,9 @@ import weir.aggregate.Function;
 import weir.codec.Decoder;
 import weir.codec.Store;
 import weir.config.ServiceSettings;
-import weir.kafka.HeapCluster;
+import weir.kafka.task.HeapCluster;
 import weir.pipeline.BackfillReport;
-import weir.pipeline.Pace;
+import weir.pipeline.EmitStrategy;
 import weir.pipeline.PipelineSettings;
 import weir.query.archive.ArchiveReader;
 import weir.row.Row;
@@ -60,7 +60,7 @@ class StoredFormatsTest {
         List<String> input = cluster.topic("in/0").values().stream()
                 .map(item -> text(item.value()))
                 .toList();
-        Harness run = new Harness(config, Pace.AT_END, Long.MAX_VALUE / 8).skip("200d");
+        Harness run = new Harness(config, EmitStrategy.AT_END, Long.MAX_VALUE / 8).skip("200d");
         input.stream().filter(line -> !line.contains(TOO_LATE)).forEach(run::send);
         List<Fields> expected = comparable(run.finish().lastRows());
         assertThat(comparable(cluster.lastRows()))
@@ -116,20 +116,20 @@ class StoredFormatsTest {
         }
         assertThat(found)
                 .containsAll(letters("state", "weir.pipeline.Keys"))
-                .containsAll(letters("state", "weir.kafka.TaskKeys"))
+                .containsAll(letters("state", "weir.kafka.store.TaskKeys"))
                 .containsAll(letters("archive", "weir.query.archive.ArchiveKeys"))
                 .contains(
                         "state F", "state Q", "state X", "state Bp", "state Bj", "archive S", "archive B", "archive L")
                 .contains("state Pw", "state Pc", "state Pi", "state Ps", "state Pe")
                 .contains("state J", "state M", "state Sa", "state Sn", "state Sr", "state Ss")
-                .containsAll(names("weir.kafka.Routed"))
+                .containsAll(names("weir.kafka.repartition.Routed"))
                 .containsAll(
                         Arrays.stream(Function.values()).map(Function::label).toList());
     }
 
     @ParameterizedTest
     @CsvSource({
-        "weir.kafka.Routed, READINGS MARK FRAGMENT ROW BACKFILL LOSS",
+        "weir.kafka.repartition.Routed, READINGS MARK FRAGMENT ROW BACKFILL LOSS",
         "weir.pipeline.BackfillCommands$Kind, BEGIN PART END PROPOSE PREPARE PREPARED CANCEL ALIVE",
         "weir.pipeline.Slice$Kind, HEADER BASELINE WINDOW SEGMENT END",
         "weir.counter.Verdict$Kind, CLIMB JITTER GLITCH FALLING RESET HIDDEN_RESET BASELINE",
@@ -178,7 +178,7 @@ class StoredFormatsTest {
                         .forEach(head -> kinds.add(store + "P" + key.charAt(head.length())));
             }
         });
-        List<String> routed = names("weir.kafka.Routed");
+        List<String> routed = names("weir.kafka.repartition.Routed");
         snapshot.topics().forEach((place, log) -> {
             if (place.matches(".*-(routed|rows)/\\d")) {
                 // The first has been read.

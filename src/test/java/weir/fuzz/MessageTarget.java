@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import weir.config.ServiceSettings;
 import weir.message.Message;
-import weir.pipeline.Pace;
+import weir.pipeline.EmitStrategy;
 import weir.row.RowFitter;
 import weir.testing.Configs;
 import weir.testing.Harness;
@@ -67,7 +67,8 @@ final class MessageTarget {
     }
 
     static Harness play(byte[] input) {
-        Harness harness = new Harness(PIPELINES.get(Math.floorMod(input[0], PIPELINES.size())), Pace.LIVE, 1 << 20);
+        Harness harness =
+                new Harness(PIPELINES.get(Math.floorMod(input[0], PIPELINES.size())), EmitStrategy.LIVE, 1 << 20);
         return sendAll(harness, input);
     }
 

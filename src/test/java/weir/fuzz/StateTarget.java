@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import weir.codec.UnreadableState;
-import weir.pipeline.Pace;
+import weir.pipeline.EmitStrategy;
 import weir.testing.Harness;
 import weir.testing.MemoryStore;
 
@@ -34,7 +34,8 @@ final class StateTarget {
             return false;
         }
         Place place = PLACES.get((input[0] & 0xFF) % PLACES.size());
-        Harness harness = new Harness(MessageTarget.PIPELINES.get(place.pipeline), Pace.AS_DUE, 1 << 20).flush();
+        Harness harness =
+                new Harness(MessageTarget.PIPELINES.get(place.pipeline), EmitStrategy.AS_DUE, 1 << 20).flush();
         place.store.keys().forEach(key -> harness.store().put(key, place.store.get(key)));
         harness.store().put(place.key, Arrays.copyOfRange(input, 1, input.length));
         try {

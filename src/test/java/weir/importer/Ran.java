@@ -14,7 +14,7 @@ import weir.file.Format;
 import weir.file.InputFile;
 import weir.file.Notes;
 import weir.file.RowWriter;
-import weir.file.Tally;
+import weir.file.RunSummary;
 import weir.pipeline.PipelineSettings;
 import weir.query.Query;
 import weir.value.Fields;
@@ -32,7 +32,7 @@ record Ran(List<Fields> rows, boolean rejected, String said) {
     static Ran of(ServiceSettings config, PipelineSettings pipeline, Path input, Query query) {
         StringWriter said = new StringWriter();
         Notes notes = new Notes(new PrintWriter(said), false);
-        Tally tally = new Tally(notes, OutputStream.nullOutputStream());
+        RunSummary tally = new RunSummary(notes, OutputStream.nullOutputStream());
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         boolean envelopes = input.toString().endsWith(".kcat.jsonl");
         FileRun.Job job = new FileRun.Job(config, pipeline, InputFile.all(List.of(input)), false, envelopes, query);

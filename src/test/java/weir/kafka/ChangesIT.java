@@ -16,6 +16,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import weir.config.ConfigFile;
 import weir.config.Purpose;
 import weir.config.ServiceSettings;
+import weir.kafka.admin.Reset;
 import weir.testing.Harness;
 import weir.testing.LocalService;
 import weir.testing.Rig;

@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
+import weir.kafka.admin.ManagedCluster;
 
 /** A broker of an old release and its ZooKeeper, as processes on loopback. */
 final class OldBroker implements AutoCloseable {

@@ -17,6 +17,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
 import weir.config.ConfigFile;
 import weir.config.Purpose;
+import weir.kafka.admin.Reset;
 import weir.testing.LocalService;
 import weir.testing.Rig;
 import weir.testing.SharedBroker;

@@ -18,6 +18,7 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import weir.kafka.workarounds.RestoreConsumer;
 import weir.testing.Endpoint;
 import weir.testing.LocalService;
 import weir.testing.Rig;

@@ -13,7 +13,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import weir.config.ServiceSettings;
-import weir.kafka.HeapCluster;
+import weir.kafka.task.HeapCluster;
 import weir.testing.Configs;
 import weir.testing.Harness;
 import weir.testing.MemoryStore;
@@ -69,7 +69,8 @@ class BackfillProtocolTest {
     @Test
     void oneThatIsProposedBeforeALossIsKnownInstallsNothing() {
         String yaml = "input: {key: id, time: ts}\nwindow: {size: 1m}\naggregates: {total: sum(v)}";
-        Harness service = new Harness(yaml, Pace.LIVE).send(lines(7).get(0)).pass("10s");
+        Harness service =
+                new Harness(yaml, EmitStrategy.LIVE).send(lines(7).get(0)).pass("10s");
         new BackfillRun(service, yaml, RANGE, 1)
                 .fromTopic()
                 .read(lines(1).get(1))

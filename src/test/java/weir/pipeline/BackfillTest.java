@@ -54,7 +54,7 @@ class BackfillTest {
                     Fleet.disordered(random, Fleet.events(random, scenario, Fleet.Spacing.USUAL, 2, 60)));
             int read = truth.size() / 2 + random.nextInt(truth.size() / 2);
             int seen = random.nextInt(read);
-            Harness service = new Harness(yaml, Pace.LIVE).skip("1d");
+            Harness service = new Harness(yaml, EmitStrategy.LIVE).skip("1d");
             List<Event> wrong = Fleet.events(random, scenario, Fleet.Spacing.USUAL, 3, 40);
             messages(wrong.stream().map(event -> event.at(0)).toList()).forEach(service::send);
             messages(truth.subList(0, seen)).forEach(service::send);
@@ -88,7 +88,7 @@ class BackfillTest {
             scenario.features().remove(Feature.ROLL_UP);
             String yaml = scenario.yaml("30s");
             List<Event> events = Fleet.numbered(Fleet.events(random, scenario, Fleet.Spacing.USUAL, 2, 150));
-            Harness service = new Harness(yaml, Pace.LIVE).skip("1d");
+            Harness service = new Harness(yaml, EmitStrategy.LIVE).skip("1d");
             messages(events).forEach(service::send);
             List<Fields> before = Rows.withoutRevisions(service.pass("90s").lastRows());
             service.takeSent();
@@ -149,7 +149,8 @@ class BackfillTest {
     @ValueSource(strings = {"20s", "1h"})
     void withdrawingALongSeriesTakesManyTicks(String corrections) {
         String yaml = SUMS.replace("20s", corrections);
-        Harness service = new Harness(yaml, Pace.LIVE).send(counter(0, 100_000)).pass("60s");
+        Harness service =
+                new Harness(yaml, EmitStrategy.LIVE).send(counter(0, 100_000)).pass("60s");
         service.takeSent();
         new BackfillRun(service, yaml, new Interval(0, Times.DAY * 2), 1)
                 .read("{\"id\":\"A\",\"ts\":2,\"v\":10}")
@@ -173,7 +174,7 @@ class BackfillTest {
     }
 
     static Harness withForgottenWindows() {
-        return new Harness(SUMS, Pace.LIVE).send("""
+        return new Harness(SUMS, EmitStrategy.LIVE).send("""
                 {"id":"A","ts":1,"v":1}
                 {"id":"A","ts":11,"v":2}
                 {"id":"B","ts":1,"v":5}
@@ -235,7 +236,7 @@ class BackfillTest {
 
     @Test
     void aSeriesOfManySlicesIsInstalledWhole() {
-        Harness service = new Harness(COUNTER, Pace.LIVE);
+        Harness service = new Harness(COUNTER, EmitStrategy.LIVE);
         List<Message> source = IntStream.range(0, 5000)
                 .mapToObj(n -> Messages.of(n, "{\"id\":\"A\",\"ts\":%d,\"v\":%d}".formatted(5 * n, n)))
                 .toList();

@@ -49,7 +49,8 @@ class BehaviourTest {
 
     private static void check(Map<?, ?> example, boolean restarts) {
         boolean stream = example.containsKey("stream");
-        Harness harness = new Harness(Live.config(text(example, "config")), stream ? Pace.AS_DUE : Pace.AT_END);
+        Harness harness =
+                new Harness(Live.config(text(example, "config")), stream ? EmitStrategy.AS_DUE : EmitStrategy.AT_END);
         long offset = 0;
         for (String line : text(example, "input").lines().toList()) {
             harness.send(

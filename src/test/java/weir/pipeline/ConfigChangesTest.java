@@ -68,7 +68,7 @@ class ConfigChangesTest {
         List<Fleet.Event> inOrder = Fleet.events(random, before, Fleet.Spacing.USUAL, 1, 60);
         List<Fleet.Event> events = Fleet.disordered(random, inOrder);
         int change = random.nextInt(events.size());
-        Harness harness = new Harness(before.yaml(), Pace.LIVE);
+        Harness harness = new Harness(before.yaml(), EmitStrategy.LIVE);
         events.subList(0, change).forEach(event -> harness.send(event.message()));
         harness.restart(after.yaml()).takeSent();
         events.subList(change, events.size()).forEach(event -> harness.send(event.message()));
@@ -124,7 +124,7 @@ class ConfigChangesTest {
             size = rolledUp ? Variant.UPPER_SIZE : Variant.SIZE;
             configs.add(Variant.random(random));
             story.append(yaml(current()));
-            harness = new Harness(Configs.parse(yaml(current())), Pace.LIVE, random.nextBoolean() ? 1 : 1 << 30)
+            harness = new Harness(Configs.parse(yaml(current())), EmitStrategy.LIVE, random.nextBoolean() ? 1 : 1 << 30)
                     .tick(Harness.START);
         }
 

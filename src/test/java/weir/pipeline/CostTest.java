@@ -49,7 +49,7 @@ class CostTest {
     }
 
     private static long cost(String settings, Order order, int count) {
-        Harness harness = new Harness(Live.config("window: {size: 1h}\n" + settings), Pace.LIVE);
+        Harness harness = new Harness(Live.config("window: {size: 1h}\n" + settings), EmitStrategy.LIVE);
         for (int at = 0; at < count; at++) {
             harness.send(order.message(at, count));
             if (at % 100 == 0) {

@@ -227,8 +227,8 @@ class ForgettingTest {
                             Seeds.pick(random, "2s", "15s", "1m"),
                             figures);
             boolean rollsUp = random.nextBoolean();
-            Harness harness =
-                    new Harness(rollsUp ? yaml : yaml.substring(0, yaml.indexOf("  - name: second")), Pace.LIVE);
+            Harness harness = new Harness(
+                    rollsUp ? yaml : yaml.substring(0, yaml.indexOf("  - name: second")), EmitStrategy.LIVE);
             Map<List<Long>, Long> accepted = new HashMap<>();
             for (int count = 0; count < 150; count++) {
                 harness.pass(Seeds.pick(random, "1s", "1s", "4s", "20s", "90s"));
@@ -319,7 +319,7 @@ class ForgettingTest {
 
     @Test
     void overFilesNothingIsTooLate() {
-        Harness file = new Harness(Live.config(SUMS), Pace.AS_DUE);
+        Harness file = new Harness(Live.config(SUMS), EmitStrategy.AS_DUE);
         file.send("{\"id\":1,\"ts\":0,\"v\":1}\n{\"id\":1,\"ts\":900000,\"v\":1}")
                 .pass("1h");
         assertThat(file.send("{\"id\":1,\"ts\":1,\"v\":1}").reasons()).isEmpty();

@@ -19,7 +19,7 @@ class LimitsTest {
     private static final String WINDOW = "window: {size: 1h}\n";
 
     private static Harness pipeline(String settings) {
-        return new Harness(Live.config(settings), Pace.AT_END);
+        return new Harness(Live.config(settings), EmitStrategy.AT_END);
     }
 
     private static String message(String id, int time, String fields) {
@@ -139,8 +139,8 @@ class LimitsTest {
 
     @Test
     void theHeapHoldsOnlyAsManyKeysAsItsBudgetAllows() {
-        Harness harness =
-                new Harness(Configs.parse(Live.config(WINDOW + "aggregates: {n: count()}")), Pace.AT_END, 200_000);
+        Harness harness = new Harness(
+                Configs.parse(Live.config(WINDOW + "aggregates: {n: count()}")), EmitStrategy.AT_END, 200_000);
         for (int at = 0; at < 6000; at++) {
             harness.send(message("d" + at % 3000, 1, "\"v\":1"));
             assertThat(harness.engine().activeSeries()).isLessThan(400);

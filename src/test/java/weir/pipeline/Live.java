@@ -12,7 +12,7 @@ final class Live {
 
     /** @param settings all but the input */
     Live(String settings, String columns) {
-        harness = new Harness(config(settings), Pace.LIVE).tick(Harness.START);
+        harness = new Harness(config(settings), EmitStrategy.LIVE).tick(Harness.START);
         this.columns = "window_start " + columns;
     }
 

@@ -38,7 +38,7 @@ class LostRowsTest {
 
     private void start(String config, String lines) {
         yaml = config;
-        service = new Harness(yaml, Pace.LIVE).send(lines).pass("10s");
+        service = new Harness(yaml, EmitStrategy.LIVE).send(lines).pass("10s");
     }
 
     private void backfill(long id, long from, long to, String lines) {

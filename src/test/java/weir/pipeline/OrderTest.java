@@ -67,7 +67,7 @@ class OrderTest {
         List<Fields> expected = Reference.rows(scenario, events);
         ServiceSettings settings = Configs.parse(scenario.yaml());
         List<Fields> first = null;
-        for (Pace pace : Pace.values()) {
+        for (EmitStrategy pace : EmitStrategy.values()) {
             long heap = Seeds.pick(random, AMPLE, AMPLE, each > 200 ? 2_000_000L : 1L, 500_000L);
             Harness harness = new Harness(settings, pace, heap);
             harness.skip(Seeds.pick(random, "0s", "1m", "3d"));
@@ -113,8 +113,8 @@ class OrderTest {
                 expected = tombstone ? null : expected == null ? "" + offset : expected;
             }
             Collections.shuffle(messages, random);
-            Harness harness =
-                    new Harness("input: {key: id, time: ts, interval: 1s, duplicates: drop}\n" + window, Pace.LIVE);
+            Harness harness = new Harness(
+                    "input: {key: id, time: ts, interval: 1s, duplicates: drop}\n" + window, EmitStrategy.LIVE);
             messages.forEach(message -> harness.pass("20s").restart().send(message));
             assertThat(Rows.table(harness.finish().lastRows(), "v"))
                     .isEqualTo(expected == null ? List.of() : List.of(expected));
@@ -129,7 +129,7 @@ class OrderTest {
             Scenario scenario = scenario(random, feature);
             List<Event> events = Fleet.events(random, scenario, Spacing.USUAL, 1, 500);
             Harness harness =
-                    new Harness(Configs.parse(scenario.yaml("10m")), Pace.LIVE, Seeds.pick(random, AMPLE, 1L));
+                    new Harness(Configs.parse(scenario.yaml("10m")), EmitStrategy.LIVE, Seeds.pick(random, AMPLE, 1L));
             record Arrival(long at, Event event) {}
             List<Arrival> arrivals = new ArrayList<>();
             events.forEach(event -> arrivals.add(
@@ -158,7 +158,7 @@ class OrderTest {
             List<Event> events =
                     Fleet.events(random, scenario, Seeds.pick(random, Spacing.USUAL, Spacing.SPARSE), 2, 200);
             Harness harness =
-                    new Harness(Configs.parse(scenario.yaml("20s")), Pace.LIVE, Seeds.pick(random, AMPLE, 1L));
+                    new Harness(Configs.parse(scenario.yaml("20s")), EmitStrategy.LIVE, Seeds.pick(random, AMPLE, 1L));
             harness.skip("2d");
             List<Event> accepted = new ArrayList<>();
             for (Event event : Fleet.disordered(random, events)) {
@@ -181,7 +181,7 @@ class OrderTest {
             for (int size : List.of(1, 7, 60, 900, 86_400)) {
                 Harness harness = new Harness(
                         new Scenario(scenario.features(), size, 0).yaml().replace("grace: 2s", "grace: 0s"),
-                        Pace.AT_END);
+                        EmitStrategy.AT_END);
                 events.forEach(event -> harness.send(event.message()));
                 assertThat(grown(harness.finish().lastRows()))
                         .as("windows of %d s", size)

@@ -47,7 +47,7 @@ class StaleRowsTest {
             long from = events.get(80).time() / size * size;
             long to = (events.get(80 + random.nextInt(100)).time() / size + 1) * size;
             boolean outage = random.nextBoolean();
-            Harness service = new Harness(yaml, Pace.LIVE).skip("1d");
+            Harness service = new Harness(yaml, EmitStrategy.LIVE).skip("1d");
             events.stream()
                     .filter(event -> event.time() < from || event.time() >= to || (!outage && random.nextBoolean()))
                     .forEach(event -> service.send(event.message()));
@@ -79,9 +79,10 @@ class StaleRowsTest {
         List<String> topic = IntStream.range(0, 120)
                 .mapToObj(n -> "{\"id\":\"A\",\"ts\":%d,\"v\":%d}".formatted(5 * n, (5 * n + 10) % 60))
                 .toList();
-        Harness whole =
-                new Harness(yaml, Pace.LIVE).send(String.join("\n", topic)).pass("2m");
-        Harness service = new Harness(yaml, Pace.LIVE);
+        Harness whole = new Harness(yaml, EmitStrategy.LIVE)
+                .send(String.join("\n", topic))
+                .pass("2m");
+        Harness service = new Harness(yaml, EmitStrategy.LIVE);
         IntStream.range(0, 120).filter(n -> n < 40 || n >= 48).forEach(n -> service.send(topic.get(n)));
         assertThat(totals(service.pass("2m"))).isNotEqualTo(totals(whole));
 
@@ -95,7 +96,7 @@ class StaleRowsTest {
 
     @Test
     void rowsThatDoNotDependOnTheRangeAreLeftAlone() {
-        Harness service = new Harness(COUNTER, Pace.LIVE)
+        Harness service = new Harness(COUNTER, EmitStrategy.LIVE)
                 .send(counter(0, 20) + counter(40, 200))
                 .pass("60s");
         service.takeSent();
@@ -112,7 +113,7 @@ class StaleRowsTest {
     @Test
     void theRestOfABacklogThatWasTooLateIsNotCountedTwice() {
         String topic = counter(0, 20) + counter(80, 200) + counter(20, 80);
-        Harness service = new Harness(COUNTER, Pace.LIVE)
+        Harness service = new Harness(COUNTER, EmitStrategy.LIVE)
                 .send(counter(0, 20) + counter(80, 200))
                 .pass("60s");
         new BackfillRun(service, COUNTER, new Interval(20 * Times.SECOND, 40 * Times.SECOND), 1)
@@ -127,7 +128,7 @@ class StaleRowsTest {
 
     @Test
     void filesThatFillAHoleInACounterReviseTheWindowAfterIt() {
-        Harness service = new Harness(COUNTER, Pace.LIVE)
+        Harness service = new Harness(COUNTER, EmitStrategy.LIVE)
                 .send(counter(0, 20) + counter(40, 200))
                 .pass("60s");
         new BackfillRun(service, COUNTER, new Interval(20 * Times.SECOND, 40 * Times.SECOND), 1)
@@ -142,7 +143,7 @@ class StaleRowsTest {
     @Test
     void rowsFromFilesAreNotTakenForDependents() {
         String topic = counter(0, 20) + counter(40, 200);
-        Harness service = new Harness(COUNTER, Pace.LIVE).send(topic).pass("60s");
+        Harness service = new Harness(COUNTER, EmitStrategy.LIVE).send(topic).pass("60s");
         new BackfillRun(service, COUNTER, new Interval(20 * Times.SECOND, 40 * Times.SECOND), 1)
                 .read(counter(20, 40))
                 .end(0, true);
@@ -161,7 +162,7 @@ class StaleRowsTest {
             boolean records = random.nextBoolean();
             String yaml = (records ? "input: {key: id, time: ts, end: until}\noutput: {time_format: epoch_ms}\n" : SUMS)
                     + "forget: " + Seeds.pick(random, "30s", "400d");
-            Harness service = new Harness(yaml, Pace.LIVE);
+            Harness service = new Harness(yaml, EmitStrategy.LIVE);
             List<String> lines = new ArrayList<>();
             Set<String> expected = new HashSet<>();
             Set<String> gone = new HashSet<>();
@@ -231,7 +232,7 @@ class StaleRowsTest {
 
     private static List<String> afterMovingToAnotherSite(String yaml) {
         String line = "{\"id\":\"A\",\"ts\":%d,\"site\":\"%s\",\"v\":1}\n";
-        Harness service = new Harness(yaml, Pace.LIVE)
+        Harness service = new Harness(yaml, EmitStrategy.LIVE)
                 .send(line.formatted(1, "old") + line.formatted(11, "old") + line.formatted(21, "old"))
                 .pass("60s");
         new BackfillRun(service, yaml, new Interval(0, 20 * Times.SECOND), 1)

@@ -20,7 +20,7 @@ class StateViewTest {
 
     private void start(String pipeline) {
         yaml = pipeline;
-        harness = new Harness(pipeline, Pace.LIVE).skip("1h");
+        harness = new Harness(pipeline, EmitStrategy.LIVE).skip("1h");
     }
 
     private void send(int second, String fields) {

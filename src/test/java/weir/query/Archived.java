@@ -7,7 +7,7 @@ import weir.codec.Decoder;
 import weir.codec.Digest;
 import weir.codec.Encoder;
 import weir.config.QueryFile;
-import weir.pipeline.Pace;
+import weir.pipeline.EmitStrategy;
 import weir.pipeline.PipelineSettings;
 import weir.pipeline.StateView;
 import weir.query.archive.Archive;
@@ -32,7 +32,7 @@ final class Archived {
                 .map(store -> new Archive(store, pipeline.output().timeStyle()))
                 .toList();
         for (Harness.Sent sent :
-                new Harness(config, Pace.AS_DUE).send(lines).finish().sent()) {
+                new Harness(config, EmitStrategy.AS_DUE).send(lines).finish().sent()) {
             archives.get(partitionOf(sent.row().series())).put(sent.row(), sent.shaped());
         }
         archives.forEach(Archive::flush);

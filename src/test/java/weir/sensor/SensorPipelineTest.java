@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import weir.config.ConfigFile;
 import weir.config.Purpose;
-import weir.pipeline.Pace;
+import weir.pipeline.EmitStrategy;
 import weir.row.TimeStyle;
 import weir.testing.Harness;
 import weir.testing.Rows;
@@ -43,7 +43,7 @@ class SensorPipelineTest {
     }
 
     /** Each reading is "name second value". */
-    private Harness run(String pipelines, Pace pace, String... readings) {
+    private Harness run(String pipelines, EmitStrategy pace, String... readings) {
         Harness harness = new Harness(ConfigFile.load(config(pipelines), Map.of(), Purpose.RUN), pace, 1 << 28);
         for (String reading : readings) {
             String[] parts = reading.split(" ");
@@ -55,12 +55,12 @@ class SensorPipelineTest {
     }
 
     private List<String> table(String pipelines, String columns, String... readings) {
-        return Rows.table(run(pipelines, Pace.AT_END, readings).lastRows(), columns);
+        return Rows.table(run(pipelines, EmitStrategy.AT_END, readings).lastRows(), columns);
     }
 
     @ParameterizedTest
-    @EnumSource(Pace.class)
-    void bitsAreSeriesInOrderOfTheirIds(Pace pace) {
+    @EnumSource(EmitStrategy.class)
+    void bitsAreSeriesInOrderOfTheirIds(EmitStrategy pace) {
         Harness harness = run(HOURLY, pace, "status 1 3", "status 2 1", "other 1 5", "state 1 \"parked\"");
         assertThat(Rows.table(harness.lastRows(), "sensor_id sensor_label value_avg value_title"))
                 .containsExactly("null null 5.0 null", "9 Engine 1.0 null", "10 Door 0.5 Open");
@@ -73,7 +73,7 @@ class SensorPipelineTest {
     void calibratesAfterAggregating() {
         Harness harness = run(
                 HOURLY + ", aggregates: {mean: avg(value), n: count(value)}",
-                Pace.AT_END,
+                EmitStrategy.AT_END,
                 "fuel 1 1",
                 "fuel 2 2",
                 "fuel 3 3",
@@ -154,7 +154,7 @@ class SensorPipelineTest {
 
     @Test
     void aRunOverFilesCannotReadATopic() {
-        assertThatThrownBy(() -> run(PLAIN.replace("c.yaml", "{topic: sensors}"), Pace.AT_END))
+        assertThatThrownBy(() -> run(PLAIN.replace("c.yaml", "{topic: sensors}"), EmitStrategy.AT_END))
                 .hasMessageContaining("needs the catalog as a file");
     }
 }

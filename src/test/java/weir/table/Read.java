@@ -36,7 +36,7 @@ record Read(List<String> entries, List<Long> lines, List<String> warnings) {
     static Read of(InputStream in, Columns columns) {
         Read read = new Read(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         Entries entries = Entries.open("f", in, columns, read.warnings::add);
-        for (Entry entry = entries.next(); entry != null; entry = entries.next()) {
+        for (FileEntry entry = entries.next(); entry != null; entry = entries.next()) {
             read.entries.add(shown(entry));
             read.lines.add(entry.line());
         }
@@ -44,15 +44,15 @@ record Read(List<String> entries, List<Long> lines, List<String> warnings) {
     }
 
     /** With single quotes, which are easier on the eye in tests. */
-    static String shown(Entry entry) {
-        if (entry instanceof Entry.Cells cells) {
+    static String shown(FileEntry entry) {
+        if (entry instanceof FileEntry.Cells cells) {
             return cells.doubt() == null ? cells.fields().text().replace('"', '\'') : "!" + cells.doubt();
         }
-        if (entry instanceof Entry.Broken broken) {
+        if (entry instanceof FileEntry.Broken broken) {
             return "!" + broken.detail();
         }
         try {
-            return Json.parse(((Entry.JsonBytes) entry).bytes()).text().replace('"', '\'');
+            return Json.parse(((FileEntry.JsonBytes) entry).bytes()).text().replace('"', '\'');
         } catch (Json.Unreadable e) {
             return "!";
         }

@@ -11,8 +11,8 @@ import weir.message.Message;
 import weir.message.Parsed;
 import weir.message.Reading;
 import weir.message.Rejection;
+import weir.pipeline.EmitStrategy;
 import weir.pipeline.Engine;
-import weir.pipeline.Pace;
 import weir.pipeline.Pipeline;
 import weir.pipeline.PipelineSettings;
 import weir.pipeline.Sink;
@@ -37,7 +37,7 @@ public final class Harness {
      */
     public record Sent(Row row, Fields shaped, long at) {}
 
-    private final Pace pace;
+    private final EmitStrategy pace;
     private final long heapBytes;
     private final Map<String, MemoryStore> stores = new LinkedHashMap<>();
     private final List<Stage> stages = new ArrayList<>();
@@ -50,11 +50,11 @@ public final class Harness {
     private long rowsOfAllStages;
 
     /** @param yaml as for {@link Configs#parse} */
-    public Harness(String yaml, Pace pace) {
+    public Harness(String yaml, EmitStrategy pace) {
         this(Configs.parse(yaml), pace, Long.MAX_VALUE / 8);
     }
 
-    public Harness(ServiceSettings settings, Pace pace, long heapBytes) {
+    public Harness(ServiceSettings settings, EmitStrategy pace, long heapBytes) {
         this.pace = pace;
         this.heapBytes = heapBytes;
         PipelineSettings last = settings.pipelines().get(settings.pipelines().size() - 1);
@@ -104,7 +104,7 @@ public final class Harness {
 
     /** Says that all which reached Kafka before the horizon has been read, and does all the work that is then due. */
     public Harness tick(long horizon) {
-        for (Stage stage : pace == Pace.LIVE ? stages : List.<Stage>of()) {
+        for (Stage stage : pace == EmitStrategy.LIVE ? stages : List.<Stage>of()) {
             stage.engine.inputCompleteBefore(horizon);
             boolean more = true;
             while (more) {
@@ -136,7 +136,7 @@ public final class Harness {
 
     /** Sends all that is unsent: by ending the input or, if live, by long silences in which nothing is forgotten. */
     public Harness finish() {
-        if (pace == Pace.LIVE) {
+        if (pace == EmitStrategy.LIVE) {
             for (long before = -1, rounds = 0; before < rowsOfAllStages || rounds < stages.size(); rounds++) {
                 before = rowsOfAllStages;
                 skip("100d").tick(now).pass("5s");

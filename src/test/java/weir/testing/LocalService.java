@@ -2,7 +2,7 @@ package weir.testing;
 
 import weir.config.ServiceSettings;
 import weir.http.HttpServer;
-import weir.kafka.Service;
+import weir.kafka.runtime.Service;
 
 /** A service in this JVM, which starts far sooner than a process does. */
 public final class LocalService implements Endpoint, AutoCloseable {

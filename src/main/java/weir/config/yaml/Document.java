@@ -27,14 +27,14 @@ public final class Document {
     private final String name;
     private final Problems problems;
     private final Map<String, String> environment;
-    private final List<Names> sections;
+    private final List<KnownSettings> sections;
     private final Node root;
 
     /**
      * @param sections all that this kind of file has, to say where a stray setting belongs
      * @throws Mistake if the text is not YAML
      */
-    public Document(String name, String text, Map<String, String> environment, List<Names> sections) {
+    public Document(String name, String text, Map<String, String> environment, List<KnownSettings> sections) {
         if (text.length() > MAX_BYTES) {
             throw new Mistake(name + TOO_LARGE);
         }
@@ -46,7 +46,7 @@ public final class Document {
     }
 
     /** For a text that must not read the environment: <code>${</code> is plain text in it. */
-    public static Document withoutVariables(String name, String text, Names... sections) {
+    public static Document withoutVariables(String name, String text, KnownSettings... sections) {
         return new Document(name, text.replace("${", "$${"), Map.of(), List.of(sections));
     }
 
@@ -102,7 +102,7 @@ public final class Document {
         return environment;
     }
 
-    List<Names> sections() {
+    List<KnownSettings> sections() {
         return sections;
     }
 }

@@ -13,10 +13,10 @@ import weir.value.Wording;
 /** A map whose names are fixed. Making one reports the names that do not belong in it. */
 public final class Section {
     private final Setting whole;
-    private final Names names;
+    private final KnownSettings names;
     private final Map<String, Setting> settings = new HashMap<>();
 
-    Section(Setting whole, List<Entry> entries, boolean readable, Names names) {
+    Section(Setting whole, List<Entry> entries, boolean readable, KnownSettings names) {
         this.whole = whole;
         this.names = names;
         for (Entry entry : entries) {
@@ -70,7 +70,7 @@ public final class Section {
         String name = entry.name().text();
         String unknown = "there is no setting " + Wording.quote(name) + " " + names.place();
         String beforeColon = name.split("[:=]", 2)[0].strip();
-        List<Names> homes = whole.document().sections().stream()
+        List<KnownSettings> homes = whole.document().sections().stream()
                 .filter(other -> other.names().contains(name))
                 .toList();
         Optional<String> nearest = Wording.nearest(name, names.names());
@@ -81,8 +81,8 @@ public final class Section {
             problem = "write \"" + beforeColon + ": \", with a colon and a space, before its value";
             excuse(beforeColon);
         } else if (!homes.isEmpty() && !plural) {
-            problem =
-                    unknown + "; it belongs " + homes.stream().map(Names::place).collect(Collectors.joining(" or "));
+            problem = unknown + "; it belongs "
+                    + homes.stream().map(KnownSettings::place).collect(Collectors.joining(" or "));
             homes.forEach(home -> whole.document().problems().misplaced(new Place(whole.part(), home.place(), name)));
         } else if (nearest.isPresent()) {
             problem = unknown + Wording.suggestion(name, names.names());
@@ -103,7 +103,7 @@ public final class Section {
 
     private String elsewhere(String name) {
         String here = "; the settings are " + String.join(", ", names.names());
-        for (Names other : whole.document().sections()) {
+        for (KnownSettings other : whole.document().sections()) {
             Optional<String> near =
                     Wording.nearest(name, other.names()).filter(found -> found.regionMatches(true, 0, name, 0, 2));
             if (near.isPresent()) {

@@ -199,7 +199,7 @@ public final class Setting {
     }
 
     /** A map whose names are fixed. Call this once for a setting, and keep the result. */
-    public Section section(Names names) {
+    public Section section(KnownSettings names) {
         List<Entry> entries = entries("of " + String.join(", ", names.names()));
         return new Section(this, entries, isMap() || !faulty, names);
     }

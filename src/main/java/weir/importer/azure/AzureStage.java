@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weir.config.yaml.Document;
-import weir.config.yaml.Names;
+import weir.config.yaml.KnownSettings;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
 import weir.importer.Generated;
@@ -20,9 +20,9 @@ import weir.value.Wording;
 /** Turns an aggregate stage of Azure IoT Data Processor into a config. */
 public final class AzureStage {
     private static final String TYPE = "processor/aggregate@v1";
-    private static final Names STAGE =
-            Names.of("in a stage", "displayName", "description", "window", "properties", "type", "next", "viewOptions");
-    private static final Names WINDOW = Names.of("under window", "type", "size");
+    private static final KnownSettings STAGE = KnownSettings.of(
+            "in a stage", "displayName", "description", "window", "properties", "type", "next", "viewOptions");
+    private static final KnownSettings WINDOW = KnownSettings.of("under window", "type", "size");
 
     private final Yaml yaml = new Yaml();
     private final Map<Path, Property> properties = new LinkedHashMap<>();

@@ -2,7 +2,7 @@ package weir.importer.azure;
 
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
-import weir.config.yaml.Names;
+import weir.config.yaml.KnownSettings;
 import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
@@ -16,7 +16,7 @@ import weir.value.Path;
  * @param at where its output path is written
  */
 record Property(Function function, Path input, Path output, Setting at) {
-    static final Names NAMES = Names.of("in a property", "function", "inputPath", "outputPath");
+    static final KnownSettings NAMES = KnownSettings.of("in a property", "function", "inputPath", "outputPath");
 
     enum Function {
         SUM,

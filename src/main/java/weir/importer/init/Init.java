@@ -14,7 +14,6 @@ import weir.importer.Generated;
 import weir.importer.Naming;
 import weir.importer.Yaml;
 import weir.value.Fields;
-import weir.value.Mistake;
 import weir.value.Path;
 import weir.value.Value;
 import weir.value.WrittenTime;

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import weir.table.Columns;
 import weir.table.Entries;
-import weir.table.Entry;
+import weir.table.FileEntry;
 import weir.value.Fields;
 import weir.value.Json;
 import weir.value.Mistake;
@@ -44,7 +44,7 @@ final class Sample {
         this.name = name;
         Entries entries = Entries.open(name, in, Columns.UNKNOWN, warnings::add);
         columns = entries.namesInPlaceOfHeader();
-        for (Entry entry = entries.next(); entry != null; entry = cut ? null : entries.next()) {
+        for (FileEntry entry = entries.next(); entry != null; entry = cut ? null : entries.next()) {
             take(entry);
             cut |= messages.size() + unreadable >= MAX_MESSAGES || weight >= MAX_WEIGHT;
         }
@@ -56,15 +56,15 @@ final class Sample {
         }
     }
 
-    private void take(Entry entry) {
-        if (entry instanceof Entry.Broken broken) {
+    private void take(FileEntry entry) {
+        if (entry instanceof FileEntry.Broken broken) {
             fault(entry, broken.detail());
-        } else if (entry instanceof Entry.Cells row) {
+        } else if (entry instanceof FileEntry.Cells row) {
             add(row.fields());
             if (row.doubt() != null) {
                 fault(entry, row.doubt());
             }
-        } else if (entry instanceof Entry.JsonBytes json) {
+        } else if (entry instanceof FileEntry.JsonBytes json) {
             try {
                 unwrap(Json.parse(json.bytes()), entry);
             } catch (Json.Unreadable e) {
@@ -73,7 +73,7 @@ final class Sample {
         }
     }
 
-    private void unwrap(Value line, Entry entry) throws Json.Unreadable {
+    private void unwrap(Value line, FileEntry entry) throws Json.Unreadable {
         if (!(line instanceof Fields outer && outer.has("payload") && outer.has("partition") && outer.has("offset"))) {
             addAll(line, Fields.EMPTY, entry);
             return;
@@ -89,7 +89,7 @@ final class Sample {
         }
     }
 
-    private void addAll(Value message, Fields envelope, Entry entry) {
+    private void addAll(Value message, Fields envelope, FileEntry entry) {
         for (Value item : message instanceof Value.Items batch ? batch.items() : List.of(message)) {
             if (messages.size() == MAX_MESSAGES) {
                 return;
@@ -107,7 +107,7 @@ final class Sample {
         weight += message.weight();
     }
 
-    private void fault(Entry entry, String detail) {
+    private void fault(FileEntry entry, String detail) {
         if (unreadable++ == 0) {
             firstFault = name + ":" + entry.line() + ": " + detail;
         }

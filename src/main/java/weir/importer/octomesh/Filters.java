@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import weir.config.yaml.Found;
-import weir.config.yaml.Names;
+import weir.config.yaml.KnownSettings;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
 import weir.importer.Yaml;
@@ -20,8 +20,8 @@ import weir.value.Wording;
 
 /** Gathers all that narrows a node's rows into one query's filter. */
 final class Filters {
-    static final Names NAMES =
-            Names.of("in a field filter", "attributePath", "operator", "comparisonValue", "comparisonValuePath");
+    static final KnownSettings NAMES = KnownSettings.of(
+            "in a field filter", "attributePath", "operator", "comparisonValue", "comparisonValuePath");
     private static final Map<String, Op> OPERATORS = new LinkedHashMap<>();
 
     static {

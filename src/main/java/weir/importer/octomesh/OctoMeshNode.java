@@ -7,14 +7,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import weir.config.yaml.Document;
 import weir.config.yaml.Found;
-import weir.config.yaml.Names;
+import weir.config.yaml.KnownSettings;
 import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
 import weir.importer.Generated;
 import weir.importer.Yaml;
 import weir.value.Length;
-import weir.value.Mistake;
 import weir.value.Path;
 import weir.value.Times;
 import weir.value.Value;
@@ -23,7 +22,7 @@ import weir.value.Wording;
 /** Turns an AggregateStreamData@1 node of OctoMesh into a query. */
 public final class OctoMeshNode {
     private static final String TYPE = "AggregateStreamData@1";
-    private static final Names NODE = Names.of(
+    private static final KnownSettings NODE = KnownSettings.of(
             "in the node",
             "type",
             "description",
@@ -48,8 +47,8 @@ public final class OctoMeshNode {
             "targetValueKind",
             "documentMode",
             "identity");
-    private static final Names AGGREGATION =
-            Names.of("in an aggregation", "attributePath", "function", "comparisonValue");
+    private static final KnownSettings AGGREGATION =
+            KnownSettings.of("in an aggregation", "attributePath", "function", "comparisonValue");
 
     private final Section node;
     private final Payload payload;

@@ -1,0 +1,2 @@
+/** The commands. */
+package weir.cli;

@@ -1,0 +1,2 @@
+/** Parses and evaluates the expressions of {@code derive}. */
+package weir.expression;

@@ -1,0 +1,2 @@
+/** Runs pipelines over files, and prints their rows. */
+package weir.file;

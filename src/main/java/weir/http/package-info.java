@@ -1,0 +1,2 @@
+/** The API, the console's files, and the calls between instances. */
+package weir.http;

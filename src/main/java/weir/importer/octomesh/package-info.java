@@ -1,0 +1,2 @@
+/** Writes a query from an OctoMesh node. */
+package weir.importer.octomesh;

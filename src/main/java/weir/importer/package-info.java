@@ -1,0 +1,2 @@
+/** What the writers of configs share. */
+package weir.importer;

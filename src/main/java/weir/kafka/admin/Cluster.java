@@ -1,0 +1,200 @@
+package weir.kafka.admin;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.utils.Utils;
+import weir.config.ServiceSettings;
+import weir.kafka.Failures;
+import weir.kafka.Waiting;
+import weir.value.Mistake;
+
+/** The few things that weir asks of a cluster's admin interface. Each call waits, and fails with Kafka's own exception. */
+public final class Cluster implements AutoCloseable {
+    private final Admin admin;
+    private final ClientSettings clients;
+    private volatile boolean supported;
+
+    public Cluster(ClientSettings clients) {
+        admin = Admin.create(clients.admin());
+        this.clients = clients;
+    }
+
+    /** @throws Mistake if Kafka's clients refuse their settings */
+    public static Cluster connect(ClientSettings clients, ServiceSettings service) {
+        try {
+            return new Cluster(clients);
+        } catch (KafkaException e) {
+            throw new Mistake("kafka: " + Failures.describe(e, service));
+        }
+    }
+
+    public Admin admin() {
+        return admin;
+    }
+
+    ClientSettings clients() {
+        return clients;
+    }
+
+    /** @throws Mistake if a broker is too old */
+    void requireSupported() {
+        if (!supported) {
+            BrokerVersions.check(admin);
+            supported = true;
+        }
+    }
+
+    /**
+     * Those of the topics that exist.
+     *
+     * @throws Mistake if a broker is too old. Every command begins with this call, so none gets further
+     */
+    public Map<String, TopicDescription> describe(Collection<String> topics) {
+        requireSupported();
+        Map<String, TopicDescription> found = new HashMap<>();
+        admin.describeTopics(topics).topicNameValues().forEach((topic, answer) -> {
+            try {
+                found.put(topic, await(answer));
+            } catch (UnknownTopicOrPartitionException e) {
+                found.remove(topic);
+            }
+        });
+        return found;
+    }
+
+    /**
+     * The form in which the cluster would create it.
+     *
+     * @throws TopicNegotiator.Refused if in none
+     */
+    NewTopic negotiate(TopicSpec topic) {
+        return new TopicNegotiator(admin, clients).negotiate(topic);
+    }
+
+    /** Creates those that are missing, and describes all once every broker that is asked knows them. */
+    Map<String, TopicDescription> ensure(List<TopicSpec> topics) {
+        List<String> names = topics.stream().map(TopicSpec::name).distinct().toList();
+        Map<String, TopicDescription> found = describe(names);
+        if (found.size() == names.size()) {
+            return found;
+        }
+        for (TopicSpec topic : topics) {
+            try {
+                if (!found.containsKey(topic.name())) {
+                    await(admin.createTopics(List.of(negotiate(topic))).all());
+                }
+            } catch (TopicExistsException e) {
+                // Another instance or pipeline was quicker.
+                continue;
+            }
+        }
+        for (int tries = 0; tries < 100; tries++) {
+            found = describe(names);
+            if (found.size() == names.size()) {
+                return found;
+            }
+            Utils.sleep(50);
+        }
+        throw new Waiting("the broker does not show the topics that it has just created");
+    }
+
+    /** One setting of each topic. */
+    public Map<String, String> settings(Collection<String> topics, String name) {
+        List<ConfigResource> resources = topics.stream()
+                .map(topic -> new ConfigResource(ConfigResource.Type.TOPIC, topic))
+                .toList();
+        Map<String, String> values = new HashMap<>();
+        await(admin.describeConfigs(resources).all())
+                .forEach((topic, config) ->
+                        values.put(topic.name(), config.get(name).value()));
+        return values;
+    }
+
+    void growTo(String topic, int partitions) {
+        await(admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions)))
+                .all());
+    }
+
+    /** How many partitions each has. */
+    public static Map<String, Integer> widthsOf(Collection<TopicDescription> topics) {
+        return topics.stream()
+                .collect(Collectors.toMap(
+                        TopicDescription::name, topic -> topic.partitions().size()));
+    }
+
+    public static List<TopicPartition> partitionsOf(Collection<TopicDescription> topics) {
+        return topics.stream()
+                .flatMap(topic ->
+                        topic.partitions().stream().map(one -> new TopicPartition(topic.name(), one.partition())))
+                .toList();
+    }
+
+    /** As a reader of committed records sees them. */
+    public Map<TopicPartition, Long> offsets(Collection<TopicPartition> partitions, OffsetSpec which) {
+        return offsets(partitions, which, IsolationLevel.READ_COMMITTED);
+    }
+
+    /** The ends, with what open transactions hold. */
+    public Map<TopicPartition, Long> highWatermarks(Collection<TopicPartition> partitions) {
+        return offsets(partitions, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+    }
+
+    private Map<TopicPartition, Long> offsets(
+            Collection<TopicPartition> partitions, OffsetSpec which, IsolationLevel isolation) {
+        Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
+        partitions.forEach(partition -> asked.put(partition, which));
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        await(admin.listOffsets(asked, new ListOffsetsOptions(isolation)).all())
+                .forEach((partition, found) -> offsets.put(partition, found.offset()));
+        return offsets;
+    }
+
+    /** Deletes from the topic what the group has committed. */
+    public void purge(String topic, String group) {
+        Map<TopicPartition, OffsetAndMetadata> committed =
+                await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
+        Map<TopicPartition, RecordsToDelete> done = new HashMap<>();
+        committed.forEach((partition, offset) -> {
+            if (partition.topic().equals(topic) && offset != null) {
+                done.put(partition, RecordsToDelete.beforeOffset(offset.offset()));
+            }
+        });
+        await(admin.deleteRecords(done).all());
+    }
+
+    public static <T> T await(Future<T> answer) {
+        try {
+            return answer.get();
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof KafkaException cause ? cause : new KafkaException(e.getCause());
+        }
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+    }
+}

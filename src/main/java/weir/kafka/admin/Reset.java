@@ -1,0 +1,229 @@
+package weir.kafka.admin;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.apache.commons.io.FileUtils;
+import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.admin.MemberDescription;
+import org.apache.kafka.common.GroupState;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.apache.kafka.common.errors.GroupNotEmptyException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+import weir.config.ServiceSettings;
+import weir.kafka.Failed;
+import weir.kafka.Failures;
+import weir.kafka.TopicNames;
+import weir.kafka.Waiting;
+import weir.value.Fields;
+import weir.value.Mistake;
+import weir.value.Value;
+
+/**
+ * Deletes all that a stopped pipeline has stored. Its roll-ups go with it: they hold its old rows, which would be counted
+ * beside the new ones wherever those have another key or window.
+ */
+public final class Reset implements AutoCloseable {
+
+    /**
+     * What one pipeline has.
+     *
+     * @param group null if it has none
+     * @param entries its keys in the settings topic
+     * @param files on this machine
+     */
+    public record Holding(
+            String pipeline, @Nullable String group, List<String> topics, List<String> entries, List<Path> files) {
+        boolean isEmpty() {
+            return group == null && topics.isEmpty() && entries.isEmpty() && files.isEmpty();
+        }
+    }
+
+    private final ServiceSettings service;
+    private final ClientSettings clients;
+    private final Cluster cluster;
+    private final StateCompatibility compatibility;
+
+    /** @throws Mistake if Kafka's clients refuse their settings */
+    public Reset(ServiceSettings service) {
+        this.service = service;
+        clients = new ClientSettings(service);
+        cluster = Cluster.connect(clients, service);
+        compatibility = new StateCompatibility(service, cluster, clients);
+    }
+
+    public String settingsTopic() {
+        return names("").settings();
+    }
+
+    /**
+     * What the pipeline has, and then its roll-ups; those with nothing are left out.
+     *
+     * @throws Mistake if one of them runs
+     */
+    public List<Holding> plan(String pipeline) {
+        try {
+            Map<String, Fields> stored = compatibility.stored();
+            List<Holding> plan = new ArrayList<>();
+            for (String name : withRollUps(pipeline, stored)) {
+                plan.add(holding(names(name), stored.keySet()));
+            }
+            plan.removeIf(Holding::isEmpty);
+            return plan;
+        } catch (KafkaException | Waiting e) {
+            throw new Failed(Failures.describe(e, service));
+        }
+    }
+
+    /** A name that neither the config nor the settings topic knows may be another application's, so it has nothing. */
+    private List<String> withRollUps(String pipeline, Map<String, Fields> stored) {
+        Map<String, @Nullable String> below = new TreeMap<>();
+        service.pipelines().forEach(one -> below.put(one.name(), one.input().pipeline()));
+        stored.forEach((key, meaning) -> {
+            if (key.equals(pipelineOf(key))) {
+                below.put(key, StateCompatibility.below(meaning));
+            }
+        });
+        List<String> all = new ArrayList<>(below.containsKey(pipeline) ? List.of(pipeline) : List.of());
+        for (int at = 0; at < all.size(); at++) {
+            String lower = all.get(at);
+            below.forEach((name, reads) -> {
+                if (lower.equals(reads) && !all.contains(name)) {
+                    all.add(name);
+                }
+            });
+        }
+        return all;
+    }
+
+    private static String pipelineOf(String key) {
+        return key.split("/", -1)[0];
+    }
+
+    private Holding holding(TopicNames names, Set<String> keys) {
+        Path folder = clients.stateFolder();
+        return new Holding(
+                names.pipeline(),
+                hasIdleGroup(names) ? names.application() : null,
+                List.copyOf(new TreeSet<>(cluster.describe(names.owned()).keySet())),
+                keys.stream()
+                        .filter(key -> pipelineOf(key).equals(names.pipeline()))
+                        .toList(),
+                List.of(folder.resolve(names.application()), folder.resolve(names.origin())).stream()
+                        .filter(Files::exists)
+                        .toList());
+    }
+
+    private boolean hasIdleGroup(TopicNames names) {
+        ConsumerGroupDescription group;
+        try {
+            group = Cluster.await(cluster.admin()
+                            .describeConsumerGroups(List.of(names.application()))
+                            .all())
+                    .get(names.application());
+        } catch (GroupIdNotFoundException e) {
+            return false;
+        }
+        if (group != null && !group.members().isEmpty()) {
+            throw running(names.pipeline(), group.members());
+        }
+        // Brokers before 4.0 call a group that they do not know dead.
+        return group != null && group.groupState() != GroupState.DEAD;
+    }
+
+    private static Mistake running(String pipeline, Collection<MemberDescription> members) {
+        List<String> hosts = members.stream()
+                .map(member -> member.host().replace("/", ""))
+                .distinct()
+                .sorted()
+                .toList();
+        return new Mistake("the pipeline " + pipeline + " is running"
+                + (hosts.isEmpty() ? "" : " on " + String.join(", ", hosts))
+                + ": stop every instance first. One that was killed, or has a group.instance.id,"
+                + " stays in its group until session.timeout.ms has passed");
+    }
+
+    /** Stopped halfway, it leaves a mark that keeps the service from starting on what is left. */
+    public void carryOut(List<Holding> plan) {
+        try {
+            // The broker refuses this if an instance has started since. Losing offsets alone does no harm.
+            plan.forEach(this::deleteGroup);
+            Map<String, Fields> stored = compatibility.stored();
+            Map<String, @Nullable Fields> marks = new LinkedHashMap<>();
+            for (Holding holding : plan) {
+                Fields meaning = stored.getOrDefault(holding.pipeline, Fields.EMPTY);
+                marks.put(holding.pipeline, meaning.with(StateCompatibility.RESETTING, Value.Bool.TRUE));
+            }
+            compatibility.write(marks);
+            // From the top, so that a second run still finds each roll-up through the pipeline below it.
+            for (int at = plan.size() - 1; at >= 0; at--) {
+                Holding holding = plan.get(at);
+                deleteTopics(holding.topics);
+                for (Path file : holding.files) {
+                    FileUtils.forceDelete(file.toFile());
+                }
+                // The mark's key sorts first, and goes last.
+                Map<String, @Nullable Fields> gone = new TreeMap<>(Comparator.reverseOrder());
+                holding.entries.forEach(key -> gone.put(key, null));
+                gone.put(holding.pipeline, null);
+                compatibility.write(gone);
+            }
+        } catch (KafkaException | Waiting | IOException e) {
+            throw new Failed(Failures.describe(e, service) + "\nThe reset is not finished: run it again.");
+        }
+    }
+
+    private void deleteGroup(Holding holding) {
+        try {
+            if (holding.group != null) {
+                Cluster.await(cluster.admin()
+                        .deleteConsumerGroups(List.of(holding.group))
+                        .all());
+            }
+        } catch (GroupNotEmptyException e) {
+            throw running(holding.pipeline, List.of());
+        } catch (GroupIdNotFoundException e) {
+            return;
+        }
+    }
+
+    /** Waits until they are gone, or a service that starts at once would take them for its own. */
+    private void deleteTopics(List<String> topics) {
+        for (KafkaFuture<Void> deleted :
+                cluster.admin().deleteTopics(topics).topicNameValues().values()) {
+            try {
+                Cluster.await(deleted);
+            } catch (UnknownTopicOrPartitionException e) {
+                continue;
+            }
+        }
+        for (int tries = 0; !cluster.describe(topics).isEmpty(); tries++) {
+            if (tries == 300) {
+                throw new Waiting("the broker still shows the topics that it has deleted");
+            }
+            Utils.sleep(100);
+        }
+    }
+
+    private TopicNames names(String pipeline) {
+        return new TopicNames(service.applicationId(), pipeline);
+    }
+
+    @Override
+    public void close() {
+        cluster.close();
+    }
+}

@@ -1,0 +1,171 @@
+package weir.kafka.admin;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.config.ServiceSettings;
+import weir.kafka.TopicNames;
+import weir.message.InputSettings;
+import weir.message.TimeSettings;
+import weir.pipeline.PipelineSettings;
+import weir.value.Fields;
+import weir.value.Mistake;
+import weir.value.Value;
+import weir.window.WindowSettings;
+
+/**
+ * The settings that give stored state its meaning, kept for each pipeline in a compacted topic and compared at start.
+ * Windows of one size read as windows of another would give figures that look right and are not.
+ */
+public final class StateCompatibility {
+    /** In the meaning of a pipeline whose state is partly deleted. */
+    static final String RESETTING = "resetting";
+
+    private static final String BELOW = "input.pipeline";
+
+    private final ServiceSettings service;
+    private final Cluster cluster;
+    private final ClientSettings clients;
+    private final String topic;
+
+    public StateCompatibility(ServiceSettings service, Cluster cluster, ClientSettings clients) {
+        this.service = service;
+        this.cluster = cluster;
+        this.clients = clients;
+        topic = new TopicNames(service.applicationId(), "").settings();
+    }
+
+    public static Fields of(PipelineSettings pipeline) {
+        Map<String, @Nullable Object> meaning = new LinkedHashMap<>();
+        InputSettings input = pipeline.input();
+        meaning.put(BELOW, input.pipeline());
+        meaning.put("sensors", pipeline.sensors() == null ? null : "set");
+        meaning.put(
+                "input.key",
+                input.key().stream()
+                        .map(field -> field.path() + (field.pattern() == null ? "" : " matching " + field.pattern()))
+                        .toList());
+        TimeSettings time = input.time();
+        if (time != null) {
+            meaning.put("input.time", time.paths());
+            meaning.put("input.zone", time.zone().normalized());
+            meaning.put("input.interval", time.interval());
+            meaning.put("input.end", time.end());
+            meaning.put("input.time_marks", time.marksEnd() ? "end" : null);
+        }
+        WindowSettings window = pipeline.window();
+        if (window != null) {
+            meaning.put("window.size", window.size());
+            meaning.put("window.zone", window.zone().normalized());
+            meaning.put("window.offset", window.offset());
+        }
+        if (pipeline.cycles() != null) {
+            meaning.put("cycles.field", pipeline.cycles().field());
+            meaning.put("cycles.periods", new TreeMap<>(pipeline.cycles().periods()));
+        }
+        Fields.Builder fields = new Fields.Builder();
+        meaning.forEach((name, value) -> {
+            if (value != null) {
+                fields.put(name, new Value.Text(value.toString()));
+            }
+        });
+        return fields.build();
+    }
+
+    /** The pipeline that one with this meaning rolls up, if any. */
+    static @Nullable String below(Fields meaning) {
+        return meaning.has(BELOW) ? meaning.get(BELOW).text() : null;
+    }
+
+    /** All entries of the topic. A pipeline's meaning is under its name. */
+    public Map<String, Fields> stored() {
+        Map<String, Fields> stored = new HashMap<>();
+        if (!cluster.describe(List.of(topic)).isEmpty()) {
+            try (CompactedTopic reader = new CompactedTopic(clients, topic)) {
+                reader.readToEnd((key, value) -> stored.compute(
+                        new String(key, StandardCharsets.UTF_8),
+                        (name, old) ->
+                                value == null ? null : Decoder.versioned(value).fields()));
+            }
+        }
+        return stored;
+    }
+
+    /**
+     * Returns the pipelines that have no meaning stored yet.
+     *
+     * @throws Mistake if one has state that its settings would misread
+     */
+    public List<PipelineSettings> check() {
+        Map<String, Fields> stored = stored();
+        List<PipelineSettings> unknown = new ArrayList<>();
+        List<String> refusals = new ArrayList<>();
+        for (PipelineSettings pipeline : service.pipelines()) {
+            Fields before = stored.get(pipeline.name());
+            if (before != null && before.equals(of(pipeline))) {
+                continue;
+            }
+            String routed = new TopicNames(service.applicationId(), pipeline.name()).routed();
+            if (before != null && before.has(RESETTING)) {
+                refusals.add("a reset of the pipeline " + pipeline.name()
+                        + " was not finished. Run it again: weir reset CONFIG --pipeline " + pipeline.name());
+            } else if (before == null || cluster.describe(List.of(routed)).isEmpty()) {
+                unknown.add(pipeline);
+            } else {
+                refusals.add(refusal(pipeline.name(), before, of(pipeline)));
+            }
+        }
+        if (!refusals.isEmpty()) {
+            throw new Mistake(String.join("\n", refusals));
+        }
+        return unknown;
+    }
+
+    private static String refusal(String pipeline, Fields before, Fields now) {
+        Fields both = new Fields.Builder().putAll(before).putAll(now).build();
+        List<String> changes = new ArrayList<>();
+        for (int at = 0; at < both.size(); at++) {
+            String name = both.name(at);
+            if (!before.get(name).equals(now.get(name))) {
+                changes.add(name + " was " + shown(before.get(name)) + " and is now " + shown(now.get(name)));
+            }
+        }
+        return "the pipeline " + pipeline + " has stored state that these settings would misread: "
+                + String.join("; ", changes)
+                + ".\nPut the settings back; or rename the pipeline, which then reads its topic from the start; or stop every instance"
+                + " and delete its state with: weir reset CONFIG --pipeline " + pipeline;
+    }
+
+    private static String shown(Value setting) {
+        return setting.isNull() ? "not set" : setting.text();
+    }
+
+    public void store(List<PipelineSettings> pipelines) {
+        Map<String, @Nullable Fields> entries = new LinkedHashMap<>();
+        pipelines.forEach(pipeline -> entries.put(pipeline.name(), of(pipeline)));
+        write(entries);
+    }
+
+    /** In their order. Null deletes an entry. */
+    void write(Map<String, @Nullable Fields> entries) {
+        if (entries.isEmpty()) {
+            return;
+        }
+        cluster.ensure(List.of(TopicSpec.settings(topic)));
+        try (Producer<byte[], byte[]> producer = clients.producer()) {
+            entries.forEach((key, value) -> Cluster.await(producer.send(new ProducerRecord<>(
+                    topic,
+                    key.getBytes(StandardCharsets.UTF_8),
+                    value == null ? null : Encoder.versioned().value(value).toBytes()))));
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package weir.kafka.admin;
+
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.internals.Topic;
+import org.jspecify.annotations.Nullable;
+import weir.config.ServiceSettings;
+import weir.message.Message;
+import weir.value.Json;
+import weir.value.Mistake;
+import weir.value.Value;
+import weir.value.Wording;
+
+/** Writes messages as a device or gateway would, creating each topic on first use. For one thread. */
+public final class TopicWriter implements AutoCloseable {
+    private final Cluster cluster;
+    private final Producer<byte[], byte[]> producer;
+    private final int partitions;
+    private final Set<String> created = new HashSet<>();
+    private volatile @Nullable Exception failure;
+
+    public TopicWriter(ServiceSettings settings, int partitions) {
+        ClientSettings clients = new ClientSettings(settings);
+        cluster = new Cluster(clients);
+        producer = clients.producer();
+        this.partitions = partitions;
+    }
+
+    /** It takes any message that weir can read or must reject as too large. */
+    public void create(String topic) {
+        if (created.add(topic)) {
+            Topic.validate(topic, "topic", problem -> {
+                throw new Mistake(Wording.quote(topic) + " cannot name a Kafka topic");
+            });
+            cluster.ensure(List.of(new TopicSpec(
+                    topic,
+                    partitions,
+                    Map.of(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(2 * Json.MAX_BYTES)),
+                    false)));
+        }
+    }
+
+    /** The message's own topic, partition and offset are passed over. */
+    public void send(String topic, Message message) {
+        create(topic);
+        RecordHeaders headers = new RecordHeaders();
+        for (int at = 0; at < message.headers().size(); at++) {
+            Value value = message.headers().value(at);
+            headers.add(
+                    message.headers().name(at),
+                    value.isNull() ? null : value.text().getBytes(StandardCharsets.UTF_8));
+        }
+        Long timestamp = message.timestamp() < 0 ? null : message.timestamp();
+        producer.send(
+                new ProducerRecord<>(topic, null, timestamp, message.key(), message.value(), headers),
+                (place, cause) -> {
+                    if (cause != null) {
+                        failure = cause;
+                    }
+                });
+    }
+
+    /** Waits until the broker has all, and fails if it refused any. */
+    public void flush() {
+        producer.flush();
+        if (failure != null) {
+            throw new KafkaException(failure);
+        }
+    }
+
+    @Override
+    public void close() {
+        producer.close(Duration.ZERO);
+        cluster.close();
+    }
+}

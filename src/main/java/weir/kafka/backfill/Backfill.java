@@ -1,0 +1,240 @@
+package weir.kafka.backfill;
+
+import java.security.SecureRandom;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
+import weir.aggregate.Aggregates;
+import weir.config.ServiceSettings;
+import weir.kafka.Failed;
+import weir.kafka.Failures;
+import weir.kafka.TopicNames;
+import weir.kafka.Waiting;
+import weir.kafka.admin.ClientSettings;
+import weir.kafka.admin.Cluster;
+import weir.kafka.admin.StateCompatibility;
+import weir.kafka.admin.TopicProvisioner;
+import weir.kafka.input.CatalogWatch;
+import weir.kafka.task.BackfillReports;
+import weir.kafka.task.LossNotices;
+import weir.pipeline.BackfillCommands;
+import weir.pipeline.BackfillReport;
+import weir.pipeline.BackfillReport.Stage;
+import weir.pipeline.Pipeline;
+import weir.pipeline.PipelineSettings;
+import weir.pipeline.Recomputation;
+import weir.value.Interval;
+import weir.value.Mistake;
+
+/** A backfill's dealings with the cluster: it reads the input there, and has the live service install the results. */
+public final class Backfill implements AutoCloseable {
+    private static final long BEGIN_PATIENCE_MILLIS = 60_000;
+    private static final long POLL_MILLIS = 200;
+
+    public interface Progress {
+        void show(String doing, long done, long total);
+    }
+
+    private final ServiceSettings service;
+    private final PipelineSettings settings;
+    private final Interval range;
+    private final Progress progress;
+    private final ClientSettings clients;
+    private final Cluster cluster;
+    private final TopicNames names;
+    private final BackfillCommands commands = new BackfillCommands(new SecureRandom().nextLong() | 1);
+    private @Nullable BackfillSender sender;
+    private @Nullable BackfillReports reports;
+    private Map<TopicPartition, Long> ends = Map.of();
+    private boolean allSeries;
+    private boolean fromTopic;
+
+    public Backfill(ServiceSettings service, PipelineSettings settings, Interval range, Progress progress) {
+        this.service = service;
+        this.settings = settings;
+        this.range = range;
+        this.progress = progress;
+        clients = new ClientSettings(service);
+        cluster = Cluster.connect(clients, service);
+        names = new TopicNames(service.applicationId(), settings.name());
+    }
+
+    /** With the catalog as it is now. */
+    public Pipeline pipeline() {
+        return explained(() -> {
+            try (CatalogWatch watch = CatalogWatch.start(settings, clients)) {
+                return new Pipeline(settings, service.pipelines(), Aggregates.LARGEST_ROW, watch.catalog());
+            }
+        });
+    }
+
+    /** Waits for its turn, and has every partition note the readings that come from then on. Must come before the input is read. */
+    public void begin(Pipeline pipeline) {
+        explained(() -> {
+            int partitions = seriesPartitions();
+            new StateCompatibility(
+                            new ServiceSettings(
+                                    service.kafka(), service.http(), service.deadLetters(), List.of(settings)),
+                            cluster,
+                            clients)
+                    .check();
+            BackfillSender opened = new BackfillSender(clients, names, partitions, commands);
+            sender = opened;
+            reports = new BackfillReports(clients, names, commands.id());
+            // Of two that start together, the one that the coordinator takes is the only one to ask the others.
+            claim(opened, 1, pipeline);
+            claim(opened, partitions, pipeline);
+            return ends = cluster.offsets(inputs(), OffsetSpec.latest());
+        });
+    }
+
+    /** @throws Mistake if the input no longer covers the range */
+    public void readTopic(Pipeline pipeline, Recomputation into) {
+        explained(() -> {
+            List<TopicPartition> inputs = inputs();
+            refuseCompacted();
+            ends = ends.isEmpty() ? cluster.offsets(inputs, OffsetSpec.latest()) : ends;
+            TopicHistory history =
+                    new TopicHistory(pipeline, range, cluster.offsets(ends.keySet(), OffsetSpec.earliest()), ends);
+            LossNotices.requireNoneAfter(
+                    new StateCompatibility(service, cluster, clients).stored(), names, history.needed());
+            into.includeDependents();
+            try (KafkaConsumer<byte[], byte[]> consumer = clients.consumerOfEveryRecord()) {
+                history.read(consumer, into, count -> progress.show("reading messages", count, history.size()));
+            }
+            into.startAtFirstReading();
+            fromTopic = true;
+            allSeries = history.isWhole();
+            if (allSeries) {
+                into.includeAllSeries();
+            }
+            return allSeries;
+        });
+    }
+
+    /** Returns, once their rows are sent, how many series the service has installed. */
+    public long install(Recomputation results) {
+        return explained(() -> {
+            BackfillSender opened = Objects.requireNonNull(sender);
+            long[] series = {0};
+            results.export(part -> {
+                series[0] += part.number() == 0 ? 1 : 0;
+                opened.send(part);
+                progress.show("sending series", series[0], 0);
+            });
+            Map<BackfillCommands.Source, Long> readUntil = new HashMap<>();
+            ends.forEach(
+                    (input, end) -> readUntil.put(new BackfillCommands.Source(input.topic(), input.partition()), end));
+            opened.propose(new BackfillCommands.Ending(readUntil, results.range(), allSeries, !fromTopic));
+            while (true) {
+                Collection<BackfillReport> answers = answers();
+                long installed =
+                        answers.stream().mapToLong(BackfillReport::series).sum();
+                if (count(answers, Stage.DONE) == opened.partitions()) {
+                    return installed;
+                }
+                progress.show("the service is installing series", installed, series[0]);
+                Utils.sleep(POLL_MILLIS);
+            }
+        });
+    }
+
+    /** Begins on the first so many partitions. It waits for as long as another backfill runs there. */
+    private void claim(BackfillSender opened, int partitions, Pipeline pipeline) {
+        long began = System.currentTimeMillis();
+        for (long askedAt = 0; ; Utils.sleep(POLL_MILLIS)) {
+            Collection<BackfillReport> answers = answers();
+            long now = System.currentTimeMillis();
+            boolean busy = count(answers, Stage.BUSY) > 0;
+            if (count(answers, Stage.BEGUN) >= partitions) {
+                return;
+            }
+            if (askedAt == 0 || (busy && now - askedAt > BackfillCommands.ALIVE_EVERY_MILLIS)) {
+                opened.begin(partitions, pipeline, range);
+                askedAt = now;
+            }
+            if (answers.size() < partitions && now - began > BEGIN_PATIENCE_MILLIS) {
+                throw new Failed(
+                        "the pipeline " + settings.name()
+                                + " does not answer, and nothing was changed. The service installs a backfill, so weir serve must be running");
+            }
+            progress.show(busy ? "waiting for another backfill to end" : "waiting for the service", 0, 0);
+        }
+    }
+
+    private static long count(Collection<BackfillReport> answers, Stage stage) {
+        return answers.stream().filter(answer -> answer.stage() == stage).count();
+    }
+
+    private Collection<BackfillReport> answers() {
+        Collection<BackfillReport> answers = Objects.requireNonNull(reports).read();
+        if (count(answers, Stage.OTHER_CONFIG) > 0) {
+            throw new Mistake("the service runs " + settings.name()
+                    + " with settings that give other figures than this config; deploy the config first");
+        }
+        if (count(answers, Stage.DROPPED) > 0) {
+            throw new Failed(
+                    "the service has given up this backfill of " + settings.name()
+                            + ": it heard nothing from it for too long, or found meanwhile that input is lost. Nothing was changed; run it again");
+        }
+        return answers;
+    }
+
+    private int seriesPartitions() {
+        TopicDescription routed = cluster.describe(List.of(names.routed())).get(names.routed());
+        if (routed == null) {
+            throw new Failed("the pipeline " + settings.name()
+                    + " has never run in this cluster. The service installs a backfill, so start weir serve first");
+        }
+        return routed.partitions().size();
+    }
+
+    private List<TopicPartition> inputs() {
+        return Cluster.partitionsOf(
+                new TopicProvisioner(service, cluster).inputsOf(settings).values());
+    }
+
+    /** Compaction leaves no trace of what it took. Records with spans are meant to replace each other. */
+    private void refuseCompacted() {
+        for (String topic : settings.input().hasSpans()
+                ? List.<String>of()
+                : settings.input().topics()) {
+            if (cluster.settings(List.of(topic), TopicConfig.CLEANUP_POLICY_CONFIG)
+                    .getOrDefault(topic, "")
+                    .contains(TopicConfig.CLEANUP_POLICY_COMPACT)) {
+                throw new Mistake(
+                        "the topic " + topic + " is compacted, so it no longer covers the range; backfill from files");
+            }
+        }
+    }
+
+    private <T> T explained(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (KafkaException | Waiting e) {
+            throw new Failed(Failures.describe(e, service));
+        }
+    }
+
+    @Override
+    public void close() {
+        if (sender != null) {
+            sender.close();
+        }
+        if (reports != null) {
+            reports.close();
+        }
+        cluster.close();
+    }
+}

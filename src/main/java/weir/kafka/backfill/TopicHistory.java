@@ -1,0 +1,153 @@
+package weir.kafka.backfill;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.LongConsumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import weir.codec.Decoder;
+import weir.kafka.Waiting;
+import weir.kafka.repartition.Routed;
+import weir.kafka.repartition.RowCodec;
+import weir.kafka.task.Task;
+import weir.message.Message;
+import weir.message.Parsed;
+import weir.message.Reading;
+import weir.pipeline.Intake;
+import weir.pipeline.Pipeline;
+import weir.pipeline.Recomputation;
+import weir.value.Interval;
+import weir.value.Mistake;
+import weir.value.Times;
+
+/** Reads a pipeline's input from its start up to given offsets, and checks that it still covers a range. */
+final class TopicHistory {
+    private static final long PATIENCE_MILLIS = 60_000;
+
+    /** A series that reports as it reads may just happen to start with a late reading or two. */
+    private static final int FIRST_OF_LIVE_SERIES = 3;
+
+    private static final long LIVE = Times.HOUR;
+
+    private final Pipeline pipeline;
+    private final Map<TopicPartition, Long> starts;
+    private final Map<TopicPartition, Long> ends;
+
+    /** What was deleted must all lie before this. */
+    private final long needed;
+
+    private final Map<TopicPartition, Long> stamps = new HashMap<>();
+
+    /** Partitions that have lost records, until the Kafka timestamp of their first shows that those were earlier. */
+    private final Set<TopicPartition> cut = new HashSet<>();
+
+    /** How many readings each series has had in such a partition. If they start before the range, so does all that it lost. */
+    private final Map<List<Object>, Integer> readingsSinceCut = new HashMap<>();
+
+    TopicHistory(Pipeline pipeline, Interval range, Map<TopicPartition, Long> starts, Map<TopicPartition, Long> ends) {
+        this.pipeline = pipeline;
+        this.starts = starts;
+        this.ends = ends;
+        needed = pipeline.widenForAll(range, pipeline.carries() ? 1 : 0).start();
+        starts.forEach((partition, start) -> {
+            if (start > 0) {
+                cut.add(partition);
+            }
+        });
+    }
+
+    long needed() {
+        return needed;
+    }
+
+    long size() {
+        return ends.entrySet().stream()
+                .mapToLong(end -> end.getValue() - starts.getOrDefault(end.getKey(), 0L))
+                .sum();
+    }
+
+    /** Whether it is certain that no reading of the range was deleted, and not only of the series that it has. */
+    boolean isWhole() {
+        return cut.isEmpty();
+    }
+
+    /** @throws Mistake if retention has taken part of the range */
+    void read(KafkaConsumer<byte[], byte[]> consumer, Recomputation into, LongConsumer progress) {
+        Set<TopicPartition> unread = new HashSet<>(ends.keySet());
+        consumer.assign(unread);
+        starts.forEach(consumer::seek);
+        long count = 0;
+        long heardAt = System.currentTimeMillis();
+        while (!unread.isEmpty()) {
+            ConsumerRecords<byte[], byte[]> records = consumer.poll(Duration.ofMillis(200));
+            long now = System.currentTimeMillis();
+            for (TopicPartition partition : records.partitions()) {
+                for (ConsumerRecord<byte[], byte[]> record : records.records(partition)) {
+                    if (record.offset() < ends.getOrDefault(partition, 0L)) {
+                        take(partition, record, into, now * Times.MILLISECOND);
+                        count++;
+                    }
+                }
+                heardAt = now;
+            }
+            unread.removeIf(partition -> consumer.position(partition) >= ends.getOrDefault(partition, 0L));
+            consumer.pause(ends.keySet().stream()
+                    .filter(partition -> !unread.contains(partition))
+                    .toList());
+            progress.accept(count);
+            if (now - heardAt > PATIENCE_MILLIS) {
+                throw new Waiting("the input cannot be read to its end");
+            }
+        }
+        cut.stream()
+                .filter(partition -> !stamps.containsKey(partition))
+                .findAny()
+                .ifPresent(partition -> {
+                    throw uncovered(partition, "has lost all of its records");
+                });
+    }
+
+    private void take(TopicPartition partition, ConsumerRecord<byte[], byte[]> record, Recomputation into, long now) {
+        long timestamp = Math.max(0, record.timestamp());
+        boolean first = !stamps.containsKey(partition);
+        if (first && timestamp * Times.MILLISECOND <= needed) {
+            cut.remove(partition);
+        }
+        Intake intake = pipeline.intake();
+        long stamp = stamps.merge(partition, timestamp, Math::max);
+        Message message = Task.messageOf(record, stamp, intake);
+        Parsed parsed;
+        if (pipeline.settings().input().pipeline() == null) {
+            parsed = intake.read(message, now);
+        } else {
+            Decoder in = Decoder.versioned(record.value());
+            parsed = Routed.read(in) == Routed.ROW ? RowCodec.read(in, message, intake) : new Parsed();
+        }
+        if (cut.contains(partition)) {
+            for (Reading reading : parsed.readings()) {
+                int number = readingsSinceCut.merge(List.of(partition, reading.key()), 1, Integer::sum);
+                boolean live = timestamp * Times.MILLISECOND - reading.time() < LIVE;
+                if (number <= (live ? FIRST_OF_LIVE_SERIES : 1) && reading.time() >= needed) {
+                    throw uncovered(
+                            partition,
+                            "has lost its first records, and what is left of " + reading.key() + " starts at "
+                                    + Times.iso(reading.time()));
+                }
+            }
+        }
+        into.accept(parsed, now);
+    }
+
+    private Mistake uncovered(TopicPartition partition, String cause) {
+        return new Mistake(
+                "the topic " + partition.topic() + " no longer covers the range, which needs its readings from "
+                        + Times.iso(needed) + " on: partition " + partition.partition() + " " + cause
+                        + ". Choose a later --from, or backfill from files");
+    }
+}

@@ -1,0 +1,191 @@
+package weir.kafka.input;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import weir.kafka.Failures;
+import weir.kafka.TopicLayout;
+import weir.kafka.admin.ClientSettings;
+import weir.kafka.admin.Cluster;
+import weir.value.Times;
+
+/** One task's progress through its partitions of a real cluster. Only for the task's thread. */
+public final class ConsumerProgress implements InputProgress {
+    private static final Logger LOG = LoggerFactory.getLogger(ConsumerProgress.class);
+
+    private static final int WARN_EVERY = 10;
+
+    private final Cluster cluster;
+    private final ClientSettings clients;
+    private final TopicLayout layout;
+    private final EndOffsets ends;
+    private final int partition;
+    private final TrackedConsumer consumer = TrackedConsumer.ofThisThread();
+    private final Map<String, InputCursor> cursors = new HashMap<>();
+    private final Map<String, CompletableFuture<LogCheck.Result>> checks = new HashMap<>();
+
+    /** Kept until it is reached: under load the latest sample would stay ahead for ever. */
+    private EndOffsets.@Nullable Sample awaited;
+
+    private long readBefore = -Times.NEVER;
+    private int failedChecks;
+
+    public ConsumerProgress(
+            Cluster cluster, ClientSettings clients, TopicLayout layout, EndOffsets ends, int partition) {
+        this.cluster = cluster;
+        this.clients = clients;
+        this.layout = layout;
+        this.ends = ends;
+        this.partition = partition;
+    }
+
+    @Override
+    public void start(Positions positions) {
+        layout.topicIds().forEach((topic, id) -> {
+            InputCursor cursor = consumer.follow(partitionOf(topic), positions.of(topic));
+            cursors.put(topic, cursor);
+            boolean vanished = positions.of(topic).next() >= 0
+                    && partition >= layout.inputWidths().getOrDefault(topic, Integer.MAX_VALUE);
+            if (vanished || !id.equals(positions.of(topic).topicId())) {
+                cursor.hold();
+            }
+        });
+    }
+
+    @Override
+    public void stop() {
+        cursors.forEach((topic, cursor) -> consumer.unfollow(partitionOf(topic), cursor));
+    }
+
+    private TopicPartition partitionOf(String topic) {
+        return new TopicPartition(topic, partition);
+    }
+
+    @Override
+    public List<Discontinuity> follow(Positions positions) {
+        List<Discontinuity> found = new ArrayList<>(0);
+        cursors.forEach((topic, cursor) -> {
+            LogCheck.Result checked =
+                    cursor.needsCheck(positions.of(topic).offset()) ? check(topic, positions.of(topic)) : null;
+            if (checked != null) {
+                positions.set(topic, checked.position());
+                cursor.resumeAt(checked.position());
+                Optional.ofNullable(checked.found()).ifPresent(found::add);
+            }
+        });
+        skipMarkers(positions);
+        return found;
+    }
+
+    @Override
+    public void skipMarkers(Positions positions) {
+        cursors.keySet()
+                .forEach(topic -> positions.set(topic, positions.of(topic).withNext(processedUntil(topic, positions))));
+    }
+
+    /** Null until there is a result. The check has a thread of its own, since the task must go on committing. */
+    private LogCheck.@Nullable Result check(String topic, Position position) {
+        CompletableFuture<LogCheck.Result> check =
+                checks.computeIfAbsent(topic, first -> startCheck(topic, position, ConsumerProgress::onNewThread));
+        if (!check.isDone()) {
+            return null;
+        }
+        checks.remove(topic);
+        try {
+            return check.join();
+        } catch (CompletionException e) {
+            if (Failures.isBug(e)) {
+                throw e;
+            }
+            if (++failedChecks % WARN_EVERY == 0) {
+                LOG.warn(
+                        "{}: {} is not read until its log can be checked: {}",
+                        layout.names().pipeline(),
+                        partitionOf(topic),
+                        String.valueOf(e.getCause()));
+            }
+            Executor later = CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, ConsumerProgress::onNewThread);
+            checks.put(topic, startCheck(topic, position, later));
+            return null;
+        }
+    }
+
+    private CompletableFuture<LogCheck.Result> startCheck(String topic, Position position, Executor executor) {
+        return CompletableFuture.supplyAsync(
+                () -> {
+                    try (LogCheck check = new LogCheck(cluster, clients, partitionOf(topic), position)) {
+                        return check.run(layout.names());
+                    }
+                },
+                executor);
+    }
+
+    private static void onNewThread(Runnable work) {
+        Thread thread = new Thread(work, "weir-log-check");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private long processedUntil(String topic, Positions positions) {
+        return Objects.requireNonNull(cursors.get(topic))
+                .processedUntil(positions.of(topic).offset());
+    }
+
+    @Override
+    public long readBefore(Positions positions) {
+        EndOffsets.Sample latest = ends.latest();
+        for (EndOffsets.Sample sample = awaited == null ? latest : awaited;
+                latest != null && sample != null && sample.time() > readBefore;
+                sample = latest) {
+            if (!hasReached(sample, latest, positions)) {
+                awaited = sample;
+                break;
+            }
+            awaited = null;
+            readBefore = sample.time();
+        }
+        return readBefore;
+    }
+
+    /** A log that has been truncated since the sample may never reach that end again. */
+    private boolean hasReached(EndOffsets.Sample sample, EndOffsets.Sample latest, Positions positions) {
+        for (String topic : layout.inputs()) {
+            Long end = sample.ends().get(partitionOf(topic));
+            if (end != null && processedUntil(topic, positions) < Math.min(end, endOf(topic, latest))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private long endOf(String topic, EndOffsets.@Nullable Sample sample) {
+        return sample == null ? 0 : sample.ends().getOrDefault(partitionOf(topic), 0L);
+    }
+
+    @Override
+    public long unread(Positions positions) {
+        EndOffsets.Sample latest = ends.latest();
+        return layout.inputs().stream()
+                .mapToLong(topic -> Math.max(
+                        0,
+                        endOf(topic, latest) - Math.max(0, positions.of(topic).next())))
+                .sum();
+    }
+
+    @Override
+    public OptionalLong appendedAfter(String topic, long offset) {
+        return ends.appendedAfter(partitionOf(topic), offset);
+    }
+}

@@ -1,0 +1,42 @@
+package weir.kafka.input;
+
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ends of the partitions that a pipeline reads, as last seen by the thread that watches them. They are high
+ * watermarks: what lies behind a producer's open transaction has reached Kafka, and cannot be read yet.
+ */
+public final class EndOffsets {
+    private static final int SAMPLES_KEPT = 16;
+
+    /** @param time just before the ends were asked for */
+    public record Sample(long time, Map<TopicPartition, Long> ends) {}
+
+    /** The newest first. */
+    private volatile List<Sample> recent = List.of();
+
+    public void publish(Sample sample) {
+        recent = Stream.concat(Stream.of(sample), recent.stream())
+                .limit(SAMPLES_KEPT)
+                .toList();
+    }
+
+    @Nullable
+    Sample latest() {
+        List<Sample> samples = recent;
+        return samples.isEmpty() ? null : samples.get(0);
+    }
+
+    /** The latest time at which the record is known not to have been there yet. */
+    OptionalLong appendedAfter(TopicPartition partition, long offset) {
+        return recent.stream()
+                .filter(sample -> sample.ends.getOrDefault(partition, Long.MAX_VALUE) <= offset)
+                .mapToLong(Sample::time)
+                .findFirst();
+    }
+}

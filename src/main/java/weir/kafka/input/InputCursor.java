@@ -1,0 +1,161 @@
+package weir.kafka.input;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.jspecify.annotations.Nullable;
+import weir.kafka.workarounds.Bundle;
+
+/**
+ * Makes sure that what a consumer fetches from one partition follows on from what it has delivered. Offsets alone do not
+ * show that: a log that was truncated or re-created has other records at the same ones. So whenever the log may have
+ * changed, the last record is fetched again and compared.
+ */
+final class InputCursor {
+    private enum State {
+        READING,
+        /** The next record fetched must be the last one delivered. */
+        VERIFYING,
+        /** Nothing is delivered until a {@link LogCheck} has said where to go on. */
+        HELD
+    }
+
+    private final Consumer<byte[], byte[]> consumer;
+    private final TopicPartition partition;
+
+    /** The first offset of each bundle that the task has yet to process. */
+    private final Deque<Long> buffered = new ArrayDeque<>();
+
+    private State state = State.READING;
+    private @Nullable RecordChecksum last;
+    private long next;
+
+    /** Goes on from the position, and from the group's offset only where none is known. */
+    InputCursor(Consumer<byte[], byte[]> consumer, TopicPartition partition, Position position) {
+        this.consumer = consumer;
+        this.partition = partition;
+        last = position.last();
+        next = position.next();
+        verify();
+    }
+
+    private boolean isAssigned() {
+        return consumer.assignment().contains(partition);
+    }
+
+    /** False while it is not reading, or has yet to learn where it starts. */
+    boolean canVerify() {
+        return state == State.READING && next >= 0;
+    }
+
+    /** The log may have changed. */
+    void verify() {
+        if (canVerify()) {
+            state = State.VERIFYING;
+            seek(last != null ? last.offset() : next);
+        }
+    }
+
+    /** The log is not as it was, or nothing shows that it is. */
+    void hold() {
+        state = State.HELD;
+        if (isAssigned()) {
+            // Without a leader epoch, which the consumer would go on failing to validate.
+            seek(Math.max(0, next));
+            consumer.pause(List.of(partition));
+        }
+    }
+
+    /** Whether it is held, and the task has processed all that came before. */
+    boolean needsCheck(long processed) {
+        return state == State.HELD && !hasBuffered(processed);
+    }
+
+    /** Goes on from a position that has just been checked. */
+    void resumeAt(Position position) {
+        last = position.last();
+        next = position.next();
+        if (next < 0 || isAssigned()) {
+            state = State.READING;
+        }
+        if (isAssigned()) {
+            consumer.seek(partition, Math.max(0, next));
+            consumer.resume(List.of(partition));
+        }
+    }
+
+    private void seek(long offset) {
+        if (isAssigned()) {
+            consumer.seek(partition, offset);
+        }
+    }
+
+    boolean isReading() {
+        return state == State.READING;
+    }
+
+    /**
+     * Returns the bundles of those records that are new; none if they do not follow on.
+     *
+     * @param fetchedUntil the consumer's position after them
+     */
+    List<ConsumerRecord<byte[], byte[]>> deliver(List<ConsumerRecord<byte[], byte[]>> fetched, long fetchedUntil) {
+        List<ConsumerRecord<byte[], byte[]>> fresh = fetched;
+        if (state == State.VERIFYING
+                && !fetched.isEmpty()
+                && RecordChecksum.of(fetched.get(0)).equals(last)) {
+            state = State.READING;
+            fresh = fetched.subList(1, fetched.size());
+        }
+        if (state != State.READING) {
+            hold();
+            return List.of();
+        }
+        next = Math.max(next, fetchedUntil);
+        last = fresh.isEmpty() ? last : RecordChecksum.of(fresh.get(fresh.size() - 1));
+        List<ConsumerRecord<byte[], byte[]>> bundles = Bundle.standInsFor(fresh);
+        bundles.forEach(bundle -> buffered.add(bundle.offset()));
+        return bundles;
+    }
+
+    /** After a poll that brought nothing for it. A log that ends just where the last record was gives no error. */
+    void checkEnd() {
+        if (state == State.VERIFYING
+                && last != null
+                && isAssigned()
+                && consumer.currentLag(partition).orElse(1) <= 0) {
+            hold();
+        }
+    }
+
+    /**
+     * The offset before which the task has processed all there is; -1 while that is not known.
+     *
+     * @param processed the offset of the task's last record
+     */
+    long processedUntil(long processed) {
+        if (hasBuffered(processed)) {
+            return buffered.element();
+        }
+        if (next < 0 && state == State.READING && isAssigned()) {
+            try {
+                next = consumer.position(partition, Duration.ZERO);
+            } catch (TimeoutException e) {
+                return -1;
+            }
+        }
+        return state == State.HELD || (state == State.VERIFYING && last != null) ? -1 : next;
+    }
+
+    private boolean hasBuffered(long processed) {
+        while (!buffered.isEmpty() && buffered.element() <= processed) {
+            buffered.remove();
+        }
+        return !buffered.isEmpty();
+    }
+}

@@ -1,0 +1,34 @@
+package weir.kafka.input;
+
+import java.util.List;
+import java.util.OptionalLong;
+
+/** Follows one task through the logs that it reads, and says how far it has got in wall time. */
+public interface InputProgress {
+    /** All that reached the task's input partitions before this time has been processed. */
+    long readBefore(Positions positions);
+
+    /** Before anything else: has the task's consumer go on from these. */
+    default void start(Positions positions) {}
+
+    /** Moves the positions past any break in a log, and returns the breaks. */
+    default List<Discontinuity> follow(Positions positions) {
+        return List.of();
+    }
+
+    /** Before a commit: moves the positions past what holds no record, as far as the group's offsets will go. */
+    default void skipMarkers(Positions positions) {}
+
+    /** The task has closed. */
+    default void stop() {}
+
+    /** How many offsets lie between the last message processed and the ends as last seen. */
+    default long unread(Positions positions) {
+        return 0;
+    }
+
+    /** See {@link EndOffsets#appendedAfter}. */
+    default OptionalLong appendedAfter(String topic, long offset) {
+        return OptionalLong.empty();
+    }
+}

@@ -1,0 +1,99 @@
+package weir.kafka.input;
+
+import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.Uuid;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+
+/**
+ * How far a task has read one partition, and of which log.
+ *
+ * @param offset of the last record processed; -1 before the first
+ * @param next where reading goes on, which is past any transaction markers after that record; -1 until it is known
+ * @param stamp the highest timestamp so far
+ * @param leaderEpoch of the last record; -1 if it is not known
+ * @param first null, like {@code last}, if no record has been read or the log no longer has it
+ */
+public record Position(
+        Uuid topicId,
+        long offset,
+        long next,
+        long stamp,
+        int leaderEpoch,
+        @Nullable RecordChecksum first,
+        @Nullable RecordChecksum last) {
+
+    static Position unknown(Uuid topicId) {
+        return new Position(topicId, -1, -1, 0, -1, null, null);
+    }
+
+    /** @param records the next ones, at least one */
+    public Position after(List<ConsumerRecord<byte[], byte[]>> records, long highestTimestamp) {
+        ConsumerRecord<byte[], byte[]> newest = records.get(records.size() - 1);
+        return new Position(
+                topicId,
+                newest.offset(),
+                newest.offset() + 1,
+                highestTimestamp,
+                newest.leaderEpoch().orElse(-1),
+                first != null ? first : RecordChecksum.of(records.get(0)),
+                RecordChecksum.of(newest));
+    }
+
+    Position withNext(long later) {
+        return later > next ? new Position(topicId, offset, later, stamp, leaderEpoch, first, last) : this;
+    }
+
+    /** At the start of another log. */
+    Position restartedAt(Uuid id, long start) {
+        return new Position(id, -1, start, stamp, -1, null, null);
+    }
+
+    /** In the same log, which has other records from that offset on. */
+    Position rewoundTo(Uuid id, long divergence) {
+        RecordChecksum kept = first != null && first.offset() < divergence ? first : null;
+        return new Position(id, divergence - 1, divergence, stamp, leaderEpoch, kept, null);
+    }
+
+    /** In the same log, which may no longer have the last record. */
+    Position resumedAt(Uuid id, long resumed, boolean hasLast) {
+        return new Position(id, offset, resumed, stamp, leaderEpoch, first, hasLast ? last : null);
+    }
+
+    /** Formats 1 and 2 did not store how far the markers after the last record go. */
+    boolean mayMissMarkers() {
+        return first == null && leaderEpoch < 0 && offset >= 0 && next == offset + 1;
+    }
+
+    /** Whether the record cannot be one that was read, wherever it stands. */
+    boolean isLaterThanAllRead(ConsumerRecord<byte[], byte[]> record) {
+        return record.timestamp() > stamp
+                || (leaderEpoch >= 0 && record.leaderEpoch().orElse(-1) > leaderEpoch)
+                || (last != null && record.offset() == last.offset() && !last.equals(RecordChecksum.of(record)));
+    }
+
+    void write(Encoder out) {
+        out.fixed(topicId.getMostSignificantBits()).fixed(topicId.getLeastSignificantBits());
+        out.signed(offset).count(stamp).signed(next).signed(leaderEpoch);
+        RecordChecksum.write(first, out);
+        RecordChecksum.write(last, out);
+    }
+
+    static Position read(Decoder in) {
+        Uuid topicId = new Uuid(in.fixed(), in.fixed());
+        long offset = in.signed();
+        long stamp = in.count();
+        return in.isExtended()
+                ? new Position(
+                        topicId,
+                        offset,
+                        in.signed(),
+                        stamp,
+                        (int) in.signed(),
+                        RecordChecksum.read(in),
+                        RecordChecksum.read(in))
+                : new Position(topicId, offset, offset < 0 ? -1 : offset + 1, stamp, -1, null, null);
+    }
+}

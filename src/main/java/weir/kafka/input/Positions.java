@@ -1,0 +1,48 @@
+package weir.kafka.input;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.kafka.common.Uuid;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.codec.Store;
+import weir.kafka.store.TaskKeys;
+
+/**
+ * How far a task has read each of its topics, stored with its state. A group's offsets expire after a week of downtime
+ * and can be moved by hand, so a task goes on from these: no message is counted twice, and none is skipped unseen.
+ */
+public final class Positions {
+    private final Store store;
+
+    /** With those that the config no longer names, for the day that it does again. */
+    private final Map<String, Position> byTopic = new HashMap<>();
+
+    public Positions(Store store, Map<String, Uuid> topicIds) {
+        this.store = store;
+        topicIds.forEach((topic, id) -> byTopic.put(topic, Position.unknown(id)));
+        byte[] stored = store.get(TaskKeys.POSITIONS);
+        for (Decoder in = stored == null ? new Decoder(new byte[0]) : Decoder.versioned(stored); in.hasMore(); ) {
+            String topic = in.text();
+            Position position = Position.read(in);
+            if (position.next() >= 0) {
+                byTopic.put(topic, position);
+            }
+        }
+    }
+
+    public Position of(String topic) {
+        return Objects.requireNonNull(byTopic.get(topic), topic);
+    }
+
+    public void set(String topic, Position position) {
+        byTopic.put(topic, position);
+    }
+
+    public void save() {
+        Encoder out = Encoder.extended(128);
+        byTopic.forEach((topic, position) -> position.write(out.text(topic)));
+        store.put(TaskKeys.POSITIONS, out.toBytes());
+    }
+}

@@ -1,0 +1,2 @@
+/** What a pipeline counts and reports to Prometheus. */
+package weir.kafka.metrics;

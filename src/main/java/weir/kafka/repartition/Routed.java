@@ -1,0 +1,30 @@
+package weir.kafka.repartition;
+
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+
+/** The kinds of message in the topics that weir owns. Stored by position: add only at the end. */
+public enum Routed {
+    /** Readings, each followed by how many its message had, to the end. */
+    READINGS,
+    /** A {@link Watermark}. */
+    MARK,
+    /** A sender's partition, an index, whether it is the last, and that part of a message too large for one record. */
+    FRAGMENT,
+    /** A row for a roll-up. */
+    ROW,
+    /** A step of a backfill. */
+    BACKFILL,
+    /** The latest that is known about some lost input. */
+    LOSS;
+
+    private static final Routed[] KINDS = values();
+
+    public Encoder start() {
+        return Encoder.versioned().count(ordinal());
+    }
+
+    public static Routed read(Decoder in) {
+        return KINDS[in.below(KINDS.length)];
+    }
+}

@@ -1,0 +1,68 @@
+package weir.kafka.repartition;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import java.util.UUID;
+import weir.codec.Decoder;
+import weir.codec.Digest;
+import weir.codec.Encoder;
+import weir.message.Message;
+import weir.message.Parsed;
+import weir.message.Rejection;
+import weir.pipeline.Intake;
+import weir.row.Row;
+import weir.value.Fields;
+import weir.value.Interval;
+import weir.value.Json;
+import weir.value.SeriesKey;
+import weir.value.Value;
+
+/** A row as it travels to a roll-up. Its figures are JSON, so that it is no larger than the row that was published. */
+public final class RowCodec {
+    private RowCodec() {}
+
+    /** Compaction keeps a window's last row, and each withdrawal, which may be for another group than that row. */
+    public static byte[] key(Row row, boolean withdrawn) {
+        if (!row.hasWindow()) {
+            // No such row replaces another, however alike they are.
+            return UUID.randomUUID().toString().getBytes(StandardCharsets.US_ASCII);
+        }
+        return new Encoder()
+                .bytes(row.series().bytes())
+                .signed(row.time().start())
+                .signed(row.time().end())
+                .signed(withdrawn ? new Digest().add(row.figures()).value() | 1 : 0)
+                .toBytes();
+    }
+
+    public static byte[] write(Row row, boolean withdrawn) {
+        Encoder out = Encoder.extended(256)
+                .count(Routed.ROW.ordinal())
+                .flag(withdrawn)
+                .bytes(row.series().bytes())
+                .value(row.key());
+        Interval cycle = row.cycle();
+        out.signed(row.time().start()).signed(row.time().end()).flag(cycle != null);
+        if (cycle != null) {
+            out.signed(cycle.start()).signed(cycle.end());
+        }
+        out.count(row.revision()).bytes(Json.bytes(row.figures()));
+        return out.value(Objects.requireNonNullElse(row.lineage(), Value.NULL)).toBytes();
+    }
+
+    public static Parsed read(Decoder in, Message message, Intake intake) {
+        boolean withdrawn = in.flag();
+        SeriesKey series = new SeriesKey(in.bytes());
+        Fields key = in.fields();
+        Interval time = new Interval(in.signed(), in.signed());
+        Interval cycle = in.flag() ? new Interval(in.signed(), in.signed()) : null;
+        long revision = in.count();
+        try {
+            Fields figures = (Fields) Json.parse(in.bytes());
+            Fields lineage = in.isExtended() && in.value() instanceof Fields stored ? stored : null;
+            return intake.readRow(message, new Row(series, key, time, cycle, revision, figures, lineage), withdrawn);
+        } catch (Json.Unreadable e) {
+            return Parsed.rejected(new Rejection(Rejection.Reason.TOO_LARGE, e.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,31 @@
+package weir.kafka.repartition;
+
+import weir.codec.Decoder;
+import weir.value.Times;
+
+/**
+ * A task's word of how far it has got, in wall time by its own clock.
+ *
+ * @param readBefore it has passed on all that reached its input before this time
+ * @param completeBefore the same for the pipeline's first input: earlier, where a pipeline below has unsent changes
+ */
+public record Watermark(int sender, long readBefore, long completeBefore, long sentAt) {
+    /** The last two fields follow what format 1 has, so that an instance of an earlier release can still read it. */
+    public byte[] toBytes() {
+        return Routed.MARK
+                .start()
+                .count(sender)
+                .signed(readBefore)
+                .signed(completeBefore)
+                .signed(sentAt)
+                .toBytes();
+    }
+
+    public static Watermark read(Decoder in) {
+        int sender = in.below(Integer.MAX_VALUE);
+        long time = in.signed();
+        return in.hasMore()
+                ? new Watermark(sender, time, in.signed(), in.signed())
+                : new Watermark(sender, time, time, Times.NEVER);
+    }
+}

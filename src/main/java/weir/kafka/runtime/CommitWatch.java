@@ -1,0 +1,94 @@
+package weir.kafka.runtime;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import weir.kafka.TopicNames;
+import weir.kafka.Waiting;
+import weir.kafka.store.CommittedStore;
+import weir.kafka.store.Heartbeat;
+import weir.kafka.store.Pacer;
+import weir.query.Unavailable;
+
+/**
+ * Notices the tasks of one pipeline that run here and do not commit. It counts by partition and across restarts, so a
+ * task whose transaction times out again and again does not look well each time that it starts. For one thread.
+ */
+final class CommitWatch {
+    /** After this many times the patience, waiting longer will not help. */
+    private static final int HOPELESS = 10;
+
+    private static final Pacer UNPACED = new Pacer() {
+        @Override
+        public void step() {}
+
+        @Override
+        public void rest() {}
+    };
+
+    /** By partition, the last commit that was seen. */
+    private final Map<Integer, Heartbeat> commits = new HashMap<>();
+
+    /** By partition, how long it has run since then. Time spent rebalancing or restoring does not count. */
+    private final Map<Integer, Duration> silences = new HashMap<>();
+
+    private long lookedAt = System.nanoTime();
+
+    /**
+     * Returns why the pipeline is not ready, or null if it is. Call it often.
+     *
+     * @throws Waiting if the application should be started again
+     */
+    @Nullable
+    String problemOf(StreamsApplication application) {
+        Duration patience = application.commitPatience();
+        long now = System.nanoTime();
+        // A long gap between two looks is the cluster's silence, or a frozen process.
+        Duration elapsed = Duration.ofNanos(Math.min(now - lookedAt, patience.toNanos() / 2));
+        lookedAt = now;
+        if (!application.isRunning()) {
+            return "joining its group or restoring its state";
+        }
+        for (int partition = 0; partition < application.layout().tasks(); partition++) {
+            Long run = application.runOf(partition);
+            if (run == null || hasCommitted(application, partition, run)) {
+                silences.remove(partition);
+            } else {
+                silences.merge(partition, elapsed, Duration::plus);
+            }
+        }
+        List<Integer> stalled = silentFor(patience);
+        if (stalled.isEmpty()) {
+            return null;
+        }
+        String problem =
+                (stalled.size() == 1 ? "partition " + stalled.get(0) + " has" : "partitions " + stalled + " have")
+                        + " not committed for over " + patience.toSeconds() + " s";
+        if (!silentFor(patience.multipliedBy(HOPELESS)).isEmpty()) {
+            stalled.forEach(partition -> silences.put(partition, patience));
+            throw new Waiting("starting again, because " + problem);
+        }
+        return problem;
+    }
+
+    private List<Integer> silentFor(Duration least) {
+        return silences.entrySet().stream()
+                .filter(silence -> silence.getValue().compareTo(least) >= 0)
+                .map(Map.Entry::getKey)
+                .sorted()
+                .toList();
+    }
+
+    /** Since the last look. */
+    private boolean hasCommitted(StreamsApplication application, int partition, long run) {
+        try {
+            Heartbeat beat =
+                    Heartbeat.in(new CommittedStore(application.streams(), TopicNames.STATE_STORE, partition, UNPACED));
+            return beat.run() == run && !beat.equals(commits.put(partition, beat));
+        } catch (Unavailable e) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,188 @@
+package weir.kafka.runtime;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.streams.StreamsMetadata;
+import weir.codec.Store;
+import weir.codec.UnreadableState;
+import weir.kafka.TopicLayout;
+import weir.kafka.TopicNames;
+import weir.kafka.repartition.Destination;
+import weir.kafka.store.CommittedStore;
+import weir.kafka.store.Heartbeat;
+import weir.kafka.store.Pacer;
+import weir.pipeline.StateView;
+import weir.query.Part;
+import weir.query.Question;
+import weir.query.Shard;
+import weir.query.Unavailable;
+import weir.query.archive.ArchiveReader;
+import weir.value.SeriesKey;
+import weir.value.Times;
+
+/** The partitions of one running pipeline: which instance has each, and a safe way to read those that are here. */
+public final class Partitions {
+    /** How long a reader waits for a task's next commit. */
+    private static final long PATIENCE = 2 * Times.SECOND;
+
+    /** @param asOf see {@link Question#asOf} */
+    public record Found<T>(T value, long asOf) {}
+
+    private final StreamsApplication application;
+    private final TopicLayout layout;
+    private final int levelsBelow;
+
+    Partitions(StreamsApplication application, int levelsBelow) {
+        this.application = application;
+        this.levelsBelow = levelsBelow;
+        layout = application.layout();
+    }
+
+    /** Of those that hold series. */
+    public int count() {
+        return layout.seriesPartitions();
+    }
+
+    public int of(SeriesKey series) {
+        return Destination.hashOf(series) % count();
+    }
+
+    /** The same on all instances of this pipeline, and on none of another service, of another cluster or from before a reset. */
+    public String origin() {
+        return layout.origin();
+    }
+
+    public boolean isHere(int partition) {
+        return application.runOf(partition) != null;
+    }
+
+    /** By partition, the {@code host:port} of the instance that had it after the last rebalance. Empty before the first. */
+    public Map<Integer, String> owners() {
+        Map<Integer, String> owners = new HashMap<>();
+        for (StreamsMetadata instance : instances()) {
+            for (TopicPartition partition : instance.topicPartitions()) {
+                if (partition.topic().equals(layout.names().routed())) {
+                    owners.put(partition.partition(), addressOf(instance));
+                }
+            }
+        }
+        return owners;
+    }
+
+    /** The {@code host:port} of every instance, this one included. */
+    public List<String> addresses() {
+        return instances().stream().map(Partitions::addressOf).toList();
+    }
+
+    private Collection<StreamsMetadata> instances() {
+        try {
+            return List.copyOf(application.streams().metadataForAllStreamsClients());
+        } catch (KafkaException | IllegalStateException e) {
+            return List.of();
+        }
+    }
+
+    private static String addressOf(StreamsMetadata instance) {
+        return (instance.host().contains(":") ? "[" + instance.host() + "]" : instance.host()) + ":" + instance.port();
+    }
+
+    /** @throws Unavailable unless the partition is here, and stays here, with stores that are whole and current */
+    public <T extends Part<T>> Found<T> read(int partition, Pacer pacer, Question<T> question) {
+        Long run = application.runOf(partition);
+        if (run == null) {
+            throw CommittedStore.moving(partition);
+        }
+        try {
+            Local shard = new Local(partition, run, pacer);
+            long asOf = question.asOf(shard);
+            T value = question.ask().apply(shard);
+            if (!run.equals(application.runOf(partition))) {
+                throw CommittedStore.moving(partition);
+            }
+            return new Found<>(value, asOf);
+        } catch (UnreadableState e) {
+            throw new Unavailable("partition " + partition + ": " + e.getMessage());
+        }
+    }
+
+    CommittedStore stateStore(int partition, Pacer pacer) {
+        return new CommittedStore(application.streams(), TopicNames.STATE_STORE, partition, pacer);
+    }
+
+    private static long now() {
+        return System.currentTimeMillis() * Times.MILLISECOND;
+    }
+
+    private final class Local implements Shard {
+        private final int partition;
+        private final long run;
+        private final Pacer pacer;
+        private final Store state;
+        private Heartbeat beat;
+
+        Local(int partition, long run, Pacer pacer) {
+            this.partition = partition;
+            this.run = run;
+            this.pacer = pacer;
+            state = stateStore(partition, pacer);
+            beat = await(
+                    state,
+                    found -> now() - found.time() <= application.lease(),
+                    "has not committed lately, and may have moved to another instance");
+        }
+
+        private Heartbeat await(Store store, Predicate<Heartbeat> wanted, String otherwise) {
+            for (long until = now() + PATIENCE; now() < until; pacer.rest()) {
+                Heartbeat found = Heartbeat.in(store);
+                if (found.run() == run && wanted.test(found)) {
+                    return found;
+                }
+            }
+            throw new Unavailable("partition " + partition + " " + otherwise);
+        }
+
+        @Override
+        public StateView state() {
+            return new StateView(application.pipeline(), state);
+        }
+
+        /** A task's stores commit one after the other. */
+        @Override
+        public ArchiveReader archive() {
+            long serial = Heartbeat.in(state).serial();
+            Store archive = new CommittedStore(application.streams(), TopicNames.ARCHIVE_STORE, partition, pacer);
+            await(archive, found -> found.serial() >= serial, "has not finished a commit");
+            return new ArchiveReader(archive);
+        }
+
+        @Override
+        public long readBefore() {
+            return beat.readBefore();
+        }
+
+        @Override
+        public long sentBefore() {
+            return beat.sentBefore();
+        }
+
+        @Override
+        public boolean holds(SeriesKey series) {
+            return of(series) == partition;
+        }
+
+        /** Each pipeline below adds its own commits to the way of a reading. */
+        @Override
+        public void requireCaughtUp() {
+            long allowed = application.lease() * (2 + levelsBelow) / 2;
+            beat = await(
+                    state,
+                    found -> now() - found.horizon() <= allowed,
+                    "lags behind its input, and the guard waits until it has caught up");
+        }
+    }
+}

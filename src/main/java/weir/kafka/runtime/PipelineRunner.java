@@ -1,0 +1,228 @@
+package weir.kafka.runtime;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+import weir.config.ServiceSettings;
+import weir.kafka.Failed;
+import weir.kafka.Failures;
+import weir.kafka.Lifetime;
+import weir.kafka.TopicLayout;
+import weir.kafka.Waiting;
+import weir.kafka.admin.ClientSettings;
+import weir.kafka.admin.Cluster;
+import weir.kafka.admin.TopicProvisioner;
+import weir.kafka.input.CatalogWatch;
+import weir.kafka.input.ConsumerProgress;
+import weir.kafka.input.EndOffsets;
+import weir.kafka.metrics.PipelineMetrics;
+import weir.kafka.task.HeapShares;
+import weir.kafka.task.PipelineTopology;
+import weir.pipeline.Intake;
+import weir.pipeline.Pipeline;
+import weir.pipeline.PipelineSettings;
+import weir.sensor.LiveCatalog;
+import weir.value.Mistake;
+import weir.value.Times;
+
+/** Keeps one pipeline running: waits for its topics, starts it, watches its input, and starts it again if it fails. */
+final class PipelineRunner implements Runnable {
+    private static final Logger LOG = LoggerFactory.getLogger(PipelineRunner.class);
+    private static final long SAMPLE_MILLIS = 400;
+
+    private static final long PURGE_MILLIS = 30_000;
+    private static final long LONGEST_PAUSE_MILLIS = 15_000;
+
+    /**
+     * What the pipelines of one service share.
+     *
+     * @param serving whether any of them has started
+     */
+    record Shared(
+            ServiceSettings service,
+            ClientSettings clients,
+            Cluster cluster,
+            HeapShares heap,
+            Lifetime lifetime,
+            AtomicBoolean serving) {}
+
+    private final Shared shared;
+    private final PipelineSettings settings;
+    private final PipelineMetrics metrics;
+    private final CommitWatch commits = new CommitWatch();
+    private volatile @Nullable StreamsApplication application;
+    private volatile @Nullable String problem = "starting";
+
+    /** Outlives each run, so that a restart goes on with the last good catalog. */
+    private @Nullable CatalogWatch catalog;
+
+    PipelineRunner(Shared shared, PipelineSettings settings) {
+        this.shared = shared;
+        this.settings = settings;
+        metrics = new PipelineMetrics(settings.name());
+    }
+
+    @Override
+    public void run() {
+        try {
+            keepRunning();
+        } finally {
+            if (catalog != null) {
+                catalog.close();
+            }
+        }
+    }
+
+    private void keepRunning() {
+        long pause = 0;
+        for (boolean first = true; shared.lifetime.pause(pause); first = false) {
+            long began = System.currentTimeMillis();
+            try {
+                runOnce();
+                pause = 0;
+            } catch (Failed e) {
+                shared.lifetime.fail(new Failed(settings.name() + ": " + e.getMessage()));
+            } catch (RuntimeException e) {
+                // A mistake stops a service that is starting. Later it must not take the other pipelines down.
+                if ((e instanceof Mistake || e instanceof ConfigException) && (first || !shared.serving.get())) {
+                    shared.lifetime.fail(new Mistake(settings.name() + ": " + e.getMessage()));
+                }
+                report(e);
+                boolean failsAgain = !(e instanceof Waiting) && System.currentTimeMillis() - began < 60_000;
+                pause = failsAgain ? Math.min(2 * pause + 500, LONGEST_PAUSE_MILLIS) : 500;
+            }
+        }
+    }
+
+    private void runOnce() {
+        if (catalog == null) {
+            catalog = CatalogWatch.start(settings, shared.clients, shared.lifetime);
+        }
+        LiveCatalog sensors = catalog.catalog();
+        TopicLayout layout = new TopicProvisioner(shared.service, shared.cluster).wire(settings);
+        Pipeline pipeline = new Pipeline(settings, shared.service.pipelines(), layout.rowBytes(), sensors);
+        EndOffsets ends = new EndOffsets();
+        PipelineTopology.Parts parts = new PipelineTopology.Parts(
+                pipeline,
+                layout,
+                metrics,
+                shared.heap,
+                partition -> new ConsumerProgress(shared.cluster, shared.clients, layout, ends, partition));
+        StreamsApplication started =
+                new StreamsApplication(parts, shared.clients.streams(layout), shared.cluster, shared.lifetime);
+        try {
+            application = started;
+            shared.serving.set(true);
+            watch(started, ends, pipeline.intake());
+        } catch (RuntimeException e) {
+            // Closing can take a while, and the pipeline is not ready meanwhile.
+            report(e);
+            throw e;
+        } finally {
+            application = null;
+            started.close();
+        }
+    }
+
+    /** Returns when the service stops, or when the input topics have changed and must be wired anew. */
+    private void watch(StreamsApplication running, EndOffsets ends, Intake intake) {
+        TopicLayout layout = running.layout();
+
+        long purgeAt = System.currentTimeMillis() + PURGE_MILLIS;
+        Set<String> warned = new HashSet<>();
+        // Every task tells every other of each sample, so many partitions sample less often.
+        for (long pause = 0; shared.lifetime.pause(pause); pause = Math.max(SAMPLE_MILLIS, 10L * layout.tasks())) {
+            Throwable failure = running.failure();
+            if (failure != null) {
+                throw new KafkaException(failure);
+            }
+            long now = System.currentTimeMillis();
+            try {
+                // First, because asking for the offsets of a deleted topic only times out.
+                Collection<TopicDescription> topics =
+                        shared.cluster.describe(layout.inputs()).values();
+                if (hasChanged(layout, topics)) {
+                    setProblem("starting again, because its input topics have changed", Level.INFO);
+                    return;
+                }
+                List<TopicPartition> read = new ArrayList<>(Cluster.partitionsOf(topics));
+                IntStream.range(0, layout.seriesPartitions())
+                        .forEach(partition ->
+                                read.add(new TopicPartition(layout.names().routed(), partition)));
+                ends.publish(new EndOffsets.Sample(now * Times.MILLISECOND, shared.cluster.highWatermarks(read)));
+                if (now >= purgeAt) {
+                    purgeAt = now + PURGE_MILLIS;
+                    intake.unseenFields().warnings().stream()
+                            .filter(warned::add)
+                            .forEach(warning -> LOG.warn("{}: {}", settings.name(), warning));
+                    shared.cluster.purge(layout.names().routed(), layout.names().application());
+                }
+                String trouble = commits.problemOf(running);
+                setProblem(trouble, trouble != null && running.isRunning() ? Level.WARN : Level.INFO);
+            } catch (KafkaException e) {
+                report(e);
+            }
+        }
+    }
+
+    private static boolean hasChanged(TopicLayout layout, Collection<TopicDescription> inputs) {
+        return !Cluster.widthsOf(inputs).equals(layout.inputWidths())
+                || inputs.stream()
+                        .anyMatch(topic ->
+                                !topic.topicId().equals(layout.topicIds().get(topic.name())));
+    }
+
+    void report(RuntimeException failure) {
+        if (shared.lifetime.isOver()) {
+            return;
+        }
+        if (Failures.isFatal(failure)) {
+            shared.lifetime.fail(new Failed(settings.name() + ": " + Failures.rootOf(failure)));
+        }
+        Level level = failure instanceof Waiting ? Level.INFO : Level.WARN;
+        if (setProblem(Failures.describe(failure, shared.service), level) && Failures.isBug(failure)) {
+            LOG.error("{}: this is a fault in weir", settings.name(), failure);
+        }
+    }
+
+    /** Returns whether that is news. */
+    private boolean setProblem(@Nullable String now, Level level) {
+        boolean news = !Objects.equals(problem, now);
+        problem = now;
+        if (news) {
+            LOG.atLevel(level).log("{}: {}", settings.name(), health().detail());
+        }
+        return news;
+    }
+
+    Health health() {
+        String known = problem;
+        return new Health(settings.name(), known == null, known == null ? "running" : known);
+    }
+
+    PipelineSettings settings() {
+        return settings;
+    }
+
+    PipelineMetrics metrics() {
+        return metrics;
+    }
+
+    @Nullable
+    StreamsApplication application() {
+        return application;
+    }
+}

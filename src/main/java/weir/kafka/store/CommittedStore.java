@@ -1,0 +1,69 @@
+package weir.kafka.store;
+
+import java.util.ConcurrentModificationException;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StoreQueryParameters;
+import org.apache.kafka.streams.state.QueryableStoreTypes;
+import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Store;
+import weir.query.Unavailable;
+
+/** What one task has committed to one of its stores, for reading on another thread. */
+public final class CommittedStore implements Store {
+    private final int partition;
+
+    private final StoreReader reader;
+
+    public CommittedStore(KafkaStreams streams, String name, int partition, Pacer pacer) {
+        this.partition = partition;
+
+        ReadOnlyKeyValueStore<Bytes, byte[]> store = read(() -> streams.store(
+                StoreQueryParameters.fromNameAndType(name, QueryableStoreTypes.<Bytes, byte[]>keyValueStore())
+                        .withPartition(partition)));
+        reader = new StoreReader(store, pacer::step);
+    }
+
+    public static Unavailable moving(int partition) {
+        return new Unavailable("partition " + partition + " is being restored or is moving between instances");
+    }
+
+    /** Streams has several ways of saying that a store is not, or no longer, open here. */
+    private <T> T read(Supplier<T> reading) {
+        try {
+            return reading.get();
+        } catch (KafkaException | IllegalStateException | ConcurrentModificationException e) {
+            throw moving(partition);
+        }
+    }
+
+    @Override
+    public byte @Nullable [] get(byte[] key) {
+        return read(() -> Optional.ofNullable(reader.get(key))).orElse(null);
+    }
+
+    @Override
+    public List<Entry> first(byte[] from, byte[] to, int limit) {
+        return read(() -> reader.first(from, to, limit));
+    }
+
+    @Override
+    public @Nullable Entry last(byte[] from, byte[] to) {
+        return read(() -> Optional.ofNullable(reader.last(from, to))).orElse(null);
+    }
+
+    @Override
+    public void put(byte[] key, byte[] value) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public void delete(byte[] key) {
+        throw new UnsupportedOperationException();
+    }
+}

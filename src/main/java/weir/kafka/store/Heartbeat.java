@@ -1,0 +1,66 @@
+package weir.kafka.store;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.codec.Store;
+import weir.value.Interval;
+import weir.value.Times;
+
+/**
+ * What a task commits with its stores, again and again. A reader that finds a recent one of the task that runs here
+ * knows that the stores are restored, and that no other instance has taken the partition over.
+ *
+ * @param run tells this start of the task from every other
+ * @param serial rises with each commit of that run
+ * @param time of the task's last tick
+ * @param horizon all that reached Kafka before this time has been read, and what that made due has been sent
+ * @param readBefore no later than the horizon: the state has every reading that reached the first pipeline's input before it
+ * @param sentBefore no later than that: so have the rows that were sent, but for windows that had yet to end
+ * @param sent holds the start of every row ever sent; null before the first
+ * @param unarchived the same for the rows that no archive has been told of
+ */
+public record Heartbeat(
+        long run,
+        long serial,
+        long time,
+        long horizon,
+        long readBefore,
+        long sentBefore,
+        @Nullable Interval sent,
+        @Nullable Interval unarchived) {
+    private static final Heartbeat NONE =
+            new Heartbeat(0, 0, -Times.NEVER, -Times.NEVER, -Times.NEVER, -Times.NEVER, null, null);
+
+    public static Heartbeat in(Store store) {
+        byte[] stored = store.get(TaskKeys.HEARTBEAT);
+        if (stored == null) {
+            return NONE;
+        }
+        Decoder in = Decoder.versioned(stored);
+        long run = in.fixed();
+        long serial = in.count();
+        long time = in.signed();
+        long horizon = in.signed();
+        long readBefore = in.isExtended() ? in.signed() : horizon;
+        long sentBefore = in.isExtended() ? in.signed() : horizon;
+        return new Heartbeat(run, serial, time, horizon, readBefore, sentBefore, starts(in), starts(in));
+    }
+
+    private static @Nullable Interval starts(Decoder in) {
+        return in.flag() ? new Interval(in.signed(), in.signed()) : null;
+    }
+
+    public void putIn(Store store) {
+        Encoder out = Encoder.extended(96).fixed(run).count(serial).signed(time);
+        out.signed(horizon).signed(readBefore).signed(sentBefore);
+        for (Interval starts : Arrays.asList(sent, unarchived)) {
+            out.flag(starts != null);
+            if (starts != null) {
+                out.signed(starts.start()).signed(starts.end());
+            }
+        }
+        store.put(TaskKeys.HEARTBEAT, out.toBytes());
+    }
+}

@@ -1,0 +1,47 @@
+package weir.kafka.store;
+
+import java.util.Map;
+import org.apache.kafka.streams.state.RocksDBConfigSetter;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.Cache;
+import org.rocksdb.CompressionType;
+import org.rocksdb.LRUCache;
+import org.rocksdb.Options;
+import org.rocksdb.WriteBufferManager;
+
+/** Gives all stores of the process one memory budget, where each would otherwise take about 100 MiB of its own. */
+public final class SharedRocksDb implements RocksDBConfigSetter {
+    /** For cached blocks and write buffers together: a quarter of the heap limit, from 64 MiB to 1 GiB. */
+    private static final long BUDGET =
+            Math.max(64 << 20, Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 4));
+
+    /** Twice the default, for about half the rewriting. */
+    private static final int SORTED_RUNS = 8;
+
+    /** Kept for filters and indexes, which large values passing through would otherwise push out. */
+    private static final double FILTERS_SHARE = 0.4;
+
+    private static final Cache CACHE = new LRUCache(BUDGET, -1, false, FILTERS_SHARE);
+    private static final WriteBufferManager WRITE_BUFFERS =
+            new WriteBufferManager(Math.max(BUDGET / 4, 32 << 20), CACHE);
+
+    @Override
+    public void setConfig(String store, Options options, Map<String, Object> config) {
+        BlockBasedTableConfig table = (BlockBasedTableConfig) options.tableFormatConfig();
+        options.setTableFormatConfig(table.setBlockCache(CACHE)
+                .setCacheIndexAndFilterBlocks(true)
+                .setCacheIndexAndFilterBlocksWithHighPriority(true));
+        options.setWriteBufferManager(WRITE_BUFFERS);
+        // Most of what is written is soon replaced, so only what has reached the oldest run is worth compressing.
+        options.setCompressionType(CompressionType.NO_COMPRESSION);
+        options.setBottommostCompressionType(CompressionType.LZ4_COMPRESSION);
+        options.setLevel0FileNumCompactionTrigger(SORTED_RUNS);
+        // Each new key and each new window is a miss, which only a filter on every level makes cheap.
+        options.setOptimizeFiltersForHits(false);
+    }
+
+    @Override
+    public void close(String store, Options options) {
+        // The cache outlives every store.
+    }
+}

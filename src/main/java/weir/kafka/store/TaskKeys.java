@@ -1,0 +1,34 @@
+package weir.kafka.store;
+
+import org.apache.kafka.common.utils.Bytes;
+import weir.codec.Encoder;
+
+/** Where a task keeps its own things in the store that it shares with its engine, which uses other first letters. */
+public final class TaskKeys {
+    public static final byte[] TRAYS = {'D'};
+    public static final byte[] READING_TIMES = {'t'};
+    public static final byte[] POSITIONS = {'K'};
+    static final byte[] HEARTBEAT = {'L'};
+    public static final byte[] OUTBOX_LABELS = {'N'};
+    public static final byte[] OUTBOX = {'O'};
+    static final byte[] PART_COUNTS = {'Y'};
+    static final byte[] AFTER_PART_COUNTS = {'Z'};
+
+    private TaskKeys() {}
+
+    public static byte[] fragment(int sender, int index) {
+        return new Encoder().count('F').count(sender).count(index).toBytes();
+    }
+
+    public static byte[] parcel(int tray, long number) {
+        return new Encoder().count('Q').count(tray).sortable(number).toBytes();
+    }
+
+    static Bytes part(byte[] key, int index) {
+        return Bytes.wrap(new Encoder().count('X').bytes(key).count(index).toBytes());
+    }
+
+    static Bytes partCount(byte[] key) {
+        return Bytes.wrap(new Encoder().raw(PART_COUNTS).raw(key).toBytes());
+    }
+}

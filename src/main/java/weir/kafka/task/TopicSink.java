@@ -1,0 +1,76 @@
+package weir.kafka.task;
+
+import org.jspecify.annotations.Nullable;
+import weir.kafka.TopicLayout;
+import weir.kafka.metrics.PipelineMetrics;
+import weir.kafka.repartition.Destination;
+import weir.kafka.repartition.Forwarder;
+import weir.kafka.repartition.RowCodec;
+import weir.kafka.repartition.Watermark;
+import weir.pipeline.Sink;
+import weir.row.OutputSettings;
+import weir.row.Row;
+import weir.value.Fields;
+import weir.value.Interval;
+import weir.value.Json;
+
+/** Sends one task's rows to the output topic, to its archive, and to the topic that roll-ups read. */
+final class TopicSink implements Sink {
+    private static final byte[] MARK_KEY = {};
+
+    private final Forwarder forwarder;
+    private final OutputSettings output;
+    private final PipelineMetrics metrics;
+    private final Archivist archivist;
+    private final @Nullable String rowsTopic;
+    private final int partition;
+
+    TopicSink(
+            Forwarder forwarder,
+            TopicLayout layout,
+            OutputSettings output,
+            PipelineMetrics metrics,
+            Archivist archivist,
+            int partition) {
+        this.archivist = archivist;
+        this.forwarder = forwarder;
+        this.output = output;
+        this.metrics = metrics;
+        this.partition = partition;
+        rowsTopic = layout.feedsRollUps() ? layout.names().rows() : null;
+    }
+
+    @Override
+    public void row(Row row, boolean withdrawn) {
+        if (rowsTopic != null) {
+            forwarder.send(
+                    new Destination(rowsTopic, partition, RowCodec.key(row, withdrawn)),
+                    RowCodec.write(row, withdrawn));
+        }
+    }
+
+    @Override
+    public void sentAnew(Interval range) {
+        archivist.sentAnew(range);
+    }
+
+    /** Tells roll-ups that every row which the horizon made due has been sent. */
+    void mark(Watermark mark) {
+        if (rowsTopic != null) {
+            forwarder.send(new Destination(rowsTopic, partition, MARK_KEY), mark.toBytes());
+        }
+    }
+
+    @Override
+    public void publish(Row row, @Nullable Fields shaped) {
+        metrics.published(row, shaped == null);
+        archivist.published(row, shaped);
+        String topic = output.topic();
+        if (topic != null) {
+            byte[] key = Json.bytes(row.identity(output.timeStyle()));
+            forwarder.send(
+                    new Destination(topic, Destination.hashOf(row.series()), key),
+                    shaped == null ? null : Json.bytes(shaped));
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package weir.kafka.workarounds;
+
+import java.time.Duration;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stream thread's producer, which another thread can make give up. Closing it is not enough: that leaves the caller
+ * of a transaction's request in flight waiting. The interrupt that frees the caller goes no further, because Streams
+ * does not close its stores on an interrupted thread.
+ */
+public final class AbortableProducer extends KafkaProducer<byte[], byte[]> {
+    private final Runnable onFailedCommit;
+    private @Nullable Thread caller;
+
+    public AbortableProducer(Map<String, Object> config, Runnable onFailedCommit) {
+        super(config, new ByteArraySerializer(), new ByteArraySerializer());
+        this.onFailedCommit = onFailedCommit;
+    }
+
+    public void abort() {
+        close(Duration.ZERO);
+        synchronized (this) {
+            if (caller != null) {
+                caller.interrupt();
+            }
+        }
+    }
+
+    @Override
+    public void initTransactions() {
+        abortably(super::initTransactions);
+    }
+
+    @Override
+    public void sendOffsetsToTransaction(Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
+        commit(() -> super.sendOffsetsToTransaction(offsets, group));
+    }
+
+    @Override
+    public void commitTransaction() {
+        commit(super::commitTransaction);
+    }
+
+    @Override
+    public void abortTransaction() {
+        abortably(super::abortTransaction);
+    }
+
+    private void commit(Runnable step) {
+        try {
+            abortably(step);
+        } catch (RuntimeException e) {
+            onFailedCommit.run();
+            throw e;
+        }
+    }
+
+    private void abortably(Runnable call) {
+        synchronized (this) {
+            caller = Thread.currentThread();
+        }
+        try {
+            call.run();
+        } catch (InterruptException e) {
+            throw new KafkaException("the transaction was given up, so that the pipeline can stop");
+        } finally {
+            synchronized (this) {
+                caller = null;
+                Thread.interrupted();
+            }
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package weir.table;
+
+import org.jspecify.annotations.Nullable;
+import weir.value.Fields;
+
+/** One message of a file. */
+public sealed interface FileEntry {
+    /** Where it starts, from 1. */
+    long line();
+
+    /** What should be one JSON value. It has not been parsed. */
+    record JsonBytes(long line, byte[] bytes) implements FileEntry {}
+
+    /**
+     * A row of a table. An empty cell is a null.
+     *
+     * @param length of its text
+     * @param doubt why a cell was left out: it could be either of two numbers
+     */
+    record Cells(
+            long line, Fields fields, int length, @Nullable String doubt) implements FileEntry {}
+
+    /** Something that cannot be read, and that costs nothing but itself. */
+    record Broken(long line, String detail, boolean tooLarge) implements FileEntry {
+        static Broken malformed(long line, String detail) {
+            return new Broken(line, detail, false);
+        }
+
+        static Broken oversized(long line) {
+            return new Broken(line, "the message is longer than the limit of 16 MiB", true);
+        }
+    }
+}

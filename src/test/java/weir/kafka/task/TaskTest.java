@@ -1,0 +1,114 @@
+package weir.kafka.task;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static weir.testing.Messages.reading;
+import static weir.testing.Messages.utf8;
+
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.processor.api.MockProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import weir.codec.Store;
+import weir.config.ServiceSettings;
+import weir.kafka.TopicNames;
+import weir.kafka.repartition.Destination;
+import weir.kafka.store.StreamsStore;
+import weir.kafka.workarounds.CommitHook;
+import weir.testing.Configs;
+import weir.testing.Harness;
+import weir.value.Times;
+
+/** What a task finds in its store after a restart. */
+class TaskTest {
+    private static final ServiceSettings CONFIG = Configs.parse("""
+            input: {key: id, time: ts}
+            window: {size: 1m, grace: 0s}
+            aggregates: {total: sum(v)}
+            """);
+
+    private final MockProcessorContext<Destination, byte[]> context = new MockProcessorContext<>();
+    private KeyValueStore<Bytes, byte[]> state;
+
+    @BeforeEach
+    void addStores() {
+        context.setCurrentSystemTimeMs((Harness.START + Times.DAY) / Times.MILLISECOND);
+        HeapCluster.addStore(context, CommitHook.NAME);
+        state = HeapCluster.addStore(context, TopicNames.STATE_STORE);
+    }
+
+    private Task start(int partitions) {
+        return new Task(
+                context, Driven.parts(CONFIG, CONFIG.pipelines().get(0), partitions, positions -> -Times.NEVER));
+    }
+
+    private void read(Task task, long offset, String message) {
+        context.setRecordMetadata("in", 0, offset);
+        task.process(new Record<>(null, utf8(message), 0));
+    }
+
+    private List<byte[]> sent(String topic) {
+        return context.forwarded().stream()
+                .filter(one -> one.record().key().topic().equals(topic))
+                .map(one -> (byte[]) one.record().value())
+                .toList();
+    }
+
+    @Test
+    void countsAMessageOnceWhenItsOffsetsAreResetAndItIsReadAgain() {
+        List<String> messages =
+                List.of(reading("A", 1, 1), "not JSON", reading("A", 2, 10), reading("A", 3, 100), reading("A", 60, 0));
+        Task first = start(1);
+        IntStream.range(0, 3).forEach(offset -> read(first, offset, messages.get(offset)));
+        first.save();
+
+        Task second = start(1);
+        IntStream.range(0, 5).forEach(offset -> read(second, offset, messages.get(offset)));
+
+        assertThat(sent("out"))
+                .singleElement()
+                .satisfies(row -> assertThat(row).asString().endsWith("\"total\":111}"));
+        assertThat(sent("dead")).hasSize(1);
+    }
+
+    @Test
+    void sendsAfterARestartWhatWasWaitingToBeRoutedAtTheLastCommit() {
+        String routed = new TopicNames("test", "test").routed();
+        Task first = start(2);
+        IntStream.range(0, 20).forEach(device -> read(first, device, reading(device, 1, 1)));
+        first.save();
+        assertThat(sent(routed)).isEmpty();
+
+        Task second = start(2);
+        second.tick(0);
+        second.save();
+        start(2).tick(0);
+
+        assertThat(sent(routed)).hasSize(1);
+    }
+
+    @Test
+    void keepsALargeValueInPartsAndLeavesNoneBehind() {
+        byte[] key = {'S', 1};
+        Random random = new Random(1);
+        for (int size :
+                List.of(3 * StreamsStore.PART_BYTES + 1, 2 * StreamsStore.PART_BYTES, 5, StreamsStore.PART_BYTES + 1)) {
+            byte[] value = new byte[size];
+            random.nextBytes(value);
+            new StreamsStore(state).put(key, value);
+
+            StreamsStore restarted = new StreamsStore(state);
+            assertThat(restarted.get(key)).isEqualTo(value);
+            assertThat(restarted.first(new byte[] {'S'}, new byte[] {'T'}, 10))
+                    .singleElement()
+                    .extracting(Store.Entry::value)
+                    .isEqualTo(value);
+        }
+        new StreamsStore(state).delete(key);
+        assertThat(state.approximateNumEntries()).isZero();
+    }
+}
