@@ -132,9 +132,14 @@ final class Driven implements AutoCloseable {
         return idle(1);
     }
 
+    /** Reads the rows, and then the watermarks by which its own fall due. Its clock keeps up with the other's. */
     Driven readRowsOf(Driven below) {
-        below.take(layout.inputs().get(0)).forEach(row -> pipe(layout.inputs().get(0), row));
-        return this;
+        for (int round = 0; round < 2; round++) {
+            lag((int) ((below.settle().now - now) / Times.SECOND));
+            below.take(layout.inputs().get(0))
+                    .forEach(row -> pipe(layout.inputs().get(0), row));
+        }
+        return lag(1);
     }
 
     List<Published> rows() {

@@ -71,8 +71,7 @@ class SameRowsTest {
             for (int repeat = 0; repeat < 3; repeat++) {
                 first.send("k", "{\"id\":\"A\",\"ts\":1,\"v\":2}");
             }
-            second.readRowsOf(first.settle()).settle().settle();
-            assertThat(second.readRowsOf(first.settle()).settle().lastRows())
+            assertThat(second.readRowsOf(first).lastRows())
                     .map(row -> row.get("total").text())
                     .containsExactly("12");
         }
@@ -93,7 +92,7 @@ class SameRowsTest {
                 return first.lastRows();
             }
             try (Driven second = new Driven(config, config.pipelines().get(1), 1)) {
-                return second.readRowsOf(first).settle().lastRows();
+                return second.readRowsOf(first).lastRows();
             }
         }
     }
