@@ -60,7 +60,8 @@ final class Gate {
 
     private static void guard(Partial found, Query.Guard guard) {
         if (found.backfills.size() > 1) {
-            throw new Unavailable("a backfill began to replace rows while they were read");
+            throw new Unavailable(
+                    "a backfill has replaced only some of the rows that were read; if that lasts, run it again");
         }
         if (found.scanned > guard.mostRows()) {
             throw refusal(

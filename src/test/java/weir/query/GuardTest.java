@@ -15,6 +15,8 @@ import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
+import weir.config.QueryFile;
+import weir.query.archive.ArchiveReader;
 import weir.value.Fields;
 import weir.value.Mistake;
 import weir.value.Num;
@@ -27,6 +29,19 @@ class GuardTest {
         Refusal refusal = catchThrowableOfType(Refusal.class, () -> rows.ask(SUM + query));
         assertThat(refusal).isNotNull();
         return refusal;
+    }
+
+    @Test
+    void partitionsThatHaveSeenDifferentBackfillsGiveNoFigure() {
+        Archived rows = new Archived(SPANS, line("whole", 0, 60, "'v':1"));
+        Query query = QueryFile.parse("query", SUM + range(0, 60), rows.schema);
+        Partial all = new Partial(query);
+        for (int partition = 0; partition < rows.stores.size(); partition++) {
+            Partial found = Partial.of(query, new ArchiveReader(rows.stores.get(partition)));
+            found.backfills.add(partition == 0 ? 7L : 0L);
+            all.merge(found);
+        }
+        assertThatThrownBy(() -> Answer.of(all)).isInstanceOf(Unavailable.class).hasMessageContaining("backfill");
     }
 
     @Test
