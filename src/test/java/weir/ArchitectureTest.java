@@ -11,6 +11,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -19,14 +20,18 @@ class ArchitectureTest {
     /** A package may use those of its own line and the lines above it, but never in a circle. */
     private static final List<String> LAYERS = List.of(
             "value",
-            "codec",
+            "time json",
+            "filter codec",
+            "store",
             "table message",
             "window merge expression sensor",
             "counter",
             "aggregate",
             "lineage",
             "fold",
-            "row pipeline",
+            "row plan",
+            "engine",
+            "backfill",
             "query",
             "config importer",
             "file kafka",
@@ -64,6 +69,37 @@ class ArchitectureTest {
         }
         slices().matching("weir.(*)..").should().beFreeOfCycles().check(WEIR);
         slices().matching("weir.kafka.(*)").should().beFreeOfCycles().check(WEIR);
+        slices().matching("weir.engine.(**)").should().beFreeOfCycles().check(WEIR);
+    }
+
+    @Test
+    void theEngineKnowsNoKindOfWindow() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("weir.engine", "weir.engine.state")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("weir.engine.operators..", "weir.window")
+                .check(WEIR);
+    }
+
+    @Test
+    void noOperatorKnowsAnother() {
+        slices().matching("weir.engine.operators.(*)")
+                .should()
+                .notDependOnEachOther()
+                .ignoreDependency(
+                        DescribedPredicate.alwaysTrue(),
+                        JavaClass.Predicates.resideInAPackage("weir.engine.operators.window"))
+                .check(WEIR);
+    }
+
+    @Test
+    void everyPackageSaysItsJob() {
+        assertThat(WEIR.stream().map(JavaClass::getPackageName).distinct())
+                .allSatisfy(name -> assertThat(Path.of("src/main/java", name.replace('.', '/'), "package-info.java"))
+                        .content()
+                        .startsWith("/**"));
     }
 
     @Test

@@ -3,8 +3,8 @@ package weir.aggregate;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.counter.Verdict;
+import weir.time.Moment;
 import weir.value.Fields;
-import weir.value.Moment;
 import weir.value.Value;
 
 /**
@@ -24,13 +24,13 @@ public interface Accumulator {
             case STDDEV -> new Deviation();
             case MIN -> new Extreme(-1);
             case MAX -> new Extreme(1);
-            case FIRST -> new Outermost(-1);
-            case LAST -> new Outermost(1);
+            case FIRST -> new FirstOrLast(-1);
+            case LAST -> new FirstOrLast(1);
             case COLLECT -> new Collect();
             case PERCENTILE -> new Percentile(call.argument());
             case TIME_AVG, INTEGRAL -> new Area(call.argument());
             case DURATION -> new TimeInState(call.argument());
-            case INCREASE, RESETS, GLITCHES -> new Growth(call.function());
+            case INCREASE, RESETS, GLITCHES -> new Increase(call.function());
         };
     }
 

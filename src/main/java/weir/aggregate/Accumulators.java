@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.counter.Verdict;
+import weir.time.Moment;
 import weir.value.Fields;
-import weir.value.Moment;
 import weir.value.Path;
 import weir.value.TreeBuilder;
 import weir.value.Value;
@@ -35,7 +35,7 @@ public final class Accumulators {
 
     public Accumulators(Aggregates aggregates) {
         this.aggregates = aggregates;
-        Layout layout = aggregates.layout();
+        SummaryLayout layout = aggregates.layout();
         summaries = new Summary[layout.summarised.length];
         others = layout.others.length == 0 ? NO_OTHERS : new Accumulator[layout.others.length];
         for (int at = 0; at < others.length; at++) {
@@ -44,7 +44,7 @@ public final class Accumulators {
     }
 
     public void add(Fields record, Moment moment) {
-        Layout layout = aggregates.layout();
+        SummaryLayout layout = aggregates.layout();
         for (int at = 0; at < summaries.length; at++) {
             Value value = layout.summarised[at].in(record);
             if (!value.isNull()) {

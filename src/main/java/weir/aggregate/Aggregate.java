@@ -1,7 +1,7 @@
 package weir.aggregate;
 
-import weir.value.Mistake;
 import weir.value.Path;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -23,7 +23,7 @@ public record Aggregate(Path output, Call call) {
             call = new Call(Function.COUNT, Path.ROOT, false, null, Value.NULL);
         }
         if (wildcard != call.wildcard()) {
-            throw new Mistake(
+            throw new UserError(
                     "a wildcard must stand on both sides, as in \"*_avg\": avg(*) or \"mean.*\": avg(payload.*)");
         }
         Path output = !wildcard
@@ -31,7 +31,7 @@ public record Aggregate(Path output, Call call) {
                 : (lastName <= 1 ? Path.ROOT : Path.parse(name.substring(0, lastName - 1)))
                         .then(name.substring(lastName).strip());
         if (!output.equals(output.inRow())) {
-            throw new Mistake(Wording.quote(name) + " cannot name a result: use names, without an index or a $");
+            throw new UserError(Wording.quote(name) + " cannot name a result: use names, without an index or a $");
         }
         return new Aggregate(output, call);
     }

@@ -19,7 +19,7 @@ public final class Aggregates {
 
     private final List<Column> columns = new ArrayList<>();
     private final Column[] byPlace;
-    private final Layout layout;
+    private final SummaryLayout layout;
     private final boolean needOrder;
     private final List<Column> held;
     private final List<Column> judged;
@@ -35,7 +35,7 @@ public final class Aggregates {
             columns.add(new Column(withKnownWrap(aggregate, aggregates), key, time));
         }
         byPlace = columns.toArray(Column[]::new);
-        layout = new Layout(columns);
+        layout = new SummaryLayout(columns);
         held = fedBy(Function.Feed.HELD_VALUES);
         judged = fedBy(Function.Feed.VERDICTS);
         needOrder = !held.isEmpty()
@@ -83,7 +83,7 @@ public final class Aggregates {
         return labels.array();
     }
 
-    Layout layout() {
+    SummaryLayout layout() {
         return layout;
     }
 

@@ -1,7 +1,7 @@
 package weir.aggregate;
 
 import org.jspecify.annotations.Nullable;
-import weir.value.Json;
+import weir.value.JsonText;
 import weir.value.Path;
 import weir.value.Value;
 
@@ -35,7 +35,7 @@ public record Call(
     @Override
     public String toString() {
         String first = wildcard ? (input.depth() == 0 ? "*" : input + ".*") : input.toString();
-        String second = weight != null ? ", " + weight : argument.isNull() ? "" : ", " + Json.text(argument);
+        String second = weight != null ? ", " + weight : argument.isNull() ? "" : ", " + JsonText.of(argument);
         return function.label() + "(" + first + second + ")";
     }
 }

@@ -6,11 +6,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import weir.value.Json;
-import weir.value.Length;
-import weir.value.Mistake;
+import weir.json.Json;
+import weir.time.CalendarDuration;
 import weir.value.Num;
 import weir.value.Path;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -33,11 +33,11 @@ final class CallParser {
         String text = written.strip();
         int open = text.indexOf('(');
         if (open < 1 || !text.endsWith(")")) {
-            throw new Mistake(Wording.quote(text) + " is not a call of a function, such as avg(temperature)");
+            throw new UserError(Wording.quote(text) + " is not a call of a function, such as avg(temperature)");
         }
         Function function = function(text.substring(0, open).strip());
         List<String> arguments = split(text.substring(open + 1, text.length() - 1));
-        Mistake misuse = new Mistake(Wording.quote(text) + " must be written as " + function.usage());
+        UserError misuse = new UserError(Wording.quote(text) + " must be written as " + function.usage());
         if (arguments.isEmpty() && function == Function.COUNT) {
             return new Call(function, Path.ROOT, false, null, Value.NULL);
         }
@@ -68,19 +68,19 @@ final class CallParser {
                     : name.equalsIgnoreCase("median")
                             ? "; write percentile(x, 50)"
                             : Wording.suggestion(name, FUNCTIONS.keySet());
-            throw new Mistake("there is no function " + Wording.quote(name)
+            throw new UserError("there is no function " + Wording.quote(name)
                     + (suggestion.isEmpty() ? "; there are " + String.join(", ", FUNCTIONS.keySet()) : suggestion));
         }
         return function;
     }
 
-    private static Value argument(Function function, String text, Mistake misuse) {
+    private static Value argument(Function function, String text, UserError misuse) {
         Num number = Num.parse(text);
         Value argument = switch (function) {
             case PERCENTILE ->
                 number != null && number.toDouble() >= 0 && number.toDouble() <= 100 ? number : Value.NULL;
             case INTEGRAL -> {
-                Length unit = Length.parse(literal(text).text());
+                CalendarDuration unit = CalendarDuration.parse(literal(text).text());
                 yield unit.months() == 0 && unit.micros() > 0 ? Num.of(unit.micros()) : Value.NULL;
             }
             case DURATION -> literal(text);
@@ -117,7 +117,7 @@ final class CallParser {
             } else if (next == '"' || (next == '\'' && (at == 0 || " ,[".indexOf(list.charAt(at - 1)) >= 0))) {
                 quote = next;
             } else if (next == '(' || next == ')') {
-                throw new Mistake("a function takes fields, not other calls: compute with derive, "
+                throw new UserError("a function takes fields, not other calls: compute with derive, "
                         + "or put a name that has parentheses in double quotes");
             } else if (next == ',') {
                 arguments.add(list.substring(start, at).strip());

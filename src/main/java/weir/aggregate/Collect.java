@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.time.Moment;
 import weir.value.Fields;
-import weir.value.Json;
-import weir.value.Moment;
+import weir.value.JsonText;
 import weir.value.Num;
 import weir.value.Value;
 
@@ -31,7 +31,7 @@ final class Collect implements Accumulator {
         if (value instanceof Num) {
             return value instanceof Num.Real ? 3 : value.text().length();
         }
-        return value instanceof Value.Text text ? text.text().length() + 2 : Json.bytes(value).length;
+        return value instanceof Value.Text text ? text.text().length() + 2 : JsonText.bytes(value).length;
     }
 
     @Override

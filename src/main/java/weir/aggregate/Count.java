@@ -2,8 +2,8 @@ package weir.aggregate;
 
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.time.Moment;
 import weir.value.Fields;
-import weir.value.Moment;
 import weir.value.Num;
 import weir.value.Value;
 

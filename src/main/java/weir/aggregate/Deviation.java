@@ -4,8 +4,8 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.time.Moment;
 import weir.value.Fields;
-import weir.value.Moment;
 import weir.value.Num;
 import weir.value.Value;
 

@@ -3,11 +3,11 @@ package weir.aggregate;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.filter.Ordering;
+import weir.time.Moment;
 import weir.value.Fields;
-import weir.value.Json;
-import weir.value.Moment;
+import weir.value.JsonText;
 import weir.value.Num;
-import weir.value.Ordering;
 import weir.value.Value;
 
 /** {@code min} and {@code max}. One number outranks any amount of text, so an "ERR" never becomes a maximum. */
@@ -46,7 +46,7 @@ final class Extreme implements Accumulator {
         }
         int order = direction * Ordering.compare(value, current);
         // Of two spellings of one value, such as 1 and 1.0, the same one must win in any order.
-        return order != 0 ? order > 0 : Ordering.byCodePoint(Json.text(value), Json.text(current)) < 0;
+        return order != 0 ? order > 0 : Ordering.byCodePoint(JsonText.of(value), JsonText.of(current)) < 0;
     }
 
     @Override

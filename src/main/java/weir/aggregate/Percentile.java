@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.time.Moment;
 import weir.value.Fields;
-import weir.value.Moment;
 import weir.value.Num;
 import weir.value.Value;
 

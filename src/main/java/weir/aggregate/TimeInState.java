@@ -2,8 +2,8 @@ package weir.aggregate;
 
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.value.Ordering;
-import weir.value.Times;
+import weir.filter.Ordering;
+import weir.time.Times;
 import weir.value.Value;
 
 /** {@code duration}: zero if other values held, and null if none did. */

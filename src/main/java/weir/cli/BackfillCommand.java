@@ -13,29 +13,29 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
+import weir.backfill.Recomputation;
 import weir.config.ConfigFile;
 import weir.config.Purpose;
 import weir.config.QueryFile;
 import weir.config.ServiceSettings;
 import weir.file.FileFeed;
-import weir.file.Format;
 import weir.file.InputFile;
-import weir.file.Notes;
-import weir.file.RowWriter;
 import weir.file.RunSummary;
-import weir.file.SpillingStore;
-import weir.file.Spool;
-import weir.file.StandardOutput;
-import weir.file.StandardStream;
+import weir.file.print.Notes;
+import weir.file.print.PrintFormat;
+import weir.file.print.RowWriter;
+import weir.file.print.StandardOutput;
+import weir.file.print.StandardStream;
+import weir.file.spill.ExternalSort;
+import weir.file.spill.SpillingStore;
 import weir.kafka.Failed;
 import weir.kafka.backfill.Backfill;
 import weir.message.TimeSettings;
-import weir.pipeline.Pipeline;
-import weir.pipeline.PipelineSettings;
-import weir.pipeline.Recomputation;
-import weir.value.Interval;
-import weir.value.Mistake;
-import weir.value.Times;
+import weir.plan.Pipeline;
+import weir.plan.PipelineSettings;
+import weir.time.Interval;
+import weir.time.Times;
+import weir.value.UserError;
 
 @Command(name = "backfill", description = "Recomputes a range from the topic or from files, beside the live service.")
 @SuppressWarnings("NullAway.Init")
@@ -75,7 +75,7 @@ final class BackfillCommand implements Callable<Integer> {
             names = "--format",
             paramLabel = "FORMAT",
             description = "For --dry-run: json (the default), csv, markdown or table.")
-    private Format format = Format.JSON;
+    private PrintFormat format = PrintFormat.JSON;
 
     @Override
     public Integer call() {
@@ -84,17 +84,17 @@ final class BackfillCommand implements Callable<Integer> {
         PipelineSettings settings = chosen(service);
         Interval range = new Interval(time("--from", from, settings), time("--to", to, settings));
         if (range.length() <= 0) {
-            throw new Mistake("--to must be later than --from");
+            throw new UserError("--to must be later than --from");
         }
         List<InputFile> inputs = files.isEmpty() ? List.of() : InputFile.all(files);
         Notes notes = new Notes(command.commandLine().getErr(), StandardStream.ERROR.isTerminal());
-        RunSummary tally = new RunSummary(notes, OutputStream.nullOutputStream());
+        RunSummary summary = new RunSummary(notes, OutputStream.nullOutputStream());
         try (Backfill backfill = new Backfill(service, settings, range, new Progress(notes));
                 SpillingStore scratch = SpillingStore.oneOf(1);
-                Spool rows = new Spool()) {
+                ExternalSort rows = new ExternalSort()) {
             Pipeline compiled = backfill.pipeline();
             Recomputation results = new Recomputation(compiled, range, scratch, (row, shaped) -> {
-                tally.countRow();
+                summary.countRow();
                 if (dryRun) {
                     rows.add(row, shaped);
                 }
@@ -105,7 +105,7 @@ final class BackfillCommand implements Callable<Integer> {
             if (inputs.isEmpty()) {
                 backfill.readTopic(compiled, results);
             } else {
-                new FileFeed(inputs, envelope, tally, notes)
+                new FileFeed(inputs, envelope, summary, notes)
                         .feed(
                                 compiled,
                                 () -> Times.of(Instant.now()),
@@ -119,10 +119,10 @@ final class BackfillCommand implements Callable<Integer> {
                 print(rows, notes);
             }
             String done = dryRun
-                    ? "would install " + tally.rows() + " rows" + span + "; nothing was changed"
-                    : "installed " + tally.rows() + " rows of " + backfill.install(results) + " series" + span;
-            notes.say(inputs.isEmpty() ? done : tally.summary() + "; " + done);
-            return tally.anyRejected() ? Exit.REJECTED : Exit.DONE;
+                    ? "would install " + summary.rows() + " rows" + span + "; nothing was changed"
+                    : "installed " + summary.rows() + " rows of " + backfill.install(results) + " series" + span;
+            notes.say(inputs.isEmpty() ? done : summary.summary() + "; " + done);
+            return summary.anyRejected() ? Exit.REJECTED : Exit.DONE;
         } catch (StandardOutput.Closed e) {
             return Exit.DONE;
         } catch (Failed | UncheckedIOException e) {
@@ -131,7 +131,7 @@ final class BackfillCommand implements Callable<Integer> {
         }
     }
 
-    private void print(Spool rows, Notes notes) {
+    private void print(ExternalSort rows, Notes notes) {
         notes.endProgress();
         try (RowWriter out = format.writer(new StandardOutput(notes), false)) {
             rows.forEach(out::write);
@@ -141,12 +141,12 @@ final class BackfillCommand implements Callable<Integer> {
 
     private PipelineSettings chosen(ServiceSettings service) {
         if (pipeline == null && service.pipelines().size() > 1) {
-            throw new Mistake("the config has several pipelines; name one with --pipeline");
+            throw new UserError("the config has several pipelines; name one with --pipeline");
         }
         PipelineSettings settings = pipeline == null ? service.pipelines().get(0) : service.pipeline(pipeline);
         if (!files.isEmpty() && settings.input().pipeline() != null) {
-            throw new Mistake(settings.name() + " rolls up " + settings.input().pipeline()
-                    + "; give the files to that pipeline, and this one follows");
+            throw new UserError(settings.name() + " rolls up "
+                    + settings.input().pipeline() + "; give the files to that pipeline, and this one follows");
         }
         return settings;
     }
@@ -159,8 +159,8 @@ final class BackfillCommand implements Callable<Integer> {
                     settings.window() != null
                             ? settings.window().zone()
                             : input != null ? input.zone() : ZoneOffset.UTC);
-        } catch (Mistake e) {
-            throw new Mistake(option + ": " + e.getMessage());
+        } catch (UserError e) {
+            throw new UserError(option + ": " + e.getMessage());
         }
     }
 

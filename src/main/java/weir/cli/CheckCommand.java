@@ -18,7 +18,7 @@ import weir.config.ServiceSettings;
 import weir.config.yaml.Document;
 import weir.kafka.admin.ConnectionCheck;
 import weir.kafka.admin.PropertyCheck;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 @Command(name = "check", description = "Reports every problem in a config at once.")
 @SuppressWarnings("NullAway.Init")
@@ -53,7 +53,7 @@ final class CheckCommand implements Callable<Integer> {
             tryCluster(ConfigFile.load(config, System.getenv(), Purpose.SERVE), problems, err);
         }
         if (!problems.isEmpty()) {
-            throw new Mistake(String.join("\n", problems));
+            throw new UserError(String.join("\n", problems));
         }
         List<String> names = checked.settings().pipelineNames();
         err.println(config + ": no problems in " + (names.size() == 1 ? "the pipeline " : "the pipelines ")
@@ -73,7 +73,7 @@ final class CheckCommand implements Callable<Integer> {
                 err.println("note: weir may create these topics; its other rights on them show once they exist: "
                         + String.join(", ", report.untried()));
             }
-        } catch (Mistake e) {
+        } catch (UserError e) {
             problems.add(String.valueOf(e.getMessage()));
         }
     }

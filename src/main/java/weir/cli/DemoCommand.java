@@ -12,14 +12,14 @@ import picocli.CommandLine.Spec;
 import weir.config.ConfigFile;
 import weir.config.Purpose;
 import weir.config.ServiceSettings;
-import weir.demo.Audience;
 import weir.demo.Demo;
-import weir.demo.FileShow;
-import weir.demo.FleetShow;
+import weir.demo.FileInput;
+import weir.demo.FleetInput;
+import weir.demo.OutputPrinter;
 import weir.file.InputFile;
-import weir.file.Notes;
-import weir.pipeline.PipelineSettings;
-import weir.value.Mistake;
+import weir.file.print.Notes;
+import weir.plan.PipelineSettings;
+import weir.value.UserError;
 
 @Command(
         name = "demo",
@@ -56,23 +56,23 @@ final class DemoCommand implements Callable<Integer> {
     public Integer call() {
         BrokerLibraries.require("demo");
         Notes notes = new Notes(command.commandLine().getErr(), false);
-        Audience audience = new Audience(System.out, notes);
+        OutputPrinter audience = new OutputPrinter(System.out, notes);
         if (config == null && (pipeline != null || envelope)) {
-            throw new Mistake("--pipeline and --envelope are for your own files: weir demo CONFIG FILE...");
+            throw new UserError("--pipeline and --envelope are for your own files: weir demo CONFIG FILE...");
         }
-        FileShow own = config == null ? null : fileShow(config, notes);
-        Demo demo = new Demo(own == null ? new FleetShow(notes) : own, audience, notes, once);
+        FileInput own = config == null ? null : fileShow(config, notes);
+        Demo demo = new Demo(own == null ? new FleetInput(notes) : own, audience, notes, once);
         Logging.forDemo();
         Signals.untilStopped(demo::run, demo::stop);
         return once && own != null && own.faults() + audience.deadLetters() > 0 ? Exit.REJECTED : Exit.DONE;
     }
 
-    private FileShow fileShow(Path file, Notes notes) {
+    private FileInput fileShow(Path file, Notes notes) {
         ServiceSettings settings = ConfigFile.load(file, System.getenv(), Purpose.RUN);
         if (files.isEmpty()) {
-            throw new Mistake("name the files to play after the config, as in: weir demo " + file + " readings.csv");
+            throw new UserError("name the files to play after the config, as in: weir demo " + file + " readings.csv");
         }
         PipelineSettings chosen = settings.pipelineOrLast(pipeline);
-        return new FileShow(settings, chosen, InputFile.all(files), envelope, notes);
+        return new FileInput(settings, chosen, InputFile.all(files), envelope, notes);
     }
 }

@@ -11,13 +11,13 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import weir.config.yaml.Document;
-import weir.file.Notes;
+import weir.file.print.Notes;
 import weir.importer.Generated;
 import weir.importer.azure.AzureStage;
 import weir.importer.octomesh.OctoMeshNode;
 import weir.importer.octomesh.Payload;
-import weir.value.Mistake;
 import weir.value.SeriesKey;
+import weir.value.UserError;
 
 @Command(
         name = "import",
@@ -60,7 +60,7 @@ final class ImportCommand {
         @Override
         public Integer call() {
             if (key.size() > SeriesKey.MAX_FIELDS) {
-                throw new Mistake("--key: a key has at most " + SeriesKey.MAX_FIELDS + " fields");
+                throw new UserError("--key: a key has at most " + SeriesKey.MAX_FIELDS + " fields");
             }
             return print(
                     command,
@@ -77,8 +77,8 @@ final class ImportCommand {
         private static weir.value.Path field(String option, String text) {
             try {
                 return weir.value.Path.parse(text);
-            } catch (Mistake e) {
-                throw new Mistake(option + ": " + e.getMessage());
+            } catch (UserError e) {
+                throw new UserError(option + ": " + e.getMessage());
             }
         }
     }

@@ -13,8 +13,8 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 import weir.file.InputFile;
 import weir.importer.init.Init;
-import weir.value.Mistake;
-import weir.value.Times;
+import weir.time.Times;
+import weir.value.UserError;
 
 @Command(name = "init", description = "Prints a working, commented config for a sample of messages.")
 @SuppressWarnings("NullAway.Init")
@@ -35,7 +35,7 @@ final class InitCommand implements Callable<Integer> {
                 file.equals(InputFile.STANDARD_INPUT) ? System.in : new FileInputStream(sample.toFile())) {
             return ImportCommand.print(command, Init.config(file.name(), in, Times.of(Instant.now())));
         } catch (IOException e) {
-            throw new Mistake(file.name() + ": the file cannot be read: " + e.getMessage());
+            throw new UserError(file.name() + ": the file cannot be read: " + e.getMessage());
         }
     }
 }

@@ -9,7 +9,7 @@ import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 @Command(
         name = "weir",
@@ -57,7 +57,7 @@ public final class Main {
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
-                    if (failure instanceof Mistake) {
+                    if (failure instanceof UserError) {
                         command.getErr().println(failure.getMessage());
                         return Exit.MISTAKE;
                     }

@@ -18,13 +18,13 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
-import weir.file.Format;
-import weir.file.Notes;
-import weir.file.RowWriter;
-import weir.file.StandardOutput;
+import weir.file.print.Notes;
+import weir.file.print.PrintFormat;
+import weir.file.print.RowWriter;
+import weir.file.print.StandardOutput;
 import weir.http.Client;
 import weir.value.Fields;
-import weir.value.Mistake;
+import weir.value.UserError;
 import weir.value.Value;
 
 @Command(
@@ -52,7 +52,7 @@ final class QueryCommand implements Callable<Integer> {
     private String query;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "json (the default), csv, markdown or table.")
-    private Format format = Format.JSON;
+    private PrintFormat format = PrintFormat.JSON;
 
     @Override
     public Integer call() throws InterruptedException {
@@ -103,7 +103,7 @@ final class QueryCommand implements Callable<Integer> {
 
     private URI address() {
         String base = (url.contains("://") ? url : "http://" + url).replaceFirst("/+$", "");
-        Mistake mistake = new Mistake("--url is not a service's address, such as http://127.0.0.1:8080");
+        UserError mistake = new UserError("--url is not a service's address, such as http://127.0.0.1:8080");
         try {
             URI address =
                     new URI(base + "/api/pipelines/" + URLEncoder.encode(pipeline, StandardCharsets.UTF_8) + "/query");
@@ -119,7 +119,7 @@ final class QueryCommand implements Callable<Integer> {
     private static @Nullable String token() {
         String token = System.getenv().getOrDefault("WEIR_TOKEN", "").strip();
         if (!token.matches("\\p{Graph}*")) {
-            throw new Mistake("WEIR_TOKEN may have only ASCII letters, digits and punctuation");
+            throw new UserError("WEIR_TOKEN may have only ASCII letters, digits and punctuation");
         }
         return token.isEmpty() ? null : token;
     }

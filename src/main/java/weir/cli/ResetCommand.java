@@ -15,7 +15,7 @@ import weir.config.Purpose;
 import weir.config.ServiceSettings;
 import weir.kafka.Failed;
 import weir.kafka.admin.Reset;
-import weir.value.Mistake;
+import weir.value.UserError;
 import weir.value.Wording;
 
 @Command(name = "reset", description = "Deletes a stopped pipeline's state and offsets, after saying what will go.")
@@ -96,12 +96,12 @@ final class ResetCommand implements Callable<Integer> {
         }
         Console terminal = System.console();
         if (terminal == null) {
-            throw new Mistake("Nothing was deleted. To go ahead without a terminal, add --yes.");
+            throw new UserError("Nothing was deleted. To go ahead without a terminal, add --yes.");
         }
         err.flush();
         String answer = terminal.readLine("Delete? [y/N] ");
         if (answer == null || !answer.strip().matches("(?i)y|yes")) {
-            throw new Mistake("Nothing was deleted.");
+            throw new UserError("Nothing was deleted.");
         }
     }
 }

@@ -21,19 +21,19 @@ import weir.config.Purpose;
 import weir.config.QueryFile;
 import weir.config.ServiceSettings;
 import weir.file.FileRun;
-import weir.file.Format;
 import weir.file.InputFile;
-import weir.file.Notes;
 import weir.file.RejectsFile;
-import weir.file.RowWriter;
 import weir.file.RunSummary;
-import weir.file.StandardOutput;
-import weir.file.StandardStream;
-import weir.pipeline.PipelineSettings;
+import weir.file.print.Notes;
+import weir.file.print.PrintFormat;
+import weir.file.print.RowWriter;
+import weir.file.print.StandardOutput;
+import weir.file.print.StandardStream;
+import weir.plan.PipelineSettings;
 import weir.query.Query;
 import weir.query.Refusal;
-import weir.value.Mistake;
-import weir.value.Times;
+import weir.time.Times;
+import weir.value.UserError;
 
 @Command(name = "run", description = "Runs one pipeline over files, with no broker, and prints its rows.")
 @SuppressWarnings("NullAway.Init")
@@ -69,7 +69,7 @@ final class RunCommand implements Callable<Integer> {
     private @Nullable String query;
 
     @Option(names = "--format", paramLabel = "FORMAT", description = "json (the default), csv, markdown or table.")
-    private Format format = Format.JSON;
+    private PrintFormat format = PrintFormat.JSON;
 
     @Override
     public Integer call() throws IOException {
@@ -79,16 +79,16 @@ final class RunCommand implements Callable<Integer> {
         Notes notes = new Notes(command.commandLine().getErr(), StandardStream.ERROR.isTerminal());
         try (OutputStream rejected = openRejects(job);
                 RowWriter rows = format.writer(new StandardOutput(notes), stream)) {
-            RunSummary tally = new RunSummary(notes, rejected);
+            RunSummary summary = new RunSummary(notes, rejected);
             try {
-                new FileRun(job, rows, tally, notes).run(() -> Times.of(Instant.now()));
+                new FileRun(job, rows, summary, notes).run(() -> Times.of(Instant.now()));
             } catch (Refusal e) {
-                notes.say(tally.summary());
+                notes.say(summary.summary());
                 String.valueOf(e.getMessage()).lines().forEach(notes::say);
                 return Exit.REFUSED;
             }
-            notes.say(tally.summary());
-            return tally.anyRejected() ? Exit.REJECTED : Exit.DONE;
+            notes.say(summary.summary());
+            return summary.anyRejected() ? Exit.REJECTED : Exit.DONE;
         } catch (StandardOutput.Closed e) {
             return Exit.DONE;
         } catch (UncheckedIOException e) {
@@ -102,7 +102,7 @@ final class RunCommand implements Callable<Integer> {
             return null;
         }
         if (stream) {
-            throw new Mistake("--query answers once, at the end of the input, so it cannot go with --stream");
+            throw new UserError("--query answers once, at the end of the input, so it cannot go with --stream");
         }
         QueryText given = QueryText.of(query);
         return QueryFile.parse(given.name(), given.text(), QueryFile.schemaOf(chosen));

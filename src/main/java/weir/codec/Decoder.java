@@ -5,17 +5,20 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import weir.time.Interval;
+import weir.time.Moment;
 import weir.value.Fields;
-import weir.value.Json;
-import weir.value.Moment;
 import weir.value.Num;
 import weir.value.Path;
+import weir.value.SeriesKey;
 import weir.value.Value;
 
 /** Reads what {@link Encoder} wrote. Bytes that it cannot have written give {@link UnreadableState}. */
 public final class Decoder {
     /** A row can put a message's deepest value under a path as deep. */
-    public static final int MAX_DEPTH = 3 * Json.MAX_DEPTH;
+    public static final int MAX_DEPTH = 3 * Value.MAX_DEPTH;
 
     private final byte[] bytes;
     private final List<String> names = new ArrayList<>();
@@ -141,6 +144,18 @@ public final class Decoder {
             steps.add(flag() ? Path.Step.member(name()) : Path.Step.item((int) signed()));
         }
         return new Path(steps);
+    }
+
+    public Interval interval() {
+        return new Interval(signed(), signed());
+    }
+
+    public SeriesKey series() {
+        return new SeriesKey(bytes());
+    }
+
+    public <T> @Nullable T optional(Function<Decoder, T> reader) {
+        return flag() ? reader.apply(this) : null;
     }
 
     public Moment moment() {

@@ -6,11 +6,14 @@ import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
+import weir.time.Interval;
+import weir.time.Moment;
 import weir.value.Fields;
-import weir.value.Moment;
 import weir.value.Num;
 import weir.value.Path;
+import weir.value.SeriesKey;
 import weir.value.Value;
 
 /** Writes the stored form of things, which {@link Decoder} reads back in the same order. */
@@ -153,6 +156,27 @@ public final class Encoder {
         return this;
     }
 
+    public Encoder interval(Interval interval) {
+        return signed(interval.start()).signed(interval.end());
+    }
+
+    /** A flag and, unless it is null, the thing. */
+    public <T> Encoder optional(@Nullable T thing, BiConsumer<T, Encoder> writer) {
+        flag(thing != null);
+        if (thing != null) {
+            writer.accept(thing, this);
+        }
+        return this;
+    }
+
+    public Encoder optional(@Nullable Interval interval) {
+        return interval == null ? flag(false) : flag(true).interval(interval);
+    }
+
+    public Encoder optional(@Nullable SeriesKey series) {
+        return series == null ? flag(false) : flag(true).bytes(series.bytes());
+    }
+
     public Encoder moment(Moment moment) {
         return signed(moment.time())
                 .signed(moment.stamp())
@@ -216,11 +240,6 @@ public final class Encoder {
             }
         }
         return this;
-    }
-
-    /** Reads from memory the place at which it goes on. The result means nothing. */
-    public long prefetch() {
-        return (size == 0 ? 0 : bytes[size - 1]) + (names == null ? 0 : names.prefetch());
     }
 
     public int size() {

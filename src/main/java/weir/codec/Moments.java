@@ -1,7 +1,7 @@
 package weir.codec;
 
-import weir.value.Moment;
-import weir.value.Times;
+import weir.time.Moment;
+import weir.time.Times;
 
 /**
  * Writes or reads a row of moments, each as its difference from the one before. A byte of marks comes first, of which
@@ -55,11 +55,6 @@ public final class Moments {
     /** Whether the caller gave the last moment that mark. */
     public boolean had(int callersMark) {
         return (marks >> OWN_BITS & callersMark) != 0;
-    }
-
-    /** Reads it from memory. The result means nothing. */
-    public long prefetch() {
-        return time + offset;
     }
 
     public void restart() {

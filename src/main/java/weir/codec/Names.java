@@ -13,10 +13,6 @@ final class Names {
     private @Nullable Map<String, Integer> later;
     private int size;
 
-    int prefetch() {
-        return first[0] == null ? 0 : size;
-    }
-
     void clear() {
         size = 0;
         later = null;

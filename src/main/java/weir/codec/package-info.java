@@ -1,2 +1,2 @@
-/** The stored form of values, and the {@link Store} port behind which all state lives. */
+/** The bytes in which values are stored and sent between tasks, with the number of their format. */
 package weir.codec;

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Map;
 import weir.config.yaml.Document;
 import weir.config.yaml.Section;
-import weir.value.Mistake;
+import weir.value.UserError;
 
-/** Reads a config. A {@link Mistake} from here lists every problem, one a line, as {@code file:line: cause}. */
+/** Reads a config. A {@link UserError} from here lists every problem, one a line, as {@code file:line: cause}. */
 public final class ConfigFile {
     /** @param canServe false if it was checked only for running over files */
     public record Checked(ServiceSettings settings, boolean canServe) {}

@@ -2,7 +2,7 @@ package weir.config;
 
 import java.time.ZoneId;
 import weir.config.yaml.Section;
-import weir.pipeline.PipelineSettings;
+import weir.plan.PipelineSettings;
 
 /**
  * A pipeline as far as it could be read, with stand-ins for what could not. Only a file without problems is run.

@@ -4,15 +4,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import weir.config.yaml.Found;
+import weir.config.yaml.Located;
 import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
-import weir.value.Condition;
-import weir.value.Condition.Op;
-import weir.value.Filter;
-import weir.value.Mistake;
+import weir.filter.Condition;
+import weir.filter.Condition.Op;
+import weir.filter.Filter;
 import weir.value.Path;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -25,7 +25,7 @@ final class FilterReader {
     private FilterReader() {}
 
     /** @param mentions gets each field that the filter names */
-    static Filter read(Setting list, List<Found<Path>> mentions) {
+    static Filter read(Setting list, List<Located<Path>> mentions) {
         List<Condition> conditions = new ArrayList<>();
         for (Setting item : list.items()) {
             if (!item.isMap() && !item.isFaulty()) {
@@ -40,13 +40,13 @@ final class FilterReader {
         return conditions.isEmpty() ? Filter.NONE : new Filter(List.copyOf(conditions));
     }
 
-    static @Nullable Condition condition(Section condition, List<Found<Path>> mentions) {
+    static @Nullable Condition condition(Section condition, List<Located<Path>> mentions) {
         Path field = condition.require("field", "it is the path to test").as(Path::parse);
         Op op = condition
                 .require("op", "it is the test, such as eq, gt, in or exists")
                 .as(FilterReader::op);
         if (field != null) {
-            mentions.add(new Found<>(field, condition.get("field")));
+            mentions.add(new Located<>(field, condition.get("field")));
         }
         Setting given = condition.get("value");
         Value value = op == Op.LIKE || op == Op.MATCHES ? given.<Value>or(Value.NULL, Value.Text::new) : given.value();
@@ -60,7 +60,7 @@ final class FilterReader {
     private static Op op(String text) {
         Op meant = SYMBOLS.get(text);
         if (meant != null) {
-            throw new Mistake(Wording.quote(text) + " is written " + meant.setting());
+            throw new UserError(Wording.quote(text) + " is written " + meant.setting());
         }
         return Scalars.choice(text, Op.values());
     }

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
-import weir.value.Mistake;
+import weir.value.UserError;
 import weir.value.Wording;
 
 /** Reads the config's {@code http}. */
@@ -22,7 +22,7 @@ final class HttpReader {
 
     private static String host(String text) {
         if (!text.matches("[\\w.-]+|\\[?[\\p{XDigit}]*:[\\p{XDigit}]*:[\\w:.%]*]?")) {
-            throw new Mistake(
+            throw new UserError(
                     Wording.quote(text) + " is not a host: give a name or an address, without scheme or port");
         }
         return text;
@@ -41,7 +41,7 @@ final class HttpReader {
         String address = text.replaceFirst("^http://", "").replaceFirst("/$", "");
         if (!address.matches("([\\p{Alnum}.-]+|\\[[\\p{XDigit}:.]+])(:[0-9]+)?")
                 || address.matches("(0\\.0\\.0\\.0|\\[::])(:.*)?")) {
-            throw new Mistake(Wording.quote(text)
+            throw new UserError(Wording.quote(text)
                     + " is no address for other instances to call; write it like weir-0.weir:8080 or [fd00::7]:8080");
         }
         if (address.matches(".*:[0-9]+")) {

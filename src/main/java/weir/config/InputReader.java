@@ -6,22 +6,22 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import weir.config.yaml.Found;
+import weir.config.yaml.Located;
 import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
+import weir.filter.Patterns;
 import weir.message.InputSettings;
 import weir.message.InputSettings.Duplicates;
 import weir.message.InputSettings.KeyField;
 import weir.message.Shape;
 import weir.message.TimeSettings;
+import weir.time.CalendarDuration;
+import weir.time.TimeFormat;
+import weir.time.Times;
 import weir.value.DecimalMark;
-import weir.value.Length;
 import weir.value.Path;
-import weir.value.Patterns;
 import weir.value.SeriesKey;
-import weir.value.TimeFormat;
-import weir.value.Times;
 import weir.value.Wording;
 
 /** Reads a pipeline's {@code input}. */
@@ -47,13 +47,13 @@ final class InputReader {
     }
 
     private final Section input;
-    private final List<Found<KeyField>> key = new ArrayList<>();
+    private final List<Located<KeyField>> key = new ArrayList<>();
 
     InputReader(Section input) {
         this.input = input;
     }
 
-    List<Found<KeyField>> key() {
+    List<Located<KeyField>> key() {
         return key;
     }
 
@@ -77,7 +77,7 @@ final class InputReader {
             readKey(input.require("key", KEY));
         } else if (below != null) {
             for (String name : below.settings().keyNames()) {
-                key.add(new Found<>(new KeyField(name, Path.of(name), null), source));
+                key.add(new Located<>(new KeyField(name, Path.of(name), null), source));
             }
         }
         TimeSettings time = rollsUp ? null : time();
@@ -87,9 +87,9 @@ final class InputReader {
         Duplicates duplicates =
                 input.get("duplicates").or(Duplicates.KEEP, text -> Scalars.choice(text, Duplicates.values()));
         return new InputSettings(
-                Found.values(topic.each(Topics::legal)).stream().distinct().toList(),
+                Located.values(topic.each(Topics::legal)).stream().distinct().toList(),
                 source.as(text -> text),
-                Found.values(key),
+                Located.values(key),
                 time,
                 spans,
                 rollsUp ? Shape.PLAIN : shape(),
@@ -115,7 +115,7 @@ final class InputReader {
             } else {
                 item.as(text -> {
                     Path path = Path.parse(text);
-                    return key.add(new Found<>(new KeyField(path.lastName(), path, null), item));
+                    return key.add(new Located<>(new KeyField(path.lastName(), path, null), item));
                 });
             }
         }
@@ -139,13 +139,13 @@ final class InputReader {
         if (name != null && (name.isBlank() || Path.isEnvelope(name))) {
             member.problem("a key field needs a name");
         } else if (name != null && read != null) {
-            key.add(new Found<>(new KeyField(name, read, pattern), member));
+            key.add(new Located<>(new KeyField(name, read, pattern), member));
         }
     }
 
     private TimeSettings time() {
         Setting time = input.require("time", "it is the path of each message's own time, or $timestamp for Kafka's");
-        List<Path> paths = Found.values(time.each(Path::parse));
+        List<Path> paths = Located.values(time.each(Path::parse));
         if (paths.isEmpty() && !time.isFaulty()) {
             time.problem("it needs the path of each message's time");
         }
@@ -166,8 +166,10 @@ final class InputReader {
                 input.get("max_ahead")
                         .or(
                                 TimeSettings.DEFAULT_MAX_AHEAD,
-                                text -> Length.parse(text).longest()),
-                interval.isWritten() ? interval.or(Length.of(Times.MILLISECOND), Scalars::positiveLength) : null,
+                                text -> CalendarDuration.parse(text).longest()),
+                interval.isWritten()
+                        ? interval.or(CalendarDuration.of(Times.MILLISECOND), Scalars::positiveLength)
+                        : null,
                 end.isWritten() ? end.or(Path.of(""), Path::parse) : null,
                 marksEnd);
     }
@@ -209,13 +211,13 @@ final class InputReader {
     }
 
     private List<String> columns() {
-        List<Found<String>> columns = input.get("columns").each(text -> text);
+        List<Located<String>> columns = input.get("columns").each(text -> text);
         Set<String> seen = new HashSet<>();
-        for (Found<String> column : columns) {
+        for (Located<String> column : columns) {
             if (!seen.add(column.value())) {
                 column.at().problem(Wording.quote(column.value()) + " is repeated");
             }
         }
-        return Found.values(columns);
+        return Located.values(columns);
     }
 }

@@ -5,7 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import weir.config.yaml.Found;
+import weir.config.yaml.Located;
 import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
@@ -19,8 +19,8 @@ import weir.value.Wording;
 /** Reads a pipeline's {@code merge}. */
 final class MergeReader {
     private final Section merge;
-    private final List<Found<Path>> fields;
-    private final List<Found<Path>> trigger;
+    private final List<Located<Path>> fields;
+    private final List<Located<Path>> trigger;
     private final Map<Path, Value> defaults = new LinkedHashMap<>();
     private final OutputPlaces listed = new OutputPlaces();
     private final OutputPlaces defaulted = new OutputPlaces();
@@ -32,11 +32,11 @@ final class MergeReader {
         trigger = merge.get("trigger").each(Path::parse);
     }
 
-    List<Found<Path>> fields() {
+    List<Located<Path>> fields() {
         return fields;
     }
 
-    List<Found<Path>> trigger() {
+    List<Located<Path>> trigger() {
         return trigger;
     }
 
@@ -65,9 +65,9 @@ final class MergeReader {
         }
         readDefaults(merge.get("defaults"), Path.ROOT, new OwnFields(input.wholeKeyPaths(), input.timePaths()));
         return new MergeSettings(
-                Found.values(fields).stream().distinct().toList(),
+                Located.values(fields).stream().distinct().toList(),
                 Collections.unmodifiableMap(defaults),
-                Found.values(trigger),
+                Located.values(trigger),
                 within.as(Scalars::positiveLength),
                 complete);
     }

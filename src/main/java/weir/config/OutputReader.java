@@ -5,23 +5,23 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import weir.config.yaml.Found;
+import weir.config.yaml.Located;
 import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
+import weir.filter.Filter;
 import weir.row.OutputSettings;
 import weir.row.TimeStyle;
-import weir.value.Filter;
-import weir.value.Mistake;
 import weir.value.Path;
+import weir.value.UserError;
 import weir.value.Wording;
 
 /** Reads a pipeline's {@code output}. */
 final class OutputReader {
     private final Section output;
-    private final List<Found<Path>> mentions = new ArrayList<>();
-    private final Map<Path, Found<Path>> renames = new LinkedHashMap<>();
-    private final List<Found<Path>> fields;
+    private final List<Located<Path>> mentions = new ArrayList<>();
+    private final Map<Path, Located<Path>> renames = new LinkedHashMap<>();
+    private final List<Located<Path>> fields;
 
     OutputReader(Section output) {
         this.output = output;
@@ -32,7 +32,7 @@ final class OutputReader {
     static Path target(String text) {
         Path path = Path.parse(text);
         if (!path.equals(path.inRow())) {
-            throw new Mistake(Wording.quote(text) + " cannot name a result: use names, without an index or a $");
+            throw new UserError(Wording.quote(text) + " cannot name a result: use names, without an index or a $");
         }
         return path;
     }
@@ -53,13 +53,13 @@ final class OutputReader {
             } else if (old != null && renamed != null && rename.put(old, renamed) != null) {
                 member.problem(Wording.quote(old.toString()) + " is renamed twice");
             } else if (old != null && renamed != null) {
-                renames.put(old, new Found<>(renamed, member));
+                renames.put(old, new Located<>(renamed, member));
             }
         }
         return new OutputSettings(
                 output.get("topic").neededIf(serves).as(Topics::legal),
                 filter,
-                Found.values(fields),
+                Located.values(fields),
                 Collections.unmodifiableMap(rename),
                 output.get("time_format").or(TimeStyle.ISO, text -> Scalars.choice(text, TimeStyle.values())));
     }
@@ -83,7 +83,7 @@ final class OutputReader {
         }
         renames.forEach((old, renamed) -> {
             if (fields.isEmpty() || output.get("fields").isFaulty()) {
-                columns.require(new Found<>(old, renamed.at()), "the rows");
+                columns.require(new Located<>(old, renamed.at()), "the rows");
             } else if (chosen.ownerAround(old) == null) {
                 renamed.at()
                         .problem(Wording.quote(old.toString()) + " is not among output.fields, which apply first"

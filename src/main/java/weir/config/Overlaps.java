@@ -4,11 +4,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import weir.aggregate.Aggregate;
-import weir.config.yaml.Found;
+import weir.config.yaml.Located;
 import weir.expression.Derived;
 import weir.message.InputSettings;
 import weir.message.InputSettings.KeyField;
-import weir.pipeline.PipelineSettings;
+import weir.plan.PipelineSettings;
 import weir.value.Path;
 import weir.value.Wording;
 
@@ -21,20 +21,21 @@ final class Overlaps {
         this.pipeline = pipeline;
     }
 
-    static void check(PipelineSettings pipeline, List<Found<KeyField>> key, List<Found<Path>> merged, Results results) {
+    static void check(
+            PipelineSettings pipeline, List<Located<KeyField>> key, List<Located<Path>> merged, Results results) {
         Overlaps overlaps = new Overlaps(pipeline);
         overlaps.key(key);
         overlaps.derive(results.derive());
         overlaps.merged(merged);
-        for (Found<Aggregate> entry : results.aggregates()) {
+        for (Located<Aggregate> entry : results.aggregates()) {
             Path output = entry.value().output();
             overlaps.row.claim(output, "the aggregate " + output, entry.at());
         }
     }
 
-    private void key(List<Found<KeyField>> key) {
+    private void key(List<Located<KeyField>> key) {
         RowColumns.ownFields(pipeline).forEach(name -> row.reserve(Path.of(name), "the row's own " + name));
-        for (Found<KeyField> field : key) {
+        for (Located<KeyField> field : key) {
             String name = field.value().name();
             String owner = row.ownerAround(Path.of(name));
             if (owner != null) {
@@ -47,14 +48,14 @@ final class Overlaps {
         }
     }
 
-    private void derive(List<Found<Derived>> derive) {
+    private void derive(List<Located<Derived>> derive) {
         OutputPlaces record = new OutputPlaces();
         pipeline.input().keyNames().forEach(name -> record.reserve(Path.of(name), "the key field " + name));
         pipeline.input().keyPaths().forEach(path -> record.reserve(path, "the key field " + path));
         pipeline.input().timePaths().forEach(path -> record.reserve(path, "the time " + path));
         Map<Path, Integer> order = new HashMap<>();
         for (int at = 0; at < derive.size(); at++) {
-            Found<Derived> entry = derive.get(at);
+            Located<Derived> entry = derive.get(at);
             Path output = entry.value().output();
             if (record.claim(output, "the derived field " + output, entry.at())
                     && (!RowColumns.showsDerived(pipeline) || row.isFree(output, entry.at()))) {
@@ -74,10 +75,10 @@ final class Overlaps {
         }
     }
 
-    private void merged(List<Found<Path>> fields) {
+    private void merged(List<Located<Path>> fields) {
         InputSettings input = pipeline.input();
         // Listing the key or the time changes nothing, and merged fields may lie within each other.
-        List<Found<Path>> free = fields.stream()
+        List<Located<Path>> free = fields.stream()
                 .filter(field -> !input.wholeKeyPaths().contains(field.value())
                         && !input.timePaths().contains(field.value()))
                 .filter(field -> row.isFree(field.value().inRow(), field.at()))

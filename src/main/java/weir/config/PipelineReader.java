@@ -8,23 +8,23 @@ import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregate;
 import weir.aggregate.Function;
 import weir.config.Draft.Outline;
-import weir.config.yaml.Found;
+import weir.config.yaml.Located;
 import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
 import weir.expression.Derived;
 import weir.message.InputSettings;
 import weir.message.TimeSettings;
-import weir.pipeline.PipelineSettings;
-import weir.value.Length;
+import weir.plan.PipelineSettings;
+import weir.time.CalendarDuration;
+import weir.time.Times;
 import weir.value.Path;
-import weir.value.Times;
 import weir.value.Wording;
 import weir.window.WindowSettings;
 
 /** Reads one pipeline with the readers of its sections, and checks them against each other. */
 final class PipelineReader {
-    private static final Length DEFAULT_RETENTION = Length.of(400 * Times.DAY);
+    private static final CalendarDuration DEFAULT_RETENTION = CalendarDuration.of(400 * Times.DAY);
 
     private final Outline outline;
     private final Section pipeline;
@@ -37,9 +37,9 @@ final class PipelineReader {
     private final OutputReader output;
 
     /** The fields of a record that are named before {@code derive} adds to it, and after. */
-    private final List<Found<Path>> readEarly = new ArrayList<>();
+    private final List<Located<Path>> readEarly = new ArrayList<>();
 
-    private final List<Found<Path>> readLate = new ArrayList<>();
+    private final List<Located<Path>> readLate = new ArrayList<>();
 
     /** @param below null unless this is a roll-up of a pipeline that exists */
     PipelineReader(Outline outline, @Nullable Draft below, boolean serves) {
@@ -67,10 +67,10 @@ final class PipelineReader {
                 SensorsReader.read(pipeline.get("sensors"), source, knowsKey, readEarly),
                 merge.read(source, source.hasSpans() && outline.input().whole().isMap(), window != null),
                 pipeline.get("hold").as(Scalars::positiveLength),
-                Found.values(results.derive()),
+                Located.values(results.derive()),
                 window,
                 windows.cycles(knowsKey && source.key().isEmpty(), readLate),
-                Found.values(results.aggregates()),
+                Located.values(results.aggregates()),
                 output.read(serves),
                 archive(pipeline.get("archive")),
                 pipeline.get("forget").or(PipelineSettings.DEFAULT_FORGET, Scalars::positiveLength));
@@ -90,8 +90,8 @@ final class PipelineReader {
         return new Draft(outline, settings, columns, window != null ? window.zone() : zone);
     }
 
-    private static @Nullable Length archive(Setting archive) {
-        Length retention =
+    private static @Nullable CalendarDuration archive(Setting archive) {
+        CalendarDuration retention =
                 archive.section(Sections.ARCHIVE).get("retention").or(DEFAULT_RETENTION, Scalars::positiveLength);
         return archive.isWritten() || archive.isBlank() ? retention : null;
     }
@@ -107,7 +107,7 @@ final class PipelineReader {
             }
         }
         Setting hold = pipeline.get("hold");
-        for (Found<Aggregate> entry : results.aggregates()) {
+        for (Located<Aggregate> entry : results.aggregates()) {
             Function function = entry.value().call().function();
             if (function.feed() == Function.Feed.HELD_VALUES
                     && !settings.input().hasSpans()) {
@@ -141,7 +141,7 @@ final class PipelineReader {
         if (settings.window() != null) {
             windows.checkRollUp(settings.window(), lower);
         }
-        input.key().forEach(field -> readEarly.add(new Found<>(field.value().path(), field.at())));
+        input.key().forEach(field -> readEarly.add(new Located<>(field.value().path(), field.at())));
         readEarly.addAll(merge.trigger());
         readEarly.addAll(merge.fields());
         String rows = "the rows of " + Wording.quote(lower.settings().name());
@@ -151,8 +151,8 @@ final class PipelineReader {
         }
         OutputPlaces derived = new OutputPlaces();
         results.failed().forEach(name -> derived.reserve(name, ""));
-        for (Found<Derived> entry : results.derive()) {
-            entry.value().expression().inputs().forEach(path -> readLate.add(new Found<>(path, entry.at())));
+        for (Located<Derived> entry : results.derive()) {
+            entry.value().expression().inputs().forEach(path -> readLate.add(new Located<>(path, entry.at())));
             derived.reserve(entry.value().output(), "");
         }
         readLate.addAll(results.aggregated());

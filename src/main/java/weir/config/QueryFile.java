@@ -10,29 +10,29 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Call;
 import weir.config.yaml.Document;
-import weir.config.yaml.Found;
 import weir.config.yaml.KnownSettings;
+import weir.config.yaml.Located;
 import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
-import weir.pipeline.PipelineSettings;
+import weir.filter.Condition;
+import weir.filter.Condition.Op;
+import weir.plan.PipelineSettings;
 import weir.query.Criterion;
 import weir.query.Figure;
 import weir.query.Query;
 import weir.query.Schema;
-import weir.value.Condition;
-import weir.value.Condition.Op;
-import weir.value.Interval;
-import weir.value.Length;
-import weir.value.Mistake;
+import weir.time.CalendarDuration;
+import weir.time.Interval;
+import weir.time.TimeFormat;
+import weir.time.WrittenTime;
 import weir.value.Path;
-import weir.value.TimeFormat;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
-import weir.value.WrittenTime;
 import weir.window.WindowSettings;
 
-/** Reads a query. A {@link Mistake} from here lists every problem, one a line, as {@code name:line: cause}. */
+/** Reads a query. A {@link UserError} from here lists every problem, one a line, as {@code name:line: cause}. */
 public final class QueryFile {
     private static final KnownSettings TOP = KnownSettings.of(
             "in a query",
@@ -52,7 +52,7 @@ public final class QueryFile {
 
     private final Schema schema;
     private final Section top;
-    private final List<Found<Path>> mentions = new ArrayList<>();
+    private final List<Located<Path>> mentions = new ArrayList<>();
 
     private QueryFile(Schema schema, Section top) {
         this.schema = schema;
@@ -78,17 +78,17 @@ public final class QueryFile {
         // A year, or a date without its dashes, would pass for seconds since 1970.
         WrittenTime time = text.strip().matches("[0-9]{2,8}") ? null : TimeFormat.AUTOMATIC.read(new Value.Text(text));
         if (time == null) {
-            throw new Mistake(
+            throw new UserError(
                     Wording.quote(text) + " is not a time; write it like 2026-07-01 or 2026-07-01T00:00:00+02:00");
         }
         return time.in(zone);
     }
 
     private Query read() {
-        List<Found<Path>> groups =
+        List<Located<Path>> groups =
                 limited(top.get("group_by"), top.get("group_by").each(Path::parse));
         mentions.addAll(groups);
-        List<Path> groupBy = Found.values(groups).stream().distinct().toList();
+        List<Path> groupBy = Located.values(groups).stream().distinct().toList();
         List<Figure> figures = figures(groupBy.stream().map(Figure::nameOf).toList());
         List<Criterion> filter = new ArrayList<>();
         for (Setting item : limited(top.get("filter"), top.get("filter").items())) {
@@ -98,7 +98,7 @@ public final class QueryFile {
             }
         }
         List<String> names = schema.columns().stream().map(Path::toString).toList();
-        for (Found<Path> column : mentions) {
+        for (Located<Path> column : mentions) {
             if (!schema.mayHave(column.value())) {
                 String name = column.value().toString();
                 column.at().problem("the rows have no column " + Wording.quote(name) + Hints.nearestOrAll(name, names));
@@ -130,7 +130,7 @@ public final class QueryFile {
             }
             Stream.of(call.input(), call.weight())
                     .filter(column -> column != null && column.depth() > 0)
-                    .forEach(column -> mentions.add(new Found<>(column, item)));
+                    .forEach(column -> mentions.add(new Located<>(column, item)));
             if (name != null) {
                 named.add(new Figure(name, call));
             } else {
@@ -189,7 +189,7 @@ public final class QueryFile {
     }
 
     private Query.@Nullable Guard guard() {
-        Length interval = top.get("expected_interval").as(Scalars::positiveLength);
+        CalendarDuration interval = top.get("expected_interval").as(Scalars::positiveLength);
         long mostRows = top.get("max_gap_scan_rows")
                 .or(Long.MAX_VALUE, text -> (long) Scalars.integer(text, 1, Integer.MAX_VALUE));
         Setting guard = top.get("require_gap_free");

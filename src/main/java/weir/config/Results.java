@@ -4,19 +4,19 @@ import java.util.ArrayList;
 import java.util.List;
 import weir.aggregate.Aggregate;
 import weir.aggregate.Call;
-import weir.config.yaml.Found;
+import weir.config.yaml.Located;
 import weir.config.yaml.Scalars;
 import weir.config.yaml.Setting;
 import weir.expression.Derived;
 import weir.expression.Expression;
 import weir.expression.Expressions;
-import weir.value.Mistake;
 import weir.value.Path;
+import weir.value.UserError;
 
 /** Reads what a pipeline computes: its {@code derive} and its {@code aggregates}. */
 final class Results {
-    private final List<Found<Derived>> derive = new ArrayList<>();
-    private final List<Found<Aggregate>> aggregates = new ArrayList<>();
+    private final List<Located<Derived>> derive = new ArrayList<>();
+    private final List<Located<Aggregate>> aggregates = new ArrayList<>();
     private final List<Path> failed = new ArrayList<>();
     private boolean knowsNames = true;
 
@@ -25,11 +25,11 @@ final class Results {
         members(aggregatesSetting).forEach(this::aggregate);
     }
 
-    List<Found<Derived>> derive() {
+    List<Located<Derived>> derive() {
         return derive;
     }
 
-    List<Found<Aggregate>> aggregates() {
+    List<Located<Aggregate>> aggregates() {
         return aggregates;
     }
 
@@ -61,7 +61,7 @@ final class Results {
         } else if (expression == null) {
             failed.add(output);
         } else {
-            derive.add(new Found<>(new Derived(output, expression), member));
+            derive.add(new Located<>(new Derived(output, expression), member));
         }
     }
 
@@ -69,26 +69,26 @@ final class Results {
         String name = member.nameAs(text -> text);
         Aggregate aggregate = name == null ? null : member.as(call -> Aggregate.parse(name, Scalars.straight(call)));
         if (aggregate != null) {
-            aggregates.add(new Found<>(aggregate, member));
+            aggregates.add(new Located<>(aggregate, member));
             return;
         }
         try {
             failed.add(Path.parse(String.valueOf(name)));
-        } catch (Mistake e) {
+        } catch (UserError e) {
             knowsNames = false;
         }
     }
 
     /** The fields that the aggregates read. */
-    List<Found<Path>> aggregated() {
-        List<Found<Path>> fields = new ArrayList<>();
-        for (Found<Aggregate> entry : aggregates) {
+    List<Located<Path>> aggregated() {
+        List<Located<Path>> fields = new ArrayList<>();
+        for (Located<Aggregate> entry : aggregates) {
             Call call = entry.value().call();
             if (call.input().depth() > 0) {
-                fields.add(new Found<>(call.input(), entry.at()));
+                fields.add(new Located<>(call.input(), entry.at()));
             }
             if (call.weight() != null) {
-                fields.add(new Found<>(call.weight(), entry.at()));
+                fields.add(new Located<>(call.weight(), entry.at()));
             }
         }
         return fields;

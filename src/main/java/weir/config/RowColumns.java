@@ -8,9 +8,9 @@ import java.util.Map;
 import java.util.Set;
 import weir.aggregate.Aggregate;
 import weir.aggregate.Function;
-import weir.config.yaml.Found;
+import weir.config.yaml.Located;
 import weir.merge.MergeSettings;
-import weir.pipeline.PipelineSettings;
+import weir.plan.PipelineSettings;
 import weir.row.Row;
 import weir.sensor.SensorColumns;
 import weir.sensor.SensorIds;
@@ -123,7 +123,7 @@ public final class RowColumns {
     }
 
     /** @param rows what the message calls them */
-    void require(Found<Path> field, String rows) {
+    void require(Located<Path> field, String rows) {
         if (!allows(field.value())) {
             String name = field.value().toString();
             List<String> names = listed.keySet().stream().map(Path::toString).toList();

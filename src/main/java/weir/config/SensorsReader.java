@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import weir.config.yaml.Document;
-import weir.config.yaml.Found;
+import weir.config.yaml.Located;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
 import weir.message.InputSettings;
@@ -13,8 +13,8 @@ import weir.message.InputSettings.KeyField;
 import weir.sensor.LiveCatalog;
 import weir.sensor.SensorSettings;
 import weir.sensor.SensorSettings.Sources;
-import weir.value.Mistake;
 import weir.value.Path;
+import weir.value.UserError;
 import weir.value.Wording;
 
 /** Reads a pipeline's {@code sensors}. */
@@ -23,7 +23,7 @@ final class SensorsReader {
 
     /** @param read gets the place of the value */
     static @Nullable SensorSettings read(
-            Setting setting, InputSettings input, boolean knowsKey, List<Found<Path>> read) {
+            Setting setting, InputSettings input, boolean knowsKey, List<Located<Path>> read) {
         if (!setting.isWritten()) {
             return null;
         }
@@ -42,7 +42,7 @@ final class SensorsReader {
             place.problem(Wording.quote(value.toString())
                     + " must be a field of the message, and neither its key nor its time");
         }
-        read.add(new Found<>(value, place));
+        read.add(new Located<>(value, place));
         return new SensorSettings(sources, device, name, value);
     }
 
@@ -88,12 +88,12 @@ final class SensorsReader {
         for (Runnable check : checks) {
             try {
                 check.run();
-            } catch (Mistake e) {
+            } catch (UserError e) {
                 problems.add(String.valueOf(e.getMessage()));
             }
         }
         if (!problems.isEmpty()) {
-            throw new Mistake(String.join("\n", problems.stream().distinct().toList()));
+            throw new UserError(String.join("\n", problems.stream().distinct().toList()));
         }
     }
 }

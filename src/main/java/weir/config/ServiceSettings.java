@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import weir.pipeline.PipelineSettings;
-import weir.value.Mistake;
+import weir.plan.PipelineSettings;
+import weir.value.UserError;
 import weir.value.Wording;
 
 /**
@@ -36,7 +36,7 @@ public record ServiceSettings(
     public PipelineSettings pipeline(String name) {
         List<String> names = pipelineNames();
         if (!names.contains(name)) {
-            throw new Mistake("there is no pipeline " + Wording.quote(name) + Hints.nearestOrAll(name, names));
+            throw new UserError("there is no pipeline " + Wording.quote(name) + Hints.nearestOrAll(name, names));
         }
         return pipelines.get(names.indexOf(name));
     }

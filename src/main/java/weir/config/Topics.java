@@ -10,8 +10,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import weir.config.yaml.Section;
-import weir.pipeline.PipelineSettings;
-import weir.value.Mistake;
+import weir.plan.PipelineSettings;
+import weir.value.UserError;
 import weir.value.Wording;
 
 /** The names of topics, and how they join the pipelines. */
@@ -44,7 +44,7 @@ final class Topics {
 
     static String legal(String topic) {
         if (!TOPIC.matcher(topic).matches()) {
-            throw new Mistake(Wording.quote(topic) + " cannot name a Kafka topic: use at most 249 of the characters"
+            throw new UserError(Wording.quote(topic) + " cannot name a Kafka topic: use at most 249 of the characters"
                     + " a-z A-Z 0-9 . _ -" + (topic.contains(",") ? "; several input topics are written [a, b]" : ""));
         }
         return topic;

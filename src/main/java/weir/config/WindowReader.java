@@ -7,21 +7,21 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import weir.config.yaml.Found;
+import weir.config.yaml.Located;
 import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
 import weir.counter.CycleSettings;
 import weir.message.TimeSettings;
-import weir.pipeline.PipelineSettings;
-import weir.value.Interval;
-import weir.value.Length;
-import weir.value.Mistake;
+import weir.plan.PipelineSettings;
+import weir.time.CalendarDuration;
+import weir.time.Interval;
+import weir.time.Times;
 import weir.value.Num;
 import weir.value.Path;
-import weir.value.Times;
+import weir.value.UserError;
 import weir.value.Wording;
-import weir.window.Grid;
+import weir.window.TumblingWindows;
 import weir.window.WindowSettings;
 
 /** Reads a pipeline's {@code window} and {@code cycles}, and checks what depends on the lengths of its windows. */
@@ -33,7 +33,7 @@ final class WindowReader {
     private final Section cycles;
 
     /** The size and the periods, as far as they could be read. */
-    private final List<Found<Length>> sizes = new ArrayList<>();
+    private final List<Located<CalendarDuration>> sizes = new ArrayList<>();
 
     WindowReader(Section pipeline) {
         window = pipeline.get("window").section(Sections.WINDOW);
@@ -45,24 +45,24 @@ final class WindowReader {
         if (!window.whole().isWritten()) {
             return null;
         }
-        Length size = size(window.require("size", "it is the length of a window, such as 1m"));
-        Length offset = window.get("offset").or(Length.ZERO, Length::parse);
+        CalendarDuration size = size(window.require("size", "it is the length of a window, such as 1m"));
+        CalendarDuration offset = window.get("offset").or(CalendarDuration.ZERO, CalendarDuration::parse);
         if (size != null && size.months() == 0 && offset.months() > 0) {
             window.get("offset").problem("it can have months only if the size is in months");
         } else if (size != null && size.months() > 0 && offset.micros() >= 28 * Times.DAY) {
             window.get("offset").problem("its days must be fewer than 28, or February would have no such day");
         }
         return new WindowSettings(
-                size == null ? Length.of(Times.HOUR) : size,
+                size == null ? CalendarDuration.of(Times.HOUR) : size,
                 window.get("zone").or(defaultZone, Scalars::zone),
                 offset,
-                window.get("grace").as(Length::parse),
-                window.get("corrections").as(Length::parse),
+                window.get("grace").as(CalendarDuration::parse),
+                window.get("corrections").as(CalendarDuration::parse),
                 window.get("fill").as(Scalars::flag));
     }
 
-    private @Nullable Length size(Setting setting) {
-        Length size = setting.as(Scalars::positiveLength);
+    private @Nullable CalendarDuration size(Setting setting) {
+        CalendarDuration size = setting.as(Scalars::positiveLength);
         if (size == null) {
             return null;
         }
@@ -71,7 +71,7 @@ final class WindowReader {
         } else if (size.micros() % Times.MILLISECOND != 0) {
             setting.problem("a window is whole milliseconds");
         } else {
-            sizes.add(new Found<>(size, setting));
+            sizes.add(new Located<>(size, setting));
             return size;
         }
         return null;
@@ -79,18 +79,18 @@ final class WindowReader {
 
     /** @param mentions gets the counter's field */
     @Nullable
-    CycleSettings cycles(boolean keyless, List<Found<Path>> mentions) {
+    CycleSettings cycles(boolean keyless, List<Located<Path>> mentions) {
         if (!cycles.whole().isWritten()) {
             return null;
         }
         Path field = cycles.require("field", "it is the counter whose resets end the cycles")
                 .as(Path::parse);
         if (field != null) {
-            mentions.add(new Found<>(field, cycles.get("field")));
+            mentions.add(new Located<>(field, cycles.get("field")));
         }
-        Map<String, Length> periods = new HashMap<>();
+        Map<String, CalendarDuration> periods = new HashMap<>();
         for (Setting member : cycles.get("periods").members()) {
-            Length period = size(member);
+            CalendarDuration period = size(member);
             if (period != null) {
                 member.nameAs(tag -> periods.computeIfAbsent(tag, absent -> period));
             } else if (!member.isWritten()) {
@@ -100,8 +100,8 @@ final class WindowReader {
         if (keyless && !periods.isEmpty()) {
             cycles.get("periods").problem("they go by the last key field, and input.key is empty");
         }
-        Length drift = cycles.get("drift").as(Length::parse);
-        for (Length size : Found.values(sizes)) {
+        CalendarDuration drift = cycles.get("drift").as(CalendarDuration::parse);
+        for (CalendarDuration size : Located.values(sizes)) {
             if (drift != null && 2 * drift.longest() >= size.shortest()) {
                 cycles.get("drift").problem(drift + " must be under half of the period " + size);
             }
@@ -113,7 +113,7 @@ final class WindowReader {
     private static double share(String text) {
         Num share = Num.parse(text);
         if (share == null || share.toDouble() < 0 || share.toDouble() >= 1) {
-            throw new Mistake(Wording.quote(text) + " is not a share of the peak from 0 to under 1; 5% is 0.05");
+            throw new UserError(Wording.quote(text) + " is not a share of the peak from 0 to under 1; 5% is 0.05");
         }
         return share.toDouble();
     }
@@ -124,8 +124,8 @@ final class WindowReader {
             window.get("fill")
                     .problem("it needs the pipeline's hold, which says how long a silent key still gets rows");
         }
-        Length held = pipeline.hold();
-        for (Length size : Found.values(sizes)) {
+        CalendarDuration held = pipeline.hold();
+        for (CalendarDuration size : Located.values(sizes)) {
             if (held != null
                     && pipeline.fills()
                     && held.longest() / size.shortest() > PipelineSettings.MAX_FILLED_WINDOWS) {
@@ -147,20 +147,20 @@ final class WindowReader {
         }
         WindowSettings inner = lower.window();
         TimeSettings time = lower.input().time();
-        Length span = inner != null ? inner.size() : time != null ? time.interval() : null;
+        CalendarDuration span = inner != null ? inner.size() : time != null ? time.interval() : null;
         if (span == null) {
             return;
         }
-        List<Length> spans = new ArrayList<>(List.of(span));
+        List<CalendarDuration> spans = new ArrayList<>(List.of(span));
         if (lower.cycles() != null && !cycles.whole().isWritten()) {
             lower.cycles().periods().values().stream().distinct().forEach(spans::add);
         }
         Setting size = window.get("size");
-        for (Length each : spans) {
+        for (CalendarDuration each : spans) {
             String rows = "the " + each + " rows of " + Wording.quote(lower.name());
             if (upper.size().longest() < each.longest()) {
                 size.problem(upper.size() + " is shorter than " + rows);
-            } else if (inner != null && !nests(new Grid(upper), new Grid(inner.withSize(each)))) {
+            } else if (inner != null && !nests(new TumblingWindows(upper), new TumblingWindows(inner.withSize(each)))) {
                 size.problem("these windows would cut through " + rows
                         + "; choose a size, zone and offset whose edges are edges there too");
             }
@@ -168,7 +168,7 @@ final class WindowReader {
     }
 
     /** Tries edges in a row, and edges a day apart through both changes of clocks. */
-    private static boolean nests(Grid upper, Grid lower) {
+    private static boolean nests(TumblingWindows upper, TumblingWindows lower) {
         long next = SAMPLE_FROM;
         for (int sample = 0; sample < SAMPLES && next < Times.LATEST / 2; sample++) {
             Interval window = upper.windowOf(next);

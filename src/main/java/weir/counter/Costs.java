@@ -1,10 +1,10 @@
 package weir.counter;
 
 import java.util.stream.IntStream;
-import weir.value.Times;
+import weir.time.Times;
 
 /**
- * How unlikely each part of a {@link Story} is, in bits: one more is half as likely. An ordinary step costs nothing,
+ * How unlikely each part of a {@link ViterbiPath} is, in bits: one more is half as likely. An ordinary step costs nothing,
  * and a restart less than any fault that could stand in for it, so a clean counter is taken at its word.
  */
 final class Costs {

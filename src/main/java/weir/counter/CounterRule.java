@@ -1,8 +1,8 @@
 package weir.counter;
 
 import org.jspecify.annotations.Nullable;
+import weir.time.Times;
 import weir.value.Num;
-import weir.value.Times;
 
 /**
  * What is known about a counter beforehand.

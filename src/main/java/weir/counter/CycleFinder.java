@@ -1,8 +1,8 @@
 package weir.counter;
 
 import java.util.OptionalLong;
+import weir.time.Times;
 import weir.value.Num;
-import weir.value.Times;
 
 /**
  * Finds the drop that ends one cycle. It is fed the judged readings from the cycle's start up to and including the

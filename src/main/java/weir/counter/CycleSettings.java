@@ -2,7 +2,7 @@ package weir.counter;
 
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import weir.value.Length;
+import weir.time.CalendarDuration;
 import weir.value.Path;
 
 /**
@@ -12,7 +12,8 @@ import weir.value.Path;
  * @param threshold the share of a cycle's peak at or below which the counter has dropped
  * @param periods replace the window's size, by the text of the last key field
  */
-public record CycleSettings(Path field, @Nullable Length drift, double threshold, Map<String, Length> periods) {
+public record CycleSettings(
+        Path field, @Nullable CalendarDuration drift, double threshold, Map<String, CalendarDuration> periods) {
     public static final double DEFAULT_THRESHOLD = 0.05;
 
     public CycleSettings {

@@ -2,8 +2,8 @@ package weir.counter;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import weir.time.Times;
 import weir.value.Num;
-import weir.value.Times;
 
 /** What it costs to get from a true run to one of the undecided runs, by each {@link Move}. */
 final class MoveCosts {
@@ -21,12 +21,12 @@ final class MoveCosts {
 
     private static final int STANDING_STILL = 2;
 
-    private final @Nullable Footing decided;
+    private final @Nullable Anchor decided;
     private final List<Run> runs;
     private final Pace pace;
     private final CounterRule rule;
 
-    MoveCosts(@Nullable Footing decided, List<Run> runs, Pace pace, CounterRule rule) {
+    MoveCosts(@Nullable Anchor decided, List<Run> runs, Pace pace, CounterRule rule) {
         this.decided = decided;
         this.runs = runs;
         this.pace = pace;
@@ -53,7 +53,7 @@ final class MoveCosts {
      * @param move one that leads the way in which the run lies
      * @param least the whole way's cost to beat; a move that cannot is not worked out to the end
      */
-    double of(Move move, Link from, Stretch between, int index, double least) {
+    double of(Move move, TrellisNode from, Stretch between, int index, double least) {
         Run run = runs.get(index);
         return switch (move) {
             case CLIMB -> climb(from, between, index, least);
@@ -67,11 +67,11 @@ final class MoveCosts {
                         ? Costs.IMPOSSIBLE
                         : run.isBelow(from.run()) ? swapDown(from, between, index) : swapUp(from.run(), between, run);
             case RETURN ->
-                from.cost() + Costs.RETURN < least ? comeBack(from.footing(), between, index) : Costs.IMPOSSIBLE;
+                from.cost() + Costs.RETURN < least ? comeBack(from.anchor(), between, index) : Costs.IMPOSSIBLE;
         };
     }
 
-    private double climb(Link from, Stretch between, int index, double least) {
+    private double climb(TrellisNode from, Stretch between, int index, double least) {
         Run run = runs.get(index);
         double passedOver = between.beforeClimb(run);
         if (from.cost() + passedOver >= least) {
@@ -92,7 +92,7 @@ final class MoveCosts {
         return passedOver + surprise;
     }
 
-    private double wrap(Link from, Stretch between, int index) {
+    private double wrap(TrellisNode from, Stretch between, int index) {
         Num wrap = rule.wrap();
         if (wrap == null || from.run().value().compareTo(wrap) > 0) {
             return Costs.IMPOSSIBLE;
@@ -102,23 +102,22 @@ final class MoveCosts {
         return between.beforeWrap(run) + surprise(step, from.run().until(), index, from.shown());
     }
 
-    private double restart(Link from, Stretch between, int index) {
+    private double restart(TrellisNode from, Stretch between, int index) {
         Run run = runs.get(index);
         // The step just before a fall may be a spike, and must not vouch for what follows it.
-        Link before = from.before();
+        TrellisNode before = from.before();
         double shown = before == null ? 0 : Math.min(before.shown(), VOUCHED_SPEEDUP * pace.fastest());
-        boolean echoes = before != null
-                && before.move() == Move.RESTART
-                && from.footing().isJustAfterFall(run.time());
+        boolean echoes =
+                before != null && before.move() == Move.RESTART && from.anchor().isJustAfterFall(run.time());
         return between.beforeRestart(run)
                 + Costs.RESTART
                 + (run.height() > 0 ? Costs.ABOVE_ZERO : 0)
                 + (echoes ? Costs.ECHO : 0)
-                + offSchedule(from.footing(), run.time())
+                + offSchedule(from.anchor(), run.time())
                 + surprise(run.height(), between.heldUntil(), index, shown);
     }
 
-    private double offSchedule(Footing from, long time) {
+    private double offSchedule(Anchor from, long time) {
         if (rule.schedule() == null || from.expectsReset(time, rule)) {
             return 0;
         }
@@ -126,7 +125,7 @@ final class MoveCosts {
         return pace.hasCleanRecord() && !secondReset ? Costs.OFF_SCHEDULE / 2 : Costs.OFF_SCHEDULE;
     }
 
-    private double swapDown(Link from, Stretch between, int index) {
+    private double swapDown(TrellisNode from, Stretch between, int index) {
         return isOutOfReach(from.run(), between.heldUntil(), index, from.shown())
                 ? between.beforeSwap(runs.get(index)) + Costs.SWAP
                 : Costs.IMPOSSIBLE;
@@ -141,9 +140,9 @@ final class MoveCosts {
     }
 
     /** Only from a fall that is decided: one that is not can still be called a dip. */
-    private double comeBack(Footing from, Stretch between, int index) {
+    private double comeBack(Anchor from, Stretch between, int index) {
         Run run = runs.get(index);
-        Footing.Fall fall = from.fall();
+        Anchor.Fall fall = from.fall();
         if (fall == null || decided == null || !fall.equals(decided.fall()) || run.time() > fall.until()) {
             return Costs.IMPOSSIBLE;
         }

@@ -3,7 +3,7 @@ package weir.counter;
 import java.util.Arrays;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.value.Times;
+import weir.time.Times;
 
 /**
  * What a counter's decided past says of it: how fast it climbs, lately and at its fastest, and whether it has given

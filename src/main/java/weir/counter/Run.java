@@ -2,7 +2,7 @@ package weir.counter;
 
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.value.Moment;
+import weir.time.Moment;
 import weir.value.Num;
 
 /**

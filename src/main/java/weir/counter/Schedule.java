@@ -1,6 +1,6 @@
 package weir.counter;
 
-import weir.value.Times;
+import weir.time.Times;
 
 /** When a counter is expected to reset. */
 @FunctionalInterface

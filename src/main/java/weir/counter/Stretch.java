@@ -1,6 +1,6 @@
 package weir.counter;
 
-import weir.value.Times;
+import weir.time.Times;
 
 /** The runs that a story passes over after a true one, its level, and what it costs to call them false. */
 final class Stretch {
@@ -12,7 +12,7 @@ final class Stretch {
     /** How much more it counts against a spike than against a dip that it is long, or climbs like a counter. */
     private static final int SPIKE_WEIGHT = 3;
 
-    private final Footing footing;
+    private final Anchor anchor;
     private final Run level;
     private final Pace pace;
     private final CounterRule rule;
@@ -39,9 +39,9 @@ final class Stretch {
     private double asDecline;
     private double asSpikes;
 
-    Stretch(Footing footing, long deadline, Pace pace, CounterRule rule) {
-        this.footing = footing;
-        this.level = footing.run();
+    Stretch(Anchor anchor, long deadline, Pace pace, CounterRule rule) {
+        this.anchor = anchor;
+        this.level = anchor.run();
         this.last = level;
         this.heldUntil = level.until();
         this.deadline = deadline;
@@ -96,11 +96,11 @@ final class Stretch {
     }
 
     private void addLow(Run run) {
-        long due = footing.deadline(run, rule);
+        long due = anchor.deadline(run, rule);
         if (!dipped) {
             // A silence is as likely as any time to end in a fault, but much more likely to hold a reset.
             double silence = pace.silence(run.time() - last.until());
-            boolean expected = due != Times.NEVER && pace.isWellKnown() && footing.expectsReset(run.time(), rule);
+            boolean expected = due != Times.NEVER && pace.isWellKnown() && anchor.expectsReset(run.time(), rule);
             asDip += Costs.DIP + benefit + silence + (expected ? Costs.ON_SCHEDULE : 0);
             asDecline += Costs.DECLINE + silence;
         } else if (last.isBelow(run)) {

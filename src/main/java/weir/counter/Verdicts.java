@@ -1,6 +1,6 @@
 package weir.counter;
 
-import weir.value.Moment;
+import weir.time.Moment;
 
 /** Takes verdicts, in the order of their readings. */
 @FunctionalInterface

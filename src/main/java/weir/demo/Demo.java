@@ -15,28 +15,28 @@ import java.util.function.BooleanSupplier;
 import org.apache.commons.io.FileUtils;
 import weir.config.HttpSettings;
 import weir.config.ServiceSettings;
-import weir.file.Notes;
+import weir.file.print.Notes;
 import weir.http.HttpServer;
+import weir.json.Json;
 import weir.kafka.runtime.Health;
 import weir.kafka.runtime.Service;
 import weir.kafka.runtime.TopicFollower;
 import weir.message.Message;
 import weir.value.Fields;
-import weir.value.Json;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 /** A broker, the service and its HTTP server in one process and one temporary folder, with a show to feed them. */
 public final class Demo {
     private static final String HOST = "127.0.0.1";
 
-    private final Show show;
-    private final Audience audience;
+    private final DemoInput show;
+    private final OutputPrinter audience;
     private final Notes notes;
     private final boolean once;
     private volatile boolean stopped;
 
     /** @param once whether it ends when the show has been seen */
-    public Demo(Show show, Audience audience, Notes notes, boolean once) {
+    public Demo(DemoInput show, OutputPrinter audience, Notes notes, boolean once) {
         this.show = show;
         this.audience = audience;
         this.notes = notes;
@@ -57,7 +57,7 @@ public final class Demo {
                 FileUtils.deleteQuietly(folder.toFile());
             }
         } catch (IOException e) {
-            throw new Mistake("the demo cannot write to the temporary folder: " + e.getMessage());
+            throw new UserError("the demo cannot write to the temporary folder: " + e.getMessage());
         }
     }
 
@@ -75,7 +75,7 @@ public final class Demo {
                     serve(prepared.join(), broker);
                 }
             } catch (CompletionException e) {
-                throw e.getCause() instanceof Mistake mistake ? mistake : e;
+                throw e.getCause() instanceof UserError mistake ? mistake : e;
             } finally {
                 show.end();
             }
@@ -116,7 +116,7 @@ public final class Demo {
     private static HttpServer listen(Service service) {
         try {
             return new HttpServer(HttpSettings.DEFAULT, service);
-        } catch (Mistake portInUse) {
+        } catch (UserError portInUse) {
             return new HttpServer(new HttpSettings(HOST, 0, null, null), service);
         }
     }
@@ -148,7 +148,7 @@ public final class Demo {
             audience.deadLetter(message);
             return;
         }
-        Fields identity = Audience.parse(Objects.requireNonNull(message.key()));
+        Fields identity = OutputPrinter.parse(Objects.requireNonNull(message.key()));
         if (show.shows(message.topic(), identity)) {
             audience.row(identity, message.value(), message.timestamp());
         }

@@ -17,7 +17,7 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 /** A real Kafka broker of one node in this process, on the loopback address only. For development and tests. */
 public final class EmbeddedBroker implements AutoCloseable {
@@ -74,10 +74,10 @@ public final class EmbeddedBroker implements AutoCloseable {
             }
             server = new KafkaRaftServer(KafkaConfig.fromProps(properties, false), Time.SYSTEM);
             server.startup();
-        } catch (Mistake e) {
+        } catch (UserError e) {
             throw e;
         } catch (Exception e) {
-            throw new Mistake("the broker cannot start in " + data + ": " + e.getMessage());
+            throw new UserError("the broker cannot start in " + data + ": " + e.getMessage());
         }
     }
 
@@ -85,7 +85,7 @@ public final class EmbeddedBroker implements AutoCloseable {
     private static void format(Path data) throws Exception {
         try (Stream<Path> entries = Files.list(Files.createDirectories(data))) {
             if (entries.anyMatch(Files::isDirectory)) {
-                throw new Mistake(data + " holds other folders; give the broker a new or empty one");
+                throw new UserError(data + " holds other folders; give the broker a new or empty one");
             }
         }
         String folder = data.toAbsolutePath().toString();
@@ -104,7 +104,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         try (ServerSocket probe = new ServerSocket(port, 1, InetAddress.getByName(HOST))) {
             return probe.getLocalPort();
         } catch (IOException | IllegalArgumentException e) {
-            throw new Mistake("cannot listen on " + HOST + ":" + port + ": " + e.getMessage());
+            throw new UserError("cannot listen on " + HOST + ":" + port + ": " + e.getMessage());
         }
     }
 

@@ -14,9 +14,9 @@ import weir.expression.Term.Field;
 import weir.expression.Term.Quoted;
 import weir.expression.Tokens.Kind;
 import weir.expression.Tokens.Token;
-import weir.value.Mistake;
 import weir.value.Num;
 import weir.value.Path;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -202,7 +202,7 @@ final class Parser {
         }
         try {
             return inputs.use(Path.parse(token.text()));
-        } catch (Mistake e) {
+        } catch (UserError e) {
             throw tokens.mistake(token.start(), String.valueOf(e.getMessage()));
         }
     }
@@ -278,7 +278,7 @@ final class Parser {
         }
     }
 
-    private Mistake unexpected(String wanted) {
+    private UserError unexpected(String wanted) {
         Token found = tokens.peek();
         String hint = switch (found.text()) {
             case "&", "|" -> "; write and, or, && or ||";

@@ -4,8 +4,8 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
+import weir.filter.Ordering;
 import weir.value.Num;
-import weir.value.Ordering;
 import weir.value.Value;
 
 /** A part of a parsed expression. Its value is null where it has none, and then so is that of the whole. */

@@ -4,8 +4,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import weir.value.Json;
-import weir.value.Mistake;
+import weir.json.Json;
+import weir.value.UserError;
 import weir.value.Wording;
 
 /** The text of an expression, one token at a time. */
@@ -33,7 +33,7 @@ final class Tokens {
 
     Tokens(String text) {
         if (text.length() > MAX_LENGTH) {
-            throw new Mistake("an expression has at most " + MAX_LENGTH + " characters; split it into several");
+            throw new UserError("an expression has at most " + MAX_LENGTH + " characters; split it into several");
         }
         this.text = text;
         next = read(0);
@@ -60,9 +60,9 @@ final class Tokens {
         return false;
     }
 
-    Mistake mistake(int at, String cause) {
+    UserError mistake(int at, String cause) {
         String place = at >= text.length() ? "at the end" : "at character " + (at + 1);
-        return new Mistake(place + " of " + Wording.quote(text) + ", " + cause);
+        return new UserError(place + " of " + Wording.quote(text) + ", " + cause);
     }
 
     /** The text between a token's quotes. */

@@ -3,11 +3,11 @@ package weir.file;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import weir.json.Json;
 import weir.message.Message;
 import weir.message.Rejection;
 import weir.message.Rejection.Reason;
 import weir.value.Fields;
-import weir.value.Json;
 import weir.value.Num;
 import weir.value.Value;
 

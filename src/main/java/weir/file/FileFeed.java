@@ -4,11 +4,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import weir.file.print.Notes;
 import weir.message.Parsed;
-import weir.pipeline.Pipeline;
+import weir.plan.Pipeline;
 
 /** Reads files for a pipeline on all cores, and accounts for each message once its readings have been taken. */
-public record FileFeed(List<InputFile> files, boolean envelopes, RunSummary tally, Notes notes) {
+public record FileFeed(List<InputFile> files, boolean envelopes, RunSummary summary, Notes notes) {
     public interface Taker {
         /** Gets the messages in order, and may reject more of each. */
         void accept(List<Parsed> messages, long now);
@@ -17,18 +18,18 @@ public record FileFeed(List<InputFile> files, boolean envelopes, RunSummary tall
     /** @param takers each gets every message, and they may be busy with different ones at once */
     public void feed(Pipeline pipeline, LongSupplier clock, List<Taker> takers, Runnable afterBatch) {
         long total = files.stream().mapToLong(InputFile::size).sum();
-        List<Consumer<Relay.Batch>> stages = new ArrayList<>();
+        List<Consumer<ParallelReader.Batch>> stages = new ArrayList<>();
         takers.forEach(taker -> stages.add(batch -> taker.accept(batch.parsed, batch.now)));
         int last = stages.size() - 1;
         stages.set(last, stages.get(last).andThen(batch -> {
             batch.warnings.forEach(notes::say);
             for (int at = 0; at < batch.messages.size(); at++) {
-                tally.count(batch.messages.get(at), batch.parsed.get(at));
+                summary.count(batch.messages.get(at), batch.parsed.get(at));
             }
             afterBatch.run();
-            tally.flush();
-            notes.progress(batch.position, total, tally.messages(), batch.now);
+            summary.flush();
+            notes.progress(batch.position, total, summary.messages(), batch.now);
         }));
-        new Relay(new FileMessages(files, pipeline, envelopes), pipeline.intake(), clock, stages).run();
+        new ParallelReader(new FileMessages(files, pipeline, envelopes), pipeline.intake(), clock, stages).run();
     }
 }

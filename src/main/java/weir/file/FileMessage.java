@@ -4,8 +4,8 @@ import org.jspecify.annotations.Nullable;
 import weir.message.Message;
 import weir.message.Parsed;
 import weir.message.Rejection;
-import weir.pipeline.Intake;
-import weir.value.Json;
+import weir.plan.Intake;
+import weir.value.JsonText;
 import weir.value.Value;
 
 /**
@@ -29,7 +29,7 @@ public record FileMessage(
 
     /** As JSON. Null for a tombstone, and if it is unreadable. */
     public byte @Nullable [] bytes() {
-        return content == null ? message.value() : Json.bytes(content);
+        return content == null ? message.value() : JsonText.bytes(content);
     }
 
     public Parsed read(Intake intake, long now) {

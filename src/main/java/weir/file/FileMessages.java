@@ -12,13 +12,13 @@ import weir.message.InputSettings;
 import weir.message.Message;
 import weir.message.Rejection;
 import weir.message.Rejection.Reason;
-import weir.pipeline.Pipeline;
+import weir.plan.Pipeline;
 import weir.table.Columns;
 import weir.table.Entries;
 import weir.table.FileEntry;
 import weir.value.Fields;
-import weir.value.Mistake;
 import weir.value.Path;
+import weir.value.UserError;
 
 /** The messages of files, as one pipeline would have them. */
 public final class FileMessages {
@@ -122,7 +122,7 @@ public final class FileMessages {
                         return true;
                     }
                 } catch (IOException e) {
-                    throw new Mistake(file.name() + ": the file cannot be read: " + e.getMessage());
+                    throw new UserError(file.name() + ": the file cannot be read: " + e.getMessage());
                 }
                 close();
             }
@@ -134,7 +134,7 @@ public final class FileMessages {
             count = 0;
             Entries opened = Entries.open(file.name(), in, columns, listener::warning);
             if (envelopes && opened.isTable()) {
-                throw new Mistake(file.name() + ": this is a table, and --envelope reads the output of kcat -J");
+                throw new UserError(file.name() + ": this is a table, and --envelope reads the output of kcat -J");
             }
             return opened;
         }

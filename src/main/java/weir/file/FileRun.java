@@ -4,9 +4,12 @@ import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import weir.config.ServiceSettings;
-import weir.pipeline.EmitStrategy;
-import weir.pipeline.Pipeline;
-import weir.pipeline.PipelineSettings;
+import weir.engine.EmitStrategy;
+import weir.file.print.Notes;
+import weir.file.print.RowWriter;
+import weir.file.spill.ExternalSort;
+import weir.plan.Pipeline;
+import weir.plan.PipelineSettings;
 import weir.query.Answer;
 import weir.query.Query;
 import weir.row.Row;
@@ -31,17 +34,17 @@ public final class FileRun {
 
     private final Job job;
     private final RowWriter out;
-    private final RunSummary tally;
+    private final RunSummary summary;
     private final Notes notes;
     private final List<Pipeline> pipelines;
-    private final Spool waiting = new Spool();
+    private final ExternalSort waiting = new ExternalSort();
     private final @Nullable RunQuery query;
     private boolean sorting;
 
-    public FileRun(Job job, RowWriter out, RunSummary tally, Notes notes) {
+    public FileRun(Job job, RowWriter out, RunSummary summary, Notes notes) {
         this.job = job;
         this.out = out;
-        this.tally = tally;
+        this.summary = summary;
         this.notes = notes;
         ServiceSettings config = job.config();
         pipelines = config.chainTo(job.pipeline()).stream()
@@ -55,14 +58,14 @@ public final class FileRun {
     public void run(LongSupplier clock) {
         try (waiting;
                 query;
-                Chain chain = new Chain(
-                        pipelines, job.stream() ? EmitStrategy.AS_DUE : EmitStrategy.AT_END, tally, this::publish)) {
-            new FileFeed(job.files(), job.envelopes(), tally, notes)
-                    .feed(pipelines.get(0), clock, chain.takers(), out::flush);
+                LocalRunner runner = new LocalRunner(
+                        pipelines, job.stream() ? EmitStrategy.AS_DUE : EmitStrategy.AT_END, summary, this::publish)) {
+            new FileFeed(job.files(), job.envelopes(), summary, notes)
+                    .feed(pipelines.get(0), clock, runner.takers(), out::flush);
             sorting = true;
-            chain.finish();
+            runner.finish();
             notes.endProgress();
-            tally.countRows(waiting.size());
+            summary.countRows(waiting.size());
             waiting.forEachPage(out::writeAll);
             if (query != null) {
                 Answer answer = query.answer();
@@ -72,7 +75,7 @@ public final class FileRun {
             out.finish();
         } finally {
             notes.endProgress();
-            tally.flush();
+            summary.flush();
         }
         warnOfUnseenFields();
     }
@@ -80,7 +83,7 @@ public final class FileRun {
     private void publish(Row row, @Nullable Fields shaped) {
         if (query != null) {
             synchronized (query) {
-                tally.countRow();
+                summary.countRow();
                 query.put(row, shaped);
             }
             return;
@@ -99,7 +102,7 @@ public final class FileRun {
     }
 
     private void print(Fields row) {
-        tally.countRow();
+        summary.countRow();
         out.write(row);
     }
 

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 /** A file that a user named, or standard input. */
 public record InputFile(String name, Path path) {
@@ -26,7 +26,7 @@ public record InputFile(String name, Path path) {
                 .toList();
         String problems = files.stream().flatMap(InputFile::problem).collect(Collectors.joining("\n"));
         if (!problems.isEmpty()) {
-            throw new Mistake(problems);
+            throw new UserError(problems);
         }
         return files.isEmpty() ? List.of(STANDARD_INPUT) : files;
     }

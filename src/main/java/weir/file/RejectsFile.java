@@ -6,7 +6,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 /** Opens the file of {@code --rejects}. */
 public final class RejectsFile {
@@ -21,12 +21,12 @@ public final class RejectsFile {
         try {
             for (Path other : spared) {
                 if (Files.isRegularFile(file) && Files.exists(other) && Files.isSameFile(file, other)) {
-                    throw new Mistake("--rejects " + file + " would overwrite a file that this run reads");
+                    throw new UserError("--rejects " + file + " would overwrite a file that this run reads");
                 }
             }
             return new FileOutputStream(file.toFile());
         } catch (IOException e) {
-            throw new Mistake("--rejects cannot write " + e.getMessage());
+            throw new UserError("--rejects cannot write " + e.getMessage());
         }
     }
 }

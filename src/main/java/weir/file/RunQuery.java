@@ -1,6 +1,7 @@
 package weir.file;
 
 import org.jspecify.annotations.Nullable;
+import weir.file.spill.SpillingStore;
 import weir.query.Answer;
 import weir.query.Partial;
 import weir.query.Query;

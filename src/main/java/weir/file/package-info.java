@@ -1,2 +1,2 @@
-/** Runs pipelines over files, and prints their rows. */
+/** Runs pipelines over files. */
 package weir.file;

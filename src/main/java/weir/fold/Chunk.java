@@ -9,8 +9,8 @@ import weir.codec.Encoder;
 import weir.codec.Moments;
 import weir.counter.Verdict;
 import weir.message.Span;
+import weir.time.Moment;
 import weir.value.Fields;
-import weir.value.Moment;
 
 /** Entries in their stored form, in which they take a tenth of the heap and are no work for its collector. */
 final class Chunk {
@@ -73,10 +73,6 @@ final class Chunk {
     void add(Moment moment, int unquotedKey, @Nullable Span span, Fields fields, List<String> leftOut) {
         start(moment, unquotedKey, span, 0);
         out.membersBut(fields, leftOut);
-    }
-
-    long prefetch() {
-        return out.prefetch() + moments.prefetch();
     }
 
     private void start(Moment moment, int unquotedKey, @Nullable Span span, int marks) {

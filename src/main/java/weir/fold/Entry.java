@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 import weir.aggregate.Counter;
 import weir.counter.Verdict;
 import weir.message.Span;
+import weir.time.Moment;
 import weir.value.Fields;
-import weir.value.Moment;
 
 /** One reading in a timeline, with what was worked out about it from the readings around it. */
 final class Entry {

@@ -9,21 +9,21 @@ import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.counter.Verdict;
 import weir.message.Span;
+import weir.time.Interval;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Interval;
 import weir.value.Num;
 import weir.value.Path;
-import weir.value.Times;
-import weir.window.Grid;
+import weir.window.TumblingWindows;
 
 /** The second pass over a timeline, which adds reviewed entries to a tally, and held values for as long as they hold. */
 final class Fold {
     private static final Verdict REPEATED = new Verdict(Verdict.Kind.CLIMB, Num.ZERO);
     private static final Verdict REPEATED_GLITCH = new Verdict(Verdict.Kind.GLITCH, Num.ZERO);
 
-    private final Recipe recipe;
-    private final Grid grid;
-    private final Held held = new Held();
+    private final AggregationPlan plan;
+    private final TumblingWindows grid;
+    private final HeldValues held = new HeldValues();
     private final Set<Counter> glitching = new HashSet<>(2);
 
     /** How far the spans of one window reach, so that overlaps are covered once. */
@@ -32,8 +32,8 @@ final class Fold {
     private long coveredWindowEnd = -Times.NEVER;
 
     /** @param before what {@link #toBytes} gave; empty at the start of a series */
-    Fold(Recipe recipe, Grid grid, byte[] before) {
-        this.recipe = recipe;
+    Fold(AggregationPlan plan, TumblingWindows grid, byte[] before) {
+        this.plan = plan;
         this.grid = grid;
         if (before.length > 0) {
             Decoder in = new Decoder(before);
@@ -53,53 +53,53 @@ final class Fold {
      *
      * @param range no entry of another segment lies inside it
      */
-    void run(List<Entry> entries, Interval range, long holdUntil, Tally tally) {
-        Tally discarded = null;
+    void run(List<Entry> entries, Interval range, long holdUntil, PartialAggregate partial) {
+        PartialAggregate discarded = null;
         for (Entry entry : entries) {
             if (entry.time() >= range.end()) {
                 break;
             }
             if (entry.time() < range.start() && discarded == null) {
-                discarded = new Tally(recipe);
+                discarded = new PartialAggregate(plan);
             }
             if (!entry.isWithdrawn()) {
-                add(entry, range.start(), entry.time() < range.start() ? Objects.requireNonNull(discarded) : tally);
+                add(entry, range.start(), entry.time() < range.start() ? Objects.requireNonNull(discarded) : partial);
             } else if (entry.time() >= range.start()) {
-                tally.noteRow(recipe, entry.fields, entry.time());
+                partial.noteRow(plan, entry.fields, entry.time());
             }
         }
-        held.forEach((field, since) -> credit(field, since, range.start(), holdUntil, tally));
-        held.dropBefore(holdUntil - recipe.hold() + 1);
+        held.forEach((field, since) -> credit(field, since, range.start(), holdUntil, partial));
+        held.dropBefore(holdUntil - plan.hold() + 1);
     }
 
-    private void add(Entry entry, long from, Tally tally) {
+    private void add(Entry entry, long from, PartialAggregate partial) {
         Fields fields = entry.figured();
-        tally.add(recipe, entry.moment, entry.unquoted, entry.fields, fields);
+        partial.add(plan, entry.moment, entry.unquoted, entry.fields, fields);
         Span span = entry.span;
-        if (recipe.holdsValues()) {
-            hold(entry, from, tally);
+        if (plan.holdsValues()) {
+            hold(entry, from, partial);
         }
-        if (recipe.hasCounters()) {
-            List<Counter> counters = recipe.countersOf(fields);
+        if (plan.hasCounters()) {
+            List<Counter> counters = plan.countersOf(fields);
             for (int at = 0; at < counters.size(); at++) {
                 if (counters.get(at).valueIn(fields) != null) {
-                    tally.figures().judged(counters.get(at), verdictOn(entry, counters.get(at)));
+                    partial.figures().judged(counters.get(at), verdictOn(entry, counters.get(at)));
                 }
             }
         }
         if (span != null) {
-            cover(entry.time(), span, tally);
+            cover(entry.time(), span, partial);
         }
     }
 
-    private void hold(Entry entry, long from, Tally tally) {
+    private void hold(Entry entry, long from, PartialAggregate partial) {
         Span span = entry.span;
-        recipe.aggregates().heldValues(entry.figured()).forEach((field, value) -> {
-            Held.Since before = span == null ? held.put(field, value, entry.time()) : null;
+        plan.aggregates().heldValues(entry.figured()).forEach((field, value) -> {
+            HeldValues.Since before = span == null ? held.put(field, value, entry.time()) : null;
             if (span != null) {
-                tally.figures().hold(field, value, span.covered());
+                partial.figures().hold(field, value, span.covered());
             } else if (before != null) {
-                credit(field, before, from, entry.time(), tally);
+                credit(field, before, from, entry.time(), partial);
             }
         });
     }
@@ -118,20 +118,20 @@ final class Fold {
         return verdict;
     }
 
-    private void credit(Path field, Held.Since since, long from, long until, Tally tally) {
-        long micros = Math.min(until, since.time() + recipe.hold()) - Math.max(from, since.time());
+    private void credit(Path field, HeldValues.Since since, long from, long until, PartialAggregate partial) {
+        long micros = Math.min(until, since.time() + plan.hold()) - Math.max(from, since.time());
         if (micros > 0) {
-            tally.figures().hold(field, since.value(), micros);
+            partial.figures().hold(field, since.value(), micros);
         }
     }
 
-    private void cover(long start, Span span, Tally tally) {
+    private void cover(long start, Span span, PartialAggregate partial) {
         if (start >= coveredWindowEnd) {
             coveredWindowEnd = grid.windowOf(start).end();
             coveredUntil = start;
         }
         long end = start + span.length();
-        tally.cover(Math.max(0, Math.min(span.covered(), end - Math.max(start, coveredUntil))), end);
+        partial.cover(Math.max(0, Math.min(span.covered(), end - Math.max(start, coveredUntil))), end);
         coveredUntil = Math.max(coveredUntil, end);
     }
 
@@ -144,8 +144,8 @@ final class Fold {
         held.write(out);
         out.count(glitching.size());
         Counter.inOrder(glitching).forEach(counter -> counter.write(out));
-        out.flag(recipe.spans());
-        if (recipe.spans()) {
+        out.flag(plan.spans());
+        if (plan.spans()) {
             out.signed(coveredWindowEnd).signed(coveredUntil - coveredWindowEnd);
         }
         return out.toBytes();

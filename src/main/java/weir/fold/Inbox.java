@@ -4,14 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import weir.codec.Budget;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.codec.Store;
 import weir.codec.UnreadableState;
 import weir.message.Span;
+import weir.store.HeapBudget;
+import weir.store.Store;
+import weir.time.Moment;
 import weir.value.Fields;
-import weir.value.Moment;
 
 /** Readings that wait to be sorted into a timeline. Each is stored once, in a chunk that is never rewritten. */
 final class Inbox {
@@ -47,12 +47,8 @@ final class Inbox {
         int length = unsaved.bytes() - before;
         size++;
         unsavedSize++;
-        bytes += 2L * length * Budget.HEAP_PER_STORED_BYTE;
+        bytes += 2L * length * HeapBudget.HEAP_PER_STORED_BYTE;
         return weight + 2L * length;
-    }
-
-    long prefetch(int depth) {
-        return depth == 0 || unsaved == null ? size : unsaved.prefetch();
     }
 
     long weight() {

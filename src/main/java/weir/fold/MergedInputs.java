@@ -19,7 +19,7 @@ final class MergedInputs {
     private final long[] holds;
 
     /** Also keeps the inputs of an earlier config, for the day that one names them again. */
-    private final Held stored;
+    private final HeldValues stored;
 
     private final @Nullable Value[] last;
     private final long[] since;
@@ -33,8 +33,8 @@ final class MergedInputs {
     private final Value[] values;
     private final boolean[] fresh;
 
-    MergedInputs(Recipe recipe, Merger merger, Held stored, Mismatches mismatches) {
-        derivation = recipe.afterMerge();
+    MergedInputs(AggregationPlan plan, Merger merger, HeldValues stored, Mismatches mismatches) {
+        derivation = plan.afterMerge();
         this.stored = stored;
         paths = derivation.inputs().toArray(new Path[0]);
         defaults = new Value[paths.length];
@@ -49,11 +49,11 @@ final class MergedInputs {
         for (int at = 0; at < paths.length; at++) {
             defaults[at] = merger.defaultOf(paths[at]);
             holds[at] = merger.merges(paths[at]) ? merger.hold() : 1;
-            Held.Since known = stored.get(paths[at]);
+            HeldValues.Since known = stored.get(paths[at]);
             last[at] = known == null ? null : known.value();
             since[at] = known == null ? 0 : known.time();
             if (!mismatches.isEmpty()) {
-                List<Definition> needs = recipe.lineage().needsOfInput(paths[at]);
+                List<Definition> needs = plan.lineage().needsOfInput(paths[at]);
                 unknownUntil[at] = mismatches.until(needs);
                 unnoticed[at] = mismatches.unnoticedUntil(needs) != Provenance.NO_READING;
                 defaults[at] = unnoticed[at] ? Value.NULL : defaults[at];

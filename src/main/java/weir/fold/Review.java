@@ -7,17 +7,17 @@ import org.jspecify.annotations.Nullable;
 import weir.aggregate.Counter;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.counter.Classifier;
 import weir.counter.CounterRule;
 import weir.counter.CycleSettings;
-import weir.counter.Judge;
 import weir.counter.Verdict;
 import weir.lineage.Mismatches;
 import weir.merge.Merger;
+import weir.time.Moment;
 import weir.value.Fields;
-import weir.value.Moment;
 import weir.value.Num;
 import weir.value.Path;
-import weir.window.Rhythm;
+import weir.window.WindowSpec;
 
 /**
  * The first pass over a timeline, which writes onto its entries: what is derived from merged values, and then the
@@ -28,26 +28,26 @@ final class Review {
         void accept(Counter counter, Moment reading, @Nullable Verdict verdict);
     }
 
-    private final Recipe recipe;
-    private final Rhythm rhythm;
+    private final AggregationPlan plan;
+    private final WindowSpec spec;
 
-    private final Held inputs = new Held();
-    private final Map<Counter, Judge> judges = new HashMap<>(4);
+    private final HeldValues inputs = new HeldValues();
+    private final Map<Counter, Classifier> judges = new HashMap<>(4);
     private final Map<Counter, Long> mismatchedUntil = new HashMap<>(0);
     private Mismatches mismatches = Mismatches.NONE;
 
     /** @param before what {@link #toBytes} gave; empty at the start of a series */
-    Review(Recipe recipe, Rhythm rhythm, byte[] before) {
-        this.recipe = recipe;
-        this.rhythm = rhythm;
+    Review(AggregationPlan plan, WindowSpec spec, byte[] before) {
+        this.plan = plan;
+        this.spec = spec;
 
         if (before.length > 0) {
             Decoder in = new Decoder(before);
             inputs.read(in);
             for (int left = in.size(); left > 0; left--) {
                 Counter counter = Counter.read(in);
-                Judge judge = Judge.read(in, ruleOf(counter));
-                if (recipe.aggregates().judges(counter) || recipe.followsCycles(counter)) {
+                Classifier judge = Classifier.read(in, ruleOf(counter));
+                if (plan.aggregates().judges(counter) || plan.followsCycles(counter)) {
                     judges.put(counter, judge);
                 }
             }
@@ -70,7 +70,7 @@ final class Review {
     }
 
     private void end(Counter counter, Rulings rulings) {
-        Judge judge = judges.remove(counter);
+        Classifier judge = judges.remove(counter);
         if (judge != null) {
             judge.provisional((reading, verdict) -> rulings.accept(counter, reading, verdict));
         }
@@ -81,7 +81,7 @@ final class Review {
                 && time
                         <= mismatchedUntil.computeIfAbsent(
                                 counter,
-                                absent -> mismatches.until(recipe.lineage().needs(counter)));
+                                absent -> mismatches.until(plan.lineage().needs(counter)));
     }
 
     boolean judges(Counter counter) {
@@ -93,10 +93,10 @@ final class Review {
     }
 
     private CounterRule ruleOf(Counter counter) {
-        CycleSettings cycles = recipe.followsCycles(counter) ? recipe.cycles() : null;
+        CycleSettings cycles = plan.followsCycles(counter) ? plan.cycles() : null;
         return cycles == null
                 ? new CounterRule(counter.wrap().number(), null)
-                : new CounterRule(counter.wrap().number(), rhythm::cycleDeadline, cycles.threshold());
+                : new CounterRule(counter.wrap().number(), spec::cycleDeadline, cycles.threshold());
     }
 
     /**
@@ -105,9 +105,9 @@ final class Review {
      * @param timeGoesOn whether the next segment opens with the time on which this one ends
      */
     boolean read(List<Entry> entries, boolean timeGoesOn, Rulings rulings) {
-        Merger merger = recipe.merger();
-        boolean changed = merger != null && !recipe.afterMerge().isEmpty() && derive(merger, entries, timeGoesOn);
-        if (recipe.hasCounters()) {
+        Merger merger = plan.merger();
+        boolean changed = merger != null && !plan.afterMerge().isEmpty() && derive(merger, entries, timeGoesOn);
+        if (plan.hasCounters()) {
             judge(entries, rulings);
         }
         return changed;
@@ -115,7 +115,7 @@ final class Review {
 
     private void judge(List<Entry> entries, Rulings rulings) {
         for (Entry entry : entries) {
-            List<Counter> counters = recipe.countersOf(entry.figured());
+            List<Counter> counters = plan.countersOf(entry.figured());
             for (int at = 0; at < counters.size(); at++) {
                 Counter counter = counters.get(at);
                 Num number = counter.valueIn(entry.figured());
@@ -133,10 +133,10 @@ final class Review {
         }
     }
 
-    private Judge judgeOf(Counter counter) {
-        Judge judge = judges.get(counter);
+    private Classifier judgeOf(Counter counter) {
+        Classifier judge = judges.get(counter);
         if (judge == null) {
-            judge = new Judge(ruleOf(counter));
+            judge = new Classifier(ruleOf(counter));
             judges.put(counter, judge);
         }
         return judge;
@@ -159,14 +159,14 @@ final class Review {
 
     /** The last entry of each time gets the results. */
     private boolean derive(Merger merger, List<Entry> entries, boolean timeGoesOn) {
-        MergedInputs merged = new MergedInputs(recipe, merger, inputs, mismatches);
+        MergedInputs merged = new MergedInputs(plan, merger, inputs, mismatches);
         boolean changed = false;
         for (int at = 0; at < entries.size(); at++) {
             Entry entry = entries.get(at);
             merged.read(entry.fields, entry.time());
             Fields derived = endsTime(entries, at, timeGoesOn)
                     ? merged.derive(entry.fields, entry.time())
-                    : recipe.afterMerge().withoutResults(entry.fields);
+                    : plan.afterMerge().withoutResults(entry.fields);
             changed = changed || !derived.equals(entry.figured());
             entry.derived = derived == entry.fields ? null : derived;
         }

@@ -5,17 +5,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.codec.Shelf;
 import weir.codec.UnreadableState;
-import weir.value.Interval;
-import weir.value.Moment;
+import weir.store.WriteBackMap;
+import weir.time.Interval;
+import weir.time.Moment;
 
 /**
  * A few hundred consecutive readings of one window: the unit in which a timeline is stored and recomputed. It keeps
  * what its readings add up to and the state in which they leave the two passes over them, so that a late reading costs
  * its own segment and only as many more as it changes. Its readings are fetched only when needed.
  */
-final class Segment extends Shelf.Item<Moment> {
+final class Segment extends WriteBackMap.Item<Moment> {
     private static final byte[] NOTHING = {};
 
     /** Readings of no more bytes are stored with the rest, since a write of their own costs more than they do. */
@@ -49,13 +49,13 @@ final class Segment extends Shelf.Item<Moment> {
 
     /**
      * @param before the {@link Fold} that it started from
-     * @param tally of its readings, with held values from its first reading to its last
+     * @param partial of its readings, with held values from its first reading to its last
      * @param steady for the counter that cycles follow, if that only climbed
      */
     record Folded(
             byte[] before,
             byte[] after,
-            byte[] tally,
+            byte[] partial,
             @Nullable Steady steady) {}
 
     /** @param top NaN if nothing climbed */
@@ -76,7 +76,7 @@ final class Segment extends Shelf.Item<Moment> {
     protected long weight() {
         return 600
                 + reviewed.length
-                + (folded == null ? 0 : folded.before.length + folded.after.length + folded.tally.length)
+                + (folded == null ? 0 : folded.before.length + folded.after.length + folded.partial.length)
                 + (unsaved == null ? 0 : unsaved.length);
     }
 
@@ -99,7 +99,7 @@ final class Segment extends Shelf.Item<Moment> {
 
     private byte[] entryBytes() {
         byte[] stored =
-                unsaved != null ? unsaved : home.store().get(apart ? home.entriesKey(from) : home.shelf.storeKey(from));
+                unsaved != null ? unsaved : home.store().get(apart ? home.entriesKey(from) : home.map.storeKey(from));
         if (stored == null) {
             throw new UnreadableState("part of a timeline is missing");
         }
@@ -136,7 +136,8 @@ final class Segment extends Shelf.Item<Moment> {
     }
 
     /** In the compact format, which starts with its entries unless they are apart. */
-    void write(Encoder out) {
+    @Override
+    public void write(Encoder out) {
         pack();
         apart |= unsaved != null && unsaved.length > FEW_BYTES;
         if (apart && unsaved != null) {
@@ -152,7 +153,7 @@ final class Segment extends Shelf.Item<Moment> {
         out.bytes(reviewed).flag(folded != null);
         if (folded != null) {
             Steady steady = folded.steady;
-            out.bytes(folded.before).bytes(folded.after).bytes(folded.tally).flag(steady != null);
+            out.bytes(folded.before).bytes(folded.after).bytes(folded.partial).flag(steady != null);
             if (steady != null) {
                 out.signed(steady.firstTime - firstTime).real(steady.growth).real(steady.top);
             }

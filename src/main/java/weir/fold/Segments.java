@@ -4,18 +4,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import weir.codec.Budget;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.codec.Shelf;
-import weir.codec.Store;
-import weir.value.Interval;
-import weir.value.Moment;
-import weir.value.Times;
-import weir.window.Grid;
+import weir.store.HeapBudget;
+import weir.store.Store;
+import weir.store.WriteBackMap;
+import weir.time.Interval;
+import weir.time.Moment;
+import weir.time.Times;
+import weir.window.TumblingWindows;
 
 /** The segments of one series: finds them, sorts readings into them, and splits those that grow large. */
-final class Segments implements Shelf.Format<Moment, Segment> {
+final class Segments implements WriteBackMap.Format<Moment, Segment> {
     static final int USUAL_ENTRIES = 256;
     private static final long USUAL_BYTES = 1 << 20;
 
@@ -25,18 +25,18 @@ final class Segments implements Shelf.Format<Moment, Segment> {
     /** The one that is being filled, and the one that it goes on from. */
     private static final int KEPT_ON_HEAP = 2;
 
-    final Shelf<Moment, Segment> shelf;
-    final Baselines baselines = new Baselines();
+    final WriteBackMap<Moment, Segment> map;
+    final RestorePoints restorePoints = new RestorePoints();
     private final Store store;
-    private final Budget budget;
+    private final HeapBudget budget;
     private final byte[] entriesPrefix;
     private final List<Segment> unpacked = new ArrayList<>(0);
 
-    Segments(Store store, Budget budget, byte[] summariesPrefix, byte[] entriesPrefix) {
+    Segments(Store store, HeapBudget budget, byte[] summariesPrefix, byte[] entriesPrefix) {
         this.store = store;
         this.budget = budget;
         this.entriesPrefix = entriesPrefix;
-        shelf = new Shelf<>(this, summariesPrefix);
+        map = new WriteBackMap<>(store, budget, summariesPrefix, this);
     }
 
     List<Entry> entries(Segment segment) {
@@ -52,7 +52,7 @@ final class Segments implements Shelf.Format<Moment, Segment> {
 
     /** Keeps the heap bounded in a long walk. Segments and entries fetched before must be fetched again. */
     void trim() {
-        shelf.trim();
+        map.trim();
         while (unpacked.size() > MOST_UNPACKED) {
             budget.spend(unpacked.remove(0).pack());
         }
@@ -65,7 +65,7 @@ final class Segments implements Shelf.Format<Moment, Segment> {
      */
     void pack(long closedUntil) {
         if (!unpacked.isEmpty()) {
-            shelf.putAway(KEPT_ON_HEAP, segment -> segment.until.time() > closedUntil);
+            map.storeOlder(KEPT_ON_HEAP, segment -> segment.until.time() > closedUntil);
             unpacked.forEach(segment -> budget.spend(segment.pack()));
             unpacked.clear();
         }
@@ -73,32 +73,32 @@ final class Segments implements Shelf.Format<Moment, Segment> {
 
     @Nullable
     Segment after(Segment segment) {
-        return shelf.above(segment.until, true);
+        return map.above(segment.until, true);
     }
 
     @Nullable
     Segment before(Moment moment) {
-        return shelf.below(moment, false);
+        return map.below(moment, false);
     }
 
     /** The segment that holds the moment or, failing that, the first one after it. */
     @Nullable
     Segment from(Moment moment) {
-        Segment exact = shelf.get(moment);
-        Segment earlier = exact != null ? exact : shelf.below(moment, true);
-        return earlier != null && earlier.until.isAfter(moment) ? earlier : shelf.above(moment, false);
+        Segment exact = map.get(moment);
+        Segment earlier = exact != null ? exact : map.below(moment, true);
+        return earlier != null && earlier.until.isAfter(moment) ? earlier : map.above(moment, false);
     }
 
     /** @param changed told the start of each segment that changed */
-    void insert(List<Entry> sorted, Recipe recipe, Grid grid, Consumer<Moment> changed) {
+    void insert(List<Entry> sorted, AggregationPlan plan, TumblingWindows grid, Consumer<Moment> changed) {
         for (int first = 0, end = 0; first < sorted.size(); first = end) {
             trim();
             Moment moment = sorted.get(first).moment;
-            Segment segment = shelf.below(moment, true);
+            Segment segment = map.below(moment, true);
             List<Entry> entries = new ArrayList<>();
             if (segment != null && segment.until.isAfter(moment)) {
                 entries.addAll(entries(segment));
-                if (recipe.afterMerge().isEmpty()) {
+                if (plan.afterMerge().isEmpty()) {
                     // What an earlier config derived would hide that a duplicate takes fields away.
                     entries.forEach(entry -> entry.derived = null);
                 }
@@ -110,20 +110,20 @@ final class Segments implements Shelf.Format<Moment, Segment> {
                 entries.add(sorted.get(end++));
             }
             entries.sort(Entry.IN_ORDER);
-            fill(segment, recipe.settlesRepeats() ? Repeats.settle(entries, recipe) : entries, recipe, changed);
+            fill(segment, plan.settlesRepeats() ? Deduplication.settle(entries, plan) : entries, plan, changed);
         }
     }
 
-    private void fill(Segment first, List<Entry> entries, Recipe recipe, Consumer<Moment> changed) {
+    private void fill(Segment first, List<Entry> entries, AggregationPlan plan, Consumer<Moment> changed) {
         Segment segment = first;
         for (int start = 0, end; start < entries.size(); start = end) {
-            end = endOfSegment(entries, start, recipe);
+            end = endOfSegment(entries, start, plan);
             willUnpack(segment);
             segment.setEntries(new ArrayList<>(entries.subList(start, end)));
-            shelf.put(segment);
+            map.put(segment);
             changed.accept(segment.from);
             if (end < entries.size()) {
-                Segment rest = create(Repeats.boundary(entries.get(end - 1), entries.get(end)), segment.until);
+                Segment rest = create(Deduplication.boundary(entries.get(end - 1), entries.get(end)), segment.until);
                 rest.reviewed = segment.reviewed;
                 segment.until = rest.from;
                 segment = rest;
@@ -132,7 +132,7 @@ final class Segments implements Shelf.Format<Moment, Segment> {
     }
 
     /** Prefers to cut between two times, and never cuts between readings that may repeat each other. */
-    private static int endOfSegment(List<Entry> entries, int start, Recipe recipe) {
+    private static int endOfSegment(List<Entry> entries, int start, AggregationPlan plan) {
         int end = start;
         for (long bytes = 0; end < entries.size() && end - start < USUAL_ENTRIES && bytes < USUAL_BYTES; end++) {
             bytes += entries.get(end).fields.weight();
@@ -144,7 +144,8 @@ final class Segments implements Shelf.Format<Moment, Segment> {
         while (end < entries.size()
                 && entries.get(end).time() == entries.get(end - 1).time()
                 && (end < latest
-                        || (recipe.settlesRepeats() && Repeats.mayRepeat(entries.get(end - 1), entries.get(end))))) {
+                        || (plan.settlesRepeats()
+                                && Deduplication.mayRepeat(entries.get(end - 1), entries.get(end))))) {
             end++;
         }
         return end;
@@ -152,10 +153,10 @@ final class Segments implements Shelf.Format<Moment, Segment> {
 
     void delete(Interval window) {
         Moment end = Moment.startOf(window.end());
-        Segment segment = shelf.above(Moment.startOf(window.start()), true);
+        Segment segment = map.above(Moment.startOf(window.start()), true);
         while (segment != null && end.isAfter(segment.from)) {
             segment.deleteEntries();
-            shelf.remove(segment.from);
+            map.remove(segment.from);
             segment = segment.until.equals(end) ? null : after(segment);
         }
     }
@@ -171,13 +172,13 @@ final class Segments implements Shelf.Format<Moment, Segment> {
         Decoder in = new Decoder(exported);
         Moment from = in.moment();
         store.put(entriesKey(from), in.bytes());
-        shelf.put(read(from, in));
+        map.put(read(from, in));
     }
 
     void write(Encoder out) {
         pack(Times.NEVER);
-        shelf.write(out, KEPT_ON_HEAP, segment -> false);
-        baselines.write(out);
+        map.write(out, KEPT_ON_HEAP, segment -> false);
+        restorePoints.write(out);
     }
 
     private Segment create(Moment from, Moment until) {
@@ -217,22 +218,11 @@ final class Segments implements Shelf.Format<Moment, Segment> {
     }
 
     @Override
-    public void write(Segment segment, Encoder out) {
-        segment.write(out);
-    }
-
-    @Override
     public Segment read(Moment key, Decoder in) {
         return Segment.read(this, key, in);
     }
 
-    @Override
-    public Store store() {
+    Store store() {
         return store;
-    }
-
-    @Override
-    public Budget budget() {
-        return budget;
     }
 }

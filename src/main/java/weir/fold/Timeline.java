@@ -7,18 +7,18 @@ import java.util.OptionalLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Counter;
-import weir.codec.Budget;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.codec.Store;
 import weir.lineage.Mismatches;
 import weir.lineage.Provenance;
 import weir.message.Reading;
-import weir.value.Interval;
-import weir.value.Moment;
+import weir.store.HeapBudget;
+import weir.store.Store;
+import weir.time.Interval;
+import weir.time.Moment;
+import weir.time.Times;
 import weir.value.Path;
-import weir.value.Times;
-import weir.window.Rhythm;
+import weir.window.WindowSpec;
 
 /**
  * The readings of one series, kept in order of time for the figures that need that. Readings gather in an inbox and are
@@ -27,11 +27,7 @@ import weir.window.Rhythm;
 public final class Timeline {
     /** What a timeline needs from the windows that it serves. */
     public interface Windows {
-        /** Whether the window of that time is final. */
-        boolean isForgotten(long time);
-
-        /** Something at that time is not what it was. */
-        void changed(long time);
+        boolean isExpired(long time);
 
         /** Among those, and among the configs that took in readings in the windows from one time to the other. */
         Mismatches mismatches(long from, long to, Provenance more);
@@ -39,24 +35,24 @@ public final class Timeline {
 
     private static final int MOST_LEFT_WAITING = 64;
 
-    private final Recipe recipe;
-    private final Rhythm rhythm;
-    private final Budget budget;
+    private final AggregationPlan plan;
+    private final WindowSpec spec;
+    private final HeapBudget budget;
     private final Inbox inbox;
     private final Segments segments;
-    private final Reviewer reviewer;
-    private final Folder folder;
+    private final SegmentReviewer reviewer;
+    private final SegmentFolder folder;
     private long closedUntil = -Times.NEVER;
 
     /** @param prefix starts the keys of this series in the store; the letters e, i and s after it are the timeline's */
-    public Timeline(Recipe recipe, Rhythm rhythm, Store store, Budget budget, byte[] prefix) {
-        this.recipe = recipe;
-        this.rhythm = rhythm;
+    public Timeline(AggregationPlan plan, WindowSpec spec, Store store, HeapBudget budget, byte[] prefix) {
+        this.plan = plan;
+        this.spec = spec;
         this.budget = budget;
         inbox = new Inbox(store, part(prefix, 'i'));
         segments = new Segments(store, budget, part(prefix, 's'), part(prefix, 'e'));
-        reviewer = new Reviewer(recipe, rhythm, segments);
-        folder = new Folder(recipe, rhythm, segments);
+        reviewer = new SegmentReviewer(plan, spec, segments);
+        folder = new SegmentFolder(plan, spec, segments);
     }
 
     private static byte[] part(byte[] prefix, char letter) {
@@ -64,38 +60,35 @@ public final class Timeline {
     }
 
     public void add(Reading reading) {
-        budget.spend(
-                inbox.add(reading.moment(), reading.unquoted(), reading.span(), reading.fields(), recipe.unread()));
+        budget.spend(inbox.add(reading.moment(), reading.unquoted(), reading.span(), reading.fields(), plan.unread()));
     }
 
-    /** Reads from memory what {@link #add} needs, that many steps deep. The result means nothing. */
-    public long prefetch(int depth) {
-        return depth == 0 ? closedUntil : inbox.prefetch(depth - 1);
-    }
-
-    /** Whether it must be settled before it takes more. */
-    public boolean isCrowded() {
+    /** Whether it must be processed before it takes more. */
+    public boolean isFull() {
         return inbox.isFull();
     }
 
-    /** Turns the readings that settling has made objects back into bytes, before the collector has to move them. */
+    /** Turns the readings that processing has made objects back into bytes, before the collector has to move them. */
     public void pack() {
         segments.pack(closedUntil);
     }
 
-    /** Brings all up to that time up to date. What is left for later is reported as changed. */
-    public void settle(long until, Windows windows) {
-        settle(inbox.takeSorted(), until, windows);
+    /**
+     * Sorts the buffered readings in, and reviews the timeline up to that time. Returns the windows in which that has changed a
+     * derived value or a verdict, and the one at which the review will go on.
+     */
+    public List<Interval> process(long until, Windows windows) {
+        return process(inbox.takeSorted(), until, windows);
     }
 
     /**
      * Enough for the windows that end by that time. Where no reading tells about those before it, a few later ones stay in
      * the inbox, so that their segment is made only once.
      */
-    public void close(long end, long until, Windows windows) {
+    public List<Interval> processBefore(long end, long until, Windows windows) {
         List<Entry> entries = inbox.takeSorted();
         int closed = entries.size();
-        while (!recipe.hasCounters() && closed > 0 && entries.get(closed - 1).time() >= end) {
+        while (!plan.hasCounters() && closed > 0 && entries.get(closed - 1).time() >= end) {
             closed--;
         }
         if (entries.size() - closed > MOST_LEFT_WAITING) {
@@ -105,14 +98,14 @@ public final class Timeline {
                 .forEach(entry ->
                         budget.spend(inbox.add(entry.moment, entry.unquoted, entry.span, entry.fields, List.of())));
         closedUntil = end;
-        settle(entries.subList(0, closed), until, windows);
+        return process(entries.subList(0, closed), until, windows);
     }
 
-    private void settle(List<Entry> entries, long until, Windows windows) {
+    private List<Interval> process(List<Entry> entries, long until, Windows windows) {
         List<Moment> changed = new ArrayList<>();
-        segments.insert(entries, recipe, rhythm.grid(), changed::add);
+        segments.insert(entries, plan, spec.grid(), changed::add);
         changed.forEach(reviewer::markStale);
-        reviewer.run(
+        List<Interval> changedWindows = reviewer.run(
                 entries.isEmpty()
                         ? until
                         : Math.max(until, entries.get(entries.size() - 1).time()),
@@ -120,12 +113,13 @@ public final class Timeline {
         // Folding now, while the entries are on the heap, spares a large window one long fold when it falls due.
         for (Moment start : changed.subList(0, Math.max(0, changed.size() - 1))) {
             segments.trim();
-            folder.prepare(Objects.requireNonNull(segments.shelf.get(start)));
+            folder.prepare(Objects.requireNonNull(segments.map.get(start)));
         }
+        return changedWindows;
     }
 
-    /** How many readings {@link #settle} has yet to see. */
-    public int unsettled() {
+    /** How many readings {@link #process} has yet to see. */
+    public int buffered() {
         return inbox.size();
     }
 
@@ -134,9 +128,9 @@ public final class Timeline {
         return reviewer.undecidedSince();
     }
 
-    /** Adds the settled readings of the range to the tally, and returns how many segments that took. */
-    public int addTo(Tally tally, Interval range) {
-        return folder.addTo(tally, range);
+    /** Adds the processed readings of the range to the tally, and returns how many segments that took. */
+    public int addTo(PartialAggregate partial, Interval range) {
+        return folder.addTo(partial, range);
     }
 
     /** The drop that ends the cycle which has that start and belongs to the window with that end. */
@@ -146,12 +140,12 @@ public final class Timeline {
 
     /** Changes when what a range that starts at the time inherits from earlier readings does. */
     public byte[] inheritedAt(long time) {
-        return recipe.hasCounters() || recipe.holdsValues() ? folder.stateAt(time) : new byte[0];
+        return plan.hasCounters() || plan.holdsValues() ? folder.stateAt(time) : new byte[0];
     }
 
     /** When the value was read that the field holds at that time; {@link Provenance#NO_READING} if none. */
     public long heldSince(Path field, long time) {
-        return new Fold(recipe, rhythm.grid(), folder.stateAt(time)).heldSince(field);
+        return new Fold(plan, spec.grid(), folder.stateAt(time)).heldSince(field);
     }
 
     /** The same for an input of {@code derive}. */
@@ -171,10 +165,10 @@ public final class Timeline {
     }
 
     private Review reviewOf(@Nullable Segment segment) {
-        return new Review(recipe, rhythm, segment == null ? new byte[0] : segment.reviewed);
+        return new Review(plan, spec, segment == null ? new byte[0] : segment.reviewed);
     }
 
-    /** Of the last settled reading before a window's start; long ago if none is kept. */
+    /** Of the last processed reading before a window's start; long ago if none is kept. */
     public long lastTimeBefore(long start) {
         Segment before = segments.before(Moment.startOf(start));
         return before == null ? -Times.NEVER : before.lastTime;
@@ -198,28 +192,28 @@ public final class Timeline {
     }
 
     /** The state in which the readings before a window's start leave both passes. */
-    public Baselines.State stateAt(long start) {
+    public RestorePoints.State stateAt(long start) {
         Segment before = segments.before(Moment.startOf(start));
-        Baselines.State baseline = segments.baselines.between(before, start);
-        return baseline != null
-                ? baseline
-                : new Baselines.State(before == null ? new byte[0] : before.reviewed, folder.stateAt(start));
+        RestorePoints.State restorePoint = segments.restorePoints.between(before, start);
+        return restorePoint != null
+                ? restorePoint
+                : new RestorePoints.State(before == null ? new byte[0] : before.reviewed, folder.stateAt(start));
     }
 
-    public Baselines baselines() {
-        return segments.baselines;
+    public RestorePoints restorePoints() {
+        return segments.restorePoints;
     }
 
     /** What comes before the time has been replaced, so what comes after it must be looked at again. */
     public void reviewFrom(long time) {
-        Segment next = segments.shelf.above(Moment.startOf(time), true);
+        Segment next = segments.map.above(Moment.startOf(time), true);
         if (next != null) {
             reviewer.markStale(next.from);
         }
     }
 
     public long weight() {
-        return 400 + inbox.weight() + segments.shelf.weight();
+        return 400 + inbox.weight() + segments.map.weight();
     }
 
     public void write(Encoder out) {
@@ -230,8 +224,8 @@ public final class Timeline {
 
     public void read(Decoder in) {
         inbox.read(in);
-        segments.shelf.read(in);
-        segments.baselines.read(in);
+        segments.map.read(in);
+        segments.restorePoints.read(in);
         reviewer.read(in);
     }
 }

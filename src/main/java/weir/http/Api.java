@@ -11,11 +11,11 @@ import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import weir.config.ServiceSettings;
-import weir.file.Format;
-import weir.file.RowWriter;
+import weir.file.print.PrintFormat;
+import weir.file.print.RowWriter;
 import weir.kafka.runtime.RecentDeadLetters;
 import weir.kafka.runtime.Service;
-import weir.pipeline.PipelineSettings;
+import weir.plan.PipelineSettings;
 import weir.query.Answer;
 import weir.query.Browse;
 import weir.query.Page;
@@ -23,9 +23,9 @@ import weir.query.Partial;
 import weir.query.Query;
 import weir.query.Question;
 import weir.row.TimeStyle;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Mistake;
-import weir.value.Times;
+import weir.value.UserError;
 import weir.value.Value;
 
 /** The requests for data. Each runs on the thread that took it, never on one of Streams'. */
@@ -34,15 +34,15 @@ final class Api {
     private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
 
     private final Service service;
-    private final Turns turns = new Turns();
+    private final RequestLimiter turns = new RequestLimiter();
     private final Trials trials = new Trials();
-    private final Gatherer gatherer;
+    private final ScatterGather scatterGather;
     private final Overview overview;
 
     Api(Service service, @Nullable String token) {
         this.service = service;
         Peers peers = new Peers(token);
-        gatherer = new Gatherer(service, peers);
+        scatterGather = new ScatterGather(service, peers);
         overview = new Overview(service, peers);
     }
 
@@ -56,17 +56,18 @@ final class Api {
     }
 
     void query(Context request) throws IOException {
-        Ask ask = new Ask(Ask.Kind.QUERY, pipeline(request), new Value.Text(text(body(request, MOST_BYTES))), 0);
+        PeerRequest ask = new PeerRequest(
+                PeerRequest.Kind.QUERY, pipeline(request), new Value.Text(text(body(request, MOST_BYTES))), 0);
         ServiceSettings settings = service.settings();
-        try (Turns.Turn turn = turns.begin(false)) {
+        try (RequestLimiter.Turn turn = turns.begin(false)) {
             Query query = ask.query(settings);
             Question<Partial> question = Question.figures(query);
             if (query.guard() != null) {
                 requireSentBelow(ask, query.schema().pipeline(), turn);
             }
-            Gatherer.Gathered<Partial> found = gatherer.gather(ask, question, false, turn);
+            ScatterGather.Gathered<Partial> found = scatterGather.gather(ask, question, false, turn);
             if (!found.part().knowsAllColumns() && question.selector().exactly() != null) {
-                found = gatherer.gather(ask, question, true, turn);
+                found = scatterGather.gather(ask, question, true, turn);
             }
             Answer answer = Answer.of(found.part());
             if ("text/csv".equalsIgnoreCase(request.header("Accept"))) {
@@ -79,7 +80,7 @@ final class Api {
 
     private static byte[] csv(Answer answer) {
         ByteArrayOutputStream text = new ByteArrayOutputStream();
-        try (RowWriter out = Format.CSV.writer(text, false)) {
+        try (RowWriter out = PrintFormat.CSV.writer(text, false)) {
             answer.rows().forEach(out::write);
             out.finish();
         }
@@ -87,29 +88,29 @@ final class Api {
     }
 
     /** From the bottom up, as changes travel. */
-    private void requireSentBelow(Ask ask, PipelineSettings pipeline, Turns.Turn turn) {
+    private void requireSentBelow(PeerRequest ask, PipelineSettings pipeline, RequestLimiter.Turn turn) {
         PipelineSettings below = service.settings().below(pipeline);
         if (below != null) {
             requireSentBelow(ask.deeper(), below, turn);
-            gatherer.gather(ask.deeper(), ask.deeper().page(service.settings()), false, turn);
+            scatterGather.gather(ask.deeper(), ask.deeper().page(service.settings()), false, turn);
         }
     }
 
-    void page(Context request, Ask.Kind kind) {
+    void page(Context request, PeerRequest.Kind kind) {
         // Javalin drops a value that it cannot decode, and a dropped filter would widen the answer.
         if (STRAY_PERCENT
                 .matcher(Objects.requireNonNullElse(request.queryString(), ""))
                 .find()) {
-            throw new Mistake("in an address, a percent sign is written %25");
+            throw new UserError("in an address, a percent sign is written %25");
         }
         Fields.Builder parameters = new Fields.Builder();
         request.queryParamMap().forEach((name, values) -> parameters.put(name, Answer.texts(values)));
-        Ask ask = new Ask(kind, pipeline(request), parameters.build(), 0);
-        try (Turns.Turn turn = turns.begin(false)) {
-            Gatherer.Gathered<Page> found = gatherer.gather(ask, ask.page(service.settings()), false, turn);
+        PeerRequest ask = new PeerRequest(kind, pipeline(request), parameters.build(), 0);
+        try (RequestLimiter.Turn turn = turns.begin(false)) {
+            ScatterGather.Gathered<Page> found = scatterGather.gather(ask, ask.page(service.settings()), false, turn);
             List<Fields> items = found.part().items();
             Fields.Builder answer = new Fields.Builder();
-            if (kind == Ask.Kind.GAPS) {
+            if (kind == PeerRequest.Kind.GAPS) {
                 answer.put("series", new Value.Items(List.copyOf(items)));
             } else {
                 answer.put(
@@ -132,7 +133,7 @@ final class Api {
 
     void deadLetters(Context request) {
         RecentDeadLetters search = LetterParameters.search(request.queryParamMap(), service.settings());
-        try (Turns.Turn turn = turns.begin(false)) {
+        try (RequestLimiter.Turn turn = turns.begin(false)) {
             // It mostly waits for the broker.
             turn.standBack();
             HttpServer.json(request, search.find());
@@ -145,8 +146,8 @@ final class Api {
 
     void partForPeer(Context request) throws IOException {
         byte[] body = body(request, 2 * MOST_BYTES);
-        try (Turns.Turn turn = turns.begin(true)) {
-            request.contentType("application/octet-stream").result(gatherer.answer(body, turn));
+        try (RequestLimiter.Turn turn = turns.begin(true)) {
+            request.contentType("application/octet-stream").result(scatterGather.answer(body, turn));
         }
     }
 
@@ -154,14 +155,14 @@ final class Api {
         request.contentType("application/octet-stream").result(overview.own());
     }
 
-    private static Value asOf(Gatherer.Gathered<?> found) {
+    private static Value asOf(ScatterGather.Gathered<?> found) {
         return Math.abs(found.asOf()) == Times.NEVER ? Value.NULL : TimeStyle.ISO.show(found.asOf());
     }
 
     private String pipeline(Context request) {
         try {
             return service.settings().pipeline(request.pathParam("name")).name();
-        } catch (Mistake e) {
+        } catch (UserError e) {
             throw new Refused(404, String.valueOf(e.getMessage()));
         }
     }
@@ -183,7 +184,7 @@ final class Api {
                     .decode(ByteBuffer.wrap(body))
                     .toString();
         } catch (CharacterCodingException e) {
-            throw new Mistake("the query's encoding is not UTF-8");
+            throw new UserError("the query's encoding is not UTF-8");
         }
     }
 }

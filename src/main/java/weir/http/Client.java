@@ -13,9 +13,9 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import weir.json.Json;
+import weir.json.Selection;
 import weir.value.Fields;
-import weir.value.Json;
-import weir.value.Selection;
 import weir.value.Value;
 
 /** Calls weir's API, for the command line and for other instances. It follows no redirect, so the token stays put. */

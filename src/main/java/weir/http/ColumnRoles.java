@@ -7,7 +7,7 @@ import java.util.stream.IntStream;
 import weir.aggregate.Aggregate;
 import weir.aggregate.Call;
 import weir.config.RowColumns;
-import weir.pipeline.PipelineSettings;
+import weir.plan.PipelineSettings;
 import weir.query.Schema;
 import weir.row.Row;
 import weir.sensor.SensorColumns;

@@ -26,8 +26,8 @@ import weir.kafka.runtime.Service;
 import weir.query.Refusal;
 import weir.query.Unavailable;
 import weir.value.Fields;
-import weir.value.Json;
-import weir.value.Mistake;
+import weir.value.JsonText;
+import weir.value.UserError;
 import weir.value.Value;
 
 /** A service's health, metrics, API and console over HTTP. */
@@ -62,7 +62,7 @@ public final class HttpServer implements AutoCloseable {
                         "only health and metrics are served: beyond loopback, the API and the console need http.token");
             }
         } catch (JavalinException | UnknownHostException e) {
-            throw new Mistake("cannot listen on " + settings.host() + ":" + settings.port()
+            throw new UserError("cannot listen on " + settings.host() + ":" + settings.port()
                     + ": the port is in use, or the address is not this machine's; set http.host and http.port");
         }
     }
@@ -109,15 +109,15 @@ public final class HttpServer implements AutoCloseable {
                 new Route(
                         HandlerType.GET,
                         PIPELINE + "/latest",
-                        context -> api(context).page(context, Ask.Kind.LATEST)),
+                        context -> api(context).page(context, PeerRequest.Kind.LATEST)),
                 new Route(
                         HandlerType.GET,
                         PIPELINE + "/rows",
-                        context -> api(context).page(context, Ask.Kind.ROWS)),
+                        context -> api(context).page(context, PeerRequest.Kind.ROWS)),
                 new Route(
                         HandlerType.GET,
                         PIPELINE + "/gaps",
-                        context -> api(context).page(context, Ask.Kind.GAPS)),
+                        context -> api(context).page(context, PeerRequest.Kind.GAPS)),
                 new Route(
                         HandlerType.POST,
                         PIPELINE + "/query",
@@ -128,7 +128,9 @@ public final class HttpServer implements AutoCloseable {
                         context -> api(context).deadLetters(context)),
                 new Route(HandlerType.POST, "/api/try", context -> api(context).trial(context)),
                 new Route(
-                        HandlerType.POST, Gatherer.PATH, context -> api(context).partForPeer(context)),
+                        HandlerType.POST,
+                        ScatterGather.PATH,
+                        context -> api(context).partForPeer(context)),
                 new Route(
                         HandlerType.POST, Overview.PATH, context -> api(context).statusForPeer(context)));
     }
@@ -175,7 +177,7 @@ public final class HttpServer implements AutoCloseable {
         Fields body = Fields.EMPTY.with("error", new Value.Text(String.valueOf(failure.getMessage())));
         if (failure instanceof Refused refused) {
             context.status(refused.status());
-        } else if (failure instanceof Mistake || failure instanceof IOException) {
+        } else if (failure instanceof UserError || failure instanceof IOException) {
             context.status(HttpStatus.BAD_REQUEST);
         } else if (failure instanceof Refusal refusal) {
             context.status(HttpStatus.CONFLICT);
@@ -204,7 +206,7 @@ public final class HttpServer implements AutoCloseable {
     }
 
     static void json(Context context, Value body) {
-        context.contentType("application/json").result(Json.bytes(body));
+        context.contentType("application/json").result(JsonText.bytes(body));
     }
 
     private synchronized String scrape() {

@@ -6,8 +6,8 @@ import weir.config.ServiceSettings;
 import weir.config.yaml.Scalars;
 import weir.kafka.runtime.RecentDeadLetters;
 import weir.message.Rejection;
-import weir.pipeline.PipelineSettings;
-import weir.value.Mistake;
+import weir.plan.PipelineSettings;
+import weir.value.UserError;
 import weir.value.Wording;
 
 /** Reads the parameters of {@code /api/dead-letters}. One that is unknown is refused. */
@@ -29,10 +29,10 @@ final class LetterParameters {
                     case "reason" ->
                         reason = Scalars.choice(text, Rejection.Reason.values()).label();
                     case "limit" -> limit = Scalars.integer(text, 1, HIGHEST_LIMIT);
-                    default -> throw new Mistake("there is no such parameter; there are pipeline, reason, limit");
+                    default -> throw new UserError("there is no such parameter; there are pipeline, reason, limit");
                 }
-            } catch (Mistake e) {
-                throw new Mistake(Wording.quote(parameter.getKey()) + ": " + e.getMessage());
+            } catch (UserError e) {
+                throw new UserError(Wording.quote(parameter.getKey()) + ": " + e.getMessage());
             }
         }
         return new RecentDeadLetters(settings, pipelines, reason, limit);

@@ -12,17 +12,17 @@ import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.codec.UnreadableState;
 import weir.config.QueryFile;
+import weir.filter.Ordering;
 import weir.kafka.runtime.Service;
-import weir.pipeline.PipelineSettings;
+import weir.plan.PipelineSettings;
 import weir.query.Answer;
 import weir.query.Schema;
 import weir.query.Unavailable;
 import weir.row.OutputSettings;
 import weir.value.Fields;
-import weir.value.Mistake;
 import weir.value.Num;
-import weir.value.Ordering;
 import weir.value.Path;
+import weir.value.UserError;
 import weir.value.Value;
 
 /** Describes the pipelines, with what all instances that answer have counted. */
@@ -63,7 +63,7 @@ final class Overview {
                     instances.add(in.fields());
                     continue;
                 }
-            } catch (Unavailable | Mistake | UnreadableState e) {
+            } catch (Unavailable | UserError | UnreadableState e) {
                 call.response().cancel(true);
             }
             silent.add(call.address());

@@ -21,11 +21,11 @@ import weir.query.Query;
 import weir.query.Question;
 import weir.query.Schema;
 import weir.query.Selector;
+import weir.time.CalendarDuration;
+import weir.time.Interval;
 import weir.value.Fields;
-import weir.value.Interval;
-import weir.value.Length;
-import weir.value.Mistake;
 import weir.value.Path;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -38,16 +38,16 @@ final class PageParameters {
     private static final String KEY = "key.";
 
     private final Schema schema;
-    private final Ask.Kind kind;
+    private final PeerRequest.Kind kind;
     private final Fields given;
     private final List<String> own = new ArrayList<>(List.of("from", "to", "zone", "prefix", "limit", "page"));
 
     /** @param given each name with the list of its values */
-    PageParameters(Schema schema, Ask.Kind kind, Fields given) {
+    PageParameters(Schema schema, PeerRequest.Kind kind, Fields given) {
         this.schema = schema;
         this.kind = kind;
         this.given = given;
-        if (kind == Ask.Kind.GAPS) {
+        if (kind == PeerRequest.Kind.GAPS) {
             own.addAll(List.of("column", "expected_interval"));
         }
     }
@@ -57,25 +57,26 @@ final class PageParameters {
         long from = one("from", Query.ALWAYS.start(), text -> QueryFile.time(text, zone));
         long to = one("to", Query.ALWAYS.end(), text -> QueryFile.time(text, zone));
         if (to <= from) {
-            throw new Mistake("to must be later than from");
+            throw new UserError("to must be later than from");
         }
         Browse browse = new Browse(
                 selector(),
                 new Interval(from, to),
                 one("page", new byte[0], PageParameters::position),
                 one("limit", USUAL_LIMIT, text -> Scalars.integer(text, 1, HIGHEST_LIMIT)));
-        if (kind == Ask.Kind.GAPS) {
-            Length unit = one("expected_interval", Length.ZERO, Scalars::positiveLength);
+        if (kind == PeerRequest.Kind.GAPS) {
+            CalendarDuration unit = one("expected_interval", CalendarDuration.ZERO, Scalars::positiveLength);
             return browse.gaps(
-                    all("column").stream().map(this::column).toList(), unit.equals(Length.ZERO) ? null : unit);
+                    all("column").stream().map(this::column).toList(),
+                    unit.equals(CalendarDuration.ZERO) ? null : unit);
         }
-        return kind == Ask.Kind.ROWS ? browse.rows() : browse.latest();
+        return kind == PeerRequest.Kind.ROWS ? browse.rows() : browse.latest();
     }
 
     private Path column(String text) {
         Path column = Path.parse(text);
         if (!schema.mayHave(column)) {
-            throw new Mistake("column: the rows have no column " + Wording.quote(text)
+            throw new UserError("column: the rows have no column " + Wording.quote(text)
                     + Wording.suggestion(
                             text, schema.columns().stream().map(Path::toString).toList()));
         }
@@ -92,7 +93,7 @@ final class PageParameters {
         }
         String prefix = one("prefix", "", text -> text);
         if (!prefix.isEmpty() && schema.keyNames().isEmpty()) {
-            throw new Mistake("prefix: the pipeline has no key fields");
+            throw new UserError("prefix: the pipeline has no key fields");
         }
         return new Selector(schema, wanted, prefix);
     }
@@ -104,7 +105,7 @@ final class PageParameters {
                 : parameter;
         int field = keyNames.contains(name) ? keyNames.indexOf(name) : schema.keyField(Path.of(name));
         if (field < 0) {
-            throw new Mistake("there is no parameter " + Wording.quote(parameter) + "; there are "
+            throw new UserError("there is no parameter " + Wording.quote(parameter) + "; there are "
                     + Stream.concat(keyNames.stream(), own.stream()).collect(Collectors.joining(", ")));
         }
         return field;
@@ -119,13 +120,13 @@ final class PageParameters {
     private <T> T one(String name, T fallback, Function<String, T> reader) {
         List<String> values = all(name);
         if (values.size() > 1) {
-            throw new Mistake(name + " is given more than once");
+            throw new UserError(name + " is given more than once");
         }
         try {
             return values.isEmpty() ? fallback : reader.apply(values.get(0));
-        } catch (Mistake e) {
+        } catch (UserError e) {
             boolean lostPlus = values.get(0).matches(".*[0-9] [0-9]{2}:?[0-9]{2}");
-            throw new Mistake(name + ": " + e.getMessage() + (lostPlus ? " (in an address, + is written %2B)" : ""));
+            throw new UserError(name + ": " + e.getMessage() + (lostPlus ? " (in an address, + is written %2B)" : ""));
         }
     }
 
@@ -139,7 +140,7 @@ final class PageParameters {
         try {
             return Base64.getUrlDecoder().decode(page);
         } catch (IllegalArgumentException e) {
-            throw new Mistake("it must be what the page before gave as next");
+            throw new UserError("it must be what the page before gave as next");
         }
     }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 import weir.query.Refusal;
 import weir.query.Unavailable;
 import weir.value.Fields;
-import weir.value.Mistake;
+import weir.value.UserError;
 import weir.value.Wording;
 
 /** The other instances of this service. Calling them costs nothing until it is done. */
@@ -21,7 +21,7 @@ final class Peers {
 
     /** One call that is under way. */
     record Call(String address, CompletableFuture<HttpResponse<byte[]>> response) {
-        /** @throws Unavailable if the instance gives no answer, or a {@link Mistake} or {@link Refusal} that it found in the request */
+        /** @throws Unavailable if the instance gives no answer, or a {@link UserError} or {@link Refusal} that it found in the request */
         byte[] answer(long nanos) {
             HttpResponse<byte[]> answer;
             try {
@@ -29,10 +29,10 @@ final class Peers {
             } catch (ExecutionException | TimeoutException e) {
                 throw new Unavailable("the instance at " + address + " is out of reach: " + Client.cause(e));
             } catch (InterruptedException e) {
-                throw Turns.stopping();
+                throw RequestLimiter.stopping();
             }
             if (answer.statusCode() == 400) {
-                throw new Mistake(Client.error(answer));
+                throw new UserError(Client.error(answer));
             }
             if (answer.statusCode() == 409) {
                 throw new Refusal(Client.error(answer), Objects.requireNonNullElse(Client.json(answer), Fields.EMPTY));
@@ -50,7 +50,8 @@ final class Peers {
 
     Call call(String address, String path, byte[] body) {
         try {
-            return new Call(address, client().post(URI.create("http://" + address + path), body, Turns.TIME_LIMIT));
+            return new Call(
+                    address, client().post(URI.create("http://" + address + path), body, RequestLimiter.TIME_LIMIT));
         } catch (IllegalArgumentException e) {
             throw new Unavailable("an instance advertises " + Wording.quote(address)
                     + ", which is no address; set its http.advertise");

@@ -11,23 +11,25 @@ import org.jspecify.annotations.Nullable;
 import weir.config.ConfigFile;
 import weir.config.Purpose;
 import weir.config.ServiceSettings;
+import weir.engine.EmitStrategy;
+import weir.engine.Engine;
+import weir.engine.OperatorContext;
+import weir.engine.Sink;
+import weir.engine.operators.Operators;
 import weir.message.Message;
 import weir.message.Parsed;
 import weir.message.Reading;
 import weir.message.Rejection;
-import weir.pipeline.EmitStrategy;
-import weir.pipeline.Engine;
-import weir.pipeline.Pipeline;
-import weir.pipeline.PipelineSettings;
-import weir.pipeline.Sink;
+import weir.plan.Pipeline;
+import weir.plan.PipelineSettings;
 import weir.query.Answer;
 import weir.row.Row;
 import weir.table.Columns;
 import weir.table.Entries;
 import weir.table.FileEntry;
 import weir.value.Fields;
-import weir.value.Mistake;
 import weir.value.Num;
+import weir.value.UserError;
 import weir.value.Value;
 
 /** Runs a config's last pipeline over pasted messages, on the heap alone and with an empty environment. */
@@ -84,7 +86,7 @@ final class Trial {
         ServiceSettings config = ConfigFile.parse(CONFIG, text, Map.of(), Purpose.RUN);
         List<PipelineSettings> all = config.pipelines();
         if (all.stream().anyMatch(pipeline -> pipeline.sensors() != null)) {
-            throw new Mistake("sensors needs its catalog, and Try reads no file or topic; use weir run");
+            throw new UserError("sensors needs its catalog, and Try reads no file or topic; use weir run");
         }
         Level level = new Level(all.get(all.size() - 1), all, null);
         for (PipelineSettings below; (below = config.below(level.pipeline.settings())) != null; ) {
@@ -99,7 +101,7 @@ final class Trial {
         }
         Entries entries = Entries.open(MESSAGES, new ByteArrayInputStream(messages), Columns.UNKNOWN, warnings::add);
         if (entries.isTable()) {
-            throw new Mistake("the messages must be JSON, as in a topic; weir run also reads CSV");
+            throw new UserError("the messages must be JSON, as in a topic; weir run also reads CSV");
         }
         long count = 0;
         for (FileEntry entry = entries.next(); entry != null; entry = entries.next()) {
@@ -124,7 +126,7 @@ final class Trial {
     /** One pipeline's engine. Its rows go to the roll-up above it or, from the top, into the answer. */
     private final class Level implements Sink {
         private final Pipeline pipeline;
-        private final Engine engine;
+        private final Engine<?> engine;
         private final @Nullable Level above;
         private int made;
 
@@ -132,12 +134,9 @@ final class Trial {
             this.above = above;
             pipeline = new Pipeline(settings, all);
             long heap = TrialLimits.HEAP_BYTES / 4 / all.size();
-            engine = new Engine(
-                    pipeline,
-                    new TrialStore(limits),
-                    this,
-                    stream ? EmitStrategy.AS_DUE : EmitStrategy.AT_END,
-                    () -> heap);
+            EmitStrategy strategy = stream ? EmitStrategy.AS_DUE : EmitStrategy.AT_END;
+            engine = Operators.engine(
+                    OperatorContext.of(pipeline, strategy, false, new TrialStore(limits), this, () -> heap));
         }
 
         /** @param line null for a row that is rolled up */

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import weir.config.yaml.Document;
 import weir.value.Fields;
-import weir.value.Mistake;
+import weir.value.UserError;
 import weir.value.Value;
 
 /** What one {@link Trial} may use. It shares the heap with the service, which ends if that runs out. */
@@ -25,11 +25,11 @@ final class TrialLimits {
         deadline = System.nanoTime() + time.toNanos();
     }
 
-    static Mistake exceeded(String what) {
-        return new Mistake(what + ", which is more than Try takes; weir run has no such limit");
+    static UserError exceeded(String what) {
+        return new UserError(what + ", which is more than Try takes; weir run has no such limit");
     }
 
-    static Mistake tooSlow() {
+    static UserError tooSlow() {
         return exceeded("this needs over " + TIME.toSeconds() + " s");
     }
 

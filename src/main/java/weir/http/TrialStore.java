@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import weir.codec.Store;
+import weir.store.Store;
 
 /** A store on the heap that ends its {@link Trial} at the limits. An engine that works for long cannot avoid it. */
 final class TrialStore implements Store {

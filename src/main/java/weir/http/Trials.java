@@ -7,11 +7,11 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import weir.json.Json;
 import weir.query.Unavailable;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Json;
-import weir.value.Mistake;
-import weir.value.Times;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -36,9 +36,9 @@ final class Trials {
         } catch (TimeoutException e) {
             throw TrialLimits.tooSlow();
         } catch (ExecutionException e) {
-            throw e.getCause() instanceof Mistake mistake ? mistake : new IllegalStateException(e.getCause());
+            throw e.getCause() instanceof UserError mistake ? mistake : new IllegalStateException(e.getCause());
         } catch (InterruptedException e) {
-            throw Turns.stopping();
+            throw RequestLimiter.stopping();
         }
     }
 
@@ -57,17 +57,17 @@ final class Trials {
         try {
             parsed = Json.parse(body);
         } catch (Json.Unreadable e) {
-            throw new Mistake("the request cannot be read: " + e.getMessage());
+            throw new UserError("the request cannot be read: " + e.getMessage());
         }
         if (!(parsed instanceof Fields request
                 && request.get("config") instanceof Value.Text
                 && request.get("messages") instanceof Value.Text
                 && (request.get("stream").isNull() || request.get("stream") instanceof Value.Bool))) {
-            throw new Mistake("the request must be like {\"config\": TEXT, \"messages\": TEXT, \"stream\": false}");
+            throw new UserError("the request must be like {\"config\": TEXT, \"messages\": TEXT, \"stream\": false}");
         }
         for (int at = 0; at < request.size(); at++) {
             if (!MEMBERS.contains(request.name(at))) {
-                throw new Mistake("the request cannot have " + Wording.quote(request.name(at))
+                throw new UserError("the request cannot have " + Wording.quote(request.name(at))
                         + Wording.suggestion(request.name(at), MEMBERS));
             }
         }

@@ -13,7 +13,7 @@ import org.apache.kafka.streams.StreamsConfig;
 import org.rocksdb.RocksDBException;
 import weir.codec.UnreadableState;
 import weir.config.ServiceSettings;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 /** Says in one line why something failed. */
 public final class Failures {
@@ -69,7 +69,7 @@ public final class Failures {
                 || quotesJaas(cause)
                 || cause instanceof GeneralSecurityException
                 || cause instanceof Waiting
-                || cause instanceof Mistake
+                || cause instanceof UserError
                 || cause instanceof UnreadableState
                 || cause instanceof IOException
                 || cause instanceof RocksDBException);

@@ -5,7 +5,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 /** Tells a service's threads when to stop, and remembers the failure that ended it, if one did. */
 public final class Lifetime {
@@ -30,7 +30,7 @@ public final class Lifetime {
         over.countDown();
     }
 
-    /** @param cause a {@link Mistake} or a {@link Failed}; the first one counts */
+    /** @param cause a {@link UserError} or a {@link Failed}; the first one counts */
     public void fail(RuntimeException cause) {
         failure.compareAndSet(null, cause);
         end();

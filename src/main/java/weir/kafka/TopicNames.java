@@ -2,7 +2,7 @@ package weir.kafka;
 
 import java.util.List;
 import weir.config.ServiceSettings;
-import weir.pipeline.PipelineSettings;
+import weir.plan.PipelineSettings;
 
 /** The names of what one pipeline owns in a cluster. Each pipeline is a Streams application of its own. */
 public record TopicNames(String service, String pipeline) {

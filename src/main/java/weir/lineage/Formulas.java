@@ -34,7 +34,7 @@ final class Formulas {
                 writing(input).forEach(earlier -> digest.add(earlier.digest));
                 inputs.addAll(inputsOf(input));
             }
-            for (Path input : merger == null ? List.<Path>of() : carried(inputs)) {
+            for (Path input : merger == null ? List.<Path>of() : carryOver(inputs)) {
                 digest.add(input.toString())
                         .add(Objects.requireNonNull(merger).hold())
                         .add(merger.defaultOf(input));
@@ -64,13 +64,13 @@ final class Formulas {
     /** The inputs of the field whose values may come from earlier records. */
     List<Path> carriedInto(Path field) {
         return writing(field).stream()
-                .flatMap(formula -> carried(formula.inputs).stream())
+                .flatMap(formula -> carryOver(formula.inputs).stream())
                 .distinct()
                 .toList();
     }
 
     /** A formula is computed when one of its inputs is read, so an only input is never an old one. */
-    private List<Path> carried(Set<Path> inputs) {
+    private List<Path> carryOver(Set<Path> inputs) {
         return merger == null || inputs.size() < 2
                 ? List.of()
                 : inputs.stream().filter(merger::merges).toList();

@@ -310,7 +310,7 @@ public final class Lineage {
     }
 
     /** Goes with readings that another task may take in: the aggregates' labels, and then the definitions. */
-    public byte[] labels() {
+    public byte[] aggregateFingerprint() {
         byte[] aggregates = settings.aggregates.labels();
         return new Encoder()
                 .raw(aggregates)

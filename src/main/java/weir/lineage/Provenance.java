@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.List;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Num;
-import weir.value.Times;
 import weir.value.Value;
 
 /** The configs under which some state took in readings, each with the time of its latest reading. Immutable. */

@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 import weir.codec.UnreadableState;
 import weir.lineage.Definition.Aspect;
 import weir.value.Fields;
-import weir.value.Mistake;
 import weir.value.Num;
 import weir.value.Path;
+import weir.value.UserError;
 import weir.value.Value;
 
 /**
@@ -82,7 +82,7 @@ public final class RowLineage {
     private static Path pathOf(String name) {
         try {
             return name.isEmpty() ? Path.ROOT : Path.parse(name);
-        } catch (Mistake e) {
+        } catch (UserError e) {
             throw new UnreadableState("a row's lineage names no figure: " + e.getMessage());
         }
     }

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.codec.UnreadableState;
+import weir.time.Moment;
 import weir.value.Fields;
-import weir.value.Moment;
 import weir.value.Path;
 import weir.value.Value;
 

@@ -3,7 +3,7 @@ package weir.merge;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import weir.value.Length;
+import weir.time.CalendarDuration;
 import weir.value.Path;
 import weir.value.Value;
 
@@ -17,5 +17,5 @@ public record MergeSettings(
         List<Path> fields,
         Map<Path, Value> defaults,
         List<Path> trigger,
-        @Nullable Length within,
+        @Nullable CalendarDuration within,
         boolean complete) {}

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import weir.time.CalendarDuration;
+import weir.time.Moment;
 import weir.value.Fields;
-import weir.value.Length;
-import weir.value.Moment;
 import weir.value.Path;
 import weir.value.TreeBuilder;
 import weir.value.Value;
@@ -101,7 +101,7 @@ public final class Merger {
 
     /** Whether a record this far from the key's newest one is close enough to emit. */
     public boolean isWithin(long distance) {
-        Length within = settings.within();
+        CalendarDuration within = settings.within();
         return within == null || Math.abs(distance) < within.longest();
     }
 

@@ -1,8 +1,8 @@
 package weir.message;
 
 import org.jspecify.annotations.Nullable;
+import weir.time.Moment;
 import weir.value.Fields;
-import weir.value.Moment;
 
 /**
  * A Kafka record, or a line of a file standing in for one. See {@link Moment} for the partition, offset and stamp.

@@ -8,18 +8,18 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Digest;
+import weir.filter.Filter;
+import weir.filter.Ordering;
+import weir.json.Json;
+import weir.json.Selection;
 import weir.message.Rejection.Reason;
+import weir.time.Interval;
+import weir.time.Moment;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Filter;
-import weir.value.Interval;
-import weir.value.Json;
-import weir.value.Moment;
 import weir.value.Num;
-import weir.value.Ordering;
 import weir.value.Path;
-import weir.value.Selection;
 import weir.value.SeriesKey;
-import weir.value.Times;
 import weir.value.Value;
 
 /** The stages {@code input} and {@code filter}: messages to readings, or to rejections. Thread-safe. */

@@ -3,8 +3,8 @@ package weir.message;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.time.Moment;
 import weir.value.Fields;
-import weir.value.Moment;
 import weir.value.SeriesKey;
 
 /**
@@ -58,7 +58,7 @@ public record Reading(
     }
 
     public static Reading read(Decoder in) {
-        SeriesKey key = new SeriesKey(in.bytes());
+        SeriesKey key = in.series();
         int unquoted = in.below(Integer.MAX_VALUE);
         Moment at = in.moment();
         Fields fields = in.fields();

@@ -1,9 +1,9 @@
 package weir.message;
 
 import java.util.List;
+import weir.filter.Filter;
 import weir.message.InputSettings.KeyField;
 import weir.value.Fields;
-import weir.value.Filter;
 import weir.value.Path;
 
 /** A pipeline's {@code filter}, which may also call a key field by the name that rows give it. */

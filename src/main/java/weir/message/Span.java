@@ -32,6 +32,6 @@ public record Span(long length, long covered, SeriesKey source, boolean withdraw
 
     public static @Nullable Span read(Decoder in) {
         long length = in.count();
-        return length == 0 ? null : new Span(length, length - in.count(), new SeriesKey(in.bytes()), in.flag());
+        return length == 0 ? null : new Span(length, length - in.count(), in.series(), in.flag());
     }
 }

@@ -6,14 +6,14 @@ import java.util.List;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 import weir.message.Rejection.Reason;
+import weir.time.CalendarDuration;
+import weir.time.TimeFormat;
+import weir.time.Times;
+import weir.time.WrittenTime;
 import weir.value.Fields;
-import weir.value.Length;
 import weir.value.Path;
-import weir.value.TimeFormat;
-import weir.value.Times;
 import weir.value.Value;
 import weir.value.Wording;
-import weir.value.WrittenTime;
 
 /** Finds a record's time and span. Of an hour that clocks repeat it takes the first pass, and says so. */
 final class TimeReader {
@@ -33,7 +33,7 @@ final class TimeReader {
 
     When read(Fields record, long now) throws Rejected {
         WrittenTime written = parse(settings.paths(), record, format);
-        Length interval = settings.interval();
+        CalendarDuration interval = settings.interval();
         if (interval != null && settings.marksEnd()) {
             written = moved(written, interval, -1);
         }
@@ -41,7 +41,8 @@ final class TimeReader {
         if (time > now + settings.maxAhead()) {
             throw new Rejected(
                     Reason.FUTURE,
-                    Times.iso(time) + " is more than " + Length.of(settings.maxAhead()) + " ahead (max_ahead)");
+                    Times.iso(time) + " is more than " + CalendarDuration.of(settings.maxAhead())
+                            + " ahead (max_ahead)");
         }
         long repeatsAfter = repeatsAfter(written);
         Path end = settings.end();
@@ -73,11 +74,11 @@ final class TimeReader {
         return Span.of(end - time);
     }
 
-    private static boolean followsCalendar(Length interval) {
+    private static boolean followsCalendar(CalendarDuration interval) {
         return interval.months() > 0 || interval.micros() % Times.DAY == 0;
     }
 
-    private WrittenTime moved(WrittenTime written, Length interval, int times) {
+    private WrittenTime moved(WrittenTime written, CalendarDuration interval, int times) {
         if (!followsCalendar(interval)) {
             return new WrittenTime(written.micros() + times * interval.micros(), written.local());
         }

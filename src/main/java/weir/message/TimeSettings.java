@@ -4,10 +4,10 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import weir.value.Length;
+import weir.time.CalendarDuration;
+import weir.time.TimeFormat;
+import weir.time.Times;
 import weir.value.Path;
-import weir.value.TimeFormat;
-import weir.value.Times;
 
 /**
  * When a record happened.
@@ -20,7 +20,7 @@ public record TimeSettings(
         TimeFormat format,
         ZoneId zone,
         long maxAhead,
-        @Nullable Length interval,
+        @Nullable CalendarDuration interval,
         @Nullable Path end,
         boolean marksEnd) {
     public static final long DEFAULT_MAX_AHEAD = Times.DAY;

@@ -3,9 +3,9 @@ package weir.query;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import weir.time.Interval;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Interval;
-import weir.value.Times;
 import weir.value.Value;
 
 /**
@@ -25,7 +25,7 @@ public record Answer(
      * @throws Refusal from the guard
      */
     public static Answer of(Partial found) {
-        Gate.check(found);
+        GapGuard.check(found);
         List<String> notes = new ArrayList<>();
         Interval range = found.query.range();
         Interval covers = null;
@@ -42,7 +42,7 @@ public record Answer(
         List<Fields> overlaps = found.overlaps.items();
         overlaps.stream()
                 .limit(MOST_OVERLAPS_NAMED)
-                .forEach(series -> notes.add("rows of " + Gate.name(series) + " overlap, first at "
+                .forEach(series -> notes.add("rows of " + GapGuard.name(series) + " overlap, first at "
                         + series.get("first").text() + "; each of them counts"));
         if (found.overlaps.offered() > MOST_OVERLAPS_NAMED) {
             notes.add("rows overlap in " + (found.overlaps.offered() - MOST_OVERLAPS_NAMED) + " more series");

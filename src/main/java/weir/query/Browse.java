@@ -11,19 +11,20 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.pipeline.PipelineSettings;
-import weir.pipeline.StateView;
+import weir.engine.SeriesView;
+import weir.engine.StateView;
+import weir.plan.PipelineSettings;
 import weir.query.archive.ArchiveReader;
 import weir.query.archive.Contents;
-import weir.query.archive.Place;
+import weir.query.archive.RowPosition;
 import weir.row.TimeStyle;
+import weir.time.CalendarDuration;
+import weir.time.Interval;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Interval;
-import weir.value.Length;
-import weir.value.Mistake;
 import weir.value.Path;
 import weir.value.SeriesKey;
-import weir.value.Times;
+import weir.value.UserError;
 import weir.value.Value;
 
 /**
@@ -41,7 +42,7 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
         return selector.schema().pipeline();
     }
 
-    private Question<Page> question(@Nullable Interval archived, BiConsumer<Shard, Page> fill) {
+    private Question<Page> question(@Nullable Interval archived, BiConsumer<PartitionView, Page> fill) {
         return new Question<>(selector, archived, () -> new Page(limit), shard -> {
             Page page = new Page(limit);
             fill.accept(shard, page);
@@ -82,7 +83,7 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
                     return addLatest(
                             page,
                             series,
-                            new StateView.Newest(time.start(), new StateView.Standing(time, block.row(at), true)));
+                            new StateView.Newest(time.start(), new SeriesView.CurrentRow(time, block.row(at), true)));
                 });
                 return page.next() == null;
             });
@@ -105,7 +106,7 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
         if (newest == null || !range.holds(newest.time()) || newest.time() == -Times.NEVER) {
             return true;
         }
-        StateView.Standing row = newest.row();
+        SeriesView.CurrentRow row = newest.row();
         return page.add(
                 series.bytes(),
                 item(series, row.time(), row.shaped(), row.sent()).with("time", TimeStyle.ISO.show(newest.time())));
@@ -113,14 +114,16 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
 
     /** The rows that start in the range: from the archive or, without one, of the windows that are still kept. */
     public Question<Page> rows() {
-        byte[] firstSeries = Arrays.copyOf(start, Math.max(0, start.length - Place.BYTES));
+        byte[] firstSeries = Arrays.copyOf(start, Math.max(0, start.length - RowPosition.BYTES));
         if (pipeline().archive() == null && pipeline().hasWindowedRows()) {
             return question(null, (shard, page) -> {
                 StateView state = shard.state();
                 selector.walk(state::series, firstSeries, (series, head) -> {
                     // Some that share the start of the page's first row were on the page before.
-                    for (StateView.Standing row : state.rows(series, head, rest(series, firstSeries), 2 * limit + 1)) {
-                        Place place = new Place(row.time().start(), row.time().length());
+                    for (SeriesView.CurrentRow row :
+                            state.rows(series, head, rest(series, firstSeries), 2 * limit + 1)) {
+                        RowPosition place =
+                                new RowPosition(row.time().start(), row.time().length());
                         addRow(page, series, place, item(series, row.time(), row.shaped(), row.sent()));
                     }
                     return page.next() == null;
@@ -152,14 +155,14 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
 
     /** What earlier pages have left of the range. */
     private Interval rest(SeriesKey series, byte[] firstSeries) {
-        if (start.length < Place.BYTES || !Arrays.equals(series.bytes(), firstSeries)) {
+        if (start.length < RowPosition.BYTES || !Arrays.equals(series.bytes(), firstSeries)) {
             return range;
         }
-        Place place = Place.read(new Decoder(Arrays.copyOfRange(start, firstSeries.length, start.length)));
+        RowPosition place = RowPosition.read(new Decoder(Arrays.copyOfRange(start, firstSeries.length, start.length)));
         return new Interval(Math.max(range.start(), place.start()), range.end());
     }
 
-    private boolean addRow(Page page, SeriesKey series, Place place, Fields item) {
+    private boolean addRow(Page page, SeriesKey series, RowPosition place, Fields item) {
         byte[] position = place.write(new Encoder().raw(series.bytes())).toBytes();
         return Arrays.compareUnsigned(position, start) < 0 || page.add(position, item);
     }
@@ -170,11 +173,11 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
      * @param columns in which a row must have a value to give cover
      * @param unit in which holes are counted; null for the rows' span
      */
-    public Question<Page> gaps(List<Path> columns, @Nullable Length unit) {
+    public Question<Page> gaps(List<Path> columns, @Nullable CalendarDuration unit) {
         Schema schema = selector.schema();
         schema.requireArchive();
         if (!pipeline().hasWindowedRows() || range.start() == -Times.NEVER || range.end() == Times.NEVER) {
-            throw new Mistake("gaps need both from and to, and a pipeline whose rows have spans");
+            throw new UserError("gaps need both from and to, and a pipeline whose rows have spans");
         }
         Set<String> needed = columns.stream().map(column -> column.name(0)).collect(Collectors.toSet());
         return question(range, (shard, page) -> {
@@ -200,7 +203,7 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
             });
             named.forEach(series -> report.accept(series, new Coverage(range)));
             Contents contents = archive.contents();
-            Gate.requireKept(range, contents.cutBefore(), contents.missedBefore(range));
+            GapGuard.requireKept(range, contents.cutBefore(), contents.missedBefore(range));
         });
     }
 

@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.row.TimeStyle;
+import weir.time.CalendarDuration;
+import weir.time.Interval;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Interval;
-import weir.value.Length;
 import weir.value.Num;
-import weir.value.Times;
 import weir.value.Value;
 
 /** The holes that one series' rows leave in a range. They come in order of start, so it need only know how far they reach. */
@@ -62,16 +62,16 @@ final class Coverage {
      * @param asked the unit in which to count; null for the rows' span
      */
     @Nullable
-    Fields shortfall(Fields key, @Nullable Length asked, Schema schema) {
+    Fields shortfall(Fields key, @Nullable CalendarDuration asked, Schema schema) {
         reach(range.end());
         if (holeCount == 0) {
             return null;
         }
-        Length usual = schema.usualSpan();
+        CalendarDuration usual = schema.usualSpan();
         long unit = asked != null ? asked.longest() : span == 0 && usual != null ? usual.longest() : span;
         return new Fields.Builder()
                 .put("key", key)
-                .put("missing", new Value.Text(Length.of(missing).toString()))
+                .put("missing", new Value.Text(CalendarDuration.of(missing).toString()))
                 .put("missing_seconds", Times.seconds(missing))
                 // Rounded, because days and months differ in length.
                 .put(

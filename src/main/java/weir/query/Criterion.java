@@ -1,7 +1,7 @@
 package weir.query;
 
 import java.util.List;
-import weir.value.Condition;
+import weir.filter.Condition;
 import weir.value.Value;
 
 /**

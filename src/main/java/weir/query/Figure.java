@@ -6,11 +6,11 @@ import java.util.List;
 import weir.aggregate.Accumulator;
 import weir.aggregate.Call;
 import weir.aggregate.Function;
+import weir.time.CalendarDuration;
+import weir.time.Moment;
 import weir.value.Fields;
-import weir.value.Length;
-import weir.value.Mistake;
-import weir.value.Moment;
 import weir.value.Path;
+import weir.value.UserError;
 import weir.value.Value;
 
 /** One figure that a query asks for, and its column in the result. */
@@ -20,17 +20,17 @@ public record Figure(String name, Call call) {
         Call call = text.replace(" ", "").equalsIgnoreCase("count(*)") ? Call.parse("count()") : Call.parse(text);
         Function function = call.function();
         if (call.wildcard()) {
-            throw new Mistake("a query names each of its columns, and takes no *");
+            throw new UserError("a query names each of its columns, and takes no *");
         }
         if (function == Function.COLLECT) {
-            throw new Mistake("collect gives no key figure; to see the values, read the rows themselves");
+            throw new UserError("collect gives no key figure; to see the values, read the rows themselves");
         }
         if (function.feed() == Function.Feed.VERDICTS) {
-            throw new Mistake(
+            throw new UserError(
                     function.label() + " needs a counter's own readings: compute it in the pipeline, and sum it here");
         }
         if (function.feed() == Function.Feed.HELD_VALUES && !schema.pipeline().hasWindowedRows()) {
-            throw new Mistake(function.label() + " weighs rows by their spans, and these rows have only a time");
+            throw new UserError(function.label() + " weighs rows by their spans, and these rows have only a time");
         }
         return call;
     }
@@ -61,7 +61,7 @@ public record Figure(String name, Call call) {
             case AVG -> call.weight() == null ? "Average" : "Average by " + nameOf(call.weight());
             case TIME_AVG -> "TimeWeightedAverage";
             case INTEGRAL ->
-                "Integral " + Length.of(Long.parseLong(call.argument().text()));
+                "Integral " + CalendarDuration.of(Long.parseLong(call.argument().text()));
             default ->
                 Character.toUpperCase(label.charAt(0))
                         + label.substring(1)

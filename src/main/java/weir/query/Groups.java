@@ -9,12 +9,12 @@ import weir.aggregate.Accumulator;
 import weir.aggregate.Function;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.filter.Ordering;
+import weir.time.Moment;
 import weir.value.Fields;
-import weir.value.Mistake;
-import weir.value.Moment;
 import weir.value.Num;
-import weir.value.Ordering;
 import weir.value.SeriesKey;
+import weir.value.UserError;
 import weir.value.Value;
 
 /** The running figures of each group. Values with the same text are one group, as they are one series. */
@@ -95,7 +95,7 @@ final class Groups implements Part<Groups> {
     private Group open(SeriesKey key, Value[] values) {
         bytes += groupBytes + 2L * key.bytes().length;
         if (groups.size() == MOST_GROUPS || bytes > MOST_BYTES) {
-            throw new Mistake("the result has too many groups (at most " + MOST_GROUPS
+            throw new UserError("the result has too many groups (at most " + MOST_GROUPS
                     + ", and fewer with many figures or with percentiles): filter, or group by less");
         }
         return new Group(

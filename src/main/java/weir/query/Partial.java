@@ -10,8 +10,8 @@ import java.util.stream.Stream;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.query.archive.ArchiveReader;
+import weir.time.Times;
 import weir.value.Path;
-import weir.value.Times;
 
 /** All that a query found in some partitions. {@link Answer} judges it once it is of all. */
 public final class Partial implements Part<Partial> {

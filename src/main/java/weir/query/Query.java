@@ -8,10 +8,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import weir.value.Interval;
-import weir.value.Length;
+import weir.time.CalendarDuration;
+import weir.time.Interval;
+import weir.time.Times;
 import weir.value.Path;
-import weir.value.Times;
 import weir.value.Value;
 
 /**
@@ -30,7 +30,7 @@ public record Query(
     public static final Interval ALWAYS = new Interval(-Times.NEVER, Times.NEVER);
 
     /** @param interval the unit in which holes are counted; null for the rows' span */
-    public record Guard(@Nullable Length interval, long mostRows) {}
+    public record Guard(@Nullable CalendarDuration interval, long mostRows) {}
 
     /** Every column that it names. */
     List<Path> columns() {

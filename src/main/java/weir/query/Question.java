@@ -4,11 +4,12 @@ import java.util.LongSummaryStatistics;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import weir.pipeline.LostRows;
-import weir.pipeline.StateView;
+import weir.backfill.BackfillState;
+import weir.backfill.LostRows;
+import weir.engine.StateView;
+import weir.time.Interval;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Interval;
-import weir.value.Times;
 
 /**
  * Something to ask of each partition that may hold one of the selector's series.
@@ -17,7 +18,7 @@ import weir.value.Times;
  * @param nothing makes the part to which nobody has contributed yet
  */
 public record Question<P extends Part<P>>(
-        Selector selector, @Nullable Interval archived, Supplier<P> nothing, Function<Shard, P> ask) {
+        Selector selector, @Nullable Interval archived, Supplier<P> nothing, Function<PartitionView, P> ask) {
     /** Rows that are later than this are worth a look at which series they belong to. */
     private static final long SLIGHTLY_LATE = 2 * Times.SECOND;
 
@@ -27,23 +28,23 @@ public record Question<P extends Part<P>>(
     public static Question<Partial> figures(Query query) {
         query.schema().requireArchive();
         Selector selector = query.selector();
-        return new Question<>(selector, query.range(), () -> new Partial(query), shard -> {
+        return new Question<>(selector, query.range(), () -> new Partial(query), partition -> {
             if (query.guard() == null) {
-                return Partial.of(query, shard.archive());
+                return Partial.of(query, partition.archive());
             }
-            long backfill = shard.state().lastBackfill();
-            requireAllSent(shard, selector, query.range());
-            Partial found = Partial.of(query, shard.archive());
+            long backfill = BackfillState.in(partition.store()).lastAgreed();
+            requireAllSent(partition, selector, query.range());
+            Partial found = Partial.of(query, partition.archive());
             found.backfills.add(backfill);
-            found.backfills.add(shard.state().lastBackfill());
+            found.backfills.add(BackfillState.in(partition.store()).lastAgreed());
             return found;
         });
     }
 
     /** For a pipeline below a guarded roll-up: its answer is empty, and all that counts is that it gives one. */
     public static Question<Page> allSent(Selector selector, Interval range) {
-        return new Question<>(selector, null, () -> new Page(1), shard -> {
-            requireAllSent(shard, selector, range);
+        return new Question<>(selector, null, () -> new Page(1), partition -> {
+            requireAllSent(partition, selector, range);
             return new Page(1);
         });
     }
@@ -52,52 +53,51 @@ public record Question<P extends Part<P>>(
      * To be called before it is asked. Its answer will hold every reading that reached Kafka before this time, unless that
      * reading's window was not due by then.
      */
-    public long asOf(Shard shard) {
+    public long asOf(PartitionView partition) {
         Interval range = archived;
         if (range == null) {
-            return shard.readBefore();
+            return partition.readBefore();
         }
-        if (shard.readBefore() - shard.sentBefore() <= SLIGHTLY_LATE) {
-            return shard.sentBefore();
+        if (partition.readBefore() - partition.sentBefore() <= SLIGHTLY_LATE) {
+            return partition.sentBefore();
         }
         // One device with a wrong clock must not hold back the answers about all others.
-        StateView state = shard.state();
+        StateView state = partition.state();
         LongSummaryStatistics times = new LongSummaryStatistics();
         selector.walk(state::series, new byte[0], (series, head) -> {
-            times.accept(times.getCount() < MOST_SERIES_VISITED ? state.unsentFrom(series, head, range) : -Times.NEVER);
-            return times.getMin() > shard.sentBefore();
+            times.accept(times.getCount() < MOST_SERIES_VISITED ? state.staleFrom(series, head, range) : -Times.NEVER);
+            return times.getMin() > partition.sentBefore();
         });
-        return Math.max(shard.sentBefore(), Math.min(shard.readBefore(), times.getMin()));
+        return Math.max(partition.sentBefore(), Math.min(partition.readBefore(), times.getMin()));
     }
 
-    private static void requireNothingLost(StateView state, Selector selector, Interval range) {
-        LostRows lost = state.lostRows(range);
+    private static void requireNothingLost(LostRows lost, StateView state, Selector selector) {
         if (!lost.isEmpty()) {
             Schema schema = selector.schema();
-            Gate.requireNone(lost.ofAllSeries(), schema, null);
+            GapGuard.requireNone(lost.ofAllSeries(), schema, null);
             selector.walk(
                     state::series,
                     new byte[0],
-                    (series, head) -> Gate.requireNone(lost.of(series, head), schema, series));
+                    (series, head) -> GapGuard.requireNone(lost.of(series, head), schema, series));
             selector.walk(
                     lost::dropped,
                     new byte[0],
-                    (series, trace) -> Gate.requireNone(lost.ofDropped(series), schema, series));
+                    (series, trace) -> GapGuard.requireNone(lost.ofDropped(series), schema, series));
         }
     }
 
-    private static void requireAllSent(Shard shard, Selector selector, Interval range) {
-        shard.requireCaughtUp();
-        StateView state = shard.state();
-        if (state.isBeingReplaced(range)) {
+    private static void requireAllSent(PartitionView partition, Selector selector, Interval range) {
+        partition.requireCaughtUp();
+        StateView state = partition.state();
+        if (BackfillState.in(partition.store()).isReplacing(partition.pipeline(), range)) {
             throw new Unavailable("a backfill is replacing rows of the range");
         }
-        requireNothingLost(state, selector, range);
+        requireNothingLost(new LostRows(partition.pipeline(), partition.store(), range), state, selector);
         selector.walk(state::series, new byte[0], (series, head) -> {
-            if (state.hasUnsent(series, head, range)) {
+            if (state.hasDirty(series, head, range)) {
                 Schema schema = selector.schema();
                 throw new Unavailable("the pipeline " + schema.pipeline().name() + " has yet to send changes of "
-                        + Gate.name(Fields.EMPTY.with("key", schema.keyOf(series))) + " that bear on the range");
+                        + GapGuard.name(Fields.EMPTY.with("key", schema.keyOf(series))) + " that bear on the range");
             }
             return true;
         });

@@ -10,12 +10,12 @@ import weir.query.archive.Block;
 import weir.query.archive.Contents;
 import weir.query.archive.SeenColumns;
 import weir.row.TimeStyle;
+import weir.time.Interval;
+import weir.time.Moment;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Interval;
-import weir.value.Moment;
 import weir.value.Num;
 import weir.value.SeriesKey;
-import weir.value.Times;
 
 /** One query's pass over one partition's archive, series by series. */
 final class Scan {
@@ -23,7 +23,7 @@ final class Scan {
     private final Interval range;
     private final ArchiveReader archive;
     private final Partial found;
-    private final Sieve[] sieves;
+    private final RowPredicate[] sieves;
     private final Set<String> needed;
     private final boolean guarded;
     private final long mostRows;
@@ -33,8 +33,8 @@ final class Scan {
         this.archive = archive;
         range = query.range();
         found = new Partial(query);
-        sieves = new Sieve[query.filter().size()];
-        Arrays.setAll(sieves, at -> new Sieve(query.filter().get(at), found.met.get(at)));
+        sieves = new RowPredicate[query.filter().size()];
+        Arrays.setAll(sieves, at -> new RowPredicate(query.filter().get(at), found.met.get(at)));
         needed = query.columns().stream().map(column -> column.name(0)).collect(Collectors.toSet());
         guarded = query.guard() != null;
         mostRows = query.guard() == null ? Long.MAX_VALUE : query.guard().mostRows();
@@ -61,7 +61,7 @@ final class Scan {
     }
 
     private boolean passes(Fields row) {
-        for (Sieve sieve : sieves) {
+        for (RowPredicate sieve : sieves) {
             if (!sieve.passes(row)) {
                 return false;
             }

@@ -6,14 +6,14 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import weir.message.TimeSettings;
-import weir.pipeline.PipelineSettings;
+import weir.plan.PipelineSettings;
 import weir.row.OutputSettings;
 import weir.sensor.SensorIds;
+import weir.time.CalendarDuration;
 import weir.value.Fields;
-import weir.value.Length;
-import weir.value.Mistake;
 import weir.value.Path;
 import weir.value.SeriesKey;
+import weir.value.UserError;
 import weir.value.Value;
 
 /** What the config says about a pipeline's rows as {@code output} leaves them. */
@@ -69,7 +69,7 @@ public final class Schema {
 
     void requireArchive() {
         if (pipeline.archive() == null) {
-            throw new Mistake("the pipeline " + pipeline.name()
+            throw new UserError("the pipeline " + pipeline.name()
                     + " keeps no rows; give it an archive, as in archive: {retention: 400d}");
         }
     }
@@ -128,7 +128,7 @@ public final class Schema {
     }
 
     /** How long its rows are, if the config says. */
-    public @Nullable Length usualSpan() {
+    public @Nullable CalendarDuration usualSpan() {
         TimeSettings time = pipeline.input().time();
         return pipeline.window() != null ? pipeline.window().size() : time == null ? null : time.interval();
     }

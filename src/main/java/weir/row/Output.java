@@ -2,7 +2,7 @@ package weir.row;
 
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import weir.value.Condition;
+import weir.filter.Condition;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.TreeBuilder;

@@ -3,7 +3,7 @@ package weir.row;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import weir.value.Filter;
+import weir.filter.Filter;
 import weir.value.Path;
 
 /**

@@ -1,8 +1,8 @@
 package weir.row;
 
 import org.jspecify.annotations.Nullable;
+import weir.time.Interval;
 import weir.value.Fields;
-import weir.value.Interval;
 import weir.value.Num;
 import weir.value.SeriesKey;
 import weir.value.Value;

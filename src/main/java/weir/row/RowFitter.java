@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import weir.value.Fields;
-import weir.value.Json;
+import weir.value.JsonText;
 import weir.value.Num;
 import weir.value.Value;
 
@@ -31,7 +31,7 @@ public final class RowFitter {
 
     /** The bytes of its JSON. */
     public static int size(Value value) {
-        return Json.bytes(value).length;
+        return JsonText.bytes(value).length;
     }
 
     /** No less than its size, and quick to work out. */

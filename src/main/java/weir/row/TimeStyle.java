@@ -1,7 +1,7 @@
 package weir.row;
 
+import weir.time.Times;
 import weir.value.Num;
-import weir.value.Times;
 import weir.value.Value;
 
 /** How rows show their times. */

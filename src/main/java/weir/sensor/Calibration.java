@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import weir.value.Fields;
-import weir.value.Mistake;
 import weir.value.Num;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -55,7 +55,7 @@ final class Calibration {
             double out = coordinate(point, "out");
             Double other = sorted.put(in, out);
             if (other != null && other != out) {
-                throw new Mistake("calibration_data gives the value " + shown(in) + " two volumes, " + shown(other)
+                throw new UserError("calibration_data gives the value " + shown(in) + " two volumes, " + shown(other)
                         + " and " + shown(out) + "; keep one");
             }
         }
@@ -73,7 +73,7 @@ final class Calibration {
         Value value = point instanceof Fields fields ? CatalogRow.member(fields, name) : Value.NULL;
         Num number = value instanceof Value.Bool ? null : value.number();
         if (number == null) {
-            throw new Mistake("calibration_data must be a list of points such as {\"in\": 20, \"out\": 10}, and "
+            throw new UserError("calibration_data must be a list of points such as {\"in\": 20, \"out\": 10}, and "
                     + Wording.quote(point) + " has no number for \"" + name + "\"");
         }
         // Adding zero turns -0.0 into 0.0, which a search would tell apart.

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
-import weir.value.Mistake;
+import weir.value.UserError;
 import weir.value.Value;
 
 /** The sensors of each input, in order of their ids. One thread may change it while any number read. */
@@ -58,7 +58,7 @@ final class Catalog {
     void put(Sensor sensor) {
         List<Sensor> sensors = othersThan(sensor);
         if (sensors.size() >= MAX_SENSORS_OF_INPUT) {
-            throw new Mistake(sensor.input() + " has more than " + MAX_SENSORS_OF_INPUT + " sensors");
+            throw new UserError(sensor.input() + " has more than " + MAX_SENSORS_OF_INPUT + " sensors");
         }
         sensors.add(sensor);
         sensors.sort(Comparator.comparing(Sensor::id, SensorIds.ORDER));

@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import weir.json.Json;
 import weir.value.Fields;
-import weir.value.Json;
-import weir.value.Mistake;
 import weir.value.Num;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -37,7 +37,7 @@ final class CatalogRow {
         if (row instanceof Fields members) {
             return new CatalogRow(members);
         }
-        throw new Mistake("a row must be an object with its columns as members, and this is " + Wording.quote(row));
+        throw new UserError("a row must be an object with its columns as members, and this is " + Wording.quote(row));
     }
 
     /** "Sensor ID" and "sensorId" are sensor_id. */
@@ -75,7 +75,7 @@ final class CatalogRow {
     String text(String column) {
         Value cell = get(column);
         if (cell instanceof Fields || cell instanceof Value.Items) {
-            throw new Mistake(column + " must be text or a number, and is " + Wording.quote(cell));
+            throw new UserError(column + " must be text or a number, and is " + Wording.quote(cell));
         }
         return cell.isNull() ? null : cell.text().strip();
     }
@@ -83,7 +83,7 @@ final class CatalogRow {
     String required(String column) {
         String text = text(column);
         if (text == null) {
-            throw new Mistake("the row has no " + column);
+            throw new UserError("the row has no " + column);
         }
         return text;
     }
@@ -105,7 +105,7 @@ final class CatalogRow {
         Value cell = get(column);
         Num number = cell instanceof Value.Bool ? null : cell.number();
         if (number == null && !cell.isNull()) {
-            throw new Mistake(column + " must be a number, and is " + Wording.quote(cell));
+            throw new UserError(column + " must be a number, and is " + Wording.quote(cell));
         }
         return number;
     }
@@ -115,7 +115,7 @@ final class CatalogRow {
         return switch (cell.isNull() ? "false" : cell.text().toLowerCase(Locale.ROOT)) {
             case "true", "t", "yes", "y", "1" -> true;
             case "false", "f", "no", "n", "0" -> false;
-            default -> throw new Mistake(column + " must be true or false, and is " + Wording.quote(cell));
+            default -> throw new UserError(column + " must be true or false, and is " + Wording.quote(cell));
         };
     }
 
@@ -125,7 +125,7 @@ final class CatalogRow {
         try {
             return cell instanceof Value.Text ? Json.parse(cell.text().getBytes(StandardCharsets.UTF_8)) : cell;
         } catch (Json.Unreadable e) {
-            throw new Mistake(column + " is " + Wording.quote(cell) + ", which is "
+            throw new UserError(column + " is " + Wording.quote(cell) + ", which is "
                     + (e.tooLarge() ? "too large: " : "") + e.getMessage());
         }
     }

@@ -4,7 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import weir.value.Mistake;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -38,14 +38,15 @@ final class Descriptions implements CatalogTable {
         Value description = row.label("description");
         Value other = (type.equals(UNITS) ? units : groups).put(row.code("key"), description);
         if (other != null && !other.equals(description)) {
-            throw new Mistake("the key " + Wording.quote(key) + " of " + type + " is already " + Wording.quote(other));
+            throw new UserError(
+                    "the key " + Wording.quote(key) + " of " + type + " is already " + Wording.quote(other));
         }
     }
 
     @Override
     public void finish() {
         if (otherType != null && units.isEmpty() && groups.isEmpty()) {
-            throw new Mistake(
+            throw new UserError(
                     "no row has the type " + UNITS + " or " + GROUPS + "; the last has " + Wording.quote(otherType));
         }
     }

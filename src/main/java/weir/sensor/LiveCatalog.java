@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 /** The catalog as it is now, with its objects and descriptions. Thread-safe, and readers never wait. */
 public final class LiveCatalog {
@@ -51,7 +51,7 @@ public final class LiveCatalog {
         List<String> problems = new ArrayList<>();
         catalog.files.forEach(file -> attempt(file::load, problems));
         if (!problems.isEmpty()) {
-            throw new Mistake(String.join("\n", problems));
+            throw new UserError(String.join("\n", problems));
         }
         return catalog;
     }
@@ -59,7 +59,7 @@ public final class LiveCatalog {
     /** As {@link #open}, where there is no broker to read a topic from. */
     public static LiveCatalog ofFiles(SensorSettings.Sources sources) {
         if (sources.topic() != null) {
-            throw new Mistake(NEEDS_FILE);
+            throw new UserError(NEEDS_FILE);
         }
         return open(sources);
     }
@@ -72,7 +72,7 @@ public final class LiveCatalog {
             for (WatchedFile<?> file : files) {
                 try {
                     changed |= file.look();
-                } catch (Mistake e) {
+                } catch (UserError e) {
                     problems.addAll(lines(e));
                 }
             }
@@ -88,7 +88,7 @@ public final class LiveCatalog {
         synchronized (topicRows) {
             try {
                 return new Update(topicRows.apply(key, value), List.of());
-            } catch (Mistake e) {
+            } catch (UserError e) {
                 return new Update(false, lines(e));
             }
         }
@@ -97,12 +97,12 @@ public final class LiveCatalog {
     private static void attempt(Runnable action, List<String> problems) {
         try {
             action.run();
-        } catch (Mistake e) {
+        } catch (UserError e) {
             problems.addAll(lines(e));
         }
     }
 
-    private static List<String> lines(Mistake mistake) {
+    private static List<String> lines(UserError mistake) {
         return String.valueOf(mistake.getMessage()).lines().toList();
     }
 

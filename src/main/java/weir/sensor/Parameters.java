@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weir.value.Fields;
-import weir.value.Mistake;
 import weir.value.Num;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -30,7 +30,7 @@ record Parameters(
         Num min = cells.number("min");
         Num max = cells.number("max");
         if (min != null && max != null && min.compareTo(max) > 0) {
-            throw new Mistake("min is " + min.text() + " and max is " + max.text() + ", so no reading would count");
+            throw new UserError("min is " + min.text() + " and max is " + max.text() + ", so no reading would count");
         }
         return new Parameters(method(cells), min, max, titles(cells.json("value_titles")));
     }
@@ -51,7 +51,7 @@ record Parameters(
                 && index.value() < Long.SIZE) {
             return new Decoding.Bit((int) index.value());
         }
-        throw new Mistake("calc_method bit_index needs a bit_index from 0 to 63"
+        throw new UserError("calc_method bit_index needs a bit_index from 0 to 63"
                 + (given == null ? "" : ", and it is " + given.text()));
     }
 
@@ -65,8 +65,9 @@ record Parameters(
             for (Value item : given instanceof Value.Items list ? list.items() : List.of(given)) {
                 if (!(item instanceof Fields pair)
                         || CatalogRow.member(pair, "value").isNull()) {
-                    throw new Mistake("value_titles must be [{\"value\": 0, \"title\": \"Off\"}] or {\"0\": \"Off\"}, "
-                            + "and has " + Wording.quote(item));
+                    throw new UserError(
+                            "value_titles must be [{\"value\": 0, \"title\": \"Off\"}] or {\"0\": \"Off\"}, "
+                                    + "and has " + Wording.quote(item));
                 }
                 addTitle(CatalogRow.member(pair, "value"), CatalogRow.member(pair, "title"), titles);
             }
@@ -77,7 +78,8 @@ record Parameters(
     /** A title for a text state is passed over, since such a state is never a reading. */
     private static void addTitle(Value value, Value title, Map<BigDecimal, Value> titles) {
         if (title instanceof Fields || title instanceof Value.Items) {
-            throw new Mistake("the title of " + Wording.quote(value) + " must be text, and is " + Wording.quote(title));
+            throw new UserError(
+                    "the title of " + Wording.quote(value) + " must be text, and is " + Wording.quote(title));
         }
         Num number = switch (CatalogRow.plainName(value.text())) {
             case "true" -> Num.of(1);
@@ -90,7 +92,7 @@ record Parameters(
         Value text = new Value.Text(title.text());
         Value other = titles.put(titleKey(number), text);
         if (other != null && !other.equals(text)) {
-            throw new Mistake("value_titles gives the value " + number.text() + " two titles, " + Wording.quote(other)
+            throw new UserError("value_titles gives the value " + number.text() + " two titles, " + Wording.quote(other)
                     + " and " + Wording.quote(text) + "; keep one");
         }
     }

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weir.value.Fields;
-import weir.value.Mistake;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -28,12 +28,12 @@ final class SensorParser {
     /** Fewer, since a cell's text is far larger than what is made of it. */
     private static final int CELLS = 2_000;
 
-    private final Recent<String, String> names = new Recent<>(SHARED);
-    private final Recent<Value, Value> labels = new Recent<>(SHARED);
-    private final Recent<Sensor.Model, Sensor.Model> models = new Recent<>(SHARED);
-    private final Recent<Calibration, Calibration> tables = new Recent<>(SHARED);
-    private final Recent<Value, Optional<Calibration>> tablesByCell = new Recent<>(CELLS);
-    private final Recent<List<Value>, Parameters> parametersByCell = new Recent<>(CELLS);
+    private final LruCache<String, String> names = new LruCache<>(SHARED);
+    private final LruCache<Value, Value> labels = new LruCache<>(SHARED);
+    private final LruCache<Sensor.Model, Sensor.Model> models = new LruCache<>(SHARED);
+    private final LruCache<Calibration, Calibration> tables = new LruCache<>(SHARED);
+    private final LruCache<Value, Optional<Calibration>> tablesByCell = new LruCache<>(CELLS);
+    private final LruCache<List<Value>, Parameters> parametersByCell = new LruCache<>(CELLS);
 
     /** @throws Mistake if the row cannot be used */
     Sensor parse(CatalogRow row, Value id) {
@@ -79,7 +79,7 @@ final class SensorParser {
         return parametersByCell.get(List.of(row.get("parameters"), columns), cells -> {
             Value given = row.json("parameters");
             if (!given.isNull() && !(given instanceof Fields) && !given.equals(new Value.Items(List.of()))) {
-                throw new Mistake("parameters must be an object, and is " + Wording.quote(given));
+                throw new UserError("parameters must be an object, and is " + Wording.quote(given));
             }
             CatalogRow members = new CatalogRow(given instanceof Fields object ? object : Fields.EMPTY);
             Spelling.check(members, List.of("calc_method", "bit_index", "value_titles"), "parameter");

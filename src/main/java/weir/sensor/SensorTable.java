@@ -1,7 +1,7 @@
 package weir.sensor;
 
 import java.util.List;
-import weir.value.Mistake;
+import weir.value.UserError;
 import weir.value.Wording;
 
 /** Gathers a catalog from a file. An id need only be unique among the sensors of one input. */
@@ -34,10 +34,10 @@ final class SensorTable implements CatalogTable {
                 return;
             }
             if (other.id().isNull() || sensor.id().isNull()) {
-                throw new Mistake(sensor.input() + " has several rows, so each needs a sensor_id");
+                throw new UserError(sensor.input() + " has several rows, so each needs a sensor_id");
             }
             if (other.id().equals(sensor.id())) {
-                throw new Mistake(sensor.input() + " has an earlier, different row with the sensor_id "
+                throw new UserError(sensor.input() + " has an earlier, different row with the sensor_id "
                         + Wording.quote(sensor.id()));
             }
         }

@@ -3,7 +3,7 @@ package weir.sensor;
 import java.util.List;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import weir.value.Fields;
-import weir.value.Mistake;
+import weir.value.UserError;
 import weir.value.Wording;
 
 /** Exports have columns that weir has no use for. A misspelt divider must not pass for one of them. */
@@ -23,7 +23,7 @@ final class Spelling {
                         && !name.isEmpty()
                         && name.charAt(0) == meant.charAt(0)
                         && SLIP.apply(name, meant) >= 0) {
-                    throw new Mistake("there is no " + kind + " " + Wording.quote(name)
+                    throw new UserError("there is no " + kind + " " + Wording.quote(name)
                             + Wording.suggestion(name, List.of(meant)));
                 }
             }

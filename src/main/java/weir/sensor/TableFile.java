@@ -13,12 +13,12 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import weir.json.Json;
 import weir.table.Columns;
 import weir.table.Entries;
 import weir.table.FileEntry;
 import weir.value.Fields;
-import weir.value.Json;
-import weir.value.Mistake;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -64,11 +64,11 @@ final class TableFile {
             reader.problems.add(file + ": there is no permission to read it");
         } catch (IOException e) {
             reader.problems.add(file + ": it cannot be read: " + e.getMessage());
-        } catch (Mistake e) {
+        } catch (UserError e) {
             reader.problems.add(String.valueOf(e.getMessage()));
         }
         if (!reader.problems.isEmpty()) {
-            throw new Mistake(String.join("\n", reader.problems));
+            throw new UserError(String.join("\n", reader.problems));
         }
         return reader.rows;
     }
@@ -83,13 +83,13 @@ final class TableFile {
         Entries entries;
         try {
             entries = Entries.open(name, in, columns, warnings::add);
-        } catch (Mistake e) {
+        } catch (UserError e) {
             // That setting is for files of readings.
-            throw new Mistake(String.valueOf(e.getMessage())
+            throw new UserError(String.valueOf(e.getMessage())
                     .replace(". If it has no header, name its columns with input.columns", ""));
         }
         if (!warnings.isEmpty()) {
-            throw new Mistake(warnings.get(0));
+            throw new UserError(warnings.get(0));
         }
         for (FileEntry entry = entries.next(); entry != null; entry = entries.next()) {
             if (entry instanceof FileEntry.Broken broken) {
@@ -148,7 +148,7 @@ final class TableFile {
             CatalogRow cells = CatalogRow.of(row);
             checkColumns(cells);
             table.add(cells);
-        } catch (Mistake e) {
+        } catch (UserError e) {
             problem(line, place + e.getMessage());
         }
     }
@@ -172,17 +172,17 @@ final class TableFile {
             table.finish();
             for (String column : table.required()) {
                 if (rows > 0 && !spelt.contains(column)) {
-                    throw new Mistake("no row has the column " + Wording.quote(column));
+                    throw new UserError("no row has the column " + Wording.quote(column));
                 }
             }
-        } catch (Mistake e) {
+        } catch (UserError e) {
             problems.add(name + ": " + e.getMessage());
         }
     }
 
     private void problem(long line, String cause) {
         if (problems.size() == MAX_PROBLEMS) {
-            throw new Mistake(name + ": stopped after " + MAX_PROBLEMS + " problems");
+            throw new UserError(name + ": stopped after " + MAX_PROBLEMS + " problems");
         }
         problems.add(name + ":" + line + ": " + cause.replaceAll("[\\p{Cc}\\v]", " "));
     }

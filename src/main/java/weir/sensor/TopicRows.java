@@ -5,9 +5,9 @@ import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import weir.json.Json;
 import weir.value.Fields;
-import weir.value.Json;
-import weir.value.Mistake;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -33,14 +33,14 @@ final class TopicRows {
         Value named = idIn(key);
         try {
             return value == null ? delete(named) : put(named, CatalogRow.of(Json.parse(value)));
-        } catch (Json.Unreadable | Mistake e) {
-            throw new Mistake((named.isNull() ? "" : "key " + Wording.quote(named) + ": ") + e.getMessage());
+        } catch (Json.Unreadable | UserError e) {
+            throw new UserError((named.isNull() ? "" : "key " + Wording.quote(named) + ": ") + e.getMessage());
         }
     }
 
     private boolean delete(Value key) {
         if (key.isNull()) {
-            throw new Mistake("a tombstone needs a key to say which sensor it deletes");
+            throw new UserError("a tombstone needs a key to say which sensor it deletes");
         }
         Value id = idsByKey.remove(key);
         return remove(id == null ? key : id);
@@ -59,7 +59,7 @@ final class TopicRows {
         Value own = SensorParser.idOf(row);
         Value id = own.isNull() ? key : own;
         if (id.isNull()) {
-            throw new Mistake("the row has no sensor_id");
+            throw new UserError("the row has no sensor_id");
         }
         boolean changed = row.flag(ObjectLabels.DELETED) ? remove(id) : replace(parser.parse(row, id));
         if (key.equals(id)) {

@@ -10,7 +10,7 @@ import java.nio.file.attribute.FileTime;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 /**
  * One of the catalog's files, which someone may be writing at any moment. It is read once it has stayed the same from
@@ -89,10 +89,10 @@ final class WatchedFile<T extends CatalogTable> {
         try {
             Content<T> content = read();
             if (content.rows() == 0 && rows > 0) {
-                throw new Mistake(file + ": it has no rows any more");
+                throw new UserError(file + ": it has no rows any more");
             }
             return version().equals(before) ? content : null;
-        } catch (Mistake e) {
+        } catch (UserError e) {
             settled = version().equals(before);
             if (settled) {
                 throw e;

@@ -21,8 +21,7 @@ import org.snakeyaml.engine.v2.parser.Parser;
 import org.snakeyaml.engine.v2.parser.ParserImpl;
 import org.snakeyaml.engine.v2.scanner.StreamReader;
 import weir.value.Fields;
-import weir.value.Json;
-import weir.value.Mistake;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -71,10 +70,10 @@ final class YamlRows {
             throw reader.mistake(
                     alias ? "YAML takes * for an alias; write it as \"*\"" : "this is not YAML: " + e.getProblem());
         } catch (YamlEngineException | IllegalArgumentException e) {
-            throw new Mistake(file + ": it is not YAML text in UTF-8");
+            throw new UserError(file + ": it is not YAML text in UTF-8");
         }
         if (reader.empty) {
-            throw new Mistake(file + ": the file is empty");
+            throw new UserError(file + ": the file is empty");
         }
     }
 
@@ -165,8 +164,8 @@ final class YamlRows {
     private void grow(int more, int depth) {
         values += more;
         deepest = Math.max(deepest, depth);
-        if (values > MAX_VALUES || depth > Json.MAX_DEPTH) {
-            throw mistake("a row may have at most " + MAX_VALUES + " values, " + Json.MAX_DEPTH + " levels deep");
+        if (values > MAX_VALUES || depth > Value.MAX_DEPTH) {
+            throw mistake("a row may have at most " + MAX_VALUES + " values, " + Value.MAX_DEPTH + " levels deep");
         }
     }
 
@@ -214,7 +213,7 @@ final class YamlRows {
         return event.getStartMark().map(Mark::getLine).orElse(0) + 1L;
     }
 
-    private Mistake mistake(String cause) {
-        return new Mistake(file + ":" + line + ": " + cause.replaceAll("[\\p{Cc}\\v]", " "));
+    private UserError mistake(String cause) {
+        return new UserError(file + ":" + line + ": " + cause.replaceAll("[\\p{Cc}\\v]", " "));
     }
 }

@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.zip.ZipException;
 import org.jspecify.annotations.Nullable;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 /**
  * The messages of one file: JSON lines, JSON documents or a table, plain or gzipped, told apart by their content. A
- * fault that spoils the whole file is a {@link Mistake}, and one that spoils a message is an {@link FileEntry.Broken}.
+ * fault that spoils the whole file is a {@link UserError}, and one that spoils a message is an {@link FileEntry.Broken}.
  */
 public final class Entries {
     /** The part of a message that holds for files of readings only. */
@@ -63,7 +63,7 @@ public final class Entries {
                 : List.of();
     }
 
-    private static Mistake unreadable(String place, IOException failure) {
+    private static UserError unreadable(String place, IOException failure) {
         String cause = "the file cannot be read: " + failure.getMessage();
         if (failure instanceof EOFException) {
             cause = "the gzip file is truncated: it ends in the middle of its data";
@@ -72,6 +72,6 @@ public final class Entries {
         } else if (failure instanceof CharacterCodingException) {
             cause = "the file starts as UTF-16 text, but does not go on as such";
         }
-        return new Mistake(place + ": " + cause);
+        return new UserError(place + ": " + cause);
     }
 }

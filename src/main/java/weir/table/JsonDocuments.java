@@ -3,7 +3,7 @@ package weir.table;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
-import weir.value.Json;
+import weir.json.Json;
 
 /**
  * Cuts JSON of any layout into messages: the values at the top, and the items of an array at the top. It only counts

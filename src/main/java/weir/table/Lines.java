@@ -7,8 +7,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import weir.value.Json;
-import weir.value.Words;
+import weir.json.Json;
+import weir.value.ByteWords;
 
 /** Splits bytes at LF, CR or CRLF. It waits for no byte past the line that it is asked for, so a pipe can be live. */
 final class Lines {
@@ -118,7 +118,7 @@ final class Lines {
         while (length < limit && has(ahead + length + 1)) {
             int first = start + ahead;
             int stop = Math.min(end, first + limit);
-            int found = Words.lineEnd(buffer, first + length, stop);
+            int found = ByteWords.lineEnd(buffer, first + length, stop);
             length = found - first;
             if (found < stop) {
                 return length;

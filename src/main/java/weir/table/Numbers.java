@@ -6,8 +6,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import weir.value.DecimalMark;
-import weir.value.Mistake;
 import weir.value.Num;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -146,8 +146,8 @@ final class Numbers {
 
     private void refuseIfGuessed(@Nullable Guess guess, String cell, long line) {
         if (guess != null) {
-            throw new Mistake(file + ":" + guess.line() + ": " + doubt(guess.cell()) + ", since line " + line + " has "
-                    + Wording.quote(cell) + ADVICE);
+            throw new UserError(file + ":" + guess.line() + ": " + doubt(guess.cell()) + ", since line " + line
+                    + " has " + Wording.quote(cell) + ADVICE);
         }
     }
 

@@ -5,8 +5,8 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import java.io.IOException;
 import java.util.function.Consumer;
-import weir.value.Json;
-import weir.value.Mistake;
+import weir.json.Json;
+import weir.value.UserError;
 
 /** Tells from a file's first lines how to read it. It looks no further than it must, since a pipe may be live. */
 final class Sniffer {
@@ -64,7 +64,7 @@ final class Sniffer {
         if (json) {
             return new JsonLines(lines);
         }
-        throw new Mistake(name + ": " + search.failure());
+        throw new UserError(name + ": " + search.failure());
     }
 
     /** An object or an array of them, unlike a title or a column's name in brackets. */

@@ -7,8 +7,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weir.value.Fields;
-import weir.value.Mistake;
 import weir.value.TreeBuilder;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -37,7 +37,7 @@ final class Table implements EntrySource {
         while (lines.number() <= header.line()) {
             Lines.Line line = lines.next();
             if (line == null || (line.number() == header.line() && Records.text(line) == null)) {
-                throw new Mistake(file + ":" + header.line() + ": the header " + Utf8.ADVICE);
+                throw new UserError(file + ":" + header.line() + ": the header " + Utf8.ADVICE);
             }
         }
         width = header.width();

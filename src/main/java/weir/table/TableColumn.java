@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import weir.value.Fields;
-import weir.value.Mistake;
 import weir.value.Path;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -46,8 +46,8 @@ record TableColumn(int index, Path path, boolean typed) {
                             : loose.get(at).contains(looseName) && !spellings.contains(names.get(at)))
                     .toArray();
             if (found.length > 1) {
-                throw new Mistake(file + ":" + header.line() + ": columns " + (found[0] + 1) + " and " + (found[1] + 1)
-                        + " are both called " + Wording.quote(name) + "; rename one of them");
+                throw new UserError(file + ":" + header.line() + ": columns " + (found[0] + 1) + " and "
+                        + (found[1] + 1) + " are both called " + Wording.quote(name) + "; rename one of them");
             }
             if (found.length == 1) {
                 served.get(found[0]).add(path);

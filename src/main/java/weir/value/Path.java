@@ -235,7 +235,7 @@ public final class Path {
             } else if (text.isEmpty() && isEnvelope(name)) {
                 text.append('$').append(name.substring(1).replace(".", ""));
             } else {
-                text.append(text.isEmpty() ? "" : ".").append(isPlain(name) ? name : Json.text(new Value.Text(name)));
+                text.append(text.isEmpty() ? "" : ".").append(isPlain(name) ? name : JsonText.of(new Value.Text(name)));
             }
         }
         return text.toString();

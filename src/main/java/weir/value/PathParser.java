@@ -1,6 +1,6 @@
 package weir.value;
 
-import java.nio.charset.StandardCharsets;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import weir.value.Path.Step;
@@ -30,8 +30,8 @@ final class PathParser {
                 throw mistake("a dot is missing at character " + (at + 1));
             }
         }
-        if (steps.size() > Json.MAX_DEPTH) {
-            throw mistake("it is more than " + Json.MAX_DEPTH + " levels deep");
+        if (steps.size() > Value.MAX_DEPTH) {
+            throw mistake("it is more than " + Value.MAX_DEPTH + " levels deep");
         }
         if (steps.get(0).name() == null) {
             throw mistake("it must start with a name, because a message that is an array is a batch");
@@ -121,9 +121,8 @@ final class PathParser {
             return text.substring(start + 1, at - 1);
         }
         try {
-            return Json.parse(text.substring(start, at).getBytes(StandardCharsets.UTF_8))
-                    .text();
-        } catch (Json.Unreadable e) {
+            return JsonText.unquote(text.substring(start, at));
+        } catch (IOException e) {
             throw mistake("a quoted name follows the rules of JSON text, so a backslash is written twice");
         }
     }
@@ -142,7 +141,7 @@ final class PathParser {
         return found;
     }
 
-    private Mistake mistake(String cause) {
-        return new Mistake(Wording.quote(text) + " is not a path: " + cause);
+    private UserError mistake(String cause) {
+        return new UserError(Wording.quote(text) + " is not a path: " + cause);
     }
 }

@@ -32,13 +32,13 @@ public final class SeriesKey implements Comparable<SeriesKey> {
     public SeriesKey(byte[] bytes) {
         this.bytes = bytes;
         length = bytes.length;
-        head = Words.head(bytes, 0, length);
-        tail = Words.tail(bytes, 0, length);
-        long mixed = Words.mix(0, head);
+        head = ByteWords.head(bytes, 0, length);
+        tail = ByteWords.tail(bytes, 0, length);
+        long mixed = ByteWords.mix(0, head);
         for (int at = Long.BYTES; at + Long.BYTES < length; at += Long.BYTES) {
-            mixed = Words.mix(mixed, Words.at(bytes, at));
+            mixed = ByteWords.mix(mixed, ByteWords.at(bytes, at));
         }
-        hash = (int) Words.mix(mixed, tail);
+        hash = (int) ByteWords.mix(mixed, tail);
     }
 
     public static SeriesKey of(Value... fields) {
@@ -180,6 +180,6 @@ public final class SeriesKey implements Comparable<SeriesKey> {
 
     @Override
     public String toString() {
-        return Json.text(new Value.Items(texts()));
+        return JsonText.of(new Value.Items(texts()));
     }
 }

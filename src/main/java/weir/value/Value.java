@@ -5,6 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** An immutable JSON value. An absent field and a null one are both {@link #NULL}. */
 public sealed interface Value permits Value.Null, Value.Bool, Value.Text, Value.Items, Num, Fields {
+    /** The deepest nesting of a message, and of a path. */
+    int MAX_DEPTH = 100;
+
     Value NULL = Null.INSTANCE;
 
     default boolean isNull() {
@@ -18,7 +21,7 @@ public sealed interface Value permits Value.Null, Value.Bool, Value.Text, Value.
 
     /** Text without its quotes, and anything else as JSON. */
     default String text() {
-        return Json.text(this);
+        return JsonText.of(this);
     }
 
     /** About how many bytes of heap it takes. */

@@ -13,7 +13,7 @@ public final class Wording {
 
     /** As JSON and cut short, so that a device's text can neither flood a log nor add a line to it. */
     public static String quote(Value value) {
-        String json = Json.text(value);
+        String json = JsonText.of(value);
         return json.length() <= SHOWN ? json : json.substring(0, json.offsetByCodePoints(0, SHOWN / 2)) + "...";
     }
 

@@ -1,2 +1,2 @@
-/** Values, paths, times and filters, and their JSON. It depends on nothing else in weir. */
+/** JSON values, the paths into them, and the keys of series. It depends on nothing else in weir. */
 package weir.value;

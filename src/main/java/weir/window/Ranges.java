@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.value.Interval;
+import weir.time.Interval;
 
 /** A set of times in bounded space. Past {@link #LIMIT} separate stretches, the narrowest gap joins the set. */
 public final class Ranges {

@@ -2,8 +2,8 @@ package weir.window;
 
 import java.time.ZoneId;
 import org.jspecify.annotations.Nullable;
-import weir.value.Length;
-import weir.value.Times;
+import weir.time.CalendarDuration;
+import weir.time.Times;
 
 /**
  * A pipeline's {@code window}. What is null has a default that depends on the size.
@@ -12,16 +12,16 @@ import weir.value.Times;
  * @param offset has months only if the size has
  */
 public record WindowSettings(
-        Length size,
+        CalendarDuration size,
         ZoneId zone,
-        Length offset,
-        @Nullable Length grace,
-        @Nullable Length corrections,
+        CalendarDuration offset,
+        @Nullable CalendarDuration grace,
+        @Nullable CalendarDuration corrections,
         @Nullable Boolean fill) {
     /** Meters resend whole months. */
     public static final long LEAST_CORRECTIONS_FOR_SPANS = 35 * Times.DAY;
 
-    public WindowSettings withSize(Length period) {
+    public WindowSettings withSize(CalendarDuration period) {
         return new WindowSettings(period, zone, offset, grace, corrections, fill);
     }
 

@@ -19,8 +19,8 @@ import weir.codec.Encoder;
 import weir.counter.Verdict;
 import weir.testing.Seeds;
 import weir.testing.Values;
+import weir.time.Moment;
 import weir.value.Fields;
-import weir.value.Moment;
 import weir.value.Num;
 import weir.value.Value;
 

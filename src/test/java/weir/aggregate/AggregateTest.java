@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 class AggregateTest {
     /** Stored state is labelled with these spellings: to change one makes its figure null in open windows. */
@@ -41,7 +41,7 @@ class AggregateTest {
             """)
     void aWrongCallSaysWhatIsRight(String name, String call, String hint) {
         assertThatThrownBy(() -> Aggregate.parse(name, call))
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageContaining(hint);
     }
 }

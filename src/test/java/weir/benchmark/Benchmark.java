@@ -22,8 +22,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import weir.benchmark.Bench.Entrant;
 import weir.benchmark.Bench.Input;
 import weir.benchmark.Bench.Result;
+import weir.json.Json;
 import weir.value.Fields;
-import weir.value.Json;
 
 /** The measurements of docs/performance.md. Run it with {@code bin/benchmark}. */
 public final class Benchmark {

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
+import weir.filter.Ordering;
 import weir.testing.Seeds;
 import weir.testing.Values;
-import weir.value.Moment;
-import weir.value.Ordering;
+import weir.time.Moment;
 import weir.value.Path;
 import weir.value.SeriesKey;
 import weir.value.Value;

@@ -23,10 +23,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.config.yaml.KnownSettings;
-import weir.pipeline.PipelineSettings;
-import weir.value.Length;
-import weir.value.Mistake;
+import weir.plan.PipelineSettings;
+import weir.time.CalendarDuration;
 import weir.value.Num;
+import weir.value.UserError;
 import weir.value.Value;
 
 class ConfigFileTest {
@@ -171,8 +171,8 @@ class ConfigFileTest {
         PipelineSettings pipeline = parse("x-shared: &w {size: 1m, grace: 1s, corrections: 1h}\n"
                         + pipeline("window: {size: 5m, <<: *w, corrections: null}"))
                 .pipeline("p");
-        assertThat(pipeline.window().size()).isEqualTo(Length.parse("5m"));
-        assertThat(pipeline.window().grace()).isEqualTo(Length.parse("1s"));
+        assertThat(pipeline.window().size()).isEqualTo(CalendarDuration.parse("5m"));
+        assertThat(pipeline.window().grace()).isEqualTo(CalendarDuration.parse("1s"));
         assertThat(pipeline.window().corrections()).isNull();
     }
 
@@ -232,7 +232,7 @@ class ConfigFileTest {
             assertThat(ConfigFile.parse("c.yaml", text.toString(), Map.of(), Purpose.RUN)
                             .pipelines())
                     .isNotEmpty();
-        } catch (Mistake e) {
+        } catch (UserError e) {
             assertThat(e.getMessage().lines()).isNotEmpty().allMatch(line -> line.matches("c\\.yaml:[0-9]+: .+"));
         }
     }

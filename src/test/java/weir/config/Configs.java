@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.util.List;
 import java.util.Map;
-import weir.pipeline.PipelineSettings;
-import weir.value.Mistake;
+import weir.plan.PipelineSettings;
+import weir.value.UserError;
 
 /** Short ways to write configs in tests. */
 final class Configs {
@@ -26,7 +26,7 @@ final class Configs {
     }
 
     static List<String> problems(String text) {
-        return catchThrowableOfType(Mistake.class, () -> parse(text))
+        return catchThrowableOfType(UserError.class, () -> parse(text))
                 .getMessage()
                 .lines()
                 .toList();

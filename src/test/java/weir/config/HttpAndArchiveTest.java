@@ -7,7 +7,7 @@ import static weir.config.Configs.problems;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import weir.value.Length;
+import weir.time.CalendarDuration;
 
 class HttpAndArchiveTest {
     private static final String SERVED = "\npipelines: {name: p, input: {topic: in, key: id, time: ts}, archive: {}}";
@@ -45,7 +45,7 @@ class HttpAndArchiveTest {
     @Test
     void anArchiveKeepsRowsFor400DaysUnlessToldOtherwise() {
         assertThat(only("merge: {}").archive()).isNull();
-        assertThat(only("archive:").archive()).isEqualTo(Length.parse("400d"));
-        assertThat(only("archive: {retention: 2y}").archive()).isEqualTo(Length.parse("2y"));
+        assertThat(only("archive:").archive()).isEqualTo(CalendarDuration.parse("400d"));
+        assertThat(only("archive: {retention: 2y}").archive()).isEqualTo(CalendarDuration.parse("2y"));
     }
 }

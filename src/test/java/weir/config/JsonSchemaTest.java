@@ -26,11 +26,11 @@ import weir.aggregate.Call;
 import weir.aggregate.Function;
 import weir.config.yaml.Document;
 import weir.config.yaml.KnownSettings;
+import weir.filter.Condition;
 import weir.message.InputSettings;
 import weir.row.TimeStyle;
-import weir.value.Condition;
-import weir.value.Json;
-import weir.value.Mistake;
+import weir.value.JsonText;
+import weir.value.UserError;
 
 /** Keeps config/weir.schema.json true to the loader. */
 class JsonSchemaTest {
@@ -39,7 +39,7 @@ class JsonSchemaTest {
     private static final JsonNode DEFINITIONS = SCHEMA.getSchemaNode().get("definitions");
 
     private static Set<ValidationMessage> faults(String yaml) {
-        String json = Json.text(
+        String json = JsonText.of(
                 new Document("c.yaml", yaml, Map.of(), List.of()).root().value());
         return SCHEMA.validate(json, InputFormat.JSON);
     }
@@ -124,7 +124,7 @@ class JsonSchemaTest {
             })
     void bothRefuse(String settings) {
         assertThatThrownBy(() -> ConfigFile.parse("c.yaml", config(settings), Map.of(), Purpose.RUN))
-                .isInstanceOf(Mistake.class);
+                .isInstanceOf(UserError.class);
         assertThat(faults(config(settings))).isNotEmpty();
     }
 

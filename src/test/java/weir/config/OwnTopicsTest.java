@@ -3,7 +3,7 @@ package weir.config;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.junit.jupiter.api.Test;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 class OwnTopicsTest {
     @Test
@@ -14,7 +14,7 @@ class OwnTopicsTest {
                     input: {topic: in, key: id, time: ts}
                     output: {topic: weir-hourly-rows}
                 """))
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageContainingAll(":4:", "a topic of its own");
     }
 }

@@ -16,11 +16,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.message.InputSettings;
 import weir.message.Shape;
-import weir.pipeline.PipelineSettings;
-import weir.value.Length;
+import weir.plan.PipelineSettings;
+import weir.time.CalendarDuration;
+import weir.time.Times;
 import weir.value.Num;
 import weir.value.Path;
-import weir.value.Times;
 import weir.value.Value;
 
 class PipelineChecksTest {
@@ -144,7 +144,7 @@ class PipelineChecksTest {
         assertThat(pipeline.input().shape()).isSameAs(Shape.PLAIN);
         assertThat(pipeline.input().duplicates()).isEqualTo(InputSettings.Duplicates.KEEP);
         assertThat(pipeline.input().time().maxAhead()).isEqualTo(Times.DAY);
-        assertThat(pipeline.window().size()).isEqualTo(Length.of(5 * Times.MINUTE));
+        assertThat(pipeline.window().size()).isEqualTo(CalendarDuration.of(5 * Times.MINUTE));
         assertThat(pipeline.window().zone()).isEqualTo(ZoneId.of("Asia/Tokyo"));
         assertThat(pipeline.merge()).isNull();
         assertThat(only("input: {key: id, time: ts, unpivot: {name: n, value: v}}")

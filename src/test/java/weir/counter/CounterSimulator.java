@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import weir.time.Times;
 import weir.value.Num;
-import weir.value.Times;
 
 /** Makes a true counter from a seed, and what a faulty device would report of it. Time starts at zero. */
 public final class CounterSimulator {

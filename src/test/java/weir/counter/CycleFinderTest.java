@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import weir.counter.CounterSimulator.Profile;
 import weir.counter.CounterSimulator.Reading;
 import weir.counter.Verdict.Kind;
-import weir.value.Times;
+import weir.time.Times;
 
 class CycleFinderTest {
     private static final long DRIFT = 3 * Times.HOUR;

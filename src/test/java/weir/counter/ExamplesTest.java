@@ -8,8 +8,8 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvFileSource;
 import weir.counter.Judged.Cycle;
+import weir.time.Times;
 import weir.value.Num;
-import weir.value.Times;
 
 /** Short series, in which little is known of the counter, written as {@link Judged#parse} takes them. */
 class ExamplesTest {

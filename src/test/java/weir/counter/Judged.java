@@ -6,9 +6,9 @@ import java.util.OptionalLong;
 import java.util.TreeMap;
 import weir.counter.CounterSimulator.Reading;
 import weir.counter.Verdict.Kind;
-import weir.value.Moment;
+import weir.time.Moment;
+import weir.time.Times;
 import weir.value.Num;
-import weir.value.Times;
 
 /** A whole series with its verdicts, cut into windows or cycles. A follower has a null verdict. */
 record Judged(List<Reading> readings, List<Verdict> verdicts) {
@@ -48,7 +48,7 @@ record Judged(List<Reading> readings, List<Verdict> verdicts) {
     static Judged of(List<Reading> readings, CounterRule rule) {
         List<Verdict> verdicts = new ArrayList<>();
         Verdicts out = (at, verdict) -> verdicts.set((int) at.offset(), verdict);
-        Judge judge = new Judge(rule);
+        Classifier judge = new Classifier(rule);
         for (int at = 0; at < readings.size(); at++) {
             verdicts.add(null);
             judge.read(moment(readings, at), readings.get(at).value(), out);

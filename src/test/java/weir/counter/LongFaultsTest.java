@@ -8,8 +8,8 @@ import java.util.Random;
 import java.util.function.LongUnaryOperator;
 import org.junit.jupiter.api.Test;
 import weir.counter.CounterSimulator.Reading;
+import weir.time.Times;
 import weir.value.Num;
-import weir.value.Times;
 
 /** Faults of far more readings than can stay undecided, on a counter that is read each second and climbs by 100. */
 class LongFaultsTest {

@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import weir.counter.CounterSimulator.Profile;
 import weir.counter.CounterSimulator.Series;
-import weir.value.Times;
+import weir.time.Times;
 
 class SimulationTest {
     private static final int SEEDS = 100;

@@ -15,11 +15,11 @@ import org.junit.jupiter.api.io.TempDir;
 import weir.config.ConfigFile;
 import weir.config.Purpose;
 import weir.config.ServiceSettings;
-import weir.file.Notes;
-import weir.pipeline.EmitStrategy;
-import weir.pipeline.PipelineSettings;
+import weir.engine.EmitStrategy;
+import weir.file.print.Notes;
+import weir.plan.PipelineSettings;
 import weir.testing.Harness;
-import weir.value.Times;
+import weir.time.Times;
 
 class DemoTest {
     private final StringWriter said = new StringWriter();
@@ -46,7 +46,7 @@ class DemoTest {
 
     /** The rows of one of the demo's pipelines, from a minute before the first mishap to the end of the round. */
     private Harness play(String pipeline) throws IOException {
-        ServiceSettings all = new FleetShow(notes).load(folder);
+        ServiceSettings all = new FleetInput(notes).load(folder);
         PipelineSettings chosen = all.pipeline(pipeline);
         Harness harness = new Harness(
                 new ServiceSettings(all.kafka(), all.http(), all.deadLetters(), List.of(chosen)),

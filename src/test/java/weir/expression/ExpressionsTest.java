@@ -15,10 +15,11 @@ import net.jqwik.api.Provide;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import weir.value.Json;
-import weir.value.Mistake;
+import weir.json.Json;
+import weir.value.JsonText;
 import weir.value.Num;
 import weir.value.Path;
+import weir.value.UserError;
 import weir.value.Value;
 
 class ExpressionsTest {
@@ -104,7 +105,7 @@ class ExpressionsTest {
             state == 'running' ? 0 : state * 2 => 0
             """)
     void computes(String text, String json) throws Exception {
-        assertThat(Json.text(evaluate(text))).isEqualTo(json);
+        assertThat(JsonText.of(evaluate(text))).isEqualTo(json);
     }
 
     @ParameterizedTest
@@ -131,7 +132,7 @@ class ExpressionsTest {
             """)
     void refuses(String text, String cause) {
         assertThatThrownBy(() -> Expressions.parse(text))
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageContaining(cause);
     }
 
@@ -202,7 +203,7 @@ class ExpressionsTest {
             Value value = evaluate(text);
             assertThat(!(value instanceof Num number) || Double.isFinite(number.toDouble()))
                     .isTrue();
-        } catch (Mistake e) {
+        } catch (UserError e) {
             assertThat(e).hasMessageStartingWith("at ");
         }
     }

@@ -20,9 +20,12 @@ import org.junit.jupiter.api.io.TempDir;
 import weir.config.ConfigFile;
 import weir.config.Purpose;
 import weir.config.ServiceSettings;
-import weir.pipeline.Pipeline;
-import weir.value.Mistake;
-import weir.value.Times;
+import weir.file.print.Notes;
+import weir.file.print.PrintFormat;
+import weir.file.print.RowWriter;
+import weir.plan.Pipeline;
+import weir.time.Times;
+import weir.value.UserError;
 
 /** Single quotes stand for double ones, in the files and in the results. */
 class FileRunTest {
@@ -212,7 +215,7 @@ class FileRunTest {
     @Test
     void aFileThatCannotBeReadEndsTheRunWithItsEarlierRejectsWritten() {
         assertThatThrownBy(() -> run(SUMS, "{'ts':1}", "id,when\nA,1\n"))
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageStartingWith("f1: ");
         assertThat(lines(rejects)).hasSize(1);
     }
@@ -260,11 +263,11 @@ class FileRunTest {
                 null);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         Notes notes = new Notes(new PrintWriter(said), false);
-        RunSummary tally = new RunSummary(notes, rejects);
-        try (RowWriter rows = Format.JSON.writer(out, stream)) {
-            new FileRun(job, rows, tally, notes).run(() -> Times.DAY);
+        RunSummary summary = new RunSummary(notes, rejects);
+        try (RowWriter rows = PrintFormat.JSON.writer(out, stream)) {
+            new FileRun(job, rows, summary, notes).run(() -> Times.DAY);
         }
-        summary = tally.summary();
+        this.summary = summary.summary();
         return lines(out);
     }
 

@@ -9,13 +9,13 @@ import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.config.ServiceSettings;
+import weir.engine.EmitStrategy;
 import weir.kafka.task.HeapCluster;
-import weir.pipeline.EmitStrategy;
 import weir.testing.Configs;
 import weir.testing.Harness;
 import weir.testing.Rows;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Times;
 import weir.value.Value;
 
 /** State of formats 1 and 2 does not name its config. It is that of the first start, also if no reading came then. */

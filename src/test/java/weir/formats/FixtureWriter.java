@@ -15,18 +15,18 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import weir.backfill.BackfillCommands;
+import weir.backfill.Recomputation;
 import weir.config.ServiceSettings;
 import weir.kafka.task.HeapCluster;
 import weir.message.Message;
-import weir.pipeline.BackfillCommands;
-import weir.pipeline.Pipeline;
-import weir.pipeline.Recomputation;
+import weir.plan.Pipeline;
 import weir.testing.Harness;
 import weir.testing.MemoryStore;
+import weir.time.Interval;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Interval;
 import weir.value.SeriesKey;
-import weir.value.Times;
 import weir.value.Value;
 
 /** Writes the snapshot of each config of a format that has none yet. See docs/formats.md. */
@@ -181,7 +181,7 @@ class FixtureWriter {
         meanwhile.run();
         results.export(
                 part -> cluster.command(HeapCluster.partitionOf(part.series()), out -> commands.part(out, part)));
-        BackfillCommands.Ending ending = new BackfillCommands.Ending(ends, results.range(), allSeries, false);
+        BackfillCommands.Proposal ending = new BackfillCommands.Proposal(ends, results.range(), allSeries, false);
         cluster.command(BackfillCommands.COORDINATOR, out -> commands.propose(out, HeapCluster.PARTITIONS, ending));
     }
 

@@ -22,21 +22,21 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import weir.aggregate.Function;
+import weir.backfill.BackfillReport;
 import weir.codec.Decoder;
-import weir.codec.Store;
 import weir.config.ServiceSettings;
+import weir.engine.EmitStrategy;
 import weir.kafka.task.HeapCluster;
-import weir.pipeline.BackfillReport;
-import weir.pipeline.EmitStrategy;
-import weir.pipeline.PipelineSettings;
+import weir.plan.PipelineSettings;
 import weir.query.archive.ArchiveReader;
 import weir.row.Row;
+import weir.store.Store;
 import weir.testing.Harness;
 import weir.testing.Rows;
+import weir.time.Interval;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Interval;
 import weir.value.SeriesKey;
-import weir.value.Times;
 
 /** This release must go on from what every earlier one stored. If this fails, see docs/formats.md. */
 class StoredFormatsTest {
@@ -115,7 +115,7 @@ class StoredFormatsTest {
                     .forEach(aggregate -> found.add(aggregate.call().function().label()));
         }
         assertThat(found)
-                .containsAll(letters("state", "weir.pipeline.Keys"))
+                .containsAll(letters("state", "weir.engine.state.StateKeys"))
                 .containsAll(letters("state", "weir.kafka.store.TaskKeys"))
                 .containsAll(letters("archive", "weir.query.archive.ArchiveKeys"))
                 .contains(
@@ -130,8 +130,8 @@ class StoredFormatsTest {
     @ParameterizedTest
     @CsvSource({
         "weir.kafka.repartition.Routed, READINGS MARK FRAGMENT ROW BACKFILL LOSS",
-        "weir.pipeline.BackfillCommands$Kind, BEGIN PART END PROPOSE PREPARE PREPARED CANCEL ALIVE",
-        "weir.pipeline.Slice$Kind, HEADER BASELINE WINDOW SEGMENT END",
+        "weir.backfill.BackfillCommands$Kind, BEGIN PART END PROPOSE PREPARE PREPARED CANCEL ALIVE",
+        "weir.backfill.Slice$Kind, HEADER RESTORE_POINT WINDOW SEGMENT END",
         "weir.counter.Verdict$Kind, CLIMB JITTER GLITCH FALLING RESET HIDDEN_RESET BASELINE",
         "weir.aggregate.Function, COUNT SUM AVG STDDEV MIN MAX FIRST LAST COLLECT PERCENTILE TIME_AVG INTEGRAL DURATION"
                 + " INCREASE RESETS GLITCHES"

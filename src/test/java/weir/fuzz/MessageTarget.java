@@ -6,14 +6,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
 import weir.config.ServiceSettings;
+import weir.engine.EmitStrategy;
 import weir.message.Message;
-import weir.pipeline.EmitStrategy;
 import weir.row.RowFitter;
 import weir.testing.Configs;
 import weir.testing.Harness;
 import weir.testing.Messages;
 import weir.value.Fields;
-import weir.value.Json;
+import weir.value.JsonText;
 
 /** No message stops a pipeline. The input's first byte picks the pipeline, and each line after it is a message. */
 final class MessageTarget {
@@ -58,7 +58,7 @@ final class MessageTarget {
         }
         Harness harness = play(input).finish();
         for (Fields row : harness.lastRows()) {
-            assertThat(Json.bytes(row).length).isLessThan(RowFitter.DEFAULT_MESSAGE_BYTES);
+            assertThat(JsonText.bytes(row).length).isLessThan(RowFitter.DEFAULT_MESSAGE_BYTES);
         }
         harness.rejections()
                 .forEach(

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import weir.codec.UnreadableState;
-import weir.pipeline.EmitStrategy;
+import weir.engine.EmitStrategy;
 import weir.testing.Harness;
 import weir.testing.MemoryStore;
 

@@ -9,15 +9,15 @@ import java.time.format.DateTimeParseException;
 import java.util.function.Supplier;
 import weir.aggregate.Accumulator;
 import weir.aggregate.Aggregate;
-import weir.value.IsoTime;
-import weir.value.Length;
-import weir.value.Mistake;
+import weir.time.CalendarDuration;
+import weir.time.IsoTime;
+import weir.time.TimeFormat;
+import weir.time.Times;
+import weir.time.WrittenTime;
 import weir.value.Num;
 import weir.value.Path;
-import weir.value.TimeFormat;
-import weir.value.Times;
+import weir.value.UserError;
 import weir.value.Value;
-import weir.value.WrittenTime;
 
 /**
  * What must hold for any input to weir's own parsers. Each target returns whether the input was accepted.
@@ -41,7 +41,7 @@ final class Targets {
                 case "message" -> MessageTarget.send(input);
                 default -> throw new IllegalArgumentException("there is no target " + target);
             };
-        } catch (Mistake e) {
+        } catch (UserError e) {
             assertThat(e.getMessage()).isNotBlank().doesNotContain("\n");
             return false;
         }
@@ -54,15 +54,17 @@ final class Targets {
     }
 
     private static boolean length(String text) {
-        Length length = Length.parse(text);
-        assertThat(orNull(() -> Length.parse(length.toString()))).as(text).isEqualTo(length);
+        CalendarDuration length = CalendarDuration.parse(text);
+        assertThat(orNull(() -> CalendarDuration.parse(length.toString())))
+                .as(text)
+                .isEqualTo(length);
         return true;
     }
 
     private static <T> T orNull(Supplier<T> parser) {
         try {
             return parser.get();
-        } catch (Mistake e) {
+        } catch (UserError e) {
             return null;
         }
     }

@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import weir.testing.Messages;
 import weir.testing.Seeds;
 import weir.testing.Values;
-import weir.value.Json;
+import weir.value.JsonText;
 
 class TargetsTest {
     static List<String> targets() {
@@ -48,7 +48,7 @@ class TargetsTest {
 
     private static String outlandish(Random random) {
         if (random.nextBoolean()) {
-            return Json.text(Values.any(random));
+            return JsonText.of(Values.any(random));
         }
         return Seeds.pick(
                 random,

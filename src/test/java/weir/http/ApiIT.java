@@ -22,10 +22,10 @@ import weir.testing.LocalService;
 import weir.testing.Rig;
 import weir.testing.Topic;
 import weir.testing.WeirProcess;
+import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Num;
 import weir.value.Path;
-import weir.value.Times;
 import weir.value.Value;
 
 /** Two instances, with every answer checked against the OpenAPI description that they serve. */
@@ -164,7 +164,7 @@ class ApiIT {
         assertThat(rawStatus("/api/pipelines/quarters/rows?meter=m01&from=50%")).isEqualTo("HTTP/1.1 400");
         get(404, "quarter/rows");
         both(401, instance -> instance.post("/api/pipelines/quarters/query", GUARDED));
-        assertThat(first.post(Gatherer.PATH, "").statusCode()).isEqualTo(401);
+        assertThat(first.post(ScatterGather.PATH, "").statusCode()).isEqualTo(401);
         assertThat(first.post(Overview.PATH, "").statusCode()).isEqualTo(401);
     }
 

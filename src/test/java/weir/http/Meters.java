@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import weir.testing.Endpoint;
 import weir.testing.Rig;
-import weir.value.Times;
+import weir.time.Times;
 import weir.value.Value;
 
 /** Twelve meters with two days of quarter hours, in which meter n uses n + 0.25 each time. */

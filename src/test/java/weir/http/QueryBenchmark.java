@@ -22,9 +22,9 @@ import weir.testing.Endpoint;
 import weir.testing.Rig;
 import weir.testing.Rows;
 import weir.testing.SharedBroker;
+import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Num;
-import weir.value.Times;
 import weir.value.Value;
 
 /**

@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Mistake;
-import weir.value.Times;
+import weir.value.UserError;
 import weir.value.Value;
 
 class TrialTest {
@@ -44,7 +44,7 @@ class TrialTest {
 
     private static void refused(String config, String messages, String cause) {
         assertThatThrownBy(() -> run(config, messages, false))
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageContaining(cause);
     }
 
@@ -127,7 +127,7 @@ class TrialTest {
                 "{\"config\":\"a: 1\",\"messages\":\"\"}",
                 "{\"config\":\"\",\"messages\":\"\"}")) {
             assertThatThrownBy(() -> trials.answer(body.getBytes(StandardCharsets.UTF_8)))
-                    .isInstanceOf(Mistake.class);
+                    .isInstanceOf(UserError.class);
         }
     }
 }

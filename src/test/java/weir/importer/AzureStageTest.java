@@ -16,9 +16,9 @@ import weir.config.ServiceSettings;
 import weir.importer.azure.AzureStage;
 import weir.testing.Rows;
 import weir.value.Fields;
-import weir.value.Json;
-import weir.value.Mistake;
+import weir.value.JsonText;
 import weir.value.Path;
+import weir.value.UserError;
 import weir.value.Value;
 
 class AzureStageTest {
@@ -26,8 +26,8 @@ class AzureStageTest {
     private static final Path TIME = Path.parse(".systemProperties.timestamp");
 
     private static String property(String function, String input, String output) {
-        return "\n{\"function\":\"" + function + "\",\"inputPath\":" + Json.text(new Value.Text(input))
-                + ",\"outputPath\":" + Json.text(new Value.Text(output)) + "}";
+        return "\n{\"function\":\"" + function + "\",\"inputPath\":" + JsonText.of(new Value.Text(input))
+                + ",\"outputPath\":" + JsonText.of(new Value.Text(output)) + "}";
     }
 
     private static String stage(String size, String... properties) {
@@ -94,7 +94,7 @@ class AzureStageTest {
             """)
     void mistakesNameTheirPlace(String size, String function, String input, String output, String message) {
         assertThatThrownBy(() -> convert(stage(size, property(function, input, output))))
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageContaining(message);
     }
 

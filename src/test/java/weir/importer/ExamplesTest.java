@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import weir.config.ConfigFile;
 import weir.config.Purpose;
 import weir.config.ServiceSettings;
-import weir.pipeline.PipelineSettings;
+import weir.plan.PipelineSettings;
 import weir.testing.Rows;
 import weir.value.Fields;
 import weir.value.Value;

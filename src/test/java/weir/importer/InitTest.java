@@ -28,9 +28,9 @@ import weir.importer.init.Init;
 import weir.testing.Rows;
 import weir.testing.Seeds;
 import weir.value.Fields;
-import weir.value.Json;
-import weir.value.Mistake;
+import weir.value.JsonText;
 import weir.value.Num;
+import weir.value.UserError;
 import weir.value.Value;
 
 class InitTest {
@@ -302,7 +302,7 @@ class InitTest {
                     .with("time " + name.apply(0), Num.of(EIGHT))
                     .with(name.apply(0), reading);
 
-            Fields row = rowsOf(Json.text(message)).get(0);
+            Fields row = rowsOf(JsonText.of(message)).get(0);
 
             assertThat(row.get(device).text()).as(yaml).isEqualTo("A");
             assertThat(row.value(row.size() - 1)).as(yaml).isEqualTo(Num.of(2.5));
@@ -334,7 +334,7 @@ class InitTest {
     void aSampleWithoutTimesIsRefusedWithItsCause(String sampleAndCause) {
         String[] parts = sampleAndCause.split("\\|");
         assertThatThrownBy(() -> init("in.csv", parts[0]))
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageContainingAll("in.csv", parts[1]);
     }
 }

@@ -17,9 +17,9 @@ import weir.config.QueryFile;
 import weir.config.ServiceSettings;
 import weir.importer.octomesh.OctoMeshNode;
 import weir.importer.octomesh.Payload;
-import weir.pipeline.PipelineSettings;
+import weir.plan.PipelineSettings;
 import weir.query.Query;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 class OctoMeshNodeTest {
     private static final String NODE = """
@@ -128,7 +128,7 @@ class OctoMeshNodeTest {
             fieldFilters: {attributePath: Q, operator: In, comparisonValue: "a,b"}         | one value or several
             """)
     void mistakesNameTheirPlace(String node, String message) {
-        assertThatThrownBy(() -> convert(node)).isInstanceOf(Mistake.class).hasMessageContaining(message);
+        assertThatThrownBy(() -> convert(node)).isInstanceOf(UserError.class).hasMessageContaining(message);
     }
 
     @Test

@@ -10,16 +10,16 @@ import java.time.Instant;
 import java.util.List;
 import weir.config.ServiceSettings;
 import weir.file.FileRun;
-import weir.file.Format;
 import weir.file.InputFile;
-import weir.file.Notes;
-import weir.file.RowWriter;
 import weir.file.RunSummary;
-import weir.pipeline.PipelineSettings;
+import weir.file.print.Notes;
+import weir.file.print.PrintFormat;
+import weir.file.print.RowWriter;
+import weir.json.Json;
+import weir.plan.PipelineSettings;
 import weir.query.Query;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Json;
-import weir.value.Times;
 
 /** What a pipeline made of a file, in process. */
 record Ran(List<Fields> rows, boolean rejected, String said) {
@@ -36,7 +36,7 @@ record Ran(List<Fields> rows, boolean rejected, String said) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         boolean envelopes = input.toString().endsWith(".kcat.jsonl");
         FileRun.Job job = new FileRun.Job(config, pipeline, InputFile.all(List.of(input)), false, envelopes, query);
-        try (RowWriter rows = Format.JSON.writer(out, false)) {
+        try (RowWriter rows = PrintFormat.JSON.writer(out, false)) {
             new FileRun(job, rows, tally, notes).run(() -> NOW);
         }
         return new Ran(rows(out.toString(StandardCharsets.UTF_8)), tally.anyRejected(), said.toString());

@@ -24,7 +24,7 @@ import weir.testing.SharedBroker;
 import weir.testing.Topic;
 import weir.testing.TopicView;
 import weir.testing.WeirProcess;
-import weir.value.Times;
+import weir.time.Times;
 
 /** What an operator changes between two starts, or under a running service. */
 class ChangesIT {

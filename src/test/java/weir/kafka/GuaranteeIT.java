@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import weir.testing.Rig;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 /** No setting can take exactly-once away. */
 class GuaranteeIT {
@@ -24,7 +24,7 @@ class GuaranteeIT {
     @Test
     void atLeastOnceIsRefusedInTheFileAndInAVariable() {
         assertThatThrownBy(() -> rig.start("kafka:\n  processing.guarantee: at_least_once\n" + CONFIG))
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageContainingAll(".yaml:2", "processing.guarantee", "must be exactly_once_v2");
         rig.variable("KAFKA_PROCESSING_GUARANTEE", "at_least_once");
         assertThatThrownBy(() -> rig.start(CONFIG))

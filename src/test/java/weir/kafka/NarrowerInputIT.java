@@ -21,14 +21,14 @@ import weir.kafka.admin.Reset;
 import weir.kafka.repartition.Routed;
 import weir.kafka.store.TaskKeys;
 import weir.message.Message;
-import weir.pipeline.Pipeline;
+import weir.plan.Pipeline;
 import weir.testing.LocalService;
 import weir.testing.Rig;
 import weir.testing.SharedBroker;
 import weir.testing.Topic;
 import weir.testing.TopicView;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Times;
 
 /** A pipeline whose input once had more partitions than it has now. */
 class NarrowerInputIT {

@@ -7,16 +7,17 @@ import weir.codec.Decoder;
 import weir.codec.Digest;
 import weir.codec.Encoder;
 import weir.config.QueryFile;
-import weir.pipeline.EmitStrategy;
-import weir.pipeline.PipelineSettings;
-import weir.pipeline.StateView;
+import weir.engine.EmitStrategy;
+import weir.plan.Pipeline;
+import weir.plan.PipelineSettings;
 import weir.query.archive.Archive;
 import weir.query.archive.ArchiveReader;
+import weir.store.Store;
 import weir.testing.Configs;
 import weir.testing.Harness;
 import weir.testing.MemoryStore;
+import weir.time.Times;
 import weir.value.SeriesKey;
-import weir.value.Times;
 
 /** A pipeline's rows in the archives of three partitions, whose parts travel as bytes. */
 final class Archived {
@@ -56,7 +57,7 @@ final class Archived {
     Page page(Question<Page> question) {
         return combine(
                 question.nothing(),
-                at -> question.ask().apply(new Shard() {
+                at -> question.ask().apply(new PartitionView() {
                     @Override
                     public long readBefore() {
                         return Times.NEVER;
@@ -68,7 +69,12 @@ final class Archived {
                     }
 
                     @Override
-                    public StateView state() {
+                    public Pipeline pipeline() {
+                        throw new AssertionError("only the archive is here");
+                    }
+
+                    @Override
+                    public Store store() {
                         throw new AssertionError("only the archive is here");
                     }
 

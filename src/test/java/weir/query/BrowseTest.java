@@ -13,9 +13,9 @@ import java.util.Set;
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import weir.testing.Harness;
-import weir.value.Interval;
+import weir.time.Interval;
+import weir.time.Times;
 import weir.value.Path;
-import weir.value.Times;
 
 class BrowseTest {
     private static final Interval HOUR = new Interval(Harness.START, Harness.START + Times.HOUR);

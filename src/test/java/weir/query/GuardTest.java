@@ -18,9 +18,9 @@ import org.junit.jupiter.api.Test;
 import weir.config.QueryFile;
 import weir.query.archive.ArchiveReader;
 import weir.value.Fields;
-import weir.value.Mistake;
 import weir.value.Num;
 import weir.value.Path;
+import weir.value.UserError;
 
 class GuardTest {
     private static final String SUM = "aggregates: sum(v)\nrequire_gap_free: true\n";
@@ -103,7 +103,7 @@ class GuardTest {
         Archived readings = new Archived("input: {key: [meter], time: start}\n" + window, half);
         assertThat(readings.rows(SUM + range(0, 60))).containsExactly("{v:1}");
         assertThatThrownBy(() -> readings.ask(SUM + range(0, 60) + "expected_interval: 15m"))
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageContaining("cannot vouch");
         assertThatThrownBy(() -> new Archived("input: {key: [meter], time: start}", half).ask(SUM + range(0, 60)))
                 .hasMessageContaining("needs rows with spans");

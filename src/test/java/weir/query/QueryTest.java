@@ -21,10 +21,10 @@ import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.testing.Harness;
-import weir.value.Interval;
-import weir.value.Mistake;
+import weir.time.Interval;
+import weir.time.Times;
 import weir.value.Num;
-import weir.value.Times;
+import weir.value.UserError;
 
 class QueryTest {
     static final String SPANS = "input: {key: [meter], time: start, end: end}\n";
@@ -131,7 +131,7 @@ class QueryTest {
     @Test
     void aColumnThatNoPartitionHasSeenIsRefused() {
         assertThatThrownBy(() -> METERS.ask("aggregates: sum(in.w)"))
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageContaining("did you mean \"in.v\"");
         assertThat(METERS.rows("{aggregates: sum(in.v), filter: {field: meter, op: eq, value: b}}"))
                 .containsExactly("{in.v:null}");
@@ -153,7 +153,7 @@ class QueryTest {
         assertThatThrownBy(
                         () -> METERS.ask(
                                 "aggregates: [increase(kwh), collect(kwh), duration(q, 1)]\nfrom: 2026\ngroupby: meter\nrequire_gap_free: true"))
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageContainingAll(
                         "query:1: aggregates: increase needs",
                         "collect gives no",

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import weir.sensor.SensorSettings.Sources;
-import weir.value.Mistake;
+import weir.value.UserError;
 import weir.value.Value;
 
 class CatalogFilesTest {
@@ -32,7 +32,7 @@ class CatalogFilesTest {
 
     private List<String> problems(String name, String text) {
         Throwable thrown = catchThrowable(() -> Site.of(file(name, text)));
-        assertThat(thrown).isInstanceOf(Mistake.class);
+        assertThat(thrown).isInstanceOf(UserError.class);
         return thrown.getMessage().replace(folder + "/", "").lines().toList();
     }
 

@@ -14,7 +14,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import weir.config.ConfigFile;
 import weir.config.Purpose;
-import weir.pipeline.EmitStrategy;
+import weir.engine.EmitStrategy;
 import weir.row.TimeStyle;
 import weir.testing.Harness;
 import weir.testing.Rows;

@@ -15,8 +15,8 @@ import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import weir.value.Json;
-import weir.value.Mistake;
+import weir.json.Json;
+import weir.value.UserError;
 
 class EntriesTest {
     private static final String FIRST = "{'ts':1,'v':[{'a':'}'}]}";
@@ -100,7 +100,7 @@ class EntriesTest {
         InputStream pipe = new SequenceInputStream(new ByteArrayInputStream(member), new ByteArrayInputStream(member));
         assertThat(Read.of(pipe, Read.USUAL).entries()).containsExactly(FIRST, SECOND, FIRST, SECOND);
         assertThatThrownBy(() -> Read.of(Arrays.copyOf(member, member.length - 10)))
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageContaining("truncated");
     }
 

@@ -6,7 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import weir.value.Json;
+import weir.json.Json;
 import weir.value.Path;
 
 /** All that a file gives: each entry as JSON or as "!" and its fault, with their lines and the warnings. */

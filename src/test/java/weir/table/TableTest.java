@@ -10,7 +10,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.value.DecimalMark;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 class TableTest {
     private static final String FIRST = "{'id':'007','ts':'1','v':2.5}";
@@ -115,7 +115,7 @@ class TableTest {
     void refusesWhenALateRowCastsDoubtOnAnEarlierNumber() {
         String text = "ts;v\n1;1.200\n" + "2;5\n".repeat(2000) + "3;1.234,5\n";
         assertThatThrownBy(() -> Read.of(text))
-                .isInstanceOf(Mistake.class)
+                .isInstanceOf(UserError.class)
                 .hasMessageContaining("f:2: \"1.200\" could be 1.200 or 1200, since line 2003 has \"1.234,5\"");
     }
 

@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Random;
 import weir.message.Message;
 import weir.testing.Scenario.Feature;
+import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Num;
-import weir.value.Times;
 import weir.value.Value;
 
 /** Seeded messages of a few devices: two sensors a and b that report apart, and a counter c with its usual faults. */

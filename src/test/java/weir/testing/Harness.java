@@ -6,20 +6,23 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import weir.backfill.BackfillParticipant;
 import weir.config.ServiceSettings;
+import weir.engine.EmitStrategy;
+import weir.engine.Engine;
+import weir.engine.OperatorContext;
+import weir.engine.Sink;
+import weir.engine.operators.Operators;
 import weir.message.Message;
 import weir.message.Parsed;
 import weir.message.Reading;
 import weir.message.Rejection;
-import weir.pipeline.EmitStrategy;
-import weir.pipeline.Engine;
-import weir.pipeline.Pipeline;
-import weir.pipeline.PipelineSettings;
-import weir.pipeline.Sink;
+import weir.plan.Pipeline;
+import weir.plan.PipelineSettings;
 import weir.row.Row;
+import weir.time.CalendarDuration;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Length;
-import weir.value.Times;
 
 /**
  * Drives a config's last pipeline, and those that it rolls up, as a driver would: with a store on the heap and a wall
@@ -37,7 +40,7 @@ public final class Harness {
      */
     public record Sent(Row row, Fields shaped, long at) {}
 
-    private final EmitStrategy pace;
+    private final EmitStrategy strategy;
     private final long heapBytes;
     private final Map<String, MemoryStore> stores = new LinkedHashMap<>();
     private final List<Stage> stages = new ArrayList<>();
@@ -46,16 +49,17 @@ public final class Harness {
     private long now = START;
     private long offset;
     private int taken;
+    private boolean partitioned;
 
     private long rowsOfAllStages;
 
     /** @param yaml as for {@link Configs#parse} */
-    public Harness(String yaml, EmitStrategy pace) {
-        this(Configs.parse(yaml), pace, Long.MAX_VALUE / 8);
+    public Harness(String yaml, EmitStrategy strategy) {
+        this(Configs.parse(yaml), strategy, Long.MAX_VALUE / 8);
     }
 
-    public Harness(ServiceSettings settings, EmitStrategy pace, long heapBytes) {
-        this.pace = pace;
+    public Harness(ServiceSettings settings, EmitStrategy strategy, long heapBytes) {
+        this.strategy = strategy;
         this.heapBytes = heapBytes;
         PipelineSettings last = settings.pipelines().get(settings.pipelines().size() - 1);
         start(pipelines(settings, last));
@@ -86,7 +90,7 @@ public final class Harness {
 
     /** Lets that much wall time go by with the pipeline caught up, a second at a time. */
     public Harness pass(String duration) {
-        return pass(Length.parse(duration).longest());
+        return pass(CalendarDuration.parse(duration).longest());
     }
 
     public Harness pass(long micros) {
@@ -98,17 +102,17 @@ public final class Harness {
 
     /** Moves the wall clock with no tick, as in an outage. */
     public Harness skip(String duration) {
-        now += Length.parse(duration).longest();
+        now += CalendarDuration.parse(duration).longest();
         return this;
     }
 
     /** Says that all which reached Kafka before the horizon has been read, and does all the work that is then due. */
-    public Harness tick(long horizon) {
-        for (Stage stage : pace == EmitStrategy.LIVE ? stages : List.<Stage>of()) {
-            stage.engine.inputCompleteBefore(horizon);
+    public Harness tick(long watermark) {
+        for (Stage stage : strategy == EmitStrategy.LIVE ? stages : List.<Stage>of()) {
+            stage.engine.context().clocks().inputCompleteBefore(watermark);
             boolean more = true;
             while (more) {
-                more = stage.engine.tick(now, horizon, WORK) != Engine.Left.NOTHING;
+                more = stage.engine.tick(now, watermark, WORK) != Engine.Left.NOTHING;
             }
         }
         return this;
@@ -136,7 +140,7 @@ public final class Harness {
 
     /** Sends all that is unsent: by ending the input or, if live, by long silences in which nothing is forgotten. */
     public Harness finish() {
-        if (pace == EmitStrategy.LIVE) {
+        if (strategy == EmitStrategy.LIVE) {
             for (long before = -1, rounds = 0; before < rowsOfAllStages || rounds < stages.size(); rounds++) {
                 before = rowsOfAllStages;
                 skip("100d").tick(now).pass("5s");
@@ -156,7 +160,17 @@ public final class Harness {
         return stores.values().iterator().next();
     }
 
-    public Engine engine() {
+    public BackfillParticipant backfill() {
+        return stages.get(0).backfill;
+    }
+
+    /** Restarts as a task whose input has several partitions. */
+    public Harness partitioned() {
+        partitioned = true;
+        return restart();
+    }
+
+    public Engine<?> engine() {
         return stages.get(0).engine;
     }
 
@@ -195,14 +209,17 @@ public final class Harness {
 
     private final class Stage implements Sink {
         final Pipeline pipeline;
-        final Engine engine;
+        final Engine<?> engine;
+        final BackfillParticipant backfill;
         final int level;
 
         Stage(Pipeline pipeline, int level) {
             this.pipeline = pipeline;
             this.level = level;
             MemoryStore store = stores.computeIfAbsent(pipeline.settings().name(), name -> new MemoryStore());
-            engine = new Engine(pipeline, store, this, pace, () -> heapBytes);
+            engine =
+                    Operators.engine(OperatorContext.of(pipeline, strategy, partitioned, store, this, () -> heapBytes));
+            backfill = BackfillParticipant.attachTo(engine);
         }
 
         Parsed accept(Parsed parsed) {

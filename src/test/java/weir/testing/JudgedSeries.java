@@ -4,19 +4,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import weir.counter.Classifier;
 import weir.counter.CounterRule;
 import weir.counter.CycleFinder;
 import weir.counter.CycleSettings;
-import weir.counter.Judge;
 import weir.counter.Verdict;
 import weir.counter.Verdict.Kind;
 import weir.counter.Verdicts;
 import weir.testing.Fleet.Event;
 import weir.testing.Scenario.Feature;
+import weir.time.Moment;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Moment;
 import weir.value.Num;
-import weir.value.Times;
 import weir.value.Value;
 
 /** One device's counter, judged in a single pass over all of its sorted readings. Times are milliseconds. */
@@ -35,7 +35,7 @@ final class JudgedSeries {
         readings = sorted.stream()
                 .filter(event -> judged && valueOf(event) != null)
                 .toList();
-        Judge judge = new Judge(new CounterRule(null, scenario.has(Feature.CYCLES) ? this::deadline : null));
+        Classifier judge = new Classifier(new CounterRule(null, scenario.has(Feature.CYCLES) ? this::deadline : null));
         Verdicts verdicts = (moment, verdict) -> own.put(moment.offset(), verdict);
         readings.forEach(event ->
                 judge.read(new Moment(event.time() * 1000, 0, 0, event.offset(), 0), valueOf(event), verdicts));

@@ -6,7 +6,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import weir.codec.Store;
+import weir.store.Store;
 
 /** A store on the heap. It counts its traffic, so that tests can bound a cost without timing it. */
 public final class MemoryStore implements Store {

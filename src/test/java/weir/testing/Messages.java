@@ -2,10 +2,10 @@ package weir.testing;
 
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import weir.json.Json;
 import weir.message.Message;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Json;
-import weir.value.Times;
 import weir.value.Value;
 
 /** Messages and values from JSON text. */

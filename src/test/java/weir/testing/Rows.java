@@ -12,13 +12,13 @@ import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import weir.row.Row;
+import weir.time.IsoTime;
+import weir.time.Times;
+import weir.time.WrittenTime;
 import weir.value.Fields;
-import weir.value.IsoTime;
 import weir.value.Num;
 import weir.value.Path;
-import weir.value.Times;
 import weir.value.Value;
-import weir.value.WrittenTime;
 
 /** Compares rows. */
 public final class Rows {

@@ -11,9 +11,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import weir.filter.Condition;
 import weir.testing.Messages;
 import weir.testing.Seeds;
 import weir.testing.Values;
+import weir.time.CalendarDuration;
+import weir.time.TimeFormat;
+import weir.time.Times;
+import weir.time.WrittenTime;
 
 /** What paths, durations, times and numbers mean, and that each reads back as it is written. */
 class ParsingTest {
@@ -35,7 +40,7 @@ class ParsingTest {
     @ParameterizedTest
     @ValueSource(strings = {"", ".", "a..b", "a[", "a[x]", "[0]", "a.*", "$.a", "$header", "\"a", "a[0]b"})
     void someTextIsNoPath(String text) {
-        assertThatThrownBy(() -> Path.parse(text)).isInstanceOf(Mistake.class).hasMessageContaining("is not a path");
+        assertThatThrownBy(() -> Path.parse(text)).isInstanceOf(UserError.class).hasMessageContaining("is not a path");
     }
 
     @Test
@@ -48,8 +53,9 @@ class ParsingTest {
                         : path.then(Values.text(random));
             }
             assertThat(Path.parse(path.toString())).isEqualTo(path);
-            Length length = new Length(random.nextInt(3), random.nextLong(1L << random.nextInt(50)));
-            assertThat(Length.parse(length.toString())).isEqualTo(length);
+            CalendarDuration length =
+                    new CalendarDuration(random.nextInt(3), random.nextLong(1L << random.nextInt(50)));
+            assertThat(CalendarDuration.parse(length.toString())).isEqualTo(length);
             Num number = Values.number(random);
             assertThat(Num.parse(number.text())).isEqualTo(number);
         });
@@ -58,7 +64,7 @@ class ParsingTest {
     @ParameterizedTest
     @CsvSource({"90 Minutes, 1h30m", "1.5s, 1s500ms", "2w, 14d", "PT2M, 2m", "P2M, 2mo", "P1DT12H, 1d12h", "1y, 12mo"})
     void aDurationHasManySpellings(String text, String usual) {
-        assertThat(Length.parse(text)).hasToString(usual);
+        assertThat(CalendarDuration.parse(text)).hasToString(usual);
     }
 
     @ParameterizedTest
@@ -71,7 +77,9 @@ class ParsingTest {
         "2000y, thousand"
     })
     void aWrongDurationSaysWhy(String text, String cause) {
-        assertThatThrownBy(() -> Length.parse(text)).isInstanceOf(Mistake.class).hasMessageContaining(cause);
+        assertThatThrownBy(() -> CalendarDuration.parse(text))
+                .isInstanceOf(UserError.class)
+                .hasMessageContaining(cause);
     }
 
     @ParameterizedTest
@@ -127,7 +135,7 @@ class ParsingTest {
                 "yyyyyyyyyyyy-MM-dd"
             })
     void aPatternThatWouldMisreadIsRefused(String pattern) {
-        assertThatThrownBy(() -> TimeFormat.of(pattern)).isInstanceOf(Mistake.class);
+        assertThatThrownBy(() -> TimeFormat.of(pattern)).isInstanceOf(UserError.class);
     }
 
     @ParameterizedTest

@@ -7,7 +7,7 @@ import org.junit.jupiter.api.Test;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.testing.Seeds;
-import weir.value.Interval;
+import weir.time.Interval;
 
 class RangesTest {
     @Test

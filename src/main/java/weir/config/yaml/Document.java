@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 /**
  * A YAML or JSON file that a user wrote. Read it from {@link #root()}, which gathers problems and does not stop at
@@ -36,7 +36,7 @@ public final class Document {
      */
     public Document(String name, String text, Map<String, String> environment, List<KnownSettings> sections) {
         if (text.length() > MAX_BYTES) {
-            throw new Mistake(name + TOO_LARGE);
+            throw new UserError(name + TOO_LARGE);
         }
         this.name = name;
         this.environment = environment;
@@ -56,14 +56,14 @@ public final class Document {
         try (InputStream in = Files.newInputStream(file)) {
             bytes = in.readNBytes(MAX_BYTES + 1);
         } catch (NoSuchFileException e) {
-            throw new Mistake(file + ": there is no such file");
+            throw new UserError(file + ": there is no such file");
         } catch (AccessDeniedException e) {
-            throw new Mistake(file + ": there is no permission to read it");
+            throw new UserError(file + ": there is no permission to read it");
         } catch (IOException e) {
-            throw new Mistake(file + ": it cannot be read: " + e.getMessage());
+            throw new UserError(file + ": it cannot be read: " + e.getMessage());
         }
         if (bytes.length > MAX_BYTES) {
-            throw new Mistake(file + TOO_LARGE);
+            throw new UserError(file + TOO_LARGE);
         }
         try (Reader reader = new YamlUnicodeReader(new ByteArrayInputStream(bytes))) {
             StringWriter text = new StringWriter();
@@ -72,7 +72,7 @@ public final class Document {
         } catch (IOException e) {
             String lossy = new String(bytes, StandardCharsets.UTF_8);
             int line = SyntaxErrors.lineAt(lossy, Math.max(0, lossy.indexOf('\uFFFD')));
-            throw new Mistake(file + ":" + line + ": the file's encoding is not UTF-8; save it as UTF-8");
+            throw new UserError(file + ":" + line + ": the file's encoding is not UTF-8; save it as UTF-8");
         }
     }
 
@@ -90,7 +90,7 @@ public final class Document {
         try {
             return Path.of(name).resolveSibling(file);
         } catch (InvalidPathException e) {
-            throw new Mistake("no file can have this name: " + e.getReason());
+            throw new UserError("no file can have this name: " + e.getReason());
         }
     }
 

@@ -6,7 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 /** All that is wrong with one file, gathered so that it can be told at once. */
 final class Problems {
@@ -33,7 +33,7 @@ final class Problems {
     void add(int line, String text, @Nullable Place missing) {
         found.add(new Problem(line, text, missing));
         if (found.size() > MOST) {
-            throw new Mistake(report() + "\n" + file + ": stopped after " + MOST + " problems");
+            throw new UserError(report() + "\n" + file + ": stopped after " + MOST + " problems");
         }
     }
 
@@ -46,15 +46,15 @@ final class Problems {
     }
 
     /** For a problem past which the file cannot be read. It explains whatever else was found on its line. */
-    Mistake fatal(int line, String text) {
+    UserError fatal(int line, String text) {
         found.removeIf(problem -> problem.line() == line);
         add(line, text);
-        return new Mistake(report());
+        return new UserError(report());
     }
 
     void throwIfAny() {
         if (!found.isEmpty()) {
-            throw new Mistake(report());
+            throw new UserError(report());
         }
     }
 

@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
-import weir.value.Length;
-import weir.value.Mistake;
+import weir.time.CalendarDuration;
 import weir.value.Num;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
-/** Readers of one value's text, for {@link Setting#as}. Each throws a {@link Mistake} for text that it cannot use. */
+/** Readers of one value's text, for {@link Setting#as}. Each throws a {@link UserError} for text that it cannot use. */
 public final class Scalars {
     private static final Pattern LEADING_ZERO = Pattern.compile("[-+]?0[0-9]+");
     private static final Pattern HEXADECIMAL = Pattern.compile("0x[0-9a-fA-F]{1,32}");
@@ -25,7 +25,7 @@ public final class Scalars {
     /** For text with a grammar of its own, where curly quotes would pass for part of a word. */
     public static String straight(String text) {
         if (SyntaxErrors.hasCurlyQuotes(text)) {
-            throw new Mistake(SyntaxErrors.CURLY_QUOTES);
+            throw new UserError(SyntaxErrors.CURLY_QUOTES);
         }
         return text;
     }
@@ -34,7 +34,7 @@ public final class Scalars {
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "true", "yes", "on" -> true;
             case "false", "no", "off" -> false;
-            default -> throw new Mistake(Wording.quote(text) + " is neither true nor false");
+            default -> throw new UserError(Wording.quote(text) + " is neither true nor false");
         };
     }
 
@@ -42,13 +42,13 @@ public final class Scalars {
         if (Num.parse(text) instanceof Num.Whole whole && whole.value() >= least && whole.value() <= most) {
             return (int) whole.value();
         }
-        throw new Mistake(Wording.quote(text) + " is not a whole number from " + least + " to " + most);
+        throw new UserError(Wording.quote(text) + " is not a whole number from " + least + " to " + most);
     }
 
-    public static Length positiveLength(String text) {
-        Length length = Length.parse(text);
-        if (length.equals(Length.ZERO)) {
-            throw new Mistake("it must be longer than zero");
+    public static CalendarDuration positiveLength(String text) {
+        CalendarDuration length = CalendarDuration.parse(text);
+        if (length.equals(CalendarDuration.ZERO)) {
+            throw new UserError("it must be longer than zero");
         }
         return length;
     }
@@ -60,7 +60,7 @@ public final class Scalars {
                 .toList();
         int at = names.indexOf(text.toLowerCase(Locale.ROOT));
         if (at < 0) {
-            throw new Mistake(Wording.quote(text) + " is not one of " + String.join(", ", names)
+            throw new UserError(Wording.quote(text) + " is not one of " + String.join(", ", names)
                     + (text.length() > 2 ? Wording.suggestion(text, names) : ""));
         }
         return constants[at];
@@ -78,7 +78,7 @@ public final class Scalars {
                     .orElse(text);
             // Abbreviations are a letter or two from each other, and hours apart.
             String suggestion = meant.contains("/") ? Wording.suggestion(meant, zones) : "";
-            throw new Mistake(Wording.quote(text) + " is not a time zone"
+            throw new UserError(Wording.quote(text) + " is not a time zone"
                     + (suggestion.isEmpty() ? "; write it like Europe/Berlin, UTC or +05:30" : suggestion));
         }
     }

@@ -13,7 +13,7 @@ import weir.config.yaml.Node.Mapping;
 import weir.config.yaml.Node.Scalar;
 import weir.config.yaml.Node.Sequence;
 import weir.value.Fields;
-import weir.value.Mistake;
+import weir.value.UserError;
 import weir.value.Value;
 
 /**
@@ -99,11 +99,11 @@ public final class Setting {
         document.problems().add(line, label.isEmpty() ? text : label + ": " + text);
     }
 
-    /** The maker's result, or null if it throws a {@link Mistake}, which becomes this setting's problem. */
+    /** The maker's result, or null if it throws a {@link UserError}, which becomes this setting's problem. */
     public <T> @Nullable T attempt(Supplier<T> maker) {
         try {
             return maker.get();
-        } catch (Mistake e) {
+        } catch (UserError e) {
             if (needsVariables || !(e instanceof Variables.Unset)) {
                 problem(String.valueOf(e.getMessage()));
             }
@@ -119,7 +119,7 @@ public final class Setting {
                 : attempt(() -> {
                     String text = Variables.fill(scalar.text(), document.environment(), false);
                     if (text.isBlank()) {
-                        throw new Mistake("it needs a value");
+                        throw new UserError("it needs a value");
                     }
                     return reader.apply(text);
                 });
@@ -178,12 +178,12 @@ public final class Setting {
     }
 
     /** The items that can be read. */
-    public <T> List<Found<T>> each(Function<String, T> reader) {
-        List<Found<T>> found = new ArrayList<>();
+    public <T> List<Located<T>> each(Function<String, T> reader) {
+        List<Located<T>> found = new ArrayList<>();
         for (Setting item : items()) {
             T value = item.as(reader);
             if (value != null) {
-                found.add(new Found<>(value, item));
+                found.add(new Located<>(value, item));
             } else if (!item.isWritten()) {
                 item.problem("an item is null; put it in quotes if that is its name");
             }

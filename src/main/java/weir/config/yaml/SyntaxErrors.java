@@ -5,7 +5,7 @@ import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 /** Says why a text is not YAML, by its likely cause and without quoting it, for the line may hold a password. */
 final class SyntaxErrors {
@@ -30,7 +30,7 @@ final class SyntaxErrors {
         return (int) (text.substring(0, index) + ".").lines().count();
     }
 
-    static Mistake explain(YamlEngineException failure, String text, Problems problems) {
+    static UserError explain(YamlEngineException failure, String text, Problems problems) {
         if (failure instanceof ReaderException unfit) {
             int code = unfit.getCodePoint();
             return problems.fatal(

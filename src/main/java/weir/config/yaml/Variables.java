@@ -4,7 +4,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import weir.value.Mistake;
+import weir.value.UserError;
 import weir.value.Wording;
 
 /** Fills in <code>${NAME}</code> and <code>${NAME:-default}</code>. What a variable holds is never read as YAML. */
@@ -17,7 +17,7 @@ final class Variables {
     /** Noncharacters, which Unicode keeps for a program's own use. */
     private static final String STAND_INS = "\uFDD0\uFDD1\uFDD2\uFDD3\uFDD4";
 
-    static final class Unset extends Mistake {
+    static final class Unset extends UserError {
         Unset(String message) {
             super(message);
         }
@@ -54,7 +54,7 @@ final class Variables {
                 return Matcher.quoteReplacement(valueOf(name, found.group(2), environment));
             }
             if (!keepsOthers && found.group().equals("${")) {
-                throw new Mistake("a variable is written ${NAME} or ${NAME:-default}; write $${ for a plain ${");
+                throw new UserError("a variable is written ${NAME} or ${NAME:-default}; write $${ for a plain ${");
             }
             return "\\${";
         });

@@ -12,9 +12,9 @@ import weir.config.yaml.Setting;
 import weir.importer.Generated;
 import weir.importer.Naming;
 import weir.importer.Yaml;
-import weir.value.Length;
-import weir.value.Mistake;
+import weir.time.CalendarDuration;
 import weir.value.Path;
+import weir.value.UserError;
 import weir.value.Wording;
 
 /** Turns an aggregate stage of Azure IoT Data Processor into a config. */
@@ -43,7 +43,7 @@ public final class AzureStage {
         Section stage = document.root().section(STAGE);
         stage.get("type").as(type -> expect(TYPE, type));
         Setting windowSetting = stage.require("window", "it gives the type and the size");
-        Length size = Length.ZERO;
+        CalendarDuration size = CalendarDuration.ZERO;
         if (windowSetting.isWritten()) {
             Section window = windowSetting.section(WINDOW);
             window.get("type").as(type -> expect("tumbling", type));
@@ -74,7 +74,7 @@ public final class AzureStage {
 
     private static String expect(String wanted, String written) {
         if (!written.equalsIgnoreCase(wanted)) {
-            throw new Mistake("only " + Wording.quote(wanted) + " can be imported, not " + Wording.quote(written));
+            throw new UserError("only " + Wording.quote(wanted) + " can be imported, not " + Wording.quote(written));
         }
         return written;
     }

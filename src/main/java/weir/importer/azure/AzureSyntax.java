@@ -5,10 +5,10 @@ import java.math.RoundingMode;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import weir.value.Length;
-import weir.value.Mistake;
+import weir.time.CalendarDuration;
+import weir.time.Times;
 import weir.value.Path;
-import weir.value.Times;
+import weir.value.UserError;
 import weir.value.Wording;
 
 /** The paths and durations of Azure IoT Data Processor. */
@@ -29,7 +29,8 @@ final class AzureSyntax {
     static Path path(String written) {
         String text = written.strip();
         if (!text.startsWith(".")) {
-            throw new Mistake(Wording.quote(text) + " is not a path: it must start with a dot, as .payload.level does");
+            throw new UserError(
+                    Wording.quote(text) + " is not a path: it must start with a dot, as .payload.level does");
         }
         if (text.equals(".")) {
             return Path.ROOT;
@@ -37,14 +38,14 @@ final class AzureSyntax {
         Matcher segment = SEGMENT.matcher(text);
         for (int at = 0; at < text.length(); at = segment.end()) {
             if (!segment.region(at, text.length()).lookingAt()) {
-                throw new Mistake(Wording.quote(text) + " is not a path from character " + (at + 1)
+                throw new UserError(Wording.quote(text) + " is not a path from character " + (at + 1)
                         + " on: its parts are .name, .\"any-name\", [\"any-name\"] and [2]");
             }
         }
         return Path.parse(text);
     }
 
-    static Length windowSize(String written) {
+    static CalendarDuration windowSize(String written) {
         String text = written.strip();
         BigDecimal millis = BigDecimal.ZERO;
         int end = 0;
@@ -52,17 +53,17 @@ final class AzureSyntax {
             millis = millis.add(new BigDecimal(part.group(1)).multiply(new BigDecimal(UNITS.get(part.group(2)))));
         }
         if (end < text.length()) {
-            throw new Mistake(Wording.quote(text)
+            throw new UserError(Wording.quote(text)
                     + " is not a duration: write it like 10s or 1h10m30s, in the units h, m, s, ms, us and ns");
         }
         if (millis.signum() == 0) {
-            throw new Mistake("it must be longer than zero");
+            throw new UserError("it must be longer than zero");
         }
         BigDecimal whole = millis.setScale(0, RoundingMode.HALF_UP);
-        Length nearest =
-                Length.of(Math.max(Times.MILLISECOND, Length.parse(whole + "ms").micros()));
+        CalendarDuration nearest = CalendarDuration.of(
+                Math.max(Times.MILLISECOND, CalendarDuration.parse(whole + "ms").micros()));
         if (whole.compareTo(millis) != 0) {
-            throw new Mistake(
+            throw new UserError(
                     "weir's windows are whole milliseconds; the nearest to " + Wording.quote(text) + " is " + nearest);
         }
         return nearest;

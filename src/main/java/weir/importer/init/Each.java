@@ -6,8 +6,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import weir.json.Json;
 import weir.value.Fields;
-import weir.value.Json;
 import weir.value.Path;
 import weir.value.Value;
 

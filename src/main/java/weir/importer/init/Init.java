@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 import weir.importer.Generated;
 import weir.importer.Naming;
 import weir.importer.Yaml;
+import weir.time.WrittenTime;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.Value;
-import weir.value.WrittenTime;
 
 /** Writes a first config for a sample of messages. */
 public final class Init {
@@ -25,7 +25,7 @@ public final class Init {
 
     private final Yaml yaml = new Yaml();
     private final Naming naming = new Naming(List.of());
-    private final Strangers strangers = new Strangers();
+    private final UnplacedRecords strangers = new UnplacedRecords();
     private final List<Timed> records = new ArrayList<>();
     private final Sample sample;
     private final Each each;
@@ -83,12 +83,12 @@ public final class Init {
         metrics = new Metrics(without(without(turned, timeFields), key), series);
     }
 
-    private static List<Timed> timed(List<Fields> records, TimeGuess time, Strangers strangers) {
+    private static List<Timed> timed(List<Fields> records, TimeGuess time, UnplacedRecords strangers) {
         List<Timed> timed = new ArrayList<>();
         for (Fields record : records) {
             WrittenTime written = time.in(record);
             if (written == null) {
-                strangers.add(record, Strangers.badTime(TimeGuess.written(time.fields, record)));
+                strangers.add(record, UnplacedRecords.badTime(TimeGuess.written(time.fields, record)));
             } else {
                 timed.add(new Timed(written.micros(), record));
             }

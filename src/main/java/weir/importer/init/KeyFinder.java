@@ -193,7 +193,7 @@ final class KeyFinder {
     /** Devices have a rhythm, while the values of a noisy reading come round by chance. */
     private static boolean reportRegularly(Collection<List<Timed>> series) {
         List<Long> steps = Timed.steps(series);
-        return !steps.isEmpty() && Course.quantile(steps, 0.7) <= 2.2 * Course.quantile(steps, 0.2);
+        return !steps.isEmpty() && FieldTrend.quantile(steps, 0.7) <= 2.2 * FieldTrend.quantile(steps, 0.2);
     }
 
     /** What is left of a typical field's jumps from record to record once the series are taken apart. */

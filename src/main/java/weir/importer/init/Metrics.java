@@ -8,9 +8,9 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.importer.Naming;
 import weir.importer.Yaml;
-import weir.value.Length;
+import weir.time.CalendarDuration;
+import weir.time.Times;
 import weir.value.Path;
-import weir.value.Times;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -30,7 +30,7 @@ final class Metrics {
     private final List<Field> counters = new ArrayList<>();
     private final List<Long> steps;
     private @Nullable Field totalizer;
-    private Course.@Nullable Daily daily;
+    private FieldTrend.@Nullable Daily daily;
 
     /** @param others the fields that are neither key nor time */
     Metrics(List<Field> others, Collection<List<Timed>> series) {
@@ -56,7 +56,7 @@ final class Metrics {
         }
         sentinels = new Sentinels(fields);
         for (Field field : fields) {
-            Course course = new Course(field, series, sentinels);
+            FieldTrend course = new FieldTrend(field, series, sentinels);
             if (course.isCounter()) {
                 counters.add(field);
                 if (daily == null) {
@@ -78,9 +78,9 @@ final class Metrics {
         if (daily != null || steps.isEmpty()) {
             return daily != null ? "1d" : "1h";
         }
-        long step = Course.quantile(steps, 0.5);
+        long step = FieldTrend.quantile(steps, 0.5);
         return SIZES.stream()
-                .filter(size -> Length.parse(size).longest() >= 3.5 * step)
+                .filter(size -> CalendarDuration.parse(size).longest() >= 3.5 * step)
                 .findFirst()
                 .orElse("1y");
     }
@@ -88,9 +88,11 @@ final class Metrics {
     void writeWindow(Yaml yaml) {
         yaml.line(2, "window:");
         if (!steps.isEmpty()) {
-            long step = Course.quantile(steps, 0.5);
+            long step = FieldTrend.quantile(steps, 0.5);
             long unit = step >= 10 * Times.MINUTE ? Times.MINUTE : step >= Times.SECOND ? Times.SECOND : 1;
-            yaml.comment(3, "A series has a reading about every " + Length.of((step + unit / 2) / unit * unit) + ".");
+            yaml.comment(
+                    3,
+                    "A series has a reading about every " + CalendarDuration.of((step + unit / 2) / unit * unit) + ".");
         }
         yaml.setting(3, "size", windowSize());
         if (daily != null && totalizer != null) {

@@ -4,14 +4,14 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import weir.json.Json;
 import weir.table.Columns;
 import weir.table.Entries;
 import weir.table.FileEntry;
 import weir.value.Fields;
-import weir.value.Json;
-import weir.value.Mistake;
 import weir.value.Num;
 import weir.value.Path;
+import weir.value.UserError;
 import weir.value.Value;
 
 /** The first messages of a file. */
@@ -49,7 +49,7 @@ final class Sample {
             cut |= messages.size() + unreadable >= MAX_MESSAGES || weight >= MAX_WEIGHT;
         }
         if (messages.isEmpty()) {
-            throw new Mistake(unreadable > 0 ? firstFault : name + ": the file has no messages");
+            throw new UserError(unreadable > 0 ? firstFault : name + ": the file has no messages");
         }
         if (unreadable > 0) {
             warnings.add(firstFault + " (faults of the file that no setting mends: " + unreadable + ")");

@@ -5,9 +5,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Mistake;
-import weir.value.Times;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -50,7 +50,7 @@ final class TimeFinder {
         }
         add(found, inColumns(fields, records));
         if (found.isEmpty()) {
-            throw new Mistake(file + ": " + whyNone(fields));
+            throw new UserError(file + ": " + whyNone(fields));
         }
         long most = found.stream().mapToLong(TimeGuess::count).max().orElseThrow();
         found.sort(Comparator.comparing((TimeGuess guess) -> guess.count() < 0.8 * most)

@@ -7,13 +7,13 @@ import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
+import weir.time.TimeFormat;
+import weir.time.Times;
+import weir.time.WrittenTime;
 import weir.value.Fields;
-import weir.value.Mistake;
 import weir.value.Path;
-import weir.value.TimeFormat;
-import weir.value.Times;
+import weir.value.UserError;
 import weir.value.Value;
-import weir.value.WrittenTime;
 
 /** One way to read the times of a sample's records. */
 final class TimeGuess {
@@ -104,7 +104,7 @@ final class TimeGuess {
         for (String pattern : patterns) {
             try {
                 formats.add(TimeFormat.of(pattern));
-            } catch (Mistake e) {
+            } catch (UserError e) {
                 // Values that mix 12 and 24 hours can suggest a pattern that is none.
                 continue;
             }

@@ -4,12 +4,12 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.importer.Yaml;
+import weir.time.TimeFormat;
+import weir.time.Times;
+import weir.time.WrittenTime;
 import weir.value.Num;
 import weir.value.Path;
-import weir.value.TimeFormat;
-import weir.value.Times;
 import weir.value.Wording;
-import weir.value.WrittenTime;
 
 /** Writes a config's settings for time, with all that the sample leaves open about them. */
 final class TimeWriter {

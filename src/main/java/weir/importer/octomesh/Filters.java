@@ -4,17 +4,17 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import weir.config.yaml.Found;
 import weir.config.yaml.KnownSettings;
+import weir.config.yaml.Located;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
+import weir.filter.Condition;
+import weir.filter.Condition.Op;
 import weir.importer.Yaml;
-import weir.value.Condition;
-import weir.value.Condition.Op;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Mistake;
 import weir.value.Path;
-import weir.value.Times;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -51,7 +51,7 @@ final class Filters {
 
     /** @param name of the setting that lists the entities; with "Path" it is the one that looks them up */
     void entities(Section node, String name, Path column) {
-        List<String> entities = Found.values(node.get(name).each(text -> text));
+        List<String> entities = Located.values(node.get(name).each(text -> text));
         if (entities.isEmpty() && !node.get(name).isFaulty()) {
             entities = node.get(name + "Path").or(entities, path -> entitiesAt(name, path));
         }
@@ -105,7 +105,7 @@ final class Filters {
     private Value valueAt(String path) {
         List<Value> items = payload.items(path);
         if (payload.matches(path).isEmpty()) {
-            throw new Mistake(
+            throw new UserError(
                     Wording.quote(path) + " finds nothing in the payload, so there is nothing to compare with");
         }
         return items.size() == 1 ? items.get(0) : new Value.Items(items);
@@ -113,11 +113,11 @@ final class Filters {
 
     private Value checked(Path column, Op op, Value written) {
         if (written.isNull()) {
-            throw new Mistake("it needs a value");
+            throw new UserError("it needs a value");
         }
         if (op == Op.IN || op == Op.NOT_IN) {
             if (written instanceof Value.Text && written.text().contains(",")) {
-                throw new Mistake(
+                throw new UserError(
                         Wording.quote(written) + " could be one value or several; write a list, as in [a, b]");
             }
             List<Value> items = written instanceof Value.Items array ? array.items() : List.of(written);
@@ -138,7 +138,7 @@ final class Filters {
 
     private static Value single(Value value) {
         if (value instanceof Fields || value instanceof Value.Items) {
-            throw new Mistake("expected one value, not " + (value instanceof Fields ? "an object" : "a list"));
+            throw new UserError("expected one value, not " + (value instanceof Fields ? "an object" : "a list"));
         }
         return value;
     }
@@ -149,7 +149,7 @@ final class Filters {
                 return known.getValue();
             }
         }
-        throw new Mistake(Wording.quote(name) + " is not one of " + String.join(", ", OPERATORS.keySet())
+        throw new UserError(Wording.quote(name) + " is not one of " + String.join(", ", OPERATORS.keySet())
                 + Wording.suggestion(name, OPERATORS.keySet()));
     }
 

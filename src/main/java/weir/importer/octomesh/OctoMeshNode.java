@@ -6,16 +6,16 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import weir.config.yaml.Document;
-import weir.config.yaml.Found;
 import weir.config.yaml.KnownSettings;
+import weir.config.yaml.Located;
 import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
 import weir.importer.Generated;
 import weir.importer.Yaml;
-import weir.value.Length;
+import weir.time.CalendarDuration;
+import weir.time.Times;
 import weir.value.Path;
-import weir.value.Times;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -98,7 +98,7 @@ public final class OctoMeshNode {
         String archive = node.get("archiveRtId").or("", id -> " over the archive " + id);
         yaml.comment(0, "From an " + TYPE + " node" + archive + ".");
         aggregations();
-        List<Path> groups = Found.values(node.get("groupBy").each(Vocabulary::column));
+        List<Path> groups = Located.values(node.get("groupBy").each(Vocabulary::column));
         if (!groups.isEmpty()) {
             yaml.setting(
                     0,
@@ -164,7 +164,7 @@ public final class OctoMeshNode {
     /** @param open the name of an end that the range lacks */
     private void guard(@Nullable String open) {
         Setting required = node.get("requireGapFree");
-        Length interval = node.get("expectedInterval").as(Vocabulary::interval);
+        CalendarDuration interval = node.get("expectedInterval").as(Vocabulary::interval);
         Integer cap = node.get("maxGapScanRows").as(text -> Scalars.integer(text, 1, Integer.MAX_VALUE));
         if (!required.or(false, Scalars::flag)) {
             return;

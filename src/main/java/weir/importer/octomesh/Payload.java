@@ -12,11 +12,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import weir.json.Json;
+import weir.json.Selection;
 import weir.value.Fields;
-import weir.value.Json;
-import weir.value.Mistake;
+import weir.value.JsonText;
 import weir.value.Num;
-import weir.value.Selection;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -41,27 +42,27 @@ public final class Payload {
             JsonToken first = parser.nextToken();
             Value value = first != null && first.isStructStart() ? Json.read(parser, Selection.ALL) : Value.NULL;
             if (value.isNull() || parser.nextToken() != null) {
-                throw new Mistake(file + ": the payload must be one JSON object or array");
+                throw new UserError(file + ": the payload must be one JSON object or array");
             }
-            return new Payload(MATCHES.jsonProvider().parse(Json.text(value)));
+            return new Payload(MATCHES.jsonProvider().parse(JsonText.of(value)));
         } catch (IOException e) {
             String line = e instanceof JsonProcessingException syntax && syntax.getLocation() != null
                     ? ":" + syntax.getLocation().getLineNr()
                     : "";
-            throw new Mistake(file + line + ": " + Json.unreadable(e).getMessage());
+            throw new UserError(file + line + ": " + Json.unreadable(e).getMessage());
         }
     }
 
     /** What the path matches, less the nulls. An object is there without its members. */
     List<Value> matches(String path) {
         if (root == null) {
-            throw new Mistake("it reads the pipeline's data; give a JSON file of that with --payload");
+            throw new UserError("it reads the pipeline's data; give a JSON file of that with --payload");
         }
         try {
             List<?> found = JsonPath.compile(path).read(root, MATCHES);
             return found == null ? List.of() : valuesOf(found);
         } catch (JsonPathException | ClassCastException | IllegalArgumentException | IndexOutOfBoundsException e) {
-            throw new Mistake(Wording.quote(path) + " is not a JSONPath, such as $.from or $.meters[*].name");
+            throw new UserError(Wording.quote(path) + " is not a JSONPath, such as $.from or $.meters[*].name");
         }
     }
 

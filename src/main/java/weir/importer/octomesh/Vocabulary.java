@@ -5,13 +5,13 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import weir.config.yaml.Scalars;
 import weir.row.Row;
-import weir.value.IsoTime;
-import weir.value.Length;
-import weir.value.Mistake;
+import weir.time.CalendarDuration;
+import weir.time.IsoTime;
+import weir.time.WrittenTime;
 import weir.value.Path;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
-import weir.value.WrittenTime;
 
 /** OctoMesh's columns, functions, times and durations in weir's words. */
 final class Vocabulary {
@@ -48,7 +48,7 @@ final class Vocabulary {
     static String function(String name) {
         boolean weighted = name.equalsIgnoreCase("TimeWeightedAverage");
         if (weighted || name.equalsIgnoreCase("StateDuration")) {
-            throw new Mistake("this node refuses " + name + "; leave it out, and add "
+            throw new UserError("this node refuses " + name + "; leave it out, and add "
                     + (weighted ? "time_avg(column)" : "duration(column, value)") + " to the query");
         }
         return switch (Scalars.choice(name, Function.values())) {
@@ -64,12 +64,12 @@ final class Vocabulary {
     static long time(Value value) {
         WrittenTime time = value instanceof Value.Text && value.number() == null ? IsoTime.parse(value.text()) : null;
         if (time == null) {
-            throw new Mistake(Wording.quote(value) + " is not a date and time; write it like 2026-07-01T00:00:00");
+            throw new UserError(Wording.quote(value) + " is not a date and time; write it like 2026-07-01T00:00:00");
         }
         return time.micros();
     }
 
-    static Length interval(String text) {
+    static CalendarDuration interval(String text) {
         Matcher span = TIME_SPAN.matcher(text.strip());
         return Scalars.positiveLength(span.matches() ? span.replaceFirst("0$1d$2h$3m$4s") : text);
     }

@@ -12,7 +12,7 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.apache.kafka.common.message.ApiVersionsResponseData.ApiVersion;
 import org.apache.kafka.common.protocol.ApiKeys;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 /** Refuses brokers that are too old. No broker tells its release, so they are judged by the requests that they know. */
 final class BrokerVersions {
@@ -56,7 +56,7 @@ final class BrokerVersions {
         });
     }
 
-    private static Mistake tooOld(String what) {
-        return new Mistake(what + " is too old: weir needs the transactions of Kafka 2.5 or later");
+    private static UserError tooOld(String what) {
+        return new UserError(what + " is too old: weir needs the transactions of Kafka 2.5 or later");
     }
 }

@@ -26,7 +26,7 @@ import weir.kafka.TopicLayout;
 import weir.kafka.store.SharedRocksDb;
 import weir.kafka.workarounds.BoundedConsumer;
 import weir.kafka.workarounds.SafeStreams;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 /** The properties of every Kafka client: weir's defaults, then the user's, then the few that weir depends on. */
 public final class ClientSettings {
@@ -170,7 +170,7 @@ public final class ClientSettings {
             return Optional.ofNullable(
                     (Short) ConfigDef.parseType(name, resolved().get(name), ConfigDef.Type.SHORT));
         } catch (ConfigException e) {
-            throw new Mistake("kafka." + name + ": it must be a number of replicas, such as 3");
+            throw new UserError("kafka." + name + ": it must be a number of replicas, such as 3");
         }
     }
 

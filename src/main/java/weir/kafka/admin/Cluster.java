@@ -27,7 +27,7 @@ import org.apache.kafka.common.utils.Utils;
 import weir.config.ServiceSettings;
 import weir.kafka.Failures;
 import weir.kafka.Waiting;
-import weir.value.Mistake;
+import weir.value.UserError;
 
 /** The few things that weir asks of a cluster's admin interface. Each call waits, and fails with Kafka's own exception. */
 public final class Cluster implements AutoCloseable {
@@ -45,7 +45,7 @@ public final class Cluster implements AutoCloseable {
         try {
             return new Cluster(clients);
         } catch (KafkaException e) {
-            throw new Mistake("kafka: " + Failures.describe(e, service));
+            throw new UserError("kafka: " + Failures.describe(e, service));
         }
     }
 

@@ -28,8 +28,8 @@ import weir.config.ServiceSettings;
 import weir.kafka.Failures;
 import weir.kafka.TopicNames;
 import weir.kafka.Waiting;
-import weir.pipeline.PipelineSettings;
-import weir.value.Mistake;
+import weir.plan.PipelineSettings;
+import weir.value.UserError;
 
 /** Tries the cluster, the topics and the rights that a config needs. It creates no topic and writes no message. */
 public final class ConnectionCheck {
@@ -60,7 +60,7 @@ public final class ConnectionCheck {
             ConnectionCheck check = new ConnectionCheck(service, clients, cluster);
             try {
                 check.run();
-            } catch (KafkaException | Waiting | UnreadableState | Mistake e) {
+            } catch (KafkaException | Waiting | UnreadableState | UserError e) {
                 check.problems.add(Failures.describe(e, service));
             }
             return new Report(List.copyOf(check.problems), check.untried);
@@ -78,7 +78,7 @@ public final class ConnectionCheck {
         tryTransactions();
         try {
             new StateCompatibility(service, cluster, clients).check();
-        } catch (Mistake e) {
+        } catch (UserError e) {
             problems.add(String.valueOf(e.getMessage()));
         } catch (AuthorizationException e) {
             // The settings topic has been reported with the others.

@@ -7,7 +7,7 @@ import java.util.Map;
 import org.apache.kafka.clients.admin.TopicDescription;
 import weir.config.ServiceSettings;
 import weir.kafka.TopicNames;
-import weir.pipeline.PipelineSettings;
+import weir.plan.PipelineSettings;
 
 /**
  * The topics that a pipeline needs beside its inputs, given those that it has. {@code serve} creates them, and

@@ -29,7 +29,7 @@ import weir.kafka.Failures;
 import weir.kafka.TopicNames;
 import weir.kafka.Waiting;
 import weir.value.Fields;
-import weir.value.Mistake;
+import weir.value.UserError;
 import weir.value.Value;
 
 /**
@@ -144,13 +144,13 @@ public final class Reset implements AutoCloseable {
         return group != null && group.groupState() != GroupState.DEAD;
     }
 
-    private static Mistake running(String pipeline, Collection<MemberDescription> members) {
+    private static UserError running(String pipeline, Collection<MemberDescription> members) {
         List<String> hosts = members.stream()
                 .map(member -> member.host().replace("/", ""))
                 .distinct()
                 .sorted()
                 .toList();
-        return new Mistake("the pipeline " + pipeline + " is running"
+        return new UserError("the pipeline " + pipeline + " is running"
                 + (hosts.isEmpty() ? "" : " on " + String.join(", ", hosts))
                 + ": stop every instance first. One that was killed, or has a group.instance.id,"
                 + " stays in its group until session.timeout.ms has passed");

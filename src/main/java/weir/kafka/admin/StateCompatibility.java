@@ -16,9 +16,9 @@ import weir.config.ServiceSettings;
 import weir.kafka.TopicNames;
 import weir.message.InputSettings;
 import weir.message.TimeSettings;
-import weir.pipeline.PipelineSettings;
+import weir.plan.PipelineSettings;
 import weir.value.Fields;
-import weir.value.Mistake;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.window.WindowSettings;
 
@@ -125,7 +125,7 @@ public final class StateCompatibility {
             }
         }
         if (!refusals.isEmpty()) {
-            throw new Mistake(String.join("\n", refusals));
+            throw new UserError(String.join("\n", refusals));
         }
         return unknown;
     }

@@ -13,7 +13,7 @@ import weir.config.ServiceSettings;
 import weir.kafka.TopicLayout;
 import weir.kafka.TopicNames;
 import weir.kafka.Waiting;
-import weir.pipeline.PipelineSettings;
+import weir.plan.PipelineSettings;
 import weir.row.RowFitter;
 
 /** Finds a pipeline's input topics, and creates the others that it needs. */

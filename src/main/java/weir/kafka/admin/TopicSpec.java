@@ -9,7 +9,7 @@ import org.apache.kafka.common.config.TopicConfig;
 import weir.aggregate.Aggregates;
 import weir.kafka.TopicNames;
 import weir.row.RowFitter;
-import weir.value.Times;
+import weir.time.Times;
 
 /**
  * A topic that weir creates if it is missing.

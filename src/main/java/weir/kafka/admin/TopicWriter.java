@@ -14,9 +14,9 @@ import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.internals.Topic;
 import org.jspecify.annotations.Nullable;
 import weir.config.ServiceSettings;
+import weir.json.Json;
 import weir.message.Message;
-import weir.value.Json;
-import weir.value.Mistake;
+import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
@@ -39,7 +39,7 @@ public final class TopicWriter implements AutoCloseable {
     public void create(String topic) {
         if (created.add(topic)) {
             Topic.validate(topic, "topic", problem -> {
-                throw new Mistake(Wording.quote(topic) + " cannot name a Kafka topic");
+                throw new UserError(Wording.quote(topic) + " cannot name a Kafka topic");
             });
             cluster.ensure(List.of(new TopicSpec(
                     topic,

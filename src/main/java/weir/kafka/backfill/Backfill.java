@@ -16,6 +16,10 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregates;
+import weir.backfill.BackfillCommands;
+import weir.backfill.BackfillReport;
+import weir.backfill.BackfillReport.Stage;
+import weir.backfill.Recomputation;
 import weir.config.ServiceSettings;
 import weir.kafka.Failed;
 import weir.kafka.Failures;
@@ -28,14 +32,10 @@ import weir.kafka.admin.TopicProvisioner;
 import weir.kafka.input.CatalogWatch;
 import weir.kafka.task.BackfillReports;
 import weir.kafka.task.LossNotices;
-import weir.pipeline.BackfillCommands;
-import weir.pipeline.BackfillReport;
-import weir.pipeline.BackfillReport.Stage;
-import weir.pipeline.Pipeline;
-import weir.pipeline.PipelineSettings;
-import weir.pipeline.Recomputation;
-import weir.value.Interval;
-import weir.value.Mistake;
+import weir.plan.Pipeline;
+import weir.plan.PipelineSettings;
+import weir.time.Interval;
+import weir.value.UserError;
 
 /** A backfill's dealings with the cluster: it reads the input there, and has the live service install the results. */
 public final class Backfill implements AutoCloseable {
@@ -136,7 +136,7 @@ public final class Backfill implements AutoCloseable {
             Map<BackfillCommands.Source, Long> readUntil = new HashMap<>();
             ends.forEach(
                     (input, end) -> readUntil.put(new BackfillCommands.Source(input.topic(), input.partition()), end));
-            opened.propose(new BackfillCommands.Ending(readUntil, results.range(), allSeries, !fromTopic));
+            opened.propose(new BackfillCommands.Proposal(readUntil, results.range(), allSeries, !fromTopic));
             while (true) {
                 Collection<BackfillReport> answers = answers();
                 long installed =
@@ -180,7 +180,7 @@ public final class Backfill implements AutoCloseable {
     private Collection<BackfillReport> answers() {
         Collection<BackfillReport> answers = Objects.requireNonNull(reports).read();
         if (count(answers, Stage.OTHER_CONFIG) > 0) {
-            throw new Mistake("the service runs " + settings.name()
+            throw new UserError("the service runs " + settings.name()
                     + " with settings that give other figures than this config; deploy the config first");
         }
         if (count(answers, Stage.DROPPED) > 0) {
@@ -213,7 +213,7 @@ public final class Backfill implements AutoCloseable {
             if (cluster.settings(List.of(topic), TopicConfig.CLEANUP_POLICY_CONFIG)
                     .getOrDefault(topic, "")
                     .contains(TopicConfig.CLEANUP_POLICY_COMPACT)) {
-                throw new Mistake(
+                throw new UserError(
                         "the topic " + topic + " is compacted, so it no longer covers the range; backfill from files");
             }
         }

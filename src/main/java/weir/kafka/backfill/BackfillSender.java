@@ -10,15 +10,15 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
+import weir.backfill.BackfillCommands;
+import weir.backfill.Recomputation;
 import weir.codec.Encoder;
 import weir.kafka.TopicNames;
 import weir.kafka.admin.ClientSettings;
 import weir.kafka.repartition.Destination;
 import weir.kafka.repartition.Routed;
-import weir.pipeline.BackfillCommands;
-import weir.pipeline.Pipeline;
-import weir.pipeline.Recomputation;
-import weir.value.Interval;
+import weir.plan.Pipeline;
+import weir.time.Interval;
 
 /** Sends a backfill's commands to the routed topic. Until it has proposed it says that it is alive, and closing cancels. */
 final class BackfillSender implements AutoCloseable {
@@ -58,11 +58,11 @@ final class BackfillSender implements AutoCloseable {
     }
 
     /** Once all parts have arrived, leaves the rest to the service. */
-    void propose(BackfillCommands.Ending ending) {
+    void propose(BackfillCommands.Proposal proposal) {
         flush();
         // Even a send that fails may have arrived, and a cancellation could then reach only some partitions in time.
         proposed = true;
-        send(BackfillCommands.COORDINATOR, commands.propose(Routed.BACKFILL.start(), partitions, ending));
+        send(BackfillCommands.COORDINATOR, commands.propose(Routed.BACKFILL.start(), partitions, proposal));
         flush();
         heartbeat.shutdown();
     }

@@ -11,6 +11,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
+import weir.backfill.Recomputation;
 import weir.codec.Decoder;
 import weir.kafka.Waiting;
 import weir.kafka.repartition.Routed;
@@ -19,12 +20,11 @@ import weir.kafka.task.Task;
 import weir.message.Message;
 import weir.message.Parsed;
 import weir.message.Reading;
-import weir.pipeline.Intake;
-import weir.pipeline.Pipeline;
-import weir.pipeline.Recomputation;
-import weir.value.Interval;
-import weir.value.Mistake;
-import weir.value.Times;
+import weir.plan.Intake;
+import weir.plan.Pipeline;
+import weir.time.Interval;
+import weir.time.Times;
+import weir.value.UserError;
 
 /** Reads a pipeline's input from its start up to given offsets, and checks that it still covers a range. */
 final class TopicHistory {
@@ -144,8 +144,8 @@ final class TopicHistory {
         into.accept(parsed, now);
     }
 
-    private Mistake uncovered(TopicPartition partition, String cause) {
-        return new Mistake(
+    private UserError uncovered(TopicPartition partition, String cause) {
+        return new UserError(
                 "the topic " + partition.topic() + " no longer covers the range, which needs its readings from "
                         + Times.iso(needed) + " on: partition " + partition.partition() + " " + cause
                         + ". Choose a later --from, or backfill from files");

@@ -6,7 +6,7 @@ import org.slf4j.LoggerFactory;
 import weir.kafka.Lifetime;
 import weir.kafka.admin.ClientSettings;
 import weir.kafka.admin.CompactedTopic;
-import weir.pipeline.PipelineSettings;
+import weir.plan.PipelineSettings;
 import weir.sensor.LiveCatalog;
 import weir.sensor.SensorSettings;
 

@@ -19,7 +19,7 @@ import weir.kafka.Failures;
 import weir.kafka.TopicLayout;
 import weir.kafka.admin.ClientSettings;
 import weir.kafka.admin.Cluster;
-import weir.value.Times;
+import weir.time.Times;
 
 /** One task's progress through its partitions of a real cluster. Only for the task's thread. */
 public final class ConsumerProgress implements InputProgress {

@@ -6,8 +6,8 @@ import java.util.Objects;
 import org.apache.kafka.common.Uuid;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.codec.Store;
 import weir.kafka.store.TaskKeys;
+import weir.store.Store;
 
 /**
  * How far a task has read each of its topics, stored with its state. A group's offsets expire after a week of downtime

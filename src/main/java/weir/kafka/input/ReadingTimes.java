@@ -4,12 +4,12 @@ import java.util.Arrays;
 import java.util.LongSummaryStatistics;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
+import weir.backfill.Loss;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.message.Reading;
-import weir.pipeline.Loss;
-import weir.value.Interval;
-import weir.value.Times;
+import weir.time.Interval;
+import weir.time.Times;
 
 /**
  * The times of the last readings from one partition, which date the input that is lost after them. Devices differ in

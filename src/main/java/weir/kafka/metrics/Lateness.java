@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.Map;
 import weir.message.Reading;
 import weir.message.Span;
-import weir.value.Times;
+import weir.time.Times;
 
 /** A histogram of how long readings took to reach Kafka. Each task fills its own without a lock, and hands it in. */
 public final class Lateness {

@@ -17,16 +17,16 @@ import weir.message.Message;
 import weir.message.Parsed;
 import weir.message.Rejection;
 import weir.row.Row;
+import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Num;
-import weir.value.Times;
 
 /** What one pipeline has done in this process. Work that a failed transaction repeats is counted again. */
 public final class PipelineMetrics {
     private static final Logger LOG = LoggerFactory.getLogger(PipelineMetrics.class);
     private static final long LOG_EVERY_MILLIS = 60_000;
 
-    private record Progress(long horizon, int activeSeries) {}
+    private record Progress(long watermark, int activeSeries) {}
 
     private final String pipeline;
     private final long started = System.currentTimeMillis() * Times.MILLISECOND;
@@ -87,8 +87,8 @@ public final class PipelineMetrics {
         (withdrawn ? withdrawals : row.revision() > 0 ? revisions : firstRows).increment();
     }
 
-    public void progress(int partition, long horizon, int activeSeries) {
-        partitions.put(partition, new Progress(horizon, activeSeries));
+    public void progress(int partition, long watermark, int activeSeries) {
+        partitions.put(partition, new Progress(watermark, activeSeries));
     }
 
     /** A task has been restored and starts to work. Returns a number that no other start of it has. */
@@ -135,8 +135,8 @@ public final class PipelineMetrics {
     }
 
     /** Of the partitions that run here; before any time if there are none. */
-    public long horizon() {
-        return partitions.values().stream().mapToLong(Progress::horizon).min().orElse(-Times.NEVER);
+    public long watermark() {
+        return partitions.values().stream().mapToLong(Progress::watermark).min().orElse(-Times.NEVER);
     }
 
     public void bindTo(MeterRegistry registry) {
@@ -192,8 +192,10 @@ public final class PipelineMetrics {
     /** Before the first catching up it counts from the start of the process, which the backlog is older than. */
     private double lagSeconds() {
         long now = System.currentTimeMillis() * Times.MILLISECOND;
-        long horizon =
-                partitions.values().stream().mapToLong(Progress::horizon).min().orElse(now);
-        return (double) (now - (horizon < 0 ? started : horizon)) / Times.SECOND;
+        long watermark = partitions.values().stream()
+                .mapToLong(Progress::watermark)
+                .min()
+                .orElse(now);
+        return (double) (now - (watermark < 0 ? started : watermark)) / Times.SECOND;
     }
 }

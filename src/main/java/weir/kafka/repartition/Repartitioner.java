@@ -6,11 +6,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.codec.Store;
 import weir.kafka.TopicLayout;
 import weir.kafka.store.StreamsStore;
 import weir.kafka.store.TaskKeys;
 import weir.message.Reading;
+import weir.store.Store;
 import weir.value.SeriesKey;
 
 /**
@@ -45,9 +45,10 @@ public final class Repartitioner {
         if (open != null) {
             stored = true;
             byte[] before = store.get(TaskKeys.OUTBOX_LABELS);
-            byte[] parsedFor = before == null ? null : Decoder.versioned(before).bytes();
+            byte[] parsedWith =
+                    before == null ? null : Decoder.versioned(before).bytes();
             for (Decoder in = Decoder.versioned(open); in.hasMore(); ) {
-                send(in.below(batches.length), parsedFor, in.bytes());
+                send(in.below(batches.length), parsedWith, in.bytes());
             }
         }
     }

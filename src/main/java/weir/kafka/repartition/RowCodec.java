@@ -6,14 +6,15 @@ import java.util.UUID;
 import weir.codec.Decoder;
 import weir.codec.Digest;
 import weir.codec.Encoder;
+import weir.json.Json;
 import weir.message.Message;
 import weir.message.Parsed;
 import weir.message.Rejection;
-import weir.pipeline.Intake;
+import weir.plan.Intake;
 import weir.row.Row;
+import weir.time.Interval;
 import weir.value.Fields;
-import weir.value.Interval;
-import weir.value.Json;
+import weir.value.JsonText;
 import weir.value.SeriesKey;
 import weir.value.Value;
 
@@ -29,8 +30,7 @@ public final class RowCodec {
         }
         return new Encoder()
                 .bytes(row.series().bytes())
-                .signed(row.time().start())
-                .signed(row.time().end())
+                .interval(row.time())
                 .signed(withdrawn ? new Digest().add(row.figures()).value() | 1 : 0)
                 .toBytes();
     }
@@ -42,20 +42,20 @@ public final class RowCodec {
                 .bytes(row.series().bytes())
                 .value(row.key());
         Interval cycle = row.cycle();
-        out.signed(row.time().start()).signed(row.time().end()).flag(cycle != null);
+        out.interval(row.time()).flag(cycle != null);
         if (cycle != null) {
-            out.signed(cycle.start()).signed(cycle.end());
+            out.interval(cycle);
         }
-        out.count(row.revision()).bytes(Json.bytes(row.figures()));
+        out.count(row.revision()).bytes(JsonText.bytes(row.figures()));
         return out.value(Objects.requireNonNullElse(row.lineage(), Value.NULL)).toBytes();
     }
 
     public static Parsed read(Decoder in, Message message, Intake intake) {
         boolean withdrawn = in.flag();
-        SeriesKey series = new SeriesKey(in.bytes());
+        SeriesKey series = in.series();
         Fields key = in.fields();
-        Interval time = new Interval(in.signed(), in.signed());
-        Interval cycle = in.flag() ? new Interval(in.signed(), in.signed()) : null;
+        Interval time = in.interval();
+        Interval cycle = in.optional(Decoder::interval);
         long revision = in.count();
         try {
             Fields figures = (Fields) Json.parse(in.bytes());

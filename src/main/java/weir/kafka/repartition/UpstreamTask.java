@@ -4,7 +4,7 @@ import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.OptionalLong;
-import weir.value.Times;
+import weir.time.Times;
 
 /**
  * How far another task has got, by this instance's clock. The other's may be wrong by any amount. A mark that was not yet

@@ -1,7 +1,7 @@
 package weir.kafka.repartition;
 
 import weir.codec.Decoder;
-import weir.value.Times;
+import weir.time.Times;
 
 /**
  * A task's word of how far it has got, in wall time by its own clock.

@@ -8,7 +8,6 @@ import java.util.function.Predicate;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.StreamsMetadata;
-import weir.codec.Store;
 import weir.codec.UnreadableState;
 import weir.kafka.TopicLayout;
 import weir.kafka.TopicNames;
@@ -16,14 +15,15 @@ import weir.kafka.repartition.Destination;
 import weir.kafka.store.CommittedStore;
 import weir.kafka.store.Heartbeat;
 import weir.kafka.store.Pacer;
-import weir.pipeline.StateView;
+import weir.plan.Pipeline;
 import weir.query.Part;
+import weir.query.PartitionView;
 import weir.query.Question;
-import weir.query.Shard;
 import weir.query.Unavailable;
 import weir.query.archive.ArchiveReader;
+import weir.store.Store;
+import weir.time.Times;
 import weir.value.SeriesKey;
-import weir.value.Times;
 
 /** The partitions of one running pipeline: which instance has each, and a safe way to read those that are here. */
 public final class Partitions {
@@ -118,7 +118,7 @@ public final class Partitions {
         return System.currentTimeMillis() * Times.MILLISECOND;
     }
 
-    private final class Local implements Shard {
+    private final class Local implements PartitionView {
         private final int partition;
         private final long run;
         private final Pacer pacer;
@@ -147,8 +147,13 @@ public final class Partitions {
         }
 
         @Override
-        public StateView state() {
-            return new StateView(application.pipeline(), state);
+        public Pipeline pipeline() {
+            return application.pipeline();
+        }
+
+        @Override
+        public Store store() {
+            return state;
         }
 
         /** A task's stores commit one after the other. */
@@ -181,7 +186,7 @@ public final class Partitions {
             long allowed = application.lease() * (2 + levelsBelow) / 2;
             beat = await(
                     state,
-                    found -> now() - found.horizon() <= allowed,
+                    found -> now() - found.watermark() <= allowed,
                     "lags behind its input, and the guard waits until it has caught up");
         }
     }

@@ -31,12 +31,12 @@ import weir.kafka.input.EndOffsets;
 import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.task.HeapShares;
 import weir.kafka.task.PipelineTopology;
-import weir.pipeline.Intake;
-import weir.pipeline.Pipeline;
-import weir.pipeline.PipelineSettings;
+import weir.plan.Intake;
+import weir.plan.Pipeline;
+import weir.plan.PipelineSettings;
 import weir.sensor.LiveCatalog;
-import weir.value.Mistake;
-import weir.value.Times;
+import weir.time.Times;
+import weir.value.UserError;
 
 /** Keeps one pipeline running: waits for its topics, starts it, watches its input, and starts it again if it fails. */
 final class PipelineRunner implements Runnable {
@@ -97,8 +97,8 @@ final class PipelineRunner implements Runnable {
                 shared.lifetime.fail(new Failed(settings.name() + ": " + e.getMessage()));
             } catch (RuntimeException e) {
                 // A mistake stops a service that is starting. Later it must not take the other pipelines down.
-                if ((e instanceof Mistake || e instanceof ConfigException) && (first || !shared.serving.get())) {
-                    shared.lifetime.fail(new Mistake(settings.name() + ": " + e.getMessage()));
+                if ((e instanceof UserError || e instanceof ConfigException) && (first || !shared.serving.get())) {
+                    shared.lifetime.fail(new UserError(settings.name() + ": " + e.getMessage()));
                 }
                 report(e);
                 boolean failsAgain = !(e instanceof Waiting) && System.currentTimeMillis() - began < 60_000;

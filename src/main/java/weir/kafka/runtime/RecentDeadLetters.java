@@ -21,12 +21,12 @@ import weir.config.ServiceSettings;
 import weir.kafka.Failures;
 import weir.kafka.TopicNames;
 import weir.kafka.admin.ClientSettings;
-import weir.pipeline.PipelineSettings;
+import weir.plan.PipelineSettings;
 import weir.query.Unavailable;
 import weir.row.TimeStyle;
+import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Num;
-import weir.value.Times;
 import weir.value.Value;
 
 /**

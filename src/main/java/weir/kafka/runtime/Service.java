@@ -29,7 +29,7 @@ import weir.kafka.metrics.Workload;
 import weir.kafka.task.HeapShares;
 import weir.query.Unavailable;
 import weir.value.Fields;
-import weir.value.Mistake;
+import weir.value.UserError;
 import weir.value.Value;
 
 /** All of a config's pipelines on Kafka Streams, each with a thread that keeps it running. */
@@ -77,8 +77,8 @@ public final class Service implements AutoCloseable {
                 compatibility.store(compatibility.check());
                 runners.forEach(runner -> spawn("weir-" + runner.settings().name(), runner));
                 return;
-            } catch (Mistake | ConfigException | UnreadableState e) {
-                shared.lifetime().fail(new Mistake(String.valueOf(e.getMessage())));
+            } catch (UserError | ConfigException | UnreadableState e) {
+                shared.lifetime().fail(new UserError(String.valueOf(e.getMessage())));
             } catch (RuntimeException e) {
                 if (!shared.lifetime().isOver()) {
                     runners.forEach(runner -> runner.report(e));
@@ -108,8 +108,8 @@ public final class Service implements AutoCloseable {
     }
 
     /** A wall time: the pipeline's partitions on this instance have read all input, and sent all rows due, before it. */
-    public long horizon(String pipeline) {
-        return runner(pipeline).metrics().horizon();
+    public long watermark(String pipeline) {
+        return runner(pipeline).metrics().watermark();
     }
 
     private PipelineRunner runner(String pipeline) {

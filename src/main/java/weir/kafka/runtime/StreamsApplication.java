@@ -19,8 +19,8 @@ import weir.kafka.Waiting;
 import weir.kafka.admin.Cluster;
 import weir.kafka.task.PipelineTopology;
 import weir.kafka.workarounds.SafeStreams;
-import weir.pipeline.Pipeline;
-import weir.value.Times;
+import weir.plan.Pipeline;
+import weir.time.Times;
 
 /** One run of one pipeline's Streams application, from its start until it fails or is closed. */
 final class StreamsApplication implements AutoCloseable {

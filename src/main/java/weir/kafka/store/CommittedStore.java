@@ -11,8 +11,8 @@ import org.apache.kafka.streams.StoreQueryParameters;
 import org.apache.kafka.streams.state.QueryableStoreTypes;
 import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 import org.jspecify.annotations.Nullable;
-import weir.codec.Store;
 import weir.query.Unavailable;
+import weir.store.Store;
 
 /** What one task has committed to one of its stores, for reading on another thread. */
 public final class CommittedStore implements Store {

@@ -4,9 +4,9 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.codec.Store;
-import weir.value.Interval;
-import weir.value.Times;
+import weir.store.Store;
+import weir.time.Interval;
+import weir.time.Times;
 
 /**
  * What a task commits with its stores, again and again. A reader that finds a recent one of the task that runs here
@@ -15,7 +15,7 @@ import weir.value.Times;
  * @param run tells this start of the task from every other
  * @param serial rises with each commit of that run
  * @param time of the task's last tick
- * @param horizon all that reached Kafka before this time has been read, and what that made due has been sent
+ * @param watermark all that reached Kafka before this time has been read, and what that made due has been sent
  * @param readBefore no later than the horizon: the state has every reading that reached the first pipeline's input before it
  * @param sentBefore no later than that: so have the rows that were sent, but for windows that had yet to end
  * @param sent holds the start of every row ever sent; null before the first
@@ -25,7 +25,7 @@ public record Heartbeat(
         long run,
         long serial,
         long time,
-        long horizon,
+        long watermark,
         long readBefore,
         long sentBefore,
         @Nullable Interval sent,
@@ -42,23 +42,23 @@ public record Heartbeat(
         long run = in.fixed();
         long serial = in.count();
         long time = in.signed();
-        long horizon = in.signed();
-        long readBefore = in.isExtended() ? in.signed() : horizon;
-        long sentBefore = in.isExtended() ? in.signed() : horizon;
-        return new Heartbeat(run, serial, time, horizon, readBefore, sentBefore, starts(in), starts(in));
+        long watermark = in.signed();
+        long readBefore = in.isExtended() ? in.signed() : watermark;
+        long sentBefore = in.isExtended() ? in.signed() : watermark;
+        return new Heartbeat(run, serial, time, watermark, readBefore, sentBefore, starts(in), starts(in));
     }
 
     private static @Nullable Interval starts(Decoder in) {
-        return in.flag() ? new Interval(in.signed(), in.signed()) : null;
+        return in.optional(Decoder::interval);
     }
 
     public void putIn(Store store) {
         Encoder out = Encoder.extended(96).fixed(run).count(serial).signed(time);
-        out.signed(horizon).signed(readBefore).signed(sentBefore);
+        out.signed(watermark).signed(readBefore).signed(sentBefore);
         for (Interval starts : Arrays.asList(sent, unarchived)) {
             out.flag(starts != null);
             if (starts != null) {
-                out.signed(starts.start()).signed(starts.end());
+                out.interval(starts);
             }
         }
         store.put(TaskKeys.HEARTBEAT, out.toBytes());

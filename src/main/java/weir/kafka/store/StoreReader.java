@@ -9,8 +9,8 @@ import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 import org.jspecify.annotations.Nullable;
-import weir.codec.Store;
 import weir.codec.UnreadableState;
+import weir.store.Store;
 
 /** Reads what a {@link StreamsStore} wrote, from its own task or through an interactive query. */
 final class StoreReader {

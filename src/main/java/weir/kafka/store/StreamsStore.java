@@ -9,7 +9,7 @@ import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.codec.Store;
+import weir.store.Store;
 
 /**
  * A Streams store as an engine's store. A value too large for one changelog record is kept in parts, since a record

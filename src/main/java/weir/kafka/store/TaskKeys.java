@@ -5,7 +5,7 @@ import weir.codec.Encoder;
 
 /** Where a task keeps its own things in the store that it shares with its engine, which uses other first letters. */
 public final class TaskKeys {
-    public static final byte[] TRAYS = {'D'};
+    public static final byte[] BUCKETS = {'D'};
     public static final byte[] READING_TIMES = {'t'};
     public static final byte[] POSITIONS = {'K'};
     static final byte[] HEARTBEAT = {'L'};
@@ -20,8 +20,8 @@ public final class TaskKeys {
         return new Encoder().count('F').count(sender).count(index).toBytes();
     }
 
-    public static byte[] parcel(int tray, long number) {
-        return new Encoder().count('Q').count(tray).sortable(number).toBytes();
+    public static byte[] block(int bucket, long number) {
+        return new Encoder().count('Q').count(bucket).sortable(number).toBytes();
     }
 
     static Bytes part(byte[] key, int index) {

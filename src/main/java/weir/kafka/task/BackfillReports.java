@@ -4,6 +4,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
+import weir.backfill.BackfillOutbox;
+import weir.backfill.BackfillReport;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.kafka.TopicNames;
@@ -12,9 +14,6 @@ import weir.kafka.admin.CompactedTopic;
 import weir.kafka.repartition.Destination;
 import weir.kafka.repartition.Forwarder;
 import weir.kafka.repartition.Routed;
-import weir.pipeline.BackfillOutbox;
-import weir.pipeline.BackfillReport;
-import weir.pipeline.Engine;
 
 /** How partitions answer a backfill: through the service's settings topic, in the transaction of what they report. */
 public final class BackfillReports implements AutoCloseable {
@@ -24,15 +23,16 @@ public final class BackfillReports implements AutoCloseable {
     private final Map<String, BackfillReport> latest = new HashMap<>();
 
     /** Sends all that the engine's backfill has for its command, for other partitions and for the dead letters. */
-    static void send(Engine engine, Forwarder forwarder, TopicNames names, int partition, DeadLetters deadLetters) {
-        BackfillReport report = engine.takeReport();
+    static void send(
+            BackfillOutbox outbox, Forwarder forwarder, TopicNames names, int partition, DeadLetters deadLetters) {
+        BackfillReport report = outbox.takeReport();
         if (report != null) {
             byte[] key = (prefix(names) + partition).getBytes(StandardCharsets.UTF_8);
             forwarder.send(
                     new Destination(names.settings(), 0, key),
                     Encoder.versioned().value(report.toFields()).toBytes());
         }
-        BackfillOutbox outbox = engine.backfillOutbox();
+
         outbox.takeCommands((target, command) -> forwarder.send(
                 new Destination(names.routed(), target, null),
                 command.apply(Routed.BACKFILL.start()).toBytes()));

@@ -18,7 +18,7 @@ import weir.message.Message;
 import weir.message.Reading;
 import weir.message.Rejection;
 import weir.value.Fields;
-import weir.value.Json;
+import weir.value.JsonText;
 import weir.value.Value;
 
 /** Writes what one task rejects to the dead-letter topic. */
@@ -141,12 +141,12 @@ final class DeadLetters {
             if (bytes <= room) {
                 Fields record = WITHOUT_ENVELOPE.of(reading.fields());
                 records.add(record);
-                bytes += Json.bytes(record).length;
+                bytes += JsonText.bytes(record).length;
             }
         }
 
         byte[] json() {
-            return Json.bytes(records.size() == 1 ? records.get(0) : new Value.Items(records));
+            return JsonText.bytes(records.size() == 1 ? records.get(0) : new Value.Items(records));
         }
     }
 }

@@ -3,15 +3,15 @@ package weir.kafka.task;
 import java.nio.charset.StandardCharsets;
 import java.util.Comparator;
 import java.util.Map;
+import weir.backfill.Loss;
 import weir.codec.Encoder;
 import weir.kafka.TopicNames;
 import weir.kafka.repartition.Destination;
 import weir.kafka.repartition.Forwarder;
-import weir.pipeline.Loss;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Mistake;
 import weir.value.Num;
-import weir.value.Times;
+import weir.value.UserError;
 import weir.value.Value;
 
 /** How a backfill learns what its topic lacks: the service notes each loss of its input in the settings topic. */
@@ -46,7 +46,7 @@ public final class LossNotices {
                 .max(Comparator.comparingLong(LossNotices::until))
                 .filter(notice -> until(notice) > needed)
                 .ifPresent(notice -> {
-                    throw new Mistake("the topic " + notice.get("topic").text()
+                    throw new UserError("the topic " + notice.get("topic").text()
                             + " no longer covers the range, which needs its readings from "
                             + Times.iso(needed) + " on: partition "
                             + notice.get("partition").text() + " has lost messages from as late as "

@@ -7,17 +7,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import weir.backfill.Loss;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.codec.Store;
 import weir.kafka.input.Discontinuity;
 import weir.kafka.input.Positions;
 import weir.kafka.input.ReadingTimes;
 import weir.kafka.repartition.Repartitioner;
 import weir.kafka.repartition.Routed;
 import weir.kafka.store.TaskKeys;
-import weir.pipeline.Loss;
-import weir.value.Times;
+import weir.store.Store;
+import weir.time.Times;
 
 /** Reports the input that one task has lost: to people, and to every partition, since any series may have had a part in it. */
 final class LostInput {

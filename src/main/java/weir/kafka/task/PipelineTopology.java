@@ -27,7 +27,7 @@ import weir.kafka.input.InputProgress;
 import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.repartition.Destination;
 import weir.kafka.workarounds.CommitHook;
-import weir.pipeline.Pipeline;
+import weir.plan.Pipeline;
 
 /**
  * One pipeline as a Streams topology: its input and its routed topic feed one processor, so that partition n of both

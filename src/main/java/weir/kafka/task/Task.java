@@ -17,9 +17,15 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.processor.api.RecordMetadata;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
+import weir.backfill.BackfillParticipant;
+import weir.backfill.Loss;
 import weir.codec.Decoder;
-import weir.codec.Store;
 import weir.codec.UnreadableState;
+import weir.engine.EmitStrategy;
+import weir.engine.Engine;
+import weir.engine.OperatorContext;
+import weir.engine.RollUpReplay;
+import weir.engine.operators.Operators;
 import weir.kafka.TopicLayout;
 import weir.kafka.TopicNames;
 import weir.kafka.input.InputProgress;
@@ -43,13 +49,11 @@ import weir.kafka.workarounds.Oversized;
 import weir.message.Message;
 import weir.message.Parsed;
 import weir.message.Reading;
-import weir.pipeline.EmitStrategy;
-import weir.pipeline.Engine;
-import weir.pipeline.Intake;
-import weir.pipeline.Loss;
-import weir.pipeline.Pipeline;
+import weir.plan.Intake;
+import weir.plan.Pipeline;
+import weir.store.Store;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Times;
 import weir.value.Value;
 
 /**
@@ -84,10 +88,12 @@ public final class Task {
     private final Positions positions;
     private final Repartitioner repartitioner;
     private final DeadLetters deadLetters;
-    private final Archivist archivist;
+    private final ArchiveWriter archiveWriter;
     private final TopicSink sink;
-    private final Engine engine;
-    private final Feeder feeder;
+    private final Engine<?> engine;
+    private final BackfillParticipant backfill;
+    private final RollUpReplay<?> replay;
+    private final EngineFeeder feeder;
     private final InputProgress input;
     private final LostInput lostInput;
     private final Lateness lateness = new Lateness();
@@ -115,7 +121,7 @@ public final class Task {
         metrics = parts.metrics();
         Pipeline pipeline = parts.pipeline();
         intake = pipeline.intake();
-        labels = pipeline.labels();
+        labels = pipeline.aggregateFingerprint();
         rollsUp = pipeline.settings().input().pipeline() != null;
         hook = context.getStateStore(CommitHook.NAME);
         Store store = new StreamsStore(context.getStateStore(TopicNames.STATE_STORE));
@@ -126,13 +132,13 @@ public final class Task {
         Store archive = pipeline.settings().archive() == null
                 ? null
                 : new StreamsStore(context.getStateStore(TopicNames.ARCHIVE_STORE));
-        archivist = new Archivist(pipeline.settings(), metrics.started(partition), store, archive);
-        sink = new TopicSink(forwarder, layout, pipeline.settings().output(), metrics, archivist, partition);
-        engine = new Engine(pipeline, store, sink, EmitStrategy.LIVE, parts.heap()::share);
-        if (layout.tasks() > 1) {
-            engine.expectSeveralSources();
-        }
-        feeder = new Feeder(engine, new Deferred(store, parts.heap()::share), deadLetters, labels);
+        archiveWriter = new ArchiveWriter(pipeline.settings(), metrics.started(partition), store, archive);
+        sink = new TopicSink(forwarder, layout, pipeline.settings().output(), metrics, archiveWriter, partition);
+        engine = Operators.engine(
+                OperatorContext.of(pipeline, EmitStrategy.LIVE, layout.tasks() > 1, store, sink, parts.heap()::share));
+        backfill = BackfillParticipant.attachTo(engine);
+        replay = new RollUpReplay<>(engine);
+        feeder = new EngineFeeder(engine, new SpillBuffer(store, parts.heap()::share), deadLetters, labels);
         input = parts.progress().apply(partition);
         input.start(positions);
         lostInput = new LostInput(
@@ -142,7 +148,7 @@ public final class Task {
                 layout.topicIds().keySet(),
                 context.currentSystemTimeMs() * Times.MILLISECOND);
         senders = Stream.generate(UpstreamTask::new).limit(layout.tasks()).toArray(UpstreamTask[]::new);
-        engine.inputCompleteBefore(archivist.readBefore());
+        engine.context().clocks().inputCompleteBefore(archiveWriter.readBefore());
     }
 
     void process(Record<byte @Nullable [], byte @Nullable []> record) {
@@ -235,7 +241,7 @@ public final class Task {
         return NO_MESSAGE;
     }
 
-    private void receive(byte[] routed, byte[] parsedFor, long offset, long now) {
+    private void receive(byte[] routed, byte[] parsedWith, long offset, long now) {
         Decoder in = Decoder.versioned(routed);
         switch (Routed.read(in)) {
             case READINGS -> {
@@ -250,7 +256,7 @@ public final class Task {
                 ReadingTimes times = lostInput.timesOf(routedTopic);
                 for (int at = 0; at < inMessage.length; at++) {
                     times.add(readings.get(at), offset);
-                    feeder.accept(readings.get(at), inMessage[at], parsedFor, now);
+                    feeder.accept(readings.get(at), inMessage[at], parsedWith, now);
                 }
                 deadLetters.flush();
             }
@@ -263,14 +269,14 @@ public final class Task {
             case FRAGMENT -> {
                 byte[] whole = repartitioner.assemble(in);
                 if (whole != null) {
-                    receive(whole, parsedFor, offset, now);
+                    receive(whole, parsedWith, offset, now);
                 }
             }
             case BACKFILL -> {
-                engine.obey(in, now);
+                backfill.onCommand(in, now);
                 reportBackfill();
             }
-            case LOSS -> engine.lost(Loss.read(in), false);
+            case LOSS -> backfill.onLoss(Loss.read(in), false);
             case ROW -> throw new UnreadableState("a row is in " + routedTopic);
         }
     }
@@ -294,13 +300,19 @@ public final class Task {
 
             tickEngine(now);
         }
-        metrics.workload().report(partition, input.unread(positions), feeder.waiting(), engine.openWindows(), lateness);
+        metrics.workload()
+                .report(
+                        partition,
+                        input.unread(positions),
+                        feeder.waiting(),
+                        engine.context().dirtyWindows().count(),
+                        lateness);
         arm();
     }
 
     private void noteOwn(Loss loss) {
         boolean routed = loss.topic().equals(routedTopic);
-        engine.lost(loss, routed);
+        backfill.onLoss(loss, routed);
         // What is lost from one of weir's own topics, a backfill can bring back.
         if (!rollsUp && !routed) {
             LossNotices.send(new Forwarder(context), layout.names(), loss);
@@ -310,23 +322,25 @@ public final class Task {
     private void tickEngine(long now) {
         long read = leastOfSenders(UpstreamTask::readBefore);
         boolean waiting = feeder.catchUp(now, read, now - read < LIVE);
-        long horizon = feeder.horizon();
-        engine.inputCompleteBefore(Math.min(horizon, leastOfSenders(UpstreamTask::completeBefore)));
-        Engine.Left left = engine.tick(now, horizon, WORK_PER_TICK);
+        long watermark = feeder.watermark();
+        engine.context()
+                .clocks()
+                .inputCompleteBefore(Math.min(watermark, leastOfSenders(UpstreamTask::completeBefore)));
+        Engine.Left left = engine.tick(now, watermark, WORK_PER_TICK);
         if (waiting || left != Engine.Left.NOTHING) {
             TrackedConsumer.hurry();
         }
         reportBackfill();
-        boolean replayed = layout.feedsRollUps() && engine.replay(now, REPLAYED_PER_TICK);
-        if (left != Engine.Left.TIMERS && horizon > announced) {
-            announced = horizon;
+        boolean replayed = layout.feedsRollUps() && replay.step(now, REPLAYED_PER_TICK);
+        if (left != Engine.Left.TIMERS && watermark > announced) {
+            announced = watermark;
             if (replayed) {
-                sink.mark(new Watermark(partition, horizon, engine.sentBefore(), now));
+                sink.mark(new Watermark(partition, watermark, engine.emittedBefore(), now));
             }
         }
         drained = left == Engine.Left.NOTHING ? announced : drained;
-        archivist.tick(now, announced, engine.inputCompleteBefore(), engine.sentBefore());
-        metrics.progress(partition, drained, engine.activeSeries());
+        archiveWriter.tick(now, announced, engine.context().clocks().inputCompleteBefore(), engine.emittedBefore());
+        metrics.progress(partition, drained, engine.cache().size());
     }
 
     private long leastOfSenders(ToLongFunction<UpstreamTask> time) {
@@ -334,7 +348,7 @@ public final class Task {
     }
 
     private void reportBackfill() {
-        BackfillReports.send(engine, new Forwarder(context), layout.names(), partition, deadLetters);
+        BackfillReports.send(backfill.outbox(), new Forwarder(context), layout.names(), partition, deadLetters);
     }
 
     private void resume() {
@@ -342,7 +356,7 @@ public final class Task {
             resumed = true;
             repartitioner.resume();
             if (!layout.feedsRollUps()) {
-                engine.abandonReplay();
+                replay.abandon();
             }
         }
     }
@@ -354,7 +368,7 @@ public final class Task {
         }
     }
 
-    Feeder feeder() {
+    EngineFeeder feeder() {
         return feeder;
     }
 
@@ -376,7 +390,7 @@ public final class Task {
         input.skipMarkers(positions);
         positions.save();
         lostInput.save();
-        archivist.save();
+        archiveWriter.save();
     }
 
     public static Fields fieldsOf(Headers written) {

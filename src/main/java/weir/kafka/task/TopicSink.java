@@ -1,18 +1,18 @@
 package weir.kafka.task;
 
 import org.jspecify.annotations.Nullable;
+import weir.engine.Sink;
 import weir.kafka.TopicLayout;
 import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.repartition.Destination;
 import weir.kafka.repartition.Forwarder;
 import weir.kafka.repartition.RowCodec;
 import weir.kafka.repartition.Watermark;
-import weir.pipeline.Sink;
 import weir.row.OutputSettings;
 import weir.row.Row;
+import weir.time.Interval;
 import weir.value.Fields;
-import weir.value.Interval;
-import weir.value.Json;
+import weir.value.JsonText;
 
 /** Sends one task's rows to the output topic, to its archive, and to the topic that roll-ups read. */
 final class TopicSink implements Sink {
@@ -21,7 +21,7 @@ final class TopicSink implements Sink {
     private final Forwarder forwarder;
     private final OutputSettings output;
     private final PipelineMetrics metrics;
-    private final Archivist archivist;
+    private final ArchiveWriter archiveWriter;
     private final @Nullable String rowsTopic;
     private final int partition;
 
@@ -30,9 +30,9 @@ final class TopicSink implements Sink {
             TopicLayout layout,
             OutputSettings output,
             PipelineMetrics metrics,
-            Archivist archivist,
+            ArchiveWriter archiveWriter,
             int partition) {
-        this.archivist = archivist;
+        this.archiveWriter = archiveWriter;
         this.forwarder = forwarder;
         this.output = output;
         this.metrics = metrics;
@@ -51,7 +51,7 @@ final class TopicSink implements Sink {
 
     @Override
     public void sentAnew(Interval range) {
-        archivist.sentAnew(range);
+        archiveWriter.sentAnew(range);
     }
 
     /** Tells roll-ups that every row which the horizon made due has been sent. */
@@ -64,13 +64,13 @@ final class TopicSink implements Sink {
     @Override
     public void publish(Row row, @Nullable Fields shaped) {
         metrics.published(row, shaped == null);
-        archivist.published(row, shaped);
+        archiveWriter.published(row, shaped);
         String topic = output.topic();
         if (topic != null) {
-            byte[] key = Json.bytes(row.identity(output.timeStyle()));
+            byte[] key = JsonText.bytes(row.identity(output.timeStyle()));
             forwarder.send(
                     new Destination(topic, Destination.hashOf(row.series()), key),
-                    shaped == null ? null : Json.bytes(shaped));
+                    shaped == null ? null : JsonText.bytes(shaped));
         }
     }
 }

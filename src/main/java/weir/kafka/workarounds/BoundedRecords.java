@@ -17,7 +17,7 @@ import org.apache.kafka.common.utils.internals.ByteUtils;
 import org.apache.kafka.common.utils.internals.CloseableIterator;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregates;
-import weir.value.Json;
+import weir.json.Json;
 
 /**
  * Inflates a batch one record at a time, as Kafka does, but reads past one that is too large and gives an {@link

@@ -9,14 +9,14 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import weir.codec.Store;
 import weir.row.Row;
 import weir.row.TimeStyle;
+import weir.store.Store;
+import weir.time.Interval;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Interval;
 import weir.value.Num;
 import weir.value.SeriesKey;
-import weir.value.Times;
 
 /**
  * Keeps the latest revision of each of one partition's rows in a store. It is not thread-safe and reads no clock. Changes
@@ -37,7 +37,7 @@ public final class Archive {
     private final Retention retention;
 
     /** A null withdraws the row at that place. */
-    private final Map<SeriesKey, NavigableMap<Place, @Nullable Kept>> waiting = new HashMap<>();
+    private final Map<SeriesKey, NavigableMap<RowPosition, @Nullable ArchivedRow>> waiting = new HashMap<>();
 
     private long waitingWeight;
     private boolean newColumns;
@@ -80,11 +80,12 @@ public final class Archive {
 
     /** @param shaped what {@code output} made of the row; null withdraws it */
     public void put(Row row, @Nullable Fields shaped) {
-        Place place = new Place(row.time().start(), row.hasWindow() ? row.time().length() : serial++);
-        Kept kept = null;
+        RowPosition place =
+                new RowPosition(row.time().start(), row.hasWindow() ? row.time().length() : serial++);
+        ArchivedRow kept = null;
         if (shaped != null) {
             newColumns |= columns.add(shaped);
-            kept = new Kept(place, row.hasWindow(), isWhole(row), Cells.withStandIns(shaped, row.time(), style));
+            kept = new ArchivedRow(place, row.hasWindow(), isWhole(row), Cells.withStandIns(shaped, row.time(), style));
         }
         waiting.computeIfAbsent(row.series(), first -> new TreeMap<>()).put(place, kept);
         waitingWeight += 100 + (shaped == null ? 0 : shaped.weight());
@@ -119,11 +120,11 @@ public final class Archive {
         }
     }
 
-    private void write(SeriesKey series, NavigableMap<Place, @Nullable Kept> changes) {
+    private void write(SeriesKey series, NavigableMap<RowPosition, @Nullable ArchivedRow> changes) {
         byte[] extentKey = ArchiveKeys.extent(series.bytes());
         Extent before = Extent.read(store.get(extentKey));
         Extent extent = before;
-        for (Kept row : changes.values()) {
+        for (ArchivedRow row : changes.values()) {
             extent = row == null ? extent : extent.with(row);
         }
         if (!extent.equals(before)) {
@@ -133,9 +134,9 @@ public final class Archive {
         while (!changes.isEmpty()) {
             Store.Entry block = store.last(
                     ArchiveKeys.firstBlock(series), Store.justAfter(ArchiveKeys.block(series, changes.lastKey())));
-            Place bound = block == null ? Place.FIRST : ArchiveKeys.boundOf(block.key());
-            List<Kept> rows = block == null ? new ArrayList<>() : Block.read(block.value());
-            NavigableMap<Place, @Nullable Kept> own = changes.tailMap(bound, true);
+            RowPosition bound = block == null ? RowPosition.FIRST : ArchiveKeys.boundOf(block.key());
+            List<ArchivedRow> rows = block == null ? new ArrayList<>() : Block.read(block.value());
+            NavigableMap<RowPosition, @Nullable ArchivedRow> own = changes.tailMap(bound, true);
             boolean appends =
                     rows.isEmpty() || rows.get(rows.size() - 1).place().compareTo(own.firstKey()) < 0;
             writeBlocks(series, bound, merged(rows, own), appends);
@@ -143,21 +144,22 @@ public final class Archive {
         }
     }
 
-    private static List<Kept> merged(List<Kept> rows, NavigableMap<Place, @Nullable Kept> changes) {
-        List<Kept> merged = new ArrayList<>(rows);
-        Place firstChange = changes.firstKey();
+    private static List<ArchivedRow> merged(
+            List<ArchivedRow> rows, NavigableMap<RowPosition, @Nullable ArchivedRow> changes) {
+        List<ArchivedRow> merged = new ArrayList<>(rows);
+        RowPosition firstChange = changes.firstKey();
         merged.removeIf(row -> row.place().compareTo(firstChange) >= 0 && changes.containsKey(row.place()));
-        for (Kept row : changes.values()) {
+        for (ArchivedRow row : changes.values()) {
             if (row != null) {
                 merged.add(row);
             }
         }
-        merged.sort(Comparator.comparing(Kept::place));
+        merged.sort(Comparator.comparing(ArchivedRow::place));
         return merged;
     }
 
     /** Rows that come in order leave full blocks behind. Others leave room, or each would split off a block of one. */
-    private void writeBlocks(SeriesKey series, Place bound, List<Kept> rows, boolean appends) {
+    private void writeBlocks(SeriesKey series, RowPosition bound, List<ArchivedRow> rows, boolean appends) {
         if (rows.isEmpty()) {
             store.delete(ArchiveKeys.block(series, bound));
             return;
@@ -172,7 +174,7 @@ public final class Archive {
     }
 
     /** The end of the rows that fit into that share of a block: at least one. */
-    private static int fitting(List<Kept> rows, int from, int share) {
+    private static int fitting(List<ArchivedRow> rows, int from, int share) {
         int to = from + 1;
         long weight = rows.get(from).cells().weight();
         while (to < rows.size() && to - from < BLOCK_ROWS / share) {

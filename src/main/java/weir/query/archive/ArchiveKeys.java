@@ -24,19 +24,20 @@ final class ArchiveKeys {
     }
 
     /** A block holds the rows from its bound up to the next block's. A bound never moves. */
-    static byte[] block(SeriesKey series, Place bound) {
+    static byte[] block(SeriesKey series, RowPosition bound) {
         return bound.write(new Encoder().count('B').raw(series.bytes())).toBytes();
     }
 
     static byte[] firstBlock(SeriesKey series) {
-        return block(series, Place.FIRST);
+        return block(series, RowPosition.FIRST);
     }
 
     static byte[] blocksFrom(SeriesKey series, long start) {
-        return block(series, new Place(start, 0));
+        return block(series, new RowPosition(start, 0));
     }
 
-    static Place boundOf(byte[] blockKey) {
-        return Place.read(new Decoder(Arrays.copyOfRange(blockKey, blockKey.length - Place.BYTES, blockKey.length)));
+    static RowPosition boundOf(byte[] blockKey) {
+        return RowPosition.read(
+                new Decoder(Arrays.copyOfRange(blockKey, blockKey.length - RowPosition.BYTES, blockKey.length)));
     }
 }

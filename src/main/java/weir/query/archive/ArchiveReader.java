@@ -3,10 +3,10 @@ package weir.query.archive;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import weir.codec.Store;
-import weir.value.Interval;
+import weir.store.Store;
+import weir.time.Interval;
+import weir.time.Times;
 import weir.value.SeriesKey;
-import weir.value.Times;
 
 /** Reads what an {@link Archive} wrote. The store may change between two reads: no row is then skipped or seen twice. */
 public final class ArchiveReader {
@@ -52,7 +52,7 @@ public final class ArchiveReader {
      */
     public void scan(SeriesKey series, Interval range, Predicate<String> needed, Visitor visitor) {
         byte[] from = ArchiveKeys.blocksFrom(series, range.start());
-        Place seen = Place.FIRST;
+        RowPosition seen = RowPosition.FIRST;
         Store.Entry entry = store.last(ArchiveKeys.firstBlock(series), from);
         while (entry != null) {
             Block block = new Block(entry.value(), needed);
@@ -76,7 +76,7 @@ public final class ArchiveReader {
     }
 
     /** Returns the last place seen, or null at the end. Rows up to {@code seen} were in a block that has since split. */
-    private static @Nullable Place visit(Block block, Place seen, Interval range, Visitor visitor) {
+    private static @Nullable RowPosition visit(Block block, RowPosition seen, Interval range, Visitor visitor) {
         int at = 0;
         while (at < block.size() && block.place(at).compareTo(seen) <= 0) {
             at++;

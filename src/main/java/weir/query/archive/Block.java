@@ -60,13 +60,13 @@ public final class Block {
     }
 
     /** @param rows in order, and at least one */
-    static byte[] write(List<Kept> rows) {
+    static byte[] write(List<ArchivedRow> rows) {
         Encoder out = Encoder.versioned().flag(rows.get(0).spans()).count(rows.size());
         Map<String, Column> columns = new LinkedHashMap<>();
-        Place last = new Place(0, 0);
+        RowPosition last = new RowPosition(0, 0);
         long lastStep = 0;
         for (int at = 0; at < rows.size(); at++) {
-            Kept row = rows.get(at);
+            ArchivedRow row = rows.get(at);
             long step = row.place().start() - last.start();
             out.signed(step - lastStep).signed(row.place().rank() - last.rank()).flag(row.whole());
             last = row.place();
@@ -82,11 +82,11 @@ public final class Block {
         return out.fixed(checksum(out.toBytes(), out.size())).toBytes();
     }
 
-    static List<Kept> read(byte[] stored) {
+    static List<ArchivedRow> read(byte[] stored) {
         Block block = new Block(stored, name -> true);
-        List<Kept> rows = new ArrayList<>();
+        List<ArchivedRow> rows = new ArrayList<>();
         for (int at = 0; at < block.size(); at++) {
-            rows.add(new Kept(block.place(at), block.spans, block.whole[at], block.fields(at, false)));
+            rows.add(new ArchivedRow(block.place(at), block.spans, block.whole[at], block.fields(at, false)));
         }
         return rows;
     }
@@ -101,8 +101,8 @@ public final class Block {
         return starts.length;
     }
 
-    public Place place(int at) {
-        return new Place(starts[at], ranks[at]);
+    public RowPosition place(int at) {
+        return new RowPosition(starts[at], ranks[at]);
     }
 
     public long start(int at) {

@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.row.TimeStyle;
+import weir.time.Interval;
 import weir.value.Fields;
-import weir.value.Interval;
 import weir.value.Value;
 
 /** One column of a block, as runs of equal cells. A cell that repeats its row's start or end is only marked so. */

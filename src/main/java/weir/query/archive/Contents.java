@@ -5,8 +5,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.value.Interval;
-import weir.value.Times;
+import weir.time.Interval;
+import weir.time.Times;
 
 /**
  * What an archive says about itself. Times are those at which rows start.
@@ -26,14 +26,14 @@ public record Contents(long cutBefore, List<Interval> missed, long serial) {
         long cutBefore = in.signed();
         List<Interval> missed = new ArrayList<>();
         for (int left = in.size(); left > 0; left--) {
-            missed.add(new Interval(in.signed(), in.signed()));
+            missed.add(in.interval());
         }
         return new Contents(cutBefore, missed, in.count());
     }
 
     byte[] toBytes() {
         Encoder out = Encoder.versioned().signed(cutBefore).count(missed.size());
-        missed.forEach(stretch -> out.signed(stretch.start()).signed(stretch.end()));
+        missed.forEach(stretch -> out.interval(stretch));
         return out.count(serial).toBytes();
     }
 

@@ -3,7 +3,7 @@ package weir.query.archive;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.value.Times;
+import weir.time.Times;
 
 /**
  * What the list of series says about each.
@@ -22,7 +22,7 @@ record Extent(long longest, long oldest) {
         return new Extent(in.count(), in.signed());
     }
 
-    Extent with(Kept row) {
+    Extent with(ArchivedRow row) {
         return new Extent(Math.max(longest, row.length()), Math.min(oldest, row.agesFrom()));
     }
 

@@ -1,9 +1,9 @@
 package weir.query.archive;
 
 import java.util.List;
-import weir.codec.Store;
+import weir.store.Store;
+import weir.time.Times;
 import weir.value.SeriesKey;
-import weir.value.Times;
 
 /** Walks the list of series again and again, a little at a time, and removes their old rows. */
 final class Retention {
@@ -65,7 +65,7 @@ final class Retention {
                 return left;
             }
             from = first.get(0).key();
-            List<Kept> rows = Block.read(first.get(0).value());
+            List<ArchivedRow> rows = Block.read(first.get(0).value());
             int old = 0;
             while (old < rows.size() && rows.get(old).agesFrom() <= limit) {
                 cutBefore = Math.max(cutBefore, rows.get(old++).place().start() + 1);

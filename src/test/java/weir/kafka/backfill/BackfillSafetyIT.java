@@ -11,11 +11,11 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import weir.backfill.Recomputation;
 import weir.config.ConfigFile;
 import weir.config.Purpose;
 import weir.config.ServiceSettings;
-import weir.pipeline.Pipeline;
-import weir.pipeline.Recomputation;
+import weir.plan.Pipeline;
 import weir.testing.LocalService;
 import weir.testing.MemoryStore;
 import weir.testing.Messages;
@@ -23,9 +23,9 @@ import weir.testing.Rig;
 import weir.testing.Rows;
 import weir.testing.Topic;
 import weir.testing.TopicView;
-import weir.value.Interval;
-import weir.value.Mistake;
-import weir.value.Times;
+import weir.time.Interval;
+import weir.time.Times;
+import weir.value.UserError;
 
 /** A backfill leaves no mixture and no stale row. These take the command's steps one by one, to act in between. */
 class BackfillSafetyIT {
@@ -93,7 +93,7 @@ class BackfillSafetyIT {
         Rig.eventually(() -> assertThat(service.metric("weir_rows_total")).isGreaterThan(series));
         CompletableFuture<Void> refused = CompletableFuture.runAsync(() -> {
             try (Command second = new Command(yaml, 600, 660)) {
-                assertThatThrownBy(second::installTopic).isInstanceOf(Mistake.class);
+                assertThatThrownBy(second::installTopic).isInstanceOf(UserError.class);
             }
         });
 

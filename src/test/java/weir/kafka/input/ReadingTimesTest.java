@@ -5,15 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.stream.LongStream;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
+import weir.backfill.Loss;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.message.Message;
 import weir.message.Reading;
-import weir.pipeline.Loss;
+import weir.time.Interval;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Interval;
 import weir.value.SeriesKey;
-import weir.value.Times;
 import weir.value.Value;
 
 /** Which times a loss is taken to bear on. Times are minutes. */

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.testing.Harness;
-import weir.value.Times;
+import weir.time.Times;
 
 class UpstreamTaskTest {
     private static final long SECOND = Times.SECOND;

@@ -22,12 +22,12 @@ import weir.kafka.TopicNames;
 import weir.kafka.input.InputProgress;
 import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.repartition.Watermark;
-import weir.pipeline.Pipeline;
-import weir.pipeline.PipelineSettings;
+import weir.plan.Pipeline;
+import weir.plan.PipelineSettings;
 import weir.testing.Harness;
 import weir.testing.Published;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Times;
 
 /**
  * One pipeline's topology in Kafka's test driver, which runs partition 0 alone and hands it back whatever it routes to

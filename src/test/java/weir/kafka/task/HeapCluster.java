@@ -24,7 +24,6 @@ import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.Stores;
 import weir.codec.Encoder;
-import weir.codec.Store;
 import weir.config.ServiceSettings;
 import weir.kafka.TopicLayout;
 import weir.kafka.TopicNames;
@@ -37,13 +36,14 @@ import weir.kafka.repartition.Destination;
 import weir.kafka.repartition.Routed;
 import weir.kafka.store.StreamsStore;
 import weir.kafka.workarounds.CommitHook;
-import weir.pipeline.Pipeline;
-import weir.pipeline.PipelineSettings;
+import weir.plan.Pipeline;
+import weir.plan.PipelineSettings;
 import weir.row.RowFitter;
+import weir.store.Store;
 import weir.testing.Published;
+import weir.time.Times;
 import weir.value.Fields;
 import weir.value.SeriesKey;
-import weir.value.Times;
 
 /**
  * The service's real tasks, two for each pipeline, over topics and stores on the heap. Nothing is read, and no time

@@ -19,7 +19,7 @@ import weir.kafka.TopicNames;
 import weir.kafka.store.StreamsStore;
 import weir.testing.Configs;
 import weir.testing.Published;
-import weir.value.Times;
+import weir.time.Times;
 
 class PipelineTopologyTest {
     private static final String SUMS = """

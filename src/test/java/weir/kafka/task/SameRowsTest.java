@@ -17,12 +17,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import weir.config.ServiceSettings;
 import weir.file.FileRun;
-import weir.file.Format;
 import weir.file.InputFile;
-import weir.file.Notes;
-import weir.file.RowWriter;
 import weir.file.RunSummary;
-import weir.pipeline.PipelineSettings;
+import weir.file.print.Notes;
+import weir.file.print.PrintFormat;
+import weir.file.print.RowWriter;
+import weir.plan.PipelineSettings;
 import weir.testing.Configs;
 import weir.testing.Fleet;
 import weir.testing.Harness;
@@ -30,8 +30,8 @@ import weir.testing.Messages;
 import weir.testing.Rows;
 import weir.testing.Scenario;
 import weir.testing.Seeds;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Times;
 import weir.value.Value;
 
 /** One engine: the same readings give the same rows from a file and from a topic. */
@@ -107,7 +107,7 @@ class SameRowsTest {
                 .toList();
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
         Notes notes = new Notes(new PrintWriter(new StringWriter()), false);
-        try (RowWriter rows = Format.JSON.writer(printed, false)) {
+        try (RowWriter rows = PrintFormat.JSON.writer(printed, false)) {
             List<InputFile> files = InputFile.all(List.of(Files.write(folder.resolve("events.jsonl"), lines)));
             PipelineSettings last = config.pipelines().get(config.pipelines().size() - 1);
             new FileRun(

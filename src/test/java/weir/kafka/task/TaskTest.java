@@ -13,15 +13,15 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import weir.codec.Store;
 import weir.config.ServiceSettings;
 import weir.kafka.TopicNames;
 import weir.kafka.repartition.Destination;
 import weir.kafka.store.StreamsStore;
 import weir.kafka.workarounds.CommitHook;
+import weir.store.Store;
 import weir.testing.Configs;
 import weir.testing.Harness;
-import weir.value.Times;
+import weir.time.Times;
 
 /** What a task finds in its store after a restart. */
 class TaskTest {

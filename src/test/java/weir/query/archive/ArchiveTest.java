@@ -15,11 +15,11 @@ import weir.codec.UnreadableState;
 import weir.row.Row;
 import weir.row.TimeStyle;
 import weir.testing.MemoryStore;
+import weir.time.Interval;
+import weir.time.Times;
 import weir.value.Fields;
-import weir.value.Interval;
 import weir.value.Num;
 import weir.value.SeriesKey;
-import weir.value.Times;
 import weir.value.Value;
 
 class ArchiveTest {

@@ -1,0 +1,115 @@
+package weir.backfill;
+
+import java.util.HashMap;
+import java.util.Map;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.message.Message;
+import weir.message.Reading;
+import weir.plan.Pipeline;
+import weir.time.Interval;
+
+/**
+ * What a backfill and the partitions tell each other. The command begins on every partition, sends the parts of its
+ * results, and proposes them to the coordinator in one message. The partitions then run a two-phase commit among
+ * themselves, so wherever the command stops, either all of them install or none does.
+ */
+public record BackfillCommands(long id) {
+    /** The partition that is asked first, and that decides. */
+    public static final int COORDINATOR = 0;
+
+    /** How often a command says that it is alive. */
+    public static final long ALIVE_EVERY_MILLIS = 2000;
+
+    /** Stored by position: add only at the end. */
+    enum Kind {
+        BEGIN,
+        PART,
+        /** From the coordinator: all are prepared, so install. */
+        END,
+        /** From the command to the coordinator: all parts are sent. */
+        PROPOSE,
+        /** From the coordinator to the others. */
+        PREPARE,
+        /** Their answer: from now on the guard refuses there, and no other backfill can begin. */
+        PREPARED,
+        /** From a command that will not propose, or from a partition that cannot prepare. */
+        CANCEL,
+        ALIVE
+    }
+
+    /** An input partition. */
+    public record Source(String topic, int partition) {}
+
+    /**
+     * How the results relate to what the service has.
+     *
+     * @param readUntil the offsets from which on readings are the service's to add
+     * @param range narrower than the one begun with if the topic starts later
+     * @param allSeries whether the source had all there is, so that a series which it lacks has no rows
+     * @param files whether the source was files, which may well lack rows that there were
+     */
+    public record Proposal(Map<Source, Long> readUntil, Interval range, boolean allSeries, boolean files) {
+        boolean leavesToService(Reading reading) {
+            Message origin = reading.origin();
+            return origin.offset() >= readUntil.getOrDefault(new Source(origin.topic(), origin.partition()), 0L);
+        }
+
+        void write(Encoder out) {
+            out.count(readUntil.size());
+            readUntil.forEach((source, offset) ->
+                    out.name(source.topic).count(source.partition).count(offset));
+            out.interval(range).flag(allSeries).flag(files);
+        }
+
+        static Proposal read(Decoder in) {
+            Map<Source, Long> readUntil = new HashMap<>();
+            for (int left = in.size(); left > 0; left--) {
+                readUntil.put(new Source(in.name(), in.below(Integer.MAX_VALUE)), in.count());
+            }
+            return new Proposal(readUntil, in.interval(), in.flag(), in.flag());
+        }
+    }
+
+    public Encoder begin(Encoder out, Pipeline pipeline, Interval range) {
+        return start(out, Kind.BEGIN).fixed(pipeline.stateFingerprint()).interval(range);
+    }
+
+    public Encoder part(Encoder out, Recomputation.Part part) {
+        return start(out, Kind.PART)
+                .bytes(part.series().bytes())
+                .count(part.number())
+                .bytes(part.bytes());
+    }
+
+    public Encoder propose(Encoder out, int partitions, Proposal proposal) {
+        proposal.write(start(out, Kind.PROPOSE).count(partitions));
+        return out;
+    }
+
+    Encoder prepare(Encoder out, int partitions, Proposal proposal) {
+        proposal.write(start(out, Kind.PREPARE).count(partitions));
+        return out;
+    }
+
+    Encoder prepared(Encoder out) {
+        return start(out, Kind.PREPARED);
+    }
+
+    public Encoder cancel(Encoder out) {
+        return start(out, Kind.CANCEL);
+    }
+
+    public Encoder alive(Encoder out) {
+        return start(out, Kind.ALIVE);
+    }
+
+    public Encoder end(Encoder out, Proposal proposal) {
+        proposal.write(start(out, Kind.END));
+        return out;
+    }
+
+    private Encoder start(Encoder out, Kind kind) {
+        return out.count(kind.ordinal()).fixed(id);
+    }
+}

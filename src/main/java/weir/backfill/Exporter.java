@@ -1,0 +1,104 @@
+package weir.backfill;
+
+import java.util.Arrays;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.LongStream;
+import weir.codec.Encoder;
+import weir.engine.operators.window.CarryOver;
+import weir.engine.operators.window.Window;
+import weir.engine.operators.window.WindowOperator;
+import weir.engine.operators.window.WindowedSeries;
+import weir.fold.RestorePoints;
+import weir.fold.Timeline;
+import weir.time.Interval;
+import weir.time.Times;
+
+/** Writes the state of one recomputed series as {@link Slice}s. */
+final class Exporter {
+    private static final int PART_BYTES = 256 << 10;
+
+    private final WindowOperator operator;
+    private final WindowedSeries series;
+    private final Consumer<Recomputation.Part> parts;
+    private Encoder piece = new Encoder();
+    private int number;
+
+    Exporter(WindowOperator operator, WindowedSeries series, Consumer<Recomputation.Part> parts) {
+        this.operator = operator;
+        this.series = series;
+        this.parts = parts;
+    }
+
+    /**
+     * @param dependentsUntil the end of the later windows that depend on the range
+     * @param evenWithoutRows whether having no row in the range means that the service's are to go
+     */
+    void export(Interval asked, long dependentsUntil, boolean evenWithoutRows) {
+        Interval range = new Interval(asked.start(), Math.max(asked.end(), dependentsUntil));
+        boolean hasRows = series.hadRows(asked);
+        if (!hasRows && !(evenWithoutRows && range.end() > asked.end())) {
+            return;
+        }
+        long newest = Objects.requireNonNull(series.lastBefore(Times.NEVER)).start();
+        for (long start = range.start(), end; start < range.end(); start = end) {
+            end = Slice.endWithin(series, new Interval(start, range.end()));
+            Slice slice = new Slice(
+                    new Interval(start, end), start == range.start(), end == range.end(), newest, range.end(), hasRows);
+            slice.write(next(Slice.Kind.HEADER));
+            // The service may no longer have the windows on either side.
+            boolean withNeighbours = operator.reachesIntoNeighbours();
+            long from = slice.first() && withNeighbours
+                    ? series.spec().windowOf(start - 1).start()
+                    : start;
+            long to =
+                    slice.last() && withNeighbours ? series.spec().windowOf(end).end() : end;
+            if (slice.first() && series.context().plan().carries()) {
+                LongStream.of(from, start).distinct().forEach(this::writeRestorePoint);
+            }
+            series.windowsIn(new Interval(from, to)).forEach(this::writeWindow);
+            next(Slice.Kind.END);
+            send();
+        }
+    }
+
+    private void writeRestorePoint(long time) {
+        Window before = series.lastBefore(time);
+        CarryOver carryOver = before == null ? null : before.carryOver();
+        Encoder out = next(Slice.Kind.RESTORE_POINT).signed(time).flag(carryOver != null);
+        if (before != null && carryOver != null) {
+            carryOver
+                    .endingAt(before.end() == time ? carryOver.cycleEnd() : time)
+                    .write(out);
+            Timeline timeline = series.timeline();
+            (timeline == null ? RestorePoints.State.START : timeline.stateAt(time)).write(out);
+        }
+    }
+
+    private void writeWindow(Window window) {
+        window.write(next(Slice.Kind.WINDOW).interval(window.key()));
+        Timeline timeline = series.timeline();
+        if (timeline != null) {
+            timeline.export(window.key(), segment -> next(Slice.Kind.SEGMENT).bytes(segment));
+        }
+    }
+
+    private Encoder next(Slice.Kind kind) {
+        if (piece.size() >= PART_BYTES / 2) {
+            send();
+        }
+        return piece.count(kind.ordinal());
+    }
+
+    private void send() {
+        byte[] bytes = piece.toBytes();
+        piece = new Encoder();
+        for (int start = 0; start < bytes.length; start += PART_BYTES) {
+            int end = Math.min(bytes.length, start + PART_BYTES);
+            Encoder part = Encoder.extended(end - start + 16)
+                    .flag(end == bytes.length)
+                    .bytes(Arrays.copyOfRange(bytes, start, end));
+            parts.accept(new Recomputation.Part(series.key(), number++, part.toBytes()));
+        }
+    }
+}

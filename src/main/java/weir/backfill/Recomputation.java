@@ -1,0 +1,148 @@
+package weir.backfill;
+
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import weir.engine.EmitStrategy;
+import weir.engine.Engine;
+import weir.engine.OperatorContext;
+import weir.engine.Sink;
+import weir.engine.operators.Operators;
+import weir.engine.operators.window.WindowOperator;
+import weir.engine.operators.window.WindowedSeries;
+import weir.message.Parsed;
+import weir.message.Reading;
+import weir.message.Rejection;
+import weir.plan.Pipeline;
+import weir.row.Row;
+import weir.store.PrefixedStore;
+import weir.store.Store;
+import weir.time.Interval;
+import weir.time.Times;
+import weir.value.Fields;
+import weir.value.SeriesKey;
+import weir.value.UserError;
+
+/** Works a range out again from its source, with the same engine as the service, apart from the service's state. */
+public final class Recomputation {
+    /** Later readings can show that a counter's reading was false. */
+    private static final long COUNTER_LOOK_AHEAD = 7 * Times.DAY;
+
+    /** A local time may turn out to be of the second pass, and decides about those after it. */
+    private static final long CLOCK_CHANGE = 3 * Times.HOUR;
+
+    /** A piece of one series' results, small enough for one message. Its numbers give the order. */
+    public record Part(SeriesKey series, int number, byte[] bytes) {}
+
+    private final Pipeline pipeline;
+    private final Interval wanted;
+    private final WindowOperator operator;
+    private final Engine<WindowedSeries> engine;
+    private final Store scratch;
+    private Interval needed;
+    private @Nullable Dependents dependents;
+    private boolean allSeries;
+    private Interval range;
+    private long earliest = Times.NEVER;
+    private long inRange;
+
+    /** @param rows takes the rows of the range, shaped, when {@link #finish} is called */
+    public Recomputation(Pipeline pipeline, Interval range, Store scratch, BiConsumer<Row, Fields> rows) {
+        if (!pipeline.settings().hasWindowedRows()) {
+            throw new UserError("the pipeline " + pipeline.settings().name()
+                    + " has neither a window nor spans, so no row of it can be replaced");
+        }
+        this.pipeline = pipeline;
+        this.range = range;
+        this.scratch = scratch;
+        wanted = pipeline.widenForAll(range, 0);
+        Interval around = pipeline.widenForAll(range, 2);
+        needed = new Interval(
+                pipeline.carries() ? -Times.NEVER : wanted.start() - CLOCK_CHANGE,
+                pipeline.plan().hasCounters() ? around.end() + COUNTER_LOOK_AHEAD : wanted.end() + CLOCK_CHANGE);
+        Sink sink = new Sink() {
+            @Override
+            public void row(Row row, boolean withdrawn) {}
+
+            @Override
+            public void publish(Row row, @Nullable Fields shaped) {
+                if (shaped != null
+                        && pipeline.widen(row.series(), range).holds(row.time().start())) {
+                    rows.accept(row, shaped);
+                }
+            }
+        };
+        OperatorContext context = OperatorContext.of(
+                pipeline,
+                EmitStrategy.AT_END,
+                false,
+                scratch,
+                sink,
+                () -> Runtime.getRuntime().maxMemory() / 3);
+        operator = Operators.windowed(context);
+        engine = new Engine<>(context, operator);
+    }
+
+    /**
+     * The source has the readings after the range too, so later rows that depend on the range can be worked out again.
+     * Must come before the first reading.
+     */
+    public void includeDependents() {
+        if (pipeline.carries() && pipeline.settings().window() != null) {
+            needed = new Interval(needed.start(), Times.NEVER);
+            dependents = new Dependents(pipeline, range, new PrefixedStore(scratch, (byte) 0));
+        }
+    }
+
+    /** The source had all there is, so a series that it lacks in the range has no rows there. */
+    public void includeAllSeries() {
+        allSeries = true;
+    }
+
+    /** Moves what the engine refuses to the message's rejections. */
+    public void accept(Parsed parsed, long now) {
+        for (Reading reading : parsed.takeReadings()) {
+            earliest = Math.min(earliest, reading.time());
+            inRange += wanted.holds(reading.time()) ? 1 : 0;
+            Rejection rejection = needed.holds(reading.time()) ? engine.accept(reading, now) : null;
+            if (dependents != null) {
+                dependents.accept(reading, now);
+            }
+            if (rejection == null) {
+                parsed.add(reading);
+            } else {
+                parsed.reject(rejection);
+            }
+        }
+    }
+
+    /** @throws Mistake if the source had nothing for the range, which would otherwise wipe it */
+    public void finish(String source) {
+        if (inRange == 0) {
+            throw new UserError("there is no reading from " + Times.iso(wanted.start()) + " to "
+                    + Times.iso(wanted.end()) + " in " + source);
+        }
+        engine.finish();
+        if (dependents != null) {
+            dependents.finish();
+        }
+    }
+
+    /** A topic says nothing about the time before its first reading. */
+    public void startAtFirstReading() {
+        range = new Interval(Math.min(Math.max(range.start(), earliest), range.end() - 1), range.end());
+    }
+
+    public Interval range() {
+        return range;
+    }
+
+    public void export(Consumer<Part> parts) {
+        engine.cache()
+                .forEach(series -> new Exporter(operator, series, parts)
+                        .export(
+                                pipeline.widen(series.key(), range),
+                                dependents == null ? -Times.NEVER : dependents.endFor(series),
+                                allSeries));
+    }
+}

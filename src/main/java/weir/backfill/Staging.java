@@ -1,0 +1,158 @@
+package weir.backfill;
+
+import java.io.ByteArrayOutputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.engine.state.StateKeys;
+import weir.message.Reading;
+import weir.store.Store;
+import weir.time.Interval;
+import weir.value.SeriesKey;
+
+/** What a partition stores aside for one backfill: the parts of its results, and the readings that came while it ran. */
+record Staging(Store store, long id) {
+    /**
+     * @param parsedWith the aggregate fingerprint of the config that parsed it; null in formats 1 and 2
+     * @param late whether it came too late, and so has neither counted nor been reported
+     * @param afterLoss whether it came after a break in the input, so that its offset may be one that was read before
+     */
+    record StagedReading(byte[] key, Reading reading, byte @Nullable [] parsedWith, boolean late, boolean afterLoss) {
+        boolean isLeftToService(BackfillCommands.Proposal proposal) {
+            return afterLoss || proposal.leavesToService(reading);
+        }
+
+        static StagedReading of(Store.Entry entry) {
+            Decoder in = Decoder.versioned(entry.value());
+            Reading reading = Reading.read(in);
+            return in.isExtended()
+                    ? new StagedReading(entry.key(), reading, in.bytes(), in.flag(), in.flag())
+                    : new StagedReading(entry.key(), reading, null, false, false);
+        }
+    }
+
+    /** Reads one series' pieces in order. */
+    final class Pieces {
+        private final SeriesKey series;
+        private final int firstPart;
+        private int nextPart;
+
+        Pieces(SeriesKey series, int firstPart) {
+            this.series = series;
+            this.firstPart = firstPart;
+            nextPart = firstPart;
+        }
+
+        @Nullable
+        Decoder next() {
+            ByteArrayOutputStream piece = new ByteArrayOutputStream();
+            for (byte[] part; (part = store.get(partKey(series, nextPart))) != null; ) {
+                nextPart++;
+                Decoder in = Decoder.versioned(part);
+                boolean last = in.flag();
+                piece.writeBytes(in.bytes());
+                if (last) {
+                    return in.nested(piece.toByteArray());
+                }
+            }
+            return null;
+        }
+
+        /** Deletes those that were read, and returns the number of the next part. */
+        int consume() {
+            for (int part = firstPart; part < nextPart; part++) {
+                store.delete(partKey(series, part));
+            }
+            return nextPart;
+        }
+    }
+
+    void putPart(SeriesKey series, int number, byte[] bytes) {
+        store.put(partKey(series, number), bytes);
+    }
+
+    Pieces pieces(SeriesKey series, int firstPart) {
+        return new Pieces(series, firstPart);
+    }
+
+    /** The first series with parts after that one, or the very first. */
+    @Nullable
+    SeriesKey seriesAfter(@Nullable SeriesKey last) {
+        byte[] prefix = StateKeys.ofBackfill(id, 'p').toBytes();
+        byte[] from = last == null ? prefix : partKey(last, Integer.MAX_VALUE);
+        List<Store.Entry> part = store.first(from, StateKeys.ofBackfill(id, 'q').toBytes(), 1);
+        byte[] key = part.isEmpty() ? null : part.get(0).key();
+        return key == null ? null : new SeriesKey(Arrays.copyOfRange(key, prefix.length, key.length - Long.BYTES));
+    }
+
+    void putReading(Reading reading, byte[] parsedWith, boolean late, boolean afterLoss, long serial) {
+        Encoder out = Encoder.extended(128);
+        reading.write(out);
+        store.put(
+                readingKey(reading.key(), reading.time()).sortable(serial).toBytes(),
+                out.bytes(parsedWith).flag(late).flag(afterLoss).toBytes());
+    }
+
+    /** In order of time. */
+    void forEachReading(SeriesKey series, Interval range, Consumer<StagedReading> action) {
+        store.forEach(
+                readingKey(series, range.start()).toBytes(),
+                readingKey(series, range.end()).toBytes(),
+                entry -> action.accept(StagedReading.of(entry)));
+    }
+
+    /** The one that follows so many others in the range, if there is one. */
+    @Nullable
+    Reading readingAfter(int others, SeriesKey series, Interval range) {
+        List<Store.Entry> readings = store.first(
+                readingKey(series, range.start()).toBytes(),
+                readingKey(series, range.end()).toBytes(),
+                others + 1);
+        return readings.size() > others ? StagedReading.of(readings.get(others)).reading() : null;
+    }
+
+    /** RocksDB seeks to the next live key, so without this each search for readings would cross all parts deleted so far. */
+    void markEndOfReadings() {
+        store.put(StateKeys.ofBackfill(id, 'k').toBytes(), Encoder.extended(1).toBytes());
+    }
+
+    void delete(StagedReading staged) {
+        store.delete(staged.key);
+    }
+
+    /**
+     * Deletes so many entries of other backfills, and gives each reading among them to the action.
+     *
+     * @return where to go on; null if none is left
+     */
+    byte @Nullable [] deleteOthers(byte[] from, int most, Consumer<StagedReading> action) {
+        byte[] own = StateKeys.ofBackfill(id, 'a').toBytes();
+        int letter = own.length - 1;
+        byte[] reached = null;
+        for (Store.Entry entry : store.first(from, StateKeys.AFTER_BACKFILLS, most)) {
+            reached = entry.key();
+            if (Arrays.equals(reached, 0, letter, own, 0, letter)) {
+                return StateKeys.ofBackfill(id, 'z').toBytes();
+            }
+            if (reached[letter] == 'j') {
+                action.accept(StagedReading.of(entry));
+            }
+            store.delete(reached);
+        }
+        return reached;
+    }
+
+    private byte[] partKey(SeriesKey series, int number) {
+        return StateKeys.ofBackfill(id, 'p')
+                .raw(series.bytes())
+                .sortable(number)
+                .toBytes();
+    }
+
+    private Encoder readingKey(SeriesKey series, long time) {
+        return StateKeys.ofBackfill(id, 'j').raw(series.bytes()).sortable(time);
+    }
+}

@@ -1,0 +1,192 @@
+package weir.counter;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.counter.Verdict.Kind;
+import weir.time.Moment;
+import weir.time.Times;
+import weir.value.Num;
+
+/**
+ * Judges one counter's readings, in time order. An ordinary step is decided by the next one. Anything else stays
+ * undecided until the cheapest {@link ViterbiPath} has gone on from it for a few true readings. The state is small, and
+ * depends only on the recent past.
+ */
+public final class Classifier {
+    private static final int MOST_UNDECIDED = 24;
+    /** How many true runs must follow one that was in doubt. */
+    private static final int WITNESSES = 8;
+    /** An ordinary step is at most this many times the usual one. */
+    private static final int ORDINARY = 4;
+    /** Noise has fallen back this often, each time within as many readings. */
+    private static final int FLICKERS = 3;
+    /** Noise is this many times smaller than the level before it. */
+    private static final int NOISE_BELOW = 50;
+
+    private final CounterRule rule;
+    private final Pace pace;
+    private final List<Run> undecided = new ArrayList<>();
+    private @Nullable Anchor anchor;
+    /** Of a fall since the footing whose runs had to be decided for want of room. */
+    private long deadline = Times.NEVER;
+
+    private @Nullable ViterbiPath path;
+
+    public Classifier(CounterRule rule) {
+        this(rule, new Pace());
+    }
+
+    private Classifier(CounterRule rule, Pace pace) {
+        this.rule = rule;
+        this.pace = pace;
+    }
+
+    /**
+     * Takes the next reading, and gives the verdicts that it makes final.
+     *
+     * @return true if the reading gets a verdict, now or later; false if it only follows the one before, and shares its
+     *     fate without any growth
+     */
+    public boolean read(Moment at, Num value, Verdicts out) {
+        if (value.number() == null) {
+            return false;
+        }
+        path = null;
+        int last = undecided.size() - 1;
+        if (last >= 0 && (undecided.get(last).value().compareTo(value) == 0 || isNoise(value.toDouble()))) {
+            undecided.set(last, undecided.get(last).repeatedAt(at.time()));
+            return false;
+        }
+        undecided.add(Run.of(at, value));
+        decideOrdinary(out);
+        if (undecided.size() > WITNESSES) {
+            decideByStory(out);
+            decideOrdinary(out);
+        }
+        return true;
+    }
+
+    /** Gives the verdicts that the undecided runs get if nothing more comes. */
+    public void provisional(Verdicts out) {
+        Anchor from = anchor;
+        if (from != null && undecided.size() == 1 && isOrdinary(from.run(), undecided.get(0))) {
+            Run run = undecided.get(0);
+            out.accept(run.at(), new Verdict(Kind.CLIMB, from.growth(Move.CLIMB, run, rule)));
+        } else if (!undecided.isEmpty()) {
+            List<Verdict> verdicts = path().verdicts(path().trueRuns(Stretch::atEnd));
+            for (int at = 0; at < verdicts.size(); at++) {
+                out.accept(undecided.get(at).at(), verdicts.get(at));
+            }
+        }
+    }
+
+    private ViterbiPath path() {
+        if (path == null) {
+            path = new ViterbiPath(anchor, deadline, undecided, pace, rule);
+        }
+        return path;
+    }
+
+    private void decideOrdinary(Verdicts out) {
+        while (anchor != null
+                && undecided.size() > 1
+                && isOrdinary(anchor.run(), undecided.get(0))
+                && undecided.get(0).isBelow(undecided.get(1))
+                && (undecided.size() == 2 || undecided.get(1).isBelow(undecided.get(2)))) {
+            Run run = undecided.remove(0);
+            Num growth = anchor.growth(Move.CLIMB, run, rule);
+            out.accept(run.at(), new Verdict(Kind.CLIMB, growth));
+            advance(anchor.after(Move.CLIMB, run, rule), Move.CLIMB, growth);
+        }
+    }
+
+    private boolean isOrdinary(Run from, Run to) {
+        return !to.isBelow(from)
+                && deadline == Times.NEVER
+                && Steps.size(from.value(), to.value()) <= ORDINARY * pace.usual(to.time() - from.until(), 0);
+    }
+
+    private void decideByStory(Verdicts out) {
+        List<TrellisNode> trueRuns = path().trueRuns(Stretch::soFar);
+        int sure = trueRuns.size() - WITNESSES;
+        int count = Math.max(sure > 0 ? trueRuns.get(sure - 1).index() + 1 : 0, undecided.size() - MOST_UNDECIDED);
+        if (count == 0) {
+            return;
+        }
+        List<Verdict> verdicts = path().verdicts(trueRuns);
+        int next = 0;
+        for (int at = 0; at < count; at++) {
+            Run run = undecided.get(at);
+            out.accept(run.at(), verdicts.get(at));
+            if (next < trueRuns.size() && trueRuns.get(next).index() == at) {
+                TrellisNode link = trueRuns.get(next++);
+                advance(link.anchor(), link.move(), link.growth());
+            } else if (anchor != null && verdicts.get(at).kind() == Kind.JITTER) {
+                anchor = anchor.heldUntil(run.until());
+            } else if (anchor != null) {
+                deadline = Math.min(deadline, anchor.deadline(run, rule));
+                pace.noteFault(run.time());
+            }
+        }
+        undecided.subList(0, count).clear();
+        path = null;
+    }
+
+    private void advance(Anchor next, Move move, Num growth) {
+        if (anchor != null && move.isStep()) {
+            long time = next.run().time();
+            pace.learn(growth.toDouble(), time - anchor.run().until(), time);
+        }
+        anchor = next;
+        deadline = Times.NEVER;
+    }
+
+    /**
+     * Whether the counter has fallen to zero and flickers there, and this is more of the same. Were each flicker a run,
+     * there would be no room to wait for the end of a long dropout.
+     */
+    private boolean isNoise(double height) {
+        if (anchor == null) {
+            return false;
+        }
+        double band = 0;
+        int flickers = 0;
+        for (int at = undecided.size() - 1; at >= 0; at--) {
+            Run run = undecided.get(at);
+            Run before = at > 0 ? undecided.get(at - 1) : anchor.run();
+            band = Math.max(band, Math.abs(run.height()));
+            if (flickers >= FLICKERS && Math.min(before.height(), anchor.run().height()) > NOISE_BELOW * band) {
+                return Math.abs(height) <= 2 * band;
+            }
+            flickers += run.isBelow(before) && before.count() <= FLICKERS ? 1 : 0;
+        }
+        return false;
+    }
+
+    public void write(Encoder out) {
+        pace.write(out);
+        out.flag(anchor != null);
+        if (anchor != null) {
+            anchor.write(out);
+        }
+        out.flag(deadline != Times.NEVER);
+        if (deadline != Times.NEVER) {
+            out.signed(deadline);
+        }
+        out.count(undecided.size());
+        undecided.forEach(run -> run.write(out));
+    }
+
+    public static Classifier read(Decoder in, CounterRule rule) {
+        Classifier judge = new Classifier(rule, Pace.read(in));
+        judge.anchor = in.flag() ? Anchor.read(in) : null;
+        judge.deadline = in.flag() ? in.signed() : Times.NEVER;
+        for (int left = in.below(MOST_UNDECIDED + 1); left > 0; left--) {
+            judge.undecided.add(Run.read(in));
+        }
+        return judge;
+    }
+}

@@ -1,0 +1,37 @@
+package weir.counter;
+
+import org.jspecify.annotations.Nullable;
+import weir.value.Num;
+
+/**
+ * A run taken for true, with the cheapest way to it.
+ *
+ * @param index its place among the undecided runs; -1 for the last decided one
+ * @param shown the rate that the undecided steps up to here have shown, in which older ones fade
+ * @param cost of the whole way
+ */
+record TrellisNode(
+        int index,
+        Anchor anchor,
+        Move move,
+        Num growth,
+        double shown,
+        double cost,
+        @Nullable TrellisNode before) {
+    private static final double FADING = 0.75;
+
+    static TrellisNode first(int index, Anchor anchor, double cost) {
+        return new TrellisNode(index, anchor, Move.SWAP, Num.ZERO, 0, cost, null);
+    }
+
+    Run run() {
+        return anchor.run();
+    }
+
+    TrellisNode then(int nextIndex, Run next, Move how, double total, Pace pace, CounterRule rule) {
+        Num step = anchor.growth(how, next, rule);
+        double rate = how.isStep() ? pace.rate(step.toDouble(), next.time() - run().until()) : 0;
+        return new TrellisNode(
+                nextIndex, anchor.after(how, next, rule), how, step, Math.max(rate, shown * FADING), total, this);
+    }
+}

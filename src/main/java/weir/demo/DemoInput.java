@@ -1,0 +1,41 @@
+package weir.demo;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import weir.config.ServiceSettings;
+import weir.kafka.runtime.Service;
+import weir.value.Fields;
+
+/** What a demo feeds to its service. Its methods are called in this order. */
+public interface DemoInput {
+    /**
+     * Reads the config, before anything is started.
+     *
+     * @param folder an empty one, which is removed at the end
+     */
+    ServiceSettings load(Path folder) throws IOException;
+
+    /**
+     * Fills the input topics before the service starts, on a thread of its own.
+     *
+     * @param settings the config, leading to the demo's broker
+     * @return what the service is to run
+     */
+    ServiceSettings prepare(ServiceSettings settings);
+
+    /** Once the service runs. */
+    void begin(Service service);
+
+    /** Called several times a second. Returns whether it has shown what it is there to show. */
+    boolean advance(OutputPrinter audience);
+
+    /** Whether the row is worth printing. */
+    default boolean shows(String topic, Fields identity) {
+        return true;
+    }
+
+    /** Once all that it is there to show has been printed. */
+    void conclude(OutputPrinter audience);
+
+    default void end() {}
+}

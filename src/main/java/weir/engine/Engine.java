@@ -1,0 +1,209 @@
+package weir.engine;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import weir.engine.state.Clocks;
+import weir.engine.state.Series;
+import weir.engine.state.SeriesCache;
+import weir.engine.state.Timer;
+import weir.engine.state.Timers;
+import weir.message.Reading;
+import weir.message.Rejection;
+import weir.message.TimeSettings;
+import weir.value.SeriesKey;
+
+/**
+ * Runs one pipeline for the series of one store: all of a file, or one partition of a topic. It is not thread-safe and reads no
+ * clock. Changes reach the store by {@link #flush}, or sooner when they outgrow the heap budget.
+ */
+public final class Engine<S extends Series> {
+    /** What a tick has left for the next. */
+    public enum Left {
+        NOTHING,
+        /** Only series that have had a turn, and need more. All others are up to date. */
+        TURNS,
+        TIMERS
+    }
+
+    private final OperatorContext context;
+    private final Operator<S> operator;
+    private final Clocks clocks;
+    private final Timers timers;
+    private final SeriesCache<S> cache;
+    private final boolean hoursRepeat;
+    private final boolean stateless;
+    private Interceptor interceptor = new Interceptor() {};
+
+    /** Only keeps the compiler from dropping the reads of {@link #prefetch}. */
+    long prefetched;
+
+    public Engine(OperatorContext context, Operator<S> operator) {
+        this.context = context;
+        this.operator = operator;
+        clocks = context.clocks();
+        timers = context.timers();
+        cache = new SeriesCache<>(context.store(), context.budget(), operator::newSeries);
+        TimeSettings time = context.pipeline().settings().input().time();
+        hoursRepeat = time != null && !time.zone().getRules().isFixedOffset();
+        stateless = !operator.needsState() && !hoursRepeat;
+    }
+
+    public void intercept(Interceptor only) {
+        interceptor = only;
+    }
+
+    /** Returns why the reading does not count, if it does not. */
+    public @Nullable Rejection accept(Reading reading, long now) {
+        return accept(reading, null, now);
+    }
+
+    /** @param parsedWith the aggregate fingerprint of the config that parsed the reading, if that was another */
+    public @Nullable Rejection accept(Reading arrived, byte @Nullable [] parsedWith, long now) {
+        if (stateless) {
+            return operator.onReading(operator.newSeries(arrived.key()), arrived, parsedWith, now);
+        }
+        S series = findOrCreate(arrived.key());
+        timers.seen(series, now);
+        cache.thrashing().read();
+        Reading reading = hoursRepeat ? series.resolveRepeatedHour(arrived) : arrived;
+        Rejection rejection = operator.onReading(series, reading, parsedWith, now);
+        rejection = interceptor.afterReading(series, reading, parsedWith, rejection);
+        cache.changed(series);
+        return rejection;
+    }
+
+    private S findOrCreate(SeriesKey key) {
+        S series = cache.find(key);
+        if (series == null) {
+            series = operator.newSeries(key);
+            operator.onCreate(series);
+            cache.add(series);
+        }
+        return series;
+    }
+
+    /**
+     * Makes {@link #accept} faster for these few hundred readings, and changes nothing. With many devices their state is rarely
+     * in the processor's cache, and in short loops that do nothing else the waits for memory overlap.
+     */
+    public void prefetch(List<Reading> readings) {
+        List<S> found = new ArrayList<>(readings.size());
+        for (int at = 0; at < readings.size(); at++) {
+            S series = cache.likely(readings.get(at).key());
+            if (series != null) {
+                found.add(series);
+            }
+        }
+        prefetched = operator.prefetch(found);
+    }
+
+    /**
+     * Fires the timers that are due, up to about that much work.
+     *
+     * @param watermark all that reached Kafka before this wall time has been given to {@link #accept}
+     */
+    public Left tick(long now, long watermark, int work) {
+        clocks.advance(now, watermark);
+        if (!clocks.isBehind(now)) {
+            cache.thrashing().reset();
+        }
+        context.budget().askAgain();
+        cache.keepToBudget();
+        operator.onTick();
+        int left = work - interceptor.onTick(now, work / 2);
+        left = fireAll(() -> timers.takeDue(!interceptor.suspendsExpiry()), left, now);
+        if (left <= 0) {
+            return Left.TIMERS;
+        }
+        return fireAll(timers::takeTurns, left, now) <= 0 ? Left.TURNS : Left.NOTHING;
+    }
+
+    /** Returns how much of the work is left. */
+    private int fireAll(Supplier<List<Timer>> batches, int work, long now) {
+        int left = work;
+        for (List<Timer> due; left > 0 && !(due = batches.get()).isEmpty(); ) {
+            for (Timer timer : due) {
+                if (left > 0) {
+                    left -= 1 + fire(timer, now);
+                } else {
+                    timers.putBack(timer, now);
+                }
+            }
+        }
+        return left;
+    }
+
+    private int fire(Timer timer, long now) {
+        S series = cache.find(timer.series());
+        if (series == null || !timers.claim(timer, series)) {
+            cache.keepToBudget();
+            return 0;
+        }
+        int work = operator.onTimer(series, timer, now);
+        if (interceptor.suspendsExpiry() || !dropIfIdle(series)) {
+            cache.changed(series);
+        }
+        return work;
+    }
+
+    private boolean dropIfIdle(S series) {
+        boolean drop = !series.hasIdleTimer() && operator.release(series);
+        if (drop) {
+            cache.drop(series);
+        }
+        return drop;
+    }
+
+    /** Changes one series from outside the operator, and creates it if need be. */
+    public <T> T update(SeriesKey key, Function<S, T> change) {
+        S series = findOrCreate(key);
+        T result = change.apply(series);
+        cache.changed(series);
+        return result;
+    }
+
+    /** For a series that {@link #update} may have created or revived: drops it, or else has {@code forget} start anew. */
+    public void dropOrKeep(SeriesKey key, long now) {
+        S series = findOrCreate(key);
+        if (!series.hasIdleTimer() && !dropIfIdle(series)) {
+            timers.seen(series, now);
+            cache.changed(series);
+        }
+    }
+
+    /** The input has ended: emits all that waits, series by series in order of their keys. */
+    public void finish() {
+        cache.forEach(operator::onEndOfInput);
+    }
+
+    public void flush() {
+        cache.flush();
+        interceptor.flush();
+        context.flush();
+    }
+
+    /** Whether it is behind, and its readings are spread over so many series that each is stored for just a few. */
+    public boolean isThrashing(long now) {
+        return clocks.isBehind(now) && cache.thrashing().isHigh();
+    }
+
+    /** Every reading from before this wall time is in the rows emitted, unless its window was not due by then. */
+    public long emittedBefore() {
+        return Math.min(clocks.inputCompleteBefore(), context.dirtyWindows().staleFrom());
+    }
+
+    public OperatorContext context() {
+        return context;
+    }
+
+    public Operator<S> operator() {
+        return operator;
+    }
+
+    public SeriesCache<S> cache() {
+        return cache;
+    }
+}

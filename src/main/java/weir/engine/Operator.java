@@ -1,0 +1,64 @@
+package weir.engine;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.engine.state.Series;
+import weir.engine.state.Timer;
+import weir.message.Reading;
+import weir.message.Rejection;
+import weir.time.Interval;
+import weir.value.SeriesKey;
+
+/**
+ * Turns the readings of one series into rows. The {@link Engine} finds the series before each call and stores it afterwards.
+ * Work is counted in windows looked at. An operator with more to do than fits one call asks for a turn.
+ *
+ * @param <S> its state for one key
+ */
+public interface Operator<S extends Series> {
+    /** An empty one, which the engine may fill from the store. */
+    S newSeries(SeriesKey key);
+
+    /** If not, its series are never stored. */
+    default boolean needsState() {
+        return true;
+    }
+
+    /** For a series that the store does not have. */
+    default void onCreate(S series) {}
+
+    /**
+     * Returns why the reading does not count, if it does not.
+     *
+     * @param parsedWith the aggregate fingerprint of the config that parsed it, if that was another
+     */
+    @Nullable
+    Rejection onReading(S series, Reading reading, byte @Nullable [] parsedWith, long now);
+
+    /** Returns the work done. */
+    int onTimer(S series, Timer timer, long now);
+
+    /** Before the timers of each tick. */
+    default void onTick() {}
+
+    /** The input has ended, so all that waits is due. */
+    default void onEndOfInput(S series) {}
+
+    /** Asked while a series is idle. Returns whether it may be dropped, and if so saves what must outlast it. */
+    default boolean release(S series) {
+        return true;
+    }
+
+    /** Gives roll-ups the next kept row after that one again, and returns its window; null if there is none. */
+    default @Nullable Interval replayAfter(S series, Interval last, long now) {
+        return null;
+    }
+
+    /** Loads into the processor's cache what readings of these series will touch. The result means nothing. */
+    default long prefetch(List<S> series) {
+        return 0;
+    }
+
+    /** @param copy read from the store for this alone; what is done to it is thrown away */
+    SeriesView view(S copy);
+}

@@ -1,0 +1,80 @@
+package weir.engine;
+
+import java.util.function.LongSupplier;
+import weir.engine.state.Clocks;
+import weir.engine.state.DirtyWindows;
+import weir.engine.state.StateKeys;
+import weir.engine.state.Timers;
+import weir.fold.AggregationPlan;
+import weir.lineage.ConfigHistory;
+import weir.plan.Pipeline;
+import weir.store.HeapBudget;
+import weir.store.OverlayStore;
+import weir.store.Store;
+
+/**
+ * What an engine and its operator share.
+ *
+ * @param partitioned whether one key's readings may come through several partitions, which are read at different speeds
+ */
+public record OperatorContext(
+        Pipeline pipeline,
+        EmitStrategy strategy,
+        boolean partitioned,
+        Store store,
+        Sink sink,
+        HeapBudget budget,
+        Clocks clocks,
+        Timers timers,
+        DirtyWindows dirtyWindows,
+        ConfigHistory history) {
+
+    /** @param heapBytes about how much heap its state may take; asked again from time to time */
+    public static OperatorContext of(
+            Pipeline pipeline,
+            EmitStrategy strategy,
+            boolean partitioned,
+            Store store,
+            Sink sink,
+            LongSupplier heapBytes) {
+        Clocks clocks = new Clocks(store);
+        Timers timers = new Timers(
+                store,
+                clocks,
+                strategy == EmitStrategy.LIVE,
+                pipeline.settings().forget().longest());
+        ConfigHistory history =
+                new ConfigHistory(store, StateKeys.CONFIGS, pipeline.plan().lineage());
+        return new OperatorContext(
+                pipeline,
+                strategy,
+                partitioned,
+                store,
+                sink,
+                new HeapBudget(heapBytes),
+                clocks,
+                timers,
+                new DirtyWindows(store),
+                history);
+    }
+
+    /** For looking at state that another engine owns. */
+    public static OperatorContext readOnly(Pipeline pipeline, OverlayStore store) {
+        return of(pipeline, EmitStrategy.AT_END, false, store, Sink.NOWHERE, () -> Long.MAX_VALUE);
+    }
+
+    public AggregationPlan plan() {
+        return pipeline.plan();
+    }
+
+    public boolean isLive() {
+        return strategy == EmitStrategy.LIVE;
+    }
+
+    void flush() {
+        timers.flush();
+        dirtyWindows.flush();
+        clocks.flush();
+        history.flush();
+    }
+}

@@ -1,0 +1,28 @@
+package weir.engine;
+
+import java.util.List;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+import weir.time.Interval;
+import weir.value.Fields;
+
+/** The rows of one series as they stand, with the changes that are not emitted yet. */
+public interface SeriesView {
+    /**
+     * @param shaped null if there is no row, or {@code output} drops it
+     * @param sent false if it has changed since it was last emitted
+     */
+    record CurrentRow(Interval time, @Nullable Fields shaped, boolean sent) {}
+
+    CurrentRow latest();
+
+    /** The first so many that start in the range and can still be revised. */
+    default List<CurrentRow> rows(Interval range, int most) {
+        return List.of();
+    }
+
+    /** For each dirty window that bears on the range, the wall time from which it makes the emitted rows stale. */
+    default LongStream staleFrom(Interval range) {
+        return LongStream.empty();
+    }
+}

@@ -1,0 +1,27 @@
+package weir.engine;
+
+import org.jspecify.annotations.Nullable;
+import weir.row.Row;
+import weir.time.Interval;
+import weir.value.Fields;
+
+/** Where an engine's rows go. */
+public interface Sink {
+    /** For an engine whose state is all that matters. */
+    Sink NOWHERE = new Sink() {
+        @Override
+        public void row(Row row, boolean withdrawn) {}
+
+        @Override
+        public void publish(Row row, @Nullable Fields shaped) {}
+    };
+
+    /** A new or revised row before {@code output} sees it, or the withdrawal of one: what a roll-up reads. */
+    void row(Row row, boolean withdrawn);
+
+    /** @param shaped what {@code output} made of the row; null withdraws the one that was published before */
+    void publish(Row row, @Nullable Fields shaped);
+
+    /** A backfill has published again every row, of every series, that starts in the range. */
+    default void sentAnew(Interval range) {}
+}

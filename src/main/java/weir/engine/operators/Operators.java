@@ -1,0 +1,29 @@
+package weir.engine.operators;
+
+import weir.engine.Engine;
+import weir.engine.Operator;
+import weir.engine.OperatorContext;
+import weir.engine.operators.record.RecordOperator;
+import weir.engine.operators.span.SpanOperator;
+import weir.engine.operators.timewindow.TimeWindowOperator;
+import weir.engine.operators.window.WindowOperator;
+
+/** The one place that knows every operator. */
+public final class Operators {
+    private Operators() {}
+
+    public static Operator<?> of(OperatorContext context) {
+        return context.pipeline().settings().hasWindowedRows() ? windowed(context) : new RecordOperator(context);
+    }
+
+    /** For a pipeline with a window or spans. */
+    public static WindowOperator windowed(OperatorContext context) {
+        return context.pipeline().settings().window() == null
+                ? new SpanOperator(context)
+                : new TimeWindowOperator(context);
+    }
+
+    public static Engine<?> engine(OperatorContext context) {
+        return new Engine<>(context, of(context));
+    }
+}

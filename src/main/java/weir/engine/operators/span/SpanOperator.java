@@ -1,0 +1,83 @@
+package weir.engine.operators.span;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import weir.engine.OperatorContext;
+import weir.engine.operators.window.Window;
+import weir.engine.operators.window.WindowOperator;
+import weir.engine.operators.window.WindowedSeries;
+import weir.engine.state.Footprint;
+import weir.message.InputSettings;
+import weir.message.Reading;
+import weir.message.Rejection;
+import weir.row.RowFitter;
+import weir.time.Interval;
+
+/** Keeps each record in a window of its own span, where a later one with the same span replaces it, and fires that at once. */
+public final class SpanOperator extends WindowOperator {
+    public SpanOperator(OperatorContext context) {
+        super(context, new SpanEvaluator(context));
+    }
+
+    @Override
+    public Interval windowOf(WindowedSeries series, Reading reading) {
+        return new Interval(
+                reading.time(),
+                reading.time() + Objects.requireNonNull(reading.span()).length());
+    }
+
+    @Override
+    protected @Nullable Rejection add(WindowedSeries series, Reading reading, long now) {
+        Interval span = windowOf(series, reading);
+        Window window = series.fetch(span);
+        if (window == null ? series.expired().holds(reading.time()) : window.isExpired()) {
+            return tooLate(reading);
+        }
+        int room = context.pipeline().roomFor(series.key());
+        if (!RowFitter.fits(reading.fields(), room)) {
+            return Footprint.tooLarge(room);
+        }
+        window = window == null ? series.open(span) : window;
+        window.addReading(reading.time(), now);
+        window.setRecords(keep(window.records(), reading.withoutMessage()));
+        context.budget().spend(reading.fields().weight());
+        return null;
+    }
+
+    /**
+     * The one that counts comes first. Under {@code duplicates: drop} that is the first after the last tombstone. That tombstone
+     * and the repeats are kept behind it, since another tombstone may yet come between.
+     */
+    private List<Reading> keep(List<Reading> earlier, Reading reading) {
+        if (context.plan().duplicates() != InputSettings.Duplicates.DROP) {
+            return earlier.isEmpty() || reading.moment().isAfter(earlier.get(0).moment()) ? List.of(reading) : earlier;
+        }
+        List<Reading> all = new ArrayList<>(earlier);
+        all.add(reading);
+        all.sort(Comparator.comparing(Reading::moment));
+        for (int at = all.size() - 1; at > 0; at--) {
+            if (all.get(at).isWithdrawal()) {
+                all.subList(0, at).clear();
+                break;
+            }
+        }
+        if (all.size() > 1 && all.get(0).isWithdrawal()) {
+            Collections.swap(all, 0, 1);
+        }
+        return all;
+    }
+
+    @Override
+    protected void afterAdding(WindowedSeries series, Window window, Reading reading, long now) {
+        fire(series, window, now, false);
+    }
+
+    @Override
+    protected boolean windowsOverlap() {
+        return true;
+    }
+}

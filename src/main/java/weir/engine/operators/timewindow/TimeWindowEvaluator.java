@@ -1,0 +1,124 @@
+package weir.engine.operators.timewindow;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.engine.OperatorContext;
+import weir.engine.operators.window.CarryOver;
+import weir.engine.operators.window.Evaluation;
+import weir.engine.operators.window.Evaluator;
+import weir.engine.operators.window.Window;
+import weir.engine.operators.window.WindowedSeries;
+import weir.fold.AggregationPlan;
+import weir.fold.PartialAggregate;
+import weir.fold.Timeline;
+import weir.lineage.ConfigHistory;
+import weir.lineage.Provenance;
+import weir.merge.Latest;
+import weir.merge.Merger;
+import weir.plan.KnownFigures;
+import weir.plan.Pipeline;
+import weir.row.Row;
+import weir.time.Interval;
+import weir.time.Times;
+import weir.value.Fields;
+import weir.value.TreeBuilder;
+
+/** Works out a window's row from its readings and from what the windows before it carry over. */
+final class TimeWindowEvaluator implements Evaluator {
+    private final AggregationPlan plan;
+    private final Pipeline pipeline;
+    private final ConfigHistory history;
+    private final WindowAssigner assigner;
+    private final Inheritance inheritance;
+
+    TimeWindowEvaluator(OperatorContext context, WindowAssigner assigner) {
+        this.assigner = assigner;
+        plan = context.plan();
+        pipeline = context.pipeline();
+        history = context.history();
+        inheritance = new Inheritance(context);
+    }
+
+    @Override
+    public Evaluation evaluate(WindowedSeries series, Window window) {
+        CarryOver before = plan.carries() ? inheritance.into(series, window) : CarryOver.NOTHING;
+        WindowAssigner.Bounds bounds = assigner.boundsFrom(series, window, assigner.startOf(series, window, before));
+        Interval range = bounds.range();
+        Timeline timeline = series.timeline();
+        PartialAggregate total = window.aggregate();
+        int segments = 0;
+        if (timeline != null) {
+            total = new PartialAggregate(plan);
+            total.merge(window.aggregate());
+            segments = timeline.addTo(total, range);
+        }
+        int unquoted = total.isEmpty() ? before.unquoted() : total.unquoted();
+        Latest latest = plan.merger() == null
+                ? before.latest()
+                : before.with(total.latest()).latest();
+        Provenance own = timeline == null
+                ? window.provenance()
+                : total.provenance(window.key()).with(window.provenance());
+        Row row = null;
+        if (!total.isEmpty() || (plan.fills() && before.heldUntil() > range.start())) {
+            KnownFigures known = new KnownFigures(
+                    pipeline,
+                    history.mismatches(withBorrowed(own, series, window)),
+                    history.mismatches(before.provenance()),
+                    timeline,
+                    range.start());
+            WindowAssigner.Edges edges = assigner.edgesOf(series, window, bounds, known);
+            Fields figures = figures(total, latest, range, edges.fields(), known);
+            row = figures == null
+                    ? null
+                    : new Row(
+                            series.key(),
+                            pipeline.keyOf(series.key(), unquoted),
+                            window.key(),
+                            edges.cycle(),
+                            window.emission().nextRevision(),
+                            pipeline.fitted(series.key(), figures),
+                            known.rowLineage());
+        }
+        if (!plan.carries()) {
+            return new Evaluation(row, null, 0, own, segments);
+        }
+        CarryOver after = new CarryOver(
+                latest,
+                Math.max(before.heldUntil(), total.heldUntil()),
+                unquoted,
+                range.end(),
+                before.provenance().with(own));
+        return new Evaluation(row, after, inheritance.digest(series, window, before, range.start()), own, segments);
+    }
+
+    /** Where a row's end depends on the first readings of the next window, their configs count too. */
+    private Provenance withBorrowed(Provenance own, WindowedSeries series, Window window) {
+        Provenance all = own;
+        for (Interval interval : history.isUniform()
+                ? List.<Interval>of()
+                : assigner.neighboursOf(series.spec(), window.key(), Times.NEVER)) {
+            Window next = series.get(interval);
+            all = next == null ? all : all.with(next.provenance());
+        }
+        return all;
+    }
+
+    /** Null if {@code merge} withholds the row. */
+    private @Nullable Fields figures(
+            PartialAggregate total, Latest latest, Interval range, Fields edges, KnownFigures known) {
+        Fields own = plan.spans() ? edges.with(Row.COVERED, Times.seconds(total.covered())) : edges;
+        TreeBuilder figures = new TreeBuilder(plan.aggregates().columns().size() + 2).putAll(own);
+        Merger merger = plan.merger();
+        if (merger != null) {
+            Fields merged = known.merged(merger, latest, range.end() - 1);
+            if (!known.hasRow(merger, merged, total.triggered() || merger.triggers(Fields.EMPTY))) {
+                return null;
+            }
+            figures.putAll(plan.afterMerge()
+                    .apply(merged, field -> AggregationPlan.mergedOrOwn(merger, field, merged, Fields.EMPTY)));
+        }
+        known.putAggregates(total.figures(), figures);
+        return figures.putAll(own).build();
+    }
+}

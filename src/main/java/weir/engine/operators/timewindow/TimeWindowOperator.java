@@ -1,0 +1,240 @@
+package weir.engine.operators.timewindow;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import weir.aggregate.Call;
+import weir.aggregate.Column;
+import weir.aggregate.Counter;
+import weir.aggregate.Function;
+import weir.engine.OperatorContext;
+import weir.engine.operators.window.Evaluation;
+import weir.engine.operators.window.Window;
+import weir.engine.operators.window.WindowOperator;
+import weir.engine.operators.window.WindowedSeries;
+import weir.engine.state.Clocks;
+import weir.engine.state.Footprint;
+import weir.fold.AggregationPlan;
+import weir.fold.Timeline;
+import weir.lineage.Mismatches;
+import weir.lineage.Provenance;
+import weir.message.Reading;
+import weir.message.Rejection;
+import weir.plan.FieldSizer;
+import weir.time.Interval;
+import weir.time.Times;
+
+/**
+ * Aggregates readings by time. Where their order does not matter they go straight into their window's partial aggregate. Where
+ * it does they go into the series' {@link Timeline}, which buffers them, and later says which windows they have changed.
+ */
+public final class TimeWindowOperator extends WindowOperator {
+    private final AggregationPlan plan;
+    private final WindowAssigner assigner;
+    private final Inheritance inheritance;
+    private final FieldSizer sizer;
+    private final boolean needsTimeline;
+    private final boolean growsWithReadings;
+
+    /** Whether a field takes room beyond its window: as a merged value, or as a counter that a wildcard found. */
+    private final boolean fieldsStay;
+
+    public TimeWindowOperator(OperatorContext context) {
+        this(context, assignerOf(context.plan().cycleCounter()));
+    }
+
+    private TimeWindowOperator(OperatorContext context, WindowAssigner assigner) {
+        super(context, new TimeWindowEvaluator(context, assigner));
+        this.assigner = assigner;
+        plan = context.plan();
+        inheritance = new Inheritance(context);
+        sizer = new FieldSizer(plan);
+        needsTimeline = plan.needsTimeline();
+        List<Call> calls =
+                plan.aggregates().columns().stream().map(Column::call).toList();
+        fieldsStay = plan.merger() != null
+                || calls.stream()
+                        .anyMatch(call -> call.wildcard() && call.function().feed() == Function.Feed.VERDICTS);
+        growsWithReadings = calls.stream().anyMatch(call -> call.function() == Function.PERCENTILE);
+    }
+
+    private static WindowAssigner assignerOf(@Nullable Counter cycleCounter) {
+        return cycleCounter == null ? WindowAssigner.TUMBLING : new CycleAssigner(cycleCounter);
+    }
+
+    @Override
+    public Interval windowOf(WindowedSeries series, Reading reading) {
+        return series.spec().windowOf(reading.time());
+    }
+
+    @Override
+    protected @Nullable Rejection add(WindowedSeries series, Reading reading, long now) {
+        Window window = series.recentAt(reading.time());
+        if (window == null) {
+            Interval interval = windowOf(series, reading);
+            window = series.fetch(interval);
+            if (window == null
+                    ? new LatenessCheck(plan, assigner).wouldChangeExpiredRow(series, interval, reading)
+                    : window.isExpired()) {
+                return tooLate(reading);
+            }
+        }
+        Map<Long, Integer> sizes = sizer.measure(reading.fields(), series.footprint() != null);
+        Footprint footprint = sizes.isEmpty() ? null : footprintOf(series, window);
+        Rejection tooLarge = footprint == null
+                ? null
+                : footprint.admit(sizes, context.pipeline().roomFor(series.key()));
+        if (tooLarge != null) {
+            return tooLarge;
+        }
+        window = window == null ? series.open(windowOf(series, reading)) : window;
+        if (footprint != null && fieldsStay) {
+            series.setFootprint(footprint);
+        } else if (footprint != null) {
+            window.setFootprint(footprint);
+        }
+        context.budget().spend(footprint != null ? 4 * reading.fields().weight() : growsWithReadings ? 64 : 0);
+        addTo(series, window, reading, now);
+        return null;
+    }
+
+    private Footprint footprintOf(WindowedSeries series, @Nullable Window window) {
+        return Objects.requireNonNullElseGet(
+                fieldsStay ? series.footprint() : window == null ? null : window.footprint(), Footprint::new);
+    }
+
+    private void addTo(WindowedSeries series, Window window, Reading reading, long now) {
+        if (!series.restorePoints().isEmpty()) {
+            series.dropRestorePointAfter(reading.time(), now);
+        }
+        window.addReading(reading.time(), now);
+        if (!needsTimeline && series.timeline() == null) {
+            window.aggregate().add(plan, reading.moment(), reading.unquoted(), reading.fields(), reading.fields());
+            return;
+        }
+        markNeighbours(series, window.key(), reading.time(), now);
+        if (plan.hasCounters() && window.isClosed()) {
+            // It may share its last step with the next window, which must not expire first.
+            markDirty(series.after(window), now);
+        }
+        Timeline timeline = series.openTimeline();
+        timeline.add(reading);
+        if (timeline.isFull()) {
+            process(series, -Times.NEVER, now);
+        }
+    }
+
+    /**
+     * A counter's reading may show that one in an earlier window was false. The first readings of a window are processed as they
+     * come, later ones in ever larger batches, and none waits longer than a quiet key does.
+     */
+    @Override
+    protected void afterAdding(WindowedSeries series, Window window, Reading reading, long now) {
+        Timeline timeline = series.timeline();
+        if (timeline != null && plan.hasCounters()) {
+            boolean pastIsOpen = timeline.undecidedSince() < window.start();
+            if (pastIsOpen && 16L * timeline.buffered() >= window.readings()) {
+                process(series, reading.time(), now);
+            } else if (pastIsOpen || reading.time() < series.newest()) {
+                context.timers().emitAt(series, now + Clocks.QUIET);
+            }
+        }
+    }
+
+    @Override
+    public void catchUp(WindowedSeries series, long now) {
+        process(series, Times.NEVER, now);
+    }
+
+    private void process(WindowedSeries series, long until, long now) {
+        Timeline timeline = series.timeline();
+        if (timeline != null) {
+            markChanged(series, timeline.process(until, new TimelineWindows(series, inheritance)), now);
+        }
+    }
+
+    @Override
+    protected void beforeClosing(WindowedSeries series, long time, long now) {
+        Timeline timeline = series.timeline();
+        if (timeline != null) {
+            long end = time < Times.NEVER
+                    ? series.spec().windowOf(time - series.spec().delay()).start()
+                    : time;
+            markChanged(series, timeline.processBefore(end, time, new TimelineWindows(series, inheritance)), now);
+        }
+    }
+
+    private void markChanged(WindowedSeries series, List<Interval> changed, long now) {
+        for (Interval interval : changed) {
+            Window window = series.get(interval);
+            if (window != null && !window.isExpired() && !window.isDirty()) {
+                // The reading that has changed it was buffered, and may be in any dirty window.
+                long cause = context.isLive() ? series.staleFromUpTo(window) : Times.NEVER;
+                window.markDirty(now);
+                window.backdate(cause);
+            }
+            markNeighbours(series, interval, interval.start(), now);
+        }
+    }
+
+    private void markNeighbours(WindowedSeries series, Interval window, long time, long now) {
+        for (Interval neighbour : assigner.neighboursOf(series.spec(), window, time)) {
+            markDirty(series.get(neighbour), now);
+        }
+    }
+
+    private static void markDirty(@Nullable Window window, long now) {
+        if (window != null) {
+            window.markDirty(now);
+        }
+    }
+
+    @Override
+    protected int propagate(WindowedSeries series, Window window, Evaluation result, long now, boolean quiet) {
+        return new Propagation(context, assigner, inheritance).after(series, window, result.provenance(), now, quiet);
+    }
+
+    @Override
+    protected void expire(WindowedSeries series, Window window, long now) {
+        Timeline timeline = series.timeline();
+        if (timeline != null && timeline.buffered() > 0 && plan.hasCounters()) {
+            // Buffered readings may still have something to say about it.
+            catchUp(series, now);
+            if (!window.onExpiryTimer()) {
+                return;
+            }
+        }
+        if (plan.carries()) {
+            ExpiredEdges.expire(series, window);
+        } else {
+            super.expire(series, window, now);
+        }
+    }
+
+    @Override
+    protected boolean windowsOverlap() {
+        return false;
+    }
+
+    @Override
+    public boolean reachesIntoNeighbours() {
+        return assigner != WindowAssigner.TUMBLING;
+    }
+
+    private record TimelineWindows(WindowedSeries series, Inheritance inheritance) implements Timeline.Windows {
+        @Override
+        public boolean isExpired(long time) {
+            if (!series.expired().holds(time)) {
+                return false;
+            }
+            Window window = series.get(series.spec().windowOf(time));
+            return window == null || window.isExpired();
+        }
+
+        @Override
+        public Mismatches mismatches(long from, long to, Provenance more) {
+            return inheritance.mismatches(series, from, to, more);
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package weir.engine.operators.timewindow;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.engine.operators.window.CarryOver;
+import weir.engine.operators.window.Window;
+import weir.engine.operators.window.WindowedSeries;
+import weir.plan.KnownFigures;
+import weir.time.Interval;
+import weir.value.Fields;
+import weir.window.WindowSpec;
+
+/** Says where a row begins and ends. Readings are always stored by the tumbling windows of the series' spec. */
+interface WindowAssigner {
+    /** @param reset whether a counter's reset ends it, and not its window's end */
+    record Bounds(Interval range, boolean reset) {}
+
+    /**
+     * What a row says about its bounds.
+     *
+     * @param cycle null if they are its window's, or not known
+     */
+    record Edges(@Nullable Interval cycle, Fields fields) {}
+
+    /** Each row is exactly its window. */
+    WindowAssigner TUMBLING = new WindowAssigner() {};
+
+    /** @param before what the window inherits */
+    default long startOf(WindowedSeries series, Window window, CarryOver before) {
+        return window.start();
+    }
+
+    default Bounds boundsFrom(WindowedSeries series, Window window, long start) {
+        return new Bounds(window.key(), false);
+    }
+
+    default Edges edgesOf(WindowedSeries series, Window window, Bounds bounds, KnownFigures known) {
+        return new Edges(null, Fields.EMPTY);
+    }
+
+    /** The other windows whose rows a reading of that time and window may change. */
+    default List<Interval> neighboursOf(WindowSpec spec, Interval window, long time) {
+        return List.of();
+    }
+}

@@ -1,0 +1,2 @@
+/** The operator that aggregates readings in tumbling windows or in cycles. */
+package weir.engine.operators.timewindow;

@@ -1,0 +1,23 @@
+package weir.engine.operators.window;
+
+import weir.value.Fields;
+
+/**
+ * What was last emitted for a window.
+ *
+ * @param digest of the row before {@code output}, always odd; 0 if there is no row
+ * @param groups the row's figures by which roll-ups group it
+ * @param published whether it passed {@code output}, and so stands in the output topic
+ */
+public record Emission(long digest, Fields groups, boolean published, long nextRevision) {
+    static final Emission NONE = new Emission(0, Fields.EMPTY, false, 0);
+
+    public boolean exists() {
+        return digest != 0;
+    }
+
+    /** With an even digest, which no row has, so that the next row is emitted even if it equals the last. */
+    Emission invalidated() {
+        return exists() ? new Emission(2, groups, published, nextRevision) : this;
+    }
+}

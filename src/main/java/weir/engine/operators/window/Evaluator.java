@@ -1,0 +1,6 @@
+package weir.engine.operators.window;
+
+/** Works out a window's row from its contents and its neighbours. Asking changes no window and emits nothing. */
+public interface Evaluator {
+    Evaluation evaluate(WindowedSeries series, Window window);
+}

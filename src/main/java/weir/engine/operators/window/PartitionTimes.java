@@ -1,0 +1,33 @@
+package weir.engine.operators.window;
+
+import java.util.Arrays;
+import weir.time.Times;
+
+/**
+ * How far a series has got in each of the input partitions that its readings come through. In a backlog those are read
+ * at different speeds, so its readings arrive minutes out of order through no fault of its own, and each window would be
+ * sent and revised over and over. Only a guess at when to send rests on this, so it is not stored.
+ */
+public final class PartitionTimes {
+    /** Partitions beyond these share places. */
+    private static final int PLACES = 16;
+
+    private final long[] reached = new long[PLACES];
+
+    public PartitionTimes(int firstPartition, long time) {
+        Arrays.fill(reached, Times.NEVER);
+        note(firstPartition, time);
+    }
+
+    public void note(int partition, long time) {
+        reached[partition % PLACES] = time;
+    }
+
+    public long slowest() {
+        long slowest = Times.NEVER;
+        for (long time : reached) {
+            slowest = Math.min(slowest, time);
+        }
+        return slowest;
+    }
+}

@@ -1,0 +1,179 @@
+package weir.engine.state;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import weir.store.HeapBudget;
+import weir.store.Store;
+import weir.value.SeriesKey;
+
+/** Keeps the active series on the heap, within a budget, and writes their changes at a flush. */
+public final class SeriesCache<S extends Series> {
+    private final Store store;
+    private final HeapBudget budget;
+    private final Function<SeriesKey, S> factory;
+    private final ThrashDetector thrashing = new ThrashDetector();
+    private final Map<SeriesKey, S> active = new HashMap<>();
+    private final List<S> changed = new ArrayList<>();
+
+    /** Spares a pipeline that began with an empty store a read for each new key. Null for any other. */
+    private final @Nullable BloomFilter evicted;
+
+    /** The last series found with each hash. It is one read of memory away, where the map needs three. */
+    private @Nullable Series[] byHash = new Series[64];
+
+    public SeriesCache(Store store, HeapBudget budget, Function<SeriesKey, S> factory) {
+        this.store = store;
+        this.budget = budget;
+        this.factory = factory;
+        evicted = storedAfter(null) == null ? new BloomFilter(budget) : null;
+    }
+
+    public @Nullable S find(SeriesKey key) {
+        S series = likely(key);
+        if (series != null && series.key().equals(key)) {
+            return series;
+        }
+        series = active.get(key);
+        byte[] head =
+                series == null && (evicted == null || evicted.mayHold(key)) ? store.get(StateKeys.head(key)) : null;
+        if (head != null) {
+            series = factory.apply(key);
+            series.read(head);
+            add(series);
+        }
+        byHash[slotOf(key)] = series;
+        return series;
+    }
+
+    /** Most often the key's series, if that is on the heap; but it may be another. */
+    @SuppressWarnings("unchecked")
+    public @Nullable S likely(SeriesKey key) {
+        return (S) byHash[slotOf(key)];
+    }
+
+    private int slotOf(SeriesKey key) {
+        return key.hashCode() & byHash.length - 1;
+    }
+
+    public void add(S series) {
+        active.put(series.key(), series);
+        if (byHash.length < 16 * active.size()) {
+            byHash = new Series[2 * byHash.length];
+        }
+        budget.spend(series.weight());
+    }
+
+    /** After each change. The series may leave the heap, and must be found again for the next. */
+    public void changed(S series) {
+        if (!series.changed) {
+            series.changed = true;
+            series.recentlyUsed = true;
+            changed.add(series);
+        }
+        series.compact();
+        keepToBudget();
+    }
+
+    /** Deletes it with all that it has stored. */
+    public void drop(S series) {
+        active.remove(series.key());
+        byHash[slotOf(series.key())] = null;
+        series.changed = false;
+        store.delete(StateKeys.head(series.key()));
+        store.forEach(
+                StateKeys.partsOf(series.key()).toBytes(),
+                StateKeys.afterPartsOf(series.key()),
+                part -> store.delete(part.key()));
+    }
+
+    /** In order of their keys. The action may change them. */
+    public void forEach(Consumer<S> action) {
+        Consumer<SeriesKey> visit = key -> {
+            S series = Objects.requireNonNull(find(key));
+            action.accept(series);
+            changed(series);
+        };
+        if (storedAfter(null) == null) {
+            // All are on the heap, where they can stay.
+            active.keySet().stream().sorted().toList().forEach(visit);
+        } else {
+            flush();
+            store.forEach(
+                    StateKeys.FIRST_HEAD,
+                    StateKeys.AFTER_HEADS,
+                    head -> visit.accept(StateKeys.seriesOfHead(head.key())));
+        }
+    }
+
+    /** The first series in the store after that one, or the very first. */
+    public @Nullable SeriesKey storedAfter(@Nullable SeriesKey last) {
+        byte[] from = last == null ? StateKeys.FIRST_HEAD : Store.justAfter(StateKeys.head(last));
+        List<Store.Entry> next = store.first(from, StateKeys.AFTER_HEADS, 1);
+        return next.isEmpty() ? null : StateKeys.seriesOfHead(next.get(0).key());
+    }
+
+    public void flush() {
+        for (Series series : changed) {
+            if (series.changed) {
+                store.put(StateKeys.head(series.key()), series.toBytes());
+                series.changed = false;
+            }
+        }
+        thrashing.wrote(changed.size());
+        changed.clear();
+    }
+
+    public void evictAll() {
+        flush();
+        active.keySet().forEach(this::noteEvicted);
+        active.clear();
+        budget.reset(0);
+        thrashing.reset();
+    }
+
+    /**
+     * Evicts the series that were idle since last time, and then any. Devices report in turn, so the one that was used least
+     * recently is the most likely to be next: evicting at random does better.
+     */
+    public void keepToBudget() {
+        if (!budget.isSpent()) {
+            return;
+        }
+        flush();
+        long used = active.values().stream().mapToLong(Series::weight).sum();
+        for (boolean onlyIdle : new boolean[] {true, false}) {
+            for (Iterator<S> all = active.values().iterator(); all.hasNext(); ) {
+                Series series = all.next();
+                if (used > budget.limit() * 3 / 4 && !(onlyIdle && series.recentlyUsed)) {
+                    used -= series.weight();
+                    all.remove();
+                    noteEvicted(series.key());
+                }
+                series.recentlyUsed = false;
+            }
+        }
+        budget.reset(used);
+    }
+
+    private void noteEvicted(SeriesKey key) {
+        byHash[slotOf(key)] = null;
+        if (evicted != null) {
+            evicted.add(key);
+        }
+    }
+
+    public ThrashDetector thrashing() {
+        return thrashing;
+    }
+
+    public int size() {
+        return active.size();
+    }
+}

@@ -1,0 +1,113 @@
+package weir.engine.state;
+
+import java.util.List;
+import weir.store.Store;
+import weir.time.Interval;
+import weir.time.Times;
+
+/** An engine's stored timers. None is ever deleted: one that has been overtaken is skipped when it is due. */
+public final class Timers {
+    private final Clocks clocks;
+    private final boolean enabled;
+    private final long forget;
+    private final TimerQueue emits;
+    private final TimerQueue expiries;
+    private final TimerQueue turns;
+
+    /** @param enabled false for a run over files, in which no wall time passes */
+    public Timers(Store store, Clocks clocks, boolean enabled, long forget) {
+        this.clocks = clocks;
+        this.enabled = enabled;
+        this.forget = forget;
+        emits = new TimerQueue(
+                store, StateKeys.EMIT_TIMERS, Timer.Kind.EMIT, 100 * Times.MILLISECOND, clocks::nextSerial);
+        expiries = new TimerQueue(store, StateKeys.EXPIRY_TIMERS, Timer.Kind.IDLE, Times.SECOND, clocks::nextSerial);
+        turns = new TimerQueue(store, StateKeys.TURNS, Timer.Kind.TURN, 1, clocks::nextSerial);
+    }
+
+    /** A series has one such timer, the earliest, and needs none while it is queued. */
+    public void emitAt(Series series, long watermark) {
+        if (watermark < series.emitAt && !series.queued && enabled) {
+            series.emitAt = watermark;
+            emits.add(watermark, series.key(), null);
+        }
+    }
+
+    /** The series goes on once the others that are queued have had their turn. */
+    public void queue(Series series, long now) {
+        if (!series.queued) {
+            series.queued = true;
+            turns.add(now, series.key(), null);
+        }
+    }
+
+    /** The series is about to emit what is due, and will then ask anew for a timer or a turn. */
+    public void cancelEmit(Series series) {
+        series.emitAt = Times.NEVER;
+        series.queued = false;
+    }
+
+    public void expireAt(Series series, Interval window, long retentionTime) {
+        if (enabled) {
+            expiries.add(retentionTime, series.key(), window);
+        }
+    }
+
+    /** A record of the series has come, so {@code forget} starts again. */
+    public void seen(Series series, long now) {
+        series.lastSeen = clocks.retentionTimeAt(now);
+        if (!series.hasIdleTimer && enabled) {
+            idleAt(series, series.lastSeen + forget);
+        }
+    }
+
+    public void idleAt(Series series, long retentionTime) {
+        series.hasIdleTimer = true;
+        expiries.add(retentionTime, series.key(), null);
+    }
+
+    /** The next batch of timers that are due; empty if there is none. */
+    public List<Timer> takeDue(boolean withExpiries) {
+        List<Timer> due = emits.takeDue(clocks.watermark());
+        return due.isEmpty() && withExpiries ? expiries.takeDue(clocks.retentionTime()) : due;
+    }
+
+    public List<Timer> takeTurns() {
+        return turns.takeDue(Times.NEVER - 1);
+    }
+
+    /** For one that was taken and could not be fired. A turn stays ahead of the series that have just had theirs. */
+    public void putBack(Timer timer, long now) {
+        switch (timer.kind()) {
+            case EMIT -> emits.add(clocks.watermark(), timer.series(), null);
+            case TURN -> turns.add(now - 1, timer.series(), null);
+            case EXPIRY, IDLE -> expiries.add(clocks.retentionTime(), timer.series(), timer.window());
+        }
+    }
+
+    /** Whether a timer that was taken is still to be fired. */
+    public boolean claim(Timer timer, Series series) {
+        return switch (timer.kind()) {
+            case EMIT -> series.emitAt <= clocks.watermark() && !series.queued;
+            case TURN -> series.queued;
+            case EXPIRY -> true;
+            case IDLE -> claimIdle(series);
+        };
+    }
+
+    /** It is set again if the series has had a record since, or may have rows to emit. */
+    private boolean claimIdle(Series series) {
+        long idleAt = series.lastSeen + forget;
+        series.hasIdleTimer = false;
+        if (idleAt > clocks.retentionTime() || series.emitAt != Times.NEVER || series.queued) {
+            idleAt(series, Math.max(idleAt, clocks.retentionTime() + Clocks.QUIET));
+        }
+        return !series.hasIdleTimer;
+    }
+
+    public void flush() {
+        emits.flush();
+        expiries.flush();
+        turns.flush();
+    }
+}

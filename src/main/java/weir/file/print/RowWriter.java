@@ -1,0 +1,23 @@
+package weir.file.print;
+
+import java.util.stream.Stream;
+import weir.value.Fields;
+
+/** Prints rows. A failure to write is an {@link java.io.UncheckedIOException}. */
+public interface RowWriter extends AutoCloseable {
+    void write(Fields row);
+
+    default void writeAll(Stream<Fields> rows) {
+        rows.forEach(this::write);
+    }
+
+    /** Sends on what can be printed so far. */
+    void flush();
+
+    /** There are no more rows. */
+    void finish();
+
+    /** Frees what it holds, and leaves the stream open. */
+    @Override
+    default void close() {}
+}

@@ -1,0 +1,122 @@
+package weir.fold;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import weir.merge.SeenFields;
+import weir.message.InputSettings;
+import weir.message.Span;
+import weir.time.Moment;
+import weir.value.Fields;
+import weir.value.Value;
+
+/** Decides between readings of one time: records with the same span, and {@code duplicates} among the others. */
+final class Deduplication {
+    private static final String RESERVE = "$reserve";
+
+    private Deduplication() {}
+
+    static boolean mayRepeat(Entry first, Entry second) {
+        return first.time() == second.time()
+                && (first.span == null
+                        || second.span == null
+                        || first.span.source().equals(second.span.source()));
+    }
+
+    /** The earliest start for a segment that opens with the second, so that whatever repeats it lands there too. */
+    static Moment boundary(Entry first, Entry second) {
+        if (first.time() != second.time()) {
+            return Moment.startOf(second.time());
+        }
+        return mayRepeat(first, second) ? second.moment : new Moment(second.time(), second.moment.stamp(), 0, 0, 0);
+    }
+
+    /** What remains of sorted entries. The winners stay the same whatever arrives later, unless it beats them. */
+    static List<Entry> settle(List<Entry> entries, AggregationPlan plan) {
+        List<Entry> kept = new ArrayList<>(entries.size());
+        for (int start = 0, end = 1; start < entries.size(); start = end++) {
+            while (end < entries.size() && mayRepeat(entries.get(start), entries.get(end))) {
+                end++;
+            }
+            if (end - start == 1) {
+                kept.add(entries.get(start));
+            } else {
+                kept.addAll(winners(new ArrayList<>(entries.subList(start, end)), plan));
+            }
+        }
+        return kept;
+    }
+
+    private static List<Entry> winners(List<Entry> rivals, AggregationPlan plan) {
+        boolean firstWins = plan.duplicates() == InputSettings.Duplicates.DROP;
+        List<Entry> kept = new ArrayList<>();
+        if (firstWins) {
+            kept.addAll(applyWithdrawals(rivals));
+        } else {
+            Collections.reverse(rivals);
+        }
+        SeenFields claims = new SeenFields(plan.ownFields());
+        Set<Long> lengths = new HashSet<>();
+        for (Entry entry : rivals) {
+            Span span = entry.span;
+            if (span == null) {
+                Fields rest = claims.claim(entry.fields);
+                if (rest != null) {
+                    entry.fields = rest;
+                    kept.add(entry);
+                }
+            } else if (lengths.add(span.length())) {
+                kept.add(isInReserve(entry) ? unpacked(entry, span) : entry);
+            } else if (firstWins) {
+                kept.add(isInReserve(entry) ? entry : inReserve(entry, span));
+            }
+        }
+        kept.sort(Entry.IN_ORDER);
+        return kept;
+    }
+
+    /** A withdrawal is no duplicate: it removes what came before it. Returns the last of each span. */
+    private static Collection<Entry> applyWithdrawals(List<Entry> rivals) {
+        Map<Long, Entry> last = new HashMap<>();
+        for (Entry entry : rivals) {
+            if (entry.span != null && entry.span.withdrawn() && !isInReserve(entry)) {
+                last.put(entry.span.length(), entry);
+            }
+        }
+        rivals.removeIf(entry -> {
+            Entry withdrawal = entry.span == null ? null : last.get(entry.span.length());
+            return withdrawal != null && !entry.moment.isAfter(withdrawal.moment);
+        });
+        return last.values();
+    }
+
+    /**
+     * A dropped repeat counts after all if a tombstone turns up between it and the first. Until then it has the form of a
+     * withdrawal, which no pass counts, with its fields inside one that nothing reads.
+     */
+    private static Entry inReserve(Entry entry, Span span) {
+        return new Entry(
+                entry.moment,
+                entry.unquoted,
+                new Span(span.length(), span.covered(), span.source(), true),
+                Fields.EMPTY.with(RESERVE, new Value.Items(List.of(entry.fields))));
+    }
+
+    /** A real withdrawal covers nothing. */
+    private static boolean isInReserve(Entry entry) {
+        return entry.span != null && entry.span.withdrawn() && entry.span.covered() > 0;
+    }
+
+    private static Entry unpacked(Entry reserve, Span span) {
+        return new Entry(
+                reserve.moment,
+                reserve.unquoted,
+                new Span(span.length(), span.covered(), span.source(), false),
+                (Fields) ((Value.Items) reserve.fields.get(RESERVE)).items().get(0));
+    }
+}

@@ -1,0 +1,157 @@
+package weir.http;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.codec.UnreadableState;
+import weir.kafka.runtime.Partitions;
+import weir.kafka.runtime.Service;
+import weir.plan.Pipeline;
+import weir.query.Part;
+import weir.query.Question;
+import weir.query.Unavailable;
+import weir.time.Times;
+import weir.value.SeriesKey;
+import weir.value.UserError;
+
+/** Asks every partition that a question is about exactly once, here or at its instance. If one is silent there is no answer. */
+final class ScatterGather {
+    static final String PATH = "/internal/part";
+
+    /** @param asOf the least of the partitions' */
+    record Gathered<P>(P part, long asOf) {}
+
+    private final Service service;
+    private final Peers peers;
+
+    ScatterGather(Service service, Peers peers) {
+        this.service = service;
+        this.peers = peers;
+    }
+
+    /** @param everywhere whether to ask also the partitions that cannot hold one of its series */
+    <P extends Part<P>> Gathered<P> gather(
+            PeerRequest ask, Question<P> question, boolean everywhere, RequestLimiter.Turn turn) {
+        Partitions partitions = partitionsOf(question);
+        Set<SeriesKey> exactly = everywhere ? null : question.selector().exactly();
+        Set<Integer> needed = new TreeSet<>();
+        if (exactly == null) {
+            IntStream.range(0, partitions.count()).forEach(needed::add);
+        } else {
+            exactly.forEach(series -> needed.add(partitions.of(series)));
+        }
+        List<Integer> here = new ArrayList<>();
+        Map<String, List<Integer>> elsewhere = new TreeMap<>();
+        Map<Integer, String> owners = partitions.owners();
+        for (int partition : needed) {
+            if (partitions.isHere(partition)) {
+                here.add(partition);
+            } else {
+                elsewhere
+                        .computeIfAbsent(other(owners.get(partition), partition), first -> new ArrayList<>())
+                        .add(partition);
+            }
+        }
+        List<Peers.Call> calls = new ArrayList<>();
+        try {
+            elsewhere.forEach((address, theirs) -> {
+                Encoder out = ask.write(Encoder.versioned())
+                        .text(identity(question, partitions))
+                        .count(theirs.size());
+                theirs.forEach(out::count);
+                calls.add(peers.call(address, PATH, out.toBytes()));
+            });
+            Gathered<P> own = readHere(question, partitions, here, turn);
+            long asOf = own.asOf;
+            for (Peers.Call call : calls) {
+                Decoder in = Decoder.versioned(call.answer(turn.nanosLeft()));
+                asOf = Math.min(asOf, in.signed());
+                P theirs = question.nothing().get();
+                theirs.read(in);
+                own.part.merge(theirs);
+            }
+            return new Gathered<>(own.part, asOf);
+        } catch (UnreadableState e) {
+            throw new Unavailable("another instance's answer cannot be read; it may run another release");
+        } finally {
+            calls.forEach(call -> call.response().cancel(true));
+        }
+    }
+
+    private String other(@Nullable String owner, int partition) {
+        if (owner == null) {
+            throw new Unavailable("partition " + partition + " has no instance yet");
+        }
+        if (owner.equals(service.address())) {
+            throw new Unavailable("partition " + partition
+                    + " is on its way to or from this instance, or another one has the same http.advertise");
+        }
+        return owner;
+    }
+
+    /** Answers another instance's {@link #gather}, and never passes it on. */
+    byte[] answer(byte[] request, RequestLimiter.Turn turn) {
+        try {
+            Decoder in = Decoder.versioned(request);
+            Question<?> question = questionOf(PeerRequest.read(in));
+            Partitions partitions = partitionsOf(question);
+            if (!in.text().equals(identity(question, partitions))) {
+                throw new Unavailable("it belongs to another service, or runs another config");
+            }
+            List<Integer> asked = new ArrayList<>();
+            for (int left = in.size(); left > 0; left--) {
+                asked.add(in.below(partitions.count()));
+            }
+            return bytes(readHere(question, partitions, asked, turn));
+        } catch (UnreadableState e) {
+            throw new Unavailable("it cannot read the request, and may run another release");
+        }
+    }
+
+    /** The instance that asks has found no fault with it. */
+    private Question<?> questionOf(PeerRequest ask) {
+        try {
+            return ask.question(service.settings());
+        } catch (UserError e) {
+            throw new Unavailable("it runs another config: " + e.getMessage());
+        }
+    }
+
+    private static byte[] bytes(Gathered<? extends Part<?>> found) {
+        Encoder out = Encoder.versioned().signed(found.asOf);
+        found.part.write(out);
+        return out.toBytes();
+    }
+
+    private Partitions partitionsOf(Question<?> question) {
+        return service.partitions(question.selector().schema().pipeline().name());
+    }
+
+    /** Instances may add up their parts only if each column means the same to them. */
+    private String identity(Question<?> question, Partitions partitions) {
+        return partitions.origin() + " "
+                + Pipeline.fingerprintOfRows(
+                        question.selector().schema().pipeline(),
+                        service.settings().pipelines());
+    }
+
+    private static <P extends Part<P>> Gathered<P> readHere(
+            Question<P> question, Partitions partitions, List<Integer> asked, RequestLimiter.Turn turn) {
+        P all = question.nothing().get();
+        long asOf = Times.NEVER;
+        for (int partition : asked) {
+            Partitions.Found<P> found = partitions.read(partition, turn, question);
+            all.merge(found.value());
+            asOf = Math.min(asOf, found.asOf());
+        }
+        turn.standBack();
+        return new Gathered<>(all, asOf);
+    }
+}

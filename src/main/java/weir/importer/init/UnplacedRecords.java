@@ -1,0 +1,67 @@
+package weir.importer.init;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import weir.importer.Yaml;
+import weir.value.Fields;
+import weir.value.Path;
+import weir.value.Value;
+import weir.value.Wording;
+
+/** The records of a sample that the config cannot place in a series and a time. */
+final class UnplacedRecords {
+    private final List<Fields> records = new ArrayList<>();
+    private final List<String> causes = new ArrayList<>();
+
+    void add(Fields record, String cause) {
+        records.add(record);
+        causes.add(cause);
+    }
+
+    /**
+     * Filters those that bring no reading, such as status messages. The loss of a reading must stay a rejection.
+     *
+     * @param good the records that count, as the filter sees them
+     * @param marks the fields by which a filter might know those
+     */
+    void write(Yaml yaml, List<Timed> good, List<Path> marks, List<Path> readings) {
+        List<Fields> empty = records.stream()
+                .filter(record ->
+                        readings.stream().allMatch(path -> path.in(record).number() == null))
+                .toList();
+        Optional<Path> mark = Stream.concat(marks.stream(), readings.stream())
+                .filter(path -> !empty.isEmpty() && empty.stream().allMatch(record -> isAbsent(path, record)))
+                .filter(path -> records.stream()
+                                .filter(record -> isAbsent(path, record))
+                                .count()
+                        == empty.size())
+                .filter(path -> good.stream().noneMatch(record -> isAbsent(path, record.fields())))
+                .findFirst();
+        if (mark.isPresent()) {
+            yaml.note(
+                    2,
+                    "Messages without " + mark.get() + " are filtered. The sample has " + empty.size()
+                            + ", and they bring no readings.");
+            yaml.setting(2, "filter", "{field: " + Yaml.path(mark.get()) + ", op: exists}");
+        }
+        List<String> rejected = new ArrayList<>();
+        for (int at = 0; at < records.size(); at++) {
+            if (mark.isEmpty() || !isAbsent(mark.get(), records.get(at))) {
+                rejected.add(causes.get(at));
+            }
+        }
+        if (!rejected.isEmpty()) {
+            yaml.note(2, rejected.size() + " of the sample will be rejected. The first " + rejected.get(0) + ".");
+        }
+    }
+
+    static String badTime(Value written) {
+        return written.isNull() ? "has no time" : "has the time " + Wording.quote(written) + ", unlike the others";
+    }
+
+    private static boolean isAbsent(Path path, Fields record) {
+        return path.in(record).isNull();
+    }
+}

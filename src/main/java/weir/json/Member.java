@@ -1,0 +1,86 @@
+package weir.json;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import weir.value.ByteWords;
+
+/**
+ * A name that messages have had in some object, and what has followed its value there. The messages of a fleet mostly
+ * have their members in one order, so the way to the next value can be compared in place of being parsed. Threads may
+ * overwrite what each other has learnt, which costs only time.
+ */
+final class Member {
+    private static final int MOST_LEADS = 4;
+
+    final String name;
+
+    /** Null if it is not selected. */
+    final @Nullable Selection selection;
+
+    private final byte[] utf8;
+    private @Nullable Lead leads;
+
+    /** The bytes from the end of one value to the start of the next, such as {@code ,"ts":}. */
+    static final class Lead {
+        final Member member;
+        final int length;
+        private final long head;
+        private final long headMask;
+        private final byte[] bytes;
+        private final @Nullable Lead other;
+
+        private Lead(Member member, byte[] bytes, @Nullable Lead other) {
+            this.member = member;
+            this.bytes = bytes;
+            this.other = other;
+            length = bytes.length;
+            head = ByteWords.head(bytes, 0, length);
+            headMask = length >= Long.BYTES ? -1 : (1L << Byte.SIZE * length) - 1;
+        }
+
+        private boolean goesOnAt(byte[] message, int from) {
+            int last = length - Long.BYTES;
+            return last <= 0
+                    || (ByteWords.at(message, from + last) == ByteWords.at(bytes, last)
+                            && (last <= Long.BYTES || Arrays.equals(bytes, 0, length, message, from, from + length)));
+        }
+    }
+
+    Member(byte[] utf8, String name, @Nullable Selection selection) {
+        this.utf8 = utf8;
+        this.name = name;
+        this.selection = selection;
+    }
+
+    boolean is(byte[] message, int from, int to) {
+        return Arrays.equals(utf8, 0, utf8.length, message, from, to);
+    }
+
+    /** The known lead that stands there, if any. */
+    @Nullable
+    Lead leadAt(byte[] message, int from, int end) {
+        if (from + Long.BYTES > message.length) {
+            return null;
+        }
+        long word = ByteWords.at(message, from);
+        for (Lead lead = leads; lead != null; lead = lead.other) {
+            if ((word & lead.headMask) == lead.head && lead.length < end - from && lead.goesOnAt(message, from)) {
+                return lead;
+            }
+        }
+        return null;
+    }
+
+    /** Returns false if it has learnt enough. */
+    boolean learn(byte[] message, int from, int to, Member next) {
+        Lead known = leads;
+        int count = 0;
+        for (Lead lead = known; lead != null; lead = lead.other) {
+            if (++count == MOST_LEADS || lead.member == next) {
+                return false;
+            }
+        }
+        leads = new Lead(next, Arrays.copyOfRange(message, from, to), known);
+        return true;
+    }
+}

@@ -1,0 +1,141 @@
+package weir.json;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import weir.value.ByteWords;
+import weir.value.Fields;
+import weir.value.Path;
+import weir.value.Value;
+
+/** The parts of a message that are worth building when it is parsed. An index selects in every item of its array. */
+public final class Selection {
+    public static final Selection ALL = of(List.of(Path.ROOT));
+
+    private static final int RECENT_NAMES = 512;
+    private static final int MOST_LEADS = 2 * RECENT_NAMES;
+    private static final int LONGEST_LEAD = 200;
+
+    private final Map<String, Selection> members = new HashMap<>();
+
+    /** As the config's paths have them. */
+    private final Map<String, String> names = new HashMap<>();
+
+    private @Nullable Selection items;
+    private boolean whole;
+
+    /** The names that came last, by a hash of their bytes. Threads may overwrite each other's, which costs only time. */
+    private @Nullable Member @Nullable [] recent;
+
+    /** Stands before an object's first member. */
+    private Member opening = newOpening();
+
+    private int leads;
+
+    private Selection() {}
+
+    private static Member newOpening() {
+        return new Member(new byte[0], "", null);
+    }
+
+    public static Selection of(Collection<Path> paths) {
+        Selection root = new Selection();
+        for (Path path : paths) {
+            Selection node = root;
+            for (Path.Step step : path.steps()) {
+                node = node.child(step);
+            }
+            node.whole = true;
+        }
+        // A message that is an array is a batch of messages.
+        root.items = root;
+        return root;
+    }
+
+    private Selection child(Path.Step step) {
+        if (step.name() != null) {
+            names.putIfAbsent(step.name(), step.name());
+            return members.computeIfAbsent(step.name(), name -> new Selection());
+        }
+        if (items == null) {
+            items = new Selection();
+        }
+        return items;
+    }
+
+    @Nullable
+    Selection member(String name) {
+        return whole ? this : members.get(name);
+    }
+
+    Member opening() {
+        return opening;
+    }
+
+    /** Looks a name up by its bytes, without making text of them. */
+    Member member(byte[] bytes, int from, int to) {
+        @Nullable Member[] table = recent;
+        if (table == null) {
+            table = new Member[RECENT_NAMES];
+            recent = table;
+        }
+        long head = ByteWords.head(bytes, from, to);
+        long tail = ByteWords.tail(bytes, from, to);
+        int slot = (int) ByteWords.mix(ByteWords.mix(0, head), tail) & RECENT_NAMES - 1;
+        Member member = table[slot];
+        if (member == null || !member.is(bytes, from, to)) {
+            slot ^= member == null ? 0 : 1;
+            member = table[slot];
+        }
+        if (member == null || !member.is(bytes, from, to)) {
+            String name = new String(bytes, from, to - from, StandardCharsets.UTF_8);
+            member = new Member(Arrays.copyOfRange(bytes, from, to), names.getOrDefault(name, name), member(name));
+
+            table[slot] = member;
+        }
+        return member;
+    }
+
+    /** Those bytes lead from one member's value to the next one's. Ever new names make it start afresh, not grow. */
+    void learn(Member before, byte[] bytes, int from, int to, Member next) {
+        if (to - from <= LONGEST_LEAD && before.learn(bytes, from, to, next) && ++leads > MOST_LEADS) {
+            leads = 0;
+            recent = null;
+            opening = newOpening();
+        }
+    }
+
+    @Nullable
+    Selection items() {
+        return whole ? this : items;
+    }
+
+    /** What parsing the value's JSON with this selection would give. */
+    public Value prune(Value value) {
+        if (whole) {
+            return value;
+        }
+        if (value instanceof Fields fields) {
+            Fields.Builder kept = new Fields.Builder();
+            for (int at = 0; at < fields.size(); at++) {
+                Selection member = members.get(fields.name(at));
+                if (member != null) {
+                    kept.put(fields.name(at), member.prune(fields.value(at)));
+                }
+            }
+            return kept.build();
+        }
+        if (value instanceof Value.Items array) {
+            Selection each = items;
+            return new Value.Items(
+                    each == null
+                            ? List.of()
+                            : array.items().stream().map(each::prune).toList());
+        }
+        return value;
+    }
+}

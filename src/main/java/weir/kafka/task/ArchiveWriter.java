@@ -1,0 +1,96 @@
+package weir.kafka.task;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import weir.kafka.store.Heartbeat;
+import weir.plan.PipelineSettings;
+import weir.query.archive.Archive;
+import weir.row.Row;
+import weir.store.Store;
+import weir.time.Interval;
+import weir.time.Times;
+import weir.value.Fields;
+
+/** Keeps what readers need from one task: its archive, if the pipeline has one, and its {@link Heartbeat}. */
+final class ArchiveWriter {
+    private final long run;
+    private final List<Store> stores = new ArrayList<>();
+    private final @Nullable Archive archive;
+    private final long retention;
+    private long serial;
+    private long time = -Times.NEVER;
+    private long watermark = -Times.NEVER;
+    private long readBefore;
+    private long sentBefore;
+    private @Nullable Interval sent;
+    private @Nullable Interval unarchived;
+
+    /** @param archiveStore null if the pipeline has no archive */
+    ArchiveWriter(PipelineSettings pipeline, long run, Store state, @Nullable Store archiveStore) {
+        this.run = run;
+        retention = pipeline.archive() == null ? 0 : pipeline.archive().longest();
+        Heartbeat last = Heartbeat.in(state);
+        readBefore = last.readBefore();
+        sentBefore = last.sentBefore();
+        sent = last.sent();
+        unarchived = last.unarchived();
+        stores.add(state);
+        archive = archiveStore == null
+                ? null
+                : new Archive(archiveStore, pipeline.output().timeStyle());
+        if (archive != null) {
+            stores.add(Objects.requireNonNull(archiveStore));
+            Optional.ofNullable(archive.isNew() ? sent : unarchived).ifPresent(archive::missed);
+            unarchived = null;
+        }
+    }
+
+    /** @param shaped null withdraws the row */
+    void published(Row row, @Nullable Fields shaped) {
+        sent = widened(sent, row.time().start());
+        if (archive != null) {
+            archive.put(row, shaped);
+        } else {
+            unarchived = widened(unarchived, row.time().start());
+        }
+    }
+
+    private static Interval widened(@Nullable Interval starts, long start) {
+        return starts == null
+                ? new Interval(start, start + 1)
+                : new Interval(Math.min(starts.start(), start), Math.max(starts.end(), start + 1));
+    }
+
+    void sentAnew(Interval range) {
+        if (archive != null) {
+            archive.refilled(range);
+        }
+    }
+
+    /** As of the last tick, or of the last commit before this run. */
+    long readBefore() {
+        return readBefore;
+    }
+
+    /** See {@link Heartbeat} for the three times. */
+    void tick(long now, long reached, long read, long allSent) {
+        time = now;
+        watermark = reached;
+        readBefore = read;
+        sentBefore = allSent;
+        if (archive != null) {
+            archive.expire(now, retention);
+        }
+    }
+
+    void save() {
+        if (archive != null) {
+            archive.flush();
+        }
+        Heartbeat beat = new Heartbeat(run, ++serial, time, watermark, readBefore, sentBefore, sent, unarchived);
+        stores.forEach(beat::putIn);
+    }
+}

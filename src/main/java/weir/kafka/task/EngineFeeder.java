@@ -1,0 +1,102 @@
+package weir.kafka.task;
+
+import java.util.Arrays;
+import java.util.List;
+import weir.engine.Engine;
+import weir.message.Reading;
+import weir.message.Rejection;
+import weir.time.Times;
+
+/** Gives a task's engine its readings: at once or, in a backlog of very many series, by way of {@link SpillBuffer}. */
+final class EngineFeeder {
+    /** For how long waiting readings are worked off in one go. */
+    private static final long TURN_NANOS = 100_000_000;
+
+    private final Engine<?> engine;
+    private final SpillBuffer spillBuffer;
+    private final DeadLetters deadLetters;
+
+    private final byte[] labels;
+    private boolean deferring;
+    private long reached = -Times.NEVER;
+
+    EngineFeeder(Engine<?> engine, SpillBuffer spillBuffer, DeadLetters deadLetters, byte[] labels) {
+        this.labels = labels;
+        this.engine = engine;
+        this.spillBuffer = spillBuffer;
+        this.deadLetters = deadLetters;
+
+        deferring = spillBuffer.readings() > 0;
+    }
+
+    /** These come next. */
+    void announce(List<Reading> readings, long now) {
+        if (engine.isThrashing(now)) {
+            defer();
+        } else if (!deferring) {
+            engine.prefetch(readings);
+        }
+    }
+
+    /** Readings wait from now on, until none is left waiting. */
+    void defer() {
+        deferring = true;
+    }
+
+    /**
+     * Returns false if the reading is refused. One that waits may yet be, as one that is routed may.
+     *
+     * @param inMessage how many readings its message has
+     * @param parsedWith the labels of the config that parsed it
+     */
+    boolean accept(Reading reading, int inMessage, byte[] parsedWith, long now) {
+        if (deferring) {
+            spillBuffer.add(reading, inMessage, parsedWith, now, reached);
+            return true;
+        }
+        return offer(reading, inMessage, parsedWith, now);
+    }
+
+    private boolean offer(Reading reading, int inMessage, byte[] parsedWith, long now) {
+        Rejection rejection = engine.accept(reading, Arrays.equals(parsedWith, labels) ? null : parsedWith, now);
+        if (rejection != null) {
+            deadLetters.refuse(reading, rejection, inMessage);
+        }
+        return rejection == null;
+    }
+
+    /**
+     * Works off waiting readings if the input leaves time for that, or if they have waited long enough.
+     *
+     * @param watermark all that reached Kafka before this time has been given to {@link #accept}
+     * @return whether it would do more
+     */
+    boolean catchUp(long now, long watermark, boolean inputIsLive) {
+        reached = watermark;
+        if (!deferring || !(inputIsLive || spillBuffer.isOverdue(now))) {
+            return false;
+        }
+        long began = System.nanoTime();
+        while (spillBuffer.readings() > 0 && System.nanoTime() - began < TURN_NANOS) {
+            if (spillBuffer.takeNext((reading, inMessage, parsedWith) -> offer(reading, inMessage, parsedWith, now))) {
+                engine.cache().evictAll();
+            }
+        }
+        deadLetters.flush();
+        deferring = spillBuffer.readings() > 0;
+        return deferring;
+    }
+
+    /** All that reached Kafka before this time has been given to the engine. */
+    long watermark() {
+        return spillBuffer.watermark(reached);
+    }
+
+    long waiting() {
+        return spillBuffer.readings();
+    }
+
+    void save() {
+        spillBuffer.save();
+    }
+}

@@ -1,0 +1,118 @@
+package weir.plan;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.aggregate.Aggregates;
+import weir.aggregate.Counter;
+import weir.aggregate.Function;
+import weir.counter.CycleSettings;
+import weir.fold.AggregationPlan;
+import weir.fold.Derivation;
+import weir.lineage.Lineage;
+import weir.merge.MergeSettings;
+import weir.merge.Merger;
+import weir.merge.OwnFields;
+import weir.message.InputSettings;
+import weir.message.InputSettings.Duplicates;
+import weir.sensor.SensorSettings;
+import weir.time.Times;
+import weir.value.Path;
+
+/** Makes a pipeline's {@link AggregationPlan} from its settings. */
+final class AggregationPlans {
+    private AggregationPlans() {}
+
+    /** @param all the config's pipelines, among which are those that it rolls up */
+    static AggregationPlan of(PipelineSettings settings, List<PipelineSettings> all) {
+        InputSettings input = settings.input();
+        OwnFields ownFields = new OwnFields(input.wholeKeyPaths(), input.timePaths());
+        long hold = settings.hold() == null ? Times.NEVER : settings.hold().longest();
+        Merger merger = settings.merge() == null ? null : new Merger(settings.merge(), ownFields, hold);
+        Aggregates aggregates = new Aggregates(settings.allAggregates(), input.wholeKeyPaths(), input.timePaths());
+        Derivation derivation = new Derivation(settings.derive());
+        List<Path> read = fieldsRead(settings, aggregates, merger, derivation);
+        CycleSettings cycles = settings.cycles();
+        Counter cycleCounter = cycles == null ? null : aggregates.counterAt(cycles.field());
+        PipelineSettings below = settings.below(all);
+        Lineage lineage = new Lineage(new Lineage.Settings(
+                digestOfRecords(settings),
+                (int) Fingerprint.inAnyOrder(input.nullValues()),
+                !input.hasSpans() && input.duplicates() != Duplicates.KEEP,
+                input.hasSpans() ? 0 : hold,
+                read,
+                below == null ? List.of() : settings.filter().fields(),
+                settings.derive(),
+                merger,
+                aggregates,
+                settings.window() != null,
+                settings.fills(),
+                digestOfRowsWithheld(settings.merge()),
+                cycleCounter,
+                (int) Fingerprint.of(cycles),
+                below == null ? null : of(below, all).lineage()));
+        return new AggregationPlan(
+                aggregates,
+                merger,
+                merger == null ? new Derivation(List.of()) : derivation,
+                ownFields,
+                input.duplicates(),
+                input.hasSpans(),
+                hold,
+                settings.fills(),
+                read,
+                cycles,
+                cycleCounter,
+                unread(input, read),
+                settings.uses(Function.Feed.VERDICTS) || cycles != null,
+                settings.uses(Function.Feed.HELD_VALUES),
+                lineage);
+    }
+
+    /** It is stored, so it names its parts one by one. Records with spans replace each other unless they are dropped. */
+    private static int digestOfRecords(PipelineSettings settings) {
+        InputSettings input = settings.input();
+        SensorSettings sensors = settings.sensors();
+        boolean replaces = input.hasSpans() && input.duplicates() == Duplicates.KEEP;
+        return (int) Fingerprint.of(Arrays.asList(
+                input.shape(),
+                replaces ? Duplicates.REPLACE : input.duplicates(),
+                sensors == null ? null : List.of(sensors.device(), sensors.name(), sensors.value())));
+    }
+
+    private static int digestOfRowsWithheld(@Nullable MergeSettings merge) {
+        return merge == null
+                ? 0
+                : (int) (Fingerprint.inAnyOrder(merge.trigger())
+                        + Fingerprint.of(merge.within())
+                        + (merge.complete() ? Fingerprint.of(merge.fields()) : 0));
+    }
+
+    private static List<Path> fieldsRead(
+            PipelineSettings settings, Aggregates aggregates, @Nullable Merger merger, Derivation derivation) {
+        List<Path> read = new ArrayList<>(aggregates.inputs());
+        if (settings.cycles() != null) {
+            read.add(settings.cycles().field());
+        }
+        if (merger != null) {
+            read.addAll(merger.inputs());
+        } else if (settings.window() == null) {
+            read.add(Path.ROOT);
+        }
+        read.removeIf(derivation::writes);
+        read.addAll(derivation.inputs());
+        if (settings.sensors() != null) {
+            read.add(settings.sensors().value());
+        }
+        return read.stream().distinct().toList();
+    }
+
+    private static List<String> unread(InputSettings input, List<Path> read) {
+        return Stream.concat(input.wholeKeyPaths().stream(), input.timePaths().stream())
+                .filter(path -> path.depth() == 1 && read.stream().noneMatch(path::overlaps))
+                .map(path -> path.name(0))
+                .toList();
+    }
+}

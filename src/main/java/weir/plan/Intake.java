@@ -1,0 +1,124 @@
+package weir.plan;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import weir.aggregate.Function;
+import weir.counter.CycleSettings;
+import weir.fold.AggregationPlan;
+import weir.fold.Derivation;
+import weir.lineage.RowLineage;
+import weir.message.Message;
+import weir.message.MessageReader;
+import weir.message.Parsed;
+import weir.message.Reading;
+import weir.message.Rejection;
+import weir.message.Rejection.Reason;
+import weir.message.UnseenFields;
+import weir.row.Row;
+import weir.row.TimeStyle;
+import weir.sensor.SensorDecoder;
+import weir.value.Fields;
+import weir.value.Num;
+import weir.value.Path;
+import weir.value.Value;
+import weir.value.Wording;
+
+/** All that happens to a message before it needs its series' state. Thread-safe. */
+public final class Intake {
+    private final MessageReader reader;
+    private final RowLineage rowsRead;
+    private final @Nullable SensorDecoder decoder;
+    private final @Nullable Derivation beforeMerge;
+    private final List<Path> numbersToDerive;
+    private final List<Path> numbers;
+    private final List<Path> ordered;
+
+    Intake(
+            MessageReader reader,
+            @Nullable SensorDecoder decoder,
+            Derivation derivation,
+            AggregationPlan plan,
+            @Nullable CycleSettings cycles) {
+        this.reader = reader;
+        rowsRead = plan.lineage().rowsRead();
+        this.decoder = decoder;
+        beforeMerge = derivation.isEmpty() || plan.merger() != null ? null : derivation;
+        numbersToDerive = derivation.numericInputs();
+        Set<Path> needed = new LinkedHashSet<>(plan.aggregates().needing(Function.Need.NUMBER));
+        if (cycles != null) {
+            needed.add(cycles.field());
+        }
+        numbers = needed.stream()
+                .filter(field -> !plan.afterMerge().writes(field))
+                .toList();
+        ordered = plan.aggregates().needing(Function.Need.ORDER).stream()
+                .filter(field -> !needed.contains(field) && !plan.afterMerge().writes(field))
+                .distinct()
+                .toList();
+    }
+
+    public Parsed read(Message message, long now) {
+        return checked(reader.read(message, now));
+    }
+
+    /** For a message that is already parsed, such as a row of a CSV file. */
+    public Parsed read(Message message, Value content, long now) {
+        return checked(reader.read(message, content, now));
+    }
+
+    /** For a roll-up: a row of the pipeline below it. */
+    public Parsed readRow(Message message, Row row, boolean withdrawn) {
+        Parsed parsed =
+                checked(reader.readRow(message, row.series(), row.time(), row.fields(TimeStyle.ISO), withdrawn));
+        parsed.readings().replaceAll(reading -> reading.with(rowsRead.addTo(reading.fields(), row.lineage())));
+        return parsed;
+    }
+
+    public UnseenFields unseenFields() {
+        return reader.unseenFields();
+    }
+
+    public boolean readsHeaders() {
+        return reader.readsHeaders();
+    }
+
+    private Parsed checked(Parsed parsed) {
+        if (decoder != null) {
+            decoder.decode(parsed);
+        }
+        List<Reading> readings = parsed.readings();
+        for (int at = 0; at < readings.size(); at++) {
+            Fields fields = withNumbers(readings.get(at).fields(), numbersToDerive, parsed);
+            fields = withNumbers(beforeMerge == null ? fields : beforeMerge.apply(fields), numbers, parsed);
+            for (int next = 0; next < ordered.size(); next++) {
+                Value value = ordered.get(next).in(fields);
+                if (value instanceof Fields || (value instanceof Num && value.number() == null)) {
+                    fields = without(fields, ordered.get(next), "a value with an order", parsed);
+                }
+            }
+            readings.set(at, readings.get(at).with(fields));
+        }
+        return parsed;
+    }
+
+    private static Fields withNumbers(Fields record, List<Path> needed, Parsed parsed) {
+        Fields fields = record;
+        for (int at = 0; at < needed.size(); at++) {
+            Value value = needed.get(at).in(fields);
+            if (!value.isNull() && value.number() == null) {
+                fields = without(fields, needed.get(at), "a number", parsed);
+            }
+        }
+        return fields;
+    }
+
+    /** A rejected value is gone for every function, so that a sum and a count always agree. */
+    private static Fields without(Fields fields, Path field, String needed, Parsed parsed) {
+        parsed.reject(new Rejection(
+                Reason.BAD_VALUE,
+                field + " is " + Wording.quote(field.in(fields)) + " where " + needed + " is needed"));
+        return field.remove(fields);
+    }
+}

@@ -1,0 +1,215 @@
+package weir.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import weir.aggregate.Accumulators;
+import weir.aggregate.Call;
+import weir.aggregate.Counter;
+import weir.fold.AggregationPlan;
+import weir.fold.Timeline;
+import weir.lineage.Definition;
+import weir.lineage.Lineage;
+import weir.lineage.Mismatches;
+import weir.lineage.Provenance;
+import weir.lineage.RowLineage;
+import weir.merge.Latest;
+import weir.merge.Merger;
+import weir.row.Row;
+import weir.time.Times;
+import weir.value.Fields;
+import weir.value.Path;
+import weir.value.TreeBuilder;
+import weir.value.Value;
+
+/**
+ * Decides which figures of one row are known, where other configs have taken in some of its readings or of those before
+ * it. The rest are null. A figure is known again once all that it takes over from the past has been read anew or has
+ * expired.
+ */
+public final class KnownFigures {
+    private static final long NONE = Provenance.NO_READING;
+
+    private final AggregationPlan plan;
+    private final Lineage lineage;
+    private final List<Path> groupings;
+    private final Mismatches own;
+    private final Mismatches earlier;
+    private final @Nullable Timeline timeline;
+    private final long start;
+    private final List<Path> unknownMerged = new ArrayList<>(0);
+    private boolean edgesKnown = true;
+    private boolean mergedAreNew = true;
+    private Fields rowLineage;
+
+    /**
+     * @param own among the row's own readings
+     * @param earlier among those before its start
+     */
+    public KnownFigures(
+            Pipeline pipeline, Mismatches own, Mismatches earlier, @Nullable Timeline timeline, long start) {
+        plan = pipeline.plan();
+        groupings = pipeline.groupings();
+        this.own = own;
+        this.earlier = earlier;
+        this.timeline = timeline;
+        this.start = start;
+        lineage = plan.lineage();
+        rowLineage = lineage.rows();
+    }
+
+    /** For a row that takes nothing from a timeline. */
+    public KnownFigures(Pipeline pipeline, Mismatches own) {
+        this(pipeline, own, Mismatches.NONE, null, NONE);
+    }
+
+    private boolean allAreKnown() {
+        return own.isEmpty() && earlier.isEmpty();
+    }
+
+    /**
+     * Whether it is known where the cycle begins and ends; if not, no figure is.
+     *
+     * @param since the earliest time at which the cycle before it may have begun, whose peak tells where that one ended
+     */
+    public boolean checkEdges(Counter counter, long since) {
+        if (!allAreKnown()) {
+            List<Definition> needs = lineage.needsOfCycles(counter);
+            edgesKnown = !own.affect(needs) && earlier.until(needs) < since && knows(counter.increase());
+        }
+        if (!edgesKnown) {
+            List.of(Row.RESET, Row.CYCLE_START, Row.CYCLE_END).forEach(name -> unknown(Path.of(name)));
+        }
+        return edgesKnown;
+    }
+
+    public void putAggregates(Accumulators accumulators, TreeBuilder row) {
+        accumulators.putResults(row, call -> allAreKnown() || knows(call) || isGroupedBy(call), this::unknown);
+    }
+
+    /**
+     * A roll-up's key is a value that was read, and stands as it is. Were it null, the row would drop out of its group, whose
+     * sums would then be of some rows only.
+     */
+    private boolean isGroupedBy(Call call) {
+        return call.function().keepsValues()
+                && plan.aggregates().columns().stream()
+                        .anyMatch(column -> column.call().equals(call)
+                                && groupings.stream()
+                                        .anyMatch(column.aggregate().output()::overlaps));
+    }
+
+    private boolean isGroupedBy(Path merged) {
+        return groupings.stream().flatMap(key -> lineage.inputsOf(key).stream()).anyMatch(merged::overlaps);
+    }
+
+    private boolean knows(Call call) {
+        List<Definition> needs = lineage.needs(call);
+        // A cycle may begin among the readings of the window before.
+        long until = earlier.until(needs);
+        if (!edgesKnown || own.affect(needs) || until >= start) {
+            return false;
+        }
+        if (call.wildcard()) {
+            return true;
+        }
+        long inputsKnown = lineage.carriedInto(call).stream()
+                .mapToLong(this::knownFrom)
+                .max()
+                .orElse(NONE);
+        if (inputsKnown > start) {
+            return false;
+        }
+        return until == NONE
+                || switch (call.function().feed()) {
+                    case READINGS -> true;
+                    case HELD_VALUES ->
+                        plan.spans()
+                                || Math.max(until, inputsKnown) + plan.hold() <= start
+                                || (timeline != null && timeline.heldSince(call.input(), start) > until);
+                    case VERDICTS ->
+                        timeline != null
+                                && timeline.judgedUntil(new Counter(call.input(), call.argument()), start) > until;
+                };
+    }
+
+    /** A time from which on the value of that input of {@code derive} is known. */
+    private long knownFrom(Path input) {
+        List<Definition> needs = lineage.needsOfInput(input);
+        if (!earlier.affect(needs)) {
+            return NONE;
+        }
+        long read = timeline == null ? NONE : timeline.inputSince(input, start);
+        long until = read == NONE ? earlier.unnoticedUntil(needs) : earlier.until(needs);
+        boolean hasDefault =
+                plan.merger() != null && !plan.merger().defaultOf(input).isNull();
+        return until == NONE
+                ? NONE
+                : Math.min(read > until ? read : Times.NEVER, hasDefault ? Times.NEVER : until + plan.hold());
+    }
+
+    /** The merged fields at that time, without values that a reading may have replaced unnoticed. */
+    public Fields merged(Merger merger, Latest latest, long time) {
+        Fields shown = merger.shown(latest, time);
+        if (allAreKnown()) {
+            return shown;
+        }
+        for (Path field : merger.fieldsIn(shown)) {
+            List<Definition> needs = lineage.needsOfMerged(field);
+            Path place = field.inRow();
+            long until = latest.wasSeen(place) && !isGroupedBy(field)
+                    ? Math.max(own.until(needs), earlier.until(needs))
+                    : Math.max(own.unnoticedUntil(needs), earlier.unnoticedUntil(needs));
+            if (until != NONE || !edgesKnown) {
+                Value value = edgesKnown ? merger.readAfter(latest, place, until, time) : Value.NULL;
+                mergedAreNew &= !value.isNull() && value.equals(place.in(shown));
+                boolean mayLack = (value.isNull() || value instanceof Fields) && until + merger.hold() > time;
+                if (mayLack || !value.equals(place.in(shown))) {
+                    unknownMerged.add(field);
+                    unknown(place);
+                    shown = place.put(shown, value);
+                }
+            }
+        }
+        for (Path derived : lineage.derived()) {
+            if (lineage.inputsOf(derived).stream().anyMatch(this::isUnknownMerged)) {
+                unknown(derived);
+            }
+        }
+        return shown;
+    }
+
+    /** After {@link #merged}: whether every field that other configs had a part in has been read since. */
+    public boolean mergedAreNew() {
+        return mergedAreNew;
+    }
+
+    private boolean isUnknownMerged(Path field) {
+        return unknownMerged.stream().anyMatch(field::overlaps);
+    }
+
+    /** Whether {@code merge} lets a window have a row. Where its readings no longer tell, the row is not withdrawn. */
+    public boolean hasRow(Merger merger, Fields merged, boolean triggered) {
+        return (triggered || own.affect(lineage.needsOfTrigger()))
+                && merger.isComplete(
+                        merged,
+                        field -> !edgesKnown || (isUnknownMerged(field) && own.affect(lineage.needsOfMerged(field))));
+    }
+
+    /** Notes which fields of a record that is a row of its own were made otherwise than this config makes them. */
+    public KnownFigures ofRecord() {
+        if (!allAreKnown()) {
+            lineage.passedOn(own).forEach(this::unknown);
+        }
+        return this;
+    }
+
+    private void unknown(Path figure) {
+        rowLineage = RowLineage.withUnknown(rowLineage, figure);
+    }
+
+    /** For roll-ups, once all figures have been asked for. */
+    public Fields rowLineage() {
+        return rowLineage;
+    }
+}

@@ -1,0 +1,229 @@
+package weir.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.aggregate.Aggregates;
+import weir.codec.Digest;
+import weir.fold.AggregationPlan;
+import weir.fold.Derivation;
+import weir.message.InputSettings;
+import weir.message.MessageReader;
+import weir.row.Output;
+import weir.row.RowFitter;
+import weir.sensor.LiveCatalog;
+import weir.sensor.SensorColumns;
+import weir.sensor.SensorDecoder;
+import weir.sensor.SensorIds;
+import weir.sensor.SensorSettings;
+import weir.time.Interval;
+import weir.value.Fields;
+import weir.value.Path;
+import weir.value.SeriesKey;
+import weir.value.Value;
+import weir.window.TumblingWindows;
+import weir.window.WindowSpec;
+
+/** One pipeline, ready to run. Immutable but for its catalog, and shared by all of its engines. */
+public final class Pipeline {
+    /** For a row's own fields, longer names from {@code rename}, and Kafka's framing. */
+    private static final int ROW_OVERHEAD = 4096;
+
+    private final PipelineSettings settings;
+    private final AggregationPlan plan;
+    private final Intake intake;
+    private final Output output;
+    private final @Nullable SensorColumns sensorColumns;
+    private final WindowSpecs specs;
+    private final List<Path> read;
+    private final List<Path> groupings;
+    private final boolean feedsRollUps;
+    private final long delayBelow;
+    private final int messageBytes;
+    private final long fingerprint;
+
+    /** For a run over files, with rows no larger than Kafka takes by default. */
+    public Pipeline(PipelineSettings settings, List<PipelineSettings> all) {
+        this(settings, all, RowFitter.DEFAULT_MESSAGE_BYTES);
+    }
+
+    /** @throws weir.value.Mistake if it has a catalog that is not a usable file */
+    public Pipeline(PipelineSettings settings, List<PipelineSettings> all, int messageBytes) {
+        this(
+                settings,
+                all,
+                messageBytes,
+                settings.sensors() == null
+                        ? null
+                        : LiveCatalog.ofFiles(settings.sensors().sources()));
+    }
+
+    /**
+     * @param all the config's pipelines, among which are those that it rolls up or that roll it up
+     * @param messageBytes the largest message that its topics take
+     * @param catalog for a pipeline with {@code sensors}
+     */
+    public Pipeline(
+            PipelineSettings settings, List<PipelineSettings> all, int messageBytes, @Nullable LiveCatalog catalog) {
+        this.settings = settings;
+        this.messageBytes = Math.min(messageBytes, Aggregates.LARGEST_ROW);
+        InputSettings input = settings.input();
+        plan = AggregationPlans.of(settings, all);
+        read = plan.values();
+        fingerprint = Fingerprint.ofFigures(settings, all);
+        List<Path> parsed = new ArrayList<>(read);
+        if (input.duplicates() != InputSettings.Duplicates.KEEP && !input.hasSpans()) {
+            parsed.add(Path.ROOT);
+        }
+        SensorSettings sensors = settings.sensors();
+        SensorDecoder decoder = sensors == null ? null : new SensorDecoder(sensors, Objects.requireNonNull(catalog));
+        sensorColumns = sensors == null
+                ? null
+                : new SensorColumns(sensors, Objects.requireNonNull(catalog), settings.window() != null);
+        intake = new Intake(
+                new MessageReader(input, settings.filter(), parsed),
+                decoder,
+                new Derivation(settings.derive()),
+                plan,
+                settings.cycles());
+        output = new Output(settings.output());
+        specs = new WindowSpecs(settings);
+        groupings = all.stream()
+                .filter(other -> settings.name().equals(other.input().pipeline()))
+                .flatMap(rollUp -> rollUp.input().keyPaths().stream())
+                .filter(path -> !settings.keyNames().contains(path.name(0)))
+                .toList();
+        feedsRollUps = all.stream()
+                .anyMatch(other -> settings.name().equals(other.input().pipeline()));
+        delayBelow = delayBelow(settings, all);
+    }
+
+    private static long delayBelow(PipelineSettings settings, List<PipelineSettings> all) {
+        return all.stream()
+                .filter(below -> below.name().equals(settings.input().pipeline()))
+                .mapToLong(below -> new WindowSpecs(below).longestDelay() + delayBelow(below, all))
+                .sum();
+    }
+
+    public PipelineSettings settings() {
+        return settings;
+    }
+
+    public boolean feedsRollUps() {
+        return feedsRollUps;
+    }
+
+    public Intake intake() {
+        return intake;
+    }
+
+    public Output output() {
+        return output;
+    }
+
+    /** Every place in a record that the config names. */
+    public List<Path> namedFields() {
+        InputSettings input = settings.input();
+        return Stream.of(
+                        input.keyPaths(),
+                        input.timePaths(),
+                        input.shape().paths(),
+                        settings.filter().fields(),
+                        read)
+                .flatMap(List::stream)
+                .filter(path -> path.depth() > 0)
+                .distinct()
+                .toList();
+    }
+
+    /** Whether fields that the config does not name can reach a row. */
+    public boolean readsUnnamedFields() {
+        return read.contains(Path.ROOT) || settings.input().shape().paths().contains(Path.ROOT);
+    }
+
+    /** The whole windows of the series that the range touches. Records that are rows of their own go by their start. */
+    public Interval widen(SeriesKey series, Interval range) {
+        TumblingWindows grid = specOf(series).grid();
+        return settings.window() == null
+                ? range
+                : new Interval(
+                        grid.windowOf(range.start()).start(),
+                        grid.windowOf(range.end() - 1).end());
+    }
+
+    /** Holds the range as any series widens it, with that many more windows on either side. */
+    public Interval widenForAll(Interval range, int more) {
+        return settings.window() == null ? range : specs.widen(range, more);
+    }
+
+    /** Whether a window's row depends on readings before it. */
+    public boolean carries() {
+        return plan.carries();
+    }
+
+    /** Equal for two configs that make the same state of the same readings. */
+    public long stateFingerprint() {
+        return fingerprint;
+    }
+
+    /** Equal for two configs whose published rows mean the same, column by column. */
+    public static long fingerprintOfRows(PipelineSettings settings, List<PipelineSettings> all) {
+        return new Digest()
+                .add(Fingerprint.ofFigures(settings, all))
+                .add(Fingerprint.of(settings.output()))
+                .value();
+    }
+
+    /** Says for which config its readings are parsed. */
+    public byte[] aggregateFingerprint() {
+        return plan.lineage().aggregateFingerprint();
+    }
+
+    public AggregationPlan plan() {
+        return plan;
+    }
+
+    public WindowSpec specOf(SeriesKey series) {
+        return specs.of(series);
+    }
+
+    /** How long after a window's end the rows that it rolls up are sent. */
+    public long delayBelow() {
+        return delayBelow;
+    }
+
+    /** The figures by which roll-ups tell their series apart. */
+    public List<Path> groupings() {
+        return groupings;
+    }
+
+    /** The bytes that a row of the series has for its figures. Its key is in the message twice, and may be escaped. */
+    public int roomFor(SeriesKey series) {
+        return messageBytes - ROW_OVERHEAD - 12 * series.bytes().length;
+    }
+
+    public Fields keyOf(SeriesKey series, int unquoted) {
+        List<Value> values = series.values(unquoted);
+        List<InputSettings.KeyField> fields = settings.input().key();
+        Fields.Builder key = new Fields.Builder();
+        for (int at = 0; at < fields.size(); at++) {
+            key.put(fields.get(at).name(), values.get(at));
+        }
+        if (sensorColumns != null) {
+            key.put(SensorIds.FIELD, SensorIds.of(series));
+        }
+        return key.build();
+    }
+
+    /** With what {@code sensors} adds, and cut to fit a message. */
+    public Fields fitted(SeriesKey series, Fields figures) {
+        return RowFitter.fit(labelled(series, figures), roomFor(series));
+    }
+
+    /** With what {@code sensors} adds to a row. */
+    public Fields labelled(SeriesKey series, Fields figures) {
+        return sensorColumns == null ? figures : sensorColumns.addTo(figures, series);
+    }
+}

@@ -1,0 +1,113 @@
+package weir.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.aggregate.Aggregate;
+import weir.aggregate.Call;
+import weir.aggregate.Function;
+import weir.counter.CycleSettings;
+import weir.expression.Derived;
+import weir.filter.Filter;
+import weir.merge.MergeSettings;
+import weir.message.InputSettings;
+import weir.row.OutputSettings;
+import weir.sensor.SensorIds;
+import weir.sensor.SensorSettings;
+import weir.time.CalendarDuration;
+import weir.time.Times;
+import weir.value.Path;
+import weir.value.Value;
+import weir.window.WindowSettings;
+
+/**
+ * One entry of {@code pipelines}, checked.
+ *
+ * @param archive how long its archive keeps rows; null if it has none
+ */
+public record PipelineSettings(
+        String name,
+        InputSettings input,
+        Filter filter,
+        @Nullable SensorSettings sensors,
+        @Nullable MergeSettings merge,
+        @Nullable CalendarDuration hold,
+        List<Derived> derive,
+        @Nullable WindowSettings window,
+        @Nullable CycleSettings cycles,
+        List<Aggregate> aggregates,
+        OutputSettings output,
+        @Nullable CalendarDuration archive,
+        CalendarDuration forget) {
+    public static final CalendarDuration DEFAULT_FORGET = CalendarDuration.of(400 * Times.DAY);
+
+    /** One reading can fill at most this many windows. */
+    public static final int MAX_FILLED_WINDOWS = 100_000;
+
+    /** Whether its rows have {@code window_start}, {@code window_end} and {@code revision}, and not {@code time}. */
+    public boolean hasWindowedRows() {
+        return window != null || input.hasSpans();
+    }
+
+    /** The fields that tell its rows' series apart. */
+    public List<String> keyNames() {
+        return Stream.concat(input.keyNames().stream(), Stream.ofNullable(sensors == null ? null : SensorIds.FIELD))
+                .toList();
+    }
+
+    /** Those that the config lists, after those that {@code sensors} gives a window unless the config takes their names. */
+    public List<Aggregate> allAggregates() {
+        if (sensors == null || window == null) {
+            return aggregates;
+        }
+        List<Aggregate> all = new ArrayList<>();
+        for (Function function : List.of(Function.AVG, Function.MIN, Function.MAX)) {
+            Path output = Path.of("value_" + function.label());
+            if (aggregates.stream().noneMatch(entry -> entry.output().overlaps(output))) {
+                all.add(new Aggregate(output, new Call(function, sensors.value(), false, null, Value.NULL)));
+            }
+        }
+        all.addAll(aggregates);
+        return all;
+    }
+
+    /** The pipeline that it rolls up, if any. */
+    @Nullable
+    PipelineSettings below(List<PipelineSettings> all) {
+        return all.stream()
+                .filter(other -> other.name.equals(input.pipeline()))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** The same pipeline between other topics. */
+    public PipelineSettings withTopics(List<String> inputTopics, @Nullable String outputTopic) {
+        InputSettings in = new InputSettings(
+                inputTopics,
+                input.pipeline(),
+                input.key(),
+                input.time(),
+                input.hasSpans(),
+                input.shape(),
+                input.nullValues(),
+                input.duplicates(),
+                input.columns(),
+                input.decimalMark());
+        OutputSettings out =
+                new OutputSettings(outputTopic, output.filter(), output.fields(), output.rename(), output.timeStyle());
+        return new PipelineSettings(
+                name, in, filter, sensors, merge, hold, derive, window, cycles, aggregates, out, archive, forget);
+    }
+
+    public boolean uses(Function.Feed feed) {
+        return aggregates.stream().anyMatch(entry -> entry.call().function().feed() == feed);
+    }
+
+    public boolean fills() {
+        if (window == null || hold == null) {
+            return false;
+        }
+        return window.fill() != null ? window.fill() : uses(Function.Feed.HELD_VALUES) && !input.hasSpans();
+    }
+}

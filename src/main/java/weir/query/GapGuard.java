@@ -1,0 +1,175 @@
+package weir.query;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import weir.backfill.LostRows;
+import weir.time.Interval;
+import weir.time.Times;
+import weir.value.Fields;
+import weir.value.Num;
+import weir.value.Path;
+import weir.value.SeriesKey;
+import weir.value.UserError;
+import weir.value.Value;
+import weir.value.Wording;
+
+/** Decides from what all partitions found whether a query gets its figures. */
+final class GapGuard {
+    private static final Path FIRST_HOLE = Path.parse("holes[0].from");
+
+    private GapGuard() {}
+
+    /** @throws Mistake or a {@link Refusal} if it does not */
+    static void check(Partial found) {
+        Query query = found.query;
+        // An archive without any row cannot tell a misspelt column from one that is yet to come.
+        if (!found.unknown.isEmpty() && !found.names.isEmpty()) {
+            Set<String> names = new TreeSet<>(found.names);
+            query.schema().columns().forEach(column -> names.add(column.toString()));
+            throw new UserError(found.unknown.stream()
+                    .map(column -> "no row has a column " + Wording.quote(column.toString())
+                            + Wording.suggestion(column.toString(), names))
+                    .collect(Collectors.joining("\n")));
+        }
+        requireKept(query.range(), found.cutBefore, found.missedBefore);
+        if (query.guard() != null) {
+            guard(found, query.guard());
+        }
+    }
+
+    /** @throws Mistake if the archive lacks rows of the range that there were */
+    static void requireKept(Interval range, long cutBefore, long missedBefore) {
+        if (range.start() < cutBefore) {
+            throw new UserError("archive.retention has removed rows of this range, the last of which started at "
+                    + Times.iso(cutBefore - 1) + "; let the range start after that");
+        }
+        if (range.start() < missedBefore) {
+            throw new UserError(
+                    "rows of this range were sent before the pipeline had an archive, the last of which started at "
+                            + Times.iso(missedBefore - 1)
+                            + "; let the range start after that, or backfill it from the topic");
+        }
+    }
+
+    private static void guard(Partial found, Query.Guard guard) {
+        if (found.backfills.size() > 1) {
+            throw new Unavailable(
+                    "a backfill has replaced only some of the rows that were read; if that lasts, run it again");
+        }
+        if (found.scanned > guard.mostRows()) {
+            throw refusal(
+                    "too_many_rows",
+                    "the range has more rows than max_gap_scan_rows (" + guard.mostRows() + ") lets the guard check",
+                    Fields.EMPTY);
+        }
+        if (found.cuts.offered() > 0) {
+            Fields cut = found.cuts.items().get(0);
+            throw refusal(
+                    "cut_row",
+                    "an end of the range cuts the row of " + name(cut) + " from "
+                            + Path.parse("row.from").in(cut).text() + " to "
+                            + Path.parse("row.to").in(cut).text() + "; let the range start and end where rows do",
+                    cut);
+        }
+        List<Fields> listed = new ArrayList<>(found.shortfalls.items());
+        long count = found.shortfalls.offered() + addNeverSeen(found, guard, listed);
+        if (count > 0) {
+            StringBuilder text =
+                    new StringBuilder(count + " series " + (count == 1 ? "has" : "have") + " holes in the range");
+            listed.forEach(series -> text.append("\n  ").append(describe(series)));
+            throw refusal(
+                    "holes",
+                    text + (count > listed.size() ? "\n  and " + (count - listed.size()) + " more" : ""),
+                    Fields.EMPTY
+                            .with("range", Coverage.show(found.query.range()))
+                            .with("series_count", Num.of(count))
+                            .with("series", new Value.Items(List.copyOf(listed))));
+        }
+        if (found.checked == 0) {
+            throw refusal("no_series", "no series has a row in the range that passes the filter", Fields.EMPTY);
+        }
+    }
+
+    /**
+     * Returns true, for a walk over series to go on.
+     *
+     * @param series the one that lacks the gap's input; null for all
+     */
+    static boolean requireNone(LostRows.@Nullable Gap gap, Schema schema, @Nullable SeriesKey series) {
+        if (gap == null) {
+            return true;
+        }
+        Interval times = gap.times().intersection(new Interval(Times.EARLIEST, Times.LATEST));
+        throw refusal(
+                "lost",
+                "the pipeline " + schema.pipeline().name() + " has lost input of the topic "
+                        + gap.loss().topic() + ", partition "
+                        + gap.loss().partition() + ", that bears on " + Times.iso(times.start()) + " to "
+                        + Times.iso(times.end() - 1)
+                        + "; backfill that stretch"
+                        + (series == null ? "" : " for " + name(Fields.EMPTY.with("key", schema.keyOf(series)))),
+                Fields.EMPTY.with("range", Coverage.show(times)));
+    }
+
+    /** Returns how many expected values no checked series has, and lists as many as there is room for. */
+    private static long addNeverSeen(Partial found, Query.Guard guard, List<Fields> listed) {
+        Query query = found.query;
+        long count = 0;
+        for (int at = 0; at < query.filter().size(); at++) {
+            Criterion criterion = query.filter().get(at);
+            String column = criterion.keyField() >= 0
+                    ? query.schema().keyNames().get(criterion.keyField())
+                    : Figure.nameOf(criterion.condition().field());
+            BitSet met = found.met.get(at);
+            for (int value = met.nextClearBit(0);
+                    value < criterion.expected().size();
+                    value = met.nextClearBit(value + 1)) {
+                count++;
+                if (listed.size() < Partial.MOST_SERIES_LISTED) {
+                    Fields key = Fields.EMPTY.with(column, criterion.expected().get(value));
+                    listed.add(Objects.requireNonNull(
+                            new Coverage(query.range()).shortfall(key, guard.interval(), query.schema())));
+                }
+            }
+        }
+        return count;
+    }
+
+    private static String describe(Fields series) {
+        Value intervals = series.get("missing_intervals");
+        return name(series) + ": " + series.get("missing").text() + " missing ("
+                + (intervals.isNull() ? "" : counted(intervals, "interval") + " in ")
+                + counted(series.get("hole_count"), "hole") + "), first at "
+                + FIRST_HOLE.in(series).text();
+    }
+
+    private static String counted(Value count, String noun) {
+        return count.text() + " " + noun + (count.equals(Num.of(1)) ? "" : "s");
+    }
+
+    /** For an item that has a series' {@code key}. */
+    static String name(Fields item) {
+        Fields key = (Fields) item.get("key");
+        return key.size() == 0
+                ? "the series"
+                : IntStream.range(0, key.size())
+                        .mapToObj(at -> key.name(at) + " " + Wording.quote(key.value(at)))
+                        .collect(Collectors.joining(", "));
+    }
+
+    private static Refusal refusal(String reason, String cause, Fields details) {
+        return new Refusal(
+                "no figure: " + cause,
+                new Fields.Builder()
+                        .put("reason", new Value.Text(reason))
+                        .putAll(details)
+                        .build());
+    }
+}

@@ -1,0 +1,34 @@
+package weir.query;
+
+import weir.engine.StateView;
+import weir.engine.operators.Operators;
+import weir.plan.Pipeline;
+import weir.query.archive.ArchiveReader;
+import weir.store.Store;
+import weir.value.SeriesKey;
+
+/** One partition of a running pipeline, as far as it has committed. Any method may throw {@link Unavailable}. */
+public interface PartitionView {
+    Pipeline pipeline();
+
+    /** The state store, for reading only. */
+    Store store();
+
+    default StateView state() {
+        return new StateView(pipeline(), store(), Operators::of);
+    }
+
+    /** It has every row that the state, as read so far, counts as sent. */
+    ArchiveReader archive();
+
+    /** Whether the series belongs here, be it known or not. */
+    boolean holds(SeriesKey series);
+
+    void requireCaughtUp();
+
+    /** The state has every reading that reached Kafka before this wall time. */
+    long readBefore();
+
+    /** So has the archive, for every series, but for windows that were not due by then. */
+    long sentBefore();
+}

@@ -1,0 +1,31 @@
+package weir.query.archive;
+
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.time.Times;
+
+/**
+ * Where a row stands among those of its series.
+ *
+ * @param rank its length or, for a row that has only a time, its number in order of arrival
+ */
+public record RowPosition(long start, long rank) implements Comparable<RowPosition> {
+    public static final RowPosition FIRST = new RowPosition(-Times.NEVER, 0);
+
+    /** How many {@link #write} adds. */
+    public static final int BYTES = 2 * Long.BYTES;
+
+    /** Bytes that sort as the places do. */
+    public Encoder write(Encoder out) {
+        return out.sortable(start).sortable(rank);
+    }
+
+    public static RowPosition read(Decoder in) {
+        return new RowPosition(in.sortable(), in.sortable());
+    }
+
+    @Override
+    public int compareTo(RowPosition other) {
+        return start != other.start ? Long.compare(start, other.start) : Long.compare(rank, other.rank);
+    }
+}

@@ -1,0 +1,41 @@
+package weir.store;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Bytes under keys that sort as unsigned bytes. Ranges hold their start and not their end. */
+public interface Store {
+    record Entry(byte[] key, byte[] value) {}
+
+    /** The least key that is greater. */
+    static byte[] justAfter(byte[] key) {
+        return Arrays.copyOf(key, key.length + 1);
+    }
+
+    byte @Nullable [] get(byte[] key);
+
+    void put(byte[] key, byte[] value);
+
+    void delete(byte[] key);
+
+    /** The first entries of the range, in order. */
+    List<Entry> first(byte[] from, byte[] to, int limit);
+
+    @Nullable
+    Entry last(byte[] from, byte[] to);
+
+    /** In order, a page at a time. The action may write. */
+    default void forEach(byte[] from, byte[] to, Consumer<Entry> action) {
+        int page = 500;
+        for (byte[] next = from; ; ) {
+            List<Entry> entries = first(next, to, page);
+            entries.forEach(action);
+            if (entries.size() < page) {
+                return;
+            }
+            next = justAfter(entries.get(page - 1).key());
+        }
+    }
+}

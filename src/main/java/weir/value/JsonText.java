@@ -1,0 +1,73 @@
+package weir.value;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+
+/** Writes values as JSON, which is also how messages and paths show them. */
+public final class JsonText {
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+            .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+            .build();
+
+    private JsonText() {}
+
+    /** The content of a JSON string, given with its quotes. */
+    static String unquote(String quoted) throws IOException {
+        try (JsonParser parser = FACTORY.createParser(quoted)) {
+            return parser.nextTextValue();
+        }
+    }
+
+    public static String of(Value value) {
+        return new String(bytes(value), StandardCharsets.UTF_8);
+    }
+
+    /** NaN and the infinities, which JSON lacks, are written as text. */
+    public static byte[] bytes(Value value) {
+        ByteArrayOutputStream out =
+                new ByteArrayOutputStream(value instanceof Fields fields ? 36 * Math.min(fields.size(), 100) : 32);
+        try (JsonGenerator generator = FACTORY.createGenerator(out)) {
+            write(value, generator);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return out.toByteArray();
+    }
+
+    private static void write(Value value, JsonGenerator out) throws IOException {
+        if (value instanceof Num.Real real) {
+            out.writeNumber(real.value());
+        } else if (value instanceof Num.Whole whole) {
+            out.writeNumber(whole.value());
+        } else if (value instanceof Value.Text text) {
+            out.writeString(text.text());
+        } else if (value instanceof Fields fields) {
+            out.writeStartObject();
+            for (int at = 0; at < fields.size(); at++) {
+                out.writeFieldName(fields.name(at));
+                write(fields.value(at), out);
+            }
+            out.writeEndObject();
+        } else if (value instanceof Value.Items array) {
+            out.writeStartArray();
+            for (Value item : array.items()) {
+                write(item, out);
+            }
+            out.writeEndArray();
+        } else if (value instanceof Num.Big big) {
+            out.writeNumber(big.value());
+        } else if (value instanceof Value.Bool) {
+            out.writeBoolean(value == Value.Bool.TRUE);
+        } else {
+            out.writeNull();
+        }
+    }
+}
