@@ -116,7 +116,7 @@ public final class Recomputation {
         }
     }
 
-    /** @throws Mistake if the source had nothing for the range, which would otherwise wipe it */
+    /** @throws UserError if the source had nothing for the range, which would otherwise wipe it */
     public void finish(String source) {
         if (inRange == 0) {
             throw new UserError("there is no reading from " + Times.iso(wanted.start()) + " to "

@@ -11,8 +11,8 @@ import weir.time.Times;
 import weir.value.Num;
 
 /**
- * Judges one counter's readings, in time order. An ordinary step is decided by the next one. Anything else stays
- * undecided until the cheapest {@link ViterbiPath} has gone on from it for a few true readings. The state is small, and
+ * Classifies one counter's readings, in time order. An ordinary step is decided by the next one. Anything else stays
+ * undecided until the cheapest {@node ViterbiPath} has gone on from it for a few true readings. The state is small, and
  * depends only on the recent past.
  */
 public final class Classifier {
@@ -30,7 +30,7 @@ public final class Classifier {
     private final Pace pace;
     private final List<Run> undecided = new ArrayList<>();
     private @Nullable Anchor anchor;
-    /** Of a fall since the footing whose runs had to be decided for want of room. */
+    /** Of a fall since the anchor whose runs had to be decided for want of room. */
     private long deadline = Times.NEVER;
 
     private @Nullable ViterbiPath path;
@@ -63,7 +63,7 @@ public final class Classifier {
         undecided.add(Run.of(at, value));
         decideOrdinary(out);
         if (undecided.size() > WITNESSES) {
-            decideByStory(out);
+            decideByPath(out);
             decideOrdinary(out);
         }
         return true;
@@ -109,7 +109,7 @@ public final class Classifier {
                 && Steps.size(from.value(), to.value()) <= ORDINARY * pace.usual(to.time() - from.until(), 0);
     }
 
-    private void decideByStory(Verdicts out) {
+    private void decideByPath(Verdicts out) {
         List<TrellisNode> trueRuns = path().trueRuns(Stretch::soFar);
         int sure = trueRuns.size() - WITNESSES;
         int count = Math.max(sure > 0 ? trueRuns.get(sure - 1).index() + 1 : 0, undecided.size() - MOST_UNDECIDED);
@@ -122,8 +122,8 @@ public final class Classifier {
             Run run = undecided.get(at);
             out.accept(run.at(), verdicts.get(at));
             if (next < trueRuns.size() && trueRuns.get(next).index() == at) {
-                TrellisNode link = trueRuns.get(next++);
-                advance(link.anchor(), link.move(), link.growth());
+                TrellisNode node = trueRuns.get(next++);
+                advance(node.anchor(), node.move(), node.growth());
             } else if (anchor != null && verdicts.get(at).kind() == Kind.JITTER) {
                 anchor = anchor.heldUntil(run.until());
             } else if (anchor != null) {
@@ -181,12 +181,12 @@ public final class Classifier {
     }
 
     public static Classifier read(Decoder in, CounterRule rule) {
-        Classifier judge = new Classifier(rule, Pace.read(in));
-        judge.anchor = in.flag() ? Anchor.read(in) : null;
-        judge.deadline = in.flag() ? in.signed() : Times.NEVER;
+        Classifier classifier = new Classifier(rule, Pace.read(in));
+        classifier.anchor = in.flag() ? Anchor.read(in) : null;
+        classifier.deadline = in.flag() ? in.signed() : Times.NEVER;
         for (int left = in.below(MOST_UNDECIDED + 1); left > 0; left--) {
-            judge.undecided.add(Run.read(in));
+            classifier.undecided.add(Run.read(in));
         }
-        return judge;
+        return classifier;
     }
 }

@@ -4,7 +4,7 @@ import java.util.stream.IntStream;
 import weir.time.Times;
 
 /**
- * How unlikely each part of a {@link ViterbiPath} is, in bits: one more is half as likely. An ordinary step costs nothing,
+ * How unlikely each part of a {@node ViterbiPath} is, in bits: one more is half as likely. An ordinary step costs nothing,
  * and a restart less than any fault that could stand in for it, so a clean counter is taken at its word.
  */
 final class Costs {
@@ -64,7 +64,7 @@ final class Costs {
     private static final double PER_BIT = 1 / Math.log(2);
     private static final double MOST_BITS = 1000;
 
-    /** What it costs that a fault has so many readings. A story asks for these all the time. */
+    /** What it costs that a fault has so many readings. A path asks for these all the time. */
     private static final double[] MANY_READINGS = IntStream.range(0, 64)
             .mapToDouble(readings -> excess(readings, 1) / 4)
             .toArray();

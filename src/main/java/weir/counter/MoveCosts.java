@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import weir.time.Times;
 import weir.value.Num;
 
-/** What it costs to get from a true run to one of the undecided runs, by each {@link Move}. */
+/** What it costs to get from a true run to one of the undecided runs, by each {@node Move}. */
 final class MoveCosts {
     /** A counter cannot have climbed from zero to this many times the most that it is known to grow in the time. */
     private static final int OUT_OF_REACH = 20;

@@ -10,7 +10,7 @@ import weir.value.Num;
  *
  * @param height the value as a double
  * @param until the time of the last of them
- * @param count how many they are, up to {@link #MANY}
+ * @param count how many they are, up to {@node #MANY}
  */
 record Run(Moment at, Num value, double height, long until, int count) {
     /** Counting stops here, so that a late reading in a long run changes nothing after it. */

@@ -2,7 +2,7 @@ package weir.counter;
 
 import weir.time.Times;
 
-/** The runs that a story passes over after a true one, its level, and what it costs to call them false. */
+/** The runs that a path passes over after a true one, its level, and what it costs to call them false. */
 final class Stretch {
     private static final double JITTER_SHARE = 0.05;
     private static final int JITTER_STEPS = 4;

@@ -22,7 +22,7 @@ public record Verdict(Kind kind, Num growth) {
         FALLING,
         /** The first reading of a new climb from zero. One for each restart. */
         RESET,
-        /** Like {@link #RESET}, but the fall itself was not seen, and the reading may be far above zero. */
+        /** Like {@node #RESET}, but the fall itself was not seen, and the reading may be far above zero. */
         HIDDEN_RESET,
         /** A series' first reading, or a swapped meter's. No growth. */
         BASELINE

@@ -10,7 +10,7 @@ import weir.value.Num;
 
 /**
  * The cheapest account of the undecided runs: which of them are true, and how the counter moved from each of those to
- * the next. It is a shortest path, on which a {@link Move} leads from one true run to a later one and the {@link
+ * the next. It is a shortest path, on which a {@node Move} leads from one true run to a later one and the {@node
  * Stretch} between them is false.
  */
 final class ViterbiPath {
@@ -26,14 +26,14 @@ final class ViterbiPath {
     private final MoveCosts costs;
 
     // For each run, the cheapest way to it, and all runs after it.
-    private final List<TrellisNode> links;
+    private final List<TrellisNode> nodes;
     private final List<Stretch> stretches;
 
     /** There must be a run, and the runs must not change while this is in use. */
     ViterbiPath(@Nullable Anchor anchor, long deadline, List<Run> runs, Pace known, CounterRule rule) {
         this.decided = anchor == null ? null : anchor.run();
         this.runs = runs;
-        links = new ArrayList<>(runs.size() + 1);
+        nodes = new ArrayList<>(runs.size() + 1);
         stretches = new ArrayList<>(runs.size() + 1);
         this.pace = known.isUnknown() ? FirstPace.guess(decided == null ? runs.get(0) : decided, runs) : known;
         this.rule = rule;
@@ -42,28 +42,28 @@ final class ViterbiPath {
             add(TrellisNode.first(-1, anchor, 0), deadline);
         }
         for (int at = 0; at < runs.size(); at++) {
-            TrellisNode link = cheapestTo(at);
+            TrellisNode node = cheapestTo(at);
             for (int earlier = 0; earlier < stretches.size(); earlier++) {
                 stretches.get(earlier).add(runs.get(at));
             }
-            add(link, Times.NEVER);
+            add(node, Times.NEVER);
         }
     }
 
     /** The true runs in order, given what the false ones after the last of them cost. */
     List<TrellisNode> trueRuns(ToDoubleFunction<Stretch> ending) {
-        TrellisNode end = links.get(links.size() - 1);
+        TrellisNode end = nodes.get(nodes.size() - 1);
         double least = end.cost();
-        for (int at = links.size() - 2; at >= 0; at--) {
-            double cost = links.get(at).cost() + ending.applyAsDouble(stretches.get(at));
+        for (int at = nodes.size() - 2; at >= 0; at--) {
+            double cost = nodes.get(at).cost() + ending.applyAsDouble(stretches.get(at));
             if (cost < least) {
                 least = cost;
-                end = links.get(at);
+                end = nodes.get(at);
             }
         }
         List<TrellisNode> path = new ArrayList<>();
-        for (TrellisNode link = end; link != null && link.index() >= 0; link = link.before()) {
-            path.add(0, link);
+        for (TrellisNode node = end; node != null && node.index() >= 0; node = node.before()) {
+            path.add(0, node);
         }
         return path;
     }
@@ -72,10 +72,10 @@ final class ViterbiPath {
     List<Verdict> verdicts(List<TrellisNode> trueRuns) {
         List<Verdict> verdicts = new ArrayList<>(runs.size());
         Run level = decided;
-        for (TrellisNode link : trueRuns) {
-            passOver(level, link.index(), link.move() == Move.RESTART, verdicts);
-            verdicts.add(new Verdict(kindOf(link, level), link.growth()));
-            level = link.run();
+        for (TrellisNode node : trueRuns) {
+            passOver(level, node.index(), node.move() == Move.RESTART, verdicts);
+            verdicts.add(new Verdict(kindOf(node, level), node.growth()));
+            level = node.run();
         }
         passOver(level, runs.size(), runs.get(runs.size() - 1).height() >= 0, verdicts);
         return verdicts;
@@ -92,11 +92,11 @@ final class ViterbiPath {
         }
     }
 
-    private Kind kindOf(TrellisNode link, @Nullable Run level) {
-        return switch (link.move()) {
+    private Kind kindOf(TrellisNode node, @Nullable Run level) {
+        return switch (node.move()) {
             case CLIMB, WRAP, RETURN -> Kind.CLIMB;
             case SWAP -> Kind.BASELINE;
-            case RESTART -> level != null && hidesZero(level, link.run()) ? Kind.HIDDEN_RESET : Kind.RESET;
+            case RESTART -> level != null && hidesZero(level, node.run()) ? Kind.HIDDEN_RESET : Kind.RESET;
         };
     }
 
@@ -109,9 +109,9 @@ final class ViterbiPath {
                         || run.height() <= WITHIN_REACH * pace.fastest() * (double) elapsed);
     }
 
-    private void add(TrellisNode link, long deadline) {
-        links.add(link);
-        stretches.add(new Stretch(link.anchor(), deadline, pace, rule));
+    private void add(TrellisNode node, long deadline) {
+        nodes.add(node);
+        stretches.add(new Stretch(node.anchor(), deadline, pace, rule));
     }
 
     /** Of equal ways the nearest wins, which calls the fewest readings false. */
@@ -120,15 +120,15 @@ final class ViterbiPath {
         Run run = runs.get(index);
         TrellisNode from = null;
         Move how = Move.SWAP;
-        for (int at = links.size() - 1; at >= 0; at--) {
-            TrellisNode link = links.get(at);
+        for (int at = nodes.size() - 1; at >= 0; at--) {
+            TrellisNode node = nodes.get(at);
             Stretch between = stretches.get(at);
-            Move[] moves = run.isBelow(link.run()) ? DOWN : UP;
-            for (int move = 0; move < moves.length && link.cost() < least; move++) {
-                double cost = link.cost() + costs.of(moves[move], link, between, index, least);
+            Move[] moves = run.isBelow(node.run()) ? DOWN : UP;
+            for (int move = 0; move < moves.length && node.cost() < least; move++) {
+                double cost = node.cost() + costs.of(moves[move], node, between, index, least);
                 if (cost < least) {
                     least = cost;
-                    from = link;
+                    from = node;
                     how = moves[move];
                 }
             }

@@ -43,10 +43,10 @@ public record AggregationPlan(
 
     /** Whether readings must be kept, because order matters or a later one can take an earlier one back. */
     public boolean needsTimeline() {
-        return aggregates.needOrder() || cycles != null || !afterMerge.isEmpty() || settlesRepeats();
+        return aggregates.needOrder() || cycles != null || !afterMerge.isEmpty() || deduplicates();
     }
 
-    boolean settlesRepeats() {
+    boolean deduplicates() {
         return spans || duplicates != InputSettings.Duplicates.KEEP;
     }
 

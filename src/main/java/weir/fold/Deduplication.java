@@ -37,7 +37,7 @@ final class Deduplication {
     }
 
     /** What remains of sorted entries. The winners stay the same whatever arrives later, unless it beats them. */
-    static List<Entry> settle(List<Entry> entries, AggregationPlan plan) {
+    static List<Entry> apply(List<Entry> entries, AggregationPlan plan) {
         List<Entry> kept = new ArrayList<>(entries.size());
         for (int start = 0, end = 1; start < entries.size(); start = end++) {
             while (end < entries.size() && mayRepeat(entries.get(start), entries.get(end))) {

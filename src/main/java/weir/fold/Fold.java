@@ -16,7 +16,7 @@ import weir.value.Num;
 import weir.value.Path;
 import weir.window.TumblingWindows;
 
-/** The second pass over a timeline, which adds reviewed entries to a tally, and held values for as long as they hold. */
+/** The second pass over a timeline, which adds reviewed entries to a partial aggregate, and held values for as long as they hold. */
 final class Fold {
     private static final Verdict REPEATED = new Verdict(Verdict.Kind.CLIMB, Num.ZERO);
     private static final Verdict REPEATED_GLITCH = new Verdict(Verdict.Kind.GLITCH, Num.ZERO);

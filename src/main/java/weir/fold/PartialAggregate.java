@@ -13,7 +13,7 @@ import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Value;
 
-/** All that some readings of one series add up to. Tallies of different readings merge. */
+/** All that some readings of one series add up to. Those of different readings merge. */
 public final class PartialAggregate {
     private static final long NOT_HELD = -Times.NEVER;
 

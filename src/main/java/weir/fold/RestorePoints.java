@@ -9,7 +9,7 @@ import weir.time.Times;
 
 /**
  * Places where a timeline does not go on from the readings before it, but from a state that a backfill worked out. The
- * readings before may be forgotten, or may have been decoded by another table. Nothing crosses one, in either direction.
+ * readings before may have expired, or may have been decoded by another table. Nothing crosses one, in either direction.
  */
 public final class RestorePoints {
     public record State(byte[] reviewed, byte[] folded) {

@@ -32,11 +32,11 @@ final class Review {
     private final WindowSpec spec;
 
     private final HeldValues inputs = new HeldValues();
-    private final Map<Counter, Classifier> judges = new HashMap<>(4);
+    private final Map<Counter, Classifier> classifiers = new HashMap<>(4);
     private final Map<Counter, Long> mismatchedUntil = new HashMap<>(0);
     private Mismatches mismatches = Mismatches.NONE;
 
-    /** @param before what {@link #toBytes} gave; empty at the start of a series */
+    /** @param before what {@node #toBytes} gave; empty at the start of a series */
     Review(AggregationPlan plan, WindowSpec spec, byte[] before) {
         this.plan = plan;
         this.spec = spec;
@@ -46,9 +46,9 @@ final class Review {
             inputs.read(in);
             for (int left = in.size(); left > 0; left--) {
                 Counter counter = Counter.read(in);
-                Classifier judge = Classifier.read(in, ruleOf(counter));
+                Classifier classifier = Classifier.read(in, ruleOf(counter));
                 if (plan.aggregates().judges(counter) || plan.followsCycles(counter)) {
-                    judges.put(counter, judge);
+                    classifiers.put(counter, classifier);
                 }
             }
         }
@@ -62,7 +62,7 @@ final class Review {
      */
     void leaveOut(Mismatches others, long checkpointTime, Rulings rulings) {
         mismatches = others;
-        for (Counter counter : others.isEmpty() ? List.<Counter>of() : List.copyOf(judges.keySet())) {
+        for (Counter counter : others.isEmpty() ? List.<Counter>of() : List.copyOf(classifiers.keySet())) {
             if (isMismatched(counter, checkpointTime)) {
                 end(counter, rulings);
             }
@@ -70,9 +70,9 @@ final class Review {
     }
 
     private void end(Counter counter, Rulings rulings) {
-        Classifier judge = judges.remove(counter);
-        if (judge != null) {
-            judge.provisional((reading, verdict) -> rulings.accept(counter, reading, verdict));
+        Classifier classifier = classifiers.remove(counter);
+        if (classifier != null) {
+            classifier.provisional((reading, verdict) -> rulings.accept(counter, reading, verdict));
         }
     }
 
@@ -85,7 +85,7 @@ final class Review {
     }
 
     boolean judges(Counter counter) {
-        return judges.containsKey(counter);
+        return classifiers.containsKey(counter);
     }
 
     long inputSince(Path field) {
@@ -122,7 +122,7 @@ final class Review {
                 if (isMismatched(counter, entry.time())) {
                     end(counter, rulings);
                 } else if (number != null
-                        && !judgeOf(counter)
+                        && !classifierOf(counter)
                                 .read(
                                         entry.moment,
                                         number,
@@ -133,13 +133,13 @@ final class Review {
         }
     }
 
-    private Classifier judgeOf(Counter counter) {
-        Classifier judge = judges.get(counter);
-        if (judge == null) {
-            judge = new Classifier(ruleOf(counter));
-            judges.put(counter, judge);
+    private Classifier classifierOf(Counter counter) {
+        Classifier classifier = classifiers.get(counter);
+        if (classifier == null) {
+            classifier = new Classifier(ruleOf(counter));
+            classifiers.put(counter, classifier);
         }
-        return judge;
+        return classifier;
     }
 
     /** Withdrawn entries add nothing to a row, so they cannot take the results. */
@@ -176,17 +176,17 @@ final class Review {
 
     /** The verdicts that stand if nothing more comes. */
     void conclude(Rulings rulings) {
-        judges.forEach(
-                (counter, judge) -> judge.provisional((reading, verdict) -> rulings.accept(counter, reading, verdict)));
+        classifiers.forEach((counter, classifier) ->
+                classifier.provisional((reading, verdict) -> rulings.accept(counter, reading, verdict)));
     }
 
     byte[] toBytes() {
         Encoder out = new Encoder();
         inputs.write(out);
-        out.count(judges.size());
-        for (Counter counter : Counter.inOrder(judges.keySet())) {
+        out.count(classifiers.size());
+        for (Counter counter : Counter.inOrder(classifiers.keySet())) {
             counter.write(out);
-            judgeOf(counter).write(out);
+            classifierOf(counter).write(out);
         }
         return out.toBytes();
     }

@@ -14,7 +14,7 @@ import weir.time.Times;
 import weir.value.Num;
 import weir.window.WindowSpec;
 
-/** Runs the {@link Fold} over ranges of a timeline, from each segment's stored tally wherever that still stands. */
+/** Runs the {@link Fold} over ranges of a timeline, from each segment's stored partial aggregate wherever that still stands. */
 final class SegmentFolder {
     private static final byte[] START = {};
 
@@ -32,7 +32,7 @@ final class SegmentFolder {
         void visit(Segment segment, Segment.Folded folded);
     }
 
-    /** Adds the range to the tally, and returns how many segments that took. */
+    /** Adds the range to the partial aggregate, and returns how many segments that took. */
     int addTo(PartialAggregate partial, Interval range) {
         Segment first = plan.foldsAlone() ? segments.from(Moment.startOf(range.start())) : null;
         if (first != null && first.folded == null && first.fills(range)) {

@@ -110,7 +110,7 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
                 entries.add(sorted.get(end++));
             }
             entries.sort(Entry.IN_ORDER);
-            fill(segment, plan.settlesRepeats() ? Deduplication.settle(entries, plan) : entries, plan, changed);
+            fill(segment, plan.deduplicates() ? Deduplication.apply(entries, plan) : entries, plan, changed);
         }
     }
 
@@ -144,8 +144,7 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
         while (end < entries.size()
                 && entries.get(end).time() == entries.get(end - 1).time()
                 && (end < latest
-                        || (plan.settlesRepeats()
-                                && Deduplication.mayRepeat(entries.get(end - 1), entries.get(end))))) {
+                        || (plan.deduplicates() && Deduplication.mayRepeat(entries.get(end - 1), entries.get(end))))) {
             end++;
         }
         return end;

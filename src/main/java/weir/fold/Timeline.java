@@ -128,7 +128,7 @@ public final class Timeline {
         return reviewer.undecidedSince();
     }
 
-    /** Adds the processed readings of the range to the tally, and returns how many segments that took. */
+    /** Adds the processed readings of the range to the partial aggregate, and returns how many segments that took. */
     public int addTo(PartialAggregate partial, Interval range) {
         return folder.addTo(partial, range);
     }

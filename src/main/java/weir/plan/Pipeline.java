@@ -49,7 +49,7 @@ public final class Pipeline {
         this(settings, all, RowFitter.DEFAULT_MESSAGE_BYTES);
     }
 
-    /** @throws weir.value.Mistake if it has a catalog that is not a usable file */
+    /** @throws weir.value.UserError if it has a catalog that is not a usable file */
     public Pipeline(PipelineSettings settings, List<PipelineSettings> all, int messageBytes) {
         this(
                 settings,
@@ -189,7 +189,7 @@ public final class Pipeline {
         return specs.of(series);
     }
 
-    /** How long after a window's end the rows that it rolls up are sent. */
+    /** How long after a window's end the rows that it rolls up are emitted. */
     public long delayBelow() {
         return delayBelow;
     }

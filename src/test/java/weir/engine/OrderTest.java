@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -28,6 +30,7 @@ import weir.testing.Scenario.Feature;
 import weir.testing.Seeds;
 import weir.time.Times;
 import weir.value.Fields;
+import weir.window.Ranges;
 
 /** Neither the order of arrival, nor the pace, a restart or a small heap changes a window's last row. */
 class OrderTest {
@@ -40,14 +43,14 @@ class OrderTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"MERGE", "WEIGHTED", "COUNTER", "CYCLES"})
+    @EnumSource(names = {"MERGE", "WEIGHTED", "COUNTER", "CYCLES", "AMBIGUOUS"})
     void moreWindowsAndGapsThanTheHeapKeeps(Feature feature) {
         Seeds.repeat(2, random -> check(random, scenario(random, feature), Spacing.SPARSE, 1, 150));
         Seeds.repeat(1, random -> check(random, scenario(random, feature), Spacing.USUAL, 1, 700));
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"COLLECT", "DERIVE", "WEIGHTED", "REPLACE", "SPANS", "COUNTER", "CYCLES"})
+    @EnumSource(names = {"COLLECT", "DERIVE", "WEIGHTED", "REPLACE", "SPANS", "COUNTER", "CYCLES", "AMBIGUOUS"})
     void thousandsInOneWindowOrAtOneTime(Feature feature) {
         Seeds.repeat(1, random -> check(random, scenario(random, feature), Spacing.DENSE, 1, 3000));
         Seeds.repeat(1, random -> check(random, scenario(random, feature), Spacing.STUCK, 1, 2500));
@@ -57,6 +60,8 @@ class OrderTest {
         return switch (feature) {
             case DERIVE -> Scenario.random(random, feature, Feature.MERGE);
             case FILL -> Scenario.random(random, feature, Feature.WEIGHTED);
+            case AMBIGUOUS ->
+                Scenario.random(random, feature, Feature.COUNTER, Seeds.pick(random, Feature.COUNTER, Feature.CYCLES));
             case CYCLES -> Scenario.random(random, feature, Feature.COUNTER);
             default -> Scenario.random(random, feature);
         };
@@ -64,7 +69,7 @@ class OrderTest {
 
     private static void check(Random random, Scenario scenario, Spacing spacing, int devices, int each) {
         List<Event> events = Fleet.events(random, scenario, spacing, devices, each);
-        List<Fields> expected = Reference.rows(scenario, events);
+        List<Fields> expected = expected(scenario, events);
         ServiceSettings settings = Configs.parse(scenario.yaml());
         List<Fields> first = null;
         for (EmitStrategy strategy : EmitStrategy.values()) {
@@ -80,9 +85,20 @@ class OrderTest {
                 first = first == null ? rows : first;
                 Rows.assertMatch(rows, first);
             } catch (AssertionError e) {
+
                 throw new AssertionError(scenario + " " + spacing + " " + strategy + ": " + e.getMessage(), e);
             }
         }
+    }
+
+    /** Where only the product's model can say what a reading was, its own rows for the sorted readings have to do. */
+    private static List<Fields> expected(Scenario scenario, List<Event> sorted) {
+        if (!scenario.has(Feature.AMBIGUOUS)) {
+            return Reference.rows(scenario, sorted);
+        }
+        Harness inOrder = new Harness(scenario.yaml(), EmitStrategy.AT_END);
+        sorted.forEach(event -> inOrder.send(event.message()));
+        return Rows.withoutRevisions(inOrder.finish().lastRows());
     }
 
     private static void play(Random random, Harness harness, List<Event> events) {
@@ -123,7 +139,7 @@ class OrderTest {
 
     /** Each message comes when its time has, or up to 40 s later. Some come again long after their window went. */
     @ParameterizedTest
-    @EnumSource(names = {"COLLECT", "MERGE", "DERIVE", "FILL", "SPANS", "COUNTER", "CYCLES", "ROLL_UP"})
+    @EnumSource(names = {"COLLECT", "MERGE", "DERIVE", "FILL", "SPANS", "COUNTER", "CYCLES", "AMBIGUOUS", "ROLL_UP"})
     void forgettingChangesNoRow(Feature feature) {
         Seeds.repeat(3, random -> {
             Scenario scenario = scenario(random, feature);
@@ -144,12 +160,13 @@ class OrderTest {
             assertThat(harness.rejections()).as("%s", scenario).isEmpty();
             harness.send(events.get(0).at(events.size()).message());
             assertThat(harness.reasons()).as("%s", scenario).containsExactly("too_late");
-            Rows.assertMatch(harness.finish().lastRows(), Reference.rows(scenario, events));
+            Rows.assertMatch(harness.finish().lastRows(), expected(scenario, events));
             Rows.assertRevisionsRise(harness.sent());
         });
     }
 
-    /** Whatever is turned away, the rest gives the rows: no partial row replaces a whole one. */
+    /**
+     * A reading must count if its window is new, or had one within {@code corrections}. Whatever is turned away, the rest gives the rows: no partial row replaces a whole one. */
     @Test
     void readingsThatAreNotTooLateAllCount() {
         Seeds.repeat(20, random -> {
@@ -161,9 +178,20 @@ class OrderTest {
                     new Harness(Configs.parse(scenario.yaml("20s")), EmitStrategy.LIVE, Seeds.pick(random, AMPLE, 1L));
             harness.skip("2d");
             List<Event> accepted = new ArrayList<>();
+            Map<String, Long> lastCounted = new HashMap<>();
             for (Event event : Fleet.disordered(random, events)) {
-                if (harness.pass("1s").send(event.message()).rejections().isEmpty()) {
+                boolean counts =
+                        harness.pass("1s").send(event.message()).rejections().isEmpty();
+                String window = event.id() + " " + event.time() / 10_000;
+                long idle = harness.now() - lastCounted.getOrDefault(window, harness.now());
+                // Past so many expired stretches the gaps between them count as expired too.
+                boolean sure = lastCounted.containsKey(window) || lastCounted.size() <= Ranges.LIMIT;
+                if (sure && idle < 20 * Times.SECOND) {
+                    assertThat(counts).as("%s after %d µs", event, idle).isTrue();
+                }
+                if (counts) {
                     accepted.add(event);
+                    lastCounted.put(window, harness.now());
                 }
             }
             Rows.assertMatch(harness.finish().lastRows(), Reference.rows(scenario, accepted));

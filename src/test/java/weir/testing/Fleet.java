@@ -68,19 +68,20 @@ public final class Fleet {
         List<Event> events = new ArrayList<>();
         for (int device = 0; device < devices; device++) {
             long time = Harness.START / Times.MILLISECOND;
-            Meter meter = new Meter(random, scenario.size() * 1000L, time);
+            List<Event> own = new ArrayList<>();
             for (int count = 0; count < each; count++) {
                 time += spacing.step(random, scenario.size());
                 long length = scenario.has(Feature.SPANS) ? 1000L << random.nextInt(3) : 0;
                 boolean tombstone = length > 0 && random.nextInt(6) == 0;
-                events.add(new Event("d" + device, time, length, 0, tombstone ? null : values(random, meter, time)));
+                own.add(new Event("d" + device, time, length, 0, tombstone ? null : values(random)));
             }
+            events.addAll(new Meter(random, scenario).addTo(own));
         }
         events.sort(Comparator.comparingLong(Event::time));
         return numbered(events);
     }
 
-    private static Fields values(Random random, Meter meter, long time) {
+    private static Fields values(Random random) {
         Fields.Builder values = new Fields.Builder();
         if (random.nextInt(3) > 0) {
             values.put("a", Num.of((random.nextInt(2000) - 500) / 10.0));
@@ -88,9 +89,7 @@ public final class Fleet {
         if (random.nextInt(4) == 0) {
             values.put("b", random.nextInt(8) == 0 ? Value.NULL : Num.of(random.nextInt(4)));
         }
-        if (random.nextInt(6) > 0) {
-            values.put("c", Num.of(meter.read(time)));
-        }
+
         return values.build();
     }
 
@@ -120,34 +119,5 @@ public final class Fleet {
             default -> {}
         }
         return order;
-    }
-
-    /** Climbs, stalls, drops out and spikes, and mostly resets near the end of a window. */
-    private static final class Meter {
-        private final Random random;
-        private final long period;
-        private long resetAt;
-        private long level;
-
-        Meter(Random random, long period, long start) {
-            this.random = random;
-            this.period = period;
-            resetAt = start + period;
-        }
-
-        long read(long time) {
-            if (time >= resetAt) {
-                level = random.nextInt(5) == 0 ? level : 0;
-                resetAt = (time + period / 2) / period * period + period + random.nextLong(-period / 4, period / 4);
-            } else {
-                level += random.nextInt(4) == 0 ? 0 : 5 + random.nextInt(10);
-            }
-            return switch (random.nextInt(40)) {
-                case 0 -> 0;
-                case 1 -> level + 100_000;
-                case 2 -> Math.max(0, level - 16);
-                default -> level;
-            };
-        }
     }
 }

@@ -20,7 +20,7 @@ public final class Reference {
     private final long size;
     private final long hold;
     private final List<Event> events;
-    private final JudgedSeries counter;
+    private final PlainCounter counter;
 
     private Reference(Scenario scenario, List<Event> sorted) {
         this.scenario = scenario;
@@ -31,7 +31,7 @@ public final class Reference {
         read = scenario.has(Feature.DERIVE) && !merges ? derived(read) : read;
         read = scenario.has(Feature.SPANS) ? read : withoutDuplicates(read);
         events = scenario.has(Feature.DERIVE) && merges ? derived(read) : read;
-        counter = new JudgedSeries(scenario, events);
+        counter = new PlainCounter(events);
     }
 
     /** By start and then by key, without revisions. */
@@ -142,7 +142,9 @@ public final class Reference {
         long last = events.get(events.size() - 1).time() + hold + size;
         long first = events.get(0).time() / size * size;
         for (long start = first, from = first; start <= last; start += size) {
-            OptionalLong drop = scenario.has(Feature.CYCLES) ? counter.drop(from, start + size) : OptionalLong.empty();
+            OptionalLong drop = scenario.has(Feature.CYCLES)
+                    ? counter.drop(from, start + size, scenario.drift() * 1000L)
+                    : OptionalLong.empty();
             // A fall between two readings of the cycle's first time is the one that opened it.
             drop = drop.orElse(from) > from ? drop : OptionalLong.empty();
             long until = drop.orElse(start + size);

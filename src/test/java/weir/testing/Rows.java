@@ -53,10 +53,27 @@ public final class Rows {
         for (int at = 0; at < Math.max(actual.size(), expected.size()); at++) {
             if (at >= actual.size() || at >= expected.size() || !holds(actual.get(at), expected.get(at))) {
                 fail(
-                        "row %d of %d is%n  %s%nand row %d of %d should be%n  %s",
-                        at, actual.size(), shown(actual, at), at, expected.size(), shown(expected, at));
+                        "row %d of %d is%n  %s%nand row %d of %d should be%n  %s%nwhich differs in %s",
+                        at,
+                        actual.size(),
+                        shown(actual, at),
+                        at,
+                        expected.size(),
+                        shown(expected, at),
+                        at < Math.min(actual.size(), expected.size())
+                                ? differences(actual.get(at), expected.get(at))
+                                : "all");
             }
         }
+    }
+
+    private static List<String> differences(Fields row, Fields expected) {
+        return IntStream.range(0, expected.size())
+                .mapToObj(expected::name)
+                .filter(name -> !alike(row.get(name), expected.get(name)))
+                .map(name -> name + ": " + row.get(name).text() + " for "
+                        + expected.get(name).text())
+                .toList();
     }
 
     private static String shown(List<Fields> rows, int at) {

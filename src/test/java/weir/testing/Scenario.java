@@ -25,6 +25,8 @@ public record Scenario(Set<Feature> features, int size, int hold) {
         SPANS,
         COUNTER,
         CYCLES,
+        /** The counter has faults that can be read in several ways, so {@link Reference} does not know its figures. */
+        AMBIGUOUS,
         /** A second pipeline sums all devices over three windows. */
         ROLL_UP
     }
@@ -35,7 +37,10 @@ public record Scenario(Set<Feature> features, int size, int hold) {
         features.addAll(List.of(wanted));
         boolean mixed = random.nextBoolean();
         for (Feature feature : Feature.values()) {
-            if (mixed && random.nextInt(4) == 0 && features.stream().noneMatch(other -> clash(feature, other))) {
+            if (mixed
+                    && feature != Feature.AMBIGUOUS
+                    && random.nextInt(4) == 0
+                    && features.stream().noneMatch(other -> clash(feature, other))) {
                 features.add(feature);
             }
         }

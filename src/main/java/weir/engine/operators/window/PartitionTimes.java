@@ -6,7 +6,7 @@ import weir.time.Times;
 /**
  * How far a series has got in each of the input partitions that its readings come through. In a backlog those are read
  * at different speeds, so its readings arrive minutes out of order through no fault of its own, and each window would be
- * sent and revised over and over. Only a guess at when to send rests on this, so it is not stored.
+ * emitted and revised over and over. Only a guess at when to emit rests on this, so it is not stored.
  */
 public final class PartitionTimes {
     /** Partitions beyond these share places. */

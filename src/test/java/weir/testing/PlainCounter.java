@@ -1,0 +1,102 @@
+package weir.testing;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.OptionalLong;
+import weir.testing.Fleet.Event;
+import weir.value.Fields;
+import weir.value.Num;
+import weir.value.Value;
+
+/**
+ * The figures of a counter whose faults leave no doubt, by rules that share nothing with the product's model. Times are
+ * milliseconds. A full register is false, and so is a zero after which the counter is back at its level. Any other fall is a
+ * restart.
+ */
+final class PlainCounter {
+    static final long FULL_REGISTER = 0xFFFF_FFFFL;
+
+    private record Step(long time, long value, long growth, boolean restart) {}
+
+    private final List<Step> steps = new ArrayList<>();
+    private final List<Long> faults = new ArrayList<>();
+
+    PlainCounter(List<Event> sorted) {
+        List<Event> readings = sorted.stream()
+                .filter(event -> !event.values().get("c").isNull())
+                .toList();
+        for (int at = 0; at < readings.size(); at++) {
+            long value = valueOf(readings.get(at));
+            long level = steps.isEmpty() ? value : steps.get(steps.size() - 1).value;
+            long next = at + 1 < readings.size() ? valueOf(readings.get(at + 1)) : 0;
+            if (value == FULL_REGISTER || (value < level && next >= level && next != FULL_REGISTER)) {
+                faults.add(readings.get(at).time());
+            } else {
+                steps.add(
+                        new Step(readings.get(at).time(), value, value < level ? value : value - level, value < level));
+            }
+        }
+    }
+
+    private static long valueOf(Event event) {
+        return Long.parseLong(event.values().get("c").text());
+    }
+
+    Fields figures(long from, long until) {
+        List<Step> inside = between(from, until);
+        long wrong =
+                faults.stream().filter(time -> time >= from && time < until).count();
+        boolean none = inside.isEmpty() && wrong == 0;
+        return Fields.EMPTY
+                .with(
+                        "grown",
+                        none
+                                ? Value.NULL
+                                : Num.of(inside.stream().mapToLong(Step::growth).sum()))
+                .with(
+                        "restarts",
+                        none
+                                ? Value.NULL
+                                : Num.of(inside.stream().filter(Step::restart).count()))
+                .with("faults", none ? Value.NULL : Num.of(wrong));
+    }
+
+    /** By the four rules of docs/counters.md: the last fall from above a twentieth of the peak, after the peak's climb. */
+    OptionalLong drop(long from, long windowEnd, long drift) {
+        List<List<Step>> climbs = new ArrayList<>();
+        for (Step step : between(from, windowEnd + drift + 1)) {
+            if (climbs.isEmpty() || step.restart) {
+                climbs.add(new ArrayList<>());
+            }
+            climbs.get(climbs.size() - 1).add(step);
+        }
+        Comparator<List<Step>> order = Comparator.<List<Step>, Boolean>comparing(
+                        climb -> climb.stream().anyMatch(step -> step.time < windowEnd && step.value > 0))
+                .thenComparingLong(
+                        climb -> climb.stream().mapToLong(Step::growth).sum())
+                .thenComparingLong(PlainCounter::top)
+                .thenComparingInt(climbs::indexOf);
+        int peak = climbs.stream()
+                .filter(climb -> climb.get(0).time < windowEnd)
+                .max(order)
+                .map(climbs::indexOf)
+                .orElse(climbs.size());
+        for (int at = climbs.size() - 1; at > peak; at--) {
+            if (20 * top(climbs.get(at - 1)) > top(climbs.get(peak))) {
+                return OptionalLong.of(climbs.get(at).get(0).time);
+            }
+        }
+        return OptionalLong.empty();
+    }
+
+    private static long top(List<Step> climb) {
+        return climb.get(climb.size() - 1).value;
+    }
+
+    private List<Step> between(long from, long until) {
+        return steps.stream()
+                .filter(step -> step.time >= from && step.time < until)
+                .toList();
+    }
+}
