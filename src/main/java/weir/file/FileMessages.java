@@ -1,12 +1,12 @@
 package weir.file;
 
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 import weir.message.InputSettings;
 import weir.message.Message;
@@ -130,7 +130,7 @@ public final class FileMessages {
         }
 
         private Entries open(InputFile file) throws IOException {
-            in = new Watched(file.open(), listener);
+            in = reportingTo(listener, file.open());
             count = 0;
             Entries opened = Entries.open(file.name(), in, columns, listener::warning);
             if (envelopes && opened.isTable()) {
@@ -176,28 +176,19 @@ public final class FileMessages {
         return filled.build();
     }
 
-    private static final class Watched extends FilterInputStream {
-        private final Listener listener;
-
-        Watched(InputStream in, Listener listener) {
-            super(in);
-            this.listener = listener;
-        }
-
-        @Override
-        public int read() throws IOException {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
-        }
-
-        @Override
-        public int read(byte[] into, int offset, int length) throws IOException {
-            if (in.available() == 0) {
-                listener.idle();
+    private static InputStream reportingTo(Listener listener, InputStream file) {
+        return new ProxyInputStream(file) {
+            @Override
+            protected void beforeRead(int wanted) throws IOException {
+                if (file.available() == 0) {
+                    listener.idle();
+                }
             }
-            int read = in.read(into, offset, length);
-            listener.advanced(Math.max(read, 0));
-            return read;
-        }
+
+            @Override
+            protected void afterRead(int read) {
+                listener.advanced(Math.max(read, 0));
+            }
+        };
     }
 }

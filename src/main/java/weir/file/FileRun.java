@@ -8,17 +8,23 @@ import weir.engine.EmitStrategy;
 import weir.file.print.Notes;
 import weir.file.print.RowWriter;
 import weir.file.spill.ExternalSort;
+import weir.file.spill.SpillingStore;
+import weir.message.Parsed;
 import weir.plan.Pipeline;
 import weir.plan.PipelineSettings;
 import weir.query.Answer;
+import weir.query.Partial;
 import weir.query.Query;
+import weir.query.archive.Archive;
+import weir.query.archive.ArchiveReader;
 import weir.row.Row;
+import weir.row.TimeStyle;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.Value;
 
 /** Runs one pipeline, and those that it rolls up, over files. */
-public final class FileRun {
+public final class FileRun implements LocalRunner.Listener {
     /**
      * @param stream whether rows come when the service would send them, and not once each at the end
      * @param envelopes whether the files are the output of {@code kcat -J}
@@ -38,7 +44,11 @@ public final class FileRun {
     private final Notes notes;
     private final List<Pipeline> pipelines;
     private final ExternalSort waiting = new ExternalSort();
-    private final @Nullable RunQuery query;
+
+    /** For a query, the rows go into an archive like the service's, but without retention. */
+    private final SpillingStore archiveStore = SpillingStore.oneOf(1);
+
+    private final @Nullable Archive archive;
     private boolean sorting;
 
     public FileRun(Job job, RowWriter out, RunSummary summary, Notes notes) {
@@ -51,15 +61,18 @@ public final class FileRun {
                 .map(settings -> new Pipeline(settings, config.pipelines()))
                 .toList();
         sorting = !job.stream();
-        query = job.query() == null ? null : new RunQuery(job.query());
+        archive = job.query() == null
+                ? null
+                : new Archive(
+                        archiveStore, job.query().schema().pipeline().output().timeStyle());
     }
 
     /** @param clock the wall clock, by which times far ahead are rejected */
     public void run(LongSupplier clock) {
+        EmitStrategy strategy = job.stream() ? EmitStrategy.AS_DUE : EmitStrategy.AT_END;
         try (waiting;
-                query;
-                LocalRunner runner = new LocalRunner(
-                        pipelines, job.stream() ? EmitStrategy.AS_DUE : EmitStrategy.AT_END, summary, this::publish)) {
+                archiveStore;
+                LocalRunner runner = LocalRunner.usingWholeProcess(pipelines, strategy, this)) {
             new FileFeed(job.files(), job.envelopes(), summary, notes)
                     .feed(pipelines.get(0), clock, runner.takers(), out::flush);
             sorting = true;
@@ -67,8 +80,9 @@ public final class FileRun {
             notes.endProgress();
             summary.countRows(waiting.size());
             waiting.forEachPage(out::writeAll);
-            if (query != null) {
-                Answer answer = query.answer();
+            if (archive != null && job.query() != null) {
+                archive.flush();
+                Answer answer = Answer.of(Partial.of(job.query(), new ArchiveReader(archiveStore)));
                 answer.notes().forEach(notes::say);
                 answer.rows().forEach(out::write);
             }
@@ -80,11 +94,17 @@ public final class FileRun {
         warnOfUnseenFields();
     }
 
-    private void publish(Row row, @Nullable Fields shaped) {
-        if (query != null) {
-            synchronized (query) {
-                summary.countRow();
-                query.put(row, shaped);
+    @Override
+    public void onRejectedRow(Pipeline rollUp, Row row, Parsed parsed) {
+        summary.countRolledUp(rollUp.settings().name(), row.identity(TimeStyle.ISO), parsed);
+    }
+
+    @Override
+    public void publish(Row row, @Nullable Fields shaped) {
+        if (archive != null) {
+            synchronized (archive) {
+                summary.countRows(1);
+                archive.put(row, shaped);
             }
             return;
         }
@@ -97,13 +117,9 @@ public final class FileRun {
         if (sorting && row.hasWindow()) {
             waiting.add(row, shown);
         } else {
-            print(shown);
+            summary.countRows(1);
+            out.write(shown);
         }
-    }
-
-    private void print(Fields row) {
-        summary.countRow();
-        out.write(row);
     }
 
     private void warnOfUnseenFields() {

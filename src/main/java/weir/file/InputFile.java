@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.io.input.CloseShieldInputStream;
 import weir.value.UserError;
 
 /** A file that a user named, or standard input. */
@@ -48,12 +49,8 @@ public record InputFile(String name, Path path) {
         if (!equals(STANDARD_INPUT)) {
             return new FileInputStream(path.toFile());
         }
-        return new FileInputStream(FileDescriptor.in) {
-            @Override
-            public void close() {
-                // It may be named again.
-            }
-        };
+        // Standard input may be named again, so it stays open.
+        return CloseShieldInputStream.wrap(new FileInputStream(FileDescriptor.in));
     }
 
     /** In bytes; 0 for a pipe. */

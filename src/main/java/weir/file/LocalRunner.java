@@ -7,7 +7,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.engine.EmitStrategy;
@@ -22,11 +22,20 @@ import weir.message.Reading;
 import weir.message.Rejection;
 import weir.plan.Pipeline;
 import weir.row.Row;
-import weir.row.TimeStyle;
 import weir.value.Fields;
 
-/** The engine that reads the files, and above it those that roll its rows up. Only the top one publishes. */
-final class LocalRunner implements AutoCloseable {
+/** Runs a pipeline and the roll-ups above it in this process, without Kafka. Only the top one publishes. */
+public final class LocalRunner implements AutoCloseable {
+    public interface Listener {
+        /** Any of the engines has made a row, which is its {@code count}th, whether or not {@code output} keeps it. */
+        default void onRow(Pipeline pipeline, long count) {}
+
+        void onRejectedRow(Pipeline rollUp, Row row, Parsed parsed);
+
+        /** As {@link Sink#publish}. Engines that work in parallel call it at the same time. */
+        void publish(Row row, @Nullable Fields shaped);
+    }
+
     private static final int MOST_ENGINES = 4;
 
     /** Each may have a few segments of wide readings as objects at once, whatever its budget. */
@@ -40,33 +49,27 @@ final class LocalRunner implements AutoCloseable {
     private final List<Engine<?>[]> levels = new ArrayList<>();
 
     private final List<SpillingStore> stores = new ArrayList<>();
-    private final RunSummary summary;
-    private final BiConsumer<Row, @Nullable Fields> published;
+    private final Listener listener;
     private volatile long now;
 
     /**
      * @param pipelines from the bottom up
-     * @param published is called by several threads at once if it gets every row only at the end
+     * @param width how many engines share the series of a pipeline; must be 1 if there are roll-ups
+     * @param heap each engine's budget, in bytes
      */
-    LocalRunner(
+    public LocalRunner(
             List<Pipeline> pipelines,
             EmitStrategy strategy,
-            RunSummary summary,
-            BiConsumer<Row, @Nullable Fields> published) {
+            int width,
+            long heap,
+            Supplier<SpillingStore> newStore,
+            Listener listener) {
         this.pipelines = pipelines;
-        this.summary = summary;
-        this.published = published;
-        boolean shared = pipelines.size() == 1
-                && strategy == EmitStrategy.AT_END
-                && pipelines.get(0).settings().hasWindowedRows();
-        long roomFor = Math.min(MOST_ENGINES, Runtime.getRuntime().maxMemory() / HEAP_FOR_ENGINE);
-        int width = shared ? (int) Math.max(1, Math.min(Runtime.getRuntime().availableProcessors(), roomFor)) : 1;
-        int all = width * pipelines.size();
-        long heap = Runtime.getRuntime().maxMemory() / 3 / all;
+        this.listener = listener;
         for (int level = 0; level < pipelines.size(); level++) {
             Engine<?>[] engines = new Engine<?>[width];
             for (int at = 0; at < width; at++) {
-                SpillingStore store = SpillingStore.oneOf(all);
+                SpillingStore store = newStore.get();
                 stores.add(store);
                 engines[at] = Operators.engine(OperatorContext.of(
                         pipelines.get(level), strategy, false, store, new LevelSink(level), () -> heap));
@@ -75,8 +78,21 @@ final class LocalRunner implements AutoCloseable {
         }
     }
 
+    /** Sized for a run that has the process to itself. */
+    static LocalRunner usingWholeProcess(List<Pipeline> pipelines, EmitStrategy strategy, Listener listener) {
+        boolean parallel = pipelines.size() == 1
+                && strategy == EmitStrategy.AT_END
+                && pipelines.get(0).settings().hasWindowedRows();
+        Runtime runtime = Runtime.getRuntime();
+        long roomFor = Math.min(MOST_ENGINES, runtime.maxMemory() / HEAP_FOR_ENGINE);
+        int width = parallel ? (int) Math.max(1, Math.min(runtime.availableProcessors(), roomFor)) : 1;
+        int engines = width * pipelines.size();
+        long heap = runtime.maxMemory() / 3 / engines;
+        return new LocalRunner(pipelines, strategy, width, heap, () -> SpillingStore.oneOf(engines), listener);
+    }
+
     /** One for each engine that reads the files. */
-    List<FileFeed.Taker> takers() {
+    public List<FileFeed.Taker> takers() {
         Engine<?>[] engines = levels.get(0);
         return IntStream.range(0, engines.length)
                 .<FileFeed.Taker>mapToObj(share -> (messages, time) -> {
@@ -120,7 +136,7 @@ final class LocalRunner implements AutoCloseable {
     }
 
     /** From the bottom up, since what one sends at its end is input to the next. */
-    void finish() {
+    public void finish() {
         for (Engine<?>[] engines : levels) {
             Arrays.stream(engines).parallel().forEach(Engine::finish);
             stores.subList(0, engines.length).forEach(SpillingStore::close);
@@ -136,7 +152,7 @@ final class LocalRunner implements AutoCloseable {
 
     private final class LevelSink implements Sink {
         private final int above;
-        private long sent;
+        private long rows;
 
         LevelSink(int level) {
             above = level + 1;
@@ -144,12 +160,13 @@ final class LocalRunner implements AutoCloseable {
 
         @Override
         public void row(Row row, boolean withdrawn) {
+            listener.onRow(pipelines.get(above - 1), ++rows);
             if (above < pipelines.size()) {
                 Pipeline rollUp = pipelines.get(above);
-                Parsed parsed = rollUp.intake().readRow(Message.ofLine(0, sent++, null), row, withdrawn);
+                Parsed parsed = rollUp.intake().readRow(Message.ofLine(0, rows - 1, null), row, withdrawn);
                 offer(levels.get(above), 0, List.of(parsed), now);
                 if (!parsed.rejections().isEmpty()) {
-                    summary.countRolledUp(rollUp.settings().name(), row.identity(TimeStyle.ISO), parsed);
+                    listener.onRejectedRow(rollUp, row, parsed);
                 }
             }
         }
@@ -157,7 +174,7 @@ final class LocalRunner implements AutoCloseable {
         @Override
         public void publish(Row row, @Nullable Fields shaped) {
             if (above == pipelines.size()) {
-                published.accept(row, shaped);
+                listener.publish(row, shaped);
             }
         }
     }

@@ -1,19 +1,21 @@
 package weir.file;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.message.Parsed;
 import weir.plan.Intake;
 
 /**
- * Reads files on every core. Each thread takes a batch of messages in its turn, parses it beside the others, and hands it
- * to each consumer in its turn again. So a message stays in the cache of one core from its bytes to its window.
+ * Reads files on every core. The threads take turns to fill a batch of messages, parse their batches in parallel, and pass
+ * them to each consumer in file order. One thread takes a batch from bytes to window, so it stays in one core's cache, and
+ * there is at most one batch in flight for each thread.
  */
 final class ParallelReader implements FileMessages.Listener {
     private static final int BATCH_BYTES = 256 << 10;
@@ -33,8 +35,20 @@ final class ParallelReader implements FileMessages.Listener {
         long position;
 
         long now;
-        private long number;
         private int size;
+
+        /** For each consumer, completes when it has finished with the previous batch. */
+        private final List<CompletableFuture<Boolean>> ready;
+
+        /** The same for this batch. */
+        private final List<CompletableFuture<Boolean>> consumed;
+
+        private Batch(List<CompletableFuture<Boolean>> ready) {
+            this.ready = ready;
+            consumed = Stream.generate(CompletableFuture<Boolean>::new)
+                    .limit(ready.size())
+                    .toList();
+        }
     }
 
     private final FileMessages files;
@@ -43,13 +57,9 @@ final class ParallelReader implements FileMessages.Listener {
     private final LongSupplier clock;
     private final List<Consumer<Batch>> consumers;
     private final CompletableFuture<Boolean> end = new CompletableFuture<>();
-    private final Object turns = new Object();
-
-    /** For each consumer, the batch that it takes next. */
-    private final AtomicLongArray turn;
 
     // These belong to the thread that holds the cursor.
-    private Batch filling = new Batch();
+    private Batch filling;
     private long position;
     private boolean exhausted;
 
@@ -59,7 +69,7 @@ final class ParallelReader implements FileMessages.Listener {
         this.intake = intake;
         this.clock = clock;
         this.consumers = consumers;
-        turn = new AtomicLongArray(consumers.size());
+        filling = new Batch(Collections.nCopies(consumers.size(), CompletableFuture.completedFuture(true)));
         cursor = files.cursor(this);
     }
 
@@ -88,7 +98,6 @@ final class ParallelReader implements FileMessages.Listener {
             }
         } catch (RuntimeException | Error e) {
             end.completeExceptionally(e);
-            wakeOthers();
         }
     }
 
@@ -123,8 +132,7 @@ final class ParallelReader implements FileMessages.Listener {
     private Batch take() {
         Batch full = filling;
         full.position = position;
-        filling = new Batch();
-        filling.number = full.number + 1;
+        filling = new Batch(full.consumed);
         return full;
     }
 
@@ -134,37 +142,21 @@ final class ParallelReader implements FileMessages.Listener {
             for (FileMessage message : batch.messages) {
                 batch.parsed.add(files.opened(message).read(intake, batch.now));
             }
-            for (int stage = 0; stage < consumers.size() && awaitTurn(stage, batch.number); stage++) {
+            for (int stage = 0; stage < consumers.size(); stage++) {
+                batch.ready.get(stage).join();
+                if (end.isDone()) {
+                    return;
+                }
                 consumers.get(stage).accept(batch);
-                turn.set(stage, batch.number + 1);
-                wakeOthers();
+                batch.consumed.get(stage).complete(true);
             }
         } catch (RuntimeException | Error e) {
             end.completeExceptionally(e);
-            wakeOthers();
             throw e;
+        } finally {
+            // After a failure, this wakes the next batch's thread, which then sees that the run has ended.
+            batch.consumed.forEach(stage -> stage.complete(true));
         }
-    }
-
-    private void wakeOthers() {
-        synchronized (turns) {
-            turns.notifyAll();
-        }
-    }
-
-    /** False if the run has failed. */
-    private boolean awaitTurn(int stage, long number) {
-
-        synchronized (turns) {
-            while (turn.get(stage) != number && !end.isDone()) {
-                try {
-                    turns.wait();
-                } catch (InterruptedException e) {
-                    end.completeExceptionally(e);
-                }
-            }
-        }
-        return !end.isDone();
     }
 
     @Override

@@ -56,18 +56,13 @@ public final class Ordering {
      * itself, so that "007" is not 7.
      */
     public static boolean matches(Value value, Value configured) {
-        if (configured instanceof Num || configured instanceof Value.Bool) {
+        boolean isText = configured instanceof Value.Text;
+        if (configured instanceof Num || configured instanceof Value.Bool || (isText && value instanceof Num)) {
             Num number = value.number();
             Num wanted = configured.number();
             if (number != null && wanted != null) {
-                return number.compareTo(wanted) == 0;
-            }
-        }
-        if (value instanceof Num && configured instanceof Value.Text) {
-            Num number = value.number();
-            Num wanted = configured.number();
-            if (number != null && wanted != null) {
-                return number.compareTo(wanted) == 0 && !configured.text().matches("0[0-9]+");
+                return number.compareTo(wanted) == 0
+                        && !(isText && configured.text().matches("0[0-9]+"));
             }
         }
         if (value instanceof Fields || value instanceof Value.Items) {

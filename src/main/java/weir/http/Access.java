@@ -10,19 +10,11 @@ import java.util.regex.Pattern;
 import weir.config.HttpSettings;
 
 /** Who may use more than health and metrics: anybody with the token or, where there is none, programs on this machine. */
-final class Access {
+record Access(HttpSettings settings, boolean loopback) {
     private static final Pattern LOOPBACK_NAME = Pattern.compile("localhost|127(\\.[0-9]{1,3}){3}|\\[::1]");
     private static final Pattern PORT = Pattern.compile(":[0-9]*$");
     private static final Set<String> HEALTH = Set.of("/health/live", "/health/ready", "/health/serving");
     private static final String BEARER = "Bearer ";
-
-    private final HttpSettings settings;
-    private final boolean loopback;
-
-    Access(HttpSettings settings, boolean loopback) {
-        this.settings = settings;
-        this.loopback = loopback;
-    }
 
     /** For every request. A page's own files need no token, or it could not ask for one. */
     void admit(Context request) {

@@ -98,9 +98,8 @@ final class Api {
 
     void page(Context request, PeerRequest.Kind kind) {
         // Javalin drops a value that it cannot decode, and a dropped filter would widen the answer.
-        if (STRAY_PERCENT
-                .matcher(Objects.requireNonNullElse(request.queryString(), ""))
-                .find()) {
+        String queryString = Objects.requireNonNullElse(request.queryString(), "");
+        if (STRAY_PERCENT.matcher(queryString).find()) {
             throw new UserError("in an address, a percent sign is written %25");
         }
         Fields.Builder parameters = new Fields.Builder();
@@ -113,21 +112,11 @@ final class Api {
             if (kind == PeerRequest.Kind.GAPS) {
                 answer.put("series", new Value.Items(List.copyOf(items)));
             } else {
-                answer.put(
-                        "rows",
-                        new Value.Items(
-                                items.stream().map(item -> item.get(Browse.ROW)).toList()));
-                answer.put(
-                        "about",
-                        new Value.Items(items.stream()
-                                .<Value>map(item -> item.without(Browse.ROW))
-                                .toList()));
+                answer.put("rows", Value.Items.of(items, item -> item.get(Browse.ROW)));
+                answer.put("about", Value.Items.of(items, item -> item.without(Browse.ROW)));
             }
-            HttpServer.json(
-                    request,
-                    answer.put("next", PageParameters.page(found.part().next()))
-                            .put("as_of", asOf(found))
-                            .build());
+            answer.put("next", PageParameters.page(found.part().next())).put("as_of", asOf(found));
+            HttpServer.json(request, answer.build());
         }
     }
 

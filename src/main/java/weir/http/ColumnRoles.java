@@ -3,7 +3,6 @@ package weir.http;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import weir.aggregate.Aggregate;
 import weir.aggregate.Call;
 import weir.config.RowColumns;
@@ -56,8 +55,7 @@ final class ColumnRoles {
 
     /** As the header of a CSV has it. */
     private static Value dotted(Path path) {
-        return new Value.Text(IntStream.range(0, path.depth())
-                .mapToObj(at -> path.steps().get(at))
+        return new Value.Text(path.steps().stream()
                 .map(step -> step.name() == null ? String.valueOf(step.index()) : step.name())
                 .collect(Collectors.joining(".")));
     }

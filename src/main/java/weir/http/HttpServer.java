@@ -2,9 +2,8 @@ package weir.http;
 
 import io.javalin.Javalin;
 import io.javalin.config.JavalinConfig;
+import io.javalin.config.RoutesConfig;
 import io.javalin.http.Context;
-import io.javalin.http.Handler;
-import io.javalin.http.HandlerType;
 import io.javalin.http.HttpStatus;
 import io.javalin.util.JavalinException;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -34,8 +33,7 @@ import weir.value.Value;
 public final class HttpServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(HttpServer.class);
     private static final String PIPELINE = "/api/pipelines/{name}";
-
-    private record Route(HandlerType method, String path, Handler handler) {}
+    private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
 
     private final HttpSettings settings;
     private final Service service;
@@ -73,71 +71,34 @@ public final class HttpServer implements AutoCloseable {
         // Jetty would give a request the value of an earlier one's header that differs only in case, such as its token.
         config.jetty.modifyHttpConfiguration(http -> http.setHeaderCacheCaseSensitive(true));
         config.routes.before(access::admit);
-        routes().forEach(route -> config.routes.addHttpHandler(route.method, route.path, route.handler));
+        addRoutes(config.routes);
         config.routes.exception(Exception.class, HttpServer::fail);
     }
 
-    private List<Route> routes() {
-        return List.of(
-                new Route(HandlerType.GET, "/", Pages::index),
-                new Route(HandlerType.GET, "/console/{file}", Pages::file),
-                new Route(
-                        HandlerType.GET,
-                        "/health/live",
-                        context -> json(context, Fields.EMPTY.with("live", Value.Bool.TRUE))),
-                new Route(
-                        HandlerType.GET,
-                        "/health/ready",
-                        context -> health(context, all -> all.allMatch(Health::ready))),
-                new Route(
-                        HandlerType.GET,
-                        "/health/serving",
-                        context -> health(context, all -> all.anyMatch(Health::ready))),
-                new Route(
-                        HandlerType.GET,
-                        "/metrics",
-                        context -> context.contentType("text/plain; version=0.0.4; charset=utf-8")
-                                .result(scrape())),
-                new Route(
-                        HandlerType.GET,
-                        "/api/openapi.yaml",
-                        context -> api(context).description(context)),
-                new Route(
-                        HandlerType.GET,
-                        "/api/pipelines",
-                        context -> api(context).pipelines(context)),
-                new Route(
-                        HandlerType.GET,
-                        PIPELINE + "/latest",
-                        context -> api(context).page(context, PeerRequest.Kind.LATEST)),
-                new Route(
-                        HandlerType.GET,
-                        PIPELINE + "/rows",
-                        context -> api(context).page(context, PeerRequest.Kind.ROWS)),
-                new Route(
-                        HandlerType.GET,
-                        PIPELINE + "/gaps",
-                        context -> api(context).page(context, PeerRequest.Kind.GAPS)),
-                new Route(
-                        HandlerType.POST,
-                        PIPELINE + "/query",
-                        context -> api(context).query(context)),
-                new Route(
-                        HandlerType.GET,
-                        "/api/dead-letters",
-                        context -> api(context).deadLetters(context)),
-                new Route(HandlerType.POST, "/api/try", context -> api(context).trial(context)),
-                new Route(
-                        HandlerType.POST,
-                        ScatterGather.PATH,
-                        context -> api(context).partForPeer(context)),
-                new Route(
-                        HandlerType.POST, Overview.PATH, context -> api(context).statusForPeer(context)));
+    private void addRoutes(RoutesConfig routes) {
+        routes.get("/", request -> Pages.send(request, "index.html"));
+        routes.get("/console/{file}", request -> Pages.send(request, request.pathParam("file")));
+        routes.get("/health/live", request -> json(request, Fields.EMPTY.with("live", Value.Bool.TRUE)));
+        routes.get("/health/ready", request -> health(request, all -> all.allMatch(Health::ready)));
+        routes.get("/health/serving", request -> health(request, all -> all.anyMatch(Health::ready)));
+        routes.get("/metrics", request -> request.contentType(PROMETHEUS_TEXT).result(scrape()));
+        routes.get("/api/openapi.yaml", request -> api(request).description(request));
+        routes.get("/api/pipelines", request -> api(request).pipelines(request));
+        routes.get(PIPELINE + "/latest", request -> api(request).page(request, PeerRequest.Kind.LATEST));
+        routes.get(PIPELINE + "/rows", request -> api(request).page(request, PeerRequest.Kind.ROWS));
+        routes.get(PIPELINE + "/gaps", request -> api(request).page(request, PeerRequest.Kind.GAPS));
+        routes.post(PIPELINE + "/query", request -> api(request).query(request));
+        routes.get("/api/dead-letters", request -> api(request).deadLetters(request));
+        routes.post("/api/try", request -> api(request).trial(request));
+        routes.post(ScatterGather.PATH, request -> api(request).partForPeer(request));
+        routes.post(Overview.PATH, request -> api(request).statusForPeer(request));
     }
 
-    /** Each as its method and path. */
+    /** The method and path of each route, to compare with the OpenAPI description. */
     List<String> operations() {
-        return routes().stream()
+        return server.unsafe.internalRouter.allHttpHandlers().stream()
+                .map(handler -> handler.endpoint)
+                .filter(route -> route.method.isHttpMethod())
                 .map(route -> route.method.name() + " " + route.path)
                 .toList();
     }

@@ -21,22 +21,13 @@ import weir.query.Unavailable;
 import weir.row.OutputSettings;
 import weir.value.Fields;
 import weir.value.Num;
-import weir.value.Path;
 import weir.value.UserError;
 import weir.value.Value;
 
 /** Describes the pipelines, with what all instances that answer have counted. */
-final class Overview {
+record Overview(Service service, Peers peers) {
     static final String PATH = "/internal/status";
     private static final Duration PATIENCE = Duration.ofSeconds(2);
-
-    private final Service service;
-    private final Peers peers;
-
-    Overview(Service service, Peers peers) {
-        this.service = service;
-        this.peers = peers;
-    }
 
     /** This instance's figures by pipeline, for another's {@link #all}. */
     byte[] own() {
@@ -47,10 +38,8 @@ final class Overview {
     }
 
     Fields all() {
-        List<String> others = service.addresses().stream()
+        List<Peers.Call> calls = service.addresses().stream()
                 .filter(address -> !address.equals(service.address()))
-                .toList();
-        List<Peers.Call> calls = others.stream()
                 .map(address -> peers.call(address, PATH, new byte[0]))
                 .toList();
         long deadline = System.nanoTime() + PATIENCE.toNanos();
@@ -68,12 +57,10 @@ final class Overview {
             }
             silent.add(call.address());
         }
-        List<Value> pipelines = service.settings().pipelines().stream()
-                .<Value>map(pipeline -> describe(pipeline, instances, silent))
-                .toList();
+        List<PipelineSettings> pipelines = service.settings().pipelines();
         return new Fields.Builder()
-                .put("pipelines", new Value.Items(pipelines))
-                .put("instances", Num.of(1L + others.size()))
+                .put("pipelines", Value.Items.of(pipelines, pipeline -> describe(pipeline, instances, silent)))
+                .put("instances", Num.of(1L + calls.size()))
                 .put("unreachable", Answer.texts(silent))
                 .build();
     }
@@ -98,10 +85,7 @@ final class Overview {
                 .put("rolls_up", text(pipeline.input().pipeline()))
                 .put("output_topic", text(pipeline.output().topic()))
                 .put("key", Answer.texts(schema.keyNames()))
-                .put(
-                        "columns",
-                        Answer.texts(
-                                schema.columns().stream().map(Path::toString).toList()))
+                .put("columns", Value.Items.of(schema.columns(), Overview::text))
                 .put("own_columns", ColumnRoles.own(schema))
                 .put("figures", ColumnRoles.figures(schema))
                 .put("has_spans", Value.Bool.of(pipeline.hasWindowedRows()))
@@ -111,17 +95,13 @@ final class Overview {
                 .put("detail", text(problem.orElse("running")))
                 .put(
                         "lag_seconds",
-                        reports.stream()
-                                .map(report -> report.get("lag_seconds"))
-                                .max(Ordering::compare)
-                                .orElse(Value.NULL))
-                .put(
-                        "counts",
-                        reports.stream()
-                                .map(report -> report.get("counts"))
-                                .reduce(Overview::sum)
-                                .orElse(Fields.EMPTY))
+                        each(reports, "lag_seconds").max(Ordering::compare).orElse(Value.NULL))
+                .put("counts", each(reports, "counts").reduce(Overview::sum).orElse(Fields.EMPTY))
                 .build();
+    }
+
+    private static Stream<Value> each(List<Fields> reports, String member) {
+        return reports.stream().map(report -> report.get(member));
     }
 
     private static Value sum(Value left, Value right) {
@@ -149,10 +129,7 @@ final class Overview {
         stages.put("aggregates", !pipeline.allAggregates().isEmpty());
         stages.put("output", !pipeline.output().equals(OutputSettings.DEFAULT));
         stages.put("archive", pipeline.archive() != null);
-        return stages.entrySet().stream()
-                .filter(Map.Entry::getValue)
-                .map(Map.Entry::getKey)
-                .toList();
+        return stages.keySet().stream().filter(stages::get).toList();
     }
 
     private static Value text(@Nullable Object setting) {

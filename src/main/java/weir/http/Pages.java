@@ -18,15 +18,7 @@ final class Pages {
 
     private Pages() {}
 
-    static void index(Context request) {
-        send(request, "index.html");
-    }
-
-    static void file(Context request) {
-        send(request, request.pathParam("file"));
-    }
-
-    private static void send(Context request, String name) {
+    static void send(Context request, String name) {
         InputStream content = name.matches("[a-z-]+\\.(html|css|js|svg)")
                 ? Pages.class.getResourceAsStream(BORROWED.getOrDefault(name, "/console/" + name))
                 : null;

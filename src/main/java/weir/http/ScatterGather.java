@@ -14,6 +14,7 @@ import weir.codec.UnreadableState;
 import weir.kafka.runtime.Partitions;
 import weir.kafka.runtime.Service;
 import weir.plan.Pipeline;
+import weir.plan.PipelineSettings;
 import weir.query.Part;
 import weir.query.Question;
 import weir.query.Unavailable;
@@ -22,19 +23,11 @@ import weir.value.SeriesKey;
 import weir.value.UserError;
 
 /** Asks every partition that a question is about exactly once, here or at its instance. If one is silent there is no answer. */
-final class ScatterGather {
+record ScatterGather(Service service, Peers peers) {
     static final String PATH = "/internal/part";
 
     /** @param asOf the least of the partitions' */
     record Gathered<P>(P part, long asOf) {}
-
-    private final Service service;
-    private final Peers peers;
-
-    ScatterGather(Service service, Peers peers) {
-        this.service = service;
-        this.peers = peers;
-    }
 
     /** @param everywhere whether to ask also the partitions that cannot hold one of its series */
     <P extends Part<P>> Gathered<P> gather(
@@ -54,9 +47,8 @@ final class ScatterGather {
             if (partitions.isHere(partition)) {
                 here.add(partition);
             } else {
-                elsewhere
-                        .computeIfAbsent(other(owners.get(partition), partition), first -> new ArrayList<>())
-                        .add(partition);
+                String owner = remoteOwner(owners.get(partition), partition);
+                elsewhere.computeIfAbsent(owner, first -> new ArrayList<>()).add(partition);
             }
         }
         List<Peers.Call> calls = new ArrayList<>();
@@ -85,7 +77,7 @@ final class ScatterGather {
         }
     }
 
-    private String other(@Nullable String owner, int partition) {
+    private String remoteOwner(@Nullable String owner, int partition) {
         if (owner == null) {
             throw new Unavailable("partition " + partition + " has no instance yet");
         }
@@ -109,7 +101,10 @@ final class ScatterGather {
             for (int left = in.size(); left > 0; left--) {
                 asked.add(in.below(partitions.count()));
             }
-            return bytes(readHere(question, partitions, asked, turn));
+            Gathered<? extends Part<?>> found = readHere(question, partitions, asked, turn);
+            Encoder out = Encoder.versioned().signed(found.asOf);
+            found.part.write(out);
+            return out.toBytes();
         } catch (UnreadableState e) {
             throw new Unavailable("it cannot read the request, and may run another release");
         }
@@ -124,22 +119,15 @@ final class ScatterGather {
         }
     }
 
-    private static byte[] bytes(Gathered<? extends Part<?>> found) {
-        Encoder out = Encoder.versioned().signed(found.asOf);
-        found.part.write(out);
-        return out.toBytes();
-    }
-
     private Partitions partitionsOf(Question<?> question) {
         return service.partitions(question.selector().schema().pipeline().name());
     }
 
     /** Instances may add up their parts only if each column means the same to them. */
     private String identity(Question<?> question, Partitions partitions) {
+        PipelineSettings pipeline = question.selector().schema().pipeline();
         return partitions.origin() + " "
-                + Pipeline.fingerprintOfRows(
-                        question.selector().schema().pipeline(),
-                        service.settings().pipelines());
+                + Pipeline.fingerprintOfRows(pipeline, service.settings().pipelines());
     }
 
     private static <P extends Part<P>> Gathered<P> readHere(

@@ -61,6 +61,6 @@ public record Answer(
     }
 
     public static Value texts(List<String> texts) {
-        return new Value.Items(texts.stream().<Value>map(Value.Text::new).toList());
+        return Value.Items.of(texts, Value.Text::new);
     }
 }

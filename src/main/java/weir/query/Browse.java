@@ -11,10 +11,11 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.engine.SeriesView;
+import weir.engine.SeriesView.CurrentRow;
 import weir.engine.StateView;
 import weir.plan.PipelineSettings;
 import weir.query.archive.ArchiveReader;
+import weir.query.archive.Block;
 import weir.query.archive.Contents;
 import weir.query.archive.RowPosition;
 import weir.row.TimeStyle;
@@ -50,14 +51,19 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
         });
     }
 
-    private Fields item(SeriesKey series, Interval time, @Nullable Fields row, boolean sent) {
+    private static CurrentRow archived(Block block, int at) {
+        return new CurrentRow(new Interval(block.start(at), block.end(at)), block.row(at), true);
+    }
+
+    private Fields item(SeriesKey series, CurrentRow row) {
+        Interval time = row.time();
         Fields key = selector.schema().keyOf(series);
         return new Fields.Builder()
                 .put("key", key)
                 .put("start", TimeStyle.ISO.show(time.start()))
                 .put("end", time.length() == 0 ? Value.NULL : TimeStyle.ISO.show(time.end()))
-                .put("sent", Value.Bool.of(sent))
-                .put(ROW, row == null ? key : row)
+                .put("sent", Value.Bool.of(row.sent()))
+                .put(ROW, Objects.requireNonNullElse(row.shaped(), key))
                 .build();
     }
 
@@ -78,13 +84,9 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
         return question(range, (shard, page) -> {
             ArchiveReader archive = shard.archive();
             walkSome(archive::series, page, (series, listed) -> {
-                archive.scan(series, Interval.at(Times.NEVER), name -> true, (block, at) -> {
-                    Interval time = new Interval(block.start(at), block.end(at));
-                    return addLatest(
-                            page,
-                            series,
-                            new StateView.Newest(time.start(), new SeriesView.CurrentRow(time, block.row(at), true)));
-                });
+                ArchiveReader.Visitor newest = (block, at) ->
+                        addLatest(page, series, new StateView.Newest(block.start(at), archived(block, at)));
+                archive.scan(series, Interval.at(Times.NEVER), name -> true, newest);
                 return page.next() == null;
             });
         });
@@ -106,10 +108,7 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
         if (newest == null || !range.holds(newest.time()) || newest.time() == -Times.NEVER) {
             return true;
         }
-        SeriesView.CurrentRow row = newest.row();
-        return page.add(
-                series.bytes(),
-                item(series, row.time(), row.shaped(), row.sent()).with("time", TimeStyle.ISO.show(newest.time())));
+        return page.add(series.bytes(), item(series, newest.row()).with("time", TimeStyle.ISO.show(newest.time())));
     }
 
     /** The rows that start in the range: from the archive or, without one, of the windows that are still kept. */
@@ -120,11 +119,10 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
                 StateView state = shard.state();
                 selector.walk(state::series, firstSeries, (series, head) -> {
                     // Some that share the start of the page's first row were on the page before.
-                    for (SeriesView.CurrentRow row :
-                            state.rows(series, head, rest(series, firstSeries), 2 * limit + 1)) {
+                    for (CurrentRow row : state.rows(series, head, rest(series, firstSeries), 2 * limit + 1)) {
                         RowPosition place =
                                 new RowPosition(row.time().start(), row.time().length());
-                        addRow(page, series, place, item(series, row.time(), row.shaped(), row.sent()));
+                        addRow(page, series, place, row);
                     }
                     return page.next() == null;
                 });
@@ -134,20 +132,9 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
         return question(range, (shard, page) -> {
             ArchiveReader archive = shard.archive();
             selector.walk(archive::series, firstSeries, (series, listed) -> {
-                archive.scan(
-                        series,
-                        rest(series, firstSeries),
-                        name -> true,
-                        (block, at) -> block.start(at) < range.start()
-                                || addRow(
-                                        page,
-                                        series,
-                                        block.place(at),
-                                        item(
-                                                series,
-                                                new Interval(block.start(at), block.end(at)),
-                                                block.row(at),
-                                                true)));
+                ArchiveReader.Visitor inRange = (block, at) ->
+                        block.start(at) < range.start() || addRow(page, series, block.place(at), archived(block, at));
+                archive.scan(series, rest(series, firstSeries), name -> true, inRange);
                 return page.next() == null;
             });
         });
@@ -162,9 +149,9 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
         return new Interval(Math.max(range.start(), place.start()), range.end());
     }
 
-    private boolean addRow(Page page, SeriesKey series, RowPosition place, Fields item) {
+    private boolean addRow(Page page, SeriesKey series, RowPosition place, CurrentRow row) {
         byte[] position = place.write(new Encoder().raw(series.bytes())).toBytes();
-        return Arrays.compareUnsigned(position, start) < 0 || page.add(position, item);
+        return Arrays.compareUnsigned(position, start) < 0 || page.add(position, item(series, row));
     }
 
     /**

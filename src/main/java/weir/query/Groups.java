@@ -46,11 +46,11 @@ final class Groups implements Part<Groups> {
         for (int at = 0; at < isKey.length; at++) {
             isKey[at] = query.schema().keyField(query.groupBy().get(at)) >= 0;
         }
-        groupBytes = 100L * (1 + isKey.length)
-                + query.figures().stream()
-                        .mapToLong(figure ->
-                                figure.call().function() == Function.PERCENTILE ? PERCENTILE_BYTES : FIGURE_BYTES)
-                        .sum();
+        long percentiles = query.figures().stream()
+                .filter(figure -> figure.call().function() == Function.PERCENTILE)
+                .count();
+        long others = query.figures().size() - percentiles;
+        groupBytes = 100L * (1 + isKey.length) + percentiles * PERCENTILE_BYTES + others * FIGURE_BYTES;
     }
 
     void add(Fields row, Moment moment, long length) {
@@ -113,16 +113,16 @@ final class Groups implements Part<Groups> {
         List<String> header = query.header();
         return groups.values().stream()
                 .sorted((left, right) -> Arrays.compare(left.values, right.values, Groups::order))
-                .map(group -> {
-                    Fields.Builder row = new Fields.Builder();
-                    for (int at = 0; at < header.size(); at++) {
-                        row.put(
-                                header.get(at),
-                                at < isKey.length ? group.values[at] : group.figures[at - isKey.length].result());
-                    }
-                    return row.build();
-                })
+                .map(group -> row(header, group))
                 .toList();
+    }
+
+    private Fields row(List<String> header, Group group) {
+        Fields.Builder row = new Fields.Builder();
+        for (int at = 0; at < header.size(); at++) {
+            row.put(header.get(at), at < isKey.length ? group.values[at] : group.figures[at - isKey.length].result());
+        }
+        return row.build();
     }
 
     private static int order(Value left, Value right) {

@@ -80,10 +80,7 @@ public final class Page implements Part<Page> {
     public void write(Encoder out) {
         out.count(items.size());
         items.forEach((position, item) -> out.bytes(position).value(item));
-        out.count(offered).flag(next != null);
-        if (next != null) {
-            out.bytes(next);
-        }
+        out.count(offered).optional(next, (position, into) -> into.bytes(position));
     }
 
     @Override
@@ -92,6 +89,6 @@ public final class Page implements Part<Page> {
             add(in.bytes(), in.fields());
         }
         offered = in.count();
-        next = in.flag() ? in.bytes() : null;
+        next = in.optional(Decoder::bytes);
     }
 }

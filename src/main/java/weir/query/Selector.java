@@ -15,28 +15,19 @@ import weir.value.Fields;
 import weir.value.SeriesKey;
 import weir.value.Value;
 
-/** Which series a question is about, by the text of their key fields. It seeks where the leading fields are given. */
-public final class Selector {
+/**
+ * Chooses series by the text of their key fields. Where the leading fields are given, it seeks and does not scan.
+ *
+ * @param wanted by the index of a key field, the texts that it may have
+ * @param prefix what the first key field starts with
+ */
+public record Selector(Schema schema, Map<Integer, Set<String>> wanted, String prefix) {
     private static final int MOST_SEEKS = 20_000;
     private static final int SERIES_AT_ONCE = 64;
 
     /** A list of series in order of their bytes, each with something stored. */
     public interface Index {
         List<Store.Entry> first(byte[] from, byte[] to, int limit);
-    }
-
-    private final Schema schema;
-    private final Map<Integer, Set<String>> wanted;
-    private final String prefix;
-
-    /**
-     * @param wanted for some key fields, the texts that they may have
-     * @param prefix what the first key field starts with
-     */
-    public Selector(Schema schema, Map<Integer, Set<String>> wanted, String prefix) {
-        this.schema = schema;
-        this.wanted = wanted;
-        this.prefix = prefix;
     }
 
     /** The series of the pipeline below whose rows may go into these. */
@@ -52,10 +43,6 @@ public final class Selector {
         });
         inherited.remove(-1);
         return new Selector(lower, inherited, "");
-    }
-
-    public Schema schema() {
-        return schema;
     }
 
     /** Null unless every key field is given. */

@@ -1,6 +1,7 @@
 package weir.value;
 
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable JSON value. An absent field and a null one are both {@link #NULL}. */
@@ -60,6 +61,10 @@ public sealed interface Value permits Value.Null, Value.Bool, Value.Text, Value.
     }
 
     record Items(List<Value> items) implements Value {
+        public static <T> Items of(List<T> things, Function<T, Value> toValue) {
+            return new Items(things.stream().map(toValue).toList());
+        }
+
         @Override
         public long weight() {
             long weight = 64;

@@ -41,9 +41,4 @@ public final class JsonWriter implements RowWriter {
     public void flush() {
         out.flush();
     }
-
-    @Override
-    public void finish() {
-        out.flush();
-    }
 }

@@ -15,7 +15,9 @@ public interface RowWriter extends AutoCloseable {
     void flush();
 
     /** There are no more rows. */
-    void finish();
+    default void finish() {
+        flush();
+    }
 
     /** Frees what it holds, and leaves the stream open. */
     @Override

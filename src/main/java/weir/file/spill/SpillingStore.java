@@ -7,17 +7,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import weir.store.Store;
 
 /** A store that lasts for one run: on the heap while it is small, and then on disk. */
 public final class SpillingStore implements Store, AutoCloseable {
-    /** A node of the map and the headers of two arrays. */
-    private static final int ENTRY_OVERHEAD = 80;
+    /** A node of the map and the headers of two arrays, rounded up. */
+    private static final int ENTRY_OVERHEAD = 100;
 
     private final NavigableMap<byte[], byte[]> heap = new TreeMap<>(Arrays::compareUnsigned);
     private final long heapLimit;
     private final Path parent;
+    private LongConsumer meter = change -> {};
     private long heapBytes;
     private @Nullable DiskStore disk;
 
@@ -33,8 +35,20 @@ public final class SpillingStore implements Store, AutoCloseable {
         return new SpillingStore(limit / shares, Path.of(System.getProperty("java.io.tmpdir")));
     }
 
+    /**
+     * A store that never spills.
+     *
+     * @param meter is told of every access, with the bytes that it added or freed, and may throw to stop the work
+     */
+    public static SpillingStore heapOnly(LongConsumer meter) {
+        SpillingStore store = new SpillingStore(Long.MAX_VALUE, Path.of(""));
+        store.meter = meter;
+        return store;
+    }
+
     @Override
     public byte @Nullable [] get(byte[] key) {
+        account(0);
         return disk != null ? disk.get(key) : heap.get(key);
     }
 
@@ -44,7 +58,7 @@ public final class SpillingStore implements Store, AutoCloseable {
             disk.put(key, value);
             return;
         }
-        heapBytes += size(key, value) - size(key, heap.put(key, value));
+        account(size(key, value) - size(key, heap.put(key, value)));
         if (heapBytes > heapLimit) {
             disk = DiskStore.within(parent);
             heap.forEach(disk::put);
@@ -57,12 +71,13 @@ public final class SpillingStore implements Store, AutoCloseable {
         if (disk != null) {
             disk.delete(key);
         } else {
-            heapBytes -= size(key, heap.remove(key));
+            account(-size(key, heap.remove(key)));
         }
     }
 
     @Override
     public List<Entry> first(byte[] from, byte[] to, int limit) {
+        account(0);
         if (Arrays.compareUnsigned(from, to) >= 0) {
             return List.of();
         }
@@ -81,6 +96,7 @@ public final class SpillingStore implements Store, AutoCloseable {
 
     @Override
     public @Nullable Entry last(byte[] from, byte[] to) {
+        account(0);
         if (Arrays.compareUnsigned(from, to) >= 0) {
             return null;
         }
@@ -89,6 +105,11 @@ public final class SpillingStore implements Store, AutoCloseable {
         }
         Map.Entry<byte[], byte[]> last = heap.subMap(from, true, to, false).lastEntry();
         return last == null ? null : new Entry(last.getKey(), last.getValue());
+    }
+
+    private void account(long change) {
+        heapBytes += change;
+        meter.accept(change);
     }
 
     private static long size(byte[] key, byte @Nullable [] value) {

@@ -9,18 +9,12 @@ import weir.time.Times;
 import weir.value.SeriesKey;
 
 /** Reads what an {@link Archive} wrote. The store may change between two reads: no row is then skipped or seen twice. */
-public final class ArchiveReader {
+public record ArchiveReader(Store store) {
     private static final int BLOCKS_AT_ONCE = 16;
 
     public interface Visitor {
         /** Returns whether to go on. */
         boolean visit(Block block, int at);
-    }
-
-    private final Store store;
-
-    public ArchiveReader(Store store) {
-        this.store = store;
     }
 
     /** Ask after reading rows, since retention may remove some meanwhile. */

@@ -1,5 +1,6 @@
 package weir.query.archive;
 
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
@@ -78,9 +79,9 @@ final class Cells {
             int run = in.below((rows - at) * KINDS);
             int kind = run % KINDS;
             Value cell = kind == ABSENT ? null : kind == VALUE ? in.value() : STAND_INS[kind - FIRST_STAND_IN];
-            for (int left = run / KINDS; left >= 0; left--) {
-                cells[at++] = cell;
-            }
+            int end = at + 1 + run / KINDS;
+            Arrays.fill(cells, at, end, cell);
+            at = end;
         }
         return cells;
     }

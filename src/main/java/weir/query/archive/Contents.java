@@ -33,7 +33,7 @@ public record Contents(long cutBefore, List<Interval> missed, long serial) {
 
     byte[] toBytes() {
         Encoder out = Encoder.versioned().signed(cutBefore).count(missed.size());
-        missed.forEach(stretch -> out.interval(stretch));
+        missed.forEach(out::interval);
         return out.count(serial).toBytes();
     }
 
