@@ -80,7 +80,7 @@ public final class Accumulators {
         }
     }
 
-    /** Reads the summaries from memory. The result means nothing. */
+    /** Loads the summaries into the processor's cache. The result means nothing. */
     public long prefetch() {
         long sum = 0;
         for (Summary summary : summaries) {
@@ -138,9 +138,11 @@ public final class Accumulators {
         }
     }
 
-    /** It has had a reading that was parsed for just those columns, and may lack what the others need. */
-    public void missAllBut(byte[] labels) {
-        IntBuffer known = ByteBuffer.wrap(labels).asIntBuffer();
+    /**
+     * Marks as missed each column that the fingerprint lacks: a reading that was parsed without it may lack its input.
+     */
+    public void missAllBut(byte[] fingerprint) {
+        IntBuffer known = ByteBuffer.wrap(fingerprint).asIntBuffer();
         for (int at = 0; at < columns(); at++) {
             boolean served = false;
             for (int other = 0; other < known.limit(); other++) {

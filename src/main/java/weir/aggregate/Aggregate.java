@@ -11,7 +11,7 @@ import weir.value.Wording;
  * @param output where the result goes. With a wildcard its last name has a *, which stands for each field's name
  */
 public record Aggregate(Path output, Call call) {
-    /** @throws Mistake if either side cannot be read, or only one of them has a wildcard */
+    /** @throws UserError if either side cannot be read, or only one of them has a wildcard */
     public static Aggregate parse(String name, String callText) {
         Call call = Call.parse(callText);
         int lastName = name.lastIndexOf('.') + 1;

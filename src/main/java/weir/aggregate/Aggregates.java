@@ -49,7 +49,10 @@ public final class Aggregates {
                         .toList();
     }
 
-    /** {@code resets(x)} tells what {@code increase(x, 65536)} saw, without being told the wrap again. */
+    /**
+     * Gives {@code resets(x)} and {@code glitches(x)} the wrap of {@code increase(x, 65536)}, so that users state it
+     * once.
+     */
     private static Aggregate withKnownWrap(Aggregate aggregate, List<Aggregate> all) {
         Call call = aggregate.call();
         if ((call.function() != Function.RESETS && call.function() != Function.GLITCHES)
@@ -76,7 +79,7 @@ public final class Aggregates {
         return columns;
     }
 
-    /** Names its columns, for {@link Accumulators#missAllBut}. */
+    /** The sorted labels of its columns, for {@link Accumulators#missAllBut}. */
     public byte[] labels() {
         ByteBuffer labels = ByteBuffer.allocate(columns.size() * Integer.BYTES);
         columns.stream().mapToInt(Column::label).sorted().forEach(labels::putInt);
@@ -106,7 +109,7 @@ public final class Aggregates {
         return inputs;
     }
 
-    /** The named fields that must be no less than this. Wildcards pass over what they cannot use. */
+    /** The named fields that have this need. Wildcards skip what they cannot use. */
     public List<Path> needing(Function.Need need) {
         List<Path> fields = new ArrayList<>();
         for (Column column : columns) {

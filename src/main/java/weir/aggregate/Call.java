@@ -17,7 +17,7 @@ public record Call(
         boolean wildcard,
         @Nullable Path weight,
         Value argument) {
-    /** @throws Mistake if the text is no call of a known function with fitting arguments */
+    /** @throws UserError if the text is no call of a known function with fitting arguments */
     public static Call parse(String text) {
         return CallParser.parse(text);
     }
@@ -31,7 +31,7 @@ public record Call(
         return new Call(function, input.then(name), false, weight, argument);
     }
 
-    /** One spelling for each meaning. Stored state is labelled with it. */
+    /** The canonical spelling. The labels of stored accumulators are digests of it. */
     @Override
     public String toString() {
         String first = wildcard ? (input.depth() == 0 ? "*" : input + ".*") : input.toString();

@@ -14,10 +14,10 @@ import weir.value.Value;
 final class Extreme implements Accumulator {
     private final int direction;
 
-    /** Null while it is a plain double, which is then not worth an object. */
+    /** Null while the best is a plain double, which {@link #rounded} holds without an object. */
     private @Nullable Value best = Value.NULL;
 
-    /** The best as a double, which settles nearly every comparison; NaN while it is no number. */
+    /** The best as a double, which decides nearly every comparison; NaN while it is no number. */
     private double rounded = Double.NaN;
 
     Extreme(int direction) {

@@ -30,7 +30,7 @@ public enum Function {
         VERDICTS
     }
 
-    /** What a value must be, lest it be a {@code bad_value}. */
+    /** What a value must be. Any other is a {@code bad_value}. */
     public enum Need {
         ANYTHING,
         ORDER,

@@ -14,7 +14,8 @@ final class Summary extends Total {
     private long count;
     private long numbers;
 
-    // Of the plain doubles. Anything else, and a zero, whose signs tie, is left to the accumulators below.
+    // The extremes of the plain doubles. Other values go to the accumulators below, as does zero, since 0.0 and -0.0
+    // tie.
     private double least = Double.POSITIVE_INFINITY;
     private double most = Double.NEGATIVE_INFINITY;
     private @Nullable Extreme otherLeast;
@@ -58,7 +59,7 @@ final class Summary extends Total {
         }
     }
 
-    /** Reads both of its ends from memory. */
+    /** Touches its first and last fields, which may lie in different cache lines. */
     long prefetch() {
         return isFinite() && otherMost == null ? count : 0;
     }

@@ -44,7 +44,7 @@ class Total {
         fractional = true;
     }
 
-    /** What rounding took from {@code left + right}. */
+    /** The rounding error of {@code sum = left + right}. */
     static double errorOf(double left, double right, double sum) {
         double rightPart = sum - left;
         return (left - (sum - rightPart)) + (right - rightPart);

@@ -7,7 +7,10 @@ import java.math.RoundingMode;
 import weir.value.Num;
 import weir.value.Value;
 
-/** Sums on finite numbers. Integers stay exact while the result is one, up to the size of the largest double. */
+/**
+ * Arithmetic on finite numbers. Integers stay exact while the result is an integer, up to the size of the largest
+ * double.
+ */
 final class Arithmetic {
     /** Doubles hold every integer below this. */
     private static final double EXACT = 0x1p53;

@@ -4,7 +4,7 @@ import java.util.List;
 import weir.value.Path;
 import weir.value.Value;
 
-/** The right side of one {@code derive}. Its text is part of the label of stored state. Thread-safe. */
+/** The right side of one {@code derive}. Its text is part of the fingerprint of stored state. Thread-safe. */
 public interface Expression {
     /** The fields that it reads. */
     List<Path> inputs();

@@ -10,7 +10,7 @@ import weir.value.Value;
 public final class Expressions {
     private Expressions() {}
 
-    /** @throws Mistake with the place and the cause, if the text is no expression */
+    /** @throws UserError with the place and the cause, if the text is no expression */
     public static Expression parse(String text) {
         Inputs inputs = new Inputs();
         Term term = new Parser(new Tokens(text), inputs).whole();
@@ -22,7 +22,7 @@ public final class Expressions {
         return new Parsed(spelling(text), term, inputs.all(), numeric, needsNumber);
     }
 
-    /** Its tokens with a space between them, so that another layout is not taken for another formula. */
+    /** The tokens joined by single spaces, so that a change of white space does not count as a new formula. */
     private static String spelling(String text) {
         List<String> words = new ArrayList<>();
         for (Tokens tokens = new Tokens(text); tokens.peek().kind() != Tokens.Kind.END; ) {

@@ -27,7 +27,7 @@ final class Inputs {
         return List.copyOf(paths);
     }
 
-    /** Not the {@code x} of {@code x == 'off' ? 0 : x * 2}, which has a use for text. */
+    /** The fields that are only used as numbers. That excludes the {@code x} of {@code x == 'off' ? 0 : x * 2}. */
     List<Path> numeric() {
         return paths.stream()
                 .filter(path -> !otherUses.contains(paths.indexOf(path)))

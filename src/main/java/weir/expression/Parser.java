@@ -90,10 +90,10 @@ final class Parser {
         Token operator = tokens.take();
         Term right = sum();
         if (isComparison(tokens.peek())) {
-            throw tokens.mistake(tokens.peek().start(), "comparisons do not chain; write a < b and b < c");
+            throw tokens.error(tokens.peek().start(), "comparisons do not chain; write a < b and b < c");
         }
         if (left.equals(NOTHING) || right.equals(NOTHING)) {
-            throw tokens.mistake(
+            throw tokens.error(
                     operator.start(),
                     "nothing compares with null: where an input is absent there is no"
                             + " result; merge.defaults can give it a value");
@@ -103,7 +103,7 @@ final class Parser {
             return new Term.Order(number(left, operator), number(right, operator), order);
         }
         if ((isText(left) && isText(right)) || (order != null && left instanceof Quoted)) {
-            throw tokens.mistake(operator.start(), "what stands in quotes is text; " + BRACKETS);
+            throw tokens.error(operator.start(), "what stands in quotes is text; " + BRACKETS);
         }
         return order != null
                 ? new Term.Order(left, right, order)
@@ -173,7 +173,7 @@ final class Parser {
             case NUMBER -> {
                 Num number = Num.parse(tokens.take().text());
                 if (number == null) {
-                    throw tokens.mistake(token.start(), "the number is too large");
+                    throw tokens.error(token.start(), "the number is too large");
                 }
                 yield new Constant(number);
             }
@@ -203,7 +203,7 @@ final class Parser {
         try {
             return inputs.use(Path.parse(token.text()));
         } catch (UserError e) {
-            throw tokens.mistake(token.start(), String.valueOf(e.getMessage()));
+            throw tokens.error(token.start(), String.valueOf(e.getMessage()));
         }
     }
 
@@ -212,7 +212,7 @@ final class Parser {
         labels.add("if");
         if (!labels.contains(word)) {
             String suggestion = Wording.suggestion(word.substring(word.lastIndexOf('.') + 1), labels);
-            throw tokens.mistake(
+            throw tokens.error(
                     name.start(),
                     "there is no function " + Wording.quote(name.text())
                             + (Set.of("avg", "sum", "count", "first", "last").contains(word)
@@ -228,13 +228,13 @@ final class Parser {
         }
         if (word.equals("if")) {
             if (arguments.size() != 3) {
-                throw tokens.mistake(name.start(), "write if(condition, then, otherwise)");
+                throw tokens.error(name.start(), "write if(condition, then, otherwise)");
             }
             return new Choice(named(arguments.get(0)), arguments.get(1), arguments.get(2));
         }
         Maths function = Maths.values()[labels.indexOf(word)];
         if (!function.takes(arguments.size())) {
-            throw tokens.mistake(name.start(), "write " + function.usage());
+            throw tokens.error(name.start(), "write " + function.usage());
         }
         return function.of(
                 arguments.stream().map(argument -> number(argument, name)).toList());
@@ -249,7 +249,7 @@ final class Parser {
         if (term instanceof Field field) {
             inputs.needsNumber(field);
         } else if (isText(term)) {
-            throw tokens.mistake(
+            throw tokens.error(
                     user.start(),
                     user.text() + " needs a number, and what stands in single quotes is text; " + BRACKETS);
         }
@@ -265,7 +265,7 @@ final class Parser {
 
     private Term nested(Supplier<Term> inner) {
         if (++depth > MAX_DEPTH) {
-            throw tokens.mistake(tokens.peek().start(), "it is nested more than " + MAX_DEPTH + " levels deep");
+            throw tokens.error(tokens.peek().start(), "it is nested more than " + MAX_DEPTH + " levels deep");
         }
         Term term = inner.get();
         depth--;
@@ -286,7 +286,7 @@ final class Parser {
             case "if", "then", "else" -> "; a choice is written if(condition, then, otherwise)";
             default -> found.kind() == Kind.NAME ? "; if its name has a space, " + BRACKETS : "";
         };
-        return tokens.mistake(
+        return tokens.error(
                 found.start(),
                 found.kind() == Kind.END
                         ? wanted + " is missing"

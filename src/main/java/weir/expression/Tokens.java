@@ -60,7 +60,7 @@ final class Tokens {
         return false;
     }
 
-    UserError mistake(int at, String cause) {
+    UserError error(int at, String cause) {
         String place = at >= text.length() ? "at the end" : "at character " + (at + 1);
         return new UserError(place + " of " + Wording.quote(text) + ", " + cause);
     }
@@ -73,7 +73,7 @@ final class Tokens {
         try {
             return Json.parse(token.text().getBytes(StandardCharsets.UTF_8)).text();
         } catch (Json.Unreadable e) {
-            throw mistake(
+            throw error(
                     token.start(), "double quotes follow the rules of JSON text, so a backslash is written twice");
         }
     }
@@ -131,7 +131,7 @@ final class Tokens {
             at += text.charAt(at) == '\\' ? 2 : 1;
         }
         if (at >= text.length()) {
-            throw mistake(start, "a quote opens and is never closed");
+            throw error(start, "a quote opens and is never closed");
         }
         return at + 1;
     }

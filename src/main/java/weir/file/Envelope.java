@@ -30,7 +30,9 @@ final class Envelope {
         }
     }
 
-    /** The file's order stands, whatever partitions its records came from. */
+    /**
+     * Keeps the file's own partition and offset, so that its order decides, whatever partitions the records came from.
+     */
     private static FileMessage opened(FileMessage line, Fields envelope) {
         Message message = new Message(
                 envelope.get("topic") instanceof Value.Text topic ? topic.text() : "",

@@ -22,7 +22,7 @@ public record FileMessage(
         @Nullable Value content,
         @Nullable Rejection fault) {
 
-    /** Whether there is nothing of it but its fault. */
+    /** Whether it has a fault and no content. */
     public boolean isUnreadable() {
         return fault != null && content == null;
     }

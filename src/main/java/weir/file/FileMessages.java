@@ -20,7 +20,7 @@ import weir.value.Fields;
 import weir.value.Path;
 import weir.value.UserError;
 
-/** The messages of files, as one pipeline would have them. */
+/** Splits files into messages, reading tables with the columns that one pipeline needs. */
 public final class FileMessages {
     interface Listener {
         /** @param size about how many bytes it had in the file */
@@ -28,10 +28,10 @@ public final class FileMessages {
 
         void warning(String warning);
 
-        /** The next bytes may be long in coming. */
+        /** The next read may block, as on a pipe. */
         default void idle() {}
 
-        /** So many more bytes have been taken from a file. */
+        /** That many more bytes have been read from a file. */
         default void advanced(int bytes) {}
     }
 
@@ -68,10 +68,10 @@ public final class FileMessages {
     /**
      * In the order of the files, on the caller's thread.
      *
-     * @throws Mistake if a file cannot be read as configured
+     * @throws UserError if a file cannot be read as configured
      */
     public void forEach(Consumer<FileMessage> consumer, Consumer<String> warnings) {
-        Cursor cursor = cursor(new Listener() {
+        Cursor cursor = new Cursor(new Listener() {
             @Override
             public void message(FileMessage message, int size) {
                 consumer.accept(opened(message));
@@ -89,14 +89,12 @@ public final class FileMessages {
         }
     }
 
-    /** The part of the work that any thread can do, after the cursor. */
+    /** Unwraps the envelope, if there is one. Unlike the cursor, this is thread-safe. */
     FileMessage opened(FileMessage scanned) {
         return envelopes ? Envelope.open(scanned) : scanned;
     }
 
-    Cursor cursor(Listener listener) {
-        return new Cursor(listener);
-    }
+    
 
     /** Goes through the files a message at a time. */
     final class Cursor implements AutoCloseable {
@@ -106,7 +104,7 @@ public final class FileMessages {
         private InputStream in = InputStream.nullInputStream();
         private @Nullable Entries entries;
 
-        private Cursor(Listener listener) {
+        Cursor(Listener listener) {
             this.listener = listener;
         }
 

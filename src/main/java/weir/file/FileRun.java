@@ -43,7 +43,7 @@ public final class FileRun implements LocalRunner.Listener {
     private final RunSummary summary;
     private final Notes notes;
     private final List<Pipeline> pipelines;
-    private final ExternalSort waiting = new ExternalSort();
+    private final ExternalSort sorted = new ExternalSort();
 
     /** For a query, the rows go into an archive like the service's, but without retention. */
     private final SpillingStore archiveStore = SpillingStore.oneOf(1);
@@ -70,7 +70,7 @@ public final class FileRun implements LocalRunner.Listener {
     /** @param clock the wall clock, by which times far ahead are rejected */
     public void run(LongSupplier clock) {
         EmitStrategy strategy = job.stream() ? EmitStrategy.AS_DUE : EmitStrategy.AT_END;
-        try (waiting;
+        try (sorted;
                 archiveStore;
                 LocalRunner runner = LocalRunner.usingWholeProcess(pipelines, strategy, this)) {
             new FileFeed(job.files(), job.envelopes(), summary, notes)
@@ -78,8 +78,8 @@ public final class FileRun implements LocalRunner.Listener {
             sorting = true;
             runner.finish();
             notes.endProgress();
-            summary.countRows(waiting.size());
-            waiting.forEachPage(out::writeAll);
+            summary.countRows(sorted.size());
+            sorted.forEachPage(out::writeAll);
             if (archive != null && job.query() != null) {
                 archive.flush();
                 Answer answer = Answer.of(Partial.of(job.query(), new ArchiveReader(archiveStore)));
@@ -103,8 +103,7 @@ public final class FileRun implements LocalRunner.Listener {
     public void publish(Row row, @Nullable Fields shaped) {
         if (archive != null) {
             synchronized (archive) {
-                summary.countRows(1);
-                archive.put(row, shaped);
+                summary.countRow(); archive.put(row, shaped);
             }
             return;
         }
@@ -115,10 +114,9 @@ public final class FileRun implements LocalRunner.Listener {
                 ? shaped
                 : row.identity(job.pipeline().output().timeStyle()).with("withdrawn", Value.Bool.TRUE);
         if (sorting && row.hasWindow()) {
-            waiting.add(row, shown);
+            sorted.add(row, shown);
         } else {
-            summary.countRows(1);
-            out.write(shown);
+            summary.countRow(); out.write(shown);
         }
     }
 

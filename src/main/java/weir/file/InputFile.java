@@ -19,7 +19,7 @@ public record InputFile(String name, Path path) {
     /**
      * No name at all, or {@code -}, is standard input.
      *
-     * @throws Mistake that names every file that cannot be read
+     * @throws UserError that names every file that cannot be read
      */
     public static List<InputFile> all(List<Path> paths) {
         List<InputFile> files = paths.stream()

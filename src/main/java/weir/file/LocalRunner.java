@@ -38,14 +38,14 @@ public final class LocalRunner implements AutoCloseable {
 
     private static final int MOST_ENGINES = 4;
 
-    /** Each may have a few segments of wide readings as objects at once, whatever its budget. */
+    /** An engine may hold a few segments of wide readings as objects at once, whatever its budget. */
     private static final long HEAP_FOR_ENGINE = 192 << 20;
 
     private static final int PREFETCHED = 256;
 
     private final List<Pipeline> pipelines;
 
-    /** For each pipeline. Several share its series out among them, to work side by side. */
+    /** The engines of each pipeline. If there are several, each has a share of the series. */
     private final List<Engine<?>[]> levels = new ArrayList<>();
 
     private final List<SpillingStore> stores = new ArrayList<>();
@@ -130,12 +130,12 @@ public final class LocalRunner implements AutoCloseable {
         refused.forEach((message, readings) -> message.readings().removeIf(readings::contains));
     }
 
-    /** By the high bits of its hash, as an engine finds a series by the low ones. */
+    /** Uses the high bits of the key's hash, because an engine's cache indexes by the low ones. */
     private static int shareOf(Reading reading, int shares) {
         return (int) (Integer.toUnsignedLong(reading.key().hashCode()) * shares >>> Integer.SIZE);
     }
 
-    /** From the bottom up, since what one sends at its end is input to the next. */
+    /** Finishes from the bottom up, since a pipeline's last rows are input to the roll-up above it. */
     public void finish() {
         for (Engine<?>[] engines : levels) {
             Arrays.stream(engines).parallel().forEach(Engine::finish);

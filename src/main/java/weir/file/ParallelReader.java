@@ -70,10 +70,10 @@ final class ParallelReader implements FileMessages.Listener {
         this.clock = clock;
         this.consumers = consumers;
         filling = new Batch(Collections.nCopies(consumers.size(), CompletableFuture.completedFuture(true)));
-        cursor = files.cursor(this);
+        cursor = files.new Cursor(this);
     }
 
-    /** Throws what stopped the reading, once all before that has been consumed. */
+    /** If reading fails, this throws once the messages before the failure have been consumed. */
     void run() {
         for (int count = Math.min(Runtime.getRuntime().availableProcessors(), MOST_THREADS); count > 0; count--) {
             Thread thread = new Thread(this::work, "weir-read");
@@ -111,7 +111,7 @@ final class ParallelReader implements FileMessages.Listener {
             try {
                 while (cursor.advance()) {
                     if (filling.size >= 4 * BATCH_BYTES) {
-                        // A huge message is alone on the heap.
+                        // Keep the cursor locked, so that only one huge message is on the heap at a time.
                         deliver(take());
                     } else if (filling.size >= BATCH_BYTES) {
                         exhausted = false;

@@ -48,7 +48,7 @@ public final class RunSummary {
         }
     }
 
-    /** For a row that a roll-up has read. It stands in no file. */
+    /** For a row that a roll-up has rejected, which has no file or line. */
     void countRolledUp(String pipeline, Fields identity, Parsed parsed) {
         rejectedRows++;
         Fields place = new Fields.Builder()
@@ -60,9 +60,7 @@ public final class RunSummary {
         parsed.rejections().forEach(rejection -> report(rejection, pipeline + ", reading " + identity, place));
     }
 
-    public void countRow() {
-        rows++;
-    }
+    public void countRow() { rows++; }
 
     void countRows(long count) {
         rows += count;

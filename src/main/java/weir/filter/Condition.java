@@ -38,7 +38,7 @@ public final class Condition {
     private final boolean namesTime;
     private final Predicate<Value> test;
 
-    /** @throws Mistake if the value does not suit the op */
+    /** @throws UserError if the value does not suit the op */
     public Condition(Path field, Op op, Value value) {
         boolean takesValue = op != Op.EXISTS && op != Op.MISSING;
         if (takesValue == value.isNull()) {

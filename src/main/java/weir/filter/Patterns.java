@@ -17,7 +17,7 @@ public final class Patterns {
 
     private Patterns() {}
 
-    /** @throws Mistake if the text is no RE2 expression */
+    /** @throws UserError if the text is no RE2 expression */
     public static Pattern regular(String expression) {
         if (expression.length() > LONGEST || sizeAsPattern(expression) > PATTERN_SIZE) {
             throw new UserError(Wording.quote(expression) + " is too long or repeats too much: a pattern has at most "

@@ -28,7 +28,7 @@ record Access(HttpSettings settings, boolean loopback) {
                     403,
                     "weir listens beyond this machine, where it serves only health and metrics until http.token is set");
         }
-        // A site that points its own name at 127.0.0.1 would be its own origin, and could read the answers.
+        // Guards against DNS rebinding: a site that resolves its name to 127.0.0.1 could otherwise read the answers.
         if (loopback && !isOwnName(Objects.requireNonNullElse(request.header("Host"), ""))) {
             throw new Refused(
                     403, "without http.token, weir answers only under the names localhost and 127.0.0.1, and its own");
@@ -60,7 +60,7 @@ record Access(HttpSettings settings, boolean loopback) {
             return;
         }
         String given = Objects.requireNonNullElse(request.header("Authorization"), "");
-        // The time that this takes depends only on the length of its first argument.
+        // isEqual takes a time that depends only on the length of its first argument, so it leaks nothing of the token.
         if (!given.regionMatches(true, 0, BEARER, 0, BEARER.length())
                 || !MessageDigest.isEqual(bytes(given.substring(BEARER.length()).strip()), bytes(token))) {
             request.header("WWW-Authenticate", "Bearer");

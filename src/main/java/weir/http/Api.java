@@ -87,7 +87,10 @@ final class Api {
         return text.toByteArray();
     }
 
-    /** From the bottom up, as changes travel. */
+    /**
+     * Requires that the pipelines below a roll-up have emitted their changes, checking from the bottom up as changes
+     * travel.
+     */
     private void requireSentBelow(PeerRequest ask, PipelineSettings pipeline, RequestLimiter.Turn turn) {
         PipelineSettings below = service.settings().below(pipeline);
         if (below != null) {
@@ -121,10 +124,10 @@ final class Api {
     }
 
     void deadLetters(Context request) {
-        RecentDeadLetters search = LetterParameters.search(request.queryParamMap(), service.settings());
+        RecentDeadLetters search = DeadLetterParameters.search(request.queryParamMap(), service.settings());
         try (RequestLimiter.Turn turn = turns.begin(false)) {
-            // It mostly waits for the broker.
-            turn.standBack();
+            // The search mostly waits for the broker, so it needs no processor.
+            turn.releaseProcessor();
             HttpServer.json(request, search.find());
         }
     }

@@ -18,7 +18,9 @@ import weir.json.Selection;
 import weir.value.Fields;
 import weir.value.Value;
 
-/** Calls weir's API, for the command line and for other instances. It follows no redirect, so the token stays put. */
+/**
+ * Calls weir's API, for the command line and for other instances. It follows no redirect, which could leak the token.
+ */
 public final class Client {
     private final HttpClient http = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -30,10 +32,10 @@ public final class Client {
         this.token = token;
     }
 
-    /** @param patience how long to wait for the answer to begin */
-    public CompletableFuture<HttpResponse<byte[]>> post(URI address, byte[] body, Duration patience) {
+    /** @param timeout how long to wait for the answer to begin */
+    public CompletableFuture<HttpResponse<byte[]>> post(URI address, byte[] body, Duration timeout) {
         HttpRequest.Builder request =
-                HttpRequest.newBuilder(address).timeout(patience).POST(HttpRequest.BodyPublishers.ofByteArray(body));
+                HttpRequest.newBuilder(address).timeout(timeout).POST(HttpRequest.BodyPublishers.ofByteArray(body));
         if (token != null) {
             request.header("Authorization", "Bearer " + token);
         }

@@ -18,11 +18,11 @@ import weir.value.Value;
 final class ColumnRoles {
     private ColumnRoles() {}
 
-    /** From each field that says which row it is, to its column. */
+    /** Maps each field that identifies a row to its column. */
     static Fields own(Schema schema) {
         PipelineSettings pipeline = schema.pipeline();
         List<String> names = new ArrayList<>(RowColumns.ownFields(pipeline));
-        // Labels and volumes are figures to a reader.
+        // A reader treats a sensor's labels and volumes as figures.
         names.removeAll(SensorColumns.names(pipeline.window() != null));
         names.remove(Row.TRUNCATED);
         names.addAll(0, schema.keyNames());
@@ -53,7 +53,7 @@ final class ColumnRoles {
         return new Value.Items(figures);
     }
 
-    /** As the header of a CSV has it. */
+    /** The path as a CSV header spells it. */
     private static Value dotted(Path path) {
         return new Value.Text(path.steps().stream()
                 .map(step -> step.name() == null ? String.valueOf(step.index()) : step.name())

@@ -43,9 +43,9 @@ public final class HttpServer implements AutoCloseable {
     private @Nullable Api api;
 
     /**
-     * Also tells the service where it can be reached, so make this before starting that.
+     * Also tells the service where it can be reached, so create it before the service starts.
      *
-     * @throws Mistake if it cannot listen there
+     * @throws UserError if it cannot listen there
      */
     public HttpServer(HttpSettings settings, Service service) {
         this.settings = settings;
@@ -103,7 +103,7 @@ public final class HttpServer implements AutoCloseable {
                 .toList();
     }
 
-    /** The only way to the data, and only for a request that may have it. Nothing of it is loaded before the first. */
+    /** Every request for data is authorized here. The API's classes load only at the first one. */
     private Api api(Context request) {
         access.authorize(request);
         synchronized (access) {
@@ -125,7 +125,7 @@ public final class HttpServer implements AutoCloseable {
         return address.matches(".*:[0-9]+") ? address : address + ":" + port();
     }
 
-    /** One instance alone needs no better address than loopback. */
+    /** Falls back to loopback, which is enough for a single instance. */
     private static InetAddress thisMachine() {
         try {
             return InetAddress.getLocalHost();

@@ -24,10 +24,10 @@ import weir.value.Num;
 import weir.value.UserError;
 import weir.value.Value;
 
-/** Describes the pipelines, with what all instances that answer have counted. */
+/** Describes the pipelines, with counts summed over all instances that answer. */
 record Overview(Service service, Peers peers) {
     static final String PATH = "/internal/status";
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
     /** This instance's figures by pipeline, for another's {@link #all}. */
     byte[] own() {
@@ -42,7 +42,7 @@ record Overview(Service service, Peers peers) {
                 .filter(address -> !address.equals(service.address()))
                 .map(address -> peers.call(address, PATH, new byte[0]))
                 .toList();
-        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        long deadline = System.nanoTime() + TIMEOUT.toNanos();
         List<Fields> instances = new ArrayList<>(List.of(service.statistics()));
         List<String> silent = new ArrayList<>();
         for (Peers.Call call : calls) {

@@ -16,7 +16,7 @@ import weir.value.Value;
  * A request as it travels between instances, each of which makes the same {@link Question} of it.
  *
  * @param input a query's text, or the parameters of a page
- * @param depth 0, or how many pipelines below a roll-up the one is that must have sent all its changes
+ * @param depth 0 to ask the pipeline itself, or n to check that the pipeline n levels below has emitted its changes
  */
 record PeerRequest(Kind kind, String pipeline, Value input, int depth) {
     enum Kind {

@@ -14,7 +14,7 @@ import weir.value.Fields;
 import weir.value.UserError;
 import weir.value.Wording;
 
-/** The other instances of this service. Calling them costs nothing until it is done. */
+/** Calls the other instances of this service. The HTTP client is created at the first call. */
 final class Peers {
     private final @Nullable String token;
     private @Nullable Client client;

@@ -18,7 +18,9 @@ final class RequestLimiter {
     private final Semaphore processors =
             new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() / 2), true);
 
-    /** Apart, or two instances that are full of users' requests could never help each other. */
+    /**
+     * Separate from the peers' places, or two instances that are full of users' requests could not answer each other.
+     */
     private final Semaphore users = new Semaphore(MOST_AT_ONCE, true);
 
     private final Semaphore peers = new Semaphore(MOST_AT_ONCE, true);
@@ -62,7 +64,7 @@ final class RequestLimiter {
         @Override
         public void step() {
             if (processors.hasQueuedThreads()) {
-                standBack();
+                releaseProcessor();
             }
             working = working || take(processors, nanosLeft());
             if (!working || nanosLeft() < 0) {
@@ -73,7 +75,7 @@ final class RequestLimiter {
 
         @Override
         public void rest() {
-            standBack();
+            releaseProcessor();
             try {
                 Thread.sleep(REST_MILLIS);
             } catch (InterruptedException e) {
@@ -81,8 +83,8 @@ final class RequestLimiter {
             }
         }
 
-        /** Lets others work until the next step. */
-        void standBack() {
+        /** Releases the processor until the next step. */
+        void releaseProcessor() {
             if (working) {
                 working = false;
                 processors.release();
@@ -91,7 +93,7 @@ final class RequestLimiter {
 
         @Override
         public void close() {
-            standBack();
+            releaseProcessor();
             places.release();
         }
     }

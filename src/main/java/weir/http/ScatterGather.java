@@ -22,11 +22,13 @@ import weir.time.Times;
 import weir.value.SeriesKey;
 import weir.value.UserError;
 
-/** Asks every partition that a question is about exactly once, here or at its instance. If one is silent there is no answer. */
+/**
+ * Asks each partition that a question concerns exactly once, here or at its owner. If any is silent, the request fails.
+ */
 record ScatterGather(Service service, Peers peers) {
     static final String PATH = "/internal/part";
 
-    /** @param asOf the least of the partitions' */
+    /** @param asOf the earliest {@link Question#asOf} of the partitions */
     record Gathered<P>(P part, long asOf) {}
 
     /** @param everywhere whether to ask also the partitions that cannot hold one of its series */
@@ -88,7 +90,7 @@ record ScatterGather(Service service, Peers peers) {
         return owner;
     }
 
-    /** Answers another instance's {@link #gather}, and never passes it on. */
+    /** Answers another instance's {@link #gather} from local partitions only. */
     byte[] answer(byte[] request, RequestLimiter.Turn turn) {
         try {
             Decoder in = Decoder.versioned(request);
@@ -110,7 +112,7 @@ record ScatterGather(Service service, Peers peers) {
         }
     }
 
-    /** The instance that asks has found no fault with it. */
+    /** The asking instance has accepted the request, so a user error here means that the configs differ. */
     private Question<?> questionOf(PeerRequest ask) {
         try {
             return ask.question(service.settings());
@@ -139,7 +141,7 @@ record ScatterGather(Service service, Peers peers) {
             all.merge(found.value());
             asOf = Math.min(asOf, found.asOf());
         }
-        turn.standBack();
+        turn.releaseProcessor();
         return new Gathered<>(all, asOf);
     }
 }

@@ -54,7 +54,7 @@ final class Trial implements LocalRunner.Listener {
         this.now = now;
     }
 
-    /** @throws Mistake if the config is wrong, or at a limit */
+    /** @throws UserError if the config is wrong, or at a limit */
     Fields run(String config, String messages) {
         TrialLimits.checkConfig(CONFIG, config);
         ServiceSettings settings = ConfigFile.parse(CONFIG, config, Map.of(), Purpose.RUN);

@@ -33,7 +33,7 @@ final class TrialLimits {
         return exceeded("this needs over " + TIME.toSeconds() + " s");
     }
 
-    /** For each small step of the work, with the bytes that it has kept or freed. */
+    /** Checks the limits. Called at each small step of work, with the bytes that the step has kept or freed. */
     void spend(long more) {
         bytes += more;
         if (bytes > HEAP_BYTES) {
@@ -44,26 +44,26 @@ final class TrialLimits {
         }
     }
 
-    /** Before the loader sees it: aliases can make much of a short text. */
+    /** Runs before the config is loaded, because YAML aliases can expand a short text enormously. */
     static void checkConfig(String name, String text) {
         if (text.length() > CONFIG_LENGTH) {
             throw exceeded("the config is over " + (CONFIG_LENGTH >> 10) + " KiB");
         }
         Value config = new Document(name, text, Map.of(), List.of()).root().value();
-        if (checkValues(config) > CONFIG_VALUES) {
+        if (countValues(config) > CONFIG_VALUES) {
             throw exceeded("the config has over " + CONFIG_VALUES + " values");
         }
     }
 
-    /** Returns how many it holds. */
-    private static int checkValues(Value value) {
+    /** Counts the leaves of the value. */
+    private static int countValues(Value value) {
         int count = 0;
         if (value instanceof Fields fields) {
             for (int at = 0; at < fields.size(); at++) {
-                count += checkValues(fields.value(at));
+                count += countValues(fields.value(at));
             }
         } else if (value instanceof Value.Items list) {
-            count = list.items().stream().mapToInt(TrialLimits::checkValues).sum();
+            count = list.items().stream().mapToInt(TrialLimits::countValues).sum();
         }
         return Math.max(count, 1);
     }

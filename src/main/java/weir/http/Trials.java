@@ -36,7 +36,7 @@ final class Trials {
         } catch (TimeoutException e) {
             throw TrialLimits.tooSlow();
         } catch (ExecutionException e) {
-            throw e.getCause() instanceof UserError mistake ? mistake : new IllegalStateException(e.getCause());
+            throw e.getCause() instanceof UserError error ? error : new IllegalStateException(e.getCause());
         } catch (InterruptedException e) {
             throw RequestLimiter.stopping();
         }

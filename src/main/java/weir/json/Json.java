@@ -23,7 +23,7 @@ public final class Json {
     public static final int MAX_VALUES = 2_000_000;
 
     /** What Jackson's messages say about its own settings and classes. */
-    private static final String PARSER_TALK = "(?s), from `.*`| \\((start marker|for \\w+ starting|for root starting"
+    private static final String JACKSON_DETAILS = "(?s), from `.*`| \\((start marker|for \\w+ starting|for root starting"
             + "|not recognized as one since|consider enabling).*|[:,] (enable|consider enabling) `.*";
 
     public static final JsonFactory FACTORY = JsonFactory.builder()
@@ -94,12 +94,12 @@ public final class Json {
         return new Json(parser).value(parser.currentToken(), selection);
     }
 
-    /** Says what a parser of {@link #FACTORY} stumbled over, without the names of its own classes. */
+    /** Describes the failure of a parser of {@link #FACTORY}, without the names of Jackson's classes. */
     public static Unreadable unreadable(IOException failure) {
         if (!(failure instanceof JsonProcessingException e)) {
             return new Unreadable("not JSON: the bytes are not UTF-8 text", false);
         }
-        String cause = e.getOriginalMessage().replaceAll(PARSER_TALK, "");
+        String cause = e.getOriginalMessage().replaceAll(JACKSON_DETAILS, "");
         if (e instanceof StreamConstraintsException) {
             return new Unreadable(cause, true);
         }

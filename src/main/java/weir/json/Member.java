@@ -5,9 +5,9 @@ import org.jspecify.annotations.Nullable;
 import weir.value.ByteWords;
 
 /**
- * A name that messages have had in some object, and what has followed its value there. The messages of a fleet mostly
- * have their members in one order, so the way to the next value can be compared in place of being parsed. Threads may
- * overwrite what each other has learnt, which costs only time.
+ * A member name seen in some object, and the bytes that have followed its value. A fleet's messages mostly have their
+ * members in one order, so those bytes can be compared instead of parsed. Threads may overwrite each other's updates,
+ * which costs only time.
  */
 final class Member {
     private static final int MOST_LEADS = 4;
@@ -38,7 +38,7 @@ final class Member {
             headMask = length >= Long.BYTES ? -1 : (1L << Byte.SIZE * length) - 1;
         }
 
-        private boolean goesOnAt(byte[] message, int from) {
+        private boolean restMatchesAt(byte[] message, int from) {
             int last = length - Long.BYTES;
             return last <= 0
                     || (ByteWords.at(message, from + last) == ByteWords.at(bytes, last)
@@ -64,14 +64,17 @@ final class Member {
         }
         long word = ByteWords.at(message, from);
         for (Lead lead = leads; lead != null; lead = lead.other) {
-            if ((word & lead.headMask) == lead.head && lead.length < end - from && lead.goesOnAt(message, from)) {
+            if ((word & lead.headMask) == lead.head && lead.length < end - from && lead.restMatchesAt(message, from)) {
                 return lead;
             }
         }
         return null;
     }
 
-    /** Returns false if it has learnt enough. */
+    /**
+     * Records the bytes that lead to the next member. Returns false if that member has a lead already, or there is no
+     * room.
+     */
     boolean learn(byte[] message, int from, int to, Member next) {
         Lead known = leads;
         int count = 0;

@@ -77,7 +77,7 @@ final class QuickJson {
         return -1;
     }
 
-    /** Without a selection it only checks the value, and gives any other. */
+    /** Without a selection it only validates the value, and returns a placeholder. */
     private @Nullable Value value(int first, @Nullable Selection selection, int depth) {
         if (first == '"') {
             return text(selection != null);

@@ -22,7 +22,7 @@ public final class Selection {
 
     private final Map<String, Selection> members = new HashMap<>();
 
-    /** As the config's paths have them. */
+    /** The paths' own String objects, so that names mostly compare by identity. */
     private final Map<String, String> names = new HashMap<>();
 
     private @Nullable Selection items;
@@ -100,7 +100,7 @@ public final class Selection {
         return member;
     }
 
-    /** Those bytes lead from one member's value to the next one's. Ever new names make it start afresh, not grow. */
+    /** Records the bytes between two members' values. If names keep changing, it starts afresh instead of growing. */
     void learn(Member before, byte[] bytes, int from, int to, Member next) {
         if (to - from <= LONGEST_LEAD && before.learn(bytes, from, to, next) && ++leads > MOST_LEADS) {
             leads = 0;

@@ -27,12 +27,12 @@ public final class ConfigHistory {
     private final Lineage current;
     private final Map<Value, Definitions> configs = new LinkedHashMap<>();
 
-    /** The ids of those that have run, with a new entry for each change. */
+    /** The ids of the configs that have run, with a new entry for each change. */
     private final List<Value> runs = new ArrayList<>();
 
     private boolean changed;
-    private byte[] lastLabels = {};
-    private Value lastLabelled = Provenance.UNNAMED;
+    private byte[] lastFingerprint = {};
+    private Value lastConfig = Provenance.UNNAMED;
 
     public ConfigHistory(Store store, byte[] key, Lineage current) {
         this.store = store;
@@ -68,15 +68,15 @@ public final class ConfigHistory {
         return provenance;
     }
 
-    /** The config that parsed a reading, by its {@link Lineage#labels}. */
-    public Value configOf(byte[] labels) {
-        if (!Arrays.equals(labels, lastLabels)) {
-            Definitions definitions = Lineage.definitionsIn(labels);
-            lastLabels = labels;
-            lastLabelled = definitions == null ? Provenance.UNNAMED : Num.of(definitions.id());
-            changed |= definitions != null && configs.put(lastLabelled, definitions) == null;
+    /** The config that parsed a reading, by its {@link Lineage#aggregateFingerprint}. */
+    public Value configOf(byte[] fingerprint) {
+        if (!Arrays.equals(fingerprint, lastFingerprint)) {
+            Definitions definitions = Lineage.definitionsIn(fingerprint);
+            lastFingerprint = fingerprint;
+            lastConfig = definitions == null ? Provenance.UNNAMED : Num.of(definitions.id());
+            changed |= definitions != null && configs.put(lastConfig, definitions) == null;
         }
-        return lastLabelled;
+        return lastConfig;
     }
 
     public boolean merges(Value config) {
@@ -84,7 +84,7 @@ public final class ConfigHistory {
         return definitions != null && definitions.merge();
     }
 
-    /** Whether one of the configs left nothing of a window that it forgot. */
+    /** Whether one of the configs kept no carry-over from its expired windows. */
     public boolean hasOneThatCarriedNothing() {
         return configs.values().stream()
                 .anyMatch(config ->
@@ -112,7 +112,10 @@ public final class ConfigHistory {
         return found == null ? Mismatches.NONE : new Mismatches(found);
     }
 
-    /** Null for the config that runs. A roll-up's own config says nothing about the rows that it was sent. */
+    /**
+     * Which definitions the config meets; null for the current one. Needs of the rows below a roll-up are met only by
+     * those rows' lineage.
+     */
     private @Nullable Predicate<Definition> other(Value config) {
         if (config instanceof Fields rows) {
             return rows.equals(current.rowsBelow()) ? null : asRows(new Definitions(RowLineage.definitions(rows)));

@@ -28,7 +28,7 @@ public record Definitions(List<Definition> all) {
         return (int) new Digest().add(write(new Encoder()).toBytes()).value() | 2;
     }
 
-    /** What these say about the field, for another config to be held to. */
+    /** This config's definition of one aspect of the field, which another config must match. */
     Definition of(Aspect aspect, Path field) {
         int ofAllFields = 0;
         int own = 0;

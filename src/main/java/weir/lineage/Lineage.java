@@ -37,11 +37,11 @@ import weir.value.Value;
  * reading as it comes. Thread-safe.
  */
 public final class Lineage {
-    /** Ends labels that have definitions, which those of formats 1 and 2 lack. */
-    private static final long LABELS_END = 0x6C696E6561676533L;
+    /** Ends an aggregate fingerprint that has definitions, which those of formats 1 and 2 lack. */
+    private static final long FINGERPRINT_END = 0x6C696E6561676533L;
 
-    /** A wildcard can find any number of fields. */
-    private static final int MOST_REMEMBERED = 10_000;
+    /** Bounds the caches, since a wildcard can find any number of fields. */
+    private static final int MOST_CACHED = 10_000;
 
     /**
      * The settings that it follows. Those that are plain digests stand for settings that matter only as a whole.
@@ -140,18 +140,18 @@ public final class Lineage {
         };
     }
 
-    /** Of an aggregate. */
+    /** What a config must define alike for the aggregate to be known. */
     public List<Definition> needs(Call call) {
-        return remembered(needsOfCalls, call, () -> findNeeds(call));
+        return cached(needsOfCalls, call, () -> findNeeds(call));
     }
 
-    private static <K> List<Definition> remembered(
-            Map<K, List<Definition>> memory, K key, Supplier<List<Definition>> find) {
-        List<Definition> known = memory.get(key);
+    private static <K> List<Definition> cached(
+            Map<K, List<Definition>> cache, K key, Supplier<List<Definition>> find) {
+        List<Definition> known = cache.get(key);
         if (known != null) {
             return known;
         }
-        return memory.size() < MOST_REMEMBERED ? memory.computeIfAbsent(key, absent -> find.get()) : find.get();
+        return cache.size() < MOST_CACHED ? cache.computeIfAbsent(key, absent -> find.get()) : find.get();
     }
 
     private List<Definition> findNeeds(Call call) {
@@ -188,17 +188,17 @@ public final class Lineage {
         return formulas.inputsOf(field);
     }
 
-    /** Of the last value of such an input. */
+    /** The needs of the last value of an input that {@link #carriedInto} lists. */
     public List<Definition> needsOfInput(Path field) {
         return plus(ofReading(field), deriveInput(field));
     }
 
-    /** Of a merged field's value. */
+    /** The needs of a merged field's value. */
     public List<Definition> needsOfMerged(Path field) {
-        return remembered(needsOfFields, field, () -> plus(ofReading(field), merged(field)));
+        return cached(needsOfFields, field, () -> plus(ofReading(field), merged(field)));
     }
 
-    /** Of whether a window had a record that triggers. */
+    /** The needs of knowing whether a window had a record that triggers. */
     public List<Definition> needsOfTrigger() {
         List<Definition> needs = plus(List.of(), definitions.of(Aspect.TRIGGER, Path.ROOT));
         if (settings.merger != null) {
@@ -207,12 +207,12 @@ public final class Lineage {
         return needs;
     }
 
-    /** Of where cycles begin and end. */
+    /** The needs of knowing where cycles begin and end. */
     public List<Definition> needsOfCycles(Counter counter) {
         return plus(needs(counter), definitions.of(Aspect.CYCLES, Path.ROOT));
     }
 
-    /** Of a field as aggregates see it. */
+    /** The needs of a field after {@code derive}, as aggregates see it. */
     private List<Definition> ofResult(Path field) {
         List<Definition> needs = plus(ofRecords(), definitions.of(Aspect.DERIVED, field));
         formulas.inputsOf(field).forEach(input -> needs.addAll(ofReading(input)));
@@ -244,7 +244,7 @@ public final class Lineage {
 
     private Fields describeRows() {
         Fields described = Fields.EMPTY;
-        // A figure above may add up rows, so it matters too which rows there are. Filled ones have only what is held.
+        // A roll-up may add up rows, so it also matters which rows exist. Filled rows have only held values.
         String edges = " of rows " + settings.rowsWithheld + " in cycles " + settings.cycles;
         String filled = edges + (settings.fills ? " filled" : "");
         for (Column column : settings.aggregates.columns()) {
@@ -276,7 +276,7 @@ public final class Lineage {
         return rows;
     }
 
-    /** Of a record that is a row of its own: the places that those configs fill otherwise. */
+    /** For a record that is a row of its own: the places that the mismatching configs fill differently. */
     public List<Path> passedOn(Mismatches mismatches) {
         return Stream.concat(derived().stream(), Stream.of(Path.ROOT))
                 .filter(place -> mismatches.affect(ofResult(place)))
@@ -309,24 +309,23 @@ public final class Lineage {
         return id;
     }
 
-    /** Goes with readings that another task may take in: the aggregates' labels, and then the definitions. */
+    /** Sent with readings that another task may take in: the labels of the aggregates, and then the definitions. */
     public byte[] aggregateFingerprint() {
         byte[] aggregates = settings.aggregates.labels();
         return new Encoder()
                 .raw(aggregates)
                 .raw(definitions.write(new Encoder()).toBytes())
                 .fixed(aggregates.length)
-                .fixed(LABELS_END)
+                .fixed(FINGERPRINT_END)
                 .toBytes();
     }
 
-    static @Nullable Definitions definitionsIn(byte[] labels) {
-        int end = labels.length - 2 * Long.BYTES;
-        ByteBuffer buffer = ByteBuffer.wrap(labels);
-        if (end < 0 || buffer.getLong(end + Long.BYTES) != LABELS_END) {
+    static @Nullable Definitions definitionsIn(byte[] fingerprint) { int end = fingerprint.length - 2 * Long.BYTES;
+        ByteBuffer buffer = ByteBuffer.wrap(fingerprint);
+        if (end < 0 || buffer.getLong(end + Long.BYTES) != FINGERPRINT_END) {
             return null;
         }
-        Decoder in = new Decoder(labels);
+        Decoder in = new Decoder(fingerprint);
         in.raw((int) Math.max(0, Math.min(buffer.getLong(end), end)));
         return Definitions.read(in);
     }

@@ -37,7 +37,9 @@ public final class Mismatches {
         return until;
     }
 
-    /** The same for a field of which no value is stored: it matters only whether one may have gone unnoticed. */
+    /**
+     * As {@link #until}, for a field with no stored value, where it only matters whether one may have gone unnoticed.
+     */
     public long unnoticedUntil(List<Definition> needs) {
         return until(needs.stream()
                 .filter(need -> need.aspect().tracks() || need.aspect() == Aspect.ROW_BELOW)

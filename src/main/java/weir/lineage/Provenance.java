@@ -19,7 +19,7 @@ public record Provenance(List<Source> sources) {
     /** For state of formats 1 and 2, which does not name its config. */
     public static final Value UNNAMED = Num.of(0);
 
-    /** The same for the rows below a roll-up. */
+    /** As {@link #UNNAMED}, for the rows that a roll-up reads. */
     public static final Value UNNAMED_ROWS = Value.Bool.FALSE;
 
     /** For readings of which nothing is left, not even their config. */

@@ -15,14 +15,14 @@ import weir.value.Value;
 /**
  * Tells a roll-up what the figures of a row mean: an object with a digest for each figure's path. A null that stands for
  * "not known" has another digest than a null that stands for "no reading", so a sum above does not pass over it. A
- * reading keeps it in a hidden field, and so takes it through the routed topic and into the timeline.
+ * reading keeps it in a hidden field, and so takes it through the repartition topic and into the timeline.
  */
 public final class RowLineage {
     private static final String FIELD = "\0lineage";
 
     private final List<Path> read;
 
-    /** Nearly every row has the lineage of the one before. Threads may each set it, which costs only time. */
+    /** Caches the last narrowing, since nearly every row has the lineage of the one before. A race costs only time. */
     private Map.Entry<Fields, Fields> last = Map.entry(Fields.EMPTY, Fields.EMPTY);
 
     /** @param read the places that the roll-up reads */
@@ -58,7 +58,7 @@ public final class RowLineage {
         return record.get(FIELD) instanceof Fields lineage ? lineage : null;
     }
 
-    /** With one more thing to say about the figure. */
+    /** Adds the digest to the figure's own. */
     static Fields with(Fields lineage, Path figure, int digest) {
         String name = figure.toString();
         return lineage.with(name, Num.of(digestOf(lineage.get(name)) + digest));

@@ -27,7 +27,7 @@ public final class Latest {
 
     private int size;
 
-    /** Its own, as a member. */
+    /** Its name among its parent's members. */
     private final String name;
 
     public Latest() {

@@ -39,7 +39,7 @@ public final class Merger {
         return places.isEmpty() ? List.of(Path.ROOT) : settings.fields();
     }
 
-    /** Those that it lists or else those of the row. */
+    /** The fields that {@code merge} lists or, if it lists none, those of the row. */
     public List<Path> fieldsIn(Fields shown) {
         return places.isEmpty()
                 ? IntStream.range(0, shown.size())

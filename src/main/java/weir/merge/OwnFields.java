@@ -5,7 +5,7 @@ import java.util.stream.Stream;
 import weir.value.Fields;
 import weir.value.Path;
 
-/** What a record has to say apart from whose it is and when: every field but the key, the time and the envelope. */
+/** A record's payload: every field but the key, the time and the envelope. */
 public final class OwnFields {
     private final List<String> leftOut;
     private final List<Path> nested;

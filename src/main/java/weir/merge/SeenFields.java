@@ -9,7 +9,9 @@ import weir.value.Fields;
 import weir.value.Path;
 import weir.value.Value;
 
-/** Settles {@code duplicates} among the records of one key and time: each field goes to the first that claims it. */
+/**
+ * Applies {@code duplicates} to the records of one key and time: each field goes to the first record that claims it.
+ */
 public final class SeenFields {
     private final OwnFields ownFields;
     private final Set<Path> taken = new HashSet<>();
@@ -20,7 +22,7 @@ public final class SeenFields {
         this.ownFields = ownFields;
     }
 
-    /** The record without the fields that are taken; null if it has nothing new to say. */
+    /** The record without the fields that are taken; null if it brings nothing new. */
     public @Nullable Fields claim(Fields record) {
         won = 0;
         lost = 0;

@@ -21,7 +21,7 @@ public record Answer(
 
     /**
      * @param found in every partition that may hold one of its series
-     * @throws Mistake for an unknown column, or a range of which the archive lacks a part
+     * @throws UserError for an unknown column, or a range of which the archive lacks a part
      * @throws Refusal from the guard
      */
     public static Answer of(Partial found) {

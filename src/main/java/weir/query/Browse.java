@@ -34,7 +34,7 @@ import weir.value.Value;
  * @param start what the page before gave as {@link Page#next}; empty for the first
  */
 public record Browse(Selector selector, Interval range, byte[] start, int limit) {
-    /** The member of an item that is the row itself. The others say what it is. */
+    /** The member of an item that holds the row. The other members describe it. */
     public static final String ROW = "row";
 
     private static final int MOST_SERIES_VISITED = 10_000;
@@ -44,9 +44,9 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
     }
 
     private Question<Page> question(@Nullable Interval archived, BiConsumer<PartitionView, Page> fill) {
-        return new Question<>(selector, archived, () -> new Page(limit), shard -> {
+        return new Question<>(selector, archived, () -> new Page(limit), partition -> {
             Page page = new Page(limit);
-            fill.accept(shard, page);
+            fill.accept(partition, page);
             return page;
         });
     }
@@ -71,8 +71,8 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
     public Question<Page> latest() {
         boolean hasState = pipeline().hasWindowedRows() || pipeline().merge() != null;
         if (hasState) {
-            return question(null, (shard, page) -> {
-                StateView state = shard.state();
+            return question(null, (partition, page) -> {
+                StateView state = partition.state();
                 walkSome(
                         state::series,
                         page,
@@ -81,8 +81,8 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
             });
         }
         selector.schema().requireArchive();
-        return question(range, (shard, page) -> {
-            ArchiveReader archive = shard.archive();
+        return question(range, (partition, page) -> {
+            ArchiveReader archive = partition.archive();
             walkSome(archive::series, page, (series, listed) -> {
                 ArchiveReader.Visitor newest = (block, at) ->
                         addLatest(page, series, new StateView.Newest(block.start(at), archived(block, at)));
@@ -92,7 +92,7 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
         });
     }
 
-    /** A search for the few silent ones among a million series takes many short pages, and not one that times out. */
+    /** Ends the page after a bounded number of series, so that a search among a million does not time out. */
     private void walkSome(Selector.Index index, Page page, BiPredicate<SeriesKey, byte[]> visitor) {
         int[] visited = {0};
         selector.walk(index, start, (series, stored) -> {
@@ -115,10 +115,10 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
     public Question<Page> rows() {
         byte[] firstSeries = Arrays.copyOf(start, Math.max(0, start.length - RowPosition.BYTES));
         if (pipeline().archive() == null && pipeline().hasWindowedRows()) {
-            return question(null, (shard, page) -> {
-                StateView state = shard.state();
+            return question(null, (partition, page) -> {
+                StateView state = partition.state();
                 selector.walk(state::series, firstSeries, (series, head) -> {
-                    // Some that share the start of the page's first row were on the page before.
+                    // Asks for extra rows, since some with the same start may have been on the previous page.
                     for (CurrentRow row : state.rows(series, head, rest(series, firstSeries), 2 * limit + 1)) {
                         RowPosition place =
                                 new RowPosition(row.time().start(), row.time().length());
@@ -129,8 +129,8 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
             });
         }
         selector.schema().requireArchive();
-        return question(range, (shard, page) -> {
-            ArchiveReader archive = shard.archive();
+        return question(range, (partition, page) -> {
+            ArchiveReader archive = partition.archive();
             selector.walk(archive::series, firstSeries, (series, listed) -> {
                 ArchiveReader.Visitor inRange = (block, at) ->
                         block.start(at) < range.start() || addRow(page, series, block.place(at), archived(block, at));
@@ -167,10 +167,10 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
             throw new UserError("gaps need both from and to, and a pipeline whose rows have spans");
         }
         Set<String> needed = columns.stream().map(column -> column.name(0)).collect(Collectors.toSet());
-        return question(range, (shard, page) -> {
-            ArchiveReader archive = shard.archive();
+        return question(range, (partition, page) -> {
+            ArchiveReader archive = partition.archive();
             Set<SeriesKey> named = Objects.requireNonNullElseGet(selector.exactly(), TreeSet::new);
-            named.removeIf(series -> !shard.holds(series) || Arrays.compareUnsigned(series.bytes(), start) < 0);
+            named.removeIf(series -> !partition.holds(series) || Arrays.compareUnsigned(series.bytes(), start) < 0);
             BiConsumer<SeriesKey, Coverage> report = (series, coverage) -> {
                 Fields shortfall = coverage.shortfall(schema.keyOf(series), unit, schema);
                 if (shortfall != null) {

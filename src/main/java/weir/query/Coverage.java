@@ -11,7 +11,7 @@ import weir.value.Fields;
 import weir.value.Num;
 import weir.value.Value;
 
-/** The holes that one series' rows leave in a range. They come in order of start, so it need only know how far they reach. */
+/** The holes that one series' rows leave in a range. Rows come in order of start, so it only tracks the latest end. */
 final class Coverage {
     private static final int MOST_HOLES_LISTED = 20;
 

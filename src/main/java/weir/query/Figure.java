@@ -15,7 +15,7 @@ import weir.value.Value;
 
 /** One figure that a query asks for, and its column in the result. */
 public record Figure(String name, Call call) {
-    /** @throws Mistake if the text is no call that makes sense over these rows */
+    /** @throws UserError if the text is no call that makes sense over these rows */
     public static Call call(String text, Schema schema) {
         Call call = text.replace(" ", "").equalsIgnoreCase("count(*)") ? Call.parse("count()") : Call.parse(text);
         Function function = call.function();
@@ -81,7 +81,7 @@ public record Figure(String name, Call call) {
         }
     }
 
-    /** Whether the row has what this counts. An "ERR" adds no more to a sum than a null does. */
+    /** Whether the row has a value that this figure can use. For a sum, "ERR" is as useless as null. */
     boolean hasValueIn(Fields row) {
         Value value = call.input().in(row);
         return (call.function().need() == Function.Need.NUMBER ? value.number() != null : !value.isNull())

@@ -20,13 +20,13 @@ import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
-/** Decides from what all partitions found whether a query gets its figures. */
+/** Decides, from what all partitions found, whether a query may be answered. */
 final class GapGuard {
     private static final Path FIRST_HOLE = Path.parse("holes[0].from");
 
     private GapGuard() {}
 
-    /** @throws Mistake or a {@link Refusal} if it does not */
+    /** @throws UserError or a {@link Refusal} if the query may not be answered */
     static void check(Partial found) {
         Query query = found.query;
         // An archive without any row cannot tell a misspelt column from one that is yet to come.
@@ -44,7 +44,7 @@ final class GapGuard {
         }
     }
 
-    /** @throws Mistake if the archive lacks rows of the range that there were */
+    /** @throws UserError if the archive has lost or never got some rows of the range */
     static void requireKept(Interval range, long cutBefore, long missedBefore) {
         if (range.start() < cutBefore) {
             throw new UserError("archive.retention has removed rows of this range, the last of which started at "

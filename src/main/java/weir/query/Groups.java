@@ -86,7 +86,7 @@ final class Groups implements Part<Groups> {
         }
         Group group = groups.computeIfAbsent(SeriesKey.of(values), key -> open(key, values));
         for (int at = 0; at < values.length; at++) {
-            // Of 7 and "7", the same one must be shown in any order.
+            // 7 and "7" are one group. Show the number, whichever came first.
             group.values[at] = group.values[at] instanceof Value.Text ? values[at] : group.values[at];
         }
         return group;

@@ -42,7 +42,7 @@ public final class Page implements Part<Page> {
         return next == null;
     }
 
-    /** What lies there and beyond is left to the next page. */
+    /** Leaves the items from that position on to the next page. */
     void endAt(byte[] position) {
         if (next == null || Arrays.compareUnsigned(position, next) < 0) {
             next = position;

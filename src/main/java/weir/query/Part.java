@@ -3,9 +3,9 @@ package weir.query;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 
-/** What some partitions contribute to an answer. Parts combine in any order, also after a trip through their bytes. */
+/** What some partitions contribute to an answer. Parts merge in any order, also after being written and read. */
 public interface Part<P extends Part<P>> {
-    /** @param other of other partitions; it is spent afterwards */
+    /** @param other of other partitions; it must not be used afterwards */
     void merge(P other);
 
     void write(Encoder out);

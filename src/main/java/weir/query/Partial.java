@@ -13,7 +13,7 @@ import weir.query.archive.ArchiveReader;
 import weir.time.Times;
 import weir.value.Path;
 
-/** All that a query found in some partitions. {@link Answer} judges it once it is of all. */
+/** What a query found in some partitions. {@link Answer} checks it once all partitions are merged. */
 public final class Partial implements Part<Partial> {
     static final int MOST_SERIES_LISTED = 1000;
     static final int MOST_NAMES = 200;
@@ -30,7 +30,7 @@ public final class Partial implements Part<Partial> {
     /** Of the query's columns, those that neither the config nor any row has shown. */
     final Set<Path> unknown = new LinkedHashSet<>();
 
-    /** While there are such, some names that rows do have. */
+    /** Some columns that rows do have, as suggestions for the unknown ones. */
     final Set<String> names = new TreeSet<>();
 
     /** For each condition of the filter, which of its expected values a checked series has. */
@@ -61,7 +61,7 @@ public final class Partial implements Part<Partial> {
         return new Scan(query, archive).run();
     }
 
-    /** If not, partitions that hold none of the chosen series may still know the others. */
+    /** If false, a partition without any of the chosen series may still know the remaining columns. */
     public boolean knowsAllColumns() {
         return unknown.isEmpty();
     }

@@ -18,10 +18,10 @@ public interface PartitionView {
         return new StateView(pipeline(), store(), Operators::of);
     }
 
-    /** It has every row that the state, as read so far, counts as sent. */
+    /** Has every row that the state, as read so far, counts as emitted. */
     ArchiveReader archive();
 
-    /** Whether the series belongs here, be it known or not. */
+    /** Whether the series hashes to this partition, even if it has never been seen. */
     boolean holds(SeriesKey series);
 
     void requireCaughtUp();
@@ -29,6 +29,8 @@ public interface PartitionView {
     /** The state has every reading that reached Kafka before this wall time. */
     long readBefore();
 
-    /** So has the archive, for every series, but for windows that were not due by then. */
+    /**
+     * The archive has every reading that reached Kafka before this wall time, except in windows that were not yet due.
+     */
     long sentBefore();
 }

@@ -47,7 +47,7 @@ public record Query(
                 .toList();
     }
 
-    /** Those of its result. */
+    /** The columns of its result. */
     public List<String> header() {
         return Stream.concat(
                         groupBy.stream().map(Figure::nameOf), figures.stream().map(Figure::name))

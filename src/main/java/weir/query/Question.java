@@ -15,16 +15,16 @@ import weir.value.Fields;
  * Something to ask of each partition that may hold one of the selector's series.
  *
  * @param archived the starts of the rows that it reads from the archive; null if it reads the state
- * @param nothing makes the part to which nobody has contributed yet
+ * @param nothing makes an empty part
  */
 public record Question<P extends Part<P>>(
         Selector selector, @Nullable Interval archived, Supplier<P> nothing, Function<PartitionView, P> ask) {
-    /** Rows that are later than this are worth a look at which series they belong to. */
+    /** If emission lags by more than this, {@link #asOf} checks whether the chosen series are affected. */
     private static final long SLIGHTLY_LATE = 2 * Times.SECOND;
 
     private static final int MOST_SERIES_VISITED = 10_000;
 
-    /** @throws Mistake if the pipeline has no archive */
+    /** @throws UserError if the pipeline has no archive */
     public static Question<Partial> figures(Query query) {
         query.schema().requireArchive();
         Selector selector = query.selector();
@@ -41,7 +41,10 @@ public record Question<P extends Part<P>>(
         });
     }
 
-    /** For a pipeline below a guarded roll-up: its answer is empty, and all that counts is that it gives one. */
+    /**
+     * For a pipeline below a guarded roll-up. The answer is empty: the question only fails if changes are yet to be
+     * emitted.
+     */
     public static Question<Page> allSent(Selector selector, Interval range) {
         return new Question<>(selector, null, () -> new Page(1), partition -> {
             requireAllSent(partition, selector, range);
@@ -50,8 +53,8 @@ public record Question<P extends Part<P>>(
     }
 
     /**
-     * To be called before it is asked. Its answer will hold every reading that reached Kafka before this time, unless that
-     * reading's window was not due by then.
+     * Call this before {@link #ask}. The answer then holds every reading that reached Kafka before the returned time,
+     * unless that reading's window was not yet due.
      */
     public long asOf(PartitionView partition) {
         Interval range = archived;

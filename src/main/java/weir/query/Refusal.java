@@ -2,7 +2,7 @@ package weir.query;
 
 import weir.value.Fields;
 
-/** The gap guard gives no figure. The message is for the user, and may have several lines. */
+/** The gap guard has refused a query. The message is for the user, and may have several lines. */
 public final class Refusal extends RuntimeException {
     private final Fields details;
 
@@ -11,7 +11,7 @@ public final class Refusal extends RuntimeException {
         this.details = details;
     }
 
-    /** The same for a program to read. */
+    /** The reason in machine-readable form. */
     public Fields details() {
         return details;
     }

@@ -9,7 +9,7 @@ import weir.filter.Ordering;
 import weir.value.Fields;
 import weir.value.Value;
 
-/** One condition, as a scan applies it. Columns repeat their values, so it keeps its verdict on the last one. */
+/** One condition, as a scan applies it. Columns repeat their values, so it caches the result for the last one. */
 final class RowPredicate {
     private final Criterion criterion;
     private final BitSet met;
@@ -27,7 +27,7 @@ final class RowPredicate {
         }
     }
 
-    /** One that chooses series has done so before their rows are read. */
+    /** A condition on a key field always passes, because the selector has already applied it. */
     boolean passes(Fields row) {
         if (criterion.keyField() >= 0) {
             return true;
@@ -40,7 +40,7 @@ final class RowPredicate {
         return holds;
     }
 
-    /** The guard checks this series because of this row. */
+    /** Records the expected values that this row of a guarded series matches. */
     void note(Fields key, Fields row) {
         boolean isKey = criterion.keyField() >= 0;
         Value value = isKey

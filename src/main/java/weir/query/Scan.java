@@ -23,7 +23,7 @@ final class Scan {
     private final Interval range;
     private final ArchiveReader archive;
     private final Partial found;
-    private final RowPredicate[] sieves;
+    private final RowPredicate[] predicates;
     private final Set<String> needed;
     private final boolean guarded;
     private final long mostRows;
@@ -33,8 +33,8 @@ final class Scan {
         this.archive = archive;
         range = query.range();
         found = new Partial(query);
-        sieves = new RowPredicate[query.filter().size()];
-        Arrays.setAll(sieves, at -> new RowPredicate(query.filter().get(at), found.met.get(at)));
+        predicates = new RowPredicate[query.filter().size()];
+        Arrays.setAll(predicates, at -> new RowPredicate(query.filter().get(at), found.met.get(at)));
         needed = query.columns().stream().map(column -> column.name(0)).collect(Collectors.toSet());
         guarded = query.guard() != null;
         mostRows = query.guard() == null ? Long.MAX_VALUE : query.guard().mostRows();
@@ -61,8 +61,8 @@ final class Scan {
     }
 
     private boolean passes(Fields row) {
-        for (RowPredicate sieve : sieves) {
-            if (!sieve.passes(row)) {
+        for (RowPredicate predicate : predicates) {
+            if (!predicate.passes(row)) {
                 return false;
             }
         }
@@ -143,8 +143,8 @@ final class Scan {
         }
 
         private void note(@Nullable Fields row) {
-            for (int at = 0; row != null && at < sieves.length; at++) {
-                sieves[at].note(key, row);
+            for (int at = 0; row != null && at < predicates.length; at++) {
+                predicates[at].note(key, row);
             }
         }
 

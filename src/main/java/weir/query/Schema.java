@@ -62,7 +62,7 @@ public final class Schema {
         return pipeline;
     }
 
-    /** Those that are known by name. Where messages or wildcards decide, rows have more. */
+    /** The columns that the config names. Rows have more where messages or wildcards decide. */
     public List<Path> columns() {
         return columns;
     }
@@ -91,7 +91,7 @@ public final class Schema {
                 : output.fields().stream().anyMatch(kept -> kept.inRow().overlaps(column));
     }
 
-    /** As {@code input.key} names them. */
+    /** The key fields, as {@code input.key} names them. */
     public List<String> keyNames() {
         return keyNames;
     }

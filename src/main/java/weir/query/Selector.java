@@ -25,7 +25,7 @@ public record Selector(Schema schema, Map<Integer, Set<String>> wanted, String p
     private static final int MOST_SEEKS = 20_000;
     private static final int SERIES_AT_ONCE = 64;
 
-    /** A list of series in order of their bytes, each with something stored. */
+    /** Series in order of their bytes, each with a stored value. */
     public interface Index {
         List<Store.Entry> first(byte[] from, byte[] to, int limit);
     }
@@ -79,7 +79,7 @@ public record Selector(Schema schema, Map<Integer, Set<String>> wanted, String p
         return new TreeSet<>(Set.of(new SeriesKey(Arrays.copyOf(closed, closed.length - 1))));
     }
 
-    /** Visits the chosen series whose bytes are no less than those, in order, for as long as the visitor says true. */
+    /** Visits the chosen series in order, starting at {@code least}, until the visitor returns false. */
     void walk(Index index, byte[] least, BiPredicate<SeriesKey, byte[]> visitor) {
         for (SeriesKey start : starts()) {
             byte[] from = Arrays.compareUnsigned(start.bytes(), least) < 0 ? least : start.bytes();

@@ -1,6 +1,6 @@
 package weir.query;
 
-/** There is no right answer just now. Asking again later may give one. */
+/** A correct answer is not possible just now. A retry may succeed. */
 public final class Unavailable extends RuntimeException {
     public Unavailable(String message) {
         super(message, null, false, false);

@@ -33,9 +33,9 @@ public record CalendarDuration(int months, long micros) {
         unit(new CalendarDuration(12, 0), "y year years");
     }
 
-    private static void unit(CalendarDuration length, String names) {
+    private static void unit(CalendarDuration duration, String names) {
         for (String name : names.split(" ")) {
-            UNITS.put(name, length);
+            UNITS.put(name, duration);
         }
     }
 
@@ -46,7 +46,7 @@ public record CalendarDuration(int months, long micros) {
     /**
      * Reads {@code 500ms}, {@code 1h30m}, {@code 5 minutes}, {@code 1mo} or {@code PT15M}.
      *
-     * @throws Mistake for anything else
+     * @throws UserError for anything else
      */
     public static CalendarDuration parse(String written) {
         String problem = Wording.quote(written) + " is not a duration: ";
@@ -96,7 +96,7 @@ public record CalendarDuration(int months, long micros) {
         return months * 28 * Times.DAY + micros;
     }
 
-    /** Moves a clock face by this length, that many times. */
+    /** Adds this duration to a local time, that many times. */
     public LocalDateTime addTo(LocalDateTime local, long times) {
         return local.plusMonths(months * times).plus(micros * times, ChronoUnit.MICROS);
     }

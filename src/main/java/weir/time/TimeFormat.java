@@ -41,7 +41,7 @@ public final class TimeFormat {
         this.pattern = pattern;
     }
 
-    /** @throws Mistake if the text is neither an epoch unit nor a pattern that gives a whole time */
+    /** @throws UserError if the text is neither an epoch unit nor a pattern that gives a whole time */
     public static TimeFormat of(String name) {
         Long unit = NANOS_IN_UNIT.get(name);
         if (unit != null) {
@@ -148,7 +148,9 @@ public final class TimeFormat {
         }
     }
 
-    /** Meters end a day at 24:00. Only a laxer style reads that, and it would also bend a date such as 31 April. */
+    /**
+     * Meters end a day at 24:00. Only the SMART style reads that, but it also accepts 31 April, so the day is checked.
+     */
     private static TemporalAccessor parse(DateTimeFormatter pattern, String text) {
         try {
             return pattern.parse(text);

@@ -41,7 +41,7 @@ public final class Times {
         return LocalDateTime.ofInstant(instant(time), zone);
     }
 
-    /** A clock face's time, from microseconds that count as if it hung in UTC. */
+    /** The local date and time that the microseconds give when read as UTC. */
     public static LocalDateTime local(long time) {
         return local(time, ZoneOffset.UTC);
     }

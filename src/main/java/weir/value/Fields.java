@@ -36,7 +36,7 @@ public final class Fields implements Value {
         return Arrays.equals(names, 0, size, other.names, 0, other.size);
     }
 
-    /** Whether its first members are the very ones that the other has. */
+    /** Whether it starts with all of the other's members, compared by identity. */
     @SuppressWarnings("ReferenceEquality")
     public boolean goesOnFrom(Fields other) {
         boolean same = size >= other.size;
@@ -156,7 +156,7 @@ public final class Fields implements Value {
         return text();
     }
 
-    /** Builds one object and is then spent. A repeated name keeps its place and takes the later value. */
+    /** Builds one object and cannot be reused. A repeated name keeps its place and takes the later value. */
     public static final class Builder {
         private String[] names;
         private Value[] values;

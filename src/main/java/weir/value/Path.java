@@ -49,7 +49,7 @@ public final class Path {
 
     private final int hash;
 
-    /** Made when first asked for. Threads may each make it, which costs only time. */
+    /** Cached lazily. A race only computes it twice. */
     private @Nullable String spelling;
 
     public Path(List<Step> steps) {
@@ -58,7 +58,7 @@ public final class Path {
         hash = Arrays.hashCode(this.steps);
     }
 
-    /** @throws Mistake if the text is no path */
+    /** @throws UserError if the text is no path */
     public static Path parse(String text) {
         return new PathParser(text).path();
     }
@@ -215,7 +215,7 @@ public final class Path {
         return hash;
     }
 
-    /** The one spelling that {@link #parse} reads back as this path. Stored state is labelled with it. */
+    /** The canonical spelling, which {@link #parse} reads back. Stored fingerprints depend on it. */
     @Override
     public String toString() {
         String known = spelling;

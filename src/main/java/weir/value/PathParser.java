@@ -27,17 +27,17 @@ final class PathParser {
             } else if (take("[")) {
                 bracket();
             } else {
-                throw mistake("a dot is missing at character " + (at + 1));
+                throw error("a dot is missing at character " + (at + 1));
             }
         }
         if (steps.size() > Value.MAX_DEPTH) {
-            throw mistake("it is more than " + Value.MAX_DEPTH + " levels deep");
+            throw error("it is more than " + Value.MAX_DEPTH + " levels deep");
         }
         if (steps.get(0).name() == null) {
-            throw mistake("it must start with a name, because a message that is an array is a batch");
+            throw error("it must start with a name, because a message that is an array is a batch");
         }
         if (Path.HEADERS.equals(steps.get(0).name()) && steps.size() > 2) {
-            throw mistake("a header is text, and has no members");
+            throw error("a header is text, and has no members");
         }
         return new Path(steps);
     }
@@ -49,7 +49,7 @@ final class PathParser {
             case "$topic" -> steps.add(Step.member(Path.TOPIC));
             case "$timestamp" -> steps.add(Step.member(Path.TIMESTAMP));
             case "$header" -> steps.add(Step.member(Path.HEADERS));
-            case "$" -> throw mistake("leave out the \"$.\"");
+            case "$" -> throw error("leave out the \"$.\"");
             default -> {
                 return false;
             }
@@ -64,7 +64,7 @@ final class PathParser {
     /** A header has no members, so dots belong to its name. */
     private void header() {
         if (at + 1 >= text.length()) {
-            throw mistake("name the header, as in $header.site");
+            throw error("name the header, as in $header.site");
         }
         if (text.startsWith(".", at) && !text.startsWith(".\"", at)) {
             add(text.substring(at + 1));
@@ -83,10 +83,10 @@ final class PathParser {
         }
         String name = text.substring(start, at).strip();
         if (name.isEmpty()) {
-            throw mistake("a name is missing at character " + (start + 1));
+            throw error("a name is missing at character " + (start + 1));
         }
         if (name.contains("*")) {
-            throw mistake("a wildcard cannot stand here; put a name that has a * in double quotes");
+            throw error("a wildcard cannot stand here; put a name that has a * in double quotes");
         }
         add(name);
     }
@@ -98,13 +98,13 @@ final class PathParser {
             int end = text.indexOf(']', at);
             String index = end < 0 ? "" : text.substring(at, end).strip();
             if (!index.matches("-?[0-9]{1,9}")) {
-                throw mistake("brackets hold an index or a quoted name, as in [0] or [\"asset-id\"]");
+                throw error("brackets hold an index or a quoted name, as in [0] or [\"asset-id\"]");
             }
             steps.add(Step.item(Integer.parseInt(index)));
             at = end;
         }
         if (!take("]")) {
-            throw mistake("a ] is missing");
+            throw error("a ] is missing");
         }
     }
 
@@ -115,7 +115,7 @@ final class PathParser {
             at += text.charAt(at) == '\\' ? 2 : 1;
         }
         if (at++ >= text.length()) {
-            throw mistake("a closing quote is missing");
+            throw error("a closing quote is missing");
         }
         if (quote == '\'') {
             return text.substring(start + 1, at - 1);
@@ -123,15 +123,15 @@ final class PathParser {
         try {
             return JsonText.unquote(text.substring(start, at));
         } catch (IOException e) {
-            throw mistake("a quoted name follows the rules of JSON text, so a backslash is written twice");
+            throw error("a quoted name follows the rules of JSON text, so a backslash is written twice");
         }
     }
 
     private void add(String name) {
         if (Path.isEnvelope(name)) {
-            throw mistake("a name cannot start with a NUL");
+            throw error("a name cannot start with a NUL");
         }
-        // A name that is the same object as a message's is equal at a glance.
+        // Interned, so that comparing it with a message's name is mostly a check of identity.
         steps.add(Step.member(name.intern()));
     }
 
@@ -141,7 +141,7 @@ final class PathParser {
         return found;
     }
 
-    private UserError mistake(String cause) {
+    private UserError error(String cause) {
         return new UserError(Wording.quote(text) + " is not a path: " + cause);
     }
 }

@@ -22,7 +22,7 @@ public final class SeriesKey implements Comparable<SeriesKey> {
     private final byte[] bytes;
     private final int hash;
 
-    /** Short keys are compared by these alone, which spares a look at memory elsewhere for each reading. */
+    /** Keys of up to 16 bytes are compared by head, tail and length alone, which avoids a cache miss on the array. */
     private final long head;
 
     private final long tail;
@@ -80,7 +80,7 @@ public final class SeriesKey implements Comparable<SeriesKey> {
         return all < 0x80 ? bytes : null;
     }
 
-    /** Not to be changed. */
+    /** The internal array, which callers must not change. */
     public byte[] bytes() {
         return bytes;
     }
@@ -154,7 +154,7 @@ public final class SeriesKey implements Comparable<SeriesKey> {
         return number != null ? number : Value.Bool.of(text.text().equals("true"));
     }
 
-    /** Reads from memory all that a comparison needs. The result means nothing. */
+    /** Loads the fields that {@link #equals} needs into the processor's cache. The result means nothing. */
     public long prefetch() {
         return hash + tail + length;
     }

@@ -21,7 +21,7 @@ public final class Wording {
         return quote(new Value.Text(text));
     }
 
-    /** The candidate that a slip of the hand would most likely have turned into this name. */
+    /** The candidate of which the name is most likely a typo. */
     public static Optional<String> nearest(String name, Collection<String> candidates) {
         String wanted = name.toLowerCase(Locale.ROOT);
         int least = Math.min(Math.max(2, name.length() / 2), 20) + 1;

@@ -5,7 +5,7 @@ import weir.value.Value;
 
 /** The look of a format with columns. */
 interface ColumnFormat {
-    /** Sees a cell before its header is asked for. */
+    /** Called for each cell before the header above it is printed. */
     default void measure(String column, Value cell) {}
 
     /** The lines above the rows. */

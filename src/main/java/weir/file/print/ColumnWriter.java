@@ -34,18 +34,18 @@ final class ColumnWriter implements RowWriter {
         Fields.Builder flat = new Fields.Builder();
         flatten("", row, flat);
         Fields cells = flat.build();
-        boolean news = false;
+        boolean headerMayChange = false;
         for (int at = 0; at < cells.size(); at++) {
             String column = cells.name(at);
-            news |= columns.add(column);
-            news |= !cells.value(at).isNull() && filled.add(column);
+            headerMayChange |= columns.add(column);
+            headerMayChange |= !cells.value(at).isNull() && filled.add(column);
             layout.measure(column, cells.value(at));
         }
         if (!live) {
             held.add(new byte[0], cells);
             return;
         }
-        if (news) {
+        if (headerMayChange) {
             printHeader();
         }
         print(cells);

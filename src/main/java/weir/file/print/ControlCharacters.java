@@ -2,7 +2,7 @@ package weir.file.print;
 
 import java.util.Locale;
 
-/** Keeps users' text from steering a terminal. */
+/** Escapes the characters with which users' text could control a terminal. */
 final class ControlCharacters {
     private ControlCharacters() {}
 
@@ -16,7 +16,7 @@ final class ControlCharacters {
         StringBuilder shown = new StringBuilder(text.length());
         for (int at = 0; at < text.length(); at++) {
             char next = text.charAt(at);
-            if (!steers(next) || spared.indexOf(next) >= 0) {
+            if (!isControl(next) || spared.indexOf(next) >= 0) {
                 shown.append(next);
             } else if (next == '\n' || next == '\t') {
                 shown.append(next == '\n' ? "\\n" : "\\t");
@@ -27,7 +27,7 @@ final class ControlCharacters {
         return shown.toString();
     }
 
-    private static boolean steers(char next) {
+    private static boolean isControl(char next) {
         return Character.isISOControl(next) || (next >= 0x2028 && next <= 0x202E) || (next >= 0x2066 && next <= 0x2069);
     }
 }

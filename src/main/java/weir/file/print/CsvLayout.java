@@ -21,17 +21,17 @@ final class CsvLayout implements ColumnFormat {
         for (Value cell : cells) {
             line.add(cell.isNull() ? "" : quoted(cell));
         }
-        // Readers pass over an empty line.
+        // CSV readers skip an empty line.
         return line.length() == 0 ? "\"\"" : line.toString();
     }
 
     private static String quoted(Value cell) {
         String text = ControlCharacters.escaped(cell.text(), "\n\t");
-        String guarded = cell instanceof Value.Text && wouldRun(text) ? "'" + text : text;
+        String guarded = cell instanceof Value.Text && looksLikeFormula(text) ? "'" + text : text;
         return NEEDS_QUOTES.matcher(guarded).find() ? '"' + guarded.replace("\"", "\"\"") + '"' : guarded;
     }
 
-    private static boolean wouldRun(String text) {
+    private static boolean looksLikeFormula(String text) {
         String start = text.stripLeading();
         return text.startsWith("\t") || (!start.isEmpty() && "=+-@".indexOf(start.charAt(0)) >= 0);
     }

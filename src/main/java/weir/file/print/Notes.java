@@ -4,7 +4,7 @@ import java.io.PrintWriter;
 import java.util.Locale;
 import weir.time.Times;
 
-/** What a run says beside its rows: lines, and under them a progress bar. */
+/** Prints a run's warnings and summary, with a progress bar below them. */
 public final class Notes {
     private static final long FIRST_DRAWN_AFTER = Times.SECOND;
     private static final long REDRAWN_AFTER = 200 * Times.MILLISECOND;

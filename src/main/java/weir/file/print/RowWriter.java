@@ -11,7 +11,7 @@ public interface RowWriter extends AutoCloseable {
         rows.forEach(this::write);
     }
 
-    /** Sends on what can be printed so far. */
+    /** Writes out what can be printed so far. */
     void flush();
 
     /** There are no more rows. */

@@ -5,9 +5,9 @@ import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/** Where rows go. Unlike System.out it tells when nobody reads them any more. */
+/** Standard output for rows. Unlike System.out, it reports a closed pipe. */
 public final class StandardOutput extends OutputStream {
-    /** The reader of the pipe has had enough, as {@code head} does. That is no failure. */
+    /** The reader has closed the pipe, as {@code head} does. That is not a failure. */
     public static final class Closed extends RuntimeException {
         private Closed() {
             super(null, null, false, false);

@@ -19,7 +19,7 @@ import org.rocksdb.Slice;
 import org.rocksdb.WriteOptions;
 import weir.store.Store;
 
-/** RocksDB in a temporary folder, which goes when the store is closed or the process is told to end. */
+/** RocksDB in a temporary folder, which is deleted when the store is closed or the process shuts down. */
 final class DiskStore implements Store, AutoCloseable {
     private static final long WRITE_BUFFER = 32 << 20;
 

@@ -14,7 +14,7 @@ import weir.store.Store;
 import weir.value.Fields;
 import weir.value.Value;
 
-/** Holds any number of rows, and gives them back in the order of their ranks and then of their arrival. */
+/** Sorts any number of rows by rank and then by arrival, spilling to disk if need be. */
 public final class ExternalSort implements AutoCloseable {
     private static final int PAGE_BYTES = 2 << 20;
     private static final byte[] END = {1};
@@ -38,7 +38,7 @@ public final class ExternalSort implements AutoCloseable {
                 shaped);
     }
 
-    /** @param rank none is the start of another */
+    /** @param rank must not be a prefix of another rank */
     public void add(byte[] rank, Fields row) {
         if (first.get() == null) {
             first.compareAndSet(null, row);

@@ -130,7 +130,7 @@ public final class Archive {
         if (!extent.equals(before)) {
             store.put(extentKey, extent.toBytes());
         }
-        // From the back, a block's bound is all that it takes to know which changes are its own.
+        // Working backwards, a block's changes are simply all that remain from its bound on.
         while (!changes.isEmpty()) {
             Store.Entry block = store.last(
                     ArchiveKeys.firstBlock(series), Store.justAfter(ArchiveKeys.block(series, changes.lastKey())));
@@ -158,7 +158,9 @@ public final class Archive {
         return merged;
     }
 
-    /** Rows that come in order leave full blocks behind. Others leave room, or each would split off a block of one. */
+    /**
+     * Appended rows fill their blocks. An insert splits a block in half, or each later insert would split off one row.
+     */
     private void writeBlocks(SeriesKey series, RowPosition bound, List<ArchivedRow> rows, boolean appends) {
         if (rows.isEmpty()) {
             store.delete(ArchiveKeys.block(series, bound));

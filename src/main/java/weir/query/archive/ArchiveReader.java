@@ -17,7 +17,7 @@ public record ArchiveReader(Store store) {
         boolean visit(Block block, int at);
     }
 
-    /** Ask after reading rows, since retention may remove some meanwhile. */
+    /** Call this after reading rows, since retention may remove some meanwhile. */
     public Contents contents() {
         return Contents.read(store.get(ArchiveKeys.CONTENTS));
     }
@@ -33,7 +33,7 @@ public record ArchiveReader(Store store) {
                 .toList();
     }
 
-    /** Where those of a series' rows start that may reach into the range. */
+    /** Widens the range to the earliest start from which one of the series' rows could reach into it. */
     public static Interval reaching(Interval range, byte[] listed) {
         return new Interval(
                 Math.max(-Times.NEVER, range.start() - Extent.read(listed).longest()), range.end());

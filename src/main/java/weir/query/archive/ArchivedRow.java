@@ -16,7 +16,7 @@ record ArchivedRow(RowPosition place, boolean spans, boolean whole, Fields cells
         return spans ? place.rank() : 0;
     }
 
-    /** Its end, unless that is so far off that the row would stand in the way of retention for good. */
+    /** Where retention counts from: the row's end, but at most a year after its start, so that every row expires. */
     long agesFrom() {
         return place.start() + Math.min(length(), LONGEST_COUNTED);
     }

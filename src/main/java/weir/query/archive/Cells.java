@@ -17,7 +17,7 @@ final class Cells {
     private static final int FIRST_STAND_IN = 2;
     private static final int KINDS = 8;
 
-    /** The start and the end as ISO text, then both in epoch milliseconds. They are told by identity. */
+    /** Stand-ins for the start and the end as ISO text, then for both in epoch milliseconds. Compared by identity. */
     private static final Value[] STAND_INS = {
         new Value.Text("\0start"), new Value.Text("\0end"), new Value.Text("\0start ms"), new Value.Text("\0end ms")
     };

@@ -6,7 +6,7 @@ import weir.codec.Encoder;
 import weir.time.Times;
 
 /**
- * What the list of series says about each.
+ * One series' entry in the archive's list of series.
  *
  * @param longest of its rows' spans, which is how far before a range a row can start and still reach into it
  * @param oldest the time from which retention counts for its first row, or an earlier one

@@ -61,7 +61,7 @@ public final class SeenColumns {
         return node != null;
     }
 
-    /** The first so many of those that have no members. */
+    /** The paths of up to that many leaf columns. */
     public List<Path> paths(int most) {
         List<Path> paths = new ArrayList<>();
         collect(root, Path.ROOT, paths, most);

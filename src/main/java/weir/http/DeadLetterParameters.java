@@ -11,11 +11,11 @@ import weir.value.UserError;
 import weir.value.Wording;
 
 /** Reads the parameters of {@code /api/dead-letters}. One that is unknown is refused. */
-final class LetterParameters {
+final class DeadLetterParameters {
     private static final int USUAL_LIMIT = 100;
     private static final int HIGHEST_LIMIT = 500;
 
-    private LetterParameters() {}
+    private DeadLetterParameters() {}
 
     static RecentDeadLetters search(Map<String, List<String>> given, ServiceSettings settings) {
         List<PipelineSettings> pipelines = settings.pipelines();
