@@ -1,120 +1,87 @@
 package weir.expression;
 
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.BiFunction;
 import java.util.function.DoubleUnaryOperator;
+import java.util.function.Function;
 import weir.expression.Term.Constant;
 import weir.expression.Term.OneNumber;
 import weir.expression.Term.TwoNumbers;
 import weir.value.Num;
 import weir.value.Value;
 
-/** The functions of numbers. They use {@link StrictMath}, so that a replay on another machine gives the same rows. */
-enum Maths {
-    ABS,
-    SIGN,
-    FLOOR,
-    CEIL,
-    TRUNC,
-    SQRT,
-    CBRT,
-    EXP,
-    LN,
-    LOG10,
-    LOG2,
-    SIN,
-    COS,
-    TAN,
-    ASIN,
-    ACOS,
-    ATAN,
-    DEGREES,
-    RADIANS,
-    ROUND(1, 2, "(x) or round(x, places)"),
-    LOG(1, 2, "(x) or log(x, base)"),
-    POW(2, 2, "(x, y)"),
-    MOD(2, 2, "(x, y)"),
-    HYPOT(2, 2, "(x, y)"),
-    ATAN2(2, 2, "(y, x)"),
-    MIN(2, Integer.MAX_VALUE, "(x, y, ...); the least over time is an aggregate"),
-    MAX(2, Integer.MAX_VALUE, "(x, y, ...); the most over time is an aggregate"),
-    CLAMP(3, 3, "(x, low, high)"),
-    PI(0, 0, "()");
+/**
+ * A function of numbers. All use {@link StrictMath}, so that a replay on another machine gives the same rows.
+ *
+ * @param arguments as a message about wrong use shows them
+ */
+record Maths(String name, int least, int most, String arguments, Function<List<Term>, Term> builder) {
+    private static final int ANY = Integer.MAX_VALUE;
+    private static final BiFunction<Num, Num, Value> MIN = (a, b) -> a.compareTo(b) <= 0 ? a : b;
+    private static final BiFunction<Num, Num, Value> MAX = (a, b) -> a.compareTo(b) >= 0 ? a : b;
 
-    private final int least;
-    private final int most;
-    private final String arguments;
+    static final List<Maths> ALL = List.of(
+            unary("abs", n -> n.toDouble() <= 0 ? Arithmetic.negate(n) : n),
+            unary("sign", n -> Num.of((long) Math.signum(n.toDouble()))),
+            unary("floor", Arithmetic::floor),
+            unary("ceil", Arithmetic::ceiling),
+            unary("trunc", n -> n.toDouble() < 0 ? Arithmetic.ceiling(n) : Arithmetic.floor(n)),
+            unary("sqrt", real(Math::sqrt)),
+            unary("cbrt", real(StrictMath::cbrt)),
+            unary("exp", real(StrictMath::exp)),
+            unary("ln", real(StrictMath::log)),
+            unary("log10", real(StrictMath::log10)),
+            unary("log2", n -> logarithm(n, Num.of(2))),
+            unary("sin", real(StrictMath::sin)),
+            unary("cos", real(StrictMath::cos)),
+            unary("tan", real(StrictMath::tan)),
+            unary("asin", real(StrictMath::asin)),
+            unary("acos", real(StrictMath::acos)),
+            unary("atan", real(StrictMath::atan)),
+            unary("degrees", real(StrictMath::toDegrees)),
+            unary("radians", real(StrictMath::toRadians)),
+            unaryOrBinary("round", "(x) or round(x, places)", n -> Arithmetic.round(n, Num.ZERO), Arithmetic::round),
+            unaryOrBinary("log", "(x) or log(x, base)", real(StrictMath::log), Maths::logarithm),
+            folded("pow", 2, "(x, y)", Arithmetic::power),
+            folded("mod", 2, "(x, y)", Arithmetic::remainder),
+            folded("hypot", 2, "(x, y)", (x, y) -> Arithmetic.real(StrictMath.hypot(x.toDouble(), y.toDouble()))),
+            folded("atan2", 2, "(y, x)", (y, x) -> Arithmetic.real(StrictMath.atan2(y.toDouble(), x.toDouble()))),
+            folded("min", ANY, "(x, y, ...); the least over time is an aggregate", MIN),
+            folded("max", ANY, "(x, y, ...); the most over time is an aggregate", MAX),
+            new Maths(
+                    "clamp",
+                    3,
+                    3,
+                    "(x, low, high)",
+                    terms -> new TwoNumbers(MIN, fold(MAX, terms.subList(0, 2)), terms.get(2))),
+            new Maths("pi", 0, 0, "()", terms -> new Constant(Num.of(Math.PI))));
 
-    Maths() {
-        this(1, 1, "(x)");
+    private static Maths unary(String name, Function<Num, Value> operation) {
+        return new Maths(name, 1, 1, "(x)", terms -> new OneNumber(operation, terms.get(0)));
     }
 
-    Maths(int least, int most, String arguments) {
-        this.least = least;
-        this.most = most;
-        this.arguments = arguments;
+    private static Maths unaryOrBinary(
+            String name, String arguments, Function<Num, Value> unary, BiFunction<Num, Num, Value> binary) {
+        return new Maths(
+                name,
+                1,
+                2,
+                arguments,
+                terms -> terms.size() == 1 ? new OneNumber(unary, terms.get(0)) : fold(binary, terms));
     }
 
-    static List<String> labels() {
-        return Arrays.stream(values())
-                .map(function -> function.name().toLowerCase(Locale.ROOT))
-                .toList();
+    private static Maths folded(String name, int most, String arguments, BiFunction<Num, Num, Value> operation) {
+        return new Maths(name, 2, most, arguments, terms -> fold(operation, terms));
     }
 
-    boolean takes(int count) {
-        return count >= least && count <= most;
-    }
-
-    String usage() {
-        return name().toLowerCase(Locale.ROOT) + arguments;
-    }
-
-    Term of(List<Term> terms) {
-        Term x = terms.isEmpty() ? new Constant(Num.of(Math.PI)) : terms.get(0);
-        return switch (this) {
-            case PI -> x;
-            case ABS -> new OneNumber(n -> n.toDouble() <= 0 ? Arithmetic.negate(n) : n, x);
-            case SIGN -> new OneNumber(n -> Num.of((long) Math.signum(n.toDouble())), x);
-            case FLOOR -> new OneNumber(Arithmetic::floor, x);
-            case CEIL -> new OneNumber(Arithmetic::ceiling, x);
-            case TRUNC -> new OneNumber(n -> n.toDouble() < 0 ? Arithmetic.ceiling(n) : Arithmetic.floor(n), x);
-            case SQRT -> real(Math::sqrt, x);
-            case CBRT -> real(StrictMath::cbrt, x);
-            case EXP -> real(StrictMath::exp, x);
-            case LN -> real(StrictMath::log, x);
-            case LOG10 -> real(StrictMath::log10, x);
-            case LOG2 -> new TwoNumbers(Maths::logarithm, x, new Constant(Num.of(2)));
-            case SIN -> real(StrictMath::sin, x);
-            case COS -> real(StrictMath::cos, x);
-            case TAN -> real(StrictMath::tan, x);
-            case ASIN -> real(StrictMath::asin, x);
-            case ACOS -> real(StrictMath::acos, x);
-            case ATAN -> real(StrictMath::atan, x);
-            case DEGREES -> real(StrictMath::toDegrees, x);
-            case RADIANS -> real(StrictMath::toRadians, x);
-            case ROUND ->
-                new TwoNumbers(Arithmetic::round, x, terms.size() > 1 ? terms.get(1) : new Constant(Num.ZERO));
-            case LOG -> terms.size() > 1 ? folded(Maths::logarithm, terms) : LN.of(terms);
-            case POW -> folded(Arithmetic::power, terms);
-            case MOD -> folded(Arithmetic::remainder, terms);
-            case HYPOT -> folded((a, b) -> Arithmetic.real(StrictMath.hypot(a.toDouble(), b.toDouble())), terms);
-            case ATAN2 -> folded((a, b) -> Arithmetic.real(StrictMath.atan2(a.toDouble(), b.toDouble())), terms);
-            case MIN -> folded((a, b) -> a.compareTo(b) <= 0 ? a : b, terms);
-            case MAX -> folded((a, b) -> a.compareTo(b) >= 0 ? a : b, terms);
-            case CLAMP -> MIN.of(List.of(MAX.of(terms.subList(0, 2)), terms.get(2)));
-        };
-    }
-
-    private static Term real(DoubleUnaryOperator function, Term operand) {
-        return new OneNumber(number -> Arithmetic.real(function.applyAsDouble(number.toDouble())), operand);
-    }
-
-    private static Term folded(BiFunction<Num, Num, Value> operation, List<Term> terms) {
+    private static Term fold(BiFunction<Num, Num, Value> operation, List<Term> terms) {
         return terms.stream()
                 .reduce((left, right) -> new TwoNumbers(operation, left, right))
                 .orElseThrow();
+    }
+
+    private static Function<Num, Value> real(DoubleUnaryOperator function) {
+        return number -> Arithmetic.real(function.applyAsDouble(number.toDouble()));
     }
 
     /** Exact for a whole power, or floor(log(1000, 10)) would be 2. */

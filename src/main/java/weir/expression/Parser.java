@@ -208,7 +208,8 @@ final class Parser {
     }
 
     private Term call(Token name, String word) {
-        List<String> labels = new ArrayList<>(Maths.labels());
+        List<String> labels = new ArrayList<>();
+        Maths.ALL.forEach(function -> labels.add(function.name()));
         labels.add("if");
         if (!labels.contains(word)) {
             String suggestion = Wording.suggestion(word.substring(word.lastIndexOf('.') + 1), labels);
@@ -232,12 +233,12 @@ final class Parser {
             }
             return new Choice(named(arguments.get(0)), arguments.get(1), arguments.get(2));
         }
-        Maths function = Maths.values()[labels.indexOf(word)];
-        if (!function.takes(arguments.size())) {
-            throw tokens.error(name.start(), "write " + function.usage());
+        Maths function = Maths.ALL.get(labels.indexOf(word));
+        if (arguments.size() < function.least() || arguments.size() > function.most()) {
+            throw tokens.error(name.start(), "write " + word + function.arguments());
         }
-        return function.of(
-                arguments.stream().map(argument -> number(argument, name)).toList());
+        arguments.replaceAll(argument -> number(argument, name));
+        return function.builder().apply(arguments);
     }
 
     private Term numbers(BiFunction<Num, Num, Value> operation, Term left, Token operator, Supplier<Term> right) {

@@ -73,8 +73,7 @@ final class Tokens {
         try {
             return Json.parse(token.text().getBytes(StandardCharsets.UTF_8)).text();
         } catch (Json.Unreadable e) {
-            throw error(
-                    token.start(), "double quotes follow the rules of JSON text, so a backslash is written twice");
+            throw error(token.start(), "double quotes follow the rules of JSON text, so a backslash is written twice");
         }
     }
 

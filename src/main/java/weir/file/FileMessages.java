@@ -94,8 +94,6 @@ public final class FileMessages {
         return envelopes ? Envelope.open(scanned) : scanned;
     }
 
-    
-
     /** Goes through the files a message at a time. */
     final class Cursor implements AutoCloseable {
         private final Listener listener;

@@ -103,7 +103,8 @@ public final class FileRun implements LocalRunner.Listener {
     public void publish(Row row, @Nullable Fields shaped) {
         if (archive != null) {
             synchronized (archive) {
-                summary.countRow(); archive.put(row, shaped);
+                summary.countRow();
+                archive.put(row, shaped);
             }
             return;
         }
@@ -116,7 +117,8 @@ public final class FileRun implements LocalRunner.Listener {
         if (sorting && row.hasWindow()) {
             sorted.add(row, shown);
         } else {
-            summary.countRow(); out.write(shown);
+            summary.countRow();
+            out.write(shown);
         }
     }
 

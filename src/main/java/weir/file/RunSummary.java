@@ -60,7 +60,9 @@ public final class RunSummary {
         parsed.rejections().forEach(rejection -> report(rejection, pipeline + ", reading " + identity, place));
     }
 
-    public void countRow() { rows++; }
+    public void countRow() {
+        rows++;
+    }
 
     void countRows(long count) {
         rows += count;

@@ -23,8 +23,9 @@ public final class Json {
     public static final int MAX_VALUES = 2_000_000;
 
     /** What Jackson's messages say about its own settings and classes. */
-    private static final String JACKSON_DETAILS = "(?s), from `.*`| \\((start marker|for \\w+ starting|for root starting"
-            + "|not recognized as one since|consider enabling).*|[:,] (enable|consider enabling) `.*";
+    private static final String JACKSON_DETAILS =
+            "(?s), from `.*`| \\((start marker|for \\w+ starting|for root starting"
+                    + "|not recognized as one since|consider enabling).*|[:,] (enable|consider enabling) `.*";
 
     public static final JsonFactory FACTORY = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()

@@ -145,8 +145,7 @@ public final class Lineage {
         return cached(needsOfCalls, call, () -> findNeeds(call));
     }
 
-    private static <K> List<Definition> cached(
-            Map<K, List<Definition>> cache, K key, Supplier<List<Definition>> find) {
+    private static <K> List<Definition> cached(Map<K, List<Definition>> cache, K key, Supplier<List<Definition>> find) {
         List<Definition> known = cache.get(key);
         if (known != null) {
             return known;
@@ -320,7 +319,8 @@ public final class Lineage {
                 .toBytes();
     }
 
-    static @Nullable Definitions definitionsIn(byte[] fingerprint) { int end = fingerprint.length - 2 * Long.BYTES;
+    static @Nullable Definitions definitionsIn(byte[] fingerprint) {
+        int end = fingerprint.length - 2 * Long.BYTES;
         ByteBuffer buffer = ByteBuffer.wrap(fingerprint);
         if (end < 0 || buffer.getLong(end + Long.BYTES) != FINGERPRINT_END) {
             return null;
