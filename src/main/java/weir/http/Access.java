@@ -10,19 +10,11 @@ import java.util.regex.Pattern;
 import weir.config.HttpSettings;
 
 /** Who may use more than health and metrics: anybody with the token or, where there is none, programs on this machine. */
-final class Access {
+record Access(HttpSettings settings, boolean loopback) {
     private static final Pattern LOOPBACK_NAME = Pattern.compile("localhost|127(\\.[0-9]{1,3}){3}|\\[::1]");
     private static final Pattern PORT = Pattern.compile(":[0-9]*$");
     private static final Set<String> HEALTH = Set.of("/health/live", "/health/ready", "/health/serving");
     private static final String BEARER = "Bearer ";
-
-    private final HttpSettings settings;
-    private final boolean loopback;
-
-    Access(HttpSettings settings, boolean loopback) {
-        this.settings = settings;
-        this.loopback = loopback;
-    }
 
     /** For every request. A page's own files need no token, or it could not ask for one. */
     void admit(Context request) {
@@ -36,7 +28,7 @@ final class Access {
                     403,
                     "weir listens beyond this machine, where it serves only health and metrics until http.token is set");
         }
-        // A site that points its own name at 127.0.0.1 would be its own origin, and could read the answers.
+        // Guards against DNS rebinding: a site that resolves its name to 127.0.0.1 could otherwise read the answers.
         if (loopback && !isOwnName(Objects.requireNonNullElse(request.header("Host"), ""))) {
             throw new Refused(
                     403, "without http.token, weir answers only under the names localhost and 127.0.0.1, and its own");
@@ -68,7 +60,7 @@ final class Access {
             return;
         }
         String given = Objects.requireNonNullElse(request.header("Authorization"), "");
-        // The time that this takes depends only on the length of its first argument.
+        // isEqual takes a time that depends only on the length of its first argument, so it leaks nothing of the token.
         if (!given.regionMatches(true, 0, BEARER, 0, BEARER.length())
                 || !MessageDigest.isEqual(bytes(given.substring(BEARER.length()).strip()), bytes(token))) {
             request.header("WWW-Authenticate", "Bearer");

@@ -14,6 +14,7 @@ import weir.codec.UnreadableState;
 import weir.kafka.runtime.Partitions;
 import weir.kafka.runtime.Service;
 import weir.plan.Pipeline;
+import weir.plan.PipelineSettings;
 import weir.query.Part;
 import weir.query.Question;
 import weir.query.Unavailable;
@@ -21,20 +22,14 @@ import weir.time.Times;
 import weir.value.SeriesKey;
 import weir.value.UserError;
 
-/** Asks every partition that a question is about exactly once, here or at its instance. If one is silent there is no answer. */
-final class ScatterGather {
+/**
+ * Asks each partition that a question concerns exactly once, here or at its owner. If any is silent, the request fails.
+ */
+record ScatterGather(Service service, Peers peers) {
     static final String PATH = "/internal/part";
 
-    /** @param asOf the least of the partitions' */
+    /** @param asOf the earliest {@link Question#asOf} of the partitions */
     record Gathered<P>(P part, long asOf) {}
-
-    private final Service service;
-    private final Peers peers;
-
-    ScatterGather(Service service, Peers peers) {
-        this.service = service;
-        this.peers = peers;
-    }
 
     /** @param everywhere whether to ask also the partitions that cannot hold one of its series */
     <P extends Part<P>> Gathered<P> gather(
@@ -54,9 +49,8 @@ final class ScatterGather {
             if (partitions.isHere(partition)) {
                 here.add(partition);
             } else {
-                elsewhere
-                        .computeIfAbsent(other(owners.get(partition), partition), first -> new ArrayList<>())
-                        .add(partition);
+                String owner = remoteOwner(owners.get(partition), partition);
+                elsewhere.computeIfAbsent(owner, first -> new ArrayList<>()).add(partition);
             }
         }
         List<Peers.Call> calls = new ArrayList<>();
@@ -85,7 +79,7 @@ final class ScatterGather {
         }
     }
 
-    private String other(@Nullable String owner, int partition) {
+    private String remoteOwner(@Nullable String owner, int partition) {
         if (owner == null) {
             throw new Unavailable("partition " + partition + " has no instance yet");
         }
@@ -96,7 +90,7 @@ final class ScatterGather {
         return owner;
     }
 
-    /** Answers another instance's {@link #gather}, and never passes it on. */
+    /** Answers another instance's {@link #gather} from local partitions only. */
     byte[] answer(byte[] request, RequestLimiter.Turn turn) {
         try {
             Decoder in = Decoder.versioned(request);
@@ -109,13 +103,16 @@ final class ScatterGather {
             for (int left = in.size(); left > 0; left--) {
                 asked.add(in.below(partitions.count()));
             }
-            return bytes(readHere(question, partitions, asked, turn));
+            Gathered<? extends Part<?>> found = readHere(question, partitions, asked, turn);
+            Encoder out = Encoder.versioned().signed(found.asOf);
+            found.part.write(out);
+            return out.toBytes();
         } catch (UnreadableState e) {
             throw new Unavailable("it cannot read the request, and may run another release");
         }
     }
 
-    /** The instance that asks has found no fault with it. */
+    /** The asking instance has accepted the request, so a user error here means that the configs differ. */
     private Question<?> questionOf(PeerRequest ask) {
         try {
             return ask.question(service.settings());
@@ -124,22 +121,15 @@ final class ScatterGather {
         }
     }
 
-    private static byte[] bytes(Gathered<? extends Part<?>> found) {
-        Encoder out = Encoder.versioned().signed(found.asOf);
-        found.part.write(out);
-        return out.toBytes();
-    }
-
     private Partitions partitionsOf(Question<?> question) {
         return service.partitions(question.selector().schema().pipeline().name());
     }
 
     /** Instances may add up their parts only if each column means the same to them. */
     private String identity(Question<?> question, Partitions partitions) {
+        PipelineSettings pipeline = question.selector().schema().pipeline();
         return partitions.origin() + " "
-                + Pipeline.fingerprintOfRows(
-                        question.selector().schema().pipeline(),
-                        service.settings().pipelines());
+                + Pipeline.fingerprintOfRows(pipeline, service.settings().pipelines());
     }
 
     private static <P extends Part<P>> Gathered<P> readHere(
@@ -151,7 +141,7 @@ final class ScatterGather {
             all.merge(found.value());
             asOf = Math.min(asOf, found.asOf());
         }
-        turn.standBack();
+        turn.releaseProcessor();
         return new Gathered<>(all, asOf);
     }
 }
