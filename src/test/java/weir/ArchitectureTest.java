@@ -20,7 +20,7 @@ class ArchitectureTest {
     /** A package may use those of its own line and the lines above it, but never in a circle. */
     private static final List<String> LAYERS = List.of(
             "value",
-            "time json",
+            "time json yaml",
             "filter codec",
             "store",
             "table message",

@@ -53,7 +53,7 @@ final class TableFile {
         TableFile reader = new TableFile(file.toString(), table);
         try (InputStream in = Files.newInputStream(file)) {
             if (reader.name.toLowerCase(Locale.ROOT).matches("(?s).*\\.ya?ml")) {
-                YamlRows.read(reader.name, in, reader::add);
+                new YamlRows(reader.name, in, reader::add).read();
             } else {
                 reader.readEntries(in);
             }

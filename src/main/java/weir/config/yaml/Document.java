@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import weir.value.UserError;
+import weir.yaml.Node;
 
 /**
  * A YAML or JSON file that a user wrote. Read it from {@link #root()}, which gathers problems and does not stop at
@@ -42,7 +43,7 @@ public final class Document {
         this.environment = environment;
         this.sections = sections;
         problems = new Problems(name);
-        root = TreeReader.read(text.startsWith("\uFEFF") ? text.substring(1) : text, problems);
+        root = ConfigSyntax.read(text.startsWith("\uFEFF") ? text.substring(1) : text, problems);
     }
 
     /** For a text that must not read the environment: <code>${</code> is plain text in it. */

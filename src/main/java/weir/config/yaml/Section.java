@@ -6,9 +6,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import weir.config.yaml.Node.Entry;
 import weir.config.yaml.Problems.Place;
 import weir.value.Wording;
+import weir.yaml.Node.Entry;
 
 /** A map whose names are fixed. Making one reports the names that do not belong in it. */
 public final class Section {

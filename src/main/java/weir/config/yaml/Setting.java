@@ -7,14 +7,15 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import weir.config.yaml.Node.Broken;
-import weir.config.yaml.Node.Entry;
-import weir.config.yaml.Node.Mapping;
-import weir.config.yaml.Node.Scalar;
-import weir.config.yaml.Node.Sequence;
 import weir.value.Fields;
 import weir.value.UserError;
 import weir.value.Value;
+import weir.yaml.Node;
+import weir.yaml.Node.Broken;
+import weir.yaml.Node.Entry;
+import weir.yaml.Node.Mapping;
+import weir.yaml.Node.Scalar;
+import weir.yaml.Node.Sequence;
 
 /**
  * One place in a {@link Document}, written or not. Where it cannot be read as asked, a getter records the problem and
@@ -67,7 +68,7 @@ public final class Setting {
 
     /** Whether its name stands there with nothing after it. */
     public boolean isBlank() {
-        return node instanceof Scalar scalar && scalar.isBlank();
+        return node != null && node.isBlank();
     }
 
     /** Whether its name stands in { } without a colon, which is what a comma in a value leaves behind. */

@@ -1,2 +1,2 @@
-/** Reads YAML into a tree that knows its lines, and checks the names and types of settings. */
+/** Checks the names and types of the settings in a YAML file, and reports all problems with their lines. */
 package weir.config.yaml;

@@ -1,19 +1,20 @@
-package weir.config.yaml;
+package weir.yaml;
 
 import java.util.List;
 
 /** A piece of YAML and the line on which it starts. Aliases and merge keys are already resolved. */
-sealed interface Node {
+public sealed interface Node {
     int line();
+
+    /** Whether nothing is written, as after {@code merge:} with nothing below it. */
+    default boolean isBlank() {
+        return this instanceof Scalar scalar && scalar.plain() && scalar.text().isEmpty();
+    }
 
     /** @param plain whether it had no quotes, and so may be a number, a boolean or null */
     record Scalar(int line, String text, boolean plain) implements Node {
-        /** As after {@code merge:} with nothing below it. */
-        boolean isBlank() {
-            return plain && text.isEmpty();
-        }
 
-        boolean isNull() {
+        public boolean isNull() {
             return plain && (text.equals("~") || text.equalsIgnoreCase("null"));
         }
     }
