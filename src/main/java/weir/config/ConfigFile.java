@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import weir.config.yaml.Document;
 import weir.config.yaml.Section;
+import weir.plan.PipelineSettings;
 import weir.value.UserError;
 
 /** Reads a config. A {@link UserError} from here lists every problem, one a line, as {@code file:line: cause}. */
@@ -23,7 +24,7 @@ public final class ConfigFile {
         return read(name, text, environment, purpose).settings();
     }
 
-    /** Loads for {@link Purpose#CHECK}, and tells which way that went. */
+    /** Loads for {@link Purpose#CHECK}, and says whether the config was checked for the service too. */
     public static Checked check(Path file, Map<String, String> environment) {
         return read(file.toString(), Document.textOf(file), environment, Purpose.CHECK);
     }
@@ -37,23 +38,16 @@ public final class ConfigFile {
                 : purpose == Purpose.SERVE;
         Map<String, String> kafka = KafkaReader.read(top.get("kafka").neededIf(serves), environment);
         HttpSettings http = HttpReader.read(top.get("http").neededIf(serves));
-        String deadLetters = top.get("dead_letters")
-                .neededIf(serves)
-                .or(kafka.get(ServiceSettings.APPLICATION_ID) + "-dead-letters", Topics::legal);
+        String prefix = kafka.get(ServiceSettings.APPLICATION_ID) + "-";
+        String deadLetters = top.get("dead_letters").neededIf(serves).or(prefix + "dead-letters", Topics::legal);
         List<Draft> drafts = pipelines.read(serves);
-        Topics.check(drafts, deadLetters, serves);
-        Topics.refuseOwnNames(drafts, kafka.get(ServiceSettings.APPLICATION_ID) + "-");
+        Topics.check(drafts, deadLetters, prefix, serves);
         if (purpose == Purpose.CHECK) {
             SensorsReader.finishWithFiles(document, drafts);
         } else {
             document.finish();
         }
-        return new Checked(
-                new ServiceSettings(
-                        kafka,
-                        http,
-                        deadLetters,
-                        drafts.stream().map(Draft::settings).toList()),
-                serves);
+        List<PipelineSettings> settings = drafts.stream().map(Draft::settings).toList();
+        return new Checked(new ServiceSettings(kafka, http, deadLetters, settings), serves);
     }
 }

@@ -1,6 +1,7 @@
 package weir.config;
 
 import com.google.re2j.Pattern;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -46,32 +47,28 @@ final class InputReader {
         END
     }
 
+    final List<Located<KeyField>> key = new ArrayList<>();
+
     private final Section input;
-    private final List<Located<KeyField>> key = new ArrayList<>();
 
     InputReader(Section input) {
         this.input = input;
-    }
-
-    List<Located<KeyField>> key() {
-        return key;
     }
 
     InputSettings read(@Nullable Draft below, boolean serves) {
         Setting topic = input.get("topic").neededIf(serves);
         Setting source = input.get("pipeline");
         boolean rollsUp = source.isWritten();
-        if (topic.isWritten() && rollsUp && !topic.isFaulty() && !source.isFaulty()) {
-            source.problem("a pipeline reads either a topic or another pipeline; leave one out");
-        } else if (rollsUp && !topic.isWritten()) {
+        input.notBoth("topic", "pipeline", "a pipeline reads either a topic or another pipeline; leave one out");
+        if (rollsUp && !topic.isWritten()) {
             FOR_MESSAGES.stream()
                     .map(input::get)
-                    .filter(setting -> setting.isWritten() && !setting.isFaulty())
+                    .filter(Setting::isUsable)
                     .forEach(setting -> setting.problem(
-                            "a roll-up takes its times and fields from the rows below it;" + " leave this out"));
+                            "a roll-up takes its times and fields from the rows below it; leave this out"));
         }
-        if (serves && topic.isWritten() && topic.items().isEmpty() && !topic.isFaulty()) {
-            topic.problem("it needs a value");
+        if (serves && topic.isWritten()) {
+            topic.someItems("it needs a value");
         }
         if (!rollsUp || input.get("key").isWritten()) {
             readKey(input.require("key", KEY));
@@ -84,11 +81,10 @@ final class InputReader {
         boolean spans = time == null
                 ? below == null || below.settings().hasWindowedRows()
                 : time.interval() != null || time.end() != null;
-        Duplicates duplicates =
-                input.get("duplicates").or(Duplicates.KEEP, text -> Scalars.choice(text, Duplicates.values()));
+        Duplicates duplicates = input.get("duplicates").choiceOr(Duplicates.KEEP);
         return new InputSettings(
                 Located.values(topic.each(Topics::legal)).stream().distinct().toList(),
-                source.as(text -> text),
+                source.text(),
                 Located.values(key),
                 time,
                 spans,
@@ -110,13 +106,12 @@ final class InputReader {
         for (Setting item : setting.items()) {
             if (item.isMap()) {
                 item.members().forEach(this::namedKeyField);
-            } else if (!item.isWritten()) {
-                item.problem("an item is null; put it in quotes if that is its name");
-            } else {
-                item.as(text -> {
-                    Path path = Path.parse(text);
-                    return key.add(new Located<>(new KeyField(path.lastName(), path, null), item));
-                });
+                continue;
+            }
+            Path path = item.needs("an item is null; put it in quotes if that is its name")
+                    .as(Path::parse);
+            if (path != null) {
+                key.add(new Located<>(new KeyField(path.lastName(), path, null), item));
             }
         }
         if (key.size() > SeriesKey.MAX_FIELDS) {
@@ -126,15 +121,11 @@ final class InputReader {
 
     private void namedKeyField(Setting member) {
         String name = member.nameAs(text -> text);
-        Setting path = member;
-        Pattern pattern = null;
-        if (member.isMap()) {
-            Section field = member.section(Sections.KEY_FIELD);
-            path = field.require("path", "it says where the field is read");
-            pattern = field.get("pattern").as(Patterns::regular);
-        } else if (!member.isWritten()) {
-            member.problem("it needs a path");
-        }
+        Section field = member.isMap() ? member.section(Sections.KEY_FIELD) : null;
+        Setting path = field == null
+                ? member.needs("it needs a path")
+                : field.require("path", "it says where the field is read");
+        Pattern pattern = field == null ? null : field.get("pattern").as(Patterns::regular);
         Path read = path.as(Path::parse);
         if (name != null && (name.isBlank() || Path.isEnvelope(name))) {
             member.problem("a key field needs a name");
@@ -146,27 +137,25 @@ final class InputReader {
     private TimeSettings time() {
         Setting time = input.require("time", "it is the path of each message's own time, or $timestamp for Kafka's");
         List<Path> paths = Located.values(time.each(Path::parse));
-        if (paths.isEmpty() && !time.isFaulty()) {
-            time.problem("it needs the path of each message's time");
+        if (paths.isEmpty()) {
+            time.problemUnlessFaulty("it needs the path of each message's time");
         }
         Setting interval = input.get("interval");
         Setting end = input.get("end");
-        if (interval.isWritten() && end.isWritten() && !interval.isFaulty() && !end.isFaulty()) {
-            end.problem("a span has either an interval or an end; leave one out");
-        }
+        input.notBoth("interval", "end", "a span has either an interval or an end; leave one out");
         Setting marks = input.get("time_marks");
-        boolean marksEnd = marks.or(Mark.START, text -> Scalars.choice(text, Mark.values())) == Mark.END;
+        boolean marksEnd = marks.choiceOr(Mark.START) == Mark.END;
         if (marksEnd && !interval.isWritten()) {
             marks.problem("it needs input.interval, the length of the span that ends at the time");
         }
+        TimeFormat format = input.get("time_format").or(TimeFormat.AUTOMATIC, TimeFormat::of);
+        ZoneId zone = input.get("zone").or(TimeSettings.DEFAULT_ZONE, Scalars::zone);
+        CalendarDuration maxAhead = input.get("max_ahead").as(CalendarDuration::parse);
         return new TimeSettings(
                 paths,
-                input.get("time_format").or(TimeFormat.AUTOMATIC, TimeFormat::of),
-                input.get("zone").or(TimeSettings.DEFAULT_ZONE, Scalars::zone),
-                input.get("max_ahead")
-                        .or(
-                                TimeSettings.DEFAULT_MAX_AHEAD,
-                                text -> CalendarDuration.parse(text).longest()),
+                format,
+                zone,
+                maxAhead == null ? TimeSettings.DEFAULT_MAX_AHEAD : maxAhead.longest(),
                 interval.isWritten()
                         ? interval.or(CalendarDuration.of(Times.MILLISECOND), Scalars::positiveLength)
                         : null,
@@ -177,14 +166,12 @@ final class InputReader {
     private Shape shape() {
         Setting pivot = input.get("pivot");
         Setting unpivot = input.get("unpivot");
-        if (pivot.isWritten() && unpivot.isWritten() && !pivot.isFaulty() && !unpivot.isFaulty()) {
-            unpivot.problem("pivot and unpivot undo each other; leave one out");
-        }
+        input.notBoth("pivot", "unpivot", "pivot and unpivot undo each other; leave one out");
         Shape shape = new Shape(
                 input.get("each").as(Path::parse),
                 pivot.isWritten() ? pivot(pivot.section(Sections.PIVOT)) : null,
                 unpivot.isWritten() ? unpivot(unpivot.section(Sections.UNPIVOT)) : null);
-        // The reader of messages knows the plain shape by its identity.
+        // MessageReader compares with Shape.PLAIN by identity.
         return shape.equals(Shape.PLAIN) ? Shape.PLAIN : shape;
     }
 
@@ -201,9 +188,9 @@ final class InputReader {
     private static Shape.@Nullable Unpivot unpivot(Section unpivot) {
         Path path = unpivot.get("path").or(Path.ROOT, text -> text.equals(".") ? Path.ROOT : Path.parse(text));
         String name = unpivot.require("name", "it is the new field for each member's name")
-                .as(text -> text);
+                .text();
         String value = unpivot.require("value", "it is the new field for each member's value")
-                .as(text -> text);
+                .text();
         if (name != null && name.equals(value)) {
             unpivot.get("value").problem("it must differ from name");
         }

@@ -4,7 +4,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +16,9 @@ final class KafkaReader {
     private static final String SERVERS = "bootstrap.servers";
     private static final String GUARANTEE = "processing.guarantee";
     private static final String EXACTLY_ONCE = "exactly_once_v2";
+
+    private static final String GUARANTEE_RULE =
+            "must be " + EXACTLY_ONCE + ", which is the default: without transactions a crash tears weir's state";
 
     /** What Kubernetes sets for any service whose name starts with kafka, and what Kafka's scripts and images set. */
     private static final Pattern FOREIGN = Pattern.compile(".*_SERVICE_(HOST|PORT(_.*)?)|.*_PORT(_[0-9]+_.*)?|.*_OPTS"
@@ -41,11 +43,7 @@ final class KafkaReader {
             reader.refuse(kafka, ServiceSettings.APPLICATION_ID, Topics.NAME_RULE);
         }
         if (!properties.getOrDefault(GUARANTEE, EXACTLY_ONCE).strip().equals(EXACTLY_ONCE)) {
-            reader.refuse(
-                    kafka,
-                    GUARANTEE,
-                    "must be " + EXACTLY_ONCE
-                            + ", which is the default: without transactions a crash tears weir's state");
+            reader.refuse(kafka, GUARANTEE, GUARANTEE_RULE);
         }
         if ("".equals(properties.get(SERVERS))) {
             reader.places.getOrDefault(SERVERS, kafka).problem("it needs a value, such as localhost:9092");
@@ -53,7 +51,7 @@ final class KafkaReader {
         return properties;
     }
 
-    /** At the variable that sets the property, or else at its line. */
+    /** Names the variable that sets the property, if one does, and else points at its line. */
     private void refuse(Setting kafka, String name, String rule) {
         if (overrides.containsKey(name)) {
             kafka.problem(
@@ -99,7 +97,7 @@ final class KafkaReader {
         if (earlier != null) {
             setting.problem("it is repeated; it is also on line " + earlier.line());
         }
-        // Kafka ignores a name that it does not know, so a slip in one of these would quietly leave its default.
+        // Kafka ignores a name that it does not know, so a typo in one of these would leave its default.
         for (String vital : Sections.KAFKA.names()) {
             if (!name.equals(vital) && new LevenshteinDistance(2).apply(name.toLowerCase(Locale.ROOT), vital) >= 0) {
                 setting.problem("Kafka has no such property; did you mean " + Wording.quote(vital) + "?");
@@ -112,10 +110,7 @@ final class KafkaReader {
     }
 
     private static @Nullable String joined(Setting list) {
-        List<String> items = list.items().stream()
-                .map(Setting::property)
-                .filter(Objects::nonNull)
-                .toList();
-        return items.size() < list.items().size() ? null : String.join(",", items);
+        List<String> items = list.items().stream().map(Setting::property).toList();
+        return items.contains(null) ? null : String.join(",", items);
     }
 }

@@ -18,9 +18,10 @@ import weir.value.Wording;
 
 /** Reads a pipeline's {@code merge}. */
 final class MergeReader {
+    final List<Located<Path>> fields;
+    final List<Located<Path>> trigger;
+
     private final Section merge;
-    private final List<Located<Path>> fields;
-    private final List<Located<Path>> trigger;
     private final Map<Path, Value> defaults = new LinkedHashMap<>();
     private final OutputPlaces listed = new OutputPlaces();
     private final OutputPlaces defaulted = new OutputPlaces();
@@ -32,14 +33,6 @@ final class MergeReader {
         trigger = merge.get("trigger").each(Path::parse);
     }
 
-    List<Located<Path>> fields() {
-        return fields;
-    }
-
-    List<Located<Path>> trigger() {
-        return trigger;
-    }
-
     boolean knowsFields() {
         return !merge.get("fields").isFaulty();
     }
@@ -49,14 +42,14 @@ final class MergeReader {
         if (!merge.whole().isWritten()) {
             return null;
         }
-        if (hasSpans && !hasWindow && !merge.whole().isFaulty()) {
-            merge.whole().problem("records with spans can be merged only in a window; add one");
+        if (hasSpans && !hasWindow) {
+            merge.whole().problemUnlessFaulty("records with spans can be merged only in a window; add one");
         }
         if (merge.get("fields").isList() && fields.isEmpty() && knowsFields()) {
             merge.get("fields").problem("the list is empty; leave it out to merge every field");
         }
         Setting within = merge.get("within");
-        if (hasWindow && within.isWritten() && !within.isFaulty()) {
+        if (hasWindow && within.isUsable()) {
             within.problem("it chooses the records that emit a row, and with a window none does; leave one out");
         }
         boolean complete = merge.get("complete").or(false, Scalars::flag);
@@ -83,19 +76,17 @@ final class MergeReader {
                 continue;
             }
             if (fields.isEmpty() ? !own.includes(path) : !listed.covers(path)) {
-                notMerged(member, path);
+                notMerged(member, path.toString());
             } else if (defaulted.claim(path.inRow(), "the default of " + path, member)) {
                 defaults.put(path, member.value());
             }
         }
     }
 
-    private void notMerged(Setting member, Path path) {
+    private void notMerged(Setting member, String name) {
         if (knowsFields()) {
-            List<String> names =
-                    fields.stream().map(field -> field.value().toString()).toList();
-            member.problem(Wording.quote(path.toString()) + " is not a merged field"
-                    + Hints.nearestOrAll(path.toString(), names));
+            member.problem(
+                    Wording.quote(name) + " is not a merged field" + Hints.nearestOrAll(name, Located.values(fields)));
         }
     }
 }

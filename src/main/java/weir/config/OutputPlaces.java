@@ -2,21 +2,20 @@ package weir.config;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import weir.config.yaml.Setting;
 import weir.value.Path;
 import weir.value.Wording;
 
-/** Who writes where in an object, to find two that would overwrite each other: {@code a} and {@code a.b} do. */
+/** Which setting writes which field of an object, to find two that collide, as {@code a} and {@code a.b} do. */
 final class OutputPlaces {
     private final Map<Path, String> owners = new HashMap<>();
     private final Map<Path, String> ownersWithin = new HashMap<>();
 
     void reserve(Path place, String owner) {
         owners.putIfAbsent(place, owner);
-        for (Path above = place; above.depth() > 0; above = above.parent()) {
-            ownersWithin.putIfAbsent(above, owner);
-        }
+        place.prefixes().forEach(above -> ownersWithin.putIfAbsent(above, owner));
     }
 
     /** Whether the place is free. If not, that is the setting's problem. */
@@ -41,6 +40,7 @@ final class OutputPlaces {
         return ownerAbove(place) != null;
     }
 
+    /** The owner of this place, of one within it, or of one that it lies within. */
     @Nullable
     String ownerAround(Path place) {
         String owner = ownersWithin.get(place);
@@ -48,10 +48,10 @@ final class OutputPlaces {
     }
 
     private @Nullable String ownerAbove(Path place) {
-        String owner = null;
-        for (Path above = place; owner == null && above.depth() > 0; above = above.parent()) {
-            owner = owners.get(above);
-        }
-        return owner;
+        return place.prefixes()
+                .map(owners::get)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
     }
 }

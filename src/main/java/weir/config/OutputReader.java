@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import weir.config.yaml.Located;
-import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
 import weir.filter.Filter;
@@ -39,20 +38,19 @@ final class OutputReader {
 
     OutputSettings read(boolean serves) {
         Filter filter = FilterReader.read(output.get("filter"), mentions);
-        if (output.get("fields").isList()
-                && fields.isEmpty()
-                && !output.get("fields").isFaulty()) {
-            output.get("fields").problem("the list is empty; leave it out to keep every field");
+        if (output.get("fields").isList() && fields.isEmpty()) {
+            output.get("fields").problemUnlessFaulty("the list is empty; leave it out to keep every field");
         }
         Map<Path, Path> rename = new LinkedHashMap<>();
         for (Setting member : output.get("rename").members()) {
             Path old = member.nameAs(Path::parse);
-            Path renamed = member.as(OutputReader::target);
-            if (!member.isWritten()) {
-                member.problem("it needs the new name");
-            } else if (old != null && renamed != null && rename.put(old, renamed) != null) {
+            Path renamed = member.needs("it needs the new name").as(OutputReader::target);
+            if (old == null || renamed == null) {
+                continue;
+            }
+            if (rename.put(old, renamed) != null) {
                 member.problem(Wording.quote(old.toString()) + " is renamed twice");
-            } else if (old != null && renamed != null) {
+            } else {
                 renames.put(old, new Located<>(renamed, member));
             }
         }
@@ -61,7 +59,7 @@ final class OutputReader {
                 filter,
                 Located.values(fields),
                 Collections.unmodifiableMap(rename),
-                output.get("time_format").or(TimeStyle.ISO, text -> Scalars.choice(text, TimeStyle.values())));
+                output.get("time_format").choiceOr(TimeStyle.ISO));
     }
 
     void check(RowColumns columns) {
@@ -77,7 +75,7 @@ final class OutputReader {
         OutputPlaces row = new OutputPlaces();
         for (Path column : kept) {
             chosen.reserve(column, "");
-            if (!isRenamed(column)) {
+            if (column.prefixes().noneMatch(renames::containsKey)) {
                 row.reserve(column, "the field " + column);
             }
         }
@@ -85,25 +83,16 @@ final class OutputReader {
             if (fields.isEmpty() || output.get("fields").isFaulty()) {
                 columns.require(new Located<>(old, renamed.at()), "the rows");
             } else if (chosen.ownerAround(old) == null) {
+                String hint = Wording.suggestion(
+                        old.toString(), kept.stream().map(Path::toString).toList());
                 renamed.at()
                         .problem(Wording.quote(old.toString()) + " is not among output.fields, which apply first"
-                                + Wording.suggestion(
-                                        old.toString(),
-                                        kept.stream().map(Path::toString).toList()));
+                                + hint);
             }
             if (!renamed.at().isFaulty() && !staysWithin(old, renamed.value(), chosen)) {
                 row.claim(renamed.value(), "the field renamed from " + old, renamed.at());
             }
         });
-    }
-
-    private boolean isRenamed(Path column) {
-        for (Path above = column; above.depth() > 0; above = above.parent()) {
-            if (renames.containsKey(above)) {
-                return true;
-            }
-        }
-        return false;
     }
 
     /** Renaming {@code payload.t} to {@code payload.temperature} does not overwrite a {@code payload} that is kept. */

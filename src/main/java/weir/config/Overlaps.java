@@ -25,9 +25,9 @@ final class Overlaps {
             PipelineSettings pipeline, List<Located<KeyField>> key, List<Located<Path>> merged, Results results) {
         Overlaps overlaps = new Overlaps(pipeline);
         overlaps.key(key);
-        overlaps.derive(results.derive());
+        overlaps.derive(results.derive);
         overlaps.merged(merged);
-        for (Located<Aggregate> entry : results.aggregates()) {
+        for (Located<Aggregate> entry : results.aggregates) {
             Path output = entry.value().output();
             overlaps.row.claim(output, "the aggregate " + output, entry.at());
         }
@@ -63,13 +63,12 @@ final class Overlaps {
             }
         }
         for (int at = 0; at < derive.size(); at++) {
-            for (Path input : derive.get(at).value().expression().inputs()) {
-                for (Path above = input; above.depth() > 0; above = above.parent()) {
-                    if (order.getOrDefault(above, at) > at) {
-                        derive.get(at)
-                                .at()
-                                .problem("it reads " + above + ", which is derived after it; move that one up");
-                    }
+            Located<Derived> entry = derive.get(at);
+            for (Path read : entry.value().expression().inputs().stream()
+                    .flatMap(Path::prefixes)
+                    .toList()) {
+                if (order.getOrDefault(read, at) > at) {
+                    entry.at().problem("it reads " + read + ", which is derived after it; move that one up");
                 }
             }
         }

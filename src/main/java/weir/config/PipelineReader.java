@@ -67,22 +67,22 @@ final class PipelineReader {
                 SensorsReader.read(pipeline.get("sensors"), source, knowsKey, readEarly),
                 merge.read(source, source.hasSpans() && outline.input().whole().isMap(), window != null),
                 pipeline.get("hold").as(Scalars::positiveLength),
-                Located.values(results.derive()),
+                Located.values(results.derive),
                 window,
                 windows.cycles(knowsKey && source.key().isEmpty(), readLate),
-                Located.values(results.aggregates()),
+                Located.values(results.aggregates),
                 output.read(serves),
                 archive(pipeline.get("archive")),
                 pipeline.get("forget").or(PipelineSettings.DEFAULT_FORGET, Scalars::positiveLength));
         RowColumns columns = RowColumns.of(settings);
-        results.failed().forEach(name -> columns.add(name, true));
-        boolean lostStage =
+        results.failed.forEach(name -> columns.add(name, true));
+        boolean hasMisplacedStage =
                 Stream.of("merge", "derive", "window", "cycles", "aggregates").anyMatch(pipeline::isMisplaced);
-        if (lostStage || !knowsKey || !merge.knowsFields() || !results.knowsNames()) {
+        if (hasMisplacedStage || !knowsKey || !merge.knowsFields() || !results.knowsNames()) {
             columns.allowAnything();
         }
         checkNeeds(settings);
-        Overlaps.check(settings, input.key(), merge.fields(), results);
+        Overlaps.check(settings, input.key, merge.fields, results);
         output.check(columns);
         if (below != null) {
             checkRollUp(settings, below);
@@ -97,17 +97,15 @@ final class PipelineReader {
     }
 
     private void checkNeeds(PipelineSettings settings) {
+        boolean lacksWindow = settings.window() == null && !pipeline.isMisplaced("window");
         for (String name : List.of("aggregates", "cycles")) {
             Setting stage = pipeline.get(name);
-            if (settings.window() == null
-                    && !pipeline.isMisplaced("window")
-                    && stage.isMap()
-                    && !stage.members().isEmpty()) {
+            if (lacksWindow && stage.isMap() && !stage.members().isEmpty()) {
                 stage.problem("they need a window; add one, such as window: {size: 1h}");
             }
         }
         Setting hold = pipeline.get("hold");
-        for (Located<Aggregate> entry : results.aggregates()) {
+        for (Located<Aggregate> entry : results.aggregates) {
             Function function = entry.value().call().function();
             if (function.feed() == Function.Feed.HELD_VALUES
                     && !settings.input().hasSpans()) {
@@ -125,37 +123,37 @@ final class PipelineReader {
     private void checkSeriesStayApart(PipelineSettings settings, Draft lower) {
         List<Path> kept = settings.input().wholeKeyPaths();
         Setting key = outline.input().get("key");
-        if (key.isFaulty() || pipeline.get("window").isFaulty() || pipeline.isMisplaced("window")) {
+        if (pipeline.get("window").isFaulty() || pipeline.isMisplaced("window")) {
             return;
         }
-        lower.settings().keyNames().stream()
-                .filter(name -> !kept.contains(Path.of(name)))
-                .findFirst()
-                .ifPresent(
-                        name -> key.problem(
-                                "rows that differ only in " + Wording.quote(name)
-                                        + " would replace each other; keep it in the key, or combine them with a window and aggregates"));
+        for (String name : lower.settings().keyNames()) {
+            if (!kept.contains(Path.of(name))) {
+                key.problemUnlessFaulty("rows that differ only in " + Wording.quote(name) + " would replace each other;"
+                        + " keep it in the key, or combine them with a window and aggregates");
+            }
+        }
     }
 
     private void checkRollUp(PipelineSettings settings, Draft lower) {
         if (settings.window() != null) {
             windows.checkRollUp(settings.window(), lower);
         }
-        input.key().forEach(field -> readEarly.add(new Located<>(field.value().path(), field.at())));
-        readEarly.addAll(merge.trigger());
-        readEarly.addAll(merge.fields());
+        input.key.forEach(field -> readEarly.add(new Located<>(field.value().path(), field.at())));
+        readEarly.addAll(merge.trigger);
+        readEarly.addAll(merge.fields);
         String rows = "the rows of " + Wording.quote(lower.settings().name());
         readEarly.forEach(field -> lower.columns().require(field, rows));
         if (settings.window() == null && settings.input().hasSpans()) {
             checkSeriesStayApart(settings, lower);
         }
         OutputPlaces derived = new OutputPlaces();
-        results.failed().forEach(name -> derived.reserve(name, ""));
-        for (Located<Derived> entry : results.derive()) {
+        results.failed.forEach(name -> derived.reserve(name, ""));
+        for (Located<Derived> entry : results.derive) {
             entry.value().expression().inputs().forEach(path -> readLate.add(new Located<>(path, entry.at())));
             derived.reserve(entry.value().output(), "");
         }
-        readLate.addAll(results.aggregated());
+        results.aggregates.forEach(
+                entry -> readLate.addAll(Results.fieldsOf(entry.value().call(), entry.at())));
         readLate.stream()
                 .filter(field -> results.knowsNames() && derived.ownerAround(field.value()) == null)
                 .forEach(field -> lower.columns().require(field, rows));

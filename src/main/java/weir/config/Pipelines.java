@@ -24,14 +24,12 @@ final class Pipelines {
     private final Set<Outline> begun = new HashSet<>();
 
     Pipelines(Setting list) {
-        List<Setting> items = list.items();
+        List<Setting> items = list.someItems("it needs at least one pipeline");
         if (items.size() > MOST) {
             list.problem("there are more than " + MOST);
             return;
         }
-        if (items.isEmpty() && !list.isFaulty()) {
-            list.problem("it needs at least one pipeline");
-        }
+
         Map<String, Setting> taken = new HashMap<>();
         for (Setting item : items) {
             Section pipeline = item.section(Sections.PIPELINE);
@@ -54,7 +52,7 @@ final class Pipelines {
         if (!Topics.isFitForNames(name)) {
             setting.problem(Wording.quote(name) + " " + Topics.NAME_RULE);
         }
-        // Kafka takes . and _ in topics for the same, and some file systems ignore letter case.
+        // Kafka treats . and _ in topic names as the same character, and some file systems ignore letter case.
         Setting earlier = taken.putIfAbsent(name.toLowerCase(Locale.ROOT).replace('.', '_'), setting);
         if (earlier != null) {
             setting.problem(Wording.quote(name) + " is taken by the pipeline on line " + earlier.line());
@@ -84,7 +82,7 @@ final class Pipelines {
 
     private @Nullable Draft below(Outline outline, boolean serves) {
         Setting source = outline.input().get("pipeline");
-        String name = source.as(text -> text);
+        String name = source.text();
         if (name == null) {
             return null;
         }

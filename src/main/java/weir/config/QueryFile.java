@@ -66,14 +66,14 @@ public final class QueryFile {
 
     /** @param name what messages call the query */
     public static Query parse(String name, String text, Schema schema) {
-        // A query may come from anybody.
+        // A query may come over HTTP, so it must not read the environment.
         Document document = Document.withoutVariables(name, text, TOP, CONDITION);
         Query query = new QueryFile(schema, document.root().section(TOP)).read();
         document.finish();
         return query;
     }
 
-    /** @throws Mistake if the text is no time */
+    /** @throws UserError if the text is no time */
     public static long time(String text, ZoneId zone) {
         // A year, or a date without its dashes, would pass for seconds since 1970.
         WrittenTime time = text.strip().matches("[0-9]{2,8}") ? null : TimeFormat.AUTOMATIC.read(new Value.Text(text));
@@ -97,11 +97,13 @@ public final class QueryFile {
                 filter.add(criterion);
             }
         }
-        List<String> names = schema.columns().stream().map(Path::toString).toList();
+
         for (Located<Path> column : mentions) {
             if (!schema.mayHave(column.value())) {
                 String name = column.value().toString();
-                column.at().problem("the rows have no column " + Wording.quote(name) + Hints.nearestOrAll(name, names));
+                column.at()
+                        .problem("the rows have no column " + Wording.quote(name)
+                                + Hints.nearestOrAll(name, schema.columns()));
             }
         }
         return new Query(schema, figures, groupBy, filter, range(), guard());
@@ -120,17 +122,15 @@ public final class QueryFile {
         List<Figure> named = new ArrayList<>();
         List<Call> unnamed = new ArrayList<>();
         for (Setting item : limited(all, all.isMap() ? all.members() : all.items())) {
-            Call call = item.isBare() ? null : item.as(text -> Figure.call(Scalars.straight(text), schema));
+            Call call = item.isBare()
+                    ? null
+                    : item.needs("it needs a function, such as sum(energy)")
+                            .as(text -> Figure.call(Scalars.straight(text), schema));
             String name = all.isMap() ? item.nameAs(text -> text) : null;
             if (call == null) {
-                if (!item.isWritten() && !item.isBare()) {
-                    item.problem("it needs a function, such as sum(energy)");
-                }
                 continue;
             }
-            Stream.of(call.input(), call.weight())
-                    .filter(column -> column != null && column.depth() > 0)
-                    .forEach(column -> mentions.add(new Located<>(column, item)));
+            mentions.addAll(Results.fieldsOf(call, item));
             if (name != null) {
                 named.add(new Figure(name, call));
             } else {
@@ -143,8 +143,8 @@ public final class QueryFile {
                 .filter(figure -> !taken.add(figure.name()))
                 .forEach(figure ->
                         all.problem("two columns of the result would be called " + Wording.quote(figure.name())));
-        if (named.isEmpty() && !all.isFaulty()) {
-            all.problem("it needs a figure, such as sum(energy) or count()");
+        if (named.isEmpty()) {
+            all.problemUnlessFaulty("it needs a figure, such as sum(energy) or count()");
         }
         return named;
     }
@@ -155,7 +155,7 @@ public final class QueryFile {
         if (condition == null) {
             return null;
         }
-        Op op = item.get("op").or(Op.EQ, text -> Scalars.choice(text, Op.values()));
+        Op op = item.get("op").choiceOr(Op.EQ);
         boolean chooses = op == Op.EQ || op == Op.IN;
         if (required && !chooses) {
             item.get("required").problem("only the values of eq and in can be required");

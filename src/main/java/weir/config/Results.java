@@ -2,6 +2,7 @@ package weir.config;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import weir.aggregate.Aggregate;
 import weir.aggregate.Call;
 import weir.config.yaml.Located;
@@ -15,27 +16,17 @@ import weir.value.UserError;
 
 /** Reads what a pipeline computes: its {@code derive} and its {@code aggregates}. */
 final class Results {
-    private final List<Located<Derived>> derive = new ArrayList<>();
-    private final List<Located<Aggregate>> aggregates = new ArrayList<>();
-    private final List<Path> failed = new ArrayList<>();
+    final List<Located<Derived>> derive = new ArrayList<>();
+    final List<Located<Aggregate>> aggregates = new ArrayList<>();
+
+    /** The outputs of entries that could not be read. Other settings may name them without a second problem. */
+    final List<Path> failed = new ArrayList<>();
+
     private boolean knowsNames = true;
 
     Results(Setting deriveSetting, Setting aggregatesSetting) {
         members(deriveSetting).forEach(this::derived);
         members(aggregatesSetting).forEach(this::aggregate);
-    }
-
-    List<Located<Derived>> derive() {
-        return derive;
-    }
-
-    List<Located<Aggregate>> aggregates() {
-        return aggregates;
-    }
-
-    /** The outputs of entries that could not be read. Other settings may name them without a second problem. */
-    List<Path> failed() {
-        return failed;
     }
 
     boolean knowsNames() {
@@ -45,11 +36,7 @@ final class Results {
     private List<Setting> members(Setting map) {
         List<Setting> members = map.members();
         knowsNames &= map.isMap() || !map.isFaulty();
-        for (Setting member : members) {
-            if (!member.isWritten()) {
-                member.problem("it needs a value");
-            }
-        }
+        members.forEach(member -> member.needs("it needs a value"));
         return members;
     }
 
@@ -79,18 +66,11 @@ final class Results {
         }
     }
 
-    /** The fields that the aggregates read. */
-    List<Located<Path>> aggregated() {
-        List<Located<Path>> fields = new ArrayList<>();
-        for (Located<Aggregate> entry : aggregates) {
-            Call call = entry.value().call();
-            if (call.input().depth() > 0) {
-                fields.add(new Located<>(call.input(), entry.at()));
-            }
-            if (call.weight() != null) {
-                fields.add(new Located<>(call.weight(), entry.at()));
-            }
-        }
-        return fields;
+    /** The fields that a call reads. */
+    static List<Located<Path>> fieldsOf(Call call, Setting at) {
+        return Stream.of(call.input(), call.weight())
+                .filter(field -> field != null && field.depth() > 0)
+                .map(field -> new Located<>(field, at))
+                .toList();
     }
 }

@@ -19,7 +19,7 @@ import weir.value.Wording;
 
 /** The fields that a pipeline's rows can have, before {@code output} shapes them. */
 public final class RowColumns {
-    /** Each with whether it may hold an object or an array. */
+    /** The value says whether the column may hold an object or an array. */
     private final Map<Path, Boolean> listed = new LinkedHashMap<>();
 
     private final Set<Path> branches = new HashSet<>();
@@ -83,9 +83,7 @@ public final class RowColumns {
 
     void add(Path column, boolean mayNest) {
         listed.merge(column, mayNest, Boolean::logicalOr);
-        for (Path above = column; above.depth() > 0; above = above.parent()) {
-            branches.add(above);
-        }
+        column.prefixes().forEach(branches::add);
     }
 
     void allowAnything() {
@@ -101,15 +99,11 @@ public final class RowColumns {
         if (field.readsEnvelope()) {
             return false;
         }
-        if (open || branches.contains(field)) {
-            return true;
-        }
-        for (Path above = field; above.depth() > 0; above = above.parent()) {
-            if (listed.getOrDefault(above, false)) {
-                return true;
-            }
-        }
-        return wildcards.stream().anyMatch(wildcard -> wildcard.parent().startsWith(field) || fits(wildcard, field));
+        return open
+                || branches.contains(field)
+                || field.prefixes().anyMatch(above -> listed.getOrDefault(above, false))
+                || wildcards.stream()
+                        .anyMatch(wildcard -> wildcard.parent().startsWith(field) || fits(wildcard, field));
     }
 
     private static boolean fits(Path wildcard, Path field) {
@@ -126,8 +120,8 @@ public final class RowColumns {
     void require(Located<Path> field, String rows) {
         if (!allows(field.value())) {
             String name = field.value().toString();
-            List<String> names = listed.keySet().stream().map(Path::toString).toList();
-            field.at().problem(rows + " have no field " + Wording.quote(name) + Hints.nearestOrAll(name, names));
+
+            field.at().problem(rows + " have no field " + Wording.quote(name) + Hints.nearestOrAll(name, listed()));
         }
     }
 }

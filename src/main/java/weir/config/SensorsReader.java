@@ -1,8 +1,10 @@
 package weir.config;
 
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import weir.config.yaml.Document;
 import weir.config.yaml.Located;
@@ -84,7 +86,7 @@ final class SensorsReader {
                 .map(SensorSettings::sources)
                 .distinct()
                 .forEach(sources -> checks.add(() -> LiveCatalog.open(sources)));
-        List<String> problems = new ArrayList<>();
+        Set<String> problems = new LinkedHashSet<>();
         for (Runnable check : checks) {
             try {
                 check.run();
@@ -93,7 +95,7 @@ final class SensorsReader {
             }
         }
         if (!problems.isEmpty()) {
-            throw new UserError(String.join("\n", problems.stream().distinct().toList()));
+            throw new UserError(String.join("\n", problems));
         }
     }
 }

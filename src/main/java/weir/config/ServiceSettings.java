@@ -32,7 +32,7 @@ public record ServiceSettings(
         return pipelines.stream().map(PipelineSettings::name).toList();
     }
 
-    /** @throws Mistake if there is none of that name */
+    /** @throws UserError if there is none of that name */
     public PipelineSettings pipeline(String name) {
         List<String> names = pipelineNames();
         if (!names.contains(name)) {

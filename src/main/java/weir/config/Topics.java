@@ -1,7 +1,6 @@
 package weir.config;
 
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,20 +21,34 @@ final class Topics {
     private static final Pattern PART = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,99}");
     private static final Pattern TOPIC = Pattern.compile("(?!\\.\\.?$)[A-Za-z0-9._-]{1,249}");
 
-    private final Map<String, List<PipelineSettings>> readers = new HashMap<>();
-    private final Map<String, List<PipelineSettings>> rollUps = new HashMap<>();
+    private static final List<String> OWN_ENDINGS =
+            List.of("-routed", "-padding", "-rows", "-state-changelog", "-archive-changelog");
+    private static final String OWN_TOPIC = "weir keeps a topic of its own under that name; choose another";
 
-    private Topics(List<Draft> drafts) {
+    /** Where messages and rows go next from each topic and pipeline. */
+    private final Map<String, Set<String>> flow = new HashMap<>();
+
+    /** weir writes its own formats to these topics, and a reset deletes them. */
+    private final Set<String> own = new HashSet<>();
+
+    private Topics(List<Draft> drafts, String prefix) {
+        own.add(prefix + "settings");
         for (Draft draft : drafts) {
             PipelineSettings pipeline = draft.settings();
-            for (String topic : pipeline.input().topics()) {
-                readers.computeIfAbsent(topic, name -> new ArrayList<>()).add(pipeline);
+            String node = "pipeline " + pipeline.name();
+            pipeline.input().topics().forEach(topic -> next("topic " + topic).add(node));
+            if (pipeline.input().pipeline() != null) {
+                next("pipeline " + pipeline.input().pipeline()).add(node);
             }
-            String below = pipeline.input().pipeline();
-            if (below != null) {
-                rollUps.computeIfAbsent(below, name -> new ArrayList<>()).add(pipeline);
+            if (pipeline.output().topic() != null) {
+                next(node).add("topic " + pipeline.output().topic());
             }
+            OWN_ENDINGS.forEach(ending -> own.add(prefix + pipeline.name() + ending));
         }
+    }
+
+    private Set<String> next(String node) {
+        return flow.computeIfAbsent(node, absent -> new HashSet<>());
     }
 
     static boolean isFitForNames(String name) {
@@ -50,9 +63,10 @@ final class Topics {
         return topic;
     }
 
-    static void check(List<Draft> drafts, String deadLetters, boolean serves) {
-        Topics topics = new Topics(drafts);
-        // A roll-up whose source is misspelt may be what reads a pipeline that has no topic.
+    /** @param prefix of the topics that weir keeps for itself */
+    static void check(List<Draft> drafts, String deadLetters, String prefix, boolean serves) {
+        Topics topics = new Topics(drafts, prefix);
+        // A pipeline without an output topic may be the one that a misspelt input.pipeline was meant to name.
         boolean sourcesKnown = drafts.stream()
                 .noneMatch(draft -> draft.outline().input().get("pipeline").isFaulty());
         for (Draft draft : drafts) {
@@ -62,7 +76,10 @@ final class Topics {
             if (serves && !input.get("pipeline").isWritten()) {
                 input.require("topic", "the service needs a topic to read, or input.pipeline for a roll-up");
             }
-            if (serves && sourcesKnown && pipeline.archive() == null && !topics.rollUps.containsKey(pipeline.name())) {
+            if (serves
+                    && sourcesKnown
+                    && pipeline.archive() == null
+                    && topics.next("pipeline " + pipeline.name()).isEmpty()) {
                 output.require(
                         "topic",
                         "the service needs a topic for the rows, unless a roll-up reads them or an archive keeps them");
@@ -80,42 +97,21 @@ final class Topics {
                         .problem("rows sent to the topic " + Wording.quote(topic)
                                 + " would come back to this pipeline, without end");
             }
-        }
-    }
-
-    /** weir writes its own forms to these topics, and a reset deletes them. */
-    static void refuseOwnNames(List<Draft> drafts, String prefix) {
-        Set<String> own = new HashSet<>(Set.of(prefix + "settings"));
-        for (Draft draft : drafts) {
-            for (String ending : List.of("-routed", "-padding", "-rows", "-state-changelog", "-archive-changelog")) {
-                own.add(prefix + draft.settings().name() + ending);
+            if (pipeline.input().topics().stream().anyMatch(topics.own::contains)) {
+                input.get("topic").problem(OWN_TOPIC);
             }
-        }
-        String problem = "weir keeps a topic of its own under that name; choose another";
-        for (Draft draft : drafts) {
-            if (draft.settings().input().topics().stream().anyMatch(own::contains)) {
-                draft.outline().input().get("topic").problem(problem);
-            }
-            if (own.contains(draft.settings().output().topic())) {
-                draft.outline().output().get("topic").problem(problem);
+            if (topics.own.contains(topic)) {
+                output.get("topic").problem(OWN_TOPIC);
             }
         }
     }
 
-    private boolean leadsTo(String topic, String target) {
-        Deque<PipelineSettings> waiting = new ArrayDeque<>(readers.getOrDefault(topic, List.of()));
+    private boolean leadsTo(String topic, String pipeline) {
+        Deque<String> waiting = new ArrayDeque<>(List.of("topic " + topic));
         Set<String> seen = new HashSet<>();
-        Set<String> followed = new HashSet<>();
         while (!waiting.isEmpty()) {
-            PipelineSettings next = waiting.remove();
-            if (seen.add(next.name())) {
-                waiting.addAll(rollUps.getOrDefault(next.name(), List.of()));
-                String onward = next.output().topic();
-                if (onward != null && followed.add(onward)) {
-                    waiting.addAll(readers.getOrDefault(onward, List.of()));
-                }
-            }
+            next(waiting.remove()).stream().filter(seen::add).forEach(waiting::add);
         }
-        return !target.isEmpty() && seen.contains(target);
+        return !pipeline.isEmpty() && seen.contains("pipeline " + pipeline);
     }
 }

@@ -24,7 +24,7 @@ import weir.value.Wording;
 import weir.window.TumblingWindows;
 import weir.window.WindowSettings;
 
-/** Reads a pipeline's {@code window} and {@code cycles}, and checks what depends on the lengths of its windows. */
+/** Reads a pipeline's {@code window} and {@code cycles}, and checks what depends on the sizes of its windows. */
 final class WindowReader {
     private static final long SAMPLE_FROM = Times.of(Instant.parse("2025-01-01T00:00:00Z"));
     private static final int SAMPLES = 400;
@@ -90,11 +90,9 @@ final class WindowReader {
         }
         Map<String, CalendarDuration> periods = new HashMap<>();
         for (Setting member : cycles.get("periods").members()) {
-            CalendarDuration period = size(member);
+            CalendarDuration period = size(member.needs("it needs a value"));
             if (period != null) {
                 member.nameAs(tag -> periods.computeIfAbsent(tag, absent -> period));
-            } else if (!member.isWritten()) {
-                member.problem("it needs a value");
             }
         }
         if (keyless && !periods.isEmpty()) {
@@ -167,7 +165,7 @@ final class WindowReader {
         }
     }
 
-    /** Tries edges in a row, and edges a day apart through both changes of clocks. */
+    /** Samples consecutive edges, and edges a day apart for over a year, which takes in both changes of clocks. */
     private static boolean nests(TumblingWindows upper, TumblingWindows lower) {
         long next = SAMPLE_FROM;
         for (int sample = 0; sample < SAMPLES && next < Times.LATEST / 2; sample++) {

@@ -12,7 +12,7 @@ import weir.value.Path;
 
 /** Hands out the names of a row's fields, each once. */
 public final class Naming {
-    /** What a row with a window may have without being asked. */
+    /** The fields that weir itself may put in a row with a window. */
     public static final List<String> OWN_FIELDS = List.of(
             Row.WINDOW_START, Row.WINDOW_END, Row.REVISION, Row.CYCLE_START, Row.CYCLE_END, Row.RESET, Row.TRUNCATED);
 

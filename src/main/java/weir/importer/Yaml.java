@@ -65,7 +65,7 @@ public final class Yaml {
         return scalar(spelling(path));
     }
 
-    /** For use inside a call too, where curly quotes would be taken for a slip. */
+    /** For use inside a call too, where curly quotes would be reported as a typo. */
     public static String spelling(Path path) {
         return escaped(path.toString(), next -> CURLY_QUOTES.indexOf(next) >= 0);
     }

@@ -3,6 +3,7 @@ package weir.sensor;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -42,7 +43,7 @@ final class Calibration {
     /**
      * Null for a table without points.
      *
-     * @throws Mistake if it is no list of points, or gives one value two volumes
+     * @throws UserError if it is no list of points, or gives one value two volumes
      */
     static @Nullable Calibration of(Value table) {
         if (table.isNull() || table.equals(Fields.EMPTY)) {
@@ -59,14 +60,11 @@ final class Calibration {
                         + " and " + shown(out) + "; keep one");
             }
         }
-        double[] values = new double[sorted.size()];
-        double[] volumes = new double[sorted.size()];
-        int at = 0;
-        for (Map.Entry<Double, Double> point : sorted.entrySet()) {
-            values[at] = point.getKey();
-            volumes[at++] = point.getValue();
-        }
-        return at == 0 ? null : new Calibration(values, volumes);
+        return sorted.isEmpty() ? null : new Calibration(array(sorted.keySet()), array(sorted.values()));
+    }
+
+    private static double[] array(Collection<Double> numbers) {
+        return numbers.stream().mapToDouble(Double::doubleValue).toArray();
     }
 
     private static double coordinate(Value point, String name) {

@@ -11,19 +11,20 @@ import weir.value.Value;
 
 /** The sensors of each input, in order of their ids. One thread may change it while any number read. */
 final class Catalog {
-    /** Each of them multiplies the work of every reading. */
+    /** Every reading of an input is decoded once for each of its sensors. */
     static final int MAX_SENSORS_OF_INPUT = 256;
 
     private static final List<Sensor> UNCONFIGURED = List.of(Sensor.UNCONFIGURED);
 
     private final Map<Input, List<Sensor>> byInput = new ConcurrentHashMap<>();
 
-    /** The device's own, or else those for any device, or else the stand-in. */
+    /** The sensors of this device's input, or else those for any device, or else {@link Sensor#UNCONFIGURED}. */
     List<Sensor> serving(Value device, Value name) {
-        if (device.isNull() || name.isNull()) {
-            return name.isNull() ? UNCONFIGURED : forAnyDevice(name);
+        if (name.isNull()) {
+            return UNCONFIGURED;
         }
-        List<Sensor> own = byInput.get(new Input(SensorIds.withoutPoint(device.text()), name.text()));
+        List<Sensor> own =
+                device.isNull() ? null : byInput.get(new Input(SensorIds.withoutPoint(device.text()), name.text()));
         return own != null ? own : forAnyDevice(name);
     }
 

@@ -14,7 +14,7 @@ import weir.value.Wording;
 
 /**
  * One row of a table, read the same whether its cells are all text or have JSON's types. Each getter throws a {@link
- * Mistake} for a cell that is not what it needs.
+ * UserError} for a cell that is not what it needs.
  */
 final class CatalogRow {
     /** How databases write a null when they export a table. */

@@ -7,11 +7,13 @@ interface CatalogTable {
     /** The columns that the file must have, by which the header of a CSV file is found. */
     List<String> required();
 
-    List<String> optional();
+    default List<String> optional() {
+        return List.of();
+    }
 
-    /** @throws weir.value.Mistake if the row cannot be used */
+    /** @throws weir.value.UserError if the row cannot be used */
     void add(CatalogRow row);
 
-    /** @throws weir.value.Mistake if the rows make no sense together */
+    /** @throws weir.value.UserError if the rows make no sense together */
     default void finish() {}
 }

@@ -22,7 +22,7 @@ final class Decimals {
         return value == Math.rint(value) && Math.abs(value) < EXACT ? Num.of((long) value) : Num.of(value);
     }
 
-    /** The mean of 0.1, 0.2 and 0.3 is 0.2, though in binary it comes out a hair off. */
+    /** The mean of 0.1, 0.2 and 0.3 is 0.2, though in binary it is off in the last digits. */
     static double withoutNoise(double value) {
         if (value == Math.rint(value)) {
             return value;

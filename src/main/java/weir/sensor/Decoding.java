@@ -51,7 +51,7 @@ sealed interface Decoding {
         }
     }
 
-    /** Of a word that may be signed or unsigned: -1 and 18446744073709551615 have the same bits. */
+    /** One bit of a word, which may be signed or unsigned: -1 and 18446744073709551615 have the same bits. */
     record Bit(int index) implements Decoding {
         @Override
         public @Nullable Num decode(Num raw, Value sent) {

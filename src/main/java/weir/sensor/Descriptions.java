@@ -8,7 +8,7 @@ import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
-/** The {@code descriptions}: words for the codes of units and groups. An export has those of other codes too. */
+/** The {@code descriptions}: words for the codes of units and groups. Rows of any other type are ignored. */
 final class Descriptions implements CatalogTable {
     static final String UNITS = "sensor_description_units_type";
     static final String GROUPS = "sensor_description_group_type";
@@ -20,11 +20,6 @@ final class Descriptions implements CatalogTable {
     @Override
     public List<String> required() {
         return List.of("type", "key", "description");
-    }
-
-    @Override
-    public List<String> optional() {
-        return List.of();
     }
 
     @Override

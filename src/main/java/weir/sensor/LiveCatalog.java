@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weir.value.UserError;
@@ -11,7 +12,7 @@ import weir.value.UserError;
 /** The catalog as it is now, with its objects and descriptions. Thread-safe, and readers never wait. */
 public final class LiveCatalog {
     /**
-     * What came of a change. Whatever has a problem stays as it was.
+     * The result of a change. A file or row that has a problem leaves the catalog as it was.
      *
      * @param problems a line each, for the log
      */
@@ -44,12 +45,11 @@ public final class LiveCatalog {
      * Loads the files. A catalog from a topic starts empty, and must be {@linkplain #apply given} all of its topic
      * before the first reading is decoded.
      *
-     * @throws Mistake with the problems of all files, one a line, as {@code file:line: cause}
+     * @throws UserError with the problems of all files, one a line, as {@code file:line: cause}
      */
     public static LiveCatalog open(SensorSettings.Sources sources) {
         LiveCatalog catalog = new LiveCatalog(sources);
-        List<String> problems = new ArrayList<>();
-        catalog.files.forEach(file -> attempt(file::load, problems));
+        List<String> problems = update(catalog.files, WatchedFile::load).problems();
         if (!problems.isEmpty()) {
             throw new UserError(String.join("\n", problems));
         }
@@ -64,20 +64,11 @@ public final class LiveCatalog {
         return open(sources);
     }
 
-    /** Takes up the files that have changed. Call it every second or two: it tells time by its calls. */
+    /** Reads the files that have changed. Call it every second or two: waits are counted in calls, not by a clock. */
     public Update reload() {
-        List<String> problems = new ArrayList<>();
-        boolean changed = false;
         synchronized (files) {
-            for (WatchedFile<?> file : files) {
-                try {
-                    changed |= file.look();
-                } catch (UserError e) {
-                    problems.addAll(lines(e));
-                }
-            }
+            return update(files, WatchedFile::poll);
         }
-        return new Update(changed, problems);
     }
 
     /** Takes one record of the catalog's topic. A null value is a tombstone. */
@@ -86,24 +77,22 @@ public final class LiveCatalog {
             throw new IllegalStateException("this catalog is a file");
         }
         synchronized (topicRows) {
+            return update(List.of(topicRows), rows -> rows.apply(key, value));
+        }
+    }
+
+    /** @param change returns whether it changed the catalog */
+    private static <T> Update update(List<T> sources, Predicate<T> change) {
+        List<String> problems = new ArrayList<>();
+        boolean changed = false;
+        for (T source : sources) {
             try {
-                return new Update(topicRows.apply(key, value), List.of());
+                changed |= change.test(source);
             } catch (UserError e) {
-                return new Update(false, lines(e));
+                String.valueOf(e.getMessage()).lines().forEach(problems::add);
             }
         }
-    }
-
-    private static void attempt(Runnable action, List<String> problems) {
-        try {
-            action.run();
-        } catch (UserError e) {
-            problems.addAll(lines(e));
-        }
-    }
-
-    private static List<String> lines(UserError mistake) {
-        return String.valueOf(mistake.getMessage()).lines().toList();
+        return new Update(changed, problems);
     }
 
     Catalog sensors() {

@@ -25,7 +25,7 @@ record Parameters(
     static final List<String> NAMES = List.of("calc_method", "bit_index", "min", "max", "value_titles");
     static final Parameters NONE = new Parameters(null, null, null, Map.of());
 
-    /** @throws Mistake if one of them cannot be used */
+    /** @throws UserError if one of them cannot be used */
     static Parameters of(CatalogRow cells) {
         Num min = cells.number("min");
         Num max = cells.number("max");

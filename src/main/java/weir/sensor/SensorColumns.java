@@ -9,8 +9,12 @@ import weir.value.Num;
 import weir.value.SeriesKey;
 import weir.value.Value;
 
-/** The second half of {@code sensors}: adds labels and calibrated volumes to a row, from the catalog as it is now. */
-public final class SensorColumns {
+/**
+ * The second half of {@code sensors}: adds labels and calibrated volumes to a row, from the catalog as it is now.
+ *
+ * @param windowed whether a row has the three figures of a window, and not the value of one record
+ */
+public record SensorColumns(SensorSettings settings, LiveCatalog catalog, boolean windowed) {
     private static final String AVERAGE = "value_avg";
     private static final String MINIMUM = "value_min";
     private static final String MAXIMUM = "value_max";
@@ -25,17 +29,6 @@ public final class SensorColumns {
             .toList();
     private static final List<String> TRAILING =
             List.of("object_label", Descriptions.UNITS, Descriptions.GROUPS, "sensor_units_final", "value_title");
-
-    private final SensorSettings settings;
-    private final LiveCatalog catalog;
-    private final boolean windowed;
-
-    /** @param windowed whether a row has the three figures of a window, and not the value of one record */
-    public SensorColumns(SensorSettings settings, LiveCatalog catalog, boolean windowed) {
-        this.settings = settings;
-        this.catalog = catalog;
-        this.windowed = windowed;
-    }
 
     /** The columns that come from the catalog, apart from {@code sensor_id}, which is in the row's key. */
     public static List<String> names(boolean windowed) {
@@ -52,15 +45,8 @@ public final class SensorColumns {
         Sensor sensor = known == null ? Sensor.UNCONFIGURED : known;
         Sensor.Model model = sensor.model();
         Fields.Builder row = new Fields.Builder();
-        put(
-                row,
-                LEADING,
-                sensor.inputLabel(),
-                sensor.label(),
-                model.type(),
-                model.units(),
-                model.unitsType(),
-                model.groupType());
+        Value input = sensor.inputLabel();
+        put(row, LEADING, input, sensor.label(), model.type(), model.units(), model.unitsType(), model.groupType());
         Num titled = windowed ? putWindow(row, figures, known) : putRecord(row, figures, known);
         Descriptions descriptions = catalog.descriptions();
         Value unitsType = descriptions.ofUnits(model.unitsType());
@@ -80,7 +66,7 @@ public final class SensorColumns {
         return row.build();
     }
 
-    /** Returns the value that has the title. */
+    /** Returns the value by which {@code value_title} is looked up. */
     private static @Nullable Num putWindow(Fields.Builder row, Fields figures, @Nullable Sensor sensor) {
         Value average = figures.get(AVERAGE);
         if (average instanceof Num.Real real) {
@@ -107,7 +93,7 @@ public final class SensorColumns {
         return value;
     }
 
-    /** A sensor that has left the catalog may have had a table, so its value must not pass for a volume. */
+    /** A sensor that has left the catalog may have had a calibration table, so its value must not pass for a volume. */
     private static void putVolume(
             Fields.Builder row, List<String> names, @Nullable Num value, @Nullable Sensor sensor) {
         Volume volume = Volume.UNKNOWN;

@@ -15,19 +15,9 @@ import weir.value.Value;
 import weir.value.Wording;
 
 /** The first half of {@code sensors}: a reading becomes one for each sensor of its input, decoded. Thread-safe. */
-public final class SensorDecoder {
-    /** A batch of status words, each of 64 bits, must not fill the heap. */
+public record SensorDecoder(SensorSettings settings, LiveCatalog catalog) {
+    /** One status word can become 64 readings, and a large batch of them must not fill the heap. */
     private static final int MAX_ADDED_READINGS = 250_000;
-
-    private final SensorSettings settings;
-    private final LiveCatalog catalog;
-    private final Path place;
-
-    public SensorDecoder(SensorSettings settings, LiveCatalog catalog) {
-        this.settings = settings;
-        this.catalog = catalog;
-        place = settings.value();
-    }
 
     /** Replaces the message's readings. The key of each gets one more part, for its sensor. */
     public void decode(Parsed parsed) {
@@ -45,7 +35,7 @@ public final class SensorDecoder {
                                 + " readings to the message"));
                 return;
             }
-            Value sent = place.in(reading.fields());
+            Value sent = settings.value().in(reading.fields());
             Num raw = sent.number();
             boolean isState = raw == null && (sent.isNull() || sent instanceof Value.Text);
             for (int at = 0; at < sensors.size(); at++) {
@@ -64,6 +54,7 @@ public final class SensorDecoder {
     }
 
     private Fields decoded(Sensor sensor, Fields record, Value sent, @Nullable Num raw, Parsed parsed) {
+        Path place = settings.value();
         Decoding decoding = sensor.model().decoding();
         Num value = raw == null ? null : decoding.decode(raw, sent);
         Calibration table = sensor.calibration();

@@ -25,7 +25,7 @@ final class SensorParser {
 
     private static final int SHARED = 20_000;
 
-    /** Fewer, since a cell's text is far larger than what is made of it. */
+    /** The caches by cell are smaller, since a cell's text is far larger than what is parsed from it. */
     private static final int CELLS = 2_000;
 
     private final LruCache<String, String> names = new LruCache<>(SHARED);
@@ -35,7 +35,7 @@ final class SensorParser {
     private final LruCache<Value, Optional<Calibration>> tablesByCell = new LruCache<>(CELLS);
     private final LruCache<List<Value>, Parameters> parametersByCell = new LruCache<>(CELLS);
 
-    /** @throws Mistake if the row cannot be used */
+    /** @throws UserError if the row cannot be used */
     Sensor parse(CatalogRow row, Value id) {
         Input input =
                 new Input(name(SensorIds.withoutPoint(row.required("device_id"))), name(row.required("input_label")));
@@ -73,7 +73,7 @@ final class SensorParser {
                 .orElse(null);
     }
 
-    /** In a spreadsheet each is easier to keep in a column of its own, which counts unless the object has it too. */
+    /** A parameter may also have a column of its own, as suits a spreadsheet. The {@code parameters} object wins. */
     private Parameters parameters(CatalogRow row) {
         Fields columns = row.only(Parameters.NAMES);
         return parametersByCell.get(List.of(row.get("parameters"), columns), cells -> {

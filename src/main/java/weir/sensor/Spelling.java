@@ -6,13 +6,13 @@ import weir.value.Fields;
 import weir.value.UserError;
 import weir.value.Wording;
 
-/** Exports have columns that weir has no use for. A misspelt divider must not pass for one of them. */
+/** Finds misspelt names. Unknown columns are ignored, so a misspelt {@code divider} would go unnoticed. */
 final class Spelling {
-    private static final LevenshteinDistance SLIP = new LevenshteinDistance(2);
+    private static final LevenshteinDistance TYPO = new LevenshteinDistance(2);
 
     private Spelling() {}
 
-    /** @throws Mistake if the row lacks a known name, and has one that is nearly that */
+    /** @throws UserError if the row lacks a known name, and has one that is nearly that */
     static void check(CatalogRow row, List<String> known, String kind) {
         Fields fields = row.fields();
         for (int at = 0; at < fields.size(); at++) {
@@ -22,7 +22,7 @@ final class Spelling {
                 if (!fields.has(meant)
                         && !name.isEmpty()
                         && name.charAt(0) == meant.charAt(0)
-                        && SLIP.apply(name, meant) >= 0) {
+                        && TYPO.apply(name, meant) >= 0) {
                     throw new UserError("there is no " + kind + " " + Wording.quote(name)
                             + Wording.suggestion(name, List.of(meant)));
                 }

@@ -34,7 +34,7 @@ final class TableFile {
     private final CatalogTable table;
     private final List<String> known;
     private final List<String> problems = new ArrayList<>();
-    private final Set<String> spelt = new HashSet<>();
+    private final Set<String> seenColumns = new HashSet<>();
     private long rows;
 
     private TableFile(String name, CatalogTable table) {
@@ -47,13 +47,13 @@ final class TableFile {
     /**
      * Returns the number of rows.
      *
-     * @throws Mistake with each problem on a line, as {@code file:line: cause}
+     * @throws UserError with each problem on a line, as {@code file:line: cause}
      */
     static long read(Path file, CatalogTable table) {
         TableFile reader = new TableFile(file.toString(), table);
         try (InputStream in = Files.newInputStream(file)) {
             if (reader.name.toLowerCase(Locale.ROOT).matches("(?s).*\\.ya?ml")) {
-                new YamlRows(reader.name, in, reader::add).read();
+                new YamlRows(reader.name, in, (line, row) -> reader.add(line, "", row)).read();
             } else {
                 reader.readEntries(in);
             }
@@ -78,13 +78,13 @@ final class TableFile {
                 Stream.concat(known.stream(), Parameters.NAMES.stream()).toList();
         List<String> text =
                 named.stream().filter(column -> !NUMBERS.contains(column)).toList();
-        Columns columns = new Columns(paths(table.required()), paths(named), paths(text), List.of(), false);
+        Columns columns = new Columns(paths(table.required()), paths(named), paths(text), List.of(), false, null);
         List<String> warnings = new ArrayList<>();
         Entries entries;
         try {
             entries = Entries.open(name, in, columns, warnings::add);
         } catch (UserError e) {
-            // That setting is for files of readings.
+            // A catalog has no input.columns, so drop that advice.
             throw new UserError(String.valueOf(e.getMessage())
                     .replace(". If it has no header, name its columns with input.columns", ""));
         }
@@ -96,13 +96,10 @@ final class TableFile {
                 problem(entry.line(), broken.detail());
             } else if (entry instanceof FileEntry.JsonBytes json) {
                 addJson(json);
+            } else if (entry instanceof FileEntry.Cells cells && cells.doubt() != null) {
+                problem(entry.line(), cells.doubt().replace(Entries.DECIMAL_SETTING, ""));
             } else if (entry instanceof FileEntry.Cells cells) {
-                String doubt = cells.doubt();
-                if (doubt == null) {
-                    add(entry.line(), cells.fields());
-                } else {
-                    problem(entry.line(), doubt.replace(Entries.DECIMAL_SETTING, ""));
-                }
+                add(entry.line(), "", cells.fields());
             }
         }
     }
@@ -123,7 +120,7 @@ final class TableFile {
         }
     }
 
-    /** A row, or a list of them, which an API hands out as the one list in an object. */
+    /** The value is a row, a list of rows, or an object whose only list holds the rows, as APIs return them. */
     private List<Value> rowsIn(Value value) {
         if (value instanceof Fields object
                 && table.required().stream()
@@ -138,10 +135,6 @@ final class TableFile {
         return value instanceof Value.Items list ? list.items() : List.of(value);
     }
 
-    private void add(long line, Value row) {
-        add(line, "", row);
-    }
-
     private void add(long line, String place, Value row) {
         rows++;
         try {
@@ -153,13 +146,13 @@ final class TableFile {
         }
     }
 
-    /** Each name is looked at once, and so a misspelt one is reported once. */
+    /** Checks only rows that bring a new column name, so that a misspelt one is reported once. */
     private void checkColumns(CatalogRow row) {
-        boolean news = false;
+        boolean hasNewName = false;
         for (int at = 0; at < row.fields().size(); at++) {
-            news |= spelt.add(row.fields().name(at));
+            hasNewName |= seenColumns.add(row.fields().name(at));
         }
-        if (news) {
+        if (hasNewName) {
             Spelling.check(row, known, "column");
         }
     }
@@ -171,7 +164,7 @@ final class TableFile {
         try {
             table.finish();
             for (String column : table.required()) {
-                if (rows > 0 && !spelt.contains(column)) {
+                if (rows > 0 && !seenColumns.contains(column)) {
                     throw new UserError("no row has the column " + Wording.quote(column));
                 }
             }

@@ -27,7 +27,7 @@ final class TopicRows {
     /**
      * Returns whether the catalog changed.
      *
-     * @throws Mistake if the record cannot be used, and then nothing has changed
+     * @throws UserError if the record cannot be used, and then nothing has changed
      */
     boolean apply(byte @Nullable [] key, byte @Nullable [] value) {
         Value named = idIn(key);

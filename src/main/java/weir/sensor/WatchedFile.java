@@ -14,13 +14,13 @@ import weir.value.UserError;
 
 /**
  * One of the catalog's files, which someone may be writing at any moment. It is read once it has stayed the same from
- * one look to the next. Not thread-safe.
+ * one poll to the next. Not thread-safe.
  */
 final class WatchedFile<T extends CatalogTable> {
-    /** A file that was cut short can be a valid one, so one that may have been must stay the same for longer. */
-    static final int LOOKS_AT_SHORTER_FILE = 8;
+    /** A half-written file can still be valid, so one that has shrunk must stay the same for this many polls. */
+    static final int POLLS_OF_SHORTER_FILE = 8;
 
-    /** Of the file that links lead to, so that a swapped link shows as a change. */
+    /** Describes the target of any symbolic links, so that a swapped link shows as a change. */
     private record Version(
             @Nullable Path real,
             @Nullable Object identity,
@@ -34,8 +34,8 @@ final class WatchedFile<T extends CatalogTable> {
     private final Supplier<T> maker;
     private final Consumer<T> installer;
     private @Nullable Version version;
-    private int looks;
-    private boolean settled;
+    private int polls;
+    private boolean handled;
     private @Nullable Content<T> waiting;
     private long rows;
     private boolean endsLine;
@@ -46,42 +46,47 @@ final class WatchedFile<T extends CatalogTable> {
         this.installer = installer;
     }
 
-    /** @throws Mistake if it cannot be used */
-    void load() {
+    /**
+     * Installs the file as it is now, and returns true.
+     *
+     * @throws UserError if it cannot be used
+     */
+    boolean load() {
         version = version();
-        settled = true;
+        handled = true;
         install(read());
+        return true;
     }
 
     /**
      * Returns whether it installed new content.
      *
-     * @throws Mistake once for each version that cannot be used
+     * @throws UserError once for each version that cannot be used
      */
-    boolean look() {
+    boolean poll() {
         Version now = version();
         if (!now.equals(version)) {
             version = now;
-            looks = 1;
-            settled = false;
+            polls = 1;
+            handled = false;
             waiting = null;
             return false;
         }
-        if (settled) {
+        if (handled) {
             return false;
         }
-        looks++;
+        polls++;
         Content<T> content = waiting != null ? waiting : readUnchanged(now);
         if (content == null) {
             return false;
         }
         boolean mayBeCut = content.rows() < rows || (endsLine && !content.endsLine());
-        settled = !mayBeCut || looks >= LOOKS_AT_SHORTER_FILE;
-        waiting = settled ? null : content;
-        if (settled) {
+        handled = !mayBeCut || polls >= POLLS_OF_SHORTER_FILE;
+        waiting = handled ? null : content;
+        if (handled) {
             install(content);
         }
-        return settled;
+        return handled;
     }
 
     /** Null if the file changed while it was read. */
@@ -93,8 +98,8 @@ final class WatchedFile<T extends CatalogTable> {
             }
             return version().equals(before) ? content : null;
         } catch (UserError e) {
-            settled = version().equals(before);
-            if (settled) {
+            handled = version().equals(before);
+            if (handled) {
                 throw e;
             }
             return null;

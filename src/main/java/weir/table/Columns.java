@@ -23,9 +23,5 @@ public record Columns(
         boolean readsOthers,
         @Nullable DecimalMark decimalMark) {
     /** For a file of which nothing is known. */
-    public static final Columns UNKNOWN = new Columns(List.of(), List.of(), List.of(), List.of(), true);
-
-    public Columns(List<Path> required, List<Path> named, List<Path> text, List<String> given, boolean readsOthers) {
-        this(required, named, text, given, readsOthers, null);
-    }
+    public static final Columns UNKNOWN = new Columns(List.of(), List.of(), List.of(), List.of(), true, null);
 }

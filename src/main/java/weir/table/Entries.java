@@ -12,10 +12,10 @@ import weir.value.UserError;
 
 /**
  * The messages of one file: JSON lines, JSON documents or a table, plain or gzipped, told apart by their content. A
- * fault that spoils the whole file is a {@link UserError}, and one that spoils a message is an {@link FileEntry.Broken}.
+ * fault that spoils the whole file is a {@link UserError}, and one that spoils a message is a {@link FileEntry.Broken}.
  */
 public final class Entries {
-    /** The part of a message that holds for files of readings only. */
+    /** Advice in an error message that applies only to files of readings, so the catalog removes it. */
     public static final String DECIMAL_SETTING = "set input.decimal_mark to point or comma, or ";
 
     private final String name;

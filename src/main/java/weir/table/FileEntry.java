@@ -20,7 +20,7 @@ public sealed interface FileEntry {
     record Cells(
             long line, Fields fields, int length, @Nullable String doubt) implements FileEntry {}
 
-    /** Something that cannot be read, and that costs nothing but itself. */
+    /** A message that cannot be read. Reading goes on after it. */
     record Broken(long line, String detail, boolean tooLarge) implements FileEntry {
         static Broken malformed(long line, String detail) {
             return new Broken(line, detail, false);

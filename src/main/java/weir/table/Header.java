@@ -27,7 +27,7 @@ record Header(long line, Separator separator, List<String> names) {
         return loose.toString().toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
     }
 
-    /** What a column answers to, loosely: {@code Device Id} is {@code deviceid} and {@code device_id}. */
+    /** The loose names that match a column: {@code Device Id} is {@code deviceid} and {@code device_id}. */
     static List<String> spellings(String name) {
         return List.of(loosely(name), loosely(BETWEEN_WORDS.matcher(name).replaceAll("_")));
     }

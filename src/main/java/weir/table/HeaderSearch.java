@@ -8,8 +8,8 @@ import weir.value.Wording;
 
 /** Looks through a file's first lines for the one that has the required columns. */
 final class HeaderSearch {
-    /** A title may hold the time column's name by chance, so this many further lines get to do better. */
-    private static final int PATIENCE = 20;
+    /** A title may hold the time column's name by chance, so this many more lines are tried for a better match. */
+    private static final int LOOKAHEAD = 20;
 
     private final Columns columns;
     private final List<String> seen = new ArrayList<>();
@@ -41,7 +41,7 @@ final class HeaderSearch {
                 considerWrapped(separator);
             }
         }
-        return best != null && (isBeyondDoubt(best) || seen.size() - best.line() >= PATIENCE);
+        return best != null && (isBeyondDoubt(best) || seen.size() - best.line() >= LOOKAHEAD);
     }
 
     /** Two lines in a row must fit, since a title can have the right number of words by chance. */
@@ -64,7 +64,7 @@ final class HeaderSearch {
 
     /** A spreadsheet's header often breaks a name over lines, within quotes. */
     private void considerWrapped(Separator separator) {
-        for (int first = Math.max(0, seen.size() - PATIENCE); first < seen.size() - 1; first++) {
+        for (int first = Math.max(0, seen.size() - LOOKAHEAD); first < seen.size() - 1; first++) {
             Separator.Split start = separator.split(seen.get(first));
             if (start != null && start.open()) {
                 String joined = String.join("\n", seen.subList(first, seen.size()));
@@ -82,7 +82,7 @@ final class HeaderSearch {
         boolean words = header.separator() == Separator.SPACE;
         if (words
                 && count <= columns.required().size()
-                && header.names().stream().anyMatch(HeaderSearch::hasMarks)) {
+                && header.names().stream().anyMatch(HeaderSearch::hasSeparators)) {
             return;
         }
         boolean better = best == null
@@ -95,7 +95,7 @@ final class HeaderSearch {
         }
     }
 
-    private static boolean hasMarks(String word) {
+    private static boolean hasSeparators(String word) {
         return word.chars().anyMatch(next -> ",;|".indexOf(next) >= 0);
     }
 

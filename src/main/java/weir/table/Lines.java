@@ -13,7 +13,7 @@ import weir.value.ByteWords;
 /** Splits bytes at LF, CR or CRLF. It waits for no byte past the line that it is asked for, so a pipe can be live. */
 final class Lines {
     /** How far {@link #peek} sees, in bytes. */
-    static final int HORIZON = 1 << 20;
+    static final int PEEK_LIMIT = 1 << 20;
 
     private static final int BLOCK = 256 << 10;
 
@@ -79,7 +79,7 @@ final class Lines {
     }
 
     /**
-     * A line of a file from which nothing has been taken yet, counted from 0. Null past the end or the horizon, which
+     * A line of a file from which nothing has been taken yet, counted from 0. Null past the end or the limit, which
      * may cut the last line short.
      */
     @Nullable
@@ -89,16 +89,16 @@ final class Lines {
                 peekedBytes++;
                 continue;
             }
-            int length = lengthFrom(peekedBytes, HORIZON - peekedBytes);
+            int length = lengthFrom(peekedBytes, PEEK_LIMIT - peekedBytes);
             peeked.add(new String(buffer, start + peekedBytes, length, StandardCharsets.UTF_8));
             peekedBytes += length + 1;
         }
         return index < peeked.size() ? peeked.get(index) : null;
     }
 
-    /** Whether {@link #peek} has reached its horizon. */
+    /** Whether {@link #peek} has reached its limit. */
     boolean isCutShort() {
-        return peekedBytes >= HORIZON;
+        return peekedBytes >= PEEK_LIMIT;
     }
 
     /** The whole lines that can be had without waiting. They stay to be read. */

@@ -64,7 +64,7 @@ final class Numbers {
     /**
      * A number, or else the text. Null if it could be either of two numbers.
      *
-     * @throws Mistake if the cell shows that an earlier one may have been misread
+     * @throws UserError if the cell shows that an earlier one may have been misread
      */
     @Nullable
     Value read(int column, String cell, long line) {
@@ -151,7 +151,7 @@ final class Numbers {
         }
     }
 
-    /** The words for a cell that reads two ways. */
+    /** The message for a cell that could be either of two numbers. */
     static String doubt(String cell) {
         return Wording.quote(cell) + " could be " + cell.replace(',', '.') + " or " + cell.replaceAll("[.,]", "");
     }

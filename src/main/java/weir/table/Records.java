@@ -10,7 +10,7 @@ import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Joins the lines that a quoted cell runs over. A quote that is never closed costs its own line and no other. */
+/** Joins the lines that a quoted cell runs over. A quote that is never closed spoils only its own line. */
 final class Records {
     private static final int MAX_LINES = 200;
     private static final int MAX_JOINED_LENGTH = 1 << 20;

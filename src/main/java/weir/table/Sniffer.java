@@ -5,14 +5,15 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import java.io.IOException;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import weir.json.Json;
 import weir.value.UserError;
 
 /** Tells from a file's first lines how to read it. It looks no further than it must, since a pipe may be live. */
-final class Sniffer {
+record Sniffer(String name, Lines lines, Columns columns, Consumer<String> warnings) {
     private static final int MAX_LINES = 1000;
 
-    /** JSON lines, of which the first was cut off, stop being one value by their third. */
+    /** Enough to tell a document from JSON lines whose first line was cut off: those turn invalid by line 3. */
     private static final int LINES_OF_A_DOCUMENT = 4;
 
     private enum Syntax {
@@ -22,18 +23,6 @@ final class Sniffer {
         WRONG
     }
 
-    private final String name;
-    private final Lines lines;
-    private final Columns columns;
-    private final Consumer<String> warnings;
-
-    Sniffer(String name, Lines lines, Columns columns, Consumer<String> warnings) {
-        this.name = name;
-        this.lines = lines;
-        this.columns = columns;
-        this.warnings = warnings;
-    }
-
     EntrySource open() throws IOException {
         HeaderSearch search = new HeaderSearch(columns);
         String first = null;
@@ -41,7 +30,7 @@ final class Sniffer {
         for (String line = lines.peek(0); line != null && at < MAX_LINES; line = lines.peek(++at)) {
             if (opensJson(line)) {
                 if (syntax(line) == Syntax.ONE_VALUE) {
-                    return new JsonLines(lines);
+                    return this::nextJsonLine;
                 }
                 if (startsDocument(at, line)) {
                     return new JsonDocuments(lines);
@@ -62,12 +51,28 @@ final class Sniffer {
             return new Table(name, lines, header, columns, warnings);
         }
         if (json) {
-            return new JsonLines(lines);
+            return this::nextJsonLine;
         }
         throw new UserError(name + ": " + search.failure());
     }
 
-    /** An object or an array of them, unlike a title or a column's name in brackets. */
+    /** Reads JSON lines, in which each line that is not blank is a message. */
+    private @Nullable FileEntry nextJsonLine() throws IOException {
+        for (Lines.Line line = lines.next(); line != null; line = lines.next()) {
+            byte[] bytes = line.bytes();
+            if (bytes == null) {
+                return FileEntry.Broken.oversized(line.number());
+            }
+            for (byte next : bytes) {
+                if (next != ' ' && next != '\t') {
+                    return new FileEntry.JsonBytes(line.number(), bytes);
+                }
+            }
+        }
+        return null;
+    }
+
+    /** Whether the line starts an object or an array of them, unlike a title or a column's name in brackets. */
     private static boolean opensJson(String line) {
         String text = line.stripLeading();
         if (!text.startsWith("[")) {

@@ -17,14 +17,14 @@ import weir.value.Wording;
  * @param typed whether its cells may be numbers and booleans
  */
 record TableColumn(int index, Path path, boolean typed) {
-    /** Each row pays for the items before the one that it has. */
+    /** A column such as {@code a[9]} makes every row allocate the items before it. */
     private static final int MAX_INDEX = 10_000;
 
     /**
      * A column that the reader names takes the reader's spelling. One without a name is left out, and a
      * name that repeats gets its column's number.
      *
-     * @throws Mistake if two columns answer to one such name
+     * @throws UserError if two columns answer to one such name
      */
     static List<TableColumn> of(Header header, Columns wanted, String file) {
         List<String> names = header.names();

@@ -3,6 +3,7 @@ package weir.value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,6 +93,11 @@ public final class Path {
 
     public Path parent() {
         return new Path(steps().subList(0, steps.length - 1));
+    }
+
+    /** This path and each one above it, without the root: {@code a.b.c}, {@code a.b} and {@code a}. */
+    public Stream<Path> prefixes() {
+        return Stream.iterate(this, path -> path.depth() > 0, Path::parent);
     }
 
     public Path then(String name) {

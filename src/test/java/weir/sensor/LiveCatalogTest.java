@@ -90,13 +90,13 @@ class LiveCatalogTest {
         String text = HEADER + "1,A,t,20\n2,B,t,50\n";
         for (int length = 0; length < text.length(); length++) {
             Site.write(file, text.substring(0, length));
-            assertThat(reload(site, WatchedFile.LOOKS_AT_SHORTER_FILE - 1)).doesNotContain("changed");
+            assertThat(reload(site, WatchedFile.POLLS_OF_SHORTER_FILE - 1)).doesNotContain("changed");
         }
         Site.write(file, text);
         assertThat(reload(site, 2)).containsExactly("changed");
         assertThat(read(site, "B")).isEqualTo("2 2");
         Site.write(file, HEADER + "1,A,t,20");
-        assertThat(reload(site, WatchedFile.LOOKS_AT_SHORTER_FILE)).containsExactly("changed");
+        assertThat(reload(site, WatchedFile.POLLS_OF_SHORTER_FILE)).containsExactly("changed");
         assertThat(read(site, "B")).isEqualTo("null 100");
     }
 

@@ -18,7 +18,7 @@ record Read(List<String> entries, List<Long> lines, List<String> warnings) {
         List<Path> named = Stream.concat(Stream.of("id", "ts"), Stream.of(others))
                 .map(Path::parse)
                 .toList();
-        return new Columns(named.subList(1, 2), named, named.subList(0, 2), List.of(), true);
+        return new Columns(named.subList(1, 2), named, named.subList(0, 2), List.of(), true, null);
     }
 
     static Read of(String text) {

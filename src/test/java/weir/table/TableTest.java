@@ -79,7 +79,8 @@ class TableTest {
     @ValueSource(strings = {"007,1,2.5\nB,2,1200\n", "007 1 2,5\nB 2 1200", "sep=;\nid;ts;v\n007;1;2,5\nB;2;1200\n"})
     void takesGivenNames(String text) {
         Columns usual = Read.USUAL;
-        Columns given = new Columns(usual.required(), usual.named(), usual.text(), List.of("id", "ts", "v"), true);
+        Columns given =
+                new Columns(usual.required(), usual.named(), usual.text(), List.of("id", "ts", "v"), true, null);
         assertThat(Read.of(text, given).entries()).containsExactly(FIRST, SECOND);
     }
 

@@ -25,15 +25,16 @@ public final class Document {
     static final int MAX_BYTES = 1 << 20;
     private static final String TOO_LARGE = ": the file is larger than " + (MAX_BYTES >> 20) + " MiB";
 
+    final Problems problems;
+    final Map<String, String> environment;
+    final List<KnownSettings> sections;
+
     private final String name;
-    private final Problems problems;
-    private final Map<String, String> environment;
-    private final List<KnownSettings> sections;
     private final Node root;
 
     /**
      * @param sections all that this kind of file has, to say where a stray setting belongs
-     * @throws Mistake if the text is not YAML
+     * @throws UserError if the text is not YAML
      */
     public Document(String name, String text, Map<String, String> environment, List<KnownSettings> sections) {
         if (text.length() > MAX_BYTES) {
@@ -51,7 +52,7 @@ public final class Document {
         return new Document(name, text.replace("${", "$${"), Map.of(), List.of(sections));
     }
 
-    /** @throws Mistake if the file cannot be read, is too large, or is not Unicode */
+    /** @throws UserError if the file cannot be read, is too large, or is not Unicode */
     public static String textOf(Path file) {
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {
@@ -78,32 +79,20 @@ public final class Document {
     }
 
     public Setting root() {
-        return new Setting(this, root);
+        return new Setting(this, null, null, root, "", root.line());
     }
 
-    /** @throws Mistake with every problem that was found, one a line, in the order of the file */
+    /** @throws UserError with every problem that was found, one a line, in the order of the file */
     public void finish() {
         problems.throwIfAny();
     }
 
-    /** @throws Mistake if no file can have that name */
+    /** @throws UserError if no file can have that name */
     Path beside(String file) {
         try {
             return Path.of(name).resolveSibling(file);
         } catch (InvalidPathException e) {
             throw new UserError("no file can have this name: " + e.getReason());
         }
-    }
-
-    Problems problems() {
-        return problems;
-    }
-
-    Map<String, String> environment() {
-        return environment;
-    }
-
-    List<KnownSettings> sections() {
-        return sections;
     }
 }

@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.value.UserError;
 
-/** All that is wrong with one file, gathered so that it can be told at once. */
+/** All that is wrong with one file, gathered so that it can be reported at once. */
 final class Problems {
     private static final int MOST = 200;
 
@@ -29,7 +29,7 @@ final class Problems {
         add(line, text, null);
     }
 
-    /** @param missing the problem is not told if this setting turns up in a wrong place, which is told instead */
+    /** @param missing the problem is left out if this setting is found in a wrong section, which is reported instead */
     void add(int line, String text, @Nullable Place missing) {
         found.add(new Problem(line, text, missing));
         if (found.size() > MOST) {
@@ -45,7 +45,7 @@ final class Problems {
         return misplaced.contains(place);
     }
 
-    /** For a problem past which the file cannot be read. It explains whatever else was found on its line. */
+    /** For a problem past which the file cannot be read. It replaces the other problems of its line, which it probably caused. */
     UserError fatal(int line, String text) {
         found.removeIf(problem -> problem.line() == line);
         add(line, text);

@@ -76,7 +76,7 @@ public final class Scalars {
                     .filter(zone -> zone.toLowerCase(Locale.ROOT).endsWith(city))
                     .findFirst()
                     .orElse(text);
-            // Abbreviations are a letter or two from each other, and hours apart.
+            // No suggestion for an abbreviation: CET and EET differ by one letter, and by an hour.
             String suggestion = meant.contains("/") ? Wording.suggestion(meant, zones) : "";
             throw new UserError(Wording.quote(text) + " is not a time zone"
                     + (suggestion.isEmpty() ? "; write it like Europe/Berlin, UTC or +05:30" : suggestion));

@@ -24,12 +24,14 @@ public final class Section {
                 settings.put(entry.name().text(), whole.member(entry));
             }
         }
+        // As in Compose files, a name that starts with x- is a place to keep anchors.
         String previous = "";
         for (Entry entry : entries) {
-            if (names.names().contains(entry.name().text())) {
-                previous = entry.name().text();
-            } else if (!isShelf(entry)) {
-                stray(entry, previous);
+            String name = entry.name().text();
+            if (names.names().contains(name)) {
+                previous = name;
+            } else if (!name.startsWith("x-")) {
+                reportUnknown(entry, previous);
             }
         }
         for (String name : names.names()) {
@@ -56,21 +58,24 @@ public final class Section {
         return setting;
     }
 
-    /** Whether it has turned up in another section, among those read so far. */
+    /** Reports the problem at the second setting if both are usable. */
+    public void notBoth(String first, String second, String problem) {
+        if (get(first).isUsable() && get(second).isUsable()) {
+            get(second).problem(problem);
+        }
+    }
+
+    /** Whether the setting was found in a wrong section, among those read so far. */
     public boolean isMisplaced(String name) {
-        return whole.document().problems().isMisplaced(new Place(whole.part(), names.place(), name));
+        return whole.document.problems.isMisplaced(new Place(whole.part(), names.place(), name));
     }
 
-    /** As in Compose files, a name that starts with x- is a place to keep anchors. */
-    private static boolean isShelf(Entry entry) {
-        return entry.name().text().startsWith("x-");
-    }
-
-    private void stray(Entry entry, String previous) {
+    /** A setting that the name was probably meant for becomes unreadable, so that it is not also reported as missing. */
+    private void reportUnknown(Entry entry, String previous) {
         String name = entry.name().text();
         String unknown = "there is no setting " + Wording.quote(name) + " " + names.place();
         String beforeColon = name.split("[:=]", 2)[0].strip();
-        List<KnownSettings> homes = whole.document().sections().stream()
+        List<KnownSettings> homes = whole.document.sections.stream()
                 .filter(other -> other.names().contains(name))
                 .toList();
         Optional<String> nearest = Wording.nearest(name, names.names());
@@ -79,31 +84,26 @@ public final class Section {
         String problem;
         if (names.names().contains(beforeColon)) {
             problem = "write \"" + beforeColon + ": \", with a colon and a space, before its value";
-            excuse(beforeColon);
+            settings.computeIfAbsent(beforeColon, whole::unreadable);
         } else if (!homes.isEmpty() && !plural) {
             problem = unknown + "; it belongs "
                     + homes.stream().map(KnownSettings::place).collect(Collectors.joining(" or "));
-            homes.forEach(home -> whole.document().problems().misplaced(new Place(whole.part(), home.place(), name)));
+            homes.forEach(home -> whole.document.problems.misplaced(new Place(whole.part(), home.place(), name)));
         } else if (nearest.isPresent()) {
             problem = unknown + Wording.suggestion(name, names.names());
-            excuse(nearest.get());
+            settings.computeIfAbsent(nearest.get(), whole::unreadable);
         } else if (entry.bare()) {
             problem = "inside { } a comma ends the value; put a value that has a comma in quotes";
             settings.computeIfPresent(previous, (cut, half) -> whole.unreadable(cut));
         } else {
             problem = unknown + elsewhere(name);
         }
-        whole.document().problems().add(entry.name().line(), problem);
-    }
-
-    /** What was meant for this setting cannot be read, but it is not missing either. */
-    private void excuse(String name) {
-        settings.computeIfAbsent(name, whole::unreadable);
+        whole.document.problems.add(entry.name().line(), problem);
     }
 
     private String elsewhere(String name) {
         String here = "; the settings are " + String.join(", ", names.names());
-        for (KnownSettings other : whole.document().sections()) {
+        for (KnownSettings other : whole.document.sections) {
             Optional<String> near =
                     Wording.nearest(name, other.names()).filter(found -> found.regionMatches(true, 0, name, 0, 2));
             if (near.isPresent()) {

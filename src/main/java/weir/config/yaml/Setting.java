@@ -25,7 +25,8 @@ public final class Setting {
     /** A comma that is not part of a call, a quoted name or a variable's default. */
     private static final Pattern LIST_WITHOUT_BRACKETS = Pattern.compile("[^,(\"{]*+,");
 
-    private final Document document;
+    final Document document;
+
     private final @Nullable Setting parent;
     private final @Nullable Entry entry;
     private final @Nullable Node node;
@@ -34,24 +35,20 @@ public final class Setting {
     private boolean faulty;
     private boolean needsVariables;
 
-    Setting(Document document, Node root) {
+    Setting(
+            Document document,
+            @Nullable Setting parent,
+            @Nullable Entry entry,
+            @Nullable Node node,
+            String label,
+            int line) {
         this.document = document;
-        parent = null;
-        entry = null;
-        node = root;
-        label = "";
-        line = root.line();
-        needsVariables = true;
-    }
-
-    private Setting(Setting parent, @Nullable Entry entry, @Nullable Node node, String label, int line) {
-        document = parent.document;
         this.parent = parent;
         this.entry = entry;
         this.node = node;
         this.label = label;
         this.line = line;
-        needsVariables = parent.needsVariables;
+        needsVariables = parent == null || parent.needsVariables;
         if (node instanceof Broken) {
             markFaulty();
         }
@@ -84,9 +81,14 @@ public final class Setting {
         return node instanceof Sequence;
     }
 
-    /** Whether it, or anything in it, has had a problem. Checks that rest on it should then keep quiet. */
+    /** Whether it, or anything in it, has had a problem. Checks that depend on it should then report nothing. */
     public boolean isFaulty() {
         return faulty;
+    }
+
+    /** Whether it is written, and has had no problem so far. */
+    public boolean isUsable() {
+        return isWritten() && !faulty;
     }
 
     /** If it is not needed, a value in it whose variable is not set reads as absent, without a problem. */
@@ -97,7 +99,22 @@ public final class Setting {
 
     public void problem(String text) {
         markFaulty();
-        document.problems().add(line, label.isEmpty() ? text : label + ": " + text);
+        document.problems.add(line, label.isEmpty() ? text : label + ": " + text);
+    }
+
+    /** Reports the problem unless another one has already been found here. */
+    public void problemUnlessFaulty(String text) {
+        if (!faulty) {
+            problem(text);
+        }
+    }
+
+    /** Reports the problem if it is not written. */
+    public Setting needs(String problem) {
+        if (!isWritten()) {
+            problem(problem);
+        }
+        return this;
     }
 
     /** The maker's result, or null if it throws a {@link UserError}, which becomes this setting's problem. */
@@ -115,20 +132,32 @@ public final class Setting {
     /** One value, read from its text as written: {@code 1.10} is not 1.1 unless the reader says so. */
     public <T> @Nullable T as(Function<String, T> reader) {
         Scalar scalar = scalar();
-        return scalar == null
-                ? null
-                : attempt(() -> {
-                    String text = Variables.fill(scalar.text(), document.environment(), false);
-                    if (text.isBlank()) {
-                        throw new UserError("it needs a value");
-                    }
-                    return reader.apply(text);
-                });
+        if (scalar == null) {
+            return null;
+        }
+        return attempt(() -> {
+            String text = filled(scalar.text());
+            if (text.isBlank()) {
+                throw new UserError("it needs a value");
+            }
+            return reader.apply(text);
+        });
     }
 
     public <T> T or(T fallback, Function<String, T> reader) {
         T value = as(reader);
         return value == null ? fallback : value;
+    }
+
+    public @Nullable String text() {
+        return as(text -> text);
+    }
+
+    /** One of the fallback's enum, by name. */
+    public <E extends Enum<E>> E choiceOr(E fallback) {
+        return or(
+                fallback,
+                text -> Scalars.choice(text, fallback.getDeclaringClass().getEnumConstants()));
     }
 
     /** The name of a file, which is found relative to the document. */
@@ -139,19 +168,19 @@ public final class Setting {
     /** Text for another program: it may be empty, and keeps references such as <code>${file:/path:key}</code>. */
     public @Nullable String property() {
         Scalar scalar = scalar();
-        return scalar == null ? null : attempt(() -> Variables.fill(scalar.text(), document.environment(), true));
+        return scalar == null ? null : attempt(() -> Variables.fill(scalar.text(), document.environment, true));
     }
 
     /** The name of a member of a map. */
     public <T> @Nullable T nameAs(Function<String, T> reader) {
         String name = entry == null ? "" : entry.name().text();
-        return attempt(() -> reader.apply(Variables.fill(name, document.environment(), false)));
+        return attempt(() -> reader.apply(filled(name)));
     }
 
     /** Data of any shape, typed as YAML types it. */
     public Value value() {
         if (node instanceof Scalar scalar) {
-            String text = attempt(() -> Variables.fill(scalar.text(), document.environment(), false));
+            String text = attempt(() -> filled(scalar.text()));
             return text == null ? Value.NULL : scalar.plain() ? Scalars.plain(text) : new Value.Text(text);
         }
         if (isMap()) {
@@ -166,7 +195,7 @@ public final class Setting {
     public List<Setting> items() {
         if (node instanceof Sequence list) {
             return list.items().stream()
-                    .map(item -> new Setting(this, null, item, label, item.line()))
+                    .map(item -> new Setting(document, this, null, item, label, item.line()))
                     .toList();
         }
         if (node instanceof Scalar one
@@ -175,7 +204,16 @@ public final class Setting {
             problem("a list is written [a, b]; if this is one item, put it in quotes");
             return List.of();
         }
-        return isEmpty() ? List.of() : List.of(new Setting(this, null, node, label, line));
+        return isEmpty() ? List.of() : List.of(new Setting(document, this, null, node, label, line));
+    }
+
+    /** As {@link #items()}, and reports the problem if there are none. */
+    public List<Setting> someItems(String problem) {
+        List<Setting> items = items();
+        if (items.isEmpty()) {
+            problemUnlessFaulty(problem);
+        }
+        return items;
     }
 
     /** The items that can be read. */
@@ -216,6 +254,10 @@ public final class Setting {
         return List.of();
     }
 
+    private String filled(String text) {
+        return Variables.fill(text, document.environment, false);
+    }
+
     private boolean isEmpty() {
         return !isWritten() || isBlank() || node instanceof Broken;
     }
@@ -229,22 +271,23 @@ public final class Setting {
     }
 
     Setting member(Entry member) {
-        // A bare name may be the second half of a password.
+        // A name without a colon may be the part of a password after a comma, so no message shows it.
         String name = member.bare() ? label : below(member.name().text());
-        return new Setting(this, member, member.value(), name, member.name().line());
+        return new Setting(
+                document, this, member, member.value(), name, member.name().line());
     }
 
     Setting absent(String name) {
-        return new Setting(this, null, null, below(name), line);
+        return new Setting(document, this, null, null, below(name), line);
     }
 
     Setting unreadable(String name) {
-        return new Setting(this, null, new Broken(line), below(name), line);
+        return new Setting(document, this, null, new Broken(line), below(name), line);
     }
 
     void missing(String text, Problems.Place place) {
         markFaulty();
-        document.problems().add(line, label + " " + text, place);
+        document.problems.add(line, label + " " + text, place);
     }
 
     /** Labels start afresh in each item of a list at the top, so that it is window.size in every pipeline. */
@@ -259,16 +302,9 @@ public final class Setting {
             return this;
         }
         Setting list = parent.parent;
-        boolean isTopItem = entry == null && list != null && list.parent == null && parent.isListOf(node);
+        boolean isTopItem =
+                entry == null && list != null && list.parent == null && (parent.isList() || parent.node == node);
         return isTopItem ? this : parent.part();
-    }
-
-    private boolean isListOf(@Nullable Node item) {
-        return isList() || node == item;
-    }
-
-    Document document() {
-        return document;
     }
 
     private void markFaulty() {

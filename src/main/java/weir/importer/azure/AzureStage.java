@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import weir.config.yaml.Document;
 import weir.config.yaml.KnownSettings;
@@ -32,11 +33,11 @@ public final class AzureStage {
 
     /**
      * @param time null for Kafka's timestamp
-     * @throws Mistake with every problem and its line
+     * @throws UserError with every problem and its line
      */
     public static Generated convert(String file, String text, @Nullable Path time, List<Path> key) {
-        return new AzureStage()
-                .convert(Document.withoutVariables(file, text, STAGE, WINDOW, Property.NAMES), time, key);
+        Document document = Document.withoutVariables(file, text, STAGE, WINDOW, Property.NAMES);
+        return new AzureStage().convert(document, time, key);
     }
 
     private Generated convert(Document document, @Nullable Path time, List<Path> key) {
@@ -50,8 +51,8 @@ public final class AzureStage {
             size = window.require("size", "it is a duration such as 10s").or(size, AzureSyntax::windowSize);
         }
         readProperties(stage.require("properties", "it lists what to compute"));
-        String title = textOf(stage.get("displayName"));
-        String description = textOf(stage.get("description"));
+        String title = Objects.requireNonNullElse(stage.get("displayName").property(), "");
+        String description = Objects.requireNonNullElse(stage.get("description").property(), "");
         document.finish();
 
         String name = Naming.ofPipeline(title, "aggregate");
@@ -67,11 +68,6 @@ public final class AzureStage {
         return yaml.finish();
     }
 
-    private static String textOf(Setting setting) {
-        String text = setting.property();
-        return text == null ? "" : text;
-    }
-
     private static String expect(String wanted, String written) {
         if (!written.equalsIgnoreCase(wanted)) {
             throw new UserError("only " + Wording.quote(wanted) + " can be imported, not " + Wording.quote(written));
@@ -80,10 +76,7 @@ public final class AzureStage {
     }
 
     private void readProperties(Setting list) {
-        if (list.items().isEmpty() && !list.isFaulty()) {
-            list.problem("it needs at least one property");
-        }
-        for (Setting item : list.items()) {
+        for (Setting item : list.someItems("it needs at least one property")) {
             Property property = Property.read(item);
             Property earlier = property == null ? null : properties.put(property.output(), property);
             if (earlier != null) {
@@ -91,14 +84,14 @@ public final class AzureStage {
             }
         }
         for (Property property : properties.values()) {
-            for (Path above = property.output(); above.depth() > 1; above = above.parent()) {
-                Property outer = properties.get(above.parent());
-                if (outer != null) {
-                    property.at()
+            property.output()
+                    .prefixes()
+                    .skip(1)
+                    .map(properties::get)
+                    .filter(Objects::nonNull)
+                    .forEach(outer -> property.at()
                             .problem("it lies within the result of line "
-                                    + outer.at().line() + ", ." + outer.output() + "; give each result its own place");
-                }
-            }
+                                    + outer.at().line() + ", ." + outer.output() + "; give each result its own place"));
         }
     }
 

@@ -1,5 +1,6 @@
 package weir.importer.azure;
 
+import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 import weir.config.yaml.KnownSettings;
@@ -44,10 +45,8 @@ record Property(Function function, Path input, Path output, Setting at) {
         String first = output.depth() == 0 ? "" : output.name(0);
         if (!output.equals(output.inRow())) {
             at.problem("weir cannot put a result into an array; end the path in a name");
-        } else if (first.equals(Row.WINDOW_START)
-                || first.equals(Row.WINDOW_END)
-                || first.equals(Row.REVISION)
-                || first.equals(Row.TRUNCATED)) {
+        } else if (List.of(Row.WINDOW_START, Row.WINDOW_END, Row.REVISION, Row.TRUNCATED)
+                .contains(first)) {
             at.problem("weir's rows have their own " + first + "; choose another name");
         } else if (property.goesByField() && function != Function.FIRST && function != Function.LAST) {
             (input.depth() == 0 ? section.get("inputPath") : at)

@@ -14,9 +14,9 @@ import weir.value.Value;
 /**
  * A sample's records: its messages, or the items of the array in which they carry their readings.
  *
- * @param strangers the messages that lack that array
+ * @param withoutArray the messages that lack that array
  */
-record Each(@Nullable Path array, List<Fields> records, List<Fields> strangers) {
+record Each(@Nullable Path array, List<Fields> records, List<Fields> withoutArray) {
     static Each of(List<Fields> messages) {
         Map<Path, Integer> arrays = new LinkedHashMap<>();
         messages.forEach(message -> gather(Path.ROOT, message, arrays));
@@ -66,7 +66,7 @@ record Each(@Nullable Path array, List<Fields> records, List<Fields> strangers) 
         long weight = 0;
         for (Fields message : messages) {
             if (!(array.in(message) instanceof Value.Items list)) {
-                each.strangers.add(message);
+                each.withoutArray.add(message);
                 continue;
             }
             Fields shared = array.remove(message);

@@ -2,7 +2,6 @@ package weir.importer.init;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.time.Times;
@@ -48,7 +47,7 @@ final class FieldTrend {
             negative |= value < 0;
             rises += value > previous ? 1 : 0;
             falls += value < previous ? 1 : 0;
-            // What comes back to its peak in one step has only dropped out.
+            // A value that returns to its peak in one step was a dropout, not a reset.
             if (drop != null && value > previous) {
                 if (value < peak) {
                     resets.add(drop.time());
@@ -99,6 +98,6 @@ final class FieldTrend {
     }
 
     static long quantile(List<Long> numbers, double share) {
-        return numbers.stream().sorted(Comparator.naturalOrder()).toList().get((int) (share * numbers.size()));
+        return numbers.stream().sorted().toList().get((int) (share * numbers.size()));
     }
 }

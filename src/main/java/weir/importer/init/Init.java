@@ -20,12 +20,12 @@ import weir.value.Value;
 
 /** Writes a first config for a sample of messages. */
 public final class Init {
-    /** The share of repeated records from which they are the sender's habit. */
-    private static final double HABIT = 0.05;
+    /** Above this share of repeated records, the config drops duplicates. */
+    private static final double MANY_REPEATS = 0.05;
 
     private final Yaml yaml = new Yaml();
     private final Naming naming = new Naming(List.of());
-    private final UnplacedRecords strangers = new UnplacedRecords();
+    private final UnplacedRecords unplaced = new UnplacedRecords();
     private final List<Timed> records = new ArrayList<>();
     private final Sample sample;
     private final Each each;
@@ -41,7 +41,7 @@ public final class Init {
      * Reads no more of the stream than a sample, and leaves it open.
      *
      * @param now by which a number is told from a recent time
-     * @throws Mistake if the file has no messages, or they have no time
+     * @throws UserError if the file has no messages, or they have no time
      */
     public static Generated config(String file, InputStream in, long now) {
         return new Init(file, new Sample(file, in), now).write(file, now);
@@ -50,12 +50,12 @@ public final class Init {
     private Init(String file, Sample sample, long now) {
         this.sample = sample;
         each = Each.of(sample.messages);
-        each.strangers().forEach(message -> strangers.add(message, "has no array " + each.array()));
+        each.withoutArray().forEach(message -> unplaced.add(message, "has no array " + each.array()));
         List<Field> fields = Field.of(each.records());
         tooWide = fields.size() == Field.MAX_FIELDS;
         List<TimeGuess> times = TimeFinder.find(file, fields, each.records(), now);
         time = times.get(0);
-        List<Timed> timed = timed(each.records(), time, strangers);
+        List<Timed> timed = timed();
 
         // A number that only could be a time, such as a large counter, stays a reading.
         Set<Path> timeFields = new HashSet<>(time.paths());
@@ -66,14 +66,11 @@ public final class Init {
         KeyFinder keys = new KeyFinder(untimed, timed);
         pivot = Pivot.find(untimed, time.paths(), timed, keys);
         key = pivot == null ? keys.find(List.of()) : pivot.key();
-        clashes = keys.clashes(
-                pivot == null
-                        ? key
-                        : Stream.concat(key.stream(), Stream.of(pivot.name())).toList());
+        clashes = keys.clashes(pivot == null ? key : KeyFinder.with(key, pivot.name()));
         for (Timed record : timed) {
             Value first = key.isEmpty() ? Value.Bool.TRUE : key.get(0).in(record.fields());
             if (first.isNull() || first.text().isEmpty()) {
-                strangers.add(record.fields(), "has no " + key.get(0));
+                unplaced.add(record.fields(), "has no " + key.get(0));
             } else {
                 records.add(pivot == null ? record : pivot.turn(record));
             }
@@ -83,12 +80,12 @@ public final class Init {
         metrics = new Metrics(without(without(turned, timeFields), key), series);
     }
 
-    private static List<Timed> timed(List<Fields> records, TimeGuess time, UnplacedRecords strangers) {
+    private List<Timed> timed() {
         List<Timed> timed = new ArrayList<>();
-        for (Fields record : records) {
+        for (Fields record : each.records()) {
             WrittenTime written = time.in(record);
             if (written == null) {
-                strangers.add(record, UnplacedRecords.badTime(TimeGuess.written(time.fields, record)));
+                unplaced.add(record, UnplacedRecords.badTime(TimeGuess.written(time.fields, record)));
             } else {
                 timed.add(new Timed(written.micros(), record));
             }
@@ -128,11 +125,7 @@ public final class Init {
         if (pivot != null) {
             readings.add(pivot.value());
         }
-        strangers.write(
-                yaml,
-                records,
-                Stream.concat(time.paths().stream(), key.stream()).toList(),
-                readings);
+        unplaced.write(yaml, records, Stream.of(time.paths(), key, readings).flatMap(List::stream), readings);
         metrics.writeWindow(yaml);
         metrics.writeAggregates(yaml, naming);
         yaml.line(2, "output:");
@@ -161,11 +154,8 @@ public final class Init {
         if (key.isEmpty()) {
             yaml.note(3, "No field seems to tell devices apart, so all records are one series.");
         } else {
-            yaml.note(
-                    3,
-                    "Series are told apart by "
-                            + key.stream().map(Path::toString).collect(Collectors.joining(" and "))
-                            + ". The sample has " + series.size() + ".");
+            String fields = key.stream().map(Path::toString).collect(Collectors.joining(" and "));
+            yaml.note(3, "Series are told apart by " + fields + ". The sample has " + series.size() + ".");
         }
         if (clashes > 0) {
             yaml.note(
@@ -184,7 +174,7 @@ public final class Init {
             yaml.setting(3, "null_values", values);
         }
         int repeats = records.size() - new HashSet<>(records).size();
-        if (repeats > HABIT * records.size() && clashes == 0 && time.hasTimeOfDay) {
+        if (repeats > MANY_REPEATS * records.size() && clashes == 0 && time.hasTimeOfDay) {
             yaml.note(3, repeats + " records repeat an earlier one, time and all. Such readings count once.");
             yaml.setting(3, "duplicates", "drop");
         }

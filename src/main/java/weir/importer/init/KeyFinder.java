@@ -11,7 +11,7 @@ import weir.value.Num;
 import weir.value.Path;
 import weir.value.Value;
 
-/** Finds the fields that tell a sample's series apart: by their names, and failing that by what they explain. */
+/** Finds the fields that tell a sample's series apart: by their names, or else by how well they split the records. */
 final class KeyFinder {
     private static final int MOST_FIELDS = 4;
     private static final int MOST_CANDIDATES = 20;
@@ -34,16 +34,20 @@ final class KeyFinder {
                 .map(field -> field.path)
                 .limit(MOST_CANDIDATES)
                 .toList();
-        long crowd = crowd(List.of(all));
+        long mostAtOnce = mostAtOnce(List.of(all));
         candidates = fields.stream()
                 .filter(field -> field.values.stream().noneMatch(KeyFinder::isMeasured))
                 .map(field -> candidate(field, all))
-                .filter(candidate -> isLikely(candidate, all.size()) || isPossible(candidate, all.size(), crowd))
+                .filter(candidate -> isLikely(candidate, all.size()) || isPossible(candidate, all.size(), mostAtOnce))
                 .sorted(Comparator.comparing(Candidate::identity)
                         .reversed()
                         .thenComparing(candidate -> candidate.field.isNumeric()))
                 .limit(MOST_CANDIDATES)
                 .toList();
+    }
+
+    static List<Path> with(List<Path> key, Path more) {
+        return Stream.concat(key.stream(), Stream.of(more)).toList();
     }
 
     private static boolean isMeasured(Value value) {
@@ -64,16 +68,16 @@ final class KeyFinder {
                 field, reading ? Identity.NONE : identity, distinct, values.size() >= 0.8 * records.size());
     }
 
-    /** A key's values come again, unlike the id of a row or a message. */
+    /** A key's values repeat, unlike the id of a row or a message. */
     private static boolean isLikely(Candidate candidate, int records) {
         return candidate.identity == Identity.DEVICE || candidate.distinct <= Math.max(1, 0.75 * records);
     }
 
     /** A few records, or those of one moment, give a key no chance to repeat. */
-    private static boolean isPossible(Candidate candidate, int records, long crowd) {
+    private static boolean isPossible(Candidate candidate, int records, long mostAtOnce) {
         return candidate.identity != Identity.NONE
                 && !candidate.field.isNumeric()
-                && (records <= 20 || candidate.distinct <= crowd);
+                && (records <= 20 || candidate.distinct <= mostAtOnce);
     }
 
     /** @param beside what tells records apart already, without being part of the key */
@@ -81,9 +85,10 @@ final class KeyFinder {
         List<Candidate> free = candidates.stream()
                 .filter(candidate -> !beside.contains(candidate.field.path))
                 .toList();
+        List<Candidate> everywhere = free.stream().filter(Candidate::everywhere).toList();
         List<Path> key = new ArrayList<>();
-        free.stream()
-                .filter(candidate -> candidate.everywhere && candidate.identity != Identity.NONE)
+        everywhere.stream()
+                .filter(candidate -> candidate.identity != Identity.NONE)
                 .max(Comparator.comparing((Candidate candidate) -> isLikely(candidate, records.size()))
                         .thenComparing(Candidate::identity)
                         .thenComparing(Candidate::distinct)
@@ -91,11 +96,7 @@ final class KeyFinder {
                 .ifPresent(first -> key.add(first.field.path));
         while (key.size() < MOST_FIELDS) {
             List<Path> known = Stream.concat(key.stream(), beside.stream()).toList();
-            Optional<Candidate> next = next(
-                    known,
-                    free.stream()
-                            .filter(candidate -> candidate.everywhere || !key.isEmpty())
-                            .toList());
+            Optional<Candidate> next = next(known, key.isEmpty() ? everywhere : free);
             if (next.isEmpty()) {
                 break;
             }
@@ -106,36 +107,36 @@ final class KeyFinder {
 
     private Optional<Candidate> next(List<Path> known, List<Candidate> free) {
         Collection<List<Timed>> before = Timed.series(records, known);
-        int clashes = clashes(before);
+        long clashes = clashes(before);
         boolean clashing = clashes > TOLERATED_CLASHES * records.size();
         Candidate best = null;
         double least = 1;
         for (Candidate candidate : free) {
             Path path = candidate.field.path;
-            Collection<List<Timed>> after = Timed.series(
-                    records, Stream.concat(known.stream(), Stream.of(path)).toList());
+            Collection<List<Timed>> after = Timed.series(records, with(known, path));
             if (after.size() == before.size()) {
                 continue;
             }
-            boolean settles = clashing && 2 * clashes(after) <= clashes;
+            boolean resolvesClashes = clashing && 2 * clashes(after) <= clashes;
             boolean named = candidate.identity.compareTo(Identity.PART) >= 0
-                    || (candidate.identity == Identity.LABEL && (settles || takesTurns(before, path)));
-            // A radio hops between channels, and those split no series.
+                    || (candidate.identity == Identity.LABEL && (resolvesClashes || takesTurns(before, path)));
+            // A radio hops between channels, so a transport field does not tell series apart.
             boolean splits = isLikely(candidate, records.size())
                     && (!candidate.field.name.isTransport() || path.readsEnvelope());
-            if (named && (settles || splits)) {
+            if (named && (resolvesClashes || splits)) {
                 return Optional.of(candidate);
             }
             // Readings tell records of one time apart too, but with far more values than there are devices.
-            boolean few = !candidate.field.isNumeric() || after.size() <= 2 * crowd(before) * before.size();
-            double score = settles && few
-                    ? (double) after.size() / records.size() - (candidate.field.isNumeric() ? 1 : 2)
-                    : known.isEmpty()
-                                    && 5 * after.size() <= records.size()
-                                    && takesTurns(before, path)
-                                    && reportRegularly(after)
-                            ? 2 * roughness(before, after, path)
-                            : 1;
+            boolean few = !candidate.field.isNumeric() || after.size() <= 2 * mostAtOnce(before) * before.size();
+            double score = 1;
+            if (resolvesClashes && few) {
+                score = (double) after.size() / records.size() - (candidate.field.isNumeric() ? 1 : 2);
+            } else if (known.isEmpty()
+                    && 5 * after.size() <= records.size()
+                    && takesTurns(before, path)
+                    && reportRegularly(after)) {
+                score = 2 * roughness(before, after, path);
+            }
             if (score < least) {
                 best = candidate;
                 least = score;
@@ -150,22 +151,14 @@ final class KeyFinder {
         return share > TOLERATED_CLASHES ? share : 0;
     }
 
-    private int clashes(Collection<List<Timed>> series) {
-        int clashes = 0;
-        for (List<Timed> one : series) {
-            for (int at = 1; at < one.size(); at++) {
-                Timed earlier = one.get(at - 1);
-                Timed later = one.get(at);
-                boolean clash = earlier.time() == later.time()
-                        && numbers.stream().anyMatch(path -> Math.abs(earlier.number(path) - later.number(path)) > 0);
-                clashes += clash ? 1 : 0;
-            }
-        }
-        return clashes;
+    private long clashes(Collection<List<Timed>> series) {
+        return Timed.pairs(series)
+                .filter(pair -> pair.duration() == 0 && numbers.stream().anyMatch(path -> pair.change(path) > 0))
+                .count();
     }
 
     /** The most records that one series has at one time. */
-    private static long crowd(Collection<List<Timed>> series) {
+    private static long mostAtOnce(Collection<List<Timed>> series) {
         int most = 1;
         for (List<Timed> one : series) {
             for (int at = 1, run = 1; at < one.size(); at++) {
@@ -176,21 +169,16 @@ final class KeyFinder {
         return most;
     }
 
-    /** Devices take turns, while a state lasts. */
+    /** Whether the field changes in most records, as a device's id does and a status does not. */
     private boolean takesTurns(Collection<List<Timed>> series, Path path) {
-        int changes = 0;
-        for (List<Timed> one : series) {
-            for (int at = 1; at < one.size(); at++) {
-                changes += path.in(one.get(at).fields())
-                                .equals(path.in(one.get(at - 1).fields()))
-                        ? 0
-                        : 1;
-            }
-        }
+        long changes = Timed.pairs(series)
+                .filter(pair -> !path.in(pair.earlier().fields())
+                        .equals(path.in(pair.later().fields())))
+                .count();
         return 3 * changes >= 2 * (records.size() - series.size());
     }
 
-    /** Devices have a rhythm, while the values of a noisy reading come round by chance. */
+    /** Devices report at regular intervals, while a value of a noisy reading recurs at random. */
     private static boolean reportRegularly(Collection<List<Timed>> series) {
         List<Long> steps = Timed.steps(series);
         return !steps.isEmpty() && FieldTrend.quantile(steps, 0.7) <= 2.2 * FieldTrend.quantile(steps, 0.2);
@@ -208,18 +196,10 @@ final class KeyFinder {
     }
 
     private static double meanStep(Collection<List<Timed>> series, Path path) {
-        double sum = 0;
-        int steps = 0;
-        for (List<Timed> one : series) {
-            for (int at = 1; at < one.size(); at++) {
-                double step =
-                        Math.abs(one.get(at).number(path) - one.get(at - 1).number(path));
-                if (!Double.isNaN(step)) {
-                    sum += step;
-                    steps++;
-                }
-            }
-        }
-        return sum / steps;
+        return Timed.pairs(series)
+                .mapToDouble(pair -> pair.change(path))
+                .filter(step -> !Double.isNaN(step))
+                .average()
+                .orElse(Double.NaN);
     }
 }

@@ -20,7 +20,7 @@ final class Metrics {
     private static final List<String> SIZES = List.of("1s", "10s", "1m", "5m", "15m", "1h", "1d", "1mo");
 
     /** A number with a unit, a typographer's minus or an accountant's brackets. */
-    private static final Pattern DRESSED_NUMBER =
+    private static final Pattern DECORATED_NUMBER =
             Pattern.compile("[-+(<>\u2212\u2013\\p{Sc} ]{0,3}+\\d++(?:[.,]\\d++){0,3}+[^\\d]{0,8}+");
 
     final List<Field> fields;
@@ -45,22 +45,22 @@ final class Metrics {
                 .filter(field -> !fields.contains(field) && !field.path.readsEnvelope())
                 .forEach(passedOver::add);
         for (Field field : others) {
-            List<Value> dressed = field.values.stream()
+            List<Value> decorated = field.values.stream()
                     .filter(value -> value.number() == null
-                            && DRESSED_NUMBER.matcher(value.text()).matches())
+                            && DECORATED_NUMBER.matcher(value.text()).matches())
                     .toList();
-            if (!numeric.contains(field) && !field.name.isId() && 3 * dressed.size() > field.values.size()) {
-                unread.add(field.path + " is left out, because values such as " + Wording.quote(dressed.get(0))
+            if (!numeric.contains(field) && !field.name.isId() && 3 * decorated.size() > field.values.size()) {
+                unread.add(field.path + " is left out, because values such as " + Wording.quote(decorated.get(0))
                         + " are not plain numbers.");
             }
         }
         sentinels = new Sentinels(fields);
         for (Field field : fields) {
-            FieldTrend course = new FieldTrend(field, series, sentinels);
-            if (course.isCounter()) {
+            FieldTrend trend = new FieldTrend(field, series, sentinels);
+            if (trend.isCounter()) {
                 counters.add(field);
                 if (daily == null) {
-                    daily = course.daily();
+                    daily = trend.daily();
                     totalizer = field;
                 }
             }

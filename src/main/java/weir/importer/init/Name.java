@@ -44,6 +44,9 @@ final class Name {
     private static final Set<String> READINGS = words("readings measurements data values samples records metrics items"
             + " results events feeds points sensors channels rows observations telemetry");
 
+    private static final Set<String> TAGS = words("tag tagname metric metricname measurement variable parameter param"
+            + " property quantity signal field attribute n type sensortype");
+
     private final List<String> own;
     private final List<String> above = new ArrayList<>();
     private final boolean internal;
@@ -105,13 +108,13 @@ final class Name {
 
     /** Whether it names something, so that its numbers measure nothing. */
     boolean isId() {
-        // NO is also a gas.
+        // "NO" may be nitric oxide, and not short for "number".
         boolean numbered =
                 NUMBERS.contains(last()) && (last().equals("no") ? identity() != Identity.NONE : own.size() > 1);
         return numbered || isPermanent();
     }
 
-    /** An id outlives a device's name. */
+    /** Whether it is an id or a serial number, which stays when a device is renamed. */
     boolean isPermanent() {
         return IDS.contains(last()) || SERIALS.contains(last());
     }
@@ -136,6 +139,15 @@ final class Name {
 
     boolean isReadings() {
         return READINGS.contains(last());
+    }
+
+    /** Whether its value says what a message's one reading measures. */
+    boolean isTag() {
+        return TAGS.contains(String.join("", own));
+    }
+
+    boolean mayBeTag() {
+        return isOneOf("name", "key", "sensor", "sensorname", "channel", "point");
     }
 
     boolean isValue() {

@@ -21,24 +21,8 @@ record Pivot(Path name, Path value, List<Path> key) {
         }
         Path value = values.get(0).path;
         for (Field tag : fields) {
-            boolean sure = tag.name.isOneOf(
-                    "tag",
-                    "tagname",
-                    "metric",
-                    "metricname",
-                    "measurement",
-                    "variable",
-                    "parameter",
-                    "param",
-                    "property",
-                    "quantity",
-                    "signal",
-                    "field",
-                    "attribute",
-                    "n",
-                    "type",
-                    "sensortype");
-            if (!sure && !tag.name.isOneOf("name", "key", "sensor", "sensorname", "channel", "point")) {
+            boolean sure = tag.name.isTag();
+            if (!sure && !tag.name.mayBeTag()) {
                 continue;
             }
             List<Path> key = keys.find(List.of(tag.path));
@@ -51,7 +35,7 @@ record Pivot(Path name, Path value, List<Path> key) {
 
     private static boolean namesFields(Field tag, Path value, List<Path> key, List<Path> time, List<Timed> records) {
         Set<String> tags = tag.values.stream().map(Value::text).collect(Collectors.toSet());
-        List<Path> withTag = Stream.concat(key.stream(), Stream.of(tag.path)).toList();
+        List<Path> withTag = KeyFinder.with(key, tag.path);
         return tags.size() <= MOST_TAGS
                 && !tag.isNumeric()
                 && !key.contains(value)

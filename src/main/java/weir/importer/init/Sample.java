@@ -39,7 +39,7 @@ final class Sample {
     private int unreadable;
     private String firstFault = "";
 
-    /** @throws Mistake if the file has no message that can be read */
+    /** @throws UserError if the file has no message that can be read */
     Sample(String name, InputStream in) {
         this.name = name;
         Entries entries = Entries.open(name, in, Columns.UNKNOWN, warnings::add);

@@ -3,8 +3,8 @@ package weir.importer.init;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import weir.time.Times;
 import weir.value.Fields;
 import weir.value.UserError;
@@ -17,20 +17,24 @@ final class TimeFinder {
     private static final List<String> UNIT_PATTERNS = List.of("yyyy", "M", "d", "H", "m", "s");
     private static final int MOST_PAIRS = 3;
 
+    private static final String DAY_NUMBERS = ", which look like a spreadsheet's day numbers."
+            + " Format that column as a date and time, and save the file again";
+    private static final String UNKNOWN_FORM = ", which are no dates and times in a form that init knows."
+            + " Write the config by hand, with their pattern as input.time_format";
+
     private TimeFinder() {}
 
     /**
      * The likeliest comes first.
      *
-     * @throws Mistake if there is none
+     * @throws UserError if there is none
      */
     static List<TimeGuess> find(String file, List<Field> fields, List<Fields> records, long now) {
         List<TimeGuess> found = new ArrayList<>();
         for (Field field : fields) {
-            TimeGuess guess = TimeGuess.of(List.of(field), records, List.of());
-            if (guess != null && isCredible(guess, now)) {
-                found.add(guess);
-            }
+            TimeGuess.of(List.of(field), records, List.of())
+                    .filter(guess -> isCredible(guess, now))
+                    .ifPresent(found::add);
         }
         List<Field> clocks = fields.stream()
                 .filter(field -> TimePatterns.isClock(
@@ -46,9 +50,10 @@ final class TimeFinder {
         for (Field date : dates) {
             clocks.stream()
                     .filter(clock -> clock != date)
-                    .forEach(clock -> add(found, TimeGuess.of(List.of(date, clock), records, List.of())));
+                    .forEach(clock -> TimeGuess.of(List.of(date, clock), records, List.of())
+                            .ifPresent(found::add));
         }
-        add(found, inColumns(fields, records));
+        inColumns(fields, records).ifPresent(found::add);
         if (found.isEmpty()) {
             throw new UserError(file + ": " + whyNone(fields));
         }
@@ -67,12 +72,6 @@ final class TimeFinder {
                 .thenComparing(guess -> guess.local)
                 .thenComparing(guess -> guess.fields.get(0).path.depth()));
         return found;
-    }
-
-    private static void add(List<TimeGuess> found, @Nullable TimeGuess guess) {
-        if (guess != null) {
-            found.add(guess);
-        }
     }
 
     /** Any number can be read as a time, so it needs a time's name or a recent time's size. */
@@ -100,36 +99,23 @@ final class TimeFinder {
     }
 
     /** Year, month, day and so on, each in a column of its own. */
-    private static @Nullable TimeGuess inColumns(List<Field> fields, List<Fields> records) {
-        List<Field> parts = new ArrayList<>();
-        for (String unit : UNITS) {
-            Field part = fields.stream()
-                    .filter(field -> field.name.isOneOf(unit))
-                    .findFirst()
-                    .orElse(null);
-            if (part == null) {
-                break;
-            }
-            parts.add(part);
-        }
-        return parts.size() < 3
-                ? null
-                : TimeGuess.of(parts, records, List.of(String.join(" ", UNIT_PATTERNS.subList(0, parts.size()))));
+    private static Optional<TimeGuess> inColumns(List<Field> fields, List<Fields> records) {
+        List<Field> parts = UNITS.stream()
+                .map(unit -> fields.stream()
+                        .filter(field -> field.name.isOneOf(unit))
+                        .findFirst())
+                .takeWhile(Optional::isPresent)
+                .map(Optional::orElseThrow)
+                .toList();
+        String pattern = String.join(" ", UNIT_PATTERNS.subList(0, parts.size()));
+        return parts.size() < 3 ? Optional.empty() : TimeGuess.of(parts, records, List.of(pattern));
     }
 
     private static String whyNone(List<Field> fields) {
         for (Field field : fields) {
-            if (field.name.isTime() && isDayNumber(field)) {
-                return Wording.quote(field.path.toString()) + " has values such as "
-                        + Wording.quote(field.values.get(0))
-                        + ", which look like a spreadsheet's day numbers. Format that column as a date and time, and"
-                        + " save the file again";
-            }
             if (field.name.isTime()) {
                 return Wording.quote(field.path.toString()) + " has values such as "
-                        + Wording.quote(field.values.get(0))
-                        + ", which are no dates and times in a form that init knows. Write the config by hand,"
-                        + " with their pattern as input.time_format";
+                        + Wording.quote(field.values.get(0)) + (isDayNumber(field) ? DAY_NUMBERS : UNKNOWN_FORM);
             }
         }
         return "no field holds a date and time. If Kafka's timestamp is to be the time, take the sample with kcat -J."

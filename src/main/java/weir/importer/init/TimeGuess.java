@@ -3,6 +3,7 @@ package weir.importer.init;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -25,7 +26,7 @@ final class TimeGuess {
     final List<Field> fields;
     final TimeFormat format;
 
-    /** Formats that read the sample as well as this one, but otherwise. */
+    /** Formats that read as many values as this one, but as other times. */
     final List<TimeGuess> rivals = new ArrayList<>();
 
     final Value example;
@@ -53,8 +54,8 @@ final class TimeGuess {
         times = read.build().sorted().toArray();
     }
 
-    /** The format that reads most of these fields' values; null if none reads half of them. */
-    static @Nullable TimeGuess of(List<Field> fields, List<Fields> records, List<String> extraPatterns) {
+    /** The format that reads most of these fields' values; empty if none reads half of them. */
+    static Optional<TimeGuess> of(List<Field> fields, List<Fields> records, List<String> extraPatterns) {
         List<Value> values = fields.size() == 1
                 ? fields.get(0).values
                 : records.stream()
@@ -68,31 +69,28 @@ final class TimeGuess {
         if (!TimePatterns.of(texts(probes)).isEmpty()) {
             patterns.addAll(TimePatterns.of(texts(values)));
         }
-        TimeGuess automatic = tried(fields, TimeFormat.AUTOMATIC, probes, values);
+        TimeGuess automatic =
+                tried(fields, TimeFormat.AUTOMATIC, probes, values).orElse(null);
         List<TimeGuess> guesses = new ArrayList<>();
         if (automatic == null || automatic.isNumber() || automatic.count() < values.size()) {
-            for (TimeFormat format : formats(patterns)) {
-                TimeGuess guess = tried(fields, format, probes, values);
-                if (guess != null) {
-                    guesses.add(guess);
-                }
-            }
+            formats(patterns)
+                    .forEach(format -> tried(fields, format, probes, values).ifPresent(guesses::add));
         }
-        // Of two readings, the one that keeps the sample closer together is the likelier.
+        // Of two formats that read as many values, the one that gives the shorter time span is the likelier.
         guesses.sort(
                 Comparator.comparingLong((TimeGuess guess) -> -guess.count()).thenComparingLong(TimeGuess::span));
         if (guesses.isEmpty()) {
-            return automatic;
+            return Optional.ofNullable(automatic);
         }
         TimeGuess best = guesses.get(0);
         if (automatic != null && automatic.count() + (automatic.isNumber() ? 0 : 1) > best.count()) {
-            return automatic;
+            return Optional.of(automatic);
         }
         guesses.stream()
                 .filter(other -> other != best && other.count() == best.count())
                 .filter(other -> !other.toString().replace("MMMM", "MMM").equals(best.toString()))
                 .forEach(best.rivals::add);
-        return best;
+        return Optional.of(best);
     }
 
     private static List<String> texts(List<Value> values) {
@@ -112,13 +110,12 @@ final class TimeGuess {
         return formats;
     }
 
-    private static @Nullable TimeGuess tried(
+    private static Optional<TimeGuess> tried(
             List<Field> fields, TimeFormat format, List<Value> probes, List<Value> values) {
         if (3 * new TimeGuess(fields, format, probes).count() <= probes.size()) {
-            return null;
+            return Optional.empty();
         }
-        TimeGuess guess = new TimeGuess(fields, format, values);
-        return 2 * guess.count() >= values.size() ? guess : null;
+        return Optional.of(new TimeGuess(fields, format, values)).filter(guess -> 2 * guess.count() >= values.size());
     }
 
     /** {@link Value#NULL} if the record lacks a part of it. */

@@ -27,7 +27,7 @@ final class TimePatterns {
         return CLOCK_ALONE.matcher(text).matches();
     }
 
-    /** Rivals, of which the values must choose. The usual reading comes first. */
+    /** The candidate patterns, with the most usual order of day and month first. */
     static List<String> of(List<String> texts) {
         Set<String> dates = new LinkedHashSet<>();
         Set<String> clocks = new LinkedHashSet<>();

@@ -5,47 +5,50 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import weir.value.Fields;
 import weir.value.Num;
 import weir.value.Path;
-import weir.value.Value;
 
 /** A record of the sample, and its time. */
 record Timed(long time, Fields fields) {
+    /** Two consecutive records of one series. */
+    record Pair(Timed earlier, Timed later) {
+        long duration() {
+            return later.time - earlier.time;
+        }
+
+        /** How far a field moved; NaN if either record has no number there. */
+        double change(Path path) {
+            return Math.abs(later.number(path) - earlier.number(path));
+        }
+    }
+
     /** The series that a key makes of records, each in their order. */
     static Collection<List<Timed>> series(List<Timed> records, List<Path> key) {
         Map<List<String>, List<Timed>> series = new LinkedHashMap<>();
         for (Timed record : records) {
-            series.computeIfAbsent(record.key(key), first -> new ArrayList<>()).add(record);
+            List<String> values =
+                    key.stream().map(path -> path.in(record.fields).text()).toList();
+            series.computeIfAbsent(values, first -> new ArrayList<>()).add(record);
         }
         return series.values();
     }
 
-    /** From each time of a series to its next. */
-    static List<Long> steps(Collection<List<Timed>> series) {
-        List<Long> steps = new ArrayList<>();
-        for (List<Timed> one : series) {
-            for (int at = 1; at < one.size(); at++) {
-                if (one.get(at).time > one.get(at - 1).time) {
-                    steps.add(one.get(at).time - one.get(at - 1).time);
-                }
-            }
-        }
-        return steps;
+    static Stream<Pair> pairs(Collection<List<Timed>> series) {
+        return series.stream()
+                .flatMap(one -> IntStream.range(1, one.size()).mapToObj(at -> new Pair(one.get(at - 1), one.get(at))));
     }
 
-    List<String> key(List<Path> paths) {
-        List<String> key = new ArrayList<>();
-        for (Path path : paths) {
-            key.add(path.in(fields).text());
-        }
-        return key;
+    /** The durations from each time of a series to its next. */
+    static List<Long> steps(Collection<List<Timed>> series) {
+        return pairs(series).map(Pair::duration).filter(step -> step > 0).toList();
     }
 
     /** NaN if it has none there. */
     double number(Path path) {
-        Value value = path.in(fields);
-        Num number = value.number();
+        Num number = path.in(fields).number();
         return number == null ? Double.NaN : number.toDouble();
     }
 }

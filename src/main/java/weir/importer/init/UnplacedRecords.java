@@ -24,14 +24,14 @@ final class UnplacedRecords {
      * Filters those that bring no reading, such as status messages. The loss of a reading must stay a rejection.
      *
      * @param good the records that count, as the filter sees them
-     * @param marks the fields by which a filter might know those
+     * @param candidates the fields whose presence the filter might test
      */
-    void write(Yaml yaml, List<Timed> good, List<Path> marks, List<Path> readings) {
+    void write(Yaml yaml, List<Timed> good, Stream<Path> candidates, List<Path> readings) {
         List<Fields> empty = records.stream()
                 .filter(record ->
                         readings.stream().allMatch(path -> path.in(record).number() == null))
                 .toList();
-        Optional<Path> mark = Stream.concat(marks.stream(), readings.stream())
+        Optional<Path> mark = candidates
                 .filter(path -> !empty.isEmpty() && empty.stream().allMatch(record -> isAbsent(path, record)))
                 .filter(path -> records.stream()
                                 .filter(record -> isAbsent(path, record))

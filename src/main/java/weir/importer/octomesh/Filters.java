@@ -95,7 +95,7 @@ final class Filters {
         Value value = source.isFaulty() ? null : source.attempt(() -> checked(column, op, written));
         if (value != null) {
             add(column, op, ", value: " + Yaml.value(value));
-            // OctoMesh filters in SQL, where a null differs from nothing.
+            // OctoMesh filters in SQL, where a null never passes <> or NOT IN.
             if (op == Op.NE || op == Op.NOT_IN) {
                 add(column, Op.EXISTS, "");
             }
@@ -131,7 +131,7 @@ final class Filters {
         if (Vocabulary.holdsTimes(column) && op != Op.LIKE && op != Op.MATCHES) {
             value = new Value.Text(Times.iso(Vocabulary.time(value)));
         }
-        // It refuses what the query would, while the node's line is still known.
+        // The constructor rejects what the query would reject, and here the error gets the node's line.
         new Condition(column, op, value);
         return value;
     }

@@ -61,7 +61,7 @@ public final class OctoMeshNode {
 
     /**
      * @param text the node alone, or a pipeline that has it once
-     * @throws Mistake with every problem and its line
+     * @throws UserError with every problem and its line
      */
     public static Generated convert(String file, String text, Payload payload) {
         Document document = Document.withoutVariables(file, text, NODE, AGGREGATION, Filters.NAMES);
@@ -121,11 +121,9 @@ public final class OctoMeshNode {
 
     private void aggregations() {
         Setting list = node.require("aggregations", "it lists the figures to compute");
-        if (list.items().isEmpty() && !list.isFaulty()) {
-            list.problem("it needs at least one entry");
-        }
+
         Set<String> calls = new LinkedHashSet<>();
-        for (Setting item : list.items()) {
+        for (Setting item : list.someItems("it needs at least one entry")) {
             Section entry = item.section(AGGREGATION);
             Path column = entry.require("attributePath", "it is the column").as(Vocabulary::column);
             String function =

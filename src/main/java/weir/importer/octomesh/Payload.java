@@ -35,7 +35,7 @@ public final class Payload {
         this.root = root;
     }
 
-    /** @throws Mistake if the text is not JSON */
+    /** @throws UserError if the text is not JSON */
     public static Payload parse(String file, String text) {
         // The library's own parser would take almost anything for JSON.
         try (JsonParser parser = Json.FACTORY.createParser(text)) {
