@@ -21,26 +21,44 @@ public final class Yaml {
 
     private final StringBuilder text = new StringBuilder();
     private final List<String> notes = new ArrayList<>();
+    private String indent = "";
 
-    /** @param depth in steps of two spaces */
-    public void line(int depth, String line) {
-        text.append("  ".repeat(depth)).append(line).append('\n');
+    /** Starts a config with one pipeline, to which the settings that follow belong. */
+    public void pipeline(String name) {
+        line("pipelines:");
+        line("  - name: " + scalar(name));
+        endSection();
+    }
+
+    /** Starts a section of the pipeline, and ends the one before it. */
+    public void section(String name) {
+        endSection();
+        line(name + ":");
+        indent += "  ";
+    }
+
+    public void endSection() {
+        indent = "    ";
+    }
+
+    public void line(String line) {
+        text.append(indent).append(line).append('\n');
     }
 
     /** @param value as YAML, from one of the static methods if it holds users' text */
-    public void setting(int depth, String name, String value) {
-        line(depth, scalar(name) + ": " + value);
+    public void setting(String name, String value) {
+        line(scalar(name) + ": " + value);
     }
 
-    public void comment(int depth, String comment) {
-        WordUtils.wrap(escaped(comment, Yaml::isInvisible), WIDTH - 2 * depth, "\n", true)
+    public void comment(String comment) {
+        WordUtils.wrap(escaped(comment, Yaml::isInvisible), WIDTH - indent.length(), "\n", true)
                 .lines()
-                .forEach(line -> line(depth, "# " + line));
+                .forEach(line -> line("# " + line));
     }
 
     /** A comment that the user is also told at once. */
-    public void note(int depth, String note) {
-        comment(depth, note);
+    public void note(String note) {
+        comment(note);
         notes.add(note);
     }
 

@@ -8,8 +8,8 @@ import weir.value.Num;
 import weir.value.Value;
 
 /** How a raw value becomes a reading. */
-sealed interface Decoding {
-    Decoding IDENTITY = new Identity();
+interface Decoding {
+    Decoding IDENTITY = (raw, sent) -> raw;
 
     /**
      * Null if the value cannot be decoded.
@@ -32,13 +32,6 @@ sealed interface Decoding {
                 .divide(Decimals.written(divider), MathContext.DECIMAL128)
                 .stripTrailingZeros();
         return factor.compareTo(BigDecimal.ONE) == 0 ? IDENTITY : new Scale(factor);
-    }
-
-    record Identity() implements Decoding {
-        @Override
-        public Num decode(Num raw, Value sent) {
-            return raw;
-        }
     }
 
     record Scale(BigDecimal factor) implements Decoding {

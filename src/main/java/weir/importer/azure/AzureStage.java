@@ -56,15 +56,14 @@ public final class AzureStage {
         document.finish();
 
         String name = Naming.ofPipeline(title, "aggregate");
-        yaml.comment(0, "From an aggregate stage of Azure IoT Data Processor. " + description);
-        yaml.line(0, "pipelines:");
-        yaml.line(1, "- name: " + Yaml.scalar(name));
+        yaml.comment("From an aggregate stage of Azure IoT Data Processor. " + description);
+        yaml.pipeline(name);
         writeInput(time, key);
-        yaml.line(2, "window:");
-        yaml.setting(3, "size", size.toString());
+        yaml.section("window");
+        yaml.setting("size", size.toString());
         writeAggregates();
-        yaml.line(2, "output:");
-        yaml.setting(3, "topic", Yaml.scalar(name + "-" + size));
+        yaml.section("output");
+        yaml.setting("topic", Yaml.scalar(name + "-" + size));
         return yaml.finish();
     }
 
@@ -96,46 +95,37 @@ public final class AzureStage {
     }
 
     private void writeInput(@Nullable Path time, List<Path> key) {
-        yaml.line(2, "input:");
-        yaml.note(
-                3, "A stage names no topics. Set input.topic and output.topic for weir serve; weir run needs neither.");
-        yaml.setting(3, "topic", "telemetry");
+        yaml.section("input");
+        yaml.note("A stage names no topics. Set input.topic and output.topic for weir serve; weir run needs neither.");
+        yaml.setting("topic", "telemetry");
         if (key.isEmpty()) {
-            yaml.note(
-                    3,
-                    "A stage names no key, so all messages are one series. Azure keeps its partitions apart: for"
-                            + " that, or for a row for each device, give --key, as in --key .systemProperties.partitionKey");
+            yaml.note("A stage names no key, so all messages are one series. Azure keeps its partitions apart: for"
+                    + " that, or for a row for each device, give --key, as in --key .systemProperties.partitionKey");
         }
         List<String> outputs = properties.keySet().stream()
                 .filter(output -> output.depth() > 0)
                 .map(output -> output.name(0))
                 .toList();
-        yaml.setting(3, "key", new Naming(outputs).key(key));
+        yaml.setting("key", new Naming(outputs).key(key));
         if (time == null) {
-            yaml.note(
-                    3,
-                    "A stage names no time, so this is Kafka's timestamp, which a file has only with --envelope. For"
-                            + " the message's own, give --time, as in --time .systemProperties.timestamp");
+            yaml.note("A stage names no time, so this is Kafka's timestamp, which a file has only with --envelope. For"
+                    + " the message's own, give --time, as in --time .systemProperties.timestamp");
         }
-        yaml.setting(3, "time", Yaml.path(time == null ? Path.of(Path.TIMESTAMP) : time));
+        yaml.setting("time", Yaml.path(time == null ? Path.of(Path.TIMESTAMP) : time));
     }
 
     private void writeAggregates() {
-        yaml.line(2, "aggregates:");
+        yaml.section("aggregates");
         for (Property lost : overwritten) {
-            yaml.note(
-                    3,
-                    lost.call() + " of line " + lost.at().line()
-                            + " is left out, because a later property has the same outputPath.");
+            yaml.note(lost.call() + " of line " + lost.at().line()
+                    + " is left out, because a later property has the same outputPath.");
         }
         for (Property property : properties.values()) {
             if (property.goesByField()) {
-                yaml.note(
-                        3,
-                        "Line " + property.at().line() + " takes a whole message. " + property.call()
-                                + " does so field by field, and leaves out the key.");
+                yaml.note("Line " + property.at().line() + " takes a whole message. " + property.call()
+                        + " does so field by field, and leaves out the key.");
             }
-            yaml.setting(3, property.name(), Yaml.scalar(property.call()));
+            yaml.setting(property.name(), Yaml.scalar(property.call()));
         }
     }
 }

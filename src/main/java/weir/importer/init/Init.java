@@ -101,21 +101,18 @@ public final class Init {
     private Generated write(String file, long now) {
         String stem = file.replaceAll("(?s).*[/\\\\]", "").replaceAll("(?s)\\..*|<stdin>", "");
         String name = Naming.ofPipeline(sample.topic.isEmpty() ? stem : sample.topic, "telemetry");
-        yaml.comment(
-                0,
-                "Written by weir init from " + (sample.cut ? "the first " : "") + sample.messages.size()
-                        + (sample.messages.size() == 1 ? " message" : " messages")
-                        + ". Try it with: weir run CONFIG FILE"
-                        + (sample.enveloped ? " --envelope" : ""));
-        yaml.comment(0, "The topics matter only to weir serve.");
-        sample.warnings.forEach(warning -> yaml.note(0, warning));
+        yaml.comment("Written by weir init from " + (sample.cut ? "the first " : "") + sample.messages.size()
+                + (sample.messages.size() == 1 ? " message" : " messages")
+                + ". Try it with: weir run CONFIG FILE"
+                + (sample.enveloped ? " --envelope" : ""));
+        yaml.comment("The topics matter only to weir serve.");
+        sample.warnings.forEach(warning -> yaml.note(warning));
         if (tooWide) {
-            yaml.note(0, "Only the first " + Field.MAX_FIELDS + " fields were looked at.");
+            yaml.note("Only the first " + Field.MAX_FIELDS + " fields were looked at.");
         }
-        yaml.line(0, "pipelines:");
-        yaml.line(1, "- name: " + Yaml.scalar(name));
-        yaml.line(2, "input:");
-        yaml.setting(3, "topic", Yaml.scalar(sample.topic.matches("[\\w.-]{3,249}") ? sample.topic : name));
+        yaml.pipeline(name);
+        yaml.section("input");
+        yaml.setting("topic", Yaml.scalar(sample.topic.matches("[\\w.-]{3,249}") ? sample.topic : name));
         writeShape();
         writeKey();
         TimeWriter.write(yaml, time, records, now);
@@ -125,58 +122,56 @@ public final class Init {
         if (pivot != null) {
             readings.add(pivot.value());
         }
+        yaml.endSection();
         unplaced.write(yaml, records, Stream.of(time.paths(), key, readings).flatMap(List::stream), readings);
         metrics.writeWindow(yaml);
         metrics.writeAggregates(yaml, naming);
-        yaml.line(2, "output:");
-        yaml.setting(3, "topic", Yaml.scalar(name + "-" + metrics.windowSize()));
+        yaml.section("output");
+        yaml.setting("topic", Yaml.scalar(name + "-" + metrics.windowSize()));
         return yaml.finish();
     }
 
     private void writeShape() {
         if (!sample.columns.isEmpty()) {
-            yaml.note(3, "The file has no header. Give its columns better names, here and below.");
-            yaml.setting(3, "columns", Yaml.list(sample.columns));
+            yaml.note("The file has no header. Give its columns better names, here and below.");
+            yaml.setting("columns", Yaml.list(sample.columns));
         }
         Path array = each.array();
         if (array != null) {
-            yaml.comment(3, "Each item of this array is a record, and sees its message's other fields.");
-            yaml.setting(3, "each", Yaml.path(array));
+            yaml.comment("Each item of this array is a record, and sees its message's other fields.");
+            yaml.setting("each", Yaml.path(array));
         }
         if (pivot != null) {
-            yaml.comment(3, "Each record brings one value, which becomes a field of the name that it gives.");
-            yaml.setting(
-                    3, "pivot", "{name: " + Yaml.path(pivot.name()) + ", value: " + Yaml.path(pivot.value()) + "}");
+            yaml.comment("Each record brings one value, which becomes a field of the name that it gives.");
+            yaml.setting("pivot", "{name: " + Yaml.path(pivot.name()) + ", value: " + Yaml.path(pivot.value()) + "}");
         }
     }
 
     private void writeKey() {
         if (key.isEmpty()) {
-            yaml.note(3, "No field seems to tell devices apart, so all records are one series.");
+            yaml.note("No field seems to tell devices apart, so all records are one series.");
         } else {
             String fields = key.stream().map(Path::toString).collect(Collectors.joining(" and "));
-            yaml.note(3, "Series are told apart by " + fields + ". The sample has " + series.size() + ".");
+            yaml.note("Series are told apart by " + fields + ". The sample has " + series.size() + ".");
         }
         if (clashes > 0) {
-            yaml.note(
-                    3,
-                    Math.round(100 * clashes) + "% of the records differ from another of the same key and time, so"
-                            + " the key may lack a field.");
+            yaml.note(Math.round(100 * clashes) + "% of the records differ from another of the same key and time, so"
+                    + " the key may lack a field.");
         }
-        yaml.setting(3, "key", naming.key(key));
+        yaml.setting("key", naming.key(key));
     }
 
     private void writeCleaning() {
-        metrics.sentinels.doubts.forEach(doubt -> yaml.note(3, doubt));
+        metrics.sentinels.doubts.forEach(doubt -> yaml.note(doubt));
         if (!metrics.sentinels.values.isEmpty()) {
             String values = Yaml.value(new Value.Items(metrics.sentinels.values));
-            yaml.note(3, "Taken to mean \"no reading\": " + values + ".");
-            yaml.setting(3, "null_values", values);
+            yaml.note("Taken to mean \"no reading\": " + values + ".");
+            yaml.setting("null_values", values);
         }
         int repeats = records.size() - new HashSet<>(records).size();
         if (repeats > MANY_REPEATS * records.size() && clashes == 0 && time.hasTimeOfDay) {
-            yaml.note(3, repeats + " records repeat an earlier one, time and all. Such readings count once.");
-            yaml.setting(3, "duplicates", "drop");
+            yaml.note(repeats + " records repeat an earlier one, time and all. Such readings count once.");
+            yaml.setting("duplicates", "drop");
         }
     }
 }

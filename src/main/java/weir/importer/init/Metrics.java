@@ -86,30 +86,28 @@ final class Metrics {
     }
 
     void writeWindow(Yaml yaml) {
-        yaml.line(2, "window:");
+        yaml.section("window");
         if (!steps.isEmpty()) {
             long step = FieldTrend.quantile(steps, 0.5);
             long unit = step >= 10 * Times.MINUTE ? Times.MINUTE : step >= Times.SECOND ? Times.SECOND : 1;
             yaml.comment(
-                    3,
                     "A series has a reading about every " + CalendarDuration.of((step + unit / 2) / unit * unit) + ".");
         }
-        yaml.setting(3, "size", windowSize());
+        yaml.setting("size", windowSize());
         if (daily != null && totalizer != null) {
             if (daily.hour() != 0) {
-                yaml.setting(3, "offset", daily.hour() + "h");
+                yaml.setting("offset", daily.hour() + "h");
             }
-            yaml.note(
-                    2,
-                    totalizer.path + " restarts about once a day, so each row ends at a real reset, up to "
-                            + daily.drift() + " hours from " + daily.hour() + ":00.");
-            yaml.setting(2, "cycles", "{field: " + Yaml.path(totalizer.path) + ", drift: " + daily.drift() + "h}");
+            yaml.endSection();
+            yaml.note(totalizer.path + " restarts about once a day, so each row ends at a real reset, up to "
+                    + daily.drift() + " hours from " + daily.hour() + ":00.");
+            yaml.setting("cycles", "{field: " + Yaml.path(totalizer.path) + ", drift: " + daily.drift() + "h}");
         }
     }
 
     void writeAggregates(Yaml yaml, Naming naming) {
-        yaml.line(2, "aggregates:");
-        yaml.setting(3, naming.free("records"), "count()");
+        yaml.section("aggregates");
+        yaml.setting(naming.free("records"), "count()");
         for (Field field : fields) {
             if (!counters.contains(field)) {
                 write(yaml, naming, "avg", field.path);
@@ -122,20 +120,20 @@ final class Metrics {
             }
         }
         if (!counters.isEmpty()) {
-            yaml.note(3, "Taken for counters, since they climb and rarely fall: " + names(counters) + ".");
+            yaml.note("Taken for counters, since they climb and rarely fall: " + names(counters) + ".");
             counters.forEach(counter -> write(yaml, naming, "increase", counter.path));
         }
-        unread.stream().limit(MOST).forEach(note -> yaml.note(3, note));
+        unread.stream().limit(MOST).forEach(note -> yaml.note(note));
         if (fields.isEmpty()) {
-            yaml.note(3, "No field of the sample looks like a measurement.");
+            yaml.note("No field of the sample looks like a measurement.");
         }
         if (!passedOver.isEmpty()) {
-            yaml.comment(3, "Other numbers: " + names(passedOver) + ".");
+            yaml.comment("Other numbers: " + names(passedOver) + ".");
         }
     }
 
     private static void write(Yaml yaml, Naming naming, String function, Path field) {
-        yaml.setting(3, naming.figure(field, function), Yaml.scalar(function + "(" + Yaml.spelling(field) + ")"));
+        yaml.setting(naming.figure(field, function), Yaml.scalar(function + "(" + Yaml.spelling(field) + ")"));
     }
 
     private static String names(List<Field> fields) {

@@ -17,36 +17,32 @@ final class TimeWriter {
 
     static void write(Yaml yaml, TimeGuess time, List<Timed> records, long now) {
         List<String> paths = time.paths().stream().map(Yaml::path).toList();
-        yaml.comment(3, Wording.quote(time.example) + " is read as " + reading(time, time) + ".");
-        yaml.setting(3, "time", paths.size() == 1 ? paths.get(0) : Yaml.list(paths));
+        yaml.comment(Wording.quote(time.example) + " is read as " + reading(time, time) + ".");
+        yaml.setting("time", paths.size() == 1 ? paths.get(0) : Yaml.list(paths));
         if (!time.rivals.isEmpty()) {
-            yaml.note(
-                    3,
-                    "The sample does not settle the order of its dates. With " + time + ", "
-                            + Wording.quote(time.example) + " is " + reading(time, time) + ". The alternative is "
-                            + time.rivals.stream()
-                                    .map(rival -> "time_format: " + Yaml.scalar(rival.toString()) + ", which gives "
-                                            + reading(rival, time))
-                                    .collect(Collectors.joining(", or "))
-                            + ".");
+            yaml.note("The sample does not settle the order of its dates. With " + time + ", "
+                    + Wording.quote(time.example) + " is " + reading(time, time) + ". The alternative is "
+                    + time.rivals.stream()
+                            .map(rival -> "time_format: " + Yaml.scalar(rival.toString()) + ", which gives "
+                                    + reading(rival, time))
+                            .collect(Collectors.joining(", or "))
+                    + ".");
         }
         if (time.isNumber()) {
             writeUnit(yaml, time);
         } else if (time.format != TimeFormat.AUTOMATIC) {
-            yaml.setting(3, "time_format", Yaml.scalar(time.toString()));
+            yaml.setting("time_format", Yaml.scalar(time.toString()));
         }
         if (time.local) {
-            yaml.note(3, "The times name no zone. If they are not UTC, set input.zone, as in Europe/Berlin.");
-            yaml.setting(3, "zone", "UTC");
+            yaml.note("The times name no zone. If they are not UTC, set input.zone, as in Europe/Berlin.");
+            yaml.setting("zone", "UTC");
         }
         long ahead = records.stream()
                 .filter(record -> record.time() > now + Times.DAY)
                 .count();
         if (ahead > 0) {
-            yaml.note(
-                    3,
-                    "Records that lie in the future, up to " + Times.iso(time.latest()) + ", will be rejected: " + ahead
-                            + " of the sample. If they are forecasts, set input.max_ahead.");
+            yaml.note("Records that lie in the future, up to " + Times.iso(time.latest()) + ", will be rejected: "
+                    + ahead + " of the sample. If they are forecasts, set input.max_ahead.");
         }
     }
 
@@ -59,10 +55,8 @@ final class TimeWriter {
 
     private static void writeUnit(Yaml yaml, TimeGuess time) {
         if (time.isSmall()) {
-            yaml.note(
-                    3,
-                    "The times are small numbers, and are read as seconds since 1970. If they count something else,"
-                            + " the windows are wrong.");
+            yaml.note("The times are small numbers, and are read as seconds since 1970. If they count something else,"
+                    + " the windows are wrong.");
         }
         // Where devices differ in their units, each number's size decides.
         List<String> units = time.fields.get(0).values.stream()
@@ -70,7 +64,7 @@ final class TimeWriter {
                 .distinct()
                 .toList();
         if (units.size() == 1 && !time.paths().contains(Path.of(Path.TIMESTAMP))) {
-            yaml.setting(3, "time_format", units.get(0));
+            yaml.setting("time_format", units.get(0));
         }
     }
 

@@ -40,11 +40,9 @@ final class UnplacedRecords {
                 .filter(path -> good.stream().noneMatch(record -> isAbsent(path, record.fields())))
                 .findFirst();
         if (mark.isPresent()) {
-            yaml.note(
-                    2,
-                    "Messages without " + mark.get() + " are filtered. The sample has " + empty.size()
-                            + ", and they bring no readings.");
-            yaml.setting(2, "filter", "{field: " + Yaml.path(mark.get()) + ", op: exists}");
+            yaml.note("Messages without " + mark.get() + " are filtered. The sample has " + empty.size()
+                    + ", and they bring no readings.");
+            yaml.setting("filter", "{field: " + Yaml.path(mark.get()) + ", op: exists}");
         }
         List<String> rejected = new ArrayList<>();
         for (int at = 0; at < records.size(); at++) {
@@ -53,7 +51,7 @@ final class UnplacedRecords {
             }
         }
         if (!rejected.isEmpty()) {
-            yaml.note(2, rejected.size() + " of the sample will be rejected. The first " + rejected.get(0) + ".");
+            yaml.note(rejected.size() + " of the sample will be rejected. The first " + rejected.get(0) + ".");
         }
     }
 

@@ -158,10 +158,10 @@ final class Filters {
     }
 
     void write(Yaml yaml) {
-        warnings.forEach(warning -> yaml.note(0, warning));
+        warnings.forEach(warning -> yaml.note(warning));
         if (!conditions.isEmpty()) {
-            yaml.line(0, "filter:");
-            conditions.forEach(condition -> yaml.line(1, condition));
+            yaml.line("filter:");
+            conditions.forEach(condition -> yaml.line("  " + condition));
         }
     }
 }

@@ -96,12 +96,11 @@ public final class OctoMeshNode {
 
     private Generated query() {
         String archive = node.get("archiveRtId").or("", id -> " over the archive " + id);
-        yaml.comment(0, "From an " + TYPE + " node" + archive + ".");
+        yaml.comment("From an " + TYPE + " node" + archive + ".");
         aggregations();
         List<Path> groups = Located.values(node.get("groupBy").each(Vocabulary::column));
         if (!groups.isEmpty()) {
             yaml.setting(
-                    0,
                     "group_by",
                     Yaml.list(groups.stream().distinct().map(Yaml::path).toList()));
         }
@@ -132,7 +131,7 @@ public final class OctoMeshNode {
                 calls.add(Yaml.scalar(function + "(" + Yaml.spelling(column) + ")"));
             }
         }
-        yaml.setting(0, "aggregates", Yaml.list(calls));
+        yaml.setting("aggregates", Yaml.list(calls));
     }
 
     /** A literal wins over its path. */
@@ -147,14 +146,12 @@ public final class OctoMeshNode {
         List<Value> found = source.or(
                 List.of(), text -> source == node.get(name) ? List.of(new Value.Text(text)) : payload.matches(text));
         if (found.isEmpty() && source.isWritten() && !source.isFaulty()) {
-            yaml.note(
-                    0,
-                    name + "Path " + Wording.quote(source.value()) + " finds nothing in the payload, so the range's "
-                            + (name.equals("from") ? "start" : "end") + " is open.");
+            yaml.note(name + "Path " + Wording.quote(source.value()) + " finds nothing in the payload, so the range's "
+                    + (name.equals("from") ? "start" : "end") + " is open.");
         }
         Long time = found.isEmpty() ? null : source.attempt(() -> Vocabulary.time(found.get(0)));
         if (time != null) {
-            yaml.setting(0, name, Yaml.scalar(Times.iso(time)));
+            yaml.setting(name, Yaml.scalar(Times.iso(time)));
         }
         return time;
     }
@@ -171,12 +168,12 @@ public final class OctoMeshNode {
             required.problem("the guard needs both ends of the range, and "
                     + (sourceOf(open).isWritten() ? open + "Path finds nothing in the payload" : open + " is not set"));
         }
-        yaml.setting(0, "require_gap_free", "true");
+        yaml.setting("require_gap_free", "true");
         if (interval != null) {
-            yaml.setting(0, "expected_interval", interval.toString());
+            yaml.setting("expected_interval", interval.toString());
         }
         if (cap != null) {
-            yaml.setting(0, "max_gap_scan_rows", cap.toString());
+            yaml.setting("max_gap_scan_rows", cap.toString());
         }
     }
 }
