@@ -1,6 +1,8 @@
 package weir.sensor;
 
 import java.io.InputStream;
+import java.util.IdentityHashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
@@ -19,6 +21,7 @@ import weir.yaml.NodeReader;
  */
 final class YamlRows extends NodeReader {
     private static final int MAX_VALUES = 100_000;
+    private static final int MAX_CONVERTED = 5_000;
     private static final String TOO_MUCH =
             "a row may have at most " + MAX_VALUES + " values, " + Value.MAX_DEPTH + " levels deep";
     private static final Limits LIMITS = new Limits(Value.MAX_DEPTH, TOO_MUCH, MAX_VALUES, 100, TOO_MUCH);
@@ -26,6 +29,10 @@ final class YamlRows extends NodeReader {
 
     private final String file;
     private final BiConsumer<Integer, Value> rows;
+
+    /** The collections of recent rows, so that rows with an alias to one table share one value and do not copy it. */
+    private final Map<Node, Value> converted = new IdentityHashMap<>();
+
     private boolean empty = true;
 
     /** @param rows gets each row with its line */
@@ -69,6 +76,9 @@ final class YamlRows extends NodeReader {
     }
 
     private void row() {
+        if (converted.size() > MAX_CONVERTED) {
+            converted.clear();
+        }
         int line = line();
         Value row = valueOf(node());
         if (!row.isNull()) {
@@ -99,17 +109,24 @@ final class YamlRows extends NodeReader {
         }
     }
 
-    private static Value valueOf(Node node) {
-        if (node instanceof Node.Sequence list) {
-            return new Value.Items(list.items().stream().map(YamlRows::valueOf).toList());
+    private Value valueOf(Node node) {
+        if (node instanceof Node.Scalar scalar) {
+            return scalar.plain() && NULLS.contains(scalar.text()) ? Value.NULL : new Value.Text(scalar.text());
         }
-        if (node instanceof Node.Mapping mapping) {
-            Fields.Builder members = new Fields.Builder();
-            mapping.entries().forEach(entry -> members.put(entry.name().text(), valueOf(entry.value())));
-            return members.build();
+        Value value = converted.get(node);
+        if (value == null) {
+            value = node instanceof Node.Sequence list
+                    ? new Value.Items(list.items().stream().map(this::valueOf).toList())
+                    : fieldsOf((Node.Mapping) node);
+            converted.put(node, value);
         }
-        Node.Scalar scalar = (Node.Scalar) node;
-        return scalar.plain() && NULLS.contains(scalar.text()) ? Value.NULL : new Value.Text(scalar.text());
+        return value;
+    }
+
+    private Fields fieldsOf(Node.Mapping mapping) {
+        Fields.Builder members = new Fields.Builder();
+        mapping.entries().forEach(entry -> members.put(entry.name().text(), valueOf(entry.value())));
+        return members.build();
     }
 
     @Override
