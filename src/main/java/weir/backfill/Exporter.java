@@ -1,10 +1,10 @@
 package weir.backfill;
 
-import java.util.Arrays;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import weir.codec.Encoder;
+import weir.codec.ValuePart;
 import weir.engine.operators.window.CarryOver;
 import weir.engine.operators.window.Window;
 import weir.engine.operators.window.WindowOperator;
@@ -91,14 +91,11 @@ final class Exporter {
     }
 
     private void send() {
-        byte[] bytes = piece.toBytes();
+        ValuePart.split(
+                piece.toBytes(),
+                PART_BYTES,
+                (part, index) -> parts.accept(
+                        new Recomputation.Part(series.key(), number++, part.appendTo(Encoder.extended(64)))));
         piece = new Encoder();
-        for (int start = 0; start < bytes.length; start += PART_BYTES) {
-            int end = Math.min(bytes.length, start + PART_BYTES);
-            Encoder part = Encoder.extended(end - start + 16)
-                    .flag(end == bytes.length)
-                    .bytes(Arrays.copyOfRange(bytes, start, end));
-            parts.accept(new Recomputation.Part(series.key(), number++, part.toBytes()));
-        }
     }
 }

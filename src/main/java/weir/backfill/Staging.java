@@ -1,12 +1,12 @@
 package weir.backfill;
 
-import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.codec.ValuePart;
 import weir.engine.state.StateKeys;
 import weir.message.Reading;
 import weir.store.Store;
@@ -34,7 +34,7 @@ record Staging(Store store, long id) {
         }
     }
 
-    /** Reads one series' pieces in order. */
+    /** Reads one series' pieces in order. A piece is what {@link Exporter} sent at once, in one part or several. */
     final class Pieces {
         private final SeriesKey series;
         private final int firstPart;
@@ -48,17 +48,19 @@ record Staging(Store store, long id) {
 
         @Nullable
         Decoder next() {
-            ByteArrayOutputStream piece = new ByteArrayOutputStream();
-            for (byte[] part; (part = store.get(partKey(series, nextPart))) != null; ) {
-                nextPart++;
-                Decoder in = Decoder.versioned(part);
-                boolean last = in.flag();
-                piece.writeBytes(in.bytes());
-                if (last) {
-                    return in.nested(piece.toByteArray());
-                }
+            byte[] first = store.get(partKey(series, nextPart));
+            byte[] piece = ValuePart.join(index -> readPart(index == 0 ? first : store.get(partKey(series, nextPart))));
+            return first == null || piece == null
+                    ? null
+                    : Decoder.versioned(first).nested(piece);
+        }
+
+        private @Nullable ValuePart readPart(byte @Nullable [] stored) {
+            if (stored == null) {
+                return null;
             }
-            return null;
+            nextPart++;
+            return ValuePart.read(Decoder.versioned(stored));
         }
 
         /** Deletes those that were read, and returns the number of the next part. */

@@ -132,7 +132,7 @@ public final class Decoder {
         if (known > 0) {
             return names.get(known - 1);
         }
-        // Or each series would keep a copy, and wait for its memory at every comparison.
+        // Interned, or each series would keep its own copy, and every comparison of names would miss the cache.
         String name = text().intern();
         names.add(name);
         return name;
@@ -199,9 +199,7 @@ public final class Decoder {
         return switch (tag) {
             case Encoder.FALSE -> Value.Bool.FALSE;
             case Encoder.TRUE -> Value.Bool.TRUE;
-
             case Encoder.BIG -> big(bytes());
-
             case Encoder.TEXT -> new Value.Text(text());
             case Encoder.ITEMS -> items(depth + 1);
             case Encoder.FIELDS -> members(Fields.EMPTY, depth + 1);

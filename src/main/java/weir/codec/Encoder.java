@@ -18,9 +18,10 @@ import weir.value.Value;
 
 /** Writes the stored form of things, which {@link Decoder} reads back in the same order. */
 public final class Encoder {
-    /** The first byte of every stored value is one of these. The second is for values that hold many readings. */
+    /** The first byte of every stored value is its format: see docs/formats.md. */
     static final int PLAIN_FORMAT = 1;
 
+    /** For the chunks and segments of a timeline. */
     static final int COMPACT_FORMAT = 2;
 
     /** Compact too. It is for values that have gained fields since format 2. */
@@ -213,7 +214,7 @@ public final class Encoder {
         return count(value.isNull() ? NULL : value == Value.Bool.TRUE ? TRUE : FALSE);
     }
 
-    /** Those from that place on. */
+    /** The members of an object from the given place on, without a tag. */
     public Encoder members(Fields fields, int first) {
         count(fields.size() - first);
         for (int at = first; at < fields.size(); at++) {
@@ -222,7 +223,7 @@ public final class Encoder {
         return this;
     }
 
-    /** Leaves those out, as far as they are among the first 64. */
+    /** The members of an object without the named ones. Only the first 64 members can be left out. */
     public Encoder membersBut(Fields fields, List<String> leftOut) {
         int kept = fields.size();
         long skipped = 0;
@@ -246,7 +247,7 @@ public final class Encoder {
         return size;
     }
 
-    /** Goes back to just after the format, and keeps its room. */
+    /** Goes back to just after the format, and keeps its buffer. */
     public void restart() {
         size = 1;
         if (names != null) {

@@ -6,16 +6,16 @@ import org.jspecify.annotations.Nullable;
 import weir.aggregate.Counter;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.codec.Moments;
 import weir.counter.Verdict;
+import weir.message.ReadingCodec;
+import weir.message.ReleasedReadings;
 import weir.message.Span;
 import weir.time.Moment;
 import weir.value.Fields;
 
 /** Entries in their stored form, in which they take a tenth of the heap and are no work for its collector. */
 final class Chunk {
-    // What an entry has besides its moment and its fields.
-    private static final int UNUSUAL = 1;
+    // The marks that say what follows a reading.
     private static final int MORE_FIELDS = 2;
     private static final int OTHER_FIELDS = 4;
     private static final int VERDICTS = 8;
@@ -23,8 +23,7 @@ final class Chunk {
     private static final int USUAL_ENTRY_BYTES = 32;
 
     private final Encoder out;
-    private final Moments moments = new Moments();
-    private int unquoted;
+    private final ReadingCodec codec = new ReadingCodec();
 
     Chunk(int expectedEntries) {
         out = Encoder.compact(64 + expectedEntries * USUAL_ENTRY_BYTES);
@@ -41,12 +40,14 @@ final class Chunk {
 
     private void add(Entry entry, List<Counter> counters) {
         Fields derived = entry.derived;
-        int fields = derived == null ? 0 : derived.goesOnFrom(entry.fields) ? MORE_FIELDS : OTHER_FIELDS;
         int verdicts = entry.verdicts();
-        start(entry.moment, entry.unquoted, entry.span, fields | (verdicts > 0 ? VERDICTS : 0));
-        out.members(entry.fields, 0);
+        int marks = verdicts > 0 ? VERDICTS : 0;
         if (derived != null) {
-            out.members(derived, fields == MORE_FIELDS ? entry.fields.size() : 0);
+            marks |= derived.goesOnFrom(entry.fields) ? MORE_FIELDS : OTHER_FIELDS;
+        }
+        codec.write(out, marks, entry.moment, entry.unquoted, entry.span, entry.fields, List.of());
+        if (derived != null) {
+            out.members(derived, (marks & MORE_FIELDS) != 0 ? entry.fields.size() : 0);
         }
         if (verdicts > 0) {
             out.count(verdicts);
@@ -62,7 +63,7 @@ final class Chunk {
         }
     }
 
-    /** A wildcard can find thousands, which are not worth a search. */
+    /** Only the first counters get a number: a wildcard can match thousands, and the list is searched for each verdict. */
     private static Counter remember(Counter counter, List<Counter> counters) {
         if (counters.size() < 32) {
             counters.add(counter);
@@ -71,17 +72,7 @@ final class Chunk {
     }
 
     void add(Moment moment, int unquotedKey, @Nullable Span span, Fields fields, List<String> leftOut) {
-        start(moment, unquotedKey, span, 0);
-        out.membersBut(fields, leftOut);
-    }
-
-    private void start(Moment moment, int unquotedKey, @Nullable Span span, int marks) {
-        boolean unusual = unquotedKey != unquoted || span != null;
-        moments.write(out, moment, unusual ? marks | UNUSUAL : marks);
-        if (unusual) {
-            unquoted = unquotedKey;
-            Span.write(span, out.count(unquoted));
-        }
+        codec.write(out, 0, moment, unquotedKey, span, fields, leftOut);
     }
 
     int bytes() {
@@ -92,11 +83,10 @@ final class Chunk {
         return out.toBytes();
     }
 
-    /** Keeps its room. */
+    /** Keeps its buffer. */
     void clear() {
         out.restart();
-        moments.restart();
-        unquoted = 0;
+        codec.restart();
     }
 
     static void read(byte[] stored, List<Entry> into) {
@@ -104,23 +94,22 @@ final class Chunk {
         if (in.isCompact()) {
             readCompact(in, into);
         } else {
-            readPlain(in, into);
+            ReleasedReadings.chunk(
+                    in,
+                    (moment, unquoted, span, fields) -> completeReleased(new Entry(moment, unquoted, span, fields), in),
+                    into);
         }
     }
 
     private static void readCompact(Decoder in, List<Entry> into) {
-        Moments moments = new Moments();
+        ReadingCodec codec = new ReadingCodec();
         List<Counter> counters = new ArrayList<>(0);
-        int unquoted = 0;
         while (in.hasMore()) {
-            Moment moment = moments.read(in);
-            unquoted = moments.had(UNUSUAL) ? in.below(Integer.MAX_VALUE) : unquoted;
-            Span span = moments.had(UNUSUAL) ? Span.read(in) : null;
-            Entry entry = new Entry(moment, unquoted, span, in.membersAfter(Fields.EMPTY));
-            if (moments.had(MORE_FIELDS | OTHER_FIELDS)) {
-                entry.derived = in.membersAfter(moments.had(MORE_FIELDS) ? entry.fields : Fields.EMPTY);
+            Entry entry = codec.read(in, Entry::new);
+            if (codec.had(MORE_FIELDS | OTHER_FIELDS)) {
+                entry.derived = in.membersAfter(codec.had(MORE_FIELDS) ? entry.fields : Fields.EMPTY);
             }
-            for (int left = moments.had(VERDICTS) ? in.size() : 0; left > 0; left--) {
+            for (int left = codec.had(VERDICTS) ? in.size() : 0; left > 0; left--) {
                 int known = in.below(counters.size() + 1);
                 entry.judge(
                         known > 0 ? counters.get(known - 1) : remember(Counter.read(in), counters), Verdict.read(in));
@@ -129,21 +118,12 @@ final class Chunk {
         }
     }
 
-    private static void readPlain(Decoder in, List<Entry> into) {
-        Moment at = Moment.startOf(0);
-        for (int left = in.size(); left > 0; left--) {
-            at = new Moment(
-                    at.time() + in.signed(),
-                    at.stamp() + in.signed(),
-                    in.below(Integer.MAX_VALUE),
-                    at.offset() + in.signed(),
-                    in.below(Integer.MAX_VALUE));
-            Entry entry = new Entry(at, in.below(Integer.MAX_VALUE), Span.read(in), in.fields());
-            entry.derived = in.value() instanceof Fields derived ? derived : null;
-            for (int verdicts = in.size(); verdicts > 0; verdicts--) {
-                entry.judge(Counter.read(in), Verdict.read(in));
-            }
-            into.add(entry);
+    /** Reads the derived values and verdicts that follow a reading in format 1. */
+    private static Entry completeReleased(Entry entry, Decoder in) {
+        entry.derived = in.value() instanceof Fields derived ? derived : null;
+        for (int verdicts = in.size(); verdicts > 0; verdicts--) {
+            entry.judge(Counter.read(in), Verdict.read(in));
         }
+        return entry;
     }
 }

@@ -30,7 +30,7 @@ final class Inbox {
     private int chunks;
     private int size;
 
-    /** About how much heap they will take as objects. */
+    /** About how much heap its readings will take once they are decoded. */
     private long bytes;
 
     Inbox(Store store, byte[] prefix) {

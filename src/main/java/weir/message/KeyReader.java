@@ -12,14 +12,8 @@ import weir.value.Value;
 import weir.value.Wording;
 
 /** Finds a record's series. */
-final class KeyReader {
+record KeyReader(List<KeyField> fields) {
     record Key(SeriesKey series, int unquoted) {}
-
-    private final List<KeyField> fields;
-
-    KeyReader(List<KeyField> fields) {
-        this.fields = fields;
-    }
 
     Key read(Fields record) throws Rejected {
         Value[] values = new Value[fields.size()];

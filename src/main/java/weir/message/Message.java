@@ -38,6 +38,11 @@ public record Message(
         return new Message("", file, line, 0, -1, null, Fields.EMPTY, value);
     }
 
+    /** Where a stored reading came from, without the message's content. */
+    static Message placeOf(String topic, Moment at, byte @Nullable [] key) {
+        return new Message(topic, at.partition(), at.offset(), at.stamp(), -1, key, Fields.EMPTY, null);
+    }
+
     public Moment moment(long time, int index) {
         return new Moment(time, stamp, partition, offset, index);
     }

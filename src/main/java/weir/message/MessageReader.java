@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 import weir.codec.Digest;
 import weir.filter.Filter;
 import weir.filter.Ordering;
-import weir.json.Json;
 import weir.json.Selection;
 import weir.message.Rejection.Reason;
 import weir.time.Interval;
@@ -30,6 +29,7 @@ public final class MessageReader {
     private static final int SAMPLED_RECORDS = 100;
 
     private final InputSettings input;
+    private final MessageDecoder decoder;
     private final RecordFilter filter;
     private final Reshaper reshaper;
     private final KeyReader keys;
@@ -40,8 +40,9 @@ public final class MessageReader {
     private final UnseenFields unseen;
 
     /** @param read the places that later stages read; {@link Path#ROOT} for all */
-    public MessageReader(InputSettings input, Filter filter, List<Path> read) {
+    public MessageReader(InputSettings input, Filter filter, List<Path> read, MessageDecoder decoder) {
         this.input = input;
+        this.decoder = decoder;
         this.filter = new RecordFilter(filter, input.key());
         List<Path> keyAndTime = Stream.concat(input.keyPaths().stream(), input.timePaths().stream())
                 .toList();
@@ -83,9 +84,9 @@ public final class MessageReader {
         }
         boolean sample = bytes.length < 1 << 20 && unseen.wantsSample();
         try {
-            return read(message, Json.parse(bytes, 0, bytes.length, sample ? Selection.ALL : inMessages), sample, now);
-        } catch (Json.Unreadable e) {
-            return Parsed.rejected(new Rejection(e.tooLarge() ? Reason.TOO_LARGE : Reason.MALFORMED, e.getMessage()));
+            return read(message, decoder.decode(bytes, sample ? Selection.ALL : inMessages), sample, now);
+        } catch (Rejected e) {
+            return Parsed.rejected(e.rejection());
         }
     }
 
@@ -124,7 +125,7 @@ public final class MessageReader {
         return parsed;
     }
 
-    /** The key and the time come from the record as it was, so that a device may be called -200. */
+    /** The key and the time come from the record as it was before {@code null_values}, so that a device may be called -200. */
     private Reading reading(Message message, int index, Fields record, Fields fields, long now) throws Rejected {
         if (times == null) {
             throw new IllegalStateException("a roll-up reads rows, not messages");
@@ -158,11 +159,12 @@ public final class MessageReader {
             // Rows of one time are ordered by their series, since the order in which they were sent is chance.
             long rank = new Digest().add(source.bytes()).value() >>> 1;
             Span whole = new Span(span.length(), covered, source, false);
+            Span kept = counts ? whole : whole.withdrawal();
             parsed.add(new Reading(
                     key.series(),
                     key.unquoted(),
                     new Moment(span.start(), rank, message.partition(), message.offset(), 0),
-                    !input.hasSpans() ? null : counts ? whole : whole.withdrawal(),
+                    input.hasSpans() ? kept : null,
                     counts ? fields : Fields.EMPTY,
                     0,
                     message));
@@ -221,10 +223,10 @@ public final class MessageReader {
         return envelope.build();
     }
 
-    private static Value keyFields(Message message) {
+    private Value keyFields(Message message) {
         try {
-            return message.key() == null ? Value.NULL : Json.parse(message.key());
-        } catch (Json.Unreadable e) {
+            return message.key() == null ? Value.NULL : decoder.decode(message.key(), Selection.ALL);
+        } catch (Rejected e) {
             return Value.NULL;
         }
     }

@@ -6,7 +6,7 @@ import java.util.Locale;
 
 /** What became of one message: its readings, and at most one rejection for each reason. */
 public final class Parsed {
-    /** Every message has exactly one. */
+    /** What the metrics count: every message has exactly one outcome. */
     public enum Outcome {
         COUNTED,
         /** Some of it counted and some was rejected. */

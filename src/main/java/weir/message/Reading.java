@@ -39,40 +39,18 @@ public record Reading(
         return new Reading(key, unquoted, moment.at(time() + by), span, fields, 0, origin);
     }
 
-    /** For keeping: without the bytes that it came from. */
+    /** For keeping in a window, which must not hold on to the bytes of its message. */
     public Reading withoutMessage() {
-        Message place = new Message(
-                origin.topic(), origin.partition(), origin.offset(), origin.stamp(), -1, null, Fields.EMPTY, null);
-        return new Reading(key, unquoted, moment, span, fields, repeatsAfter, place);
+        return new Reading(
+                key, unquoted, moment, span, fields, repeatsAfter, Message.placeOf(origin.topic(), moment, null));
     }
 
-    /** All but the message's bytes, headers and timestamp. */
+    /** Appends all but the message's bytes, headers and timestamp to a value of format 3. */
     public void write(Encoder out) {
-        out.bytes(key.bytes()).count(unquoted).moment(moment).value(fields).count(repeatsAfter);
-        Span.write(span, out);
-        byte[] kafkaKey = origin.key();
-        out.name(origin.topic()).flag(kafkaKey != null);
-        if (kafkaKey != null) {
-            out.bytes(kafkaKey);
-        }
+        new ReadingBatch(out).add(this, 1);
     }
 
     public static Reading read(Decoder in) {
-        SeriesKey key = in.series();
-        int unquoted = in.below(Integer.MAX_VALUE);
-        Moment at = in.moment();
-        Fields fields = in.fields();
-        long repeatsAfter = in.count();
-        Span span = Span.read(in);
-        Message origin = new Message(
-                in.name(),
-                at.partition(),
-                at.offset(),
-                at.stamp(),
-                -1,
-                in.flag() ? in.bytes() : null,
-                Fields.EMPTY,
-                null);
-        return new Reading(key, unquoted, at, span, fields, repeatsAfter, origin);
+        return in.isExtended() ? new ReadingBatch.Reader(in).next() : ReleasedReadings.single(in);
     }
 }

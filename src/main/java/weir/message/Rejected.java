@@ -1,10 +1,10 @@
 package weir.message;
 
-/** Ends the reading of one record. */
-final class Rejected extends Exception {
+/** Ends the reading of one message or record, which becomes a dead letter. */
+public final class Rejected extends Exception {
     private final transient Rejection rejection;
 
-    Rejected(Rejection.Reason reason, String detail) {
+    public Rejected(Rejection.Reason reason, String detail) {
         super(detail, null, false, false);
         rejection = new Rejection(reason, detail);
     }

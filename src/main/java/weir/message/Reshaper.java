@@ -11,16 +11,7 @@ import weir.value.Value;
 import weir.value.Wording;
 
 /** Takes one message apart into its records, as {@code each}, {@code pivot} and {@code unpivot} say. */
-final class Reshaper {
-    private final Shape shape;
-    private final List<Path> keyAndTime;
-    private final RecordFilter filter;
-
-    Reshaper(Shape shape, List<Path> keyAndTime, RecordFilter filter) {
-        this.shape = shape;
-        this.keyAndTime = keyAndTime;
-        this.filter = filter;
-    }
+record Reshaper(Shape shape, List<Path> keyAndTime, RecordFilter filter) {
 
     /** The places in a message from which those places in its records can come. */
     List<Path> sources(List<Path> inRecords) {
@@ -73,18 +64,18 @@ final class Reshaper {
         void each(Fields message) {
             Path each = shape.each();
             if (each == null) {
-                turn(message);
+                pivotOrAdd(message);
             } else if (each.in(message) instanceof Value.Items array) {
                 Fields shared = each.remove(message);
                 for (Value item : array.items()) {
-                    ifObject(item, "an item of " + each, own -> turn(joined(shared, own)));
+                    ifObject(item, "an item of " + each, own -> pivotOrAdd(joined(shared, own)));
                 }
             } else {
-                stranger(message, "the message has no array " + each);
+                rejectShape(message, "the message has no array " + each);
             }
         }
 
-        private void turn(Fields record) {
+        private void pivotOrAdd(Fields record) {
             if (shape.pivot() != null) {
                 pivot(record, shape.pivot());
             } else if (shape.unpivot() != null) {
@@ -100,9 +91,9 @@ final class Reshaper {
             if (name.isNull() && value.isNull()) {
                 add(record);
             } else if (name.isNull() || name instanceof Fields || name instanceof Value.Items) {
-                stranger(record, "the record has no " + pivot.name() + " to name its value");
+                rejectShape(record, "the record has no " + pivot.name() + " to name its value");
             } else if (isKeyOrTime(name.text())) {
-                stranger(record, "the name " + Wording.quote(name) + " would replace the key or the time");
+                rejectShape(record, "the name " + Wording.quote(name) + " would replace the key or the time");
             } else {
                 add(pivot.value().remove(pivot.name().remove(record)).with(name.text(), value));
             }
@@ -110,7 +101,7 @@ final class Reshaper {
 
         private void unpivot(Fields record, Shape.Unpivot unpivot) {
             if (!(unpivot.path().in(record) instanceof Fields members)) {
-                stranger(record, "the record has no object " + unpivot.path());
+                rejectShape(record, "the record has no object " + unpivot.path());
                 return;
             }
             boolean wide = unpivot.path().equals(Path.ROOT);
@@ -145,7 +136,7 @@ final class Reshaper {
         }
 
         /** What the filter drops is never rejected, whatever its shape. */
-        private void stranger(Fields record, String detail) {
+        private void rejectShape(Fields record, String detail) {
             if (filter.passes(record)) {
                 parsed.reject(new Rejection(Reason.MALFORMED, detail));
             }

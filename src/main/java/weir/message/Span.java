@@ -23,14 +23,14 @@ public record Span(long length, long covered, SeriesKey source, boolean withdraw
         return new Span(length, 0, source, true);
     }
 
-    public static void write(@Nullable Span span, Encoder out) {
+    static void write(@Nullable Span span, Encoder out) {
         out.count(span == null ? 0 : span.length);
         if (span != null) {
             out.count(span.length - span.covered).bytes(span.source.bytes()).flag(span.withdrawn);
         }
     }
 
-    public static @Nullable Span read(Decoder in) {
+    static @Nullable Span read(Decoder in) {
         long length = in.count();
         return length == 0 ? null : new Span(length, length - in.count(), in.series(), in.flag());
     }

@@ -10,6 +10,8 @@ import weir.codec.Digest;
 import weir.fold.AggregationPlan;
 import weir.fold.Derivation;
 import weir.message.InputSettings;
+import weir.message.JsonDecoder;
+import weir.message.MessageDecoder;
 import weir.message.MessageReader;
 import weir.row.Output;
 import weir.row.RowFitter;
@@ -67,6 +69,16 @@ public final class Pipeline {
      */
     public Pipeline(
             PipelineSettings settings, List<PipelineSettings> all, int messageBytes, @Nullable LiveCatalog catalog) {
+        this(settings, all, messageBytes, catalog, new JsonDecoder());
+    }
+
+    /** @param format decodes its messages */
+    public Pipeline(
+            PipelineSettings settings,
+            List<PipelineSettings> all,
+            int messageBytes,
+            @Nullable LiveCatalog catalog,
+            MessageDecoder format) {
         this.settings = settings;
         this.messageBytes = Math.min(messageBytes, Aggregates.LARGEST_ROW);
         InputSettings input = settings.input();
@@ -83,7 +95,7 @@ public final class Pipeline {
                 ? null
                 : new SensorColumns(sensors, Objects.requireNonNull(catalog), settings.window() != null);
         intake = new Intake(
-                new MessageReader(input, settings.filter(), parsed),
+                new MessageReader(input, settings.filter(), parsed, format),
                 decoder,
                 new Derivation(settings.derive()),
                 plan,

@@ -10,9 +10,15 @@ import weir.value.TreeBuilder;
 /** Applies a pipeline's {@code output}: its filter, then its choice of fields, then their new names. */
 public final class Output {
     private final OutputSettings settings;
+    private final RowEncoder encoder;
 
     public Output(OutputSettings settings) {
         this.settings = settings;
+        encoder = new JsonEncoder();
+    }
+
+    public RowEncoder encoder() {
+        return encoder;
     }
 
     /** Null if the filter drops the row. */
@@ -37,7 +43,7 @@ public final class Output {
                 kept.put(field.inRow(), field.in(fields));
             }
         }
-        // A reader who was not told would take a cut list for the whole.
+        // Always kept, or a subscriber would take a cut list for the whole one.
         if (fields.has(Row.TRUNCATED)) {
             kept.put(Row.TRUNCATED, fields.get(Row.TRUNCATED));
         }

@@ -67,24 +67,24 @@ public final class RowFitter {
         return value instanceof Fields fields ? share(fields, room) : Value.NULL;
     }
 
-    /** Members take their turn from the smallest up, and each may have an equal share of what is left. */
+    /** Members are cut in order from the smallest up, and each may have an equal share of what is left. */
     private static Value share(Fields fields, int room) {
         int left = room - 1;
         int[] sizes = new int[fields.size()];
-        List<Integer> turns = new ArrayList<>();
+        List<Integer> order = new ArrayList<>();
         for (int at = 0; at < fields.size(); at++) {
             left -= size(new Value.Text(fields.name(at))) + 2;
             sizes[at] = size(fields.value(at));
-            turns.add(at);
+            order.add(at);
         }
         if (left < size(Value.NULL) * fields.size()) {
             return Value.NULL;
         }
-        turns.sort(Comparator.comparingInt(at -> sizes[at]));
+        order.sort(Comparator.comparingInt(at -> sizes[at]));
         Fields.Builder shared = new Fields.Builder().putAll(fields);
-        for (int turn = 0; turn < turns.size(); turn++) {
-            Value kept = cut(fields.value(turns.get(turn)), left / (turns.size() - turn));
-            shared.put(fields.name(turns.get(turn)), kept);
+        for (int rank = 0; rank < order.size(); rank++) {
+            Value kept = cut(fields.value(order.get(rank)), left / (order.size() - rank));
+            shared.put(fields.name(order.get(rank)), kept);
             left -= size(kept);
         }
         return shared.build();

@@ -215,7 +215,7 @@ class FixtureWriter {
         both(id -> reading(id, 35, 4));
     }
 
-    /** Some readings have reached their windows, and the others wait in two parcels for each series. */
+    /** Some readings have reached their windows, and the others wait in two blocks for each series. */
     private void deferred() {
         IntStream.range(0, 8).forEach(step -> both(id -> mixed(id, step)));
         cluster.pass(12 * Times.SECOND);

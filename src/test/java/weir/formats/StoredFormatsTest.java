@@ -21,11 +21,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import weir.aggregate.Function;
 import weir.backfill.BackfillReport;
 import weir.codec.Decoder;
 import weir.config.ServiceSettings;
 import weir.engine.EmitStrategy;
+import weir.kafka.repartition.Routed;
 import weir.kafka.task.HeapCluster;
 import weir.plan.PipelineSettings;
 import weir.query.archive.ArchiveReader;
@@ -125,6 +127,26 @@ class StoredFormatsTest {
                 .containsAll(names("weir.kafka.repartition.Routed"))
                 .containsAll(
                         Arrays.stream(Function.values()).map(Function::label).toList());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void eachEncodingOfABatchIsInASnapshotOfItsFormat(int format) throws IOException {
+        boolean routed = false;
+        boolean spilled = false;
+        for (Path file : snapshots()) {
+            Snapshot snapshot = Snapshot.read(file);
+            routed |= snapshot.topics().entrySet().stream()
+                    .filter(topic -> topic.getKey().matches(".*-routed/\\d"))
+                    // The first has been read.
+                    .flatMap(topic -> topic.getValue().values().stream().skip(1))
+                    .anyMatch(item -> item.value()[0] == format && item.value()[1] == Routed.READINGS.ordinal());
+            spilled |= snapshot.stores().values().stream()
+                    .flatMap(List::stream)
+                    .anyMatch(item -> item.key()[0] == 'Q' && item.value()[0] == format);
+        }
+        assertThat(routed).as("a routed batch").isEqualTo(format != 2);
+        assertThat(spilled).as("a spill block").isEqualTo(format != 1);
     }
 
     @ParameterizedTest

@@ -21,6 +21,7 @@ import weir.kafka.admin.Reset;
 import weir.kafka.repartition.Routed;
 import weir.kafka.store.TaskKeys;
 import weir.message.Message;
+import weir.message.ReadingBatch;
 import weir.plan.Pipeline;
 import weir.testing.LocalService;
 import weir.testing.Rig;
@@ -98,10 +99,10 @@ class NarrowerInputIT {
         long now = System.currentTimeMillis();
         Message read = new Message(
                 rig.name("wide"), task, 1, now, now, null, Fields.EMPTY, message.getBytes(StandardCharsets.UTF_8));
-        Encoder batch = Routed.READINGS.start();
-        pipeline.intake().read(read, now * Times.MILLISECOND).readings().get(0).write(batch);
-        byte[] outbox =
-                Encoder.versioned().count(0).bytes(batch.count(1).toBytes()).toBytes();
+        ReadingBatch batch = new ReadingBatch(Routed.READINGS.start());
+        batch.add(
+                pipeline.intake().read(read, now * Times.MILLISECOND).readings().get(0), 1);
+        byte[] outbox = Encoder.versioned().count(0).bytes(batch.toBytes()).toBytes();
         try (Producer<byte[], byte[]> producer = new ClientSettings(settings).producer()) {
             await(producer.send(new ProducerRecord<>(rig.name("sums-state-changelog"), task, TaskKeys.OUTBOX, outbox)));
         }

@@ -99,7 +99,7 @@ public final class Backfill implements AutoCloseable {
         });
     }
 
-    /** @throws Mistake if the input no longer covers the range */
+    /** @throws UserError if the input no longer covers the range */
     public void readTopic(Pipeline pipeline, Recomputation into) {
         explained(() -> {
             List<TopicPartition> inputs = inputs();
@@ -205,14 +205,13 @@ public final class Backfill implements AutoCloseable {
                 new TopicProvisioner(service, cluster).inputsOf(settings).values());
     }
 
-    /** Compaction leaves no trace of what it took. Records with spans are meant to replace each other. */
+    /** Compaction leaves no trace of what it took. Records with spans are exempt, as they are meant to replace each other. */
     private void refuseCompacted() {
-        for (String topic : settings.input().hasSpans()
-                ? List.<String>of()
-                : settings.input().topics()) {
-            if (cluster.settings(List.of(topic), TopicConfig.CLEANUP_POLICY_CONFIG)
-                    .getOrDefault(topic, "")
-                    .contains(TopicConfig.CLEANUP_POLICY_COMPACT)) {
+        for (String topic : settings.input().topics()) {
+            if (!settings.input().hasSpans()
+                    && cluster.settings(List.of(topic), TopicConfig.CLEANUP_POLICY_CONFIG)
+                            .getOrDefault(topic, "")
+                            .contains(TopicConfig.CLEANUP_POLICY_COMPACT)) {
                 throw new UserError(
                         "the topic " + topic + " is compacted, so it no longer covers the range; backfill from files");
             }

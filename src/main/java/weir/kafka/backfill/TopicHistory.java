@@ -12,15 +12,11 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import weir.backfill.Recomputation;
-import weir.codec.Decoder;
 import weir.kafka.Waiting;
-import weir.kafka.repartition.Routed;
-import weir.kafka.repartition.RowCodec;
-import weir.kafka.task.Task;
-import weir.message.Message;
+import weir.kafka.task.InputDispatcher;
+import weir.kafka.task.LossNotices;
 import weir.message.Parsed;
 import weir.message.Reading;
-import weir.plan.Intake;
 import weir.plan.Pipeline;
 import weir.time.Interval;
 import weir.time.Times;
@@ -30,7 +26,7 @@ import weir.value.UserError;
 final class TopicHistory {
     private static final long PATIENCE_MILLIS = 60_000;
 
-    /** A series that reports as it reads may just happen to start with a late reading or two. */
+    /** How many first readings of a live series are checked, since one or two may be late and so look older than the loss. */
     private static final int FIRST_OF_LIVE_SERIES = 3;
 
     private static final long LIVE = Times.HOUR;
@@ -39,7 +35,7 @@ final class TopicHistory {
     private final Map<TopicPartition, Long> starts;
     private final Map<TopicPartition, Long> ends;
 
-    /** What was deleted must all lie before this. */
+    /** The backfill needs every reading from this time on. */
     private final long needed;
 
     private final Map<TopicPartition, Long> stamps = new HashMap<>();
@@ -77,7 +73,7 @@ final class TopicHistory {
         return cut.isEmpty();
     }
 
-    /** @throws Mistake if retention has taken part of the range */
+    /** @throws UserError if retention has taken part of the range */
     void read(KafkaConsumer<byte[], byte[]> consumer, Recomputation into, LongConsumer progress) {
         Set<TopicPartition> unread = new HashSet<>(ends.keySet());
         consumer.assign(unread);
@@ -105,12 +101,11 @@ final class TopicHistory {
                 throw new Waiting("the input cannot be read to its end");
             }
         }
-        cut.stream()
-                .filter(partition -> !stamps.containsKey(partition))
-                .findAny()
-                .ifPresent(partition -> {
-                    throw uncovered(partition, "has lost all of its records");
-                });
+        for (TopicPartition partition : cut) {
+            if (!stamps.containsKey(partition)) {
+                throw uncovered(partition, "has lost all of its records");
+            }
+        }
     }
 
     private void take(TopicPartition partition, ConsumerRecord<byte[], byte[]> record, Recomputation into, long now) {
@@ -119,15 +114,11 @@ final class TopicHistory {
         if (first && timestamp * Times.MILLISECOND <= needed) {
             cut.remove(partition);
         }
-        Intake intake = pipeline.intake();
+
         long stamp = stamps.merge(partition, timestamp, Math::max);
-        Message message = Task.messageOf(record, stamp, intake);
-        Parsed parsed;
-        if (pipeline.settings().input().pipeline() == null) {
-            parsed = intake.read(message, now);
-        } else {
-            Decoder in = Decoder.versioned(record.value());
-            parsed = Routed.read(in) == Routed.ROW ? RowCodec.read(in, message, intake) : new Parsed();
+        Parsed parsed = InputDispatcher.parse(InputDispatcher.messageOf(record, stamp, pipeline), pipeline, now);
+        if (parsed == null) {
+            return;
         }
         if (cut.contains(partition)) {
             for (Reading reading : parsed.readings()) {
@@ -145,9 +136,6 @@ final class TopicHistory {
     }
 
     private UserError uncovered(TopicPartition partition, String cause) {
-        return new UserError(
-                "the topic " + partition.topic() + " no longer covers the range, which needs its readings from "
-                        + Times.iso(needed) + " on: partition " + partition.partition() + " " + cause
-                        + ". Choose a later --from, or backfill from files");
+        return LossNotices.uncovered(partition.topic(), Integer.toString(partition.partition()), needed, cause);
     }
 }

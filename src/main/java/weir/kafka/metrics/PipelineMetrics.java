@@ -4,6 +4,8 @@ import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Tags;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
@@ -26,41 +28,72 @@ public final class PipelineMetrics {
     private static final Logger LOG = LoggerFactory.getLogger(PipelineMetrics.class);
     private static final long LOG_EVERY_MILLIS = 60_000;
 
+    // The places of the kinds of row among their counters.
+    private static final int FIRST = 0;
+    private static final int REVISION = 1;
+    private static final int WITHDRAWAL = 2;
+
     private record Progress(long watermark, int activeSeries) {}
+
+    /** The counters of one metric, one for each value of its label. */
+    private static final class Counters {
+        private final List<String> labels;
+        private final LongAdder[] adders;
+
+        Counters(Stream<String> values) {
+            labels = values.toList();
+            adders = Stream.generate(LongAdder::new).limit(labels.size()).toArray(LongAdder[]::new);
+        }
+
+        void add(int place, int amount) {
+            adders[place].add(amount);
+        }
+
+        Fields toFields() {
+            Fields.Builder sums = new Fields.Builder();
+            for (int at = 0; at < adders.length; at++) {
+                sums.put(labels.get(at), Num.of(adders[at].sum()));
+            }
+            return sums.build();
+        }
+
+        void bindTo(MeterRegistry registry, Tags tags, String name, String label, String help) {
+            for (int at = 0; at < adders.length; at++) {
+                FunctionCounter.builder(name, adders[at], LongAdder::sum)
+                        .description(help)
+                        .tags(tags.and(label, labels.get(at)))
+                        .register(registry);
+            }
+        }
+    }
 
     private final String pipeline;
     private final long started = System.currentTimeMillis() * Times.MILLISECOND;
-    private final LongAdder[] messages = adders(Parsed.Outcome.values().length);
-    private final LongAdder[] rejections = adders(Rejection.Reason.values().length);
-    private final AtomicLongArray loggedAt = new AtomicLongArray(rejections.length);
+    private final Counters messages =
+            new Counters(Arrays.stream(Parsed.Outcome.values()).map(Parsed.Outcome::label));
+    private final Counters rejections =
+            new Counters(Arrays.stream(Rejection.Reason.values()).map(Rejection.Reason::label));
+    private final Counters rows = new Counters(Stream.of("first", "revision", "withdrawal"));
+    private final AtomicLongArray loggedAt = new AtomicLongArray(Rejection.Reason.values().length);
     private final Workload workload = new Workload();
-    private final LongAdder firstRows = new LongAdder();
-    private final LongAdder revisions = new LongAdder();
-    private final LongAdder withdrawals = new LongAdder();
     private final Map<Integer, Progress> partitions = new ConcurrentHashMap<>();
-
     private final Map<Integer, Long> runs = new ConcurrentHashMap<>();
-
     private volatile long lostAtMillis;
 
     public PipelineMetrics(String pipeline) {
         this.pipeline = pipeline;
     }
 
-    private static LongAdder[] adders(int count) {
-        return Stream.generate(LongAdder::new).limit(count).toArray(LongAdder[]::new);
-    }
-
     /** @param outcomes how many messages had each */
     public void read(int[] outcomes) {
         for (int at = 0; at < outcomes.length; at++) {
-            messages[at].add(outcomes[at]);
+            messages.add(at, outcomes[at]);
         }
     }
 
     public void rejected(Rejection rejection, Message message) {
         int reason = rejection.reason().ordinal();
-        rejections[reason].increment();
+        rejections.add(reason, 1);
         long now = System.currentTimeMillis();
         long last = loggedAt.get(reason);
         if (rejection.reason() == Rejection.Reason.LOST) {
@@ -84,7 +117,8 @@ public final class PipelineMetrics {
     }
 
     public void published(Row row, boolean withdrawn) {
-        (withdrawn ? withdrawals : row.revision() > 0 ? revisions : firstRows).increment();
+        int kind = row.revision() > 0 ? REVISION : FIRST;
+        rows.add(withdrawn ? WITHDRAWAL : kind, 1);
     }
 
     public void progress(int partition, long watermark, int activeSeries) {
@@ -105,22 +139,10 @@ public final class PipelineMetrics {
 
     /** The counters and the lag, for the API. */
     public Fields statistics() {
-        Fields.Builder read = new Fields.Builder();
-        for (Parsed.Outcome outcome : Parsed.Outcome.values()) {
-            read.put(outcome.label(), Num.of(messages[outcome.ordinal()].sum()));
-        }
-        Fields.Builder rejected = new Fields.Builder();
-        for (Rejection.Reason reason : Rejection.Reason.values()) {
-            rejected.put(reason.label(), Num.of(rejections[reason.ordinal()].sum()));
-        }
-        Fields rows = Fields.EMPTY
-                .with("first", Num.of(firstRows.sum()))
-                .with("revision", Num.of(revisions.sum()))
-                .with("withdrawal", Num.of(withdrawals.sum()));
         Fields counts = Fields.EMPTY
-                .with("messages", read.build())
-                .with("rejections", rejected.build())
-                .with("rows", rows);
+                .with("messages", messages.toFields())
+                .with("rejections", rejections.toFields())
+                .with("rows", rows.toFields());
         return Fields.EMPTY.with("counts", counts).with("lag_seconds", Num.of(lagSeconds()));
     }
 
@@ -141,26 +163,9 @@ public final class PipelineMetrics {
 
     public void bindTo(MeterRegistry registry) {
         Tags tags = Tags.of("pipeline", pipeline);
-        for (Parsed.Outcome outcome : Parsed.Outcome.values()) {
-            count(
-                    registry,
-                    "weir.messages",
-                    "Messages read, by what became of them",
-                    tags.and("outcome", outcome.label()),
-                    messages[outcome.ordinal()]);
-        }
-        for (Rejection.Reason reason : Rejection.Reason.values()) {
-            count(
-                    registry,
-                    "weir.rejections",
-                    "Dead letters written",
-                    tags.and("reason", reason.label()),
-                    rejections[reason.ordinal()]);
-        }
-        String rows = "Rows sent: first ones, revisions and withdrawals";
-        count(registry, "weir.rows", rows, tags.and("kind", "first"), firstRows);
-        count(registry, "weir.rows", rows, tags.and("kind", "revision"), revisions);
-        count(registry, "weir.rows", rows, tags.and("kind", "withdrawal"), withdrawals);
+        messages.bindTo(registry, tags, "weir.messages", "outcome", "Messages read, by what became of them");
+        rejections.bindTo(registry, tags, "weir.rejections", "reason", "Dead letters written");
+        rows.bindTo(registry, tags, "weir.rows", "kind", "Rows sent: first ones, revisions and withdrawals");
         // Most losses are found at a start, where a counter would have risen before its first scrape.
         Gauge.builder("weir.input.lost.timestamp", () -> lostAtMillis / 1000)
                 .description("When this process last found that input is lost; 0 if it has not")
@@ -172,30 +177,18 @@ public final class PipelineMetrics {
                 .baseUnit("seconds")
                 .tags(tags)
                 .register(registry);
-        Gauge.builder(
-                        "weir.active.series",
-                        () -> partitions.values().stream()
-                                .mapToLong(Progress::activeSeries)
-                                .sum())
-                .description("Series whose state is on the heap")
-                .tags(tags)
-                .register(registry);
+        Workload.gauge(
+                registry, pipeline, "weir.active.series", "Series whose state is on the heap", this::activeSeries);
     }
 
-    private static void count(MeterRegistry registry, String name, String help, Tags tags, LongAdder adder) {
-        FunctionCounter.builder(name, adder, LongAdder::sum)
-                .description(help)
-                .tags(tags)
-                .register(registry);
+    private long activeSeries() {
+        return partitions.values().stream().mapToLong(Progress::activeSeries).sum();
     }
 
-    /** Before the first catching up it counts from the start of the process, which the backlog is older than. */
+    /** Until the first watermark it counts from the start of the process, since a backlog is at least that old. */
     private double lagSeconds() {
         long now = System.currentTimeMillis() * Times.MILLISECOND;
-        long watermark = partitions.values().stream()
-                .mapToLong(Progress::watermark)
-                .min()
-                .orElse(now);
+        long watermark = partitions.isEmpty() ? now : watermark();
         return (double) (now - (watermark < 0 ? started : watermark)) / Times.SECOND;
     }
 }

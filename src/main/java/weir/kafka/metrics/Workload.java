@@ -3,6 +3,7 @@ package weir.kafka.metrics;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.io.File;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -10,13 +11,13 @@ import java.util.function.ToLongFunction;
 
 /** How much one pipeline holds on this instance, and how much waits for it. Tasks report as they tick. */
 public final class Workload {
-    private record Share(long unread, long deferred, long openWindows) {}
+    private record Share(long unread, long spilled, long dirtyWindows) {}
 
     private final Map<Integer, Share> partitions = new ConcurrentHashMap<>();
     private final Lateness lateness = new Lateness();
 
-    public void report(int partition, long unread, long deferred, long openWindows, Lateness sinceLast) {
-        partitions.put(partition, new Share(unread, deferred, openWindows));
+    public void report(int partition, long unread, long spilled, long dirtyWindows, Lateness sinceLast) {
+        partitions.put(partition, new Share(unread, spilled, dirtyWindows));
         lateness.take(sinceLast);
     }
 
@@ -35,14 +36,13 @@ public final class Workload {
                 pipeline,
                 "weir.deferred.readings",
                 "Readings that are read and wait for their series' turn",
-                () -> total(Share::deferred));
-        gauge(registry, pipeline, "weir.open.windows", "Windows with unsent changes", () -> total(Share::openWindows));
+                () -> total(Share::spilled));
+        gauge(registry, pipeline, "weir.open.windows", "Windows with unsent changes", () -> total(Share::dirtyWindows));
         gauge(registry, pipeline, "weir.state.bytes", "State on disk, with standbys", () -> sizeOf(state));
         gauge(registry, pipeline, "weir.state.free.bytes", "Room left on the state's disk", () -> roomAt(state));
     }
 
-    private static void gauge(
-            MeterRegistry registry, String pipeline, String name, String help, Supplier<Number> value) {
+    static void gauge(MeterRegistry registry, String pipeline, String name, String help, Supplier<Number> value) {
         Gauge.builder(name, value).description(help).tag("pipeline", pipeline).register(registry);
     }
 
@@ -56,11 +56,7 @@ public final class Workload {
         if (inside == null) {
             return file.length();
         }
-        long size = 0;
-        for (File one : inside) {
-            size += sizeOf(one);
-        }
-        return size;
+        return Arrays.stream(inside).mapToLong(Workload::sizeOf).sum();
     }
 
     private static long roomAt(File folder) {

@@ -7,11 +7,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Sends a task's messages, stamped with the wall clock: brokers refuse or expire records by a device's time. */
 public record Forwarder(ProcessorContext<Destination, byte @Nullable []> context) {
-    public void send(Destination address, byte @Nullable [] value) {
-        context.forward(new Record<>(address, value, context.currentSystemTimeMs()));
+    public void send(Destination destination, byte @Nullable [] value) {
+        context.forward(new Record<>(destination, value, context.currentSystemTimeMs()));
     }
 
-    public void send(Destination address, byte @Nullable [] value, Headers headers) {
-        context.forward(new Record<>(address, value, context.currentSystemTimeMs(), headers));
+    public void send(Destination destination, byte @Nullable [] value, Headers headers) {
+        context.forward(new Record<>(destination, value, context.currentSystemTimeMs(), headers));
     }
 }

@@ -1,15 +1,15 @@
 package weir.kafka.repartition;
 
-import java.io.ByteArrayOutputStream;
-import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.codec.ValuePart;
 import weir.kafka.TopicLayout;
 import weir.kafka.store.StreamsStore;
 import weir.kafka.store.TaskKeys;
 import weir.message.Reading;
+import weir.message.ReadingBatch;
 import weir.store.Store;
 import weir.value.SeriesKey;
 
@@ -24,27 +24,27 @@ public final class Repartitioner {
     private final Store store;
     private final String topic;
     private final int partition;
-    private final byte[] labels;
-    private final @Nullable Encoder[] batches;
-    private boolean stored;
-    private boolean labelled;
+    private final byte[] fingerprint;
+    private final @Nullable ReadingBatch[] batches;
+    private boolean outboxStored;
+    private boolean fingerprintStored;
 
-    /** @param labels of its config, which go with its readings as their messages' key */
-    public Repartitioner(Forwarder forwarder, Store store, TopicLayout layout, int partition, byte[] labels) {
-        this.labels = labels;
+    /** @param fingerprint the aggregate fingerprint of its config, which is the key of each batch */
+    public Repartitioner(Forwarder forwarder, Store store, TopicLayout layout, int partition, byte[] fingerprint) {
+        this.fingerprint = fingerprint;
         this.forwarder = forwarder;
         this.store = store;
         this.partition = partition;
         topic = layout.names().routed();
-        batches = new Encoder[layout.seriesPartitions()];
+        batches = new ReadingBatch[layout.seriesPartitions()];
     }
 
     /** Sends the batches that the last commit before a restart left open. Must come before anything else. */
     public void resume() {
         byte[] open = store.get(TaskKeys.OUTBOX);
         if (open != null) {
-            stored = true;
-            byte[] before = store.get(TaskKeys.OUTBOX_LABELS);
+            outboxStored = true;
+            byte[] before = store.get(TaskKeys.OUTBOX_FINGERPRINT);
             byte[] parsedWith =
                     before == null ? null : Decoder.versioned(before).bytes();
             for (Decoder in = Decoder.versioned(open); in.hasMore(); ) {
@@ -59,14 +59,13 @@ public final class Repartitioner {
 
     /** @param readings how many its message has */
     public void add(int target, Reading reading, int readings) {
-        Encoder batch = batches[target];
+        ReadingBatch batch = batches[target];
         if (batch == null) {
-            batch = Routed.READINGS.start();
+            batch = new ReadingBatch(Routed.READINGS.start());
             batches[target] = batch;
         }
-        reading.write(batch);
-        batch.count(readings);
-        if (batch.size() >= BATCH_BYTES) {
+        batch.add(reading, readings);
+        if (batch.bytes() >= BATCH_BYTES) {
             close(target);
         }
     }
@@ -88,69 +87,68 @@ public final class Repartitioner {
     }
 
     private void close(int target) {
-        Encoder batch = batches[target];
+        ReadingBatch batch = batches[target];
         if (batch != null) {
             batches[target] = null;
-            send(target, labels, batch.toBytes());
+            send(target, fingerprint, batch.toBytes());
         }
     }
 
     private void send(int target, byte @Nullable [] key, byte[] message) {
-        Destination address = new Destination(topic, target, key);
+        Destination destination = new Destination(topic, target, key);
         if (message.length <= StreamsStore.PART_BYTES) {
-            forwarder.send(address, message);
+            forwarder.send(destination, message);
             return;
         }
-        for (int index = 0, start = 0; start < message.length; index++, start += StreamsStore.PART_BYTES) {
-            int end = Math.min(message.length, start + StreamsStore.PART_BYTES);
-            Encoder fragment =
-                    Routed.FRAGMENT.start().count(partition).count(index).flag(end == message.length);
-            forwarder.send(
-                    address,
-                    fragment.bytes(Arrays.copyOfRange(message, start, end)).toBytes());
-        }
+        ValuePart.split(
+                message,
+                StreamsStore.PART_BYTES,
+                (part, index) -> forwarder.send(
+                        destination,
+                        part.appendTo(Routed.FRAGMENT.start().count(partition).count(index))));
     }
 
-    /** Takes a fragment from another task's router, and returns the whole message with its last one. */
+    /** Takes a fragment from another task, and returns the whole message with its last one. */
     public byte @Nullable [] assemble(Decoder fragment) {
         int sender = fragment.below(Integer.MAX_VALUE);
         int index = fragment.below(Integer.MAX_VALUE);
-        if (!fragment.flag()) {
-            store.put(
-                    TaskKeys.fragment(sender, index),
-                    Encoder.versioned().bytes(fragment.bytes()).toBytes());
-            return null;
+        ValuePart part = ValuePart.read(fragment);
+        if (part.last()) {
+            return ValuePart.join(at -> at == index ? part : takeStored(TaskKeys.fragment(sender, at)));
         }
-        ByteArrayOutputStream whole = new ByteArrayOutputStream();
-        for (int earlier = 0; earlier < index; earlier++) {
-            byte[] key = TaskKeys.fragment(sender, earlier);
-            whole.writeBytes(
-                    Decoder.versioned(Objects.requireNonNull(store.get(key))).bytes());
-            store.delete(key);
-        }
-        whole.writeBytes(fragment.bytes());
-        return whole.toByteArray();
+        store.put(
+                TaskKeys.fragment(sender, index),
+                Encoder.versioned().bytes(part.bytes()).toBytes());
+        return null;
+    }
+
+    private ValuePart takeStored(byte[] key) {
+        byte[] bytes = Decoder.versioned(Objects.requireNonNull(store.get(key))).bytes();
+        store.delete(key);
+        return new ValuePart(false, bytes);
     }
 
     public void save() {
         Encoder open = Encoder.versioned();
         boolean any = false;
         for (int target = 0; target < batches.length; target++) {
-            Encoder batch = batches[target];
+            ReadingBatch batch = batches[target];
             if (batch != null) {
                 open.count(target).bytes(batch.toBytes());
                 any = true;
             }
         }
-        if (any && !labelled) {
-            labelled = true;
-            store.put(TaskKeys.OUTBOX_LABELS, Encoder.versioned().bytes(labels).toBytes());
+        if (any && !fingerprintStored) {
+            fingerprintStored = true;
+            store.put(
+                    TaskKeys.OUTBOX_FINGERPRINT,
+                    Encoder.versioned().bytes(fingerprint).toBytes());
         }
         if (any) {
             store.put(TaskKeys.OUTBOX, open.toBytes());
-        } else if (stored) {
+        } else if (outboxStored) {
             store.delete(TaskKeys.OUTBOX);
         }
-        stored = any;
+        outboxStored = any;
     }
 }

@@ -5,7 +5,7 @@ import weir.codec.Encoder;
 
 /** The kinds of message in the topics that weir owns. Stored by position: add only at the end. */
 public enum Routed {
-    /** Readings, each followed by how many its message had, to the end. */
+    /** A {@link weir.message.ReadingBatch}. */
     READINGS,
     /** A {@link Watermark}. */
     MARK,
@@ -21,7 +21,8 @@ public enum Routed {
     private static final Routed[] KINDS = values();
 
     public Encoder start() {
-        return Encoder.versioned().count(ordinal());
+        // The other kinds keep format 1, so that instances of earlier releases can read them.
+        return (this == READINGS || this == ROW ? Encoder.extended(256) : Encoder.versioned()).count(ordinal());
     }
 
     public static Routed read(Decoder in) {

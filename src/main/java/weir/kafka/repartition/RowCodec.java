@@ -36,18 +36,17 @@ public final class RowCodec {
     }
 
     public static byte[] write(Row row, boolean withdrawn) {
-        Encoder out = Encoder.extended(256)
-                .count(Routed.ROW.ordinal())
+        return Routed.ROW
+                .start()
                 .flag(withdrawn)
                 .bytes(row.series().bytes())
-                .value(row.key());
-        Interval cycle = row.cycle();
-        out.interval(row.time()).flag(cycle != null);
-        if (cycle != null) {
-            out.interval(cycle);
-        }
-        out.count(row.revision()).bytes(JsonText.bytes(row.figures()));
-        return out.value(Objects.requireNonNullElse(row.lineage(), Value.NULL)).toBytes();
+                .value(row.key())
+                .interval(row.time())
+                .optional(row.cycle())
+                .count(row.revision())
+                .bytes(JsonText.bytes(row.figures()))
+                .value(Objects.requireNonNullElse(row.lineage(), Value.NULL))
+                .toBytes();
     }
 
     public static Parsed read(Decoder in, Message message, Intake intake) {

@@ -7,11 +7,11 @@ import java.util.OptionalLong;
 import weir.time.Times;
 
 /**
- * How far another task has got, by this instance's clock. The other's may be wrong by any amount. A mark that was not yet
+ * How far another task has got, by this instance's clock. The other's may be wrong by any amount. A watermark that was not yet
  * in the topic at 12:00:30 here, and says that it was sent at 12:00:00, comes from a clock that is about 30 s behind.
  */
 public final class UpstreamTask {
-    /** A producer may sit on a mark or two, so the least of several estimates counts. */
+    /** A producer may sit on a watermark or two, so the least of several estimates counts. */
     private static final int ESTIMATES = 6;
 
     /** A smaller difference may be no more than the way to the broker. */
@@ -24,24 +24,24 @@ public final class UpstreamTask {
     private long readBefore = -Times.NEVER;
     private long completeBefore = -Times.NEVER;
 
-    /** @param appendedAfter a time here at which the mark was not yet in its topic; unknown in a backlog */
-    public void heard(Watermark mark, OptionalLong appendedAfter, long now) {
-        if (appendedAfter.isPresent() && mark.sentAt() != Times.NEVER) {
-            behindBy.add(appendedAfter.getAsLong() - mark.sentAt());
+    /** @param appendedAfter a time here at which the watermark was not yet in its topic; unknown in a backlog */
+    public void heard(Watermark watermark, OptionalLong appendedAfter, long now) {
+        if (appendedAfter.isPresent() && watermark.sentAt() != Times.NEVER) {
+            behindBy.add(appendedAfter.getAsLong() - watermark.sentAt());
             if (behindBy.size() > ESTIMATES) {
                 behindBy.remove();
             }
         }
-        long shift = shift(mark, now);
+        long shift = shift(watermark, now);
         reached(
-                mark.readBefore() + shift,
-                mark.completeBefore() == -Times.NEVER ? -Times.NEVER : mark.completeBefore() + shift);
+                watermark.readBefore() + shift,
+                watermark.completeBefore() == -Times.NEVER ? -Times.NEVER : watermark.completeBefore() + shift);
     }
 
-    private long shift(Watermark mark, long now) {
+    private long shift(Watermark watermark, long now) {
         long least = behindBy.isEmpty() ? 0 : Collections.min(behindBy);
-        if (mark.sentAt() > now && mark.sentAt() != Times.NEVER) {
-            return Math.min(least, now - mark.sentAt());
+        if (watermark.sentAt() > now && watermark.sentAt() != Times.NEVER) {
+            return Math.min(least, now - watermark.sentAt());
         }
         return behindBy.size() == ESTIMATES && (least > TOLERATED || least < -TOLERATED_AHEAD) ? least : 0;
     }

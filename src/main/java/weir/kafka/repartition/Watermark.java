@@ -4,10 +4,10 @@ import weir.codec.Decoder;
 import weir.time.Times;
 
 /**
- * A task's word of how far it has got, in wall time by its own clock.
+ * How far a task has read, in wall time by its own clock.
  *
  * @param readBefore it has passed on all that reached its input before this time
- * @param completeBefore the same for the pipeline's first input: earlier, where a pipeline below has unsent changes
+ * @param completeBefore the same for the pipeline's first input: earlier, where a pipeline below has dirty windows
  */
 public record Watermark(int sender, long readBefore, long completeBefore, long sentAt) {
     /** The last two fields follow what format 1 has, so that an instance of an earlier release can still read it. */

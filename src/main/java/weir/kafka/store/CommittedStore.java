@@ -17,12 +17,10 @@ import weir.store.Store;
 /** What one task has committed to one of its stores, for reading on another thread. */
 public final class CommittedStore implements Store {
     private final int partition;
-
     private final StoreReader reader;
 
     public CommittedStore(KafkaStreams streams, String name, int partition, Pacer pacer) {
         this.partition = partition;
-
         ReadOnlyKeyValueStore<Bytes, byte[]> store = read(() -> streams.store(
                 StoreQueryParameters.fromNameAndType(name, QueryableStoreTypes.<Bytes, byte[]>keyValueStore())
                         .withPartition(partition)));

@@ -1,6 +1,5 @@
 package weir.kafka.store;
 
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
@@ -9,15 +8,15 @@ import weir.time.Interval;
 import weir.time.Times;
 
 /**
- * What a task commits with its stores, again and again. A reader that finds a recent one of the task that runs here
+ * What a task commits with its stores at every commit. A reader that finds a recent one of the task that runs here
  * knows that the stores are restored, and that no other instance has taken the partition over.
  *
  * @param run tells this start of the task from every other
  * @param serial rises with each commit of that run
  * @param time of the task's last tick
  * @param watermark all that reached Kafka before this time has been read, and what that made due has been sent
- * @param readBefore no later than the horizon: the state has every reading that reached the first pipeline's input before it
- * @param sentBefore no later than that: so have the rows that were sent, but for windows that had yet to end
+ * @param readBefore no later than the watermark: the state has every reading that reached the first pipeline's input before it
+ * @param sentBefore no later than readBefore: the emitted rows have every such reading too, but for windows that had yet to end
  * @param sent holds the start of every row ever sent; null before the first
  * @param unarchived the same for the rows that no archive has been told of
  */
@@ -45,22 +44,18 @@ public record Heartbeat(
         long watermark = in.signed();
         long readBefore = in.isExtended() ? in.signed() : watermark;
         long sentBefore = in.isExtended() ? in.signed() : watermark;
-        return new Heartbeat(run, serial, time, watermark, readBefore, sentBefore, starts(in), starts(in));
-    }
-
-    private static @Nullable Interval starts(Decoder in) {
-        return in.optional(Decoder::interval);
+        Interval sent = in.optional(Decoder::interval);
+        return new Heartbeat(
+                run, serial, time, watermark, readBefore, sentBefore, sent, in.optional(Decoder::interval));
     }
 
     public void putIn(Store store) {
         Encoder out = Encoder.extended(96).fixed(run).count(serial).signed(time);
-        out.signed(watermark).signed(readBefore).signed(sentBefore);
-        for (Interval starts : Arrays.asList(sent, unarchived)) {
-            out.flag(starts != null);
-            if (starts != null) {
-                out.interval(starts);
-            }
-        }
+        out.signed(watermark)
+                .signed(readBefore)
+                .signed(sentBefore)
+                .optional(sent)
+                .optional(unarchived);
         store.put(TaskKeys.HEARTBEAT, out.toBytes());
     }
 }

@@ -1,6 +1,5 @@
 package weir.kafka.store;
 
-import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -10,20 +9,13 @@ import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 import org.jspecify.annotations.Nullable;
 import weir.codec.UnreadableState;
+import weir.codec.ValuePart;
 import weir.store.Store;
 
 /** Reads what a {@link StreamsStore} wrote, from its own task or through an interactive query. */
-final class StoreReader {
+record StoreReader(ReadOnlyKeyValueStore<Bytes, byte[]> store, Runnable beforeRead) {
     private static final Bytes HEARTBEAT = Bytes.wrap(TaskKeys.HEARTBEAT);
     private static final int MOST_TRIES = 10;
-
-    private final ReadOnlyKeyValueStore<Bytes, byte[]> store;
-    private final Runnable beforeRead;
-
-    StoreReader(ReadOnlyKeyValueStore<Bytes, byte[]> store, Runnable beforeRead) {
-        this.store = store;
-        this.beforeRead = beforeRead;
-    }
 
     private byte @Nullable [] read(Bytes key) {
         beforeRead.run();
@@ -86,12 +78,11 @@ final class StoreReader {
         throw new UnreadableState("a large value changes faster than it can be read");
     }
 
-    private byte[] parts(byte[] key) {
-        ByteArrayOutputStream whole = new ByteArrayOutputStream();
-        byte[] bytes;
-        for (int part = 0; (bytes = read(TaskKeys.part(key, part))) != null; part++) {
-            whole.writeBytes(bytes);
-        }
-        return whole.toByteArray();
+    /** Stored parts do not say which is the last, so the first missing one ends the value. */
+    private byte @Nullable [] parts(byte[] key) {
+        return ValuePart.join(index -> {
+            byte[] bytes = read(TaskKeys.part(key, index));
+            return bytes == null ? new ValuePart(true, new byte[0]) : new ValuePart(false, bytes);
+        });
     }
 }

@@ -9,6 +9,7 @@ import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.codec.ValuePart;
 import weir.store.Store;
 
 /**
@@ -41,12 +42,10 @@ public final class StreamsStore implements Store {
 
     @Override
     public void put(byte[] key, byte[] value) {
-        int parts = value.length <= PART_BYTES ? 0 : (value.length - 1) / PART_BYTES + 1;
-        for (int part = 0; part < parts; part++) {
-            byte[] bytes =
-                    Arrays.copyOfRange(value, part * PART_BYTES, Math.min(value.length, (part + 1) * PART_BYTES));
-            store.put(TaskKeys.part(key, part), bytes);
-        }
+        int parts = value.length <= PART_BYTES
+                ? 0
+                : ValuePart.split(
+                        value, PART_BYTES, (part, index) -> store.put(TaskKeys.part(key, index), part.bytes()));
         keepParts(key, parts);
         store.put(Bytes.wrap(key), parts == 0 ? value : IN_PARTS);
     }

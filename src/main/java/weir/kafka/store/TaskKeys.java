@@ -9,7 +9,7 @@ public final class TaskKeys {
     public static final byte[] READING_TIMES = {'t'};
     public static final byte[] POSITIONS = {'K'};
     static final byte[] HEARTBEAT = {'L'};
-    public static final byte[] OUTBOX_LABELS = {'N'};
+    public static final byte[] OUTBOX_FINGERPRINT = {'N'};
     public static final byte[] OUTBOX = {'O'};
     static final byte[] PART_COUNTS = {'Y'};
     static final byte[] AFTER_PART_COUNTS = {'Z'};

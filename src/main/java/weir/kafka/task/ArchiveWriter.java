@@ -1,8 +1,6 @@
 package weir.kafka.task;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import weir.kafka.store.Heartbeat;
@@ -17,7 +15,7 @@ import weir.value.Fields;
 /** Keeps what readers need from one task: its archive, if the pipeline has one, and its {@link Heartbeat}. */
 final class ArchiveWriter {
     private final long run;
-    private final List<Store> stores = new ArrayList<>();
+    private final List<Store> stores;
     private final @Nullable Archive archive;
     private final long retention;
     private long serial;
@@ -37,12 +35,12 @@ final class ArchiveWriter {
         sentBefore = last.sentBefore();
         sent = last.sent();
         unarchived = last.unarchived();
-        stores.add(state);
+        stores = archiveStore == null ? List.of(state) : List.of(state, archiveStore);
         archive = archiveStore == null
                 ? null
                 : new Archive(archiveStore, pipeline.output().timeStyle());
         if (archive != null) {
-            stores.add(Objects.requireNonNull(archiveStore));
+
             Optional.ofNullable(archive.isNew() ? sent : unarchived).ifPresent(archive::missed);
             unarchived = null;
         }

@@ -51,7 +51,7 @@ public final class BackfillReports implements AutoCloseable {
         this.id = id;
     }
 
-    /** The last word of each partition that has answered. One that has begun another backfill has dropped this one. */
+    /** The latest report of each partition that has answered. One that has begun another backfill has dropped this one. */
     public Collection<BackfillReport> read() {
         topic.readToEnd((key, value) -> {
             String partition = new String(key, StandardCharsets.UTF_8);

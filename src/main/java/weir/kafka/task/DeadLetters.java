@@ -136,7 +136,7 @@ final class DeadLetters {
             this.first = first;
         }
 
-        /** What lies beyond the room would be cut off anyway. */
+        /** Stops collecting once the records fill a dead letter, since the rest would be cut off. */
         void add(Reading reading, int room) {
             if (bytes <= room) {
                 Fields record = WITHOUT_ENVELOPE.of(reading.fields());

@@ -15,42 +15,40 @@ final class EngineFeeder {
     private final Engine<?> engine;
     private final SpillBuffer spillBuffer;
     private final DeadLetters deadLetters;
-
-    private final byte[] labels;
-    private boolean deferring;
+    private final byte[] fingerprint;
+    private boolean spilling;
     private long reached = -Times.NEVER;
 
-    EngineFeeder(Engine<?> engine, SpillBuffer spillBuffer, DeadLetters deadLetters, byte[] labels) {
-        this.labels = labels;
+    EngineFeeder(Engine<?> engine, SpillBuffer spillBuffer, DeadLetters deadLetters, byte[] fingerprint) {
+        this.fingerprint = fingerprint;
         this.engine = engine;
         this.spillBuffer = spillBuffer;
         this.deadLetters = deadLetters;
-
-        deferring = spillBuffer.readings() > 0;
+        spilling = spillBuffer.readings() > 0;
     }
 
-    /** These come next. */
-    void announce(List<Reading> readings, long now) {
+    /** Call it with the readings that {@link #accept} gets next, so that their state can be fetched in one go. */
+    void prefetch(List<Reading> readings, long now) {
         if (engine.isThrashing(now)) {
             defer();
-        } else if (!deferring) {
+        } else if (!spilling) {
             engine.prefetch(readings);
         }
     }
 
-    /** Readings wait from now on, until none is left waiting. */
+    /** Sends readings to the spill buffer from now on, until that is empty again. */
     void defer() {
-        deferring = true;
+        spilling = true;
     }
 
     /**
-     * Returns false if the reading is refused. One that waits may yet be, as one that is routed may.
+     * Returns false if the reading is refused. A spilled reading counts as accepted here, and may be refused later.
      *
      * @param inMessage how many readings its message has
-     * @param parsedWith the labels of the config that parsed it
+     * @param parsedWith the aggregate fingerprint of the config that parsed it
      */
     boolean accept(Reading reading, int inMessage, byte[] parsedWith, long now) {
-        if (deferring) {
+        if (spilling) {
             spillBuffer.add(reading, inMessage, parsedWith, now, reached);
             return true;
         }
@@ -58,7 +56,7 @@ final class EngineFeeder {
     }
 
     private boolean offer(Reading reading, int inMessage, byte[] parsedWith, long now) {
-        Rejection rejection = engine.accept(reading, Arrays.equals(parsedWith, labels) ? null : parsedWith, now);
+        Rejection rejection = engine.accept(reading, Arrays.equals(parsedWith, fingerprint) ? null : parsedWith, now);
         if (rejection != null) {
             deadLetters.refuse(reading, rejection, inMessage);
         }
@@ -69,11 +67,11 @@ final class EngineFeeder {
      * Works off waiting readings if the input leaves time for that, or if they have waited long enough.
      *
      * @param watermark all that reached Kafka before this time has been given to {@link #accept}
-     * @return whether it would do more
+     * @return whether readings are left that it would work off at once
      */
     boolean catchUp(long now, long watermark, boolean inputIsLive) {
         reached = watermark;
-        if (!deferring || !(inputIsLive || spillBuffer.isOverdue(now))) {
+        if (!spilling || !(inputIsLive || spillBuffer.isOverdue(now))) {
             return false;
         }
         long began = System.nanoTime();
@@ -83,8 +81,8 @@ final class EngineFeeder {
             }
         }
         deadLetters.flush();
-        deferring = spillBuffer.readings() > 0;
-        return deferring;
+        spilling = spillBuffer.readings() > 0;
+        return spilling;
     }
 
     /** All that reached Kafka before this time has been given to the engine. */

@@ -37,21 +37,25 @@ public final class LossNotices {
      *
      * @param settings all entries of the settings topic
      * @param needed the time from which on the backfill needs every reading
-     * @throws Mistake if some of those may be gone
+     * @throws UserError if some of those may be gone
      */
     public static void requireNoneAfter(Map<String, Fields> settings, TopicNames names, long needed) {
-        settings.entrySet().stream()
+        Fields latest = settings.entrySet().stream()
                 .filter(entry -> entry.getKey().startsWith(prefix(names)))
                 .map(Map.Entry::getValue)
                 .max(Comparator.comparingLong(LossNotices::until))
-                .filter(notice -> until(notice) > needed)
-                .ifPresent(notice -> {
-                    throw new UserError("the topic " + notice.get("topic").text()
-                            + " no longer covers the range, which needs its readings from "
-                            + Times.iso(needed) + " on: partition "
-                            + notice.get("partition").text() + " has lost messages from as late as "
-                            + Times.iso(until(notice) - 1) + ". Choose a later --from, or backfill from files");
-                });
+                .orElse(null);
+        if (latest != null && until(latest) > needed) {
+            String cause = "has lost messages from as late as " + Times.iso(until(latest) - 1);
+            throw uncovered(latest.get("topic").text(), latest.get("partition").text(), needed, cause);
+        }
+    }
+
+    /** The refusal of a backfill whose topic lacks readings from the needed time on. */
+    public static UserError uncovered(String topic, String partition, long needed, String cause) {
+        return new UserError("the topic " + topic + " no longer covers the range, which needs its readings from "
+                + Times.iso(needed) + " on: partition " + partition + " " + cause
+                + ". Choose a later --from, or backfill from files");
     }
 
     private static long until(Fields notice) {

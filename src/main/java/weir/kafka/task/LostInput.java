@@ -38,13 +38,13 @@ final class LostInput {
         }
     }
 
-    /** To be told of each reading from the topic. */
+    /** The caller adds each reading of the topic to them. */
     ReadingTimes timesOf(String topic) {
         return Objects.requireNonNull(byTopic.get(topic), topic);
     }
 
     /**
-     * Must come before the task says that it has read on.
+     * Must come before the task sends a watermark beyond the loss.
      *
      * @param own takes the news for the task's own partition, which must not wait for a trip through the topic
      */

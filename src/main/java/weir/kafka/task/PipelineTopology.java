@@ -72,10 +72,10 @@ public final class PipelineTopology {
                 .addStateStore(store(TopicNames.STATE_STORE), PROCESSOR)
                 .<Destination, byte[]>addSink(
                         "output",
-                        (address, value, context) -> address.topic(),
-                        (topic, address) -> address.key(),
+                        (destination, value, context) -> destination.topic(),
+                        (topic, destination) -> destination.key(),
                         new ByteArraySerializer(),
-                        (topic, address, value, partitions) -> Optional.of(Set.of(address.hash() % partitions)),
+                        (topic, destination, value, partitions) -> Optional.of(Set.of(destination.hash() % partitions)),
                         PROCESSOR);
         return parts.pipeline.settings().archive() == null
                 ? topology

@@ -9,34 +9,43 @@ import weir.codec.UnreadableState;
 import weir.kafka.repartition.Destination;
 import weir.kafka.store.TaskKeys;
 import weir.message.Reading;
+import weir.message.ReadingBatch;
 import weir.store.Store;
 import weir.time.Times;
 
 /**
  * Readings that a task has read and its engine has yet to see. With very many series, nearly every reading would cost a
- * read and a write of the store. So a task that falls behind sorts them into trays by their series, and works off a tray
+ * read and a write of the store. So a task that falls behind sorts them into buckets by their series, and works off a bucket
  * at a time: each series is then read and written once for all that it has waiting. A series keeps its order.
  */
 final class SpillBuffer {
-    /** The share of each tray is part of the stored format. */
+    /** Which bucket a series has is part of the stored format. */
     private static final int BUCKETS = 256;
 
     /** After this long, waiting readings go before new input. */
-    private static final long PATIENCE = Times.MINUTE;
+    private static final long LONGEST_WAIT = Times.MINUTE;
 
     private static final int LARGEST_BLOCK = 60 << 10;
 
+    interface Taker {
+        /** @param inMessage how many readings its message has */
+        void accept(Reading reading, int inMessage, byte[] parsedWith);
+    }
+
     private static final class Bucket {
         @Nullable
-        SpillBlock open;
+        ReadingBatch open;
 
-        /** The stored parcels have the numbers from the first up to the next. */
+        /** The aggregate fingerprint of all readings in the open block. */
+        byte[] parsedWith = {};
+
+        /** Its stored blocks are numbered from {@code first} up to, but without, {@code next}. */
         long first;
 
         long next;
         long readings;
 
-        /** The wall time and the horizon when its oldest reading came. */
+        /** The wall time and the watermark when its oldest reading came. */
         long since = -Times.NEVER;
 
         long watermark = -Times.NEVER;
@@ -81,30 +90,30 @@ final class SpillBuffer {
             bucket.since = now;
             bucket.watermark = watermark;
         }
-        if (bucket.open != null && !bucket.open.takes(parsedWith)) {
-            putAway(number);
-            bucket.open = null;
+        if (!Arrays.equals(bucket.parsedWith, parsedWith)) {
+            storeOpenBlock(number);
+            bucket.parsedWith = parsedWith;
         }
-        SpillBlock block = bucket.open == null ? new SpillBlock(parsedWith) : bucket.open;
+        ReadingBatch block = bucket.open != null
+                ? bucket.open
+                : new ReadingBatch(Encoder.extended(1024).bytes(parsedWith));
         bucket.open = block;
         block.add(reading, inMessage);
         if (block.bytes() >= blockBytes) {
-            putAway(number);
+            storeOpenBlock(number);
         }
     }
 
-    private void putAway(int number) {
+    private void storeOpenBlock(int number) {
         Bucket bucket = buckets[number];
-        SpillBlock open = bucket.open;
-        if (open != null && !open.isEmpty()) {
-            // Its room is used again, unless a huge reading has blown it up.
-            bucket.open = open.bytes() < 2 * blockBytes ? open : null;
-            store.put(TaskKeys.block(number, bucket.next++), open.take());
+        if (bucket.open != null) {
+            store.put(TaskKeys.block(number, bucket.next++), bucket.open.toBytes());
+            bucket.open = null;
             changed = true;
         }
     }
 
-    /** That horizon, or the earlier one up to which no reading waits. */
+    /** The given watermark, or the earlier one up to which no reading waits. */
     long watermark(long reached) {
         long watermark = reached;
         for (int at = 0; readings > 0 && at < BUCKETS; at++) {
@@ -115,35 +124,38 @@ final class SpillBuffer {
 
     boolean isOverdue(long now) {
         for (int at = 0; readings > 0 && at < BUCKETS; at++) {
-            if (buckets[at].readings > 0 && buckets[at].since <= now - PATIENCE) {
+            if (buckets[at].readings > 0 && buckets[at].since <= now - LONGEST_WAIT) {
                 return true;
             }
         }
         return false;
     }
 
-    /** Hands over the next parcel of the tray whose turn it is, and returns whether that was its last. One must wait. */
-    boolean takeNext(SpillBlock.Taker taker) {
+    /** Hands over the next block of the bucket whose turn it is, and returns whether that was its last. The buffer must not be empty. */
+    boolean takeNext(Taker taker) {
         while (buckets[turn].readings == 0) {
             turn = (turn + 1) % BUCKETS;
         }
         Bucket bucket = buckets[turn];
-        int taken = SpillBlock.open(take(bucket), taker);
-        bucket.readings -= taken;
-        readings -= taken;
+        Decoder in = Decoder.versioned(take(bucket));
+        byte[] parsedWith = in.bytes();
+        ReadingBatch.read(in, (reading, inMessage) -> {
+            bucket.readings--;
+            readings--;
+            taker.accept(reading, inMessage, parsedWith);
+        });
         boolean emptied = bucket.readings == 0;
         if (emptied) {
-            bucket.open = null;
             turn = (turn + 1) % BUCKETS;
         }
         return emptied;
     }
 
     private byte[] take(Bucket bucket) {
-        SpillBlock open = bucket.open;
+        ReadingBatch open = bucket.open;
         if (bucket.first == bucket.next && open != null) {
             bucket.open = null;
-            return open.take();
+            return open.toBytes();
         }
         byte[] key = TaskKeys.block(turn, bucket.first++);
         byte[] stored = store.get(key);
@@ -157,7 +169,7 @@ final class SpillBuffer {
 
     void save() {
         for (int number = 0; readings > 0 && number < BUCKETS; number++) {
-            putAway(number);
+            storeOpenBlock(number);
         }
         if (changed && readings == 0) {
             store.delete(TaskKeys.BUCKETS);

@@ -8,18 +8,20 @@ import weir.kafka.repartition.Destination;
 import weir.kafka.repartition.Forwarder;
 import weir.kafka.repartition.RowCodec;
 import weir.kafka.repartition.Watermark;
+import weir.plan.Pipeline;
 import weir.row.OutputSettings;
 import weir.row.Row;
+import weir.row.RowEncoder;
 import weir.time.Interval;
 import weir.value.Fields;
-import weir.value.JsonText;
 
 /** Sends one task's rows to the output topic, to its archive, and to the topic that roll-ups read. */
 final class TopicSink implements Sink {
-    private static final byte[] MARK_KEY = {};
+    private static final byte[] WATERMARK_KEY = {};
 
     private final Forwarder forwarder;
     private final OutputSettings output;
+    private final RowEncoder encoder;
     private final PipelineMetrics metrics;
     private final ArchiveWriter archiveWriter;
     private final @Nullable String rowsTopic;
@@ -28,13 +30,14 @@ final class TopicSink implements Sink {
     TopicSink(
             Forwarder forwarder,
             TopicLayout layout,
-            OutputSettings output,
+            Pipeline pipeline,
             PipelineMetrics metrics,
             ArchiveWriter archiveWriter,
             int partition) {
         this.archiveWriter = archiveWriter;
         this.forwarder = forwarder;
-        this.output = output;
+        output = pipeline.settings().output();
+        encoder = pipeline.output().encoder();
         this.metrics = metrics;
         this.partition = partition;
         rowsTopic = layout.feedsRollUps() ? layout.names().rows() : null;
@@ -54,10 +57,10 @@ final class TopicSink implements Sink {
         archiveWriter.sentAnew(range);
     }
 
-    /** Tells roll-ups that every row which the horizon made due has been sent. */
-    void mark(Watermark mark) {
+    /** Tells roll-ups that every row which the watermark made due has been sent. */
+    void sendWatermark(Watermark watermark) {
         if (rowsTopic != null) {
-            forwarder.send(new Destination(rowsTopic, partition, MARK_KEY), mark.toBytes());
+            forwarder.send(new Destination(rowsTopic, partition, WATERMARK_KEY), watermark.toBytes());
         }
     }
 
@@ -67,10 +70,10 @@ final class TopicSink implements Sink {
         archiveWriter.published(row, shaped);
         String topic = output.topic();
         if (topic != null) {
-            byte[] key = JsonText.bytes(row.identity(output.timeStyle()));
+            byte[] key = encoder.key(row.identity(output.timeStyle()));
             forwarder.send(
                     new Destination(topic, Destination.hashOf(row.series()), key),
-                    shaped == null ? null : JsonText.bytes(shaped));
+                    shaped == null ? null : encoder.value(shaped));
         }
     }
 }

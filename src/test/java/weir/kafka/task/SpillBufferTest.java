@@ -14,11 +14,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.config.ServiceSettings;
 import weir.engine.EmitStrategy;
 import weir.message.Message;
 import weir.message.Reading;
+import weir.message.ReadingBatch;
 import weir.message.Span;
 import weir.plan.Pipeline;
 import weir.store.Store;
@@ -41,7 +43,7 @@ import weir.value.Value;
 /** Readings that wait for their engine give the rows that they would have given at once. */
 class SpillBufferTest {
     private static final int ALL = Integer.MAX_VALUE;
-    private static final byte[] LABELS = {1, 2, 3, 4};
+    private static final byte[] FINGERPRINT = {1, 2, 3, 4};
     private static final ServiceSettings SUMS = Configs.parse("""
             input: {key: id, time: ts}
             window: {size: 1m, grace: 0s, corrections: 10s}
@@ -152,8 +154,8 @@ class SpillBufferTest {
                 .read(Messages.of(0, reading("A", 1, 1)), Times.NEVER)
                 .readings()
                 .get(0);
-        spillBuffer.add(reading, 1, LABELS, 100, 70);
-        spillBuffer.add(reading, 1, LABELS, 200, 170);
+        spillBuffer.add(reading, 1, FINGERPRINT, 100, 70);
+        spillBuffer.add(reading, 1, FINGERPRINT, 200, 170);
         assertThat(spillBuffer.watermark(500)).isEqualTo(70);
         spillBuffer.save();
 
@@ -266,18 +268,18 @@ class SpillBufferTest {
     }
 
     @Test
-    void aParcelGivesBackWhatWentIn() {
+    void aBatchGivesBackWhatWentIn() {
         Seeds.repeat(200, random -> {
             List<Reading> readings = Stream.generate(() -> anyReading(random))
                     .limit(1 + random.nextInt(20))
                     .toList();
-            SpillBlock block = new SpillBlock(LABELS);
-            block.add(anyReading(random), 1);
-            block.take();
+            ReadingBatch block = new ReadingBatch(Encoder.extended(1));
             readings.forEach(reading -> block.add(reading, 1 + reading.moment().index()));
 
             List<String> opened = new ArrayList<>();
-            SpillBlock.open(block.take(), (reading, inMessage, parsedWith) -> opened.add(spelled(reading, inMessage)));
+            ReadingBatch.read(
+                    Decoder.versioned(block.toBytes()),
+                    (reading, inMessage) -> opened.add(spelled(reading, inMessage)));
 
             assertThat(opened)
                     .isEqualTo(readings.stream()
@@ -287,10 +289,36 @@ class SpillBufferTest {
         });
     }
 
+    @Test
+    void aSingleReadingComesBackAndLeavesWhatFollowsIt() {
+        Seeds.repeat(200, random -> {
+            Reading reading = anyReading(random);
+            Encoder out = Encoder.extended(1);
+            reading.write(out);
+            Decoder in = Decoder.versioned(out.text("next").toBytes());
+
+            assertThat(spelled(Reading.read(in), 1)).isEqualTo(spelled(reading, 1));
+            assertThat(in.text()).isEqualTo("next");
+        });
+    }
+
+    /** All that is stored of a reading, spelled without the codec under test. */
     private static String spelled(Reading reading, int inMessage) {
-        Encoder out = new Encoder();
-        reading.write(out);
-        return inMessage + Arrays.toString(out.toBytes());
+        Message origin = reading.origin();
+        return Arrays.deepToString(new Object[] {
+            inMessage,
+            reading.key().bytes(),
+            reading.unquoted(),
+            reading.moment(),
+            reading.span(),
+            new Encoder().value(reading.fields()).toBytes(),
+            reading.repeatsAfter(),
+            origin.topic(),
+            origin.partition(),
+            origin.offset(),
+            origin.stamp(),
+            origin.key()
+        });
     }
 
     private static Reading anyReading(Random random) {

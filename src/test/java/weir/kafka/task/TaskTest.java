@@ -1,11 +1,14 @@
 package weir.kafka.task;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weir.testing.Messages.reading;
 import static weir.testing.Messages.utf8;
 
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.processor.api.MockProcessorContext;
@@ -13,11 +16,20 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import weir.config.ServiceSettings;
+import weir.kafka.Failures;
 import weir.kafka.TopicNames;
+import weir.kafka.Waiting;
 import weir.kafka.repartition.Destination;
 import weir.kafka.store.StreamsStore;
 import weir.kafka.workarounds.CommitHook;
+import weir.message.JsonDecoder;
+import weir.message.MessageDecoder;
+import weir.message.Rejected;
+import weir.message.Rejection;
+import weir.plan.Pipeline;
 import weir.store.Store;
 import weir.testing.Configs;
 import weir.testing.Harness;
@@ -89,6 +101,67 @@ class TaskTest {
         start(2).tick(0);
 
         assertThat(sent(routed)).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void readsAMessageAgainThatItsDecoderCouldNotReadYet(boolean committedAfterFailure) {
+        List<String> messages =
+                List.of(reading("A", 1, 1), reading("A", 2, 10), reading("A", 3, 100), reading("A", 60, 0));
+        AtomicBoolean reachable = new AtomicBoolean();
+        MessageDecoder decoder = (bytes, selection) -> {
+            if (!reachable.get() && Arrays.equals(bytes, utf8(messages.get(2)))) {
+                throw new MessageDecoder.TryLater("the registry does not answer");
+            }
+            return new JsonDecoder().decode(bytes, selection);
+        };
+        Task first = startWith(decoder);
+        read(first, 0, messages.get(0));
+        first.save();
+        read(first, 1, messages.get(1));
+
+        assertThatThrownBy(() -> read(first, 2, messages.get(2)))
+                .isInstanceOf(Waiting.class)
+                .hasMessage("the registry does not answer")
+                .matches(failure -> !Failures.isBug(failure));
+        if (committedAfterFailure) {
+            first.save();
+        }
+        reachable.set(true);
+        Task second = startWith(decoder);
+        IntStream.range(0, 4).forEach(offset -> read(second, offset, messages.get(offset)));
+
+        assertThat(sent("out"))
+                .singleElement()
+                .satisfies(row -> assertThat(row).asString().endsWith("\"total\":111}"));
+        assertThat(sent("dead")).isEmpty();
+    }
+
+    @Test
+    void writesADeadLetterWithTheReasonThatItsDecoderGives() {
+        Task task = startWith((bytes, selection) -> {
+            throw new Rejected(Rejection.Reason.MALFORMED, "no schema has the id 7");
+        });
+        read(task, 0, reading("A", 1, 1));
+
+        assertThat(sent("dead")).hasSize(1);
+        assertThat(context.forwarded()
+                        .get(0)
+                        .record()
+                        .headers()
+                        .lastHeader("weir.detail")
+                        .value())
+                .asString()
+                .isEqualTo("no schema has the id 7");
+    }
+
+    private Task startWith(MessageDecoder decoder) {
+        PipelineTopology.Parts usual = Driven.parts(CONFIG, CONFIG.pipelines().get(0), 1, positions -> -Times.NEVER);
+        Pipeline pipeline =
+                new Pipeline(usual.pipeline().settings(), CONFIG.pipelines(), Driven.MESSAGE_BYTES, null, decoder);
+        return new Task(
+                context,
+                new PipelineTopology.Parts(pipeline, usual.layout(), usual.metrics(), usual.heap(), usual.progress()));
     }
 
     @Test

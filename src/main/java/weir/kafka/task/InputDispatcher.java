@@ -1,0 +1,131 @@
+package weir.kafka.task;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
+import weir.kafka.Waiting;
+import weir.kafka.input.ReadingTimes;
+import weir.kafka.metrics.Lateness;
+import weir.kafka.metrics.PipelineMetrics;
+import weir.kafka.repartition.Repartitioner;
+import weir.kafka.repartition.Routed;
+import weir.kafka.repartition.RowCodec;
+import weir.kafka.repartition.Watermark;
+import weir.kafka.workarounds.Oversized;
+import weir.message.Message;
+import weir.message.MessageDecoder;
+import weir.message.Parsed;
+import weir.message.Reading;
+import weir.plan.Pipeline;
+import weir.value.Fields;
+
+/** Parses a task's input, and passes each reading to the partition of its series, which is often this one. */
+public record InputDispatcher(
+        Pipeline pipeline,
+        byte[] fingerprint,
+        int partition,
+        Repartitioner repartitioner,
+        EngineFeeder feeder,
+        DeadLetters deadLetters,
+        WatermarkTracker watermarks,
+        PipelineMetrics metrics,
+        Lateness lateness) {
+    private static final int OUTCOMES = Parsed.Outcome.values().length;
+
+    /** @param stamp the highest Kafka timestamp in its partition so far */
+    public static Message messageOf(ConsumerRecord<byte[], byte[]> record, long stamp, Pipeline pipeline) {
+        Fields headers = pipeline.intake().readsHeaders() ? Task.fieldsOf(record.headers()) : Fields.EMPTY;
+        return new Message(
+                record.topic(),
+                record.partition(),
+                record.offset(),
+                stamp,
+                record.timestamp(),
+                record.key(),
+                headers,
+                record.value(),
+                Oversized.rejectionOf(record));
+    }
+
+    /**
+     * Returns null for a watermark among the rows that a roll-up reads.
+     *
+     * @throws Waiting if the pipeline's decoder cannot read the message yet
+     */
+    public static @Nullable Parsed parse(Message message, Pipeline pipeline, long now) {
+        if (pipeline.settings().input().pipeline() != null) {
+            Decoder in = Decoder.versioned(Objects.requireNonNull(message.value()));
+            return Routed.read(in) == Routed.ROW ? RowCodec.read(in, message, pipeline.intake()) : null;
+        }
+        try {
+            return pipeline.intake().read(message, now);
+        } catch (MessageDecoder.TryLater e) {
+            throw new Waiting(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /**
+     * Parses all messages before it acts on any. So a decoder that has to wait leaves the task as it was, and the state of
+     * this partition's series can be fetched in one go.
+     */
+    void dispatch(List<Message> messages, ReadingTimes times, long now) {
+        @Nullable Parsed[] results = new Parsed[messages.size()];
+        for (int at = 0; at < results.length; at++) {
+            results[at] = parse(messages.get(at), pipeline, now);
+        }
+        List<Reading> local = new ArrayList<>(results.length);
+        for (int at = 0; at < results.length; at++) {
+            Message message = messages.get(at);
+            Parsed parsed = results[at];
+            if (parsed != null) {
+                repartition(message, parsed.readings(), times, local);
+            } else {
+                Decoder in = Decoder.versioned(Objects.requireNonNull(message.value()));
+                Routed.read(in);
+                watermarks.heardFromBelow(Watermark.read(in), message.topic(), message.offset(), now);
+            }
+        }
+        feedAndReport(messages, results, local, now);
+    }
+
+    private void repartition(Message message, List<Reading> readings, ReadingTimes times, List<Reading> local) {
+        for (int at = 0; at < readings.size(); at++) {
+            Reading reading = readings.get(at);
+            lateness.add(reading, message.timestamp());
+            times.add(reading, message.offset());
+            int target = repartitioner.partitionOf(reading.key());
+            if (target == partition) {
+                local.add(reading);
+            } else {
+                repartitioner.add(target, reading, readings.size());
+            }
+        }
+    }
+
+    /** Goes message by message, because a dead letter says whether any other reading of its message has counted. */
+    private void feedAndReport(List<Message> messages, @Nullable Parsed[] results, List<Reading> local, long now) {
+        feeder.prefetch(local, now);
+
+        int[] outcomes = new int[OUTCOMES];
+        for (int at = 0, next = 0; at < results.length; at++) {
+            Parsed parsed = results[at];
+            if (parsed == null) {
+                continue;
+            }
+            int readings = parsed.readings().size();
+            int counted = readings;
+            for (; next < local.size() && local.get(next).origin() == messages.get(at); next++) {
+                counted -= feeder.accept(local.get(next), readings, fingerprint, now) ? 0 : 1;
+            }
+            deadLetters.flush();
+            for (int index = 0; index < parsed.rejections().size(); index++) {
+                deadLetters.reject(messages.get(at), parsed.rejections().get(index), counted > 0);
+            }
+            outcomes[parsed.outcome().ordinal()]++;
+        }
+        metrics.read(outcomes);
+    }
+}

@@ -1,0 +1,17 @@
+package weir.row;
+
+import weir.value.Fields;
+import weir.value.JsonText;
+
+/** Rows in JSON. */
+final class JsonEncoder implements RowEncoder {
+    @Override
+    public byte[] key(Fields identity) {
+        return JsonText.bytes(identity);
+    }
+
+    @Override
+    public byte[] value(Fields shaped) {
+        return JsonText.bytes(shaped);
+    }
+}

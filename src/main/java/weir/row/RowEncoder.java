@@ -1,0 +1,12 @@
+package weir.row;
+
+import weir.value.Fields;
+
+/** The port by which a row becomes a message of the output topic. It is called from several threads at once. */
+public interface RowEncoder {
+    /** Equal {@linkplain Row#identity identities} must give equal bytes, or compaction would keep replaced revisions. */
+    byte[] key(Fields identity);
+
+    /** @param shaped what {@link Output#shape} has made of the row */
+    byte[] value(Fields shaped);
+}
