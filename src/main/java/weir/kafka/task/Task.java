@@ -199,7 +199,7 @@ public final class Task {
     private void onOwnLoss(Loss loss) {
         boolean routed = loss.topic().equals(routedTopic);
         backfill.onLoss(loss, routed);
-        // Only a loss from an input topic limits a backfill, which reads those and none of weir's own.
+        // A notice makes backfills refuse the stretch, but they can restore what one of weir's own topics has lost.
         if (!rollsUp && !routed) {
             LossNotices.send(forwarder, layout.names(), loss);
         }
