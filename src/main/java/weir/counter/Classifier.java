@@ -83,6 +83,12 @@ public final class Classifier {
         }
     }
 
+    /** False if nothing is undecided but one ordinary step. */
+    public boolean isInDoubt() {
+        return !undecided.isEmpty()
+                && (anchor == null || undecided.size() > 1 || !isOrdinary(anchor.run(), undecided.get(0)));
+    }
+
     private ViterbiPath path() {
         if (path == null) {
             path = new ViterbiPath(anchor, deadline, undecided, pace, rule);

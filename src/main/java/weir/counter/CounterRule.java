@@ -10,8 +10,15 @@ import weir.value.Num;
  * @param wrap the value at which it shows zero again and goes on
  * @param schedule set for the counter that cycles follow
  * @param threshold that of those cycles
+ * @param maxRate the most that it can grow in a microsecond; infinite if that is not known
+ * @param restarts false for a lifetime register, which never starts again from zero
  */
-public record CounterRule(@Nullable Num wrap, @Nullable Schedule schedule, double threshold) {
+public record CounterRule(
+        @Nullable Num wrap, @Nullable Schedule schedule, double threshold, double maxRate, boolean restarts) {
+    public CounterRule(@Nullable Num wrap, @Nullable Schedule schedule, double threshold) {
+        this(wrap, schedule, threshold, Double.POSITIVE_INFINITY, true);
+    }
+
     public CounterRule(@Nullable Num wrap, @Nullable Schedule schedule) {
         this(wrap, schedule, CycleSettings.DEFAULT_THRESHOLD);
     }

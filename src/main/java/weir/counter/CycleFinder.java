@@ -29,9 +29,9 @@ public final class CycleFinder {
     public void reading(long time, Num value, Verdict verdict) {
         switch (verdict.kind()) {
             case JITTER, GLITCH -> {}
-            case CLIMB -> steady(time, verdict.growth().toDouble(), value.toDouble());
+            case CLIMB, WRAP -> steady(time, verdict.growth().toDouble(), value.toDouble());
             case FALLING -> fall(time, value.toDouble(), false);
-            case RESET, HIDDEN_RESET, BASELINE -> {
+            case RESET, HIDDEN_RESET, BASELINE, NEW_BASELINE -> {
                 fall(time, value.toDouble(), verdict.kind() == Verdict.Kind.HIDDEN_RESET);
                 steady(time, verdict.growth().toDouble(), value.toDouble());
             }
