@@ -5,6 +5,7 @@ import weir.codec.Encoder;
 import weir.counter.Verdict;
 import weir.time.Moment;
 import weir.value.Fields;
+import weir.value.Num;
 import weir.value.Value;
 
 /**
@@ -30,7 +31,8 @@ public interface Accumulator {
             case PERCENTILE -> new Percentile(call.argument());
             case TIME_AVG, INTEGRAL -> new Area(call.argument());
             case DURATION -> new TimeInState(call.argument());
-            case INCREASE, RESETS, GLITCHES -> new Increase(call.function());
+            case INCREASE, CHANGE, RESETS, GLITCHES -> new Increase(call.function());
+            case VERDICTS -> new VerdictList();
         };
     }
 
@@ -39,7 +41,8 @@ public interface Accumulator {
 
     default void hold(Value value, long micros) {}
 
-    default void judged(Verdict verdict) {}
+    /** A share of a step comes as a climb. */
+    default void judged(Verdict verdict, long time, Num value) {}
 
     /** @param other of the same call */
     void merge(Accumulator other);

@@ -11,6 +11,7 @@ import weir.codec.Encoder;
 import weir.counter.Verdict;
 import weir.time.Moment;
 import weir.value.Fields;
+import weir.value.Num;
 import weir.value.Path;
 import weir.value.TreeBuilder;
 import weir.value.Value;
@@ -98,12 +99,12 @@ public final class Accumulators {
         }
     }
 
-    public void judged(Counter counter, Verdict verdict) {
+    public void judged(Counter counter, Verdict verdict, long time, Num value) {
         for (int at = 0; at < others.length; at++) {
-            if (aggregates.layout().others[at].call().argument().equals(counter.wrap())) {
+            if (Counter.wrapOf(aggregates.layout().others[at].call()).equals(counter.wrap())) {
                 Accumulator accumulator = reading(at, counter.field(), verdict.growth(), Function.Feed.VERDICTS);
                 if (accumulator != null) {
-                    accumulator.judged(verdict);
+                    accumulator.judged(verdict, time, value);
                 }
             }
         }

@@ -17,12 +17,15 @@ public final class Aggregates {
     /** No row is larger, however much the broker would accept. */
     public static final int LARGEST_ROW = 4 << 20;
 
+    private static final Set<Function> SUMS = Set.of(Function.SUM, Function.AVG, Function.TIME_AVG, Function.INTEGRAL);
+
     private final List<Column> columns = new ArrayList<>();
     private final Column[] byPlace;
     private final SummaryLayout layout;
     private final boolean needOrder;
     private final List<Column> held;
     private final List<Column> judged;
+    private final List<Column> summed;
 
     /** Null if a wildcard finds some of them. */
     private final @Nullable List<Counter> namedCounters;
@@ -38,13 +41,16 @@ public final class Aggregates {
         layout = new SummaryLayout(columns);
         held = fedBy(Function.Feed.HELD_VALUES);
         judged = fedBy(Function.Feed.VERDICTS);
+        summed = columns.stream()
+                .filter(column -> SUMS.contains(column.call().function()))
+                .toList();
         needOrder = !held.isEmpty()
                 || !judged.isEmpty()
                 || columns.stream().anyMatch(column -> column.call().function() == Function.COLLECT);
         namedCounters = judged.stream().anyMatch(column -> column.call().wildcard())
                 ? null
                 : judged.stream()
-                        .map(column -> new Counter(column.input(), column.call().argument()))
+                        .map(column -> Counter.of(column.call(), column.input()))
                         .distinct()
                         .toList();
     }
@@ -55,7 +61,8 @@ public final class Aggregates {
      */
     private static Aggregate withKnownWrap(Aggregate aggregate, List<Aggregate> all) {
         Call call = aggregate.call();
-        if ((call.function() != Function.RESETS && call.function() != Function.GLITCHES)
+        if (call.function().feed() != Function.Feed.VERDICTS
+                || call.function().addsSteps()
                 || !call.argument().isNull()) {
             return aggregate;
         }
@@ -148,9 +155,7 @@ public final class Aggregates {
         for (Column column : judged) {
             Map<Path, Value> values = new LinkedHashMap<>(4);
             column.collect(record, values);
-            values.keySet()
-                    .forEach(field ->
-                            counters.add(new Counter(field, column.call().argument())));
+            values.keySet().forEach(field -> counters.add(Counter.of(column.call(), field)));
         }
         return List.copyOf(counters);
     }
@@ -158,17 +163,32 @@ public final class Aggregates {
     /** The field as a counter, with the wrap that a function gives it. */
     public Counter counterAt(Path field) {
         for (Column column : judged) {
-            if (column.reads(field)) {
-                return new Counter(field, column.call().argument());
+            if (column.reads(field) && column.call().function() != Function.CHANGE) {
+                return Counter.of(column.call(), field);
             }
         }
         return new Counter(field, Value.NULL);
     }
 
     public boolean judges(Counter counter) {
-        return judged.stream()
-                .anyMatch(column -> column.reads(counter.field())
-                        && column.call().argument().equals(counter.wrap()));
+        return judged.stream().anyMatch(column -> column.reads(counter));
+    }
+
+    /** Whether {@code increase} or {@code change} reads it. */
+    public boolean addsStepsOf(Counter counter) {
+        for (Column column : judged) {
+            if (column.call().function().addsSteps() && column.reads(counter)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The record's fields that some function adds up or averages, so that a row is short if a record lacks one. */
+    public Set<Path> summedFields(Fields record) {
+        Map<Path, Value> values = new LinkedHashMap<>(4);
+        summed.forEach(column -> column.collect(record, values));
+        return values.keySet();
     }
 
     /** Whether a named aggregate puts its result at, in or around that place. */

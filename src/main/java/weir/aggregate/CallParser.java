@@ -84,7 +84,7 @@ final class CallParser {
                 yield unit.months() == 0 && unit.micros() > 0 ? Num.of(unit.micros()) : Value.NULL;
             }
             case DURATION -> literal(text);
-            case INCREASE, RESETS, GLITCHES -> number != null && number.toDouble() > 0 ? number : Value.NULL;
+            case INCREASE, RESETS, GLITCHES, VERDICTS -> number != null && number.toDouble() > 0 ? number : Value.NULL;
             default -> Value.NULL;
         };
         if (argument.isNull()) {

@@ -11,7 +11,7 @@ import weir.value.Num;
 import weir.value.Value;
 
 /** Stops once it has more than any row can hold; the row then cuts it to fit and says so. */
-final class Collect implements Accumulator {
+class Collect implements Accumulator {
     private final List<Value> values = new ArrayList<>();
     private long leastBytes;
 
@@ -20,7 +20,7 @@ final class Collect implements Accumulator {
         append(value);
     }
 
-    private void append(Value value) {
+    final void append(Value value) {
         if (leastBytes <= Aggregates.LARGEST_ROW) {
             values.add(value);
             leastBytes += 1 + leastSize(value);

@@ -57,6 +57,10 @@ public final class Column {
         return !passedOver.contains(name) && !Path.isEnvelope(name);
     }
 
+    boolean reads(Counter counter) {
+        return reads(counter.field()) && Counter.wrapOf(call()).equals(counter.wrap());
+    }
+
     public boolean reads(Path field) {
         return call().wildcard()
                 ? field.depth() == input.depth() + 1 && field.startsWith(input) && takes(field.name(input.depth()))

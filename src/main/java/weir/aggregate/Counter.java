@@ -14,6 +14,22 @@ import weir.value.Value;
 
 /** A field that is judged as a counter, with the value at which it wraps, or null. */
 public record Counter(Path field, Value wrap) {
+    /** In place of a wrap: the field may go either way, and every reading of it is true. */
+    private static final Value SIGNED = Value.Bool.TRUE;
+
+    /** The one that the call reads at that field. */
+    static Counter of(Call call, Path field) {
+        return new Counter(field, wrapOf(call));
+    }
+
+    public static Value wrapOf(Call call) {
+        return call.function() == Function.CHANGE ? SIGNED : call.argument();
+    }
+
+    public boolean isSigned() {
+        return wrap == SIGNED;
+    }
+
     /** Sorted, so that equal states have equal bytes. */
     public static List<Counter> inOrder(Collection<Counter> counters) {
         List<Counter> sorted = new ArrayList<>(counters);
@@ -22,7 +38,9 @@ public record Counter(Path field, Value wrap) {
     }
 
     public Call increase() {
-        return new Call(Function.INCREASE, field, false, null, wrap);
+        return isSigned()
+                ? new Call(Function.CHANGE, field, false, null, Value.NULL)
+                : new Call(Function.INCREASE, field, false, null, wrap);
     }
 
     public @Nullable Num valueIn(Fields record) {

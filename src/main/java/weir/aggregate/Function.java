@@ -19,7 +19,9 @@ public enum Function {
     DURATION(Feed.HELD_VALUES, Need.ANYTHING, "duration(x, \"running\"), with the value to time"),
     INCREASE(Feed.VERDICTS, Need.NUMBER, "increase(x) or increase(x, 65536), with the value at which it wraps"),
     RESETS(Feed.VERDICTS, Need.NUMBER, "resets(x) or resets(x, 65536), with the value at which it wraps"),
-    GLITCHES(Feed.VERDICTS, Need.NUMBER, "glitches(x) or glitches(x, 65536), with the value at which it wraps");
+    GLITCHES(Feed.VERDICTS, Need.NUMBER, "glitches(x) or glitches(x, 65536), with the value at which it wraps"),
+    CHANGE(Feed.VERDICTS, Need.NUMBER, "change(x)"),
+    VERDICTS(Feed.VERDICTS, Need.NUMBER, "verdicts(x) or verdicts(x, 65536), with the value at which it wraps");
 
     /** What a function is given. */
     public enum Feed {
@@ -62,6 +64,16 @@ public enum Function {
     /** Whether its result is one of the values that it was given, of whatever size. */
     public boolean keepsValues() {
         return this == MIN || this == MAX || this == FIRST || this == LAST;
+    }
+
+    /** Whether its result is a list, which a row may have to cut. */
+    public boolean lists() {
+        return this == COLLECT || this == VERDICTS;
+    }
+
+    /** Whether it adds up a counter's steps, and so depends on the counter's value at the edges of a window. */
+    public boolean addsSteps() {
+        return this == INCREASE || this == CHANGE;
     }
 
     public String label() {

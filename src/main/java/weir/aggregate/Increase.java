@@ -6,7 +6,7 @@ import weir.value.Fields;
 import weir.value.Num;
 import weir.value.Value;
 
-/** {@code increase}, {@code resets} and {@code glitches}: sums over a counter's verdicts, and not over its readings. */
+/** {@code increase}, {@code change}, {@code resets} and {@code glitches}: sums over a counter's verdicts. */
 final class Increase extends Sum {
     private final Function function;
 
@@ -18,11 +18,12 @@ final class Increase extends Sum {
     public void add(Value value, Fields record, Moment moment) {}
 
     @Override
-    public void judged(Verdict verdict) {
-        Verdict.Kind kind = verdict.kind();
-        boolean counts = function == Function.GLITCHES
-                ? kind == Verdict.Kind.GLITCH
-                : kind == Verdict.Kind.RESET || kind == Verdict.Kind.HIDDEN_RESET;
-        count(function == Function.INCREASE ? verdict.growth() : Num.of(counts ? 1 : 0));
+    public void judged(Verdict verdict, long time, Num value) {
+        boolean counts = switch (verdict.kind()) {
+            case GLITCH -> function == Function.GLITCHES;
+            case RESET, HIDDEN_RESET, NEW_BASELINE -> function == Function.RESETS;
+            case CLIMB, WRAP, JITTER, FALLING, BASELINE -> false;
+        };
+        count(function.addsSteps() ? verdict.growth() : Num.of(counts ? 1 : 0));
     }
 }

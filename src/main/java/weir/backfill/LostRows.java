@@ -60,7 +60,7 @@ public final class LostRows {
     /** A counter's level, and a merged value that no {@code hold} ends, last until the next reading. */
     private boolean carriesWithoutLimit() {
         AggregationPlan plan = context.plan();
-        return plan.hasCounters() || (plan.carries() && plan.hold() == Times.NEVER);
+        return plan.hasCounters() || (plan.carriesValues() && plan.hold() == Times.NEVER);
     }
 
     /** If so, no series need be asked about. */

@@ -225,7 +225,8 @@ final class Replacement {
             reviveNext();
         }
         Timeline timeline = series.timeline();
-        boolean goesOnFromService = !series.restorePoints().containsKey(range.start()) && !decodesCounters();
+        // After a restore point, this tells the window before it which step it now shares.
+        boolean goesOnFromService = series.restorePoints().containsKey(range.start()) || !decodesCounters();
         if (timeline != null && (!first || goesOnFromService)) {
             timeline.reviewFrom(range.start());
         }

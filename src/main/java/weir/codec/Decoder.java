@@ -158,6 +158,14 @@ public final class Decoder {
         return flag() ? reader.apply(this) : null;
     }
 
+    public <T> List<T> list(Function<Decoder, T> reader) {
+        List<T> things = new ArrayList<>(0);
+        for (int left = size(); left > 0; left--) {
+            things.add(reader.apply(this));
+        }
+        return things;
+    }
+
     public Moment moment() {
         return new Moment(signed(), signed(), below(Integer.MAX_VALUE), count(), below(Integer.MAX_VALUE));
     }

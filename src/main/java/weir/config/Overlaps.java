@@ -9,6 +9,7 @@ import weir.expression.Derived;
 import weir.message.InputSettings;
 import weir.message.InputSettings.KeyField;
 import weir.plan.PipelineSettings;
+import weir.row.Row;
 import weir.value.Path;
 import weir.value.Wording;
 
@@ -34,7 +35,9 @@ final class Overlaps {
     }
 
     private void key(List<Located<KeyField>> key) {
-        RowColumns.ownFields(pipeline).forEach(name -> row.reserve(Path.of(name), "the row's own " + name));
+        RowColumns.ownFields(pipeline).stream()
+                .filter(name -> !name.equals(Row.ESTIMATED))
+                .forEach(name -> row.reserve(Path.of(name), "the row's own " + name));
         for (Located<KeyField> field : key) {
             String name = field.value().name();
             String owner = row.ownerAround(Path.of(name));

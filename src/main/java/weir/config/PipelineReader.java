@@ -33,6 +33,7 @@ final class PipelineReader {
     private final InputReader input;
     private final MergeReader merge;
     private final WindowReader windows;
+    private final CountersReader counters = new CountersReader();
     private final Results results;
     private final OutputReader output;
 
@@ -70,10 +71,12 @@ final class PipelineReader {
                 Located.values(results.derive),
                 window,
                 windows.cycles(knowsKey && source.key().isEmpty(), readLate),
+                counters.read(pipeline.get("counters")),
                 Located.values(results.aggregates),
                 output.read(serves),
                 archive(pipeline.get("archive")),
-                pipeline.get("forget").or(PipelineSettings.DEFAULT_FORGET, Scalars::positiveLength));
+                pipeline.get("forget").or(PipelineSettings.DEFAULT_FORGET, Scalars::positiveLength),
+                below != null && below.settings().hasEstimates());
         RowColumns columns = RowColumns.of(settings);
         results.failed.forEach(name -> columns.add(name, true));
         boolean hasMisplacedStage =
@@ -82,6 +85,9 @@ final class PipelineReader {
             columns.allowAnything();
         }
         checkNeeds(settings);
+        if (!hasMisplacedStage && results.knowsNames() && results.failed.isEmpty()) {
+            counters.check(settings);
+        }
         Overlaps.check(settings, input.key, merge.fields, results);
         output.check(columns);
         if (below != null) {

@@ -46,7 +46,7 @@ public final class RowColumns {
             if (aggregate.call().wildcard()) {
                 columns.wildcards.add(aggregate.output());
             } else {
-                columns.add(aggregate.output(), function.keepsValues() || function == Function.COLLECT);
+                columns.add(aggregate.output(), function.keepsValues() || function.lists());
             }
         }
         return columns;
@@ -64,6 +64,9 @@ public final class RowColumns {
         if (pipeline.window() != null && pipeline.input().hasSpans()) {
             names.add(Row.COVERED);
         }
+        if (pipeline.showsEstimated()) {
+            names.add(Row.ESTIMATED);
+        }
         if (pipeline.sensors() != null) {
             names.add(SensorIds.FIELD);
             // A key field may be called input_label, say, and then stands for that column.
@@ -71,7 +74,8 @@ public final class RowColumns {
                     .filter(name -> !pipeline.input().keyNames().contains(name))
                     .forEach(names::add);
         }
-        if (pipeline.aggregates().stream().anyMatch(entry -> entry.call().function() == Function.COLLECT)) {
+        if (pipeline.aggregates().stream()
+                .anyMatch(entry -> entry.call().function().lists())) {
             names.add(Row.TRUNCATED);
         }
         return names;

@@ -29,6 +29,7 @@ public final class Sections {
             "derive",
             "window",
             "cycles",
+            "counters",
             "aggregates",
             "output",
             "archive",
@@ -65,6 +66,8 @@ public final class Sections {
             KnownSettings.of("under window", "size", "zone", "offset", "grace", "corrections", "fill");
     public static final KnownSettings CYCLES =
             KnownSettings.of("under cycles", "field", "drift", "threshold", "periods");
+    public static final KnownSettings COUNTER =
+            KnownSettings.of("for a counter", "max_rate", "restarts", "spread", "tolerance");
     public static final KnownSettings OUTPUT =
             KnownSettings.of("under output", "topic", "filter", "fields", "rename", "time_format");
 
@@ -72,7 +75,7 @@ public final class Sections {
 
     public static final List<KnownSettings> ALL = List.of(
             TOP, KAFKA, HTTP, PIPELINE, INPUT, KEY_FIELD, PIVOT, UNPIVOT, CONDITION, SENSORS, MERGE, WINDOW, CYCLES,
-            OUTPUT, ARCHIVE);
+            COUNTER, OUTPUT, ARCHIVE);
 
     private Sections() {}
 }

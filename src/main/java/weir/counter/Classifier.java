@@ -83,6 +83,11 @@ public final class Classifier {
         }
     }
 
+    /** How many readings have yet to get their verdict. */
+    public int undecided() {
+        return undecided.size();
+    }
+
     /** False if nothing is undecided but one ordinary step. */
     public boolean isInDoubt() {
         return !undecided.isEmpty()

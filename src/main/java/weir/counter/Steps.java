@@ -4,7 +4,7 @@ import java.math.BigDecimal;
 import weir.value.Num;
 
 /** Arithmetic on readings: exact for integers, and in decimal for readings of up to 15 digits. */
-final class Steps {
+public final class Steps {
     private static final double FIFTEEN_DIGITS = 1e15;
     private static final int MOST_EXACT_PLACES = 22;
 
@@ -15,7 +15,7 @@ final class Steps {
         return to.compareTo(from) > 0 ? minus(to, from) : Num.ZERO;
     }
 
-    static Num minus(Num left, Num right) {
+    public static Num minus(Num left, Num right) {
         if (left instanceof Num.Whole a && right instanceof Num.Whole b && (a.value() ^ b.value()) >= 0) {
             return Num.of(a.value() - b.value());
         }

@@ -2,9 +2,11 @@ package weir.fold;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregates;
 import weir.aggregate.Counter;
+import weir.counter.CounterSettings;
 import weir.counter.CycleSettings;
 import weir.lineage.Lineage;
 import weir.merge.Latest;
@@ -39,7 +41,30 @@ public record AggregationPlan(
         List<String> unread,
         boolean hasCounters,
         boolean holdsValues,
+        Map<Path, CounterSettings> counters,
+        long forget,
+        SpansCarry carriedSpans,
         Lineage lineage) {
+    /** What a window's spans hand on to later windows. */
+    public enum SpansCarry {
+        /** There are none, or they are rows of one series that end with a window. */
+        NOTHING,
+        /** The parts that lie beyond its end. */
+        OVERHANGS,
+        /** Also which series below had rows, since the key combines several. */
+        MEMBERS
+    }
+
+    public CounterSettings settingsOf(Counter counter) {
+        return counters.isEmpty()
+                ? CounterSettings.DEFAULT
+                : counters.getOrDefault(counter.field(), CounterSettings.DEFAULT);
+    }
+
+    /** Whether rows depend on the counter's value at the edges of their windows, where it may not have been read. */
+    boolean interpolates(Counter counter) {
+        return aggregates.addsStepsOf(counter) && settingsOf(counter).spread();
+    }
 
     /** Whether readings must be kept, because order matters or a later one can take an earlier one back. */
     public boolean needsTimeline() {
@@ -52,11 +77,16 @@ public record AggregationPlan(
 
     /** Whether readings add up to the same whatever came before them. */
     boolean foldsAlone() {
-        return !hasCounters && !holdsValues && !spans;
+        return !hasCounters && (!holdsValues || spans);
     }
 
     /** Whether a window's row depends on earlier windows. */
     public boolean carries() {
+        return carriesValues() || carriedSpans != SpansCarry.NOTHING;
+    }
+
+    /** The same, leaving aside what spans hand on. */
+    public boolean carriesValues() {
         return merger != null || fills || hasCounters || holdsValues;
     }
 
@@ -85,7 +115,7 @@ public record AggregationPlan(
     }
 
     boolean followsCycles(Counter counter) {
-        return cycles != null && cycles.field().equals(counter.field());
+        return cycles != null && cycles.field().equals(counter.field()) && !counter.isSigned();
     }
 
     /** The value that an expression sees for a field: the merged one, or else the record's own. */

@@ -20,13 +20,16 @@ final class Chunk {
     private static final int OTHER_FIELDS = 4;
     private static final int VERDICTS = 8;
 
+    /** Among the verdicts, a code that none of them has. */
+    private static final int NEXT_READING = 32;
+
     private static final int USUAL_ENTRY_BYTES = 32;
 
     private final Encoder out;
     private final ReadingCodec codec = new ReadingCodec();
 
     Chunk(int expectedEntries) {
-        out = Encoder.compact(64 + expectedEntries * USUAL_ENTRY_BYTES);
+        out = Encoder.extended(64 + expectedEntries * USUAL_ENTRY_BYTES);
     }
 
     static byte[] of(List<Entry> entries) {
@@ -40,7 +43,7 @@ final class Chunk {
 
     private void add(Entry entry, List<Counter> counters) {
         Fields derived = entry.derived;
-        int verdicts = entry.verdicts();
+        int verdicts = entry.verdicts() + entry.nextReadings().size();
         int marks = verdicts > 0 ? VERDICTS : 0;
         if (derived != null) {
             marks |= derived.goesOnFrom(entry.fields) ? MORE_FIELDS : OTHER_FIELDS;
@@ -51,16 +54,20 @@ final class Chunk {
         }
         if (verdicts > 0) {
             out.count(verdicts);
-            entry.forEachVerdict((counter, verdict) -> {
-                int known = counters.indexOf(counter);
-                out.count(known + 1L);
-                if (known < 0) {
-                    counter.write(out);
-                    remember(counter, counters);
-                }
-                verdict.write(out);
-            });
+            entry.forEachVerdict((counter, verdict) -> verdict.write(name(counter, counters)));
+            entry.nextReadings()
+                    .forEach((counter, next) ->
+                            next.write(name(counter, counters).count(NEXT_READING)));
         }
+    }
+
+    private Encoder name(Counter counter, List<Counter> counters) {
+        int known = counters.indexOf(counter);
+        out.count(known + 1L);
+        if (known < 0) {
+            remember(counter, counters).write(out);
+        }
+        return out;
     }
 
     /** Only the first counters get a number: a wildcard can match thousands, and the list is searched for each verdict. */
@@ -111,8 +118,13 @@ final class Chunk {
             }
             for (int left = codec.had(VERDICTS) ? in.size() : 0; left > 0; left--) {
                 int known = in.below(counters.size() + 1);
-                entry.judge(
-                        known > 0 ? counters.get(known - 1) : remember(Counter.read(in), counters), Verdict.read(in));
+                Counter counter = known > 0 ? counters.get(known - 1) : remember(Counter.read(in), counters);
+                int code = in.below(NEXT_READING + 1);
+                if (code == NEXT_READING) {
+                    entry.setNext(counter, NextReading.read(in));
+                } else {
+                    entry.judge(counter, Verdict.read(code, in));
+                }
             }
             into.add(entry);
         }

@@ -103,7 +103,7 @@ final class Deduplication {
         return new Entry(
                 entry.moment,
                 entry.unquoted,
-                new Span(span.length(), span.covered(), span.source(), true),
+                span.withdrawn(true),
                 Fields.EMPTY.with(RESERVE, new Value.Items(List.of(entry.fields))));
     }
 
@@ -113,10 +113,7 @@ final class Deduplication {
     }
 
     private static Entry unpacked(Entry reserve, Span span) {
-        return new Entry(
-                reserve.moment,
-                reserve.unquoted,
-                new Span(span.length(), span.covered(), span.source(), false),
-                (Fields) ((Value.Items) reserve.fields.get(RESERVE)).items().get(0));
+        return new Entry(reserve.moment, reserve.unquoted, span.withdrawn(false), (Fields)
+                ((Value.Items) reserve.fields.get(RESERVE)).items().get(0));
     }
 }

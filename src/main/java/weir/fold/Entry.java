@@ -31,6 +31,9 @@ final class Entry {
     private @Nullable Verdict firstVerdict;
     private @Nullable Map<Counter, Verdict> otherVerdicts;
 
+    /** Null in all but the last readings of a window. */
+    private @Nullable Map<Counter, NextReading> nextReadings;
+
     Entry(Moment moment, int unquoted, @Nullable Span span, Fields fields) {
         this.moment = moment;
         this.unquoted = unquoted;
@@ -40,6 +43,30 @@ final class Entry {
 
     long time() {
         return moment.time();
+    }
+
+    /** A record with a span shows a counter as it stood at the span's end. */
+    long readAt() {
+        return span == null ? time() : time() + span.length();
+    }
+
+    @Nullable
+    NextReading next(Counter counter) {
+        return nextReadings == null ? null : nextReadings.get(counter);
+    }
+
+    /** Returns whether that is news. */
+    boolean setNext(Counter counter, @Nullable NextReading next) {
+        if (Objects.equals(next, next(counter))) {
+            return false;
+        }
+        nextReadings = nextReadings == null ? new HashMap<>(2) : nextReadings;
+        nextReadings.compute(counter, (same, old) -> next);
+        return true;
+    }
+
+    Map<Counter, NextReading> nextReadings() {
+        return nextReadings == null ? Map.of() : nextReadings;
     }
 
     boolean isWithdrawn() {

@@ -1,50 +1,44 @@
 package weir.fold;
 
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import weir.aggregate.Counter;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.counter.Verdict;
-import weir.message.Span;
 import weir.time.Interval;
-import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Num;
 import weir.value.Path;
-import weir.window.TumblingWindows;
+import weir.window.WindowSpec;
 
-/** The second pass over a timeline, which adds reviewed entries to a partial aggregate, and held values for as long as they hold. */
+/**
+ * The second pass over a timeline. It adds reviewed entries to a partial aggregate, held values for as long as they hold, and
+ * each window's share of a counter's steps.
+ */
 final class Fold {
     private static final Verdict REPEATED = new Verdict(Verdict.Kind.CLIMB, Num.ZERO);
     private static final Verdict REPEATED_GLITCH = new Verdict(Verdict.Kind.GLITCH, Num.ZERO);
 
     private final AggregationPlan plan;
-    private final TumblingWindows grid;
+    private final WindowSpec spec;
     private final HeldValues held = new HeldValues();
     private final Set<Counter> glitching = new HashSet<>(2);
+    private final Map<Counter, CounterFold> counters = new HashMap<>(2);
 
-    /** How far the spans of one window reach, so that overlaps are covered once. */
-    private long coveredUntil = -Times.NEVER;
-
-    private long coveredWindowEnd = -Times.NEVER;
+    /** Of the last entry. */
+    private Interval window = Interval.at(0);
 
     /** @param before what {@link #toBytes} gave; empty at the start of a series */
-    Fold(AggregationPlan plan, TumblingWindows grid, byte[] before) {
+    Fold(AggregationPlan plan, WindowSpec spec, byte[] before) {
         this.plan = plan;
-        this.grid = grid;
+        this.spec = spec;
         if (before.length > 0) {
-            Decoder in = new Decoder(before);
-            held.read(in);
-            for (int left = in.size(); left > 0; left--) {
-                glitching.add(Counter.read(in));
-            }
-            if (in.flag()) {
-                coveredWindowEnd = in.signed();
-                coveredUntil = coveredWindowEnd + in.signed();
-            }
+            read(new Decoder(before));
         }
     }
 
@@ -75,33 +69,56 @@ final class Fold {
     private void add(Entry entry, long from, PartialAggregate partial) {
         Fields fields = entry.figured();
         partial.add(plan, entry.moment, entry.unquoted, entry.fields, fields);
-        Span span = entry.span;
-        if (plan.holdsValues()) {
+        if (!window.holds(entry.time())) {
+            window = spec.windowOf(entry.time());
+            counters.values().removeIf(counter -> counter.isSilentAt(window.start()));
+        }
+        if (entry.span != null) {
+            partial.addSpan(plan, new Interval(entry.time(), entry.readAt()), window.end(), entry.span, fields);
+        } else if (plan.holdsValues()) {
             hold(entry, from, partial);
         }
-        if (plan.hasCounters()) {
-            List<Counter> counters = plan.countersOf(fields);
-            for (int at = 0; at < counters.size(); at++) {
-                if (counters.get(at).valueIn(fields) != null) {
-                    partial.figures().judged(counters.get(at), verdictOn(entry, counters.get(at)));
-                }
+        List<Counter> read = plan.hasCounters() ? plan.countersOf(fields) : List.of();
+        for (int at = 0; at < read.size(); at++) {
+            Num value = read.get(at).valueIn(fields);
+            if (value != null) {
+                count(entry, read.get(at), value, partial);
             }
-        }
-        if (span != null) {
-            cover(entry.time(), span, partial);
         }
     }
 
     private void hold(Entry entry, long from, PartialAggregate partial) {
-        Span span = entry.span;
         plan.aggregates().heldValues(entry.figured()).forEach((field, value) -> {
-            HeldValues.Since before = span == null ? held.put(field, value, entry.time()) : null;
-            if (span != null) {
-                partial.figures().hold(field, value, span.covered());
-            } else if (before != null) {
+            HeldValues.Since before = held.put(field, value, entry.time());
+            if (before != null) {
                 credit(field, before, from, entry.time(), partial);
             }
         });
+    }
+
+    private void credit(Path field, HeldValues.Since since, long from, long until, PartialAggregate partial) {
+        long micros = Math.min(until, since.time() + plan.hold()) - Math.max(from, since.time());
+        if (micros > 0) {
+            partial.figures().hold(field, since.value(), micros);
+        }
+    }
+
+    private void count(Entry entry, Counter counter, Num value, PartialAggregate partial) {
+        Verdict verdict = verdictOn(entry, counter);
+        if (verdict.doubtful() || verdict.kind() == Verdict.Kind.NEW_BASELINE) {
+            partial.markEstimated(plan.aggregates().addsStepsOf(counter));
+        }
+        CounterFold steps = counters.get(counter);
+        if (steps == null && plan.interpolates(counter)) {
+            steps = new CounterFold(plan, spec, counter);
+            counters.put(counter, steps);
+        }
+        partial.figures()
+                .judged(
+                        counter,
+                        steps == null ? verdict : steps.add(entry, window, value, verdict, partial),
+                        entry.time(),
+                        value);
     }
 
     /** A reading that repeats the one before it is false if that one was, and never growth. */
@@ -118,21 +135,9 @@ final class Fold {
         return verdict;
     }
 
-    private void credit(Path field, HeldValues.Since since, long from, long until, PartialAggregate partial) {
-        long micros = Math.min(until, since.time() + plan.hold()) - Math.max(from, since.time());
-        if (micros > 0) {
-            partial.figures().hold(field, since.value(), micros);
-        }
-    }
-
-    private void cover(long start, Span span, PartialAggregate partial) {
-        if (start >= coveredWindowEnd) {
-            coveredWindowEnd = grid.windowOf(start).end();
-            coveredUntil = start;
-        }
-        long end = start + span.length();
-        partial.cover(Math.max(0, Math.min(span.covered(), end - Math.max(start, coveredUntil))), end);
-        coveredUntil = Math.max(coveredUntil, end);
+    /** Those whose steps are shared. */
+    Map<Counter, CounterFold> counters() {
+        return counters;
     }
 
     long heldSince(Path field) {
@@ -142,12 +147,25 @@ final class Fold {
     byte[] toBytes() {
         Encoder out = new Encoder();
         held.write(out);
-        out.count(glitching.size());
-        Counter.inOrder(glitching).forEach(counter -> counter.write(out));
-        out.flag(plan.spans());
-        if (plan.spans()) {
-            out.signed(coveredWindowEnd).signed(coveredUntil - coveredWindowEnd);
+        out.list(Counter.inOrder(glitching), Counter::write).flag(false).count(counters.size());
+        for (Counter counter : Counter.inOrder(counters.keySet())) {
+            counter.write(out);
+            Objects.requireNonNull(counters.get(counter)).write(out);
         }
         return out.toBytes();
+    }
+
+    /** The released formats end after the glitches, or with a flag and how far spans had covered. */
+    private void read(Decoder in) {
+        held.read(in);
+        glitching.addAll(in.list(Counter::read));
+        for (int left = in.flag() || !in.hasMore() ? 0 : in.size(); left > 0; left--) {
+            Counter counter = Counter.read(in);
+            CounterFold steps = new CounterFold(plan, spec, counter);
+            steps.read(in);
+            if (plan.interpolates(counter)) {
+                counters.put(counter, steps);
+            }
+        }
     }
 }

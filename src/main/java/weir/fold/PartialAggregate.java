@@ -1,16 +1,24 @@
 package weir.fold;
 
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Accumulators;
+import weir.aggregate.Counter;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.counter.Verdict;
 import weir.lineage.Provenance;
 import weir.merge.Latest;
 import weir.merge.Merger;
+import weir.message.Span;
 import weir.time.Interval;
 import weir.time.Moment;
 import weir.time.Times;
 import weir.value.Fields;
+import weir.value.Num;
 import weir.value.Value;
 
 /** All that some readings of one series add up to. Those of different readings merge. */
@@ -23,7 +31,11 @@ public final class PartialAggregate {
     private boolean triggered;
     private int unquoted = Integer.MAX_VALUE >> 1;
     private long heldUntil = NOT_HELD;
-    private long covered;
+    private @Nullable Cover cover;
+    private boolean estimated;
+
+    /** Whether it has a share of a step or a span whose record lies in another window. Not stored. */
+    private boolean hasShare;
 
     /** The config that runs, and the time of the latest reading that any has taken in. */
     private final Value config;
@@ -86,9 +98,72 @@ public final class PartialAggregate {
         return others.with(config, newest).before(window.end());
     }
 
-    void cover(long micros, long until) {
-        covered += micros;
-        heldUntil = Math.max(heldUntil, until);
+    /** A record with a span. Functions of held values take the part that lies in its window, and later windows the rest. */
+    void addSpan(AggregationPlan plan, Interval time, long windowEnd, Span span, Fields fields) {
+        addPartOfSpan(plan, time, new Interval(time.start(), windowEnd), span, fields);
+        heldUntil = Math.max(heldUntil, time.end());
+        if (time.end() > windowEnd) {
+            cover().overhangs().add(new Overhang(new Interval(windowEnd, time.end()), span, fields));
+        }
+    }
+
+    private void addPartOfSpan(AggregationPlan plan, Interval time, Interval range, Span span, Fields fields) {
+        long length = time.intersection(range).length();
+        long held =
+                length == span.length() ? span.covered() : Math.round((double) length * span.covered() / span.length());
+        plan.aggregates().heldValues(fields).forEach((field, value) -> figures.hold(field, value, held));
+        cover().add(time, span, plan.aggregates().summedFields(fields));
+        estimated |= span.estimated();
+    }
+
+    private Cover cover() {
+        cover = cover == null ? new Cover() : cover;
+        return cover;
+    }
+
+    /** After all records of the range: takes in the spans that reach into it, and returns what it hands on. */
+    public CarriedSpans addSpansBefore(AggregationPlan plan, CarriedSpans before, Interval range) {
+        List<Overhang> all = Stream.concat(before.overhangs().stream(), cover().overhangs().stream())
+                .toList();
+        for (Overhang overhang : all) {
+            if (overhang.rest().overlaps(range)) {
+                addPartOfSpan(plan, overhang.rest(), range, overhang.span(), overhang.fields());
+                hasShare |= !plan.aggregates().heldValues(overhang.fields()).isEmpty();
+            }
+        }
+        SortedMap<Long, Long> members = new TreeMap<>(before.members());
+        members.values().removeIf(end -> range.start() - end >= plan.forget());
+        if (plan.carriedSpans() == AggregationPlan.SpansCarry.MEMBERS) {
+            cover().addMembersTo(members);
+        }
+        return new CarriedSpans(
+                all.stream()
+                        .filter(overhang -> overhang.rest().end() > range.end())
+                        .toList(),
+                members);
+    }
+
+    /** @param after what {@link #addSpansBefore} returned */
+    public long coveredIn(Interval range, CarriedSpans after) {
+        return cover().coveredIn(range, after.members().keySet());
+    }
+
+    void addShare(Counter counter, Num growth) {
+        figures.judged(counter, new Verdict(Verdict.Kind.CLIMB, growth), 0, growth);
+        hasShare = true;
+    }
+
+    /** Whether it gives a row of itself, without being filled. */
+    public boolean hasContent() {
+        return records > 0 || hasShare;
+    }
+
+    public void markEstimated(boolean condition) {
+        estimated |= condition;
+    }
+
+    public boolean isEstimated() {
+        return estimated;
     }
 
     public void merge(PartialAggregate other) {
@@ -100,7 +175,10 @@ public final class PartialAggregate {
         triggered |= other.triggered;
         unquoted &= other.unquoted;
         heldUntil = Math.max(heldUntil, other.heldUntil);
-        covered += other.covered;
+        estimated |= other.estimated;
+        if (other.cover != null) {
+            cover().merge(other.cover);
+        }
         others = others.with(other.others);
     }
 
@@ -133,10 +211,6 @@ public final class PartialAggregate {
         return heldUntil;
     }
 
-    public long covered() {
-        return covered;
-    }
-
     /** As that of a window. */
     public void write(Encoder out) {
         writeFigures(out);
@@ -163,30 +237,26 @@ public final class PartialAggregate {
         return partial;
     }
 
-    /** As that of a segment, whose window knows the configs. Only a roll-up's has anything after the figures. */
+    /** As that of a segment, whose window knows the configs. */
     byte[] toSegmentBytes() {
-        Encoder out = new Encoder();
+        Encoder out = Encoder.extended(64);
         writeFigures(out);
-        if (!others.isEmpty()) {
-            others.write(out);
-        }
+        others.write(out.flag(estimated).optional(cover, Cover::write));
         return out.toBytes();
     }
 
-    static PartialAggregate ofSegment(AggregationPlan plan, byte[] stored, long lastTime) {
-        Decoder in = new Decoder(stored);
+    static PartialAggregate ofSegment(AggregationPlan plan, byte[] stored) {
+        Decoder in = Decoder.versioned(stored);
         PartialAggregate partial = readFigures(plan, in);
-        if (in.hasMore()) {
-            partial.others = Provenance.read(in);
-        } else if (plan.lineage().rollsUp() && !partial.isEmpty()) {
-            partial.others = Provenance.NONE.with(Provenance.UNNAMED_ROWS, lastTime);
-        }
+        partial.estimated = in.flag();
+        partial.cover = in.optional(Cover::read);
+        partial.others = Provenance.read(in);
         return partial;
     }
 
     private void writeFigures(Encoder out) {
         figures.write(out);
-        out.count(records).flag(triggered).count(unquoted).count(covered).flag(heldUntil != NOT_HELD);
+        out.count(records).flag(triggered).count(unquoted).flag(heldUntil != NOT_HELD);
         if (heldUntil != NOT_HELD) {
             out.signed(heldUntil);
         }
@@ -201,7 +271,10 @@ public final class PartialAggregate {
         partial.records = in.count();
         partial.triggered = in.flag();
         partial.unquoted = in.below(Integer.MAX_VALUE);
-        partial.covered = in.count();
+        if (!in.isExtended()) {
+            // The time covered, which in a window was always 0.
+            in.count();
+        }
         partial.heldUntil = in.flag() ? in.signed() : NOT_HELD;
         partial.latest = in.flag() ? Latest.read(in) : null;
         return partial;

@@ -3,76 +3,77 @@ package weir.fold;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 import weir.aggregate.Counter;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.counter.Classifier;
 import weir.counter.CounterRule;
+import weir.counter.CounterSettings;
 import weir.counter.CycleSettings;
-import weir.counter.Verdict;
+import weir.fold.CounterReview.Findings;
 import weir.lineage.Mismatches;
 import weir.merge.Merger;
-import weir.time.Moment;
+import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Num;
 import weir.value.Path;
 import weir.window.WindowSpec;
 
 /**
- * The first pass over a timeline, which writes onto its entries: what is derived from merged values, and then the
- * verdict on each reading of a counter. A verdict may come many readings after the one that it is about.
+ * The first pass over a timeline, which writes onto its entries: what is derived from merged values, and then what it finds about
+ * each reading of a counter. That may come many readings after the one that it is about.
  */
 final class Review {
-    interface Rulings {
-        void accept(Counter counter, Moment reading, @Nullable Verdict verdict);
-    }
-
     private final AggregationPlan plan;
     private final WindowSpec spec;
-
     private final HeldValues inputs = new HeldValues();
-    private final Map<Counter, Classifier> classifiers = new HashMap<>(4);
+    private final Map<Counter, CounterReview> counters = new HashMap<>(4);
     private final Map<Counter, Long> mismatchedUntil = new HashMap<>(0);
     private Mismatches mismatches = Mismatches.NONE;
 
-    /** @param before what {@node #toBytes} gave; empty at the start of a series */
+    /** @param before what {@link #toBytes} gave; empty at the start of a series */
     Review(AggregationPlan plan, WindowSpec spec, byte[] before) {
         this.plan = plan;
         this.spec = spec;
-
         if (before.length > 0) {
             Decoder in = new Decoder(before);
             inputs.read(in);
-            for (int left = in.size(); left > 0; left--) {
-                Counter counter = Counter.read(in);
-                Classifier classifier = Classifier.read(in, ruleOf(counter));
-                if (plan.aggregates().judges(counter) || plan.followsCycles(counter)) {
-                    classifiers.put(counter, classifier);
-                }
+            List<CounterReview> stored = in.list(this::readCounter);
+            if (in.hasMore()) {
+                stored.forEach(review -> review.readRest(in));
             }
         }
+    }
+
+    private CounterReview readCounter(Decoder in) {
+        Counter counter = Counter.read(in);
+        CounterReview review = new CounterReview(plan, spec, counter, Classifier.read(in, ruleOf(counter)));
+        if (plan.aggregates().judges(counter) || plan.followsCycles(counter)) {
+            counters.put(counter, review);
+        }
+        return review;
     }
 
     /**
-     * Keeps it from building on readings that another config made otherwise. A counter then begins anew after them, since a
-     * step from one formula's value to another's is no growth.
+     * Keeps it from building on readings that another config made otherwise. A counter then begins anew after them, since a step
+     * from one formula's value to another's is no growth.
      *
      * @param checkpointTime that of the last reading before those that it will read
      */
-    void leaveOut(Mismatches others, long checkpointTime, Rulings rulings) {
+    void leaveOut(Mismatches others, long checkpointTime, Findings findings) {
         mismatches = others;
-        for (Counter counter : others.isEmpty() ? List.<Counter>of() : List.copyOf(classifiers.keySet())) {
+        for (Counter counter : others.isEmpty() ? List.<Counter>of() : List.copyOf(counters.keySet())) {
             if (isMismatched(counter, checkpointTime)) {
-                end(counter, rulings);
+                end(counter, findings);
             }
         }
     }
 
-    private void end(Counter counter, Rulings rulings) {
-        Classifier classifier = classifiers.remove(counter);
-        if (classifier != null) {
-            classifier.provisional((reading, verdict) -> rulings.accept(counter, reading, verdict));
+    private void end(Counter counter, Findings findings) {
+        CounterReview review = counters.remove(counter);
+        if (review != null) {
+            review.conclude(findings, true);
         }
     }
 
@@ -85,7 +86,7 @@ final class Review {
     }
 
     boolean judges(Counter counter) {
-        return classifiers.containsKey(counter);
+        return counters.containsKey(counter);
     }
 
     long inputSince(Path field) {
@@ -94,9 +95,13 @@ final class Review {
 
     private CounterRule ruleOf(Counter counter) {
         CycleSettings cycles = plan.followsCycles(counter) ? plan.cycles() : null;
-        return cycles == null
-                ? new CounterRule(counter.wrap().number(), null)
-                : new CounterRule(counter.wrap().number(), spec::cycleDeadline, cycles.threshold());
+        CounterSettings settings = plan.settingsOf(counter);
+        return new CounterRule(
+                counter.isSigned() ? null : counter.wrap().number(),
+                cycles == null ? null : spec::cycleDeadline,
+                cycles == null ? CycleSettings.DEFAULT_THRESHOLD : cycles.threshold(),
+                settings.maxRate(),
+                settings.restarts());
     }
 
     /**
@@ -104,42 +109,37 @@ final class Review {
      *
      * @param timeGoesOn whether the next segment opens with the time on which this one ends
      */
-    boolean read(List<Entry> entries, boolean timeGoesOn, Rulings rulings) {
+    boolean read(List<Entry> entries, boolean timeGoesOn, Findings findings) {
         Merger merger = plan.merger();
         boolean changed = merger != null && !plan.afterMerge().isEmpty() && derive(merger, entries, timeGoesOn);
-        if (plan.hasCounters()) {
-            judge(entries, rulings);
+        for (int at = 0; plan.hasCounters() && at < entries.size(); at++) {
+            judge(entries.get(at), findings);
         }
         return changed;
     }
 
-    private void judge(List<Entry> entries, Rulings rulings) {
-        for (Entry entry : entries) {
-            List<Counter> counters = plan.countersOf(entry.figured());
-            for (int at = 0; at < counters.size(); at++) {
-                Counter counter = counters.get(at);
-                Num number = counter.valueIn(entry.figured());
-                if (isMismatched(counter, entry.time())) {
-                    end(counter, rulings);
-                } else if (number != null
-                        && !classifierOf(counter)
-                                .read(
-                                        entry.moment,
-                                        number,
-                                        (reading, verdict) -> rulings.accept(counter, reading, verdict))) {
-                    rulings.accept(counter, entry.moment, null);
-                }
+    private void judge(Entry entry, Findings findings) {
+        List<Counter> read = plan.countersOf(entry.figured());
+        for (int at = 0; at < read.size(); at++) {
+            Counter counter = read.get(at);
+            Num value = counter.valueIn(entry.figured());
+            if (isMismatched(counter, entry.time())) {
+                end(counter, findings);
+            } else if (value != null) {
+                reviewOf(counter, entry.time(), findings).read(entry, value, findings);
             }
         }
     }
 
-    private Classifier classifierOf(Counter counter) {
-        Classifier classifier = classifiers.get(counter);
-        if (classifier == null) {
-            classifier = new Classifier(ruleOf(counter));
-            classifiers.put(counter, classifier);
+    /** After a silence of more than {@code forget} it begins anew, as it would have if its key had been dropped. */
+    private CounterReview reviewOf(Counter counter, long time, Findings findings) {
+        CounterReview review = counters.get(counter);
+        if (review == null || review.isSilentAt(time, plan.forget())) {
+            end(counter, findings);
+            review = new CounterReview(plan, spec, counter, new Classifier(ruleOf(counter)));
+            counters.put(counter, review);
         }
-        return classifier;
+        return review;
     }
 
     /** Withdrawn entries add nothing to a row, so they cannot take the results. */
@@ -174,20 +174,30 @@ final class Review {
         return changed;
     }
 
-    /** The verdicts that stand if nothing more comes. */
-    void conclude(Rulings rulings) {
-        classifiers.forEach((counter, classifier) ->
-                classifier.provisional((reading, verdict) -> rulings.accept(counter, reading, verdict)));
+    /** See {@link CounterReview#conclude}. */
+    void conclude(Findings findings, boolean atEnd) {
+        counters.values().forEach(review -> review.conclude(findings, atEnd));
+    }
+
+    /** The earliest time from which a step to a reading after that time is likely to run. */
+    long stepsFrom(long time) {
+        return counters.values().stream()
+                .filter(review -> !review.isSilentAt(time, plan.forget()))
+                .mapToLong(CounterReview::stepFrom)
+                .min()
+                .orElse(Times.NEVER);
     }
 
     byte[] toBytes() {
         Encoder out = new Encoder();
         inputs.write(out);
-        out.count(classifiers.size());
-        for (Counter counter : Counter.inOrder(classifiers.keySet())) {
+        List<Counter> ordered = Counter.inOrder(counters.keySet());
+        out.count(ordered.size());
+        for (Counter counter : ordered) {
             counter.write(out);
-            classifierOf(counter).write(out);
+            Objects.requireNonNull(counters.get(counter)).writeClassifier(out);
         }
+        ordered.forEach(counter -> Objects.requireNonNull(counters.get(counter)).writeRest(out));
         return out.toBytes();
     }
 }

@@ -33,6 +33,9 @@ final class Segment extends WriteBackMap.Item<Moment> {
     @Nullable
     Folded folded;
 
+    /** Whether that is of a released format, and good only for the state that it started from. */
+    boolean outdated;
+
     private final Segments home;
 
     /** Whether its entries have a key of their own. */
@@ -144,6 +147,7 @@ final class Segment extends WriteBackMap.Item<Moment> {
             home.store().put(home.entriesKey(from), unsaved);
         }
         writePlain(out.bytes(apart ? NOTHING : entryBytes()));
+        out.flag(outdated);
         unsaved = null;
     }
 
@@ -174,6 +178,7 @@ final class Segment extends WriteBackMap.Item<Moment> {
                     in.bytes(),
                     in.flag() ? new Steady(segment.firstTime + in.signed(), in.real(), in.real()) : null);
         }
+        segment.outdated = !in.isExtended() || in.flag();
         return segment;
     }
 }

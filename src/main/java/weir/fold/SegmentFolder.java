@@ -60,7 +60,7 @@ final class SegmentFolder {
                 hold(folded.before(), reached, first, partial);
                 reached = Math.max(first, Math.min(segment.lastTime, range.end()));
                 if (range.holds(segment.firstTime) && range.holds(segment.lastTime)) {
-                    partial.merge(PartialAggregate.ofSegment(plan, folded.partial(), segment.lastTime));
+                    partial.merge(PartialAggregate.ofSegment(plan, folded.partial()));
                 } else if (segment.lastTime >= range.start() && segment.firstTime < range.end()) {
                     fold(folded.before())
                             .run(segments.entries(segment), new Interval(first, range.end()), reached, partial);
@@ -71,6 +71,9 @@ final class SegmentFolder {
         Adder adder = new Adder();
         byte[] after = walk(range, adder);
         hold(after, adder.reached, range.end(), partial);
+        if (plan.hasCounters()) {
+            fold(after).counters().values().forEach(counter -> counter.addShares(range, partial));
+        }
         return adder.visited;
     }
 
@@ -147,7 +150,7 @@ final class SegmentFolder {
             state = restorePoint == null ? state : restorePoint.folded();
             reached = segment.from.time();
             Segment.Folded folded = segment.folded;
-            if (folded == null || !(plan.foldsAlone() || Arrays.equals(folded.before(), state))) {
+            if (folded == null || segment.outdated || !(plan.foldsAlone() || Arrays.equals(folded.before(), state))) {
                 folded = refold(segment, state);
             }
             visitor.visit(segment, folded);
@@ -162,7 +165,7 @@ final class SegmentFolder {
     private Segment.Folded current(Segment segment) {
         Segment.Folded known = segment.folded;
         if (known != null) {
-            return known;
+            return segment.outdated ? refold(segment, known.before()) : known;
         }
         if (plan.foldsAlone()) {
             return refold(segment, START);
@@ -173,7 +176,9 @@ final class SegmentFolder {
             first = before.from;
             segments.trim();
         }
-        byte[] state = before == null || before.folded == null ? START : before.folded.after();
+        byte[] state = before == null || before.folded == null
+                ? START
+                : current(before).after();
         for (Segment next = segments.map.get(first); ; next = segments.after(next)) {
             Segment.Folded folded = refold(Objects.requireNonNull(next), state);
             if (next.from.equals(segment.from)) {
@@ -194,6 +199,7 @@ final class SegmentFolder {
         Segment.Folded folded = new Segment.Folded(
                 before, fold.toBytes(), partial.toSegmentBytes(), counter == null ? null : steady(entries, counter));
         segment.folded = folded;
+        segment.outdated = false;
         segments.map.put(segment);
         return folded;
     }
@@ -218,6 +224,6 @@ final class SegmentFolder {
     }
 
     private Fold fold(byte[] before) {
-        return new Fold(plan, spec.grid(), before);
+        return new Fold(plan, spec, before);
     }
 }

@@ -29,9 +29,7 @@ final class SegmentReviewer {
     private final TreeSet<Moment> stale = new TreeSet<>();
     private List<Interval> changedWindows = List.of();
     private long undecidedSince = Times.NEVER;
-
-    /** Verdicts mostly come in order, so this is where the next one's entry is looked for first. */
-    private int nextJudged;
+    private long stepsFrom = Times.NEVER;
 
     SegmentReviewer(AggregationPlan plan, WindowSpec spec, Segments segments) {
         this.plan = plan;
@@ -45,9 +43,12 @@ final class SegmentReviewer {
         }
     }
 
-    /** The time of the earliest reading whose verdict a later one may still change. */
     long undecidedSince() {
-        return undecidedSince;
+        return Math.min(undecidedSince, stepsFrom);
+    }
+
+    long stepsFrom() {
+        return stepsFrom;
     }
 
     /** Reviews the stale segments that start no later than the time, and returns what {@link Timeline#process} does. */
@@ -61,7 +62,10 @@ final class SegmentReviewer {
             }
         }
         if (!stale.isEmpty()) {
-            judgeForNow(segments.before(stale.first()), windows);
+            Segment last = segments.before(stale.first());
+            if (last != null && plan.hasCounters()) {
+                new Review(plan, spec, last.reviewed).conclude(new Annotator(last, windows, false), false);
+            }
             noteChange(stale.first().time());
         }
         List<Interval> changed = changedWindows;
@@ -78,30 +82,18 @@ final class SegmentReviewer {
         changedWindows.add(spec.windowOf(time));
     }
 
-    /** Gives new readings a verdict until the review goes on. The others keep theirs, since it may not get to them. */
-    private void judgeForNow(@Nullable Segment last, Timeline.Windows windows) {
-        if (last != null && plan.hasCounters()) {
-            new Review(plan, spec, last.reviewed)
-                    .conclude((counter, reading, verdict) -> apply(last, counter, reading, verdict, false, windows));
-        }
-    }
-
     private void review(Segment segment, Timeline.Windows windows) {
         Segment before = segments.before(segment.from);
-        RestorePoints.State restorePoint = segments.restorePoints.between(before, segment.from.time());
+        RestorePoints.State point = segments.restorePoints.between(before, segment.from.time());
         Review review = new Review(
-                plan,
-                spec,
-                restorePoint != null ? restorePoint.reviewed() : before == null ? new byte[0] : before.reviewed);
-        Review.Rulings rulings =
-                (counter, reading, verdict) -> apply(segment, counter, reading, verdict, true, windows);
+                plan, spec, point != null ? point.reviewed() : before == null ? new byte[0] : before.reviewed);
+        Annotator annotator = new Annotator(segment, windows, true);
         long checkpointTime = before == null ? -Times.NEVER : before.lastTime;
         review.leaveOut(
-                windows.mismatches(
-                        checkpointTime, segment.from.time(), rowsOf(restorePoint == null ? before : null, segment)),
-                restorePoint == null ? checkpointTime : Times.NEVER,
-                rulings);
-        if (review.read(segments.entries(segment), segment.until.time() == segment.lastTime, rulings)) {
+                windows.mismatches(checkpointTime, segment.from.time(), rowsOf(point == null ? before : null, segment)),
+                point == null ? checkpointTime : Times.NEVER,
+                annotator);
+        if (review.read(segments.entries(segment), segment.until.time() == segment.lastTime, annotator)) {
             changed(segment, segment.firstTime);
         }
         byte[] reviewed = review.toBytes();
@@ -109,11 +101,10 @@ final class SegmentReviewer {
         if (next == null
                 || windows.isExpired(next.from.time())
                 || segments.restorePoints.between(segment, next.from.time()) != null) {
-            undecidedSince = next == null ? Times.NEVER : undecidedSince;
-            review.conclude((counter, reading, verdict) -> {
-                undecidedSince = next == null ? Math.min(undecidedSince, reading.time()) : undecidedSince;
-                rulings.accept(counter, reading, verdict);
-            });
+            annotator.earliest = Times.NEVER;
+            review.conclude(annotator, next == null);
+            undecidedSince = next == null ? annotator.earliest : undecidedSince;
+            stepsFrom = next == null ? review.stepsFrom(segment.lastTime) : stepsFrom;
         } else if (!Arrays.equals(reviewed, segment.reviewed)) {
             stale.add(next.from);
         }
@@ -134,51 +125,93 @@ final class SegmentReviewer {
         return rows;
     }
 
-    private void apply(
-            Segment current,
-            Counter counter,
-            Moment reading,
-            @Nullable Verdict verdict,
-            boolean overrules,
-            Timeline.Windows windows) {
-        boolean earlier = current.from.isAfter(reading);
-        if (earlier
-                && (windows.isExpired(reading.time())
-                        || segments.restorePoints.between(reading.time(), current.from.time()) != null)) {
-            return;
-        }
-        Segment segment = earlier ? segments.map.below(reading, true) : current;
-        if (segment != null) {
-            List<Entry> entries = segments.entries(segment);
-            boolean follows = nextJudged < entries.size()
-                    && entries.get(nextJudged).moment.equals(reading);
-            int at = follows
-                    ? nextJudged
-                    : Collections.binarySearch(entries, new Entry(reading, 0, null, Fields.EMPTY), Entry.IN_ORDER);
-            nextJudged = Math.max(0, at + 1);
-            if (at >= 0
-                    && (overrules || entries.get(at).verdict(counter) == null)
-                    && entries.get(at).judge(counter, verdict)) {
-                changed(segment, reading.time());
-            }
-        }
-    }
-
     private void changed(Segment segment, long time) {
         segment.entriesChanged();
         segments.map.put(segment);
         noteChange(time);
     }
 
+    /** Writes findings onto the entries that they are about, in the segment under review or before it. */
+    private final class Annotator implements CounterReview.Findings {
+        private final Segment current;
+        private final Timeline.Windows windows;
+
+        /** False for a review that pauses here: it only gives new readings a verdict until it goes on. */
+        private final boolean overrules;
+
+        /** Verdicts mostly come in order, so this is where the next one's entry is looked for first. */
+        private int expected;
+
+        private long earliest = Times.NEVER;
+
+        Annotator(Segment current, Timeline.Windows windows, boolean overrules) {
+            this.current = current;
+            this.windows = windows;
+            this.overrules = overrules;
+        }
+
+        @Override
+        public void verdict(Counter counter, Moment reading, @Nullable Verdict verdict) {
+            earliest = Math.min(earliest, reading.time());
+            boolean cutOff = current.from.isAfter(reading)
+                    && segments.restorePoints.between(reading.time(), current.from.time()) != null;
+            Segment segment = cutOff ? null : segmentOf(reading);
+            if (segment != null) {
+                List<Entry> entries = segments.entries(segment);
+                int at = expected < entries.size()
+                                && entries.get(expected).moment.equals(reading)
+                        ? expected
+                        : search(entries, reading);
+                expected = Math.max(0, at + 1);
+                if (at >= 0
+                        && (overrules || entries.get(at).verdict(counter) == null)
+                        && entries.get(at).judge(counter, verdict)) {
+                    changed(segment, reading.time());
+                }
+            }
+        }
+
+        /** It crosses a restore point, so that both sides share one step. A backfill from files knows the reading only by its time. */
+        @Override
+        public void next(Counter counter, Moment reading, @Nullable NextReading next) {
+            Segment segment = overrules ? segmentOf(reading) : null;
+            if (segment != null) {
+                List<Entry> entries = segments.entries(segment);
+                int at = search(entries, reading);
+                Entry entry = at >= 0
+                        ? entries.get(at)
+                        : entries.stream()
+                                .filter(other ->
+                                        other.time() == reading.time() && counter.valueIn(other.figured()) != null)
+                                .reduce((earlier, later) -> later)
+                                .orElse(null);
+                if (entry != null && entry.setNext(counter, next)) {
+                    changed(segment, reading.time());
+                }
+            }
+        }
+
+        private @Nullable Segment segmentOf(Moment reading) {
+            if (!current.from.isAfter(reading)) {
+                return current;
+            }
+            return windows.isExpired(reading.time()) ? null : segments.map.below(reading, true);
+        }
+
+        private static int search(List<Entry> entries, Moment reading) {
+            return Collections.binarySearch(entries, new Entry(reading, 0, null, Fields.EMPTY), Entry.IN_ORDER);
+        }
+    }
+
     void write(Encoder out) {
-        out.signed(undecidedSince).count(stale.size());
-        stale.forEach(out::moment);
+        out.signed(undecidedSince)
+                .list(stale, (moment, same) -> out.moment(moment))
+                .signed(stepsFrom);
     }
 
     void read(Decoder in) {
         undecidedSince = in.signed();
-        for (int left = in.size(); left > 0; left--) {
-            stale.add(in.moment());
-        }
+        stale.addAll(in.list(Decoder::moment));
+        stepsFrom = in.isExtended() ? in.signed() : Times.NEVER;
     }
 }

@@ -213,7 +213,7 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
 
     @Override
     public Encoder newValue(int room) {
-        return Encoder.compact(room + 500);
+        return Encoder.extended(room + 500);
     }
 
     @Override

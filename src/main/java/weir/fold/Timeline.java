@@ -18,6 +18,7 @@ import weir.time.Interval;
 import weir.time.Moment;
 import weir.time.Times;
 import weir.value.Path;
+import weir.window.WindowSettings;
 import weir.window.WindowSpec;
 
 /**
@@ -34,6 +35,9 @@ public final class Timeline {
     }
 
     private static final int MOST_LEFT_WAITING = 64;
+
+    /** As long as roll-ups take corrections by default. */
+    private static final long LONGEST_AWAITED = WindowSettings.LEAST_CORRECTIONS_FOR_SPANS;
 
     private final AggregationPlan plan;
     private final WindowSpec spec;
@@ -123,7 +127,7 @@ public final class Timeline {
         return inbox.size();
     }
 
-    /** The time of the earliest reading whose verdict a later one may still change. */
+    /** The time of the earliest reading whose verdict or step a later one may still change. */
     public long undecidedSince() {
         return reviewer.undecidedSince();
     }
@@ -145,7 +149,39 @@ public final class Timeline {
 
     /** When the value was read that the field holds at that time; {@link Provenance#NO_READING} if none. */
     public long heldSince(Path field, long time) {
-        return new Fold(plan, spec.grid(), folder.stateAt(time)).heldSince(field);
+        return foldAt(time).heldSince(field);
+    }
+
+    private Fold foldAt(long time) {
+        return new Fold(plan, spec, folder.stateAt(time));
+    }
+
+    /** Whether the value of every counter is known at that edge of a window. */
+    public boolean isSureAt(long edge) {
+        return !plan.hasCounters()
+                || foldAt(edge).counters().values().stream().allMatch(counter -> counter.isSureAt(edge));
+    }
+
+    /** Whether the window that starts there has a share of a step from before it. */
+    public boolean sharesBeyond(long edge) {
+        return plan.hasCounters()
+                && foldAt(edge).counters().values().stream().anyMatch(counter -> counter.sharesBeyond(edge));
+    }
+
+    /** Whether the reading would change what a counter is taken to have shown at the edge. */
+    public boolean wouldSplitStep(long edge, Reading reading) {
+        return foldAt(edge).counters().entrySet().stream()
+                .anyMatch(one -> one.getKey().valueIn(reading.fields()) != null
+                        && one.getValue().wouldSplitStep(edge, reading.time()));
+    }
+
+    /** Whether a window is likely to get a share of a step whose later reading has yet to come. */
+    public boolean awaitsShare(Interval window, long newest) {
+        long from = reviewer.stepsFrom();
+        return plan.cycles() == null
+                && from < window.end()
+                && newest - from <= LONGEST_AWAITED
+                && spec.grid().edgesBetween(from, newest) <= CounterFold.MOST_EDGES;
     }
 
     /** The same for an input of {@code derive}. */

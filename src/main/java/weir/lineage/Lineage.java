@@ -136,7 +136,7 @@ public final class Lineage {
             case HELD_VALUES -> List.of(new Definition(Aspect.HELD, call.input(), depth));
             case VERDICTS ->
                 List.of(new Definition(Aspect.COUNTER, call.input(), (int)
-                        new Digest().add(depth).add(call.argument()).value()));
+                        new Digest().add(depth).add(Counter.wrapOf(call)).value()));
         };
     }
 

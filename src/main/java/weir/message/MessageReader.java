@@ -143,7 +143,8 @@ public final class MessageReader {
     }
 
     /** For a roll-up. A row that the filter drops withdraws its earlier revision, which may have passed. */
-    public Parsed readRow(Message message, SeriesKey source, Interval span, Fields row, boolean withdrawn) {
+    public Parsed readRow(
+            Message message, SeriesKey source, Interval span, Fields row, boolean estimated, boolean withdrawn) {
         Parsed parsed = new Parsed();
         unseen.observe(row);
         Fields fields = withoutNullValues((Fields) inRecords.prune(row));
@@ -158,7 +159,7 @@ public final class MessageReader {
             KeyReader.Key key = keys.read(row);
             // Rows of one time are ordered by their series, since the order in which they were sent is chance.
             long rank = new Digest().add(source.bytes()).value() >>> 1;
-            Span whole = new Span(span.length(), covered, source, false);
+            Span whole = new Span(span.length(), covered, source, false, estimated);
             Span kept = counts ? whole : whole.withdrawal();
             parsed.add(new Reading(
                     key.series(),

@@ -11,27 +11,40 @@ import weir.value.SeriesKey;
  * @param covered how much of it there is data for: less than all in a row that rolled up incomplete records
  * @param source in a roll-up, the series below, so that rows of several never replace each other; else empty
  * @param withdrawn whether the record only takes back an earlier one
+ * @param estimated whether it is a row that is
  */
-public record Span(long length, long covered, SeriesKey source, boolean withdrawn) {
+public record Span(long length, long covered, SeriesKey source, boolean withdrawn, boolean estimated) {
     private static final SeriesKey NO_SOURCE = SeriesKey.of();
 
     public static Span of(long length) {
-        return new Span(length, length, NO_SOURCE, false);
+        return new Span(length, length, NO_SOURCE, false, false);
     }
 
     public Span withdrawal() {
-        return new Span(length, 0, source, true);
+        return new Span(length, 0, source, true, false);
     }
 
-    static void write(@Nullable Span span, Encoder out) {
+    public Span withdrawn(boolean takenBack) {
+        return new Span(length, covered, source, takenBack, estimated);
+    }
+
+    public static void write(@Nullable Span span, Encoder out) {
         out.count(span == null ? 0 : span.length);
         if (span != null) {
-            out.count(span.length - span.covered).bytes(span.source.bytes()).flag(span.withdrawn);
+            out.count(span.length - span.covered)
+                    .bytes(span.source.bytes())
+                    .count((span.withdrawn ? 1 : 0) + (span.estimated ? 2 : 0));
         }
     }
 
-    static @Nullable Span read(Decoder in) {
+    public static @Nullable Span read(Decoder in) {
         long length = in.count();
-        return length == 0 ? null : new Span(length, length - in.count(), in.series(), in.flag());
+        if (length == 0) {
+            return null;
+        }
+        long covered = length - in.count();
+        SeriesKey source = in.series();
+        int flags = in.below(4);
+        return new Span(length, covered, source, (flags & 1) != 0, (flags & 2) != 0);
     }
 }

@@ -3,6 +3,8 @@ package weir.plan;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregates;
@@ -68,7 +70,26 @@ final class AggregationPlans {
                 unread(input, read),
                 settings.uses(Function.Feed.VERDICTS) || cycles != null,
                 settings.uses(Function.Feed.HELD_VALUES),
+                Objects.requireNonNullElse(settings.counters(), Map.of()),
+                settings.forget().longest(),
+                carriedSpans(settings, below),
                 lineage);
+    }
+
+    private static AggregationPlan.SpansCarry carriedSpans(
+            PipelineSettings settings, @Nullable PipelineSettings below) {
+        if (settings.window() == null || !settings.input().hasSpans()) {
+            return AggregationPlan.SpansCarry.NOTHING;
+        }
+        if (below != null
+                && !settings.input()
+                        .wholeKeyPaths()
+                        .containsAll(below.keyNames().stream().map(Path::of).toList())) {
+            return AggregationPlan.SpansCarry.MEMBERS;
+        }
+        return below != null && below.window() != null
+                ? AggregationPlan.SpansCarry.NOTHING
+                : AggregationPlan.SpansCarry.OVERHANGS;
     }
 
     /** It is stored, so it names its parts one by one. Records with spans replace each other unless they are dropped. */

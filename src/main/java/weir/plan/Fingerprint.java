@@ -24,7 +24,7 @@ final class Fingerprint {
     private static final Set<String> NO_BEARING = Set.of(
             "PipelineSettings.name",
             "PipelineSettings.archive",
-            "PipelineSettings.forget",
+            "PipelineSettings.rollsUpEstimates",
             "WindowSettings.grace",
             "WindowSettings.corrections",
             "OutputSettings.topic",

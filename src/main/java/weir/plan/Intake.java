@@ -70,8 +70,8 @@ public final class Intake {
 
     /** For a roll-up: a row of the pipeline below it. */
     public Parsed readRow(Message message, Row row, boolean withdrawn) {
-        Parsed parsed =
-                checked(reader.readRow(message, row.series(), row.time(), row.fields(TimeStyle.ISO), withdrawn));
+        Parsed parsed = checked(reader.readRow(
+                message, row.series(), row.time(), row.fields(TimeStyle.ISO), row.estimated(), withdrawn));
         parsed.readings().replaceAll(reading -> reading.with(rowsRead.addTo(reading.fields(), row.lineage())));
         return parsed;
     }

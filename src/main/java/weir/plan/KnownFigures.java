@@ -37,6 +37,7 @@ public final class KnownFigures {
     private final Mismatches earlier;
     private final @Nullable Timeline timeline;
     private final long start;
+    private final long spansSince;
     private final List<Path> unknownMerged = new ArrayList<>(0);
     private boolean edgesKnown = true;
     private boolean mergedAreNew = true;
@@ -45,9 +46,16 @@ public final class KnownFigures {
     /**
      * @param own among the row's own readings
      * @param earlier among those before its start
+     * @param spansSince the start of the earliest span that reaches into the row
      */
     public KnownFigures(
-            Pipeline pipeline, Mismatches own, Mismatches earlier, @Nullable Timeline timeline, long start) {
+            Pipeline pipeline,
+            Mismatches own,
+            Mismatches earlier,
+            @Nullable Timeline timeline,
+            long start,
+            long spansSince) {
+        this.spansSince = spansSince;
         plan = pipeline.plan();
         groupings = pipeline.groupings();
         this.own = own;
@@ -60,7 +68,7 @@ public final class KnownFigures {
 
     /** For a row that takes nothing from a timeline. */
     public KnownFigures(Pipeline pipeline, Mismatches own) {
-        this(pipeline, own, Mismatches.NONE, null, NONE);
+        this(pipeline, own, Mismatches.NONE, null, NONE, Times.NEVER);
     }
 
     private boolean allAreKnown() {
@@ -125,8 +133,9 @@ public final class KnownFigures {
                     case READINGS -> true;
                     case HELD_VALUES ->
                         plan.spans()
-                                || Math.max(until, inputsKnown) + plan.hold() <= start
-                                || (timeline != null && timeline.heldSince(call.input(), start) > until);
+                                ? spansSince > until
+                                : Math.max(until, inputsKnown) + plan.hold() <= start
+                                        || (timeline != null && timeline.heldSince(call.input(), start) > until);
                     case VERDICTS ->
                         timeline != null
                                 && timeline.judgedUntil(new Counter(call.input(), call.argument()), start) > until;

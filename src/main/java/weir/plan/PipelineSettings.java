@@ -2,17 +2,20 @@ package weir.plan;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregate;
 import weir.aggregate.Call;
 import weir.aggregate.Function;
+import weir.counter.CounterSettings;
 import weir.counter.CycleSettings;
 import weir.expression.Derived;
 import weir.filter.Filter;
 import weir.merge.MergeSettings;
 import weir.message.InputSettings;
 import weir.row.OutputSettings;
+import weir.row.Row;
 import weir.sensor.SensorIds;
 import weir.sensor.SensorSettings;
 import weir.time.CalendarDuration;
@@ -24,6 +27,7 @@ import weir.window.WindowSettings;
 /**
  * One entry of {@code pipelines}, checked.
  *
+ * @param rollsUpEstimates whether the rows below it {@link #hasEstimates may be estimated}
  * @param archive how long its archive keeps rows; null if it has none
  */
 public record PipelineSettings(
@@ -36,10 +40,12 @@ public record PipelineSettings(
         List<Derived> derive,
         @Nullable WindowSettings window,
         @Nullable CycleSettings cycles,
+        @Nullable Map<Path, CounterSettings> counters,
         List<Aggregate> aggregates,
         OutputSettings output,
         @Nullable CalendarDuration archive,
-        CalendarDuration forget) {
+        CalendarDuration forget,
+        boolean rollsUpEstimates) {
     public static final CalendarDuration DEFAULT_FORGET = CalendarDuration.of(400 * Times.DAY);
 
     /** One reading can fill at most this many windows. */
@@ -97,7 +103,44 @@ public record PipelineSettings(
         OutputSettings out =
                 new OutputSettings(outputTopic, output.filter(), output.fields(), output.rename(), output.timeStyle());
         return new PipelineSettings(
-                name, in, filter, sensors, merge, hold, derive, window, cycles, aggregates, out, archive, forget);
+                name,
+                in,
+                filter,
+                sensors,
+                merge,
+                hold,
+                derive,
+                window,
+                cycles,
+                counters,
+                aggregates,
+                out,
+                archive,
+                forget,
+                rollsUpEstimates);
+    }
+
+    public CounterSettings counter(Path field) {
+        return counters == null ? CounterSettings.DEFAULT : counters.getOrDefault(field, CounterSettings.DEFAULT);
+    }
+
+    /** Whether its rows may rest on more than the readings show. */
+    public boolean hasEstimates() {
+        return rollsUpEstimates
+                || aggregates.stream().anyMatch(entry -> entry.call().function().addsSteps());
+    }
+
+    /** Whether its rows say so in {@code estimated}. A field of that name which the config names wins. */
+    public boolean showsEstimated() {
+        Stream<Path> named = Stream.of(
+                        keyNames().stream().map(Path::of),
+                        aggregates.stream().map(Aggregate::output),
+                        derive.stream().map(Derived::output).filter(output -> merge != null || window == null),
+                        merge == null
+                                ? Stream.<Path>empty()
+                                : merge.fields().stream().filter(field -> !rollsUpEstimates))
+                .flatMap(paths -> paths);
+        return hasEstimates() && named.noneMatch(Path.of(Row.ESTIMATED)::overlaps);
     }
 
     public boolean uses(Function.Feed feed) {

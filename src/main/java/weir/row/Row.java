@@ -14,6 +14,7 @@ import weir.value.Value;
  * @param time its window or span; for a row with neither, an empty interval at its time
  * @param figures everything else. The row's own fields win over any of the same name
  * @param lineage tells roll-ups what the figures mean; null if that is not known
+ * @param estimated whether it rests on more than the readings show, be that among its figures or not
  */
 public record Row(
         SeriesKey series,
@@ -22,7 +23,8 @@ public record Row(
         @Nullable Interval cycle,
         long revision,
         Fields figures,
-        @Nullable Fields lineage) {
+        @Nullable Fields lineage,
+        boolean estimated) {
     public static final String TIME = "time";
     public static final String WINDOW_START = "window_start";
     public static final String WINDOW_END = "window_end";
@@ -31,10 +33,11 @@ public record Row(
     public static final String CYCLE_END = "cycle_end";
     public static final String RESET = "reset";
     public static final String COVERED = "covered";
+    public static final String ESTIMATED = "estimated";
     public static final String TRUNCATED = "truncated";
 
     public Row(SeriesKey series, Fields key, Interval time, @Nullable Interval cycle, long revision, Fields figures) {
-        this(series, key, time, cycle, revision, figures, null);
+        this(series, key, time, cycle, revision, figures, null, false);
     }
 
     /** Whether a later row can replace this one. */
@@ -43,11 +46,11 @@ public record Row(
     }
 
     public Row with(Fields otherFigures) {
-        return new Row(series, key, time, cycle, revision, otherFigures, lineage);
+        return new Row(series, key, time, cycle, revision, otherFigures, lineage, estimated);
     }
 
     public Row withRevision(long other) {
-        return new Row(series, key, time, cycle, other, figures, lineage);
+        return new Row(series, key, time, cycle, other, figures, lineage, estimated);
     }
 
     public Fields fields(TimeStyle style) {

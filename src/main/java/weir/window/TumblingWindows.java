@@ -42,14 +42,24 @@ public final class TumblingWindows {
             long start = time - Math.floorMod(time - origin, size.micros());
             return new Interval(start, start + size.micros());
         }
+        long number = numberOf(time);
+        return new Interval(start(number), start(number + 1));
+    }
+
+    /** How many edges lie after the first time, up to and including the second. */
+    public long edgesBetween(long from, long to) {
+        return numberOf(to) - numberOf(from);
+    }
+
+    private long numberOf(long time) {
         long number = estimate(time);
-        while (start(number) > time) {
+        while (!exact && start(number) > time) {
             number--;
         }
-        while (start(number + 1) <= time) {
+        while (!exact && start(number + 1) <= time) {
             number++;
         }
-        return new Interval(start(number), start(number + 1));
+        return number;
     }
 
     private long estimate(long time) {

@@ -67,7 +67,7 @@ class AccumulatorTest {
         return switch (call.function().feed()) {
             case READINGS -> accumulator -> accumulator.add(value, record, moment);
             case HELD_VALUES -> accumulator -> accumulator.hold(value, micros);
-            case VERDICTS -> accumulator -> accumulator.judged(verdict);
+            case VERDICTS -> accumulator -> accumulator.judged(verdict, 0, Num.ZERO);
         };
     }
 

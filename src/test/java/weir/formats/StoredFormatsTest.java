@@ -154,9 +154,9 @@ class StoredFormatsTest {
         "weir.kafka.repartition.Routed, READINGS MARK FRAGMENT ROW BACKFILL LOSS",
         "weir.backfill.BackfillCommands$Kind, BEGIN PART END PROPOSE PREPARE PREPARED CANCEL ALIVE",
         "weir.backfill.Slice$Kind, HEADER RESTORE_POINT WINDOW SEGMENT END",
-        "weir.counter.Verdict$Kind, CLIMB JITTER GLITCH FALLING RESET HIDDEN_RESET BASELINE WRAP NEW_BASELINE",
+        "weir.counter.Verdict$Kind, CLIMB JITTER GLITCH FALLING RESET HIDDEN_RESET BASELINE WRAP NEW_BASELINE WRAP NEW_BASELINE",
         "weir.aggregate.Function, COUNT SUM AVG STDDEV MIN MAX FIRST LAST COLLECT PERCENTILE TIME_AVG INTEGRAL DURATION"
-                + " INCREASE RESETS GLITCHES"
+                + " INCREASE RESETS GLITCHES CHANGE VERDICTS"
     })
     void whatIsStoredByPositionKeepsItsPosition(String type, String released) throws ClassNotFoundException {
         assertThat(names(type)).startsWith(released.split(" "));

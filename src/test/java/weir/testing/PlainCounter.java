@@ -17,12 +17,23 @@ import weir.value.Value;
 final class PlainCounter {
     static final long FULL_REGISTER = 0xFFFF_FFFFL;
 
-    private record Step(long time, long value, long growth, boolean restart) {}
+    /** From the reading before to one that has that time, and was taken then or at the end of its span. */
+    private record Step(long time, long from, long to, long value, long growth, boolean restart) {
+        /** How much of it the counter would have shown by then. */
+        long upTo(long edge) {
+            return edge >= to ? growth : edge <= from ? 0 : growth * (edge - from) / (to - from);
+        }
+    }
+
+    private final long size;
+    private final boolean cycles;
 
     private final List<Step> steps = new ArrayList<>();
     private final List<Long> faults = new ArrayList<>();
 
-    PlainCounter(List<Event> sorted) {
+    PlainCounter(Scenario scenario, List<Event> sorted) {
+        size = scenario.size() * 1000L;
+        cycles = scenario.has(Scenario.Feature.CYCLES);
         List<Event> readings = sorted.stream()
                 .filter(event -> !event.values().get("c").isNull())
                 .toList();
@@ -33,8 +44,16 @@ final class PlainCounter {
             if (value == FULL_REGISTER || (value < level && next >= level && next != FULL_REGISTER)) {
                 faults.add(readings.get(at).time());
             } else {
-                steps.add(
-                        new Step(readings.get(at).time(), value, value < level ? value : value - level, value < level));
+                Event reading = readings.get(at);
+                long from = steps.isEmpty() ? Long.MIN_VALUE : steps.get(steps.size() - 1).to;
+                long to = Math.max(from, reading.time() + reading.length());
+                steps.add(new Step(
+                        reading.time(),
+                        steps.isEmpty() ? to : from,
+                        to,
+                        value,
+                        value < level ? value : value - level,
+                        value < level));
             }
         }
     }
@@ -43,23 +62,47 @@ final class PlainCounter {
         return Long.parseLong(event.values().get("c").text());
     }
 
+    private boolean isShared(Step step) {
+        return !cycles && !step.restart && step != steps.get(0);
+    }
+
+    boolean hasShare(long from, long until) {
+        return steps.stream()
+                .anyMatch(step -> isShared(step) && step.to > from && (step.from < until || step.to <= until));
+    }
+
     Fields figures(long from, long until) {
         List<Step> inside = between(from, until);
         long wrong =
                 faults.stream().filter(time -> time >= from && time < until).count();
-        boolean none = inside.isEmpty() && wrong == 0;
+        long grown = steps.stream()
+                        .filter(this::isShared)
+                        .mapToLong(step -> step.upTo(until) - step.upTo(from))
+                        .sum()
+                + inside.stream()
+                        .filter(step -> !isShared(step))
+                        .mapToLong(Step::growth)
+                        .sum();
+        boolean none = inside.isEmpty() && wrong == 0 && !hasShare(from, until);
+        boolean startsLate = !inside.isEmpty()
+                && inside.get(0) == steps.get(0)
+                && steps.get(0).to - steps.get(0).time / size * size > size * 3 / 4;
         return Fields.EMPTY
-                .with(
-                        "grown",
-                        none
-                                ? Value.NULL
-                                : Num.of(inside.stream().mapToLong(Step::growth).sum()))
+                .with("grown", none ? Value.NULL : Num.of(grown))
                 .with(
                         "restarts",
                         none
                                 ? Value.NULL
                                 : Num.of(inside.stream().filter(Step::restart).count()))
-                .with("faults", none ? Value.NULL : Num.of(wrong));
+                .with("faults", none ? Value.NULL : Num.of(wrong))
+                .with("estimated", Value.Bool.of(startsLate || !isSure(from) || !isSure(until)));
+    }
+
+    private boolean isSure(long edge) {
+        return edge % size != 0
+                || between(0, edge).isEmpty()
+                || steps.stream().anyMatch(step -> Math.abs(step.to - edge) <= size * 3 / 4)
+                || between(edge, Long.MAX_VALUE).stream().limit(1).anyMatch(across -> across.growth == 0);
     }
 
     /** By the four rules of docs/counters.md: the last fall from above a twentieth of the peak, after the peak's climb. */

@@ -1,6 +1,7 @@
 package weir.testing;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +32,7 @@ public final class Reference {
         read = scenario.has(Feature.DERIVE) && !merges ? derived(read) : read;
         read = scenario.has(Feature.SPANS) ? read : withoutDuplicates(read);
         events = scenario.has(Feature.DERIVE) && merges ? derived(read) : read;
-        counter = new PlainCounter(events);
+        counter = new PlainCounter(scenario, events);
     }
 
     /** By start and then by key, without revisions. */
@@ -42,7 +43,7 @@ public final class Reference {
         List<Fields> rows = new ArrayList<>();
         devices.values().forEach(sorted -> rows.addAll(new Reference(scenario, sorted).windows()));
         rows.sort(Comparator.comparingLong(Reference::startOf));
-        return scenario.has(Feature.ROLL_UP) ? rolledUp(rows, scenario.size() * 3000L) : rows;
+        return scenario.has(Feature.ROLL_UP) ? rolledUp(rows, scenario) : rows;
     }
 
     private static long startOf(Fields row) {
@@ -139,7 +140,7 @@ public final class Reference {
         if (events.isEmpty()) {
             return rows;
         }
-        long last = events.get(events.size() - 1).time() + hold + size;
+        long last = events.get(events.size() - 1).time() + hold + 2 * size;
         long first = events.get(0).time() / size * size;
         for (long start = first, from = first; start <= last; start += size) {
             OptionalLong drop = scenario.has(Feature.CYCLES)
@@ -167,7 +168,12 @@ public final class Reference {
     /** Returns whether there is a row. */
     private boolean putFigures(Fields.Builder row, long from, long until) {
         List<Event> inside = between(from, until);
+        boolean reachedInto = (scenario.has(Feature.COUNTER) && counter.hasShare(from, until))
+                || (scenario.has(Feature.WEIGHTED)
+                        && overlapping(from, until).stream()
+                                .anyMatch(event -> isRead(event, "a") || isRead(event, "b")));
         if (inside.isEmpty()
+                && !reachedInto
                 && !(scenario.has(Feature.FILL)
                         && between(from - hold + 1, from).stream().anyMatch(this::isRead))) {
             return false;
@@ -201,7 +207,7 @@ public final class Reference {
             row.putAll(counter.figures(from, until));
         }
         if (scenario.has(Feature.SPANS)) {
-            row.put("covered", Num.of(covered(inside) / 1000.0));
+            row.put("covered", Num.of(covered(from, until) / 1000.0));
         }
         return !scenario.has(Feature.MERGE) || putMerged(row, until, !a.isEmpty());
     }
@@ -211,6 +217,16 @@ public final class Reference {
         boolean counts = scenario.has(Feature.COUNTER) || scenario.has(Feature.CYCLES);
         return namesIn(event).stream()
                 .anyMatch(name -> name.equals("a") || name.equals("b") || (counts && name.equals("c")));
+    }
+
+    private static boolean isRead(Event event, String name) {
+        return !event.values().get(name).isNull();
+    }
+
+    private List<Event> overlapping(long from, long until) {
+        return events.stream()
+                .filter(event -> event.length() > 0 && event.time() < until && event.time() + event.length() > from)
+                .toList();
     }
 
     private boolean putMerged(Fields.Builder row, long until, boolean triggered) {
@@ -241,14 +257,15 @@ public final class Reference {
     /** The milliseconds for which each value held. */
     private Map<Double, Long> heldFor(String name, long from, long until) {
         boolean spans = scenario.has(Feature.SPANS);
-        List<Event> readings = between(spans ? from : from - hold, until).stream()
-                .filter(event -> !event.values().get(name).isNull())
-                .toList();
+        List<Event> readings = (spans ? overlapping(from, until) : between(from - hold, until))
+                .stream().filter(event -> !event.values().get(name).isNull()).toList();
         Map<Double, Long> held = new HashMap<>();
         for (int at = 0; at < readings.size(); at++) {
             Event event = readings.get(at);
             long next = at + 1 < readings.size() ? readings.get(at + 1).time() : until;
-            long length = spans ? event.length() : Math.min(next, event.time() + hold) - Math.max(from, event.time());
+            long length = spans
+                    ? Math.min(until, event.time() + event.length()) - Math.max(from, event.time())
+                    : Math.min(next, event.time() + hold) - Math.max(from, event.time());
             if (length > 0) {
                 held.merge(event.values().get(name).number().toDouble(), length, Long::sum);
             }
@@ -256,14 +273,19 @@ public final class Reference {
         return held;
     }
 
-    private static long covered(List<Event> sorted) {
-        long covered = 0;
-        long reached = 0;
-        for (Event event : sorted) {
-            covered += Math.max(0, event.time() + event.length() - Math.max(reached, event.time()));
-            reached = Math.max(reached, event.time() + event.length());
-        }
-        return covered;
+    /** Counted millisecond by millisecond, by the records that have every summed field which any has. */
+    private long covered(long from, long until) {
+        List<Event> records = overlapping(from, until);
+        List<String> needed = Stream.of(
+                        "a", scenario.has(Feature.WEIGHTED) ? "b" : "a", scenario.has(Feature.DERIVE) ? "p" : "a")
+                .filter(name -> records.stream().anyMatch(event -> isRead(event, name)))
+                .toList();
+        BitSet covered = new BitSet();
+        records.stream()
+                .filter(event -> needed.stream().allMatch(name -> isRead(event, name)))
+                .forEach(event -> covered.set((int) Math.max(0, event.time() - from), (int)
+                        (Math.min(until, event.time() + event.length()) - from)));
+        return covered.cardinality();
     }
 
     private List<Event> between(long from, long until) {
@@ -295,17 +317,44 @@ public final class Reference {
         return values.stream().max(Comparator.comparing(Value::number)).orElse(Value.NULL);
     }
 
-    private static List<Fields> rolledUp(List<Fields> rows, long size) {
+    private static List<Fields> rolledUp(List<Fields> rows, Scenario scenario) {
+        long size = scenario.size() * 3000L;
+        Set<Value> devices = new HashSet<>();
         Map<Long, List<Fields>> windows = rows.stream()
                 .collect(Collectors.groupingBy(row -> startOf(row) / size * size, TreeMap::new, Collectors.toList()));
         List<Fields> above = new ArrayList<>();
-        windows.forEach((start, below) -> above.add(new Fields.Builder()
-                .put("window_start", Num.of(start))
-                .put("rows", Num.of(below.size()))
-                .put("n", sum(column(below, "n")))
-                .put("total", sum(column(below, "total")))
-                .put("high", highest(column(below, "high")))
-                .build()));
+        windows.forEach((start, below) -> {
+            devices.addAll(column(below, "id"));
+            Fields row = new Fields.Builder()
+                    .put("window_start", Num.of(start))
+                    .put("rows", Num.of(below.size()))
+                    .put("n", sum(column(below, "n")))
+                    .put("total", sum(column(below, "total")))
+                    .put("high", highest(column(below, "high")))
+                    .put(
+                            "covered",
+                            Num.of(devices.stream()
+                                    .mapToDouble(id -> coveredBy(id, below, scenario))
+                                    .min()
+                                    .orElseThrow()))
+                    .build();
+            above.add(
+                    scenario.has(Feature.COUNTER)
+                            ? row.with(
+                                    "estimated",
+                                    Value.Bool.of(column(below, "estimated").contains(Value.Bool.TRUE)))
+                            : row);
+        });
         return above;
+    }
+
+    private static double coveredBy(Value id, List<Fields> below, Scenario scenario) {
+        boolean needsTotal = !column(below, "total").isEmpty();
+        return below.stream()
+                .filter(row -> row.get("id").equals(id)
+                        && !(needsTotal && row.get("total").isNull()))
+                .mapToDouble(
+                        row -> row.has("covered") ? row.get("covered").number().toDouble() : scenario.size())
+                .sum();
     }
 }

@@ -46,6 +46,7 @@ public final class RowCodec {
                 .count(row.revision())
                 .bytes(JsonText.bytes(row.figures()))
                 .value(Objects.requireNonNullElse(row.lineage(), Value.NULL))
+                .flag(row.estimated())
                 .toBytes();
     }
 
@@ -59,7 +60,10 @@ public final class RowCodec {
         try {
             Fields figures = (Fields) Json.parse(in.bytes());
             Fields lineage = in.isExtended() && in.value() instanceof Fields stored ? stored : null;
-            return intake.readRow(message, new Row(series, key, time, cycle, revision, figures, lineage), withdrawn);
+            return intake.readRow(
+                    message,
+                    new Row(series, key, time, cycle, revision, figures, lineage, in.isExtended() && in.flag()),
+                    withdrawn);
         } catch (Json.Unreadable e) {
             return Parsed.rejected(new Rejection(Rejection.Reason.TOO_LARGE, e.getMessage()));
         }

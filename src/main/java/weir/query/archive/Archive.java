@@ -96,8 +96,9 @@ public final class Archive {
 
     private static boolean isWhole(Row row) {
         Interval span = row.cycle() != null ? row.cycle() : row.time();
-        return !(row.figures().get(Row.COVERED) instanceof Num covered)
-                || covered.compareTo(Times.seconds(span.length())) >= 0;
+        boolean covered = !(row.figures().get(Row.COVERED) instanceof Num seconds)
+                || seconds.compareTo(Times.seconds(span.length())) >= 0;
+        return covered && !row.estimated();
     }
 
     /** Removes some of the rows that ended longer ago than they are kept. Call it often: each call does little. */

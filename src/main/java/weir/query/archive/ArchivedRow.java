@@ -6,7 +6,7 @@ import weir.value.Fields;
 /**
  * A row on its way into a block.
  *
- * @param whole false if its {@code covered} falls short of its span
+ * @param whole false if it is estimated, or its {@code covered} falls short of its span
  * @param cells its fields, with those that only repeat its start or end as {@link Cells}' stand-ins
  */
 record ArchivedRow(RowPosition place, boolean spans, boolean whole, Fields cells) {

@@ -114,7 +114,7 @@ public final class Block {
         return spans ? starts[at] + ranks[at] : starts[at];
     }
 
-    /** False if the row's {@code covered} falls short of its span. */
+    /** False if the row is estimated, or its {@code covered} falls short of its span. */
     public boolean isWhole(int at) {
         return whole[at];
     }

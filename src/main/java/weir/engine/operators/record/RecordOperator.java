@@ -204,6 +204,6 @@ public final class RecordOperator implements Operator<RecordSeries> {
 
     private Row row(Reading reading, long time, Fields figures, Fields lineage) {
         Fields key = pipeline.keyOf(reading.key(), reading.unquoted());
-        return new Row(reading.key(), key, Interval.at(time), null, 0, figures, lineage);
+        return new Row(reading.key(), key, Interval.at(time), null, 0, figures, lineage, false);
     }
 }

@@ -1,5 +1,6 @@
 package weir.engine.operators.span;
 
+import java.util.Objects;
 import weir.engine.OperatorContext;
 import weir.engine.operators.window.Evaluation;
 import weir.engine.operators.window.Evaluator;
@@ -32,7 +33,8 @@ record SpanEvaluator(OperatorContext context) implements Evaluator {
                 pipeline.fitted(series.key(), context.plan().ownFields().of(record.fields())),
                 new KnownFigures(pipeline, context.history().mismatches(provenance))
                         .ofRecord()
-                        .rowLineage());
+                        .rowLineage(),
+                Objects.requireNonNull(record.span()).estimated());
         return new Evaluation(row, null, 0, provenance, 0);
     }
 }

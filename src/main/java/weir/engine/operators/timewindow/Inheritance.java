@@ -77,6 +77,9 @@ final class Inheritance {
     long digest(WindowedSeries series, Window window, CarryOver before, long start) {
         Encoder inherited = new Encoder().signed(start).signed(Math.max(before.heldUntil(), start));
         before.latest().write(inherited.count(plan.fills() ? before.unquoted() : 0));
+        if (plan.spans()) {
+            before.spans().write(inherited);
+        }
         Timeline timeline = series.timeline();
         if (timeline != null) {
             inherited.raw(timeline.inheritedAt(start));

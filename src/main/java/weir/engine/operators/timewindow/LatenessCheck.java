@@ -1,22 +1,65 @@
 package weir.engine.operators.timewindow;
 
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 import weir.engine.operators.window.CarryOver;
 import weir.engine.operators.window.Window;
 import weir.engine.operators.window.WindowedSeries;
 import weir.fold.AggregationPlan;
+import weir.fold.Timeline;
 import weir.merge.Latest;
 import weir.merge.Merger;
 import weir.message.Reading;
+import weir.message.Span;
 import weir.time.Interval;
 import weir.value.Fields;
 
 /** Finds the readings that are too late although their own window has not expired: an expired one would inherit from them. */
 record LatenessCheck(AggregationPlan plan, WindowAssigner assigner) {
-    /** For a reading whose window is not there. */
-    boolean wouldChangeExpiredRow(WindowedSeries series, Interval interval, Reading reading) {
+    /** @param window the reading's; null if it is not there */
+    boolean isTooLate(WindowedSeries series, @Nullable Window window, Reading reading) {
         if (series.expired().isEmpty()) {
             return false;
         }
+        Interval later = series.expired().atOrAfter(reading.time());
+        Span span = reading.span();
+        if (window == null
+                ? wouldChangeExpiredRow(series, series.spec().windowOf(reading.time()), reading)
+                : window.isExpired()) {
+            return true;
+        }
+        if (later != null
+                && span != null
+                && later.start() > reading.time()
+                && reading.time() + span.length() > later.start()) {
+            return true;
+        }
+        return plan.hasCounters()
+                && reading.time() < series.newest()
+                && (window == null || window.isClosed())
+                && splitsExpiredStep(series, reading);
+    }
+
+    /** Whether it lies within a step of which an expired window has had a share. */
+    private static boolean splitsExpiredStep(WindowedSeries series, Reading reading) {
+        Timeline timeline = series.timeline();
+        List<Interval> stretches = series.expired().stretches();
+        OptionalLong before = stretches.stream()
+                .mapToLong(Interval::end)
+                .filter(end -> end <= reading.time())
+                .max();
+        OptionalLong after = stretches.stream()
+                .mapToLong(Interval::start)
+                .filter(start -> start > reading.time())
+                .min();
+        return timeline != null
+                && LongStream.concat(before.stream(), after.stream())
+                        .anyMatch(edge -> timeline.wouldSplitStep(edge, reading));
+    }
+
+    private boolean wouldChangeExpiredRow(WindowedSeries series, Interval interval, Reading reading) {
         if (series.expired().holds(reading.time()) || reachesBack(series, interval, reading.time())) {
             return true;
         }

@@ -6,6 +6,7 @@ import weir.engine.OperatorContext;
 import weir.engine.operators.window.CarryOver;
 import weir.engine.operators.window.Window;
 import weir.engine.operators.window.WindowedSeries;
+import weir.fold.Timeline;
 import weir.lineage.Provenance;
 import weir.time.Interval;
 
@@ -52,14 +53,13 @@ record Propagation(OperatorContext context, WindowAssigner assigner, Inheritance
         return told;
     }
 
-    /** The later window whose row may have changed. It is opened if a held value or a cycle reaches into it. */
+    /** The later window whose row may have changed. It is opened if something reaches into it. */
     private @Nullable Window successor(WindowedSeries series, Window window, CarryOver carryOver) {
         long end = window.end();
         Window next = series.after(window);
-        boolean reachesOn = (context.plan().fills() && carryOver.heldUntil() > end) || carryOver.cycleEnd() < end;
-        if (reachesOn
-                && (next == null || next.start() > end)
-                && !series.expired().holds(end)) {
+        if ((next == null || next.start() > end)
+                && !series.expired().holds(end)
+                && reachesBeyond(series, end, carryOver)) {
             return series.open(series.spec().windowOf(end));
         }
         // Expired rows are final, but a merged value still reaches the kept ones behind them.
@@ -75,6 +75,16 @@ record Propagation(OperatorContext context, WindowAssigner assigner, Inheritance
         return next != null && (!next.isDirty() || next.emission().exists()) && inheritsAnew(series, next)
                 ? next
                 : null;
+    }
+
+    /** Whether a held value, a cycle, a span or a counter's step goes on past a window's end. */
+    private boolean reachesBeyond(WindowedSeries series, long end, CarryOver carryOver) {
+        Timeline timeline = series.timeline();
+        return (context.plan().fills() && carryOver.heldUntil() > end)
+                || carryOver.cycleEnd() < end
+                || (context.plan().holdsValues()
+                        && !carryOver.spans().overhangs().isEmpty())
+                || (timeline != null && timeline.sharesBeyond(end));
     }
 
     private boolean inheritsAnew(WindowedSeries series, Window window) {

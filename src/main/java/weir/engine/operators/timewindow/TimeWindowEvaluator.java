@@ -1,6 +1,7 @@
 package weir.engine.operators.timewindow;
 
 import java.util.List;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import weir.engine.OperatorContext;
 import weir.engine.operators.window.CarryOver;
@@ -9,6 +10,7 @@ import weir.engine.operators.window.Evaluator;
 import weir.engine.operators.window.Window;
 import weir.engine.operators.window.WindowedSeries;
 import weir.fold.AggregationPlan;
+import weir.fold.CarriedSpans;
 import weir.fold.PartialAggregate;
 import weir.fold.Timeline;
 import weir.lineage.ConfigHistory;
@@ -22,6 +24,7 @@ import weir.time.Interval;
 import weir.time.Times;
 import weir.value.Fields;
 import weir.value.TreeBuilder;
+import weir.value.Value;
 
 /** Works out a window's row from its readings and from what the windows before it carry over. */
 final class TimeWindowEvaluator implements Evaluator {
@@ -30,6 +33,7 @@ final class TimeWindowEvaluator implements Evaluator {
     private final ConfigHistory history;
     private final WindowAssigner assigner;
     private final Inheritance inheritance;
+    private final boolean showsEstimated;
 
     TimeWindowEvaluator(OperatorContext context, WindowAssigner assigner) {
         this.assigner = assigner;
@@ -37,6 +41,7 @@ final class TimeWindowEvaluator implements Evaluator {
         pipeline = context.pipeline();
         history = context.history();
         inheritance = new Inheritance(context);
+        showsEstimated = pipeline.settings().showsEstimated();
     }
 
     @Override
@@ -47,11 +52,17 @@ final class TimeWindowEvaluator implements Evaluator {
         Timeline timeline = series.timeline();
         PartialAggregate total = window.aggregate();
         int segments = 0;
-        if (timeline != null) {
+        if (timeline != null || plan.spans()) {
             total = new PartialAggregate(plan);
             total.merge(window.aggregate());
-            segments = timeline.addTo(total, range);
         }
+        if (timeline != null) {
+            segments = timeline.addTo(total, range);
+            // A cycle's edge that is not its window's lies on a reading.
+            total.markEstimated(LongStream.of(range.start(), range.end())
+                    .anyMatch(edge -> series.spec().windowOf(edge).start() == edge && !timeline.isSureAt(edge)));
+        }
+        CarriedSpans spans = plan.spans() ? total.addSpansBefore(plan, before.spans(), range) : CarriedSpans.NONE;
         int unquoted = total.isEmpty() ? before.unquoted() : total.unquoted();
         Latest latest = plan.merger() == null
                 ? before.latest()
@@ -60,15 +71,19 @@ final class TimeWindowEvaluator implements Evaluator {
                 ? window.provenance()
                 : total.provenance(window.key()).with(window.provenance());
         Row row = null;
-        if (!total.isEmpty() || (plan.fills() && before.heldUntil() > range.start())) {
+        if (total.hasContent() || (plan.fills() && before.heldUntil() > range.start())) {
             KnownFigures known = new KnownFigures(
                     pipeline,
                     history.mismatches(withBorrowed(own, series, window)),
                     history.mismatches(before.provenance()),
                     timeline,
-                    range.start());
+                    range.start(),
+                    before.spans().since());
             WindowAssigner.Edges edges = assigner.edgesOf(series, window, bounds, known);
-            Fields figures = figures(total, latest, range, edges.fields(), known);
+            Fields first = plan.spans()
+                    ? edges.fields().with(Row.COVERED, Times.seconds(total.coveredIn(range, spans)))
+                    : edges.fields();
+            Fields figures = figures(total, latest, range, first, known);
             row = figures == null
                     ? null
                     : new Row(
@@ -78,7 +93,8 @@ final class TimeWindowEvaluator implements Evaluator {
                             edges.cycle(),
                             window.emission().nextRevision(),
                             pipeline.fitted(series.key(), figures),
-                            known.rowLineage());
+                            known.rowLineage(),
+                            total.isEstimated());
         }
         if (!plan.carries()) {
             return new Evaluation(row, null, 0, own, segments);
@@ -88,6 +104,7 @@ final class TimeWindowEvaluator implements Evaluator {
                 Math.max(before.heldUntil(), total.heldUntil()),
                 unquoted,
                 range.end(),
+                spans,
                 before.provenance().with(own));
         return new Evaluation(row, after, inheritance.digest(series, window, before, range.start()), own, segments);
     }
@@ -106,8 +123,7 @@ final class TimeWindowEvaluator implements Evaluator {
 
     /** Null if {@code merge} withholds the row. */
     private @Nullable Fields figures(
-            PartialAggregate total, Latest latest, Interval range, Fields edges, KnownFigures known) {
-        Fields own = plan.spans() ? edges.with(Row.COVERED, Times.seconds(total.covered())) : edges;
+            PartialAggregate total, Latest latest, Interval range, Fields own, KnownFigures known) {
         TreeBuilder figures = new TreeBuilder(plan.aggregates().columns().size() + 2).putAll(own);
         Merger merger = plan.merger();
         if (merger != null) {
@@ -119,6 +135,9 @@ final class TimeWindowEvaluator implements Evaluator {
                     .apply(merged, field -> AggregationPlan.mergedOrOwn(merger, field, merged, Fields.EMPTY)));
         }
         known.putAggregates(total.figures(), figures);
-        return figures.putAll(own).build();
+        Fields all = figures.putAll(own).build();
+        // A merged field of that name is the device's own, unless it is the mark of the rows below.
+        boolean marks = showsEstimated && (pipeline.settings().rollsUpEstimates() || !all.has(Row.ESTIMATED));
+        return marks ? all.with(Row.ESTIMATED, Value.Bool.of(total.isEstimated())) : all;
     }
 }

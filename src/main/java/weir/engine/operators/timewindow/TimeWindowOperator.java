@@ -21,7 +21,9 @@ import weir.lineage.Mismatches;
 import weir.lineage.Provenance;
 import weir.message.Reading;
 import weir.message.Rejection;
+import weir.message.Span;
 import weir.plan.FieldSizer;
+import weir.plan.PipelineSettings;
 import weir.time.Interval;
 import weir.time.Times;
 
@@ -71,13 +73,12 @@ public final class TimeWindowOperator extends WindowOperator {
     @Override
     protected @Nullable Rejection add(WindowedSeries series, Reading reading, long now) {
         Window window = series.recentAt(reading.time());
-        if (window == null) {
-            Interval interval = windowOf(series, reading);
-            window = series.fetch(interval);
-            if (window == null
-                    ? new LatenessCheck(plan, assigner).wouldChangeExpiredRow(series, interval, reading)
-                    : window.isExpired()) {
-                return tooLate(reading);
+        // Most readings are for an open window that the last one was for, and have no span.
+        if (window == null || window.isClosed() || reading.span() != null) {
+            window = window == null ? series.fetch(windowOf(series, reading)) : window;
+            Rejection rejection = checkTime(series, window, reading);
+            if (rejection != null) {
+                return rejection;
             }
         }
         Map<Long, Integer> sizes = sizer.measure(reading.fields(), series.footprint() != null);
@@ -97,6 +98,19 @@ public final class TimeWindowOperator extends WindowOperator {
         context.budget().spend(footprint != null ? 4 * reading.fields().weight() : growsWithReadings ? 64 : 0);
         addTo(series, window, reading, now);
         return null;
+    }
+
+    private @Nullable Rejection checkTime(WindowedSeries series, @Nullable Window window, Reading reading) {
+        Span span = reading.span();
+        if (span != null
+                && plan.holdsValues()
+                && series.spec().grid().edgesBetween(reading.time(), reading.time() + span.length())
+                        > PipelineSettings.MAX_FILLED_WINDOWS) {
+            return new Rejection(
+                    Rejection.Reason.TOO_LARGE,
+                    "its span would give rows in more than " + PipelineSettings.MAX_FILLED_WINDOWS + " windows");
+        }
+        return new LatenessCheck(plan, assigner).isTooLate(series, window, reading) ? tooLate(reading) : null;
     }
 
     private Footprint footprintOf(WindowedSeries series, @Nullable Window window) {
@@ -205,7 +219,9 @@ public final class TimeWindowOperator extends WindowOperator {
                 return;
             }
         }
-        if (plan.carries()) {
+        if (timeline != null && series.hasIdleTimer() && timeline.awaitsShare(window.key(), series.newest())) {
+            window.postponeExpiry();
+        } else if (plan.carries()) {
             ExpiredEdges.expire(series, window);
         } else {
             super.expire(series, window, now);

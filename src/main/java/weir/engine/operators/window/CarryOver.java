@@ -2,6 +2,7 @@ package weir.engine.operators.window;
 
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.fold.CarriedSpans;
 import weir.lineage.Provenance;
 import weir.merge.Latest;
 import weir.time.Times;
@@ -15,33 +16,41 @@ import weir.time.Times;
  * @param cycleEnd its end, unless a cycle moved that
  * @param provenance of all readings so far
  */
-public record CarryOver(Latest latest, long heldUntil, int unquoted, long cycleEnd, Provenance provenance) {
-    public static final CarryOver NOTHING = new CarryOver(new Latest(), -Times.NEVER, 0, -Times.NEVER, Provenance.NONE);
+public record CarryOver(
+        Latest latest, long heldUntil, int unquoted, long cycleEnd, CarriedSpans spans, Provenance provenance) {
+    public static final CarryOver NOTHING =
+            new CarryOver(new Latest(), -Times.NEVER, 0, -Times.NEVER, CarriedSpans.NONE, Provenance.NONE);
 
     public CarryOver with(Latest more) {
         Latest both = latest.copy();
         both.addAll(more);
-        return new CarryOver(both, heldUntil, unquoted, cycleEnd, provenance);
+        return new CarryOver(both, heldUntil, unquoted, cycleEnd, spans, provenance);
     }
 
     public CarryOver with(Provenance more) {
-        return new CarryOver(latest, heldUntil, unquoted, cycleEnd, provenance.with(more));
+        return new CarryOver(latest, heldUntil, unquoted, cycleEnd, spans, provenance.with(more));
     }
 
     public CarryOver endingAt(long time) {
-        return new CarryOver(latest, heldUntil, unquoted, time, provenance);
+        return new CarryOver(latest, heldUntil, unquoted, time, spans, provenance);
     }
 
     public Encoder write(Encoder out) {
         latest.write(out);
         out.signed(heldUntil).count(unquoted).signed(cycleEnd);
+        spans.write(out);
         provenance.write(out);
         return out;
     }
 
     public static CarryOver read(Decoder in) {
-        CarryOver carryOver =
-                new CarryOver(Latest.read(in), in.signed(), in.below(Integer.MAX_VALUE), in.signed(), Provenance.NONE);
+        CarryOver carryOver = new CarryOver(
+                Latest.read(in),
+                in.signed(),
+                in.below(Integer.MAX_VALUE),
+                in.signed(),
+                in.isExtended() ? CarriedSpans.read(in) : CarriedSpans.NONE,
+                Provenance.NONE);
         return carryOver.with(in.isExtended() ? Provenance.read(in) : Provenance.unnamed(carryOver.cycleEnd - 1));
     }
 }

@@ -99,6 +99,9 @@ public final class Emitter {
             return 0;
         }
         Digest digest = new Digest().add(row.key()).add(row.figures());
+        if (row.estimated()) {
+            digest.add(1);
+        }
         if (row.cycle() != null) {
             digest.add(row.cycle().start()).add(row.cycle().end());
         }

@@ -321,6 +321,14 @@ public final class Window extends WriteBackMap.Item<Interval> {
         return !expired;
     }
 
+    /** Its timer has fired, but a later reading may still change it. */
+    public void postponeExpiry() {
+        long wait = Math.max(series.spec().corrections(), Times.MINUTE);
+        series.context()
+                .timers()
+                .expireAt(series, interval, series.context().clocks().retentionTime() + wait);
+    }
+
     public void expire() {
         expired = true;
         series.dropCurrent();

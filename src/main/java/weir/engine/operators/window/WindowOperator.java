@@ -193,7 +193,7 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
             Window window = series.current();
             sum += window == null
                     ? 0
-                    : window.end() + window.dueAt() + window.aggregate().covered();
+                    : window.end() + window.dueAt() + window.aggregate().unquoted();
         }
         for (WindowedSeries series : found) {
             Window window = series.current();

@@ -367,6 +367,14 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
         in.flag();
         if (hasTimeline) {
             openTimeline().read(in);
+            if (context.pipeline().settings().hasEstimates()) {
+                // Those formats counted each step whole. The windows that are kept share theirs from now on.
+                openTimeline()
+                        .reviewFrom(
+                                expired.isEmpty()
+                                        ? -Times.NEVER
+                                        : expired.hull().end());
+            }
         }
         readReleasedRepeatedHour(in, hasRepeatedHour);
         if (context.pipeline().settings().window() != null) {

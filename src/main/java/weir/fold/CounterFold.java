@@ -1,0 +1,178 @@
+package weir.fold;
+
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.aggregate.Counter;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.counter.CounterSettings;
+import weir.counter.Verdict;
+import weir.counter.Verdict.Kind;
+import weir.time.Interval;
+import weir.time.Times;
+import weir.value.Num;
+import weir.window.WindowSpec;
+
+/**
+ * The {@link Fold}'s part for one counter whose steps are shared. A step that leaves its window is known from its first reading
+ * on, by the {@link NextReading} there, so each window can take its share without looking ahead.
+ */
+final class CounterFold {
+    /** A step across more edges counts whole at its later reading, so that one reading cannot make rows without end. */
+    static final int MOST_EDGES = 10_000;
+
+    private static final long UNREAD = -Times.NEVER;
+
+    private final AggregationPlan plan;
+    private final WindowSpec spec;
+    private final Counter counter;
+    private final CounterSettings settings;
+
+    /** When its last true reading was taken. */
+    private long lastRead = UNREAD;
+
+    private boolean allWhole = true;
+    private @Nullable NextReading next;
+
+    /** Steps to readings with a span, which are taken at its end and so may lie beyond their window. */
+    private List<Step> overhanging = List.of();
+
+    CounterFold(AggregationPlan plan, WindowSpec spec, Counter counter) {
+        this.plan = plan;
+        this.spec = spec;
+        this.counter = counter;
+        settings = plan.settingsOf(counter);
+    }
+
+    /** Returns the verdict with as much of its growth as the reading's own window is to count now. */
+    Verdict add(Entry entry, Interval window, Num value, Verdict verdict, PartialAggregate into) {
+        allWhole = allWhole && isWhole(value);
+        if (verdict.kind() == Kind.GLITCH) {
+            return verdict;
+        }
+        long readAt = Math.max(lastRead, entry.readAt());
+        if (lastRead == UNREAD || verdict.kind() == Kind.BASELINE) {
+            into.markEstimated(readAt - window.start() > settings.toleranceFor(window));
+        }
+        Step step = next == null && readAt <= window.end() ? null : stepInto(window, readAt, verdict, into);
+        if (!overhanging.isEmpty()) {
+            overhanging = overhanging.stream()
+                    .filter(earlier -> earlier.to() > window.start())
+                    .toList();
+        }
+        lastRead = readAt;
+        next = entry.next(counter);
+        if (step == null) {
+            return verdict;
+        }
+        if (step.to() > window.end()) {
+            overhanging = Stream.concat(overhanging.stream(), Stream.of(step)).toList();
+        }
+        return new Verdict(verdict.kind(), step.to() > window.end() ? Num.ZERO : step.shareOf(window));
+    }
+
+    /** The step to a reading, as far as earlier windows have not had it. Null if it counts whole in the reading's window. */
+    private @Nullable Step stepInto(Interval window, long readAt, Verdict verdict, PartialAggregate into) {
+        Step announced = announcedStep();
+        if (announced == null || announced.from() >= window.start()) {
+            long from = Math.max(lastRead, window.start());
+            return readAt > window.end() && isShared(from, readAt, verdict)
+                    ? step(from, readAt, verdict.growth())
+                    : null;
+        }
+        if (announced.to() == readAt && announced.growth().equals(verdict.growth())) {
+            return announced;
+        }
+        // The earlier windows are final, and have had their shares of another step than it has turned out to be.
+        into.markEstimated(true);
+        BigDecimal rest = verdict.growth()
+                .toDecimal()
+                .subtract(announced
+                        .shareOf(new Interval(-Times.NEVER, window.start()))
+                        .toDecimal());
+        rest = counter.isSigned() ? rest : rest.max(BigDecimal.ZERO);
+        return step(
+                window.start(),
+                Math.max(readAt, window.start() + 1),
+                verdict.growth() instanceof Num.Real || !announced.whole()
+                        ? Num.of(rest.doubleValue())
+                        : Num.of(rest.toBigInteger()));
+    }
+
+    private @Nullable Step announcedStep() {
+        long to = next == null ? UNREAD : Math.max(lastRead, next.time());
+        return next != null && isShared(lastRead, to, next.verdict())
+                ? step(lastRead, to, next.verdict().growth())
+                : null;
+    }
+
+    private Step step(long from, long to, Num growth) {
+        return new Step(from, to, growth, allWhole && isWhole(growth));
+    }
+
+    private boolean isShared(long from, long to, Verdict verdict) {
+        boolean ordinary = verdict.kind() == Kind.CLIMB || verdict.kind() == Kind.WRAP || verdict.kind() == Kind.JITTER;
+        return ordinary && plan.cycles() == null && spec.grid().edgesBetween(from, to) <= MOST_EDGES;
+    }
+
+    private static boolean isWhole(Num number) {
+        return !(number instanceof Num.Real real) || real.value() == Math.rint(real.value());
+    }
+
+    private Stream<Step> openSteps() {
+        return Stream.concat(overhanging.stream(), Stream.ofNullable(announcedStep()));
+    }
+
+    /** After all readings of the window: adds its shares of the steps that no reading there has completed. */
+    void addShares(Interval window, PartialAggregate into) {
+        openSteps().filter(step -> step.spans(window)).forEach(step -> into.addShare(counter, step.shareOf(window)));
+    }
+
+    /** After all readings before an edge, as are the methods below. */
+    boolean sharesBeyond(long edge) {
+        return openSteps().anyMatch(step -> step.to() > edge);
+    }
+
+    /** Whether a true reading lies within the tolerance of the edge, or the counter stood still across it. */
+    boolean isSureAt(long edge) {
+        Verdict across = next == null ? null : next.verdict();
+        if (lastRead == UNREAD || isSilentAt(edge)) {
+            return true;
+        }
+        if (across != null && across.doubtful()) {
+            return false;
+        }
+        long tolerance = settings.toleranceFor(spec.windowOf(edge - 1));
+        LongStream readings = LongStream.concat(
+                LongStream.of(lastRead, next == null ? lastRead : next.time()),
+                overhanging.stream().flatMapToLong(step -> LongStream.of(step.from(), step.to())));
+        boolean stoodStill = across != null
+                && lastRead <= edge
+                && across.growth().toDouble() == 0
+                && across.kind() != Kind.NEW_BASELINE;
+        return stoodStill || readings.anyMatch(time -> Math.abs(time - edge) <= tolerance);
+    }
+
+    /** Whether a reading at that time would lie within the step across the edge, and so change the shares on both sides. */
+    boolean wouldSplitStep(long edge, long time) {
+        return plan.cycles() == null && (time < edge ? time >= lastRead : next != null && time < next.time());
+    }
+
+    boolean isSilentAt(long time) {
+        return lastRead != UNREAD && time - lastRead > plan.forget();
+    }
+
+    void write(Encoder out) {
+        out.signed(lastRead).flag(allWhole).optional(next, NextReading::write).list(overhanging, Step::write);
+    }
+
+    void read(Decoder in) {
+        lastRead = in.signed();
+        allWhole = in.flag();
+        next = in.optional(NextReading::read);
+        overhanging = in.list(Step::read);
+    }
+}
