@@ -1,5 +1,8 @@
 package weir.testing;
 
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
