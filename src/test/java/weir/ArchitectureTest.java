@@ -121,6 +121,29 @@ class ArchitectureTest {
     }
 
     @Test
+    void onlyTheWorkaroundsUseKafkasInternals() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("weir.kafka.workarounds")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "org.apache.kafka..internals..",
+                        "org.apache.kafka..internal..",
+                        "org.apache.kafka.common.message..",
+                        "org.apache.kafka.common.protocol..",
+                        "org.apache.kafka.common.requests..")
+                .check(WEIR);
+        noClasses()
+                .that()
+                .doNotHaveSimpleName("EmbeddedBroker")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("kafka..", "org.apache.kafka.server..", "org.apache.kafka.metadata..")
+                .check(WEIR);
+    }
+
+    @Test
     void theCoreReadsNoClock() {
         DescribedPredicate<JavaCall<?>> readsClock = DescribedPredicate.describe(
                 "a clock is read",

@@ -1,18 +1,15 @@
 package weir.cli;
 
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 import weir.backfill.Recomputation;
 import weir.config.ConfigFile;
 import weir.config.Purpose;
@@ -21,14 +18,11 @@ import weir.config.ServiceSettings;
 import weir.file.FileFeed;
 import weir.file.InputFile;
 import weir.file.RunSummary;
-import weir.file.print.Notes;
 import weir.file.print.PrintFormat;
 import weir.file.print.RowWriter;
 import weir.file.print.StandardOutput;
-import weir.file.print.StandardStream;
 import weir.file.spill.ExternalSort;
 import weir.file.spill.SpillingStore;
-import weir.kafka.Failed;
 import weir.kafka.backfill.Backfill;
 import weir.message.TimeSettings;
 import weir.plan.Pipeline;
@@ -39,10 +33,7 @@ import weir.value.UserError;
 
 @Command(name = "backfill", description = "Recomputes a range from the topic or from files, beside the live service.")
 @SuppressWarnings("NullAway.Init")
-final class BackfillCommand implements Callable<Integer> {
-    @Spec
-    private CommandSpec command;
-
+final class BackfillCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "CONFIG", description = "The config that the service runs.")
     private Path config;
 
@@ -78,7 +69,7 @@ final class BackfillCommand implements Callable<Integer> {
     private PrintFormat format = PrintFormat.JSON;
 
     @Override
-    public Integer call() {
+    int run() {
         boolean offline = dryRun && !files.isEmpty();
         ServiceSettings service = ConfigFile.load(config, System.getenv(), offline ? Purpose.RUN : Purpose.SERVE);
         PipelineSettings settings = chosen(service);
@@ -87,9 +78,8 @@ final class BackfillCommand implements Callable<Integer> {
             throw new UserError("--to must be later than --from");
         }
         List<InputFile> inputs = files.isEmpty() ? List.of() : InputFile.all(files);
-        Notes notes = new Notes(command.commandLine().getErr(), StandardStream.ERROR.isTerminal());
         RunSummary summary = new RunSummary(notes, OutputStream.nullOutputStream());
-        try (Backfill backfill = new Backfill(service, settings, range, new Progress(notes));
+        try (Backfill backfill = new Backfill(service, settings, range, new Progress());
                 SpillingStore scratch = SpillingStore.oneOf(1);
                 ExternalSort rows = new ExternalSort()) {
             Pipeline compiled = backfill.pipeline();
@@ -116,22 +106,17 @@ final class BackfillCommand implements Callable<Integer> {
             Interval whole = compiled.widenForAll(results.range(), 0);
             String span = " from " + Times.iso(whole.start()) + " to " + Times.iso(whole.end());
             if (dryRun) {
-                print(rows, notes);
+                print(rows);
             }
             String done = dryRun
                     ? "would install " + summary.rows() + " rows" + span + "; nothing was changed"
                     : "installed " + summary.rows() + " rows of " + backfill.install(results) + " series" + span;
             notes.say(inputs.isEmpty() ? done : summary.summary() + "; " + done);
             return summary.anyRejected() ? Exit.REJECTED : Exit.DONE;
-        } catch (StandardOutput.Closed e) {
-            return Exit.DONE;
-        } catch (Failed | UncheckedIOException e) {
-            notes.say(String.valueOf(e.getMessage()));
-            return Exit.FAILED;
         }
     }
 
-    private void print(ExternalSort rows, Notes notes) {
+    private void print(ExternalSort rows) {
         notes.endProgress();
         try (RowWriter out = format.writer(new StandardOutput(notes), false)) {
             rows.forEach(out::write);
@@ -153,28 +138,21 @@ final class BackfillCommand implements Callable<Integer> {
 
     private static long time(String option, String text, PipelineSettings settings) {
         TimeSettings input = settings.input().time();
+        ZoneId inputZone = input != null ? input.zone() : ZoneOffset.UTC;
         try {
             return QueryFile.time(
-                    text,
-                    settings.window() != null
-                            ? settings.window().zone()
-                            : input != null ? input.zone() : ZoneOffset.UTC);
+                    text, settings.window() != null ? settings.window().zone() : inputZone);
         } catch (UserError e) {
             throw new UserError(option + ": " + e.getMessage());
         }
     }
 
     /** A line for each phase, and another every few seconds, so that it reads as well in a log as on a terminal. */
-    private static final class Progress implements Backfill.Progress {
+    private final class Progress implements Backfill.Progress {
         private static final long EVERY_MILLIS = 3000;
 
-        private final Notes notes;
         private String phase = "";
         private long shownAt;
-
-        Progress(Notes notes) {
-            this.notes = notes;
-        }
 
         @Override
         public void show(String doing, long done, long total) {
@@ -182,7 +160,8 @@ final class BackfillCommand implements Callable<Integer> {
             if (!doing.equals(phase) || now - shownAt >= EVERY_MILLIS) {
                 phase = doing;
                 shownAt = now;
-                notes.say(doing + (total > 0 ? ": " + done + " of " + total : done > 0 ? ": " + done : ""));
+                String count = total > 0 ? done + " of " + total : Long.toString(done);
+                notes.say(total > 0 || done > 0 ? doing + ": " + count : doing);
             }
         }
     }

@@ -2,13 +2,12 @@ package weir.cli;
 
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import weir.demo.EmbeddedBroker;
 
 @Command(name = "broker", description = "Runs a Kafka broker for development: one node, on the loopback address only.")
-final class BrokerCommand implements Callable<Integer> {
+final class BrokerCommand extends Subcommand {
     @Option(names = "--port", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
     private int port = 9092;
 
@@ -16,8 +15,8 @@ final class BrokerCommand implements Callable<Integer> {
     private Path data = Path.of("weir-broker");
 
     @Override
-    public Integer call() {
-        BrokerLibraries.require("broker");
+    int run() {
+        requireBrokerLibraries();
         EmbeddedBroker broker = new EmbeddedBroker(data, port, Map.of());
         System.err.println(
                 "The broker is ready at " + broker.address() + ". Topics are created on first use, with 3 partitions.");

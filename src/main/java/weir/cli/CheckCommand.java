@@ -1,17 +1,13 @@
 package weir.cli;
 
-import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 import weir.config.ConfigFile;
 import weir.config.Purpose;
 import weir.config.ServiceSettings;
@@ -22,10 +18,7 @@ import weir.value.UserError;
 
 @Command(name = "check", description = "Reports every problem in a config at once.")
 @SuppressWarnings("NullAway.Init")
-final class CheckCommand implements Callable<Integer> {
-    @Spec
-    private CommandSpec command;
-
+final class CheckCommand extends Subcommand {
     @Parameters(paramLabel = "CONFIG", description = "The YAML file to check.")
     private Path config;
 
@@ -33,9 +26,8 @@ final class CheckCommand implements Callable<Integer> {
     private boolean connect;
 
     @Override
-    public Integer call() {
+    int run() {
         ConfigFile.Checked checked = ConfigFile.check(config, System.getenv());
-        PrintWriter err = command.commandLine().getErr();
         Logging.forCommand();
         List<String> problems = new ArrayList<>();
         if (checked.canServe()) {
@@ -45,32 +37,32 @@ final class CheckCommand implements Callable<Integer> {
                 if (finding.certain()) {
                     problems.add(line);
                 } else {
-                    err.println("note: " + line);
+                    err().println("note: " + line);
                 }
             }
         }
         if (connect) {
-            tryCluster(ConfigFile.load(config, System.getenv(), Purpose.SERVE), problems, err);
+            tryCluster(ConfigFile.load(config, System.getenv(), Purpose.SERVE), problems);
         }
         if (!problems.isEmpty()) {
             throw new UserError(String.join("\n", problems));
         }
         List<String> names = checked.settings().pipelineNames();
-        err.println(config + ": no problems in " + (names.size() == 1 ? "the pipeline " : "the pipelines ")
+        err().println(config + ": no problems in " + (names.size() == 1 ? "the pipeline " : "the pipelines ")
                 + String.join(", ", names) + (connect ? ", nor with the cluster" : ""));
         if (!checked.canServe()) {
-            err.println(
-                    "It names no topics, so it suits weir run; weir serve would need input.topic and output.topic.");
+            err().println(
+                            "It names no topics, so it suits weir run; weir serve would need input.topic and output.topic.");
         }
         return Exit.DONE;
     }
 
-    private static void tryCluster(ServiceSettings settings, List<String> problems, PrintWriter err) {
+    private void tryCluster(ServiceSettings settings, List<String> problems) {
         try {
             ConnectionCheck.Report report = ConnectionCheck.of(settings);
             problems.addAll(report.problems());
             if (!report.untried().isEmpty()) {
-                err.println("note: weir may create these topics; its other rights on them show once they exist: "
+                err().println("note: weir may create these topics; its other rights on them show once they exist: "
                         + String.join(", ", report.untried()));
             }
         } catch (UserError e) {

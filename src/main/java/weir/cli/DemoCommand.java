@@ -2,13 +2,10 @@ package weir.cli;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 import weir.config.ConfigFile;
 import weir.config.Purpose;
 import weir.config.ServiceSettings;
@@ -17,7 +14,6 @@ import weir.demo.FileInput;
 import weir.demo.FleetInput;
 import weir.demo.OutputPrinter;
 import weir.file.InputFile;
-import weir.file.print.Notes;
 import weir.plan.PipelineSettings;
 import weir.value.UserError;
 
@@ -26,10 +22,7 @@ import weir.value.UserError;
         description =
                 "Starts a broker and the service, feeds them a simulated fleet or your files, and prints the rows.")
 @SuppressWarnings("NullAway.Init")
-final class DemoCommand implements Callable<Integer> {
-    @Spec
-    private CommandSpec command;
-
+final class DemoCommand extends Subcommand {
     @Parameters(
             index = "0",
             arity = "0..1",
@@ -53,21 +46,20 @@ final class DemoCommand implements Callable<Integer> {
     private boolean once;
 
     @Override
-    public Integer call() {
-        BrokerLibraries.require("demo");
-        Notes notes = new Notes(command.commandLine().getErr(), false);
-        OutputPrinter audience = new OutputPrinter(System.out, notes);
+    int run() {
+        requireBrokerLibraries();
+        OutputPrinter printer = new OutputPrinter(System.out, notes);
         if (config == null && (pipeline != null || envelope)) {
             throw new UserError("--pipeline and --envelope are for your own files: weir demo CONFIG FILE...");
         }
-        FileInput own = config == null ? null : fileShow(config, notes);
-        Demo demo = new Demo(own == null ? new FleetInput(notes) : own, audience, notes, once);
+        FileInput own = config == null ? null : fileInput(config);
+        Demo demo = new Demo(own == null ? new FleetInput(notes) : own, printer, notes, once);
         Logging.forDemo();
         Signals.untilStopped(demo::run, demo::stop);
-        return once && own != null && own.faults() + audience.deadLetters() > 0 ? Exit.REJECTED : Exit.DONE;
+        return once && own != null && own.faults() + printer.deadLetters() > 0 ? Exit.REJECTED : Exit.DONE;
     }
 
-    private FileInput fileShow(Path file, Notes notes) {
+    private FileInput fileInput(Path file) {
         ServiceSettings settings = ConfigFile.load(file, System.getenv(), Purpose.RUN);
         if (files.isEmpty()) {
             throw new UserError("name the files to play after the config, as in: weir demo " + file + " readings.csv");

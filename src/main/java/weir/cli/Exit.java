@@ -6,7 +6,7 @@ final class Exit {
     static final int FAILED = 1;
 
     /** A wrong call, config or query, or a file that cannot be read as configured. */
-    static final int MISTAKE = 2;
+    static final int USER_ERROR = 2;
 
     /** Rows were printed, but some input was rejected. */
     static final int REJECTED = 3;

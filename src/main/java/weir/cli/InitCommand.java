@@ -6,11 +6,8 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 import weir.file.InputFile;
 import weir.importer.init.Init;
 import weir.time.Times;
@@ -18,10 +15,7 @@ import weir.value.UserError;
 
 @Command(name = "init", description = "Prints a working, commented config for a sample of messages.")
 @SuppressWarnings("NullAway.Init")
-final class InitCommand implements Callable<Integer> {
-    @Spec
-    private CommandSpec command;
-
+final class InitCommand extends Subcommand {
     @Parameters(
             arity = "0..1",
             paramLabel = "FILE",
@@ -29,11 +23,11 @@ final class InitCommand implements Callable<Integer> {
     private Path sample = Path.of("-");
 
     @Override
-    public Integer call() {
+    int run() {
         InputFile file = InputFile.all(List.of(sample)).get(0);
         try (InputStream in =
                 file.equals(InputFile.STANDARD_INPUT) ? System.in : new FileInputStream(sample.toFile())) {
-            return ImportCommand.print(command, Init.config(file.name(), in, Times.of(Instant.now())));
+            return print(Init.config(file.name(), in, Times.of(Instant.now())));
         } catch (IOException e) {
             throw new UserError(file.name() + ": the file cannot be read: " + e.getMessage());
         }

@@ -15,16 +15,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import weir.kafka.workarounds.ClientInternals;
 
 /** Logs to standard error: what weir has to say, and what libraries warn of. {@code WEIR_LOG=info} shows all of theirs. */
 public final class Logging extends ContextAwareBase implements Configurator {
-    /** These repeat, many times a second or with a stack trace, what weir reports once in its own words. */
-    private static final List<String> NOISY = List.of(
-            "org.apache.kafka.clients.NetworkClient",
-            "org.apache.kafka.clients.admin.internals.AdminMetadataManager",
-            "org.apache.kafka.clients.consumer.internals.CompletedFetch",
-            "io.javalin",
-            "io.micrometer");
 
     /** Kafka warns of these in the normal course of things, through loggers that have real warnings too. */
     private static final List<String> ROUTINE = List.of(
@@ -48,7 +42,9 @@ public final class Logging extends ContextAwareBase implements Configurator {
         if (asked == null) {
             logs.getLogger("weir").setLevel(Level.INFO);
             console.addFilter(new WithoutRoutine());
-            NOISY.forEach(name -> logs.getLogger(name).setLevel(Level.OFF));
+            ClientInternals.NOISY_LOGGERS.forEach(name -> logs.getLogger(name).setLevel(Level.OFF));
+            List.of("io.javalin", "io.micrometer")
+                    .forEach(name -> logs.getLogger(name).setLevel(Level.OFF));
         }
         return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
     }
@@ -79,7 +75,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
         }
     }
 
-    /** The demo tells its own story, and keeps its state in the temporary folder on purpose. */
+    /** The demo prints its own notes, and keeps its state in the temporary folder on purpose. */
     static void forDemo() {
         if (System.getenv("WEIR_LOG") == null && LoggerFactory.getILoggerFactory() instanceof LoggerContext logs) {
             logs.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.ERROR);

@@ -59,7 +59,7 @@ public final class Main {
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
                     if (failure instanceof UserError) {
                         command.getErr().println(failure.getMessage());
-                        return Exit.MISTAKE;
+                        return Exit.USER_ERROR;
                     }
                     throw failure;
                 });

@@ -1,6 +1,5 @@
 package weir.cli;
 
-import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URLEncoder;
@@ -8,17 +7,13 @@ import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
-import weir.file.print.Notes;
 import weir.file.print.PrintFormat;
 import weir.file.print.RowWriter;
 import weir.file.print.StandardOutput;
@@ -32,12 +27,9 @@ import weir.value.Value;
         description = "Asks a running service for key figures over a time range.",
         footer = "If the service has an http.token, put it in the environment variable WEIR_TOKEN.")
 @SuppressWarnings("NullAway.Init")
-final class QueryCommand implements Callable<Integer> {
+final class QueryCommand extends Subcommand {
     /** Longer than the service takes to give up. */
     private static final Duration PATIENCE = Duration.ofSeconds(60);
-
-    @Spec
-    private CommandSpec command;
 
     @Option(
             names = "--url",
@@ -55,8 +47,7 @@ final class QueryCommand implements Callable<Integer> {
     private PrintFormat format = PrintFormat.JSON;
 
     @Override
-    public Integer call() throws InterruptedException {
-        Notes notes = new Notes(command.commandLine().getErr(), false);
+    int run() throws InterruptedException {
         QueryText given = QueryText.of(query);
         URI address = address();
         HttpResponse<byte[]> response;
@@ -73,7 +64,7 @@ final class QueryCommand implements Callable<Integer> {
             if (answer.get("notes") instanceof Value.Items said) {
                 said.items().forEach(note -> notes.say(note.text()));
             }
-            return print(rows.items(), notes);
+            return print(rows.items());
         }
         // The service does not know what the query's file is called.
         Client.error(response)
@@ -83,36 +74,32 @@ final class QueryCommand implements Callable<Integer> {
         if (response.statusCode() == 401) {
             notes.say("weir query takes the token from the environment variable WEIR_TOKEN");
         }
-        return response.statusCode() == 409
-                ? Exit.REFUSED
-                : response.statusCode() / 100 == 4 ? Exit.MISTAKE : Exit.FAILED;
+        if (response.statusCode() == 409) {
+            return Exit.REFUSED;
+        }
+        return response.statusCode() / 100 == 4 ? Exit.USER_ERROR : Exit.FAILED;
     }
 
-    private int print(List<Value> rows, Notes notes) {
+    private int print(List<Value> rows) {
         try (RowWriter out = format.writer(new StandardOutput(notes), false)) {
             rows.stream().filter(Fields.class::isInstance).forEach(row -> out.write((Fields) row));
             out.finish();
             return Exit.DONE;
-        } catch (StandardOutput.Closed e) {
-            return Exit.DONE;
-        } catch (UncheckedIOException e) {
-            notes.say(String.valueOf(e.getMessage()));
-            return Exit.FAILED;
         }
     }
 
     private URI address() {
         String base = (url.contains("://") ? url : "http://" + url).replaceFirst("/+$", "");
-        UserError mistake = new UserError("--url is not a service's address, such as http://127.0.0.1:8080");
+        UserError error = new UserError("--url is not a service's address, such as http://127.0.0.1:8080");
         try {
             URI address =
                     new URI(base + "/api/pipelines/" + URLEncoder.encode(pipeline, StandardCharsets.UTF_8) + "/query");
             if (!base.matches("(?i)https?://[^?#@]*") || address.getHost() == null || address.getPort() > 65_535) {
-                throw mistake;
+                throw error;
             }
             return address;
         } catch (URISyntaxException e) {
-            throw mistake;
+            throw error;
         }
     }
 

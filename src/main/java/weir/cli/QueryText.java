@@ -11,7 +11,7 @@ import weir.config.yaml.Document;
 record QueryText(String name, String text) {
     static final String DESCRIPTION = "A YAML or JSON file, or the query itself.";
 
-    /** @throws Mistake if it is neither a query nor a file that can be read */
+    /** @throws UserError if it is neither a query nor a file that can be read */
     static QueryText of(String argument) {
         boolean inline = argument.stripLeading().startsWith("{") || argument.contains(": ") || argument.contains("\n");
         return inline ? new QueryText("query", argument) : new QueryText(argument, Document.textOf(Path.of(argument)));

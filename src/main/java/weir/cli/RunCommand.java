@@ -2,20 +2,16 @@ package weir.cli;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 import weir.config.ConfigFile;
 import weir.config.Purpose;
 import weir.config.QueryFile;
@@ -24,11 +20,9 @@ import weir.file.FileRun;
 import weir.file.InputFile;
 import weir.file.RejectsFile;
 import weir.file.RunSummary;
-import weir.file.print.Notes;
 import weir.file.print.PrintFormat;
 import weir.file.print.RowWriter;
 import weir.file.print.StandardOutput;
-import weir.file.print.StandardStream;
 import weir.plan.PipelineSettings;
 import weir.query.Query;
 import weir.query.Refusal;
@@ -37,10 +31,7 @@ import weir.value.UserError;
 
 @Command(name = "run", description = "Runs one pipeline over files, with no broker, and prints its rows.")
 @SuppressWarnings("NullAway.Init")
-final class RunCommand implements Callable<Integer> {
-    @Spec
-    private CommandSpec command;
-
+final class RunCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "CONFIG", description = "The YAML file with the pipeline.")
     private Path config;
 
@@ -72,11 +63,10 @@ final class RunCommand implements Callable<Integer> {
     private PrintFormat format = PrintFormat.JSON;
 
     @Override
-    public Integer call() throws IOException {
+    int run() throws IOException {
         ServiceSettings settings = ConfigFile.load(config, System.getenv(), Purpose.RUN);
         PipelineSettings chosen = settings.pipelineOrLast(pipeline);
         FileRun.Job job = new FileRun.Job(settings, chosen, InputFile.all(files), stream, envelope, query(chosen));
-        Notes notes = new Notes(command.commandLine().getErr(), StandardStream.ERROR.isTerminal());
         try (OutputStream rejected = openRejects(job);
                 RowWriter rows = format.writer(new StandardOutput(notes), stream)) {
             RunSummary summary = new RunSummary(notes, rejected);
@@ -89,11 +79,6 @@ final class RunCommand implements Callable<Integer> {
             }
             notes.say(summary.summary());
             return summary.anyRejected() ? Exit.REJECTED : Exit.DONE;
-        } catch (StandardOutput.Closed e) {
-            return Exit.DONE;
-        } catch (UncheckedIOException e) {
-            notes.say(String.valueOf(e.getMessage()));
-            return Exit.FAILED;
         }
     }
 
@@ -112,10 +97,9 @@ final class RunCommand implements Callable<Integer> {
         List<Path> spared = new ArrayList<>(List.of(config));
         job.files().forEach(input -> spared.add(input.path()));
         for (PipelineSettings each : job.config().pipelines()) {
-            spared.addAll(
-                    each.sensors() == null
-                            ? List.of()
-                            : each.sensors().sources().files());
+            if (each.sensors() != null) {
+                spared.addAll(each.sensors().sources().files());
+            }
         }
         Stream.ofNullable(query).map(Path::of).filter(Files::exists).forEach(spared::add);
         return rejects == null ? OutputStream.nullOutputStream() : RejectsFile.open(rejects, spared);

@@ -25,20 +25,20 @@ import weir.message.Message;
 import weir.value.Fields;
 import weir.value.UserError;
 
-/** A broker, the service and its HTTP server in one process and one temporary folder, with a show to feed them. */
+/** A broker, the service and its HTTP server in one process and one temporary folder, with an input to feed them. */
 public final class Demo {
     private static final String HOST = "127.0.0.1";
 
-    private final DemoInput show;
-    private final OutputPrinter audience;
+    private final DemoInput input;
+    private final OutputPrinter printer;
     private final Notes notes;
     private final boolean once;
     private volatile boolean stopped;
 
-    /** @param once whether it ends when the show has been seen */
-    public Demo(DemoInput show, OutputPrinter audience, Notes notes, boolean once) {
-        this.show = show;
-        this.audience = audience;
+    /** @param once whether it ends when the input's main rows have been printed */
+    public Demo(DemoInput input, OutputPrinter printer, Notes notes, boolean once) {
+        this.input = input;
+        this.printer = printer;
         this.notes = notes;
         this.once = once;
     }
@@ -62,37 +62,33 @@ public final class Demo {
     }
 
     private void runIn(Path folder) throws IOException {
-        ServiceSettings config = show.load(folder);
+        ServiceSettings config = input.load(folder);
 
         notes.say("Starting a Kafka broker and the service...");
         // Recorded messages keep their timestamps, whatever those are.
         Map<String, String> lenient = Map.of("log.message.timestamp.after.max.ms", Long.toString(Long.MAX_VALUE));
         try (EmbeddedBroker broker = new EmbeddedBroker(folder.resolve("broker"), 0, lenient)) {
             ServiceSettings confined = confined(config, broker.address(), folder);
-            CompletableFuture<ServiceSettings> prepared = CompletableFuture.supplyAsync(() -> show.prepare(confined));
+            CompletableFuture<ServiceSettings> prepared = CompletableFuture.supplyAsync(() -> input.prepare(confined));
             try {
                 if (await(prepared::isDone)) {
                     serve(prepared.join(), broker);
                 }
             } catch (CompletionException e) {
-                throw e.getCause() instanceof UserError mistake ? mistake : e;
+                throw e.getCause() instanceof UserError error ? error : e;
             } finally {
-                show.end();
+                input.end();
             }
         }
     }
 
     /** Nothing that the config or the environment says of a cluster or an address is kept. */
     static ServiceSettings confined(ServiceSettings config, String broker, Path folder) {
-        Map<String, String> kafka = Map.of(
-                "bootstrap.servers",
-                broker,
-                "state.dir",
-                folder.resolve("state").toString(),
-                "num.stream.threads",
-                "1",
-                "max.request.size",
-                Integer.toString(2 * Json.MAX_BYTES));
+        Map<String, String> kafka = Map.ofEntries(
+                Map.entry("bootstrap.servers", broker),
+                Map.entry("state.dir", folder.resolve("state").toString()),
+                Map.entry("num.stream.threads", "1"),
+                Map.entry("max.request.size", Integer.toString(2 * Json.MAX_BYTES)));
         return new ServiceSettings(kafka, HttpSettings.DEFAULT, config.deadLetters(), config.pipelines());
     }
 
@@ -106,7 +102,7 @@ public final class Demo {
             if (await(() -> service.health().stream().allMatch(Health::ready))) {
                 notes.say("The console is at http://" + HOST + ":" + http.port() + " and the broker at "
                         + broker.address() + ". Ctrl-C ends both.");
-                show.begin(service);
+                input.begin(service);
                 watch(settings);
             }
             ended.getNow(null);
@@ -130,14 +126,14 @@ public final class Demo {
         try (TopicFollower follower = new TopicFollower(settings, topics)) {
             BooleanSupplier allPrinted = null;
             boolean seen = false;
-            while (!stopped && !audience.hasLeft() && !(once && seen)) {
-                if (show.advance(audience) && allPrinted == null) {
+            while (!stopped && !printer.isClosed() && !(once && seen)) {
+                if (input.advance(printer) && allPrinted == null) {
                     allPrinted = follower.end();
                 }
                 follower.poll(message -> present(message, settings));
                 if (!seen && allPrinted != null && allPrinted.getAsBoolean()) {
                     seen = true;
-                    show.conclude(audience);
+                    input.conclude(printer);
                 }
             }
         }
@@ -145,12 +141,12 @@ public final class Demo {
 
     private void present(Message message, ServiceSettings settings) {
         if (message.topic().equals(settings.deadLetters())) {
-            audience.deadLetter(message);
+            printer.deadLetter(message);
             return;
         }
         Fields identity = OutputPrinter.parse(Objects.requireNonNull(message.key()));
-        if (show.shows(message.topic(), identity)) {
-            audience.row(identity, message.value(), message.timestamp());
+        if (input.shows(message.topic(), identity)) {
+            printer.row(identity, message.value(), message.timestamp());
         }
     }
 

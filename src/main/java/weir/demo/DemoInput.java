@@ -26,16 +26,16 @@ public interface DemoInput {
     /** Once the service runs. */
     void begin(Service service);
 
-    /** Called several times a second. Returns whether it has shown what it is there to show. */
-    boolean advance(OutputPrinter audience);
+    /** Called several times a second. Returns whether the rows that it is meant to demonstrate have been produced. */
+    boolean advance(OutputPrinter printer);
 
     /** Whether the row is worth printing. */
     default boolean shows(String topic, Fields identity) {
         return true;
     }
 
-    /** Once all that it is there to show has been printed. */
-    void conclude(OutputPrinter audience);
+    /** Once those rows have been printed. */
+    void conclude(OutputPrinter printer);
 
     default void end() {}
 }

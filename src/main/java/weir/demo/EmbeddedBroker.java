@@ -32,41 +32,28 @@ public final class EmbeddedBroker implements AutoCloseable {
      *
      * @param port 0 for any that is free
      * @param overrides broker properties
-     * @throws Mistake if the port or the folder cannot be used
+     * @throws UserError if the port or the folder cannot be used
      */
     public EmbeddedBroker(Path data, int port, Map<String, String> overrides) {
         this.port = claim(port);
         String controller = HOST + ":" + claim(0);
-        String folder = data.toAbsolutePath().toString();
         Properties properties = new Properties();
-        properties.putAll(Map.of(
-                "process.roles",
-                "broker,controller",
-                "node.id",
-                "1",
-                "log.dirs",
-                folder,
-                "listeners",
-                "PLAINTEXT://" + address() + "," + CONTROLLER + "://" + controller,
-                "controller.listener.names",
-                CONTROLLER,
-                "controller.quorum.voters",
-                "1@" + controller,
-                "num.partitions",
-                "3",
-                "group.initial.rebalance.delay.ms",
-                "300",
-                // Old device data often comes with its old timestamps.
-                "log.retention.ms",
-                "-1",
-                "log.cleaner.dedupe.buffer.size",
-                Integer.toString(16 << 20)));
-        properties.putAll(Map.of(
-                "offsets.topic.replication.factor", "1",
-                "offsets.topic.num.partitions", "1",
-                "transaction.state.log.replication.factor", "1",
-                "transaction.state.log.min.isr", "1",
-                "transaction.state.log.num.partitions", "1"));
+        properties.put("process.roles", "broker,controller");
+        properties.put("node.id", "1");
+        properties.put("log.dirs", data.toAbsolutePath().toString());
+        properties.put("listeners", "PLAINTEXT://" + address() + "," + CONTROLLER + "://" + controller);
+        properties.put("controller.listener.names", CONTROLLER);
+        properties.put("controller.quorum.voters", "1@" + controller);
+        properties.put("num.partitions", "3");
+        properties.put("group.initial.rebalance.delay.ms", "300");
+        // Old device data often comes with its old timestamps.
+        properties.put("log.retention.ms", "-1");
+        properties.put("log.cleaner.dedupe.buffer.size", Integer.toString(16 << 20));
+        properties.put("offsets.topic.replication.factor", "1");
+        properties.put("offsets.topic.num.partitions", "1");
+        properties.put("transaction.state.log.replication.factor", "1");
+        properties.put("transaction.state.log.min.isr", "1");
+        properties.put("transaction.state.log.num.partitions", "1");
         properties.putAll(overrides);
         try {
             if (!Files.exists(data.resolve("meta.properties"))) {

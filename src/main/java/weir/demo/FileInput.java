@@ -110,7 +110,7 @@ public final class FileInput implements DemoInput {
 
     /** Each pipeline, from the bottom up, has two stages: it reads its input, and then its keys go quiet. */
     @Override
-    public boolean advance(OutputPrinter audience) {
+    public boolean advance(OutputPrinter printer) {
         if (stage < 2 * chain.size()
                 && Objects.requireNonNull(service)
                                 .watermark(chain.get(stage / 2).name())
@@ -123,8 +123,8 @@ public final class FileInput implements DemoInput {
     }
 
     @Override
-    public void conclude(OutputPrinter audience) {
-        notes.say("The files have been read, and every window that has ended has been sent. " + audience.summary());
+    public void conclude(OutputPrinter printer) {
+        notes.say("The files have been read, and every window that has ended has been sent. " + printer.summary());
         if (faults > 0) {
             notes.say(String.format(
                     Locale.ROOT, "Entries of the files that could not be played, or not whole: %,d.", faults));

@@ -65,13 +65,13 @@ public final class FleetInput implements DemoInput, SimulatedFleet.Listener {
     }
 
     @Override
-    public boolean advance(OutputPrinter audience) {
+    public boolean advance(OutputPrinter printer) {
         SimulatedFleet fleet = new SimulatedFleet(start, this);
         for (long now = Instant.now().getEpochSecond(); next <= now; next++) {
             fleet.play(next);
         }
         Objects.requireNonNull(writer).flush();
-        return audience.corrections() > 0;
+        return printer.corrections() > 0;
     }
 
     /** Of the history, only the windows that the late reading may hit; and at first only the main job. */
@@ -82,24 +82,15 @@ public final class FleetInput implements DemoInput, SimulatedFleet.Listener {
     }
 
     @Override
-    public void conclude(OutputPrinter audience) {
+    public void conclude(OutputPrinter printer) {
         notes.say("Rows of a filling line, two meters and two fuel tanks will join these.");
     }
 
     @Override
     public void message(String topic, String key, String value) {
-        Objects.requireNonNull(writer)
-                .send(
-                        topic,
-                        new Message(
-                                topic,
-                                0,
-                                0,
-                                0,
-                                -1,
-                                key.getBytes(StandardCharsets.UTF_8),
-                                Fields.EMPTY,
-                                value.getBytes(StandardCharsets.UTF_8)));
+        byte[] keyBytes = key.getBytes(StandardCharsets.UTF_8);
+        byte[] valueBytes = value.getBytes(StandardCharsets.UTF_8);
+        Objects.requireNonNull(writer).send(topic, new Message(topic, 0, 0, 0, -1, keyBytes, Fields.EMPTY, valueBytes));
     }
 
     @Override

@@ -102,7 +102,7 @@ public final class OutputPrinter {
     }
 
     /** Whether nobody reads the rows any more, as after {@code | head}. */
-    boolean hasLeft() {
+    boolean isClosed() {
         return out.checkError();
     }
 

@@ -2,7 +2,6 @@ package weir.kafka;
 
 import java.io.IOException;
 import java.security.GeneralSecurityException;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.AuthenticationException;
@@ -13,6 +12,7 @@ import org.apache.kafka.streams.StreamsConfig;
 import org.rocksdb.RocksDBException;
 import weir.codec.UnreadableState;
 import weir.config.ServiceSettings;
+import weir.kafka.workarounds.ClientInternals;
 import weir.value.UserError;
 
 /** Says in one line why something failed. */
@@ -22,8 +22,7 @@ public final class Failures {
                     + " (the quotes and the last semicolon are needed)";
 
     /** Of the admin client that all pipelines share, and of a RocksDB store that was never closed. */
-    private static final List<String> FATAL =
-            List.of("The AdminClient thread has exited", "lock hold by current process");
+    private static final List<String> FATAL = List.of(ClientInternals.DEAD_ADMIN, "lock hold by current process");
 
     private Failures() {}
 
@@ -32,7 +31,7 @@ public final class Failures {
         if (cause instanceof TimeoutException) {
             return "the cluster at " + service.kafka().get(StreamsConfig.BOOTSTRAP_SERVERS_CONFIG) + " does not answer";
         }
-        if (quotesJaas(cause)) {
+        if (ClientInternals.quotesJaas(cause)) {
             return "sasl.jaas.config: " + JAAS_FORM;
         }
         String message = firstLine(cause);
@@ -56,17 +55,11 @@ public final class Failures {
         return message.lines().findFirst().orElse(message);
     }
 
-    /** Kafka names the word at which it gave up on a JAAS line, and that is often the password. */
-    private static boolean quotesJaas(Throwable cause) {
-        return Arrays.stream(cause.getStackTrace())
-                .anyMatch(frame -> frame.getClassName().equals("org.apache.kafka.common.security.JaasConfig"));
-    }
-
     /** Whether it is a fault of weir's own, which deserves its stack trace, and not of the world around it. */
     public static boolean isBug(Throwable failure) {
         Throwable cause = rootOf(failure);
         return !(cause instanceof KafkaException
-                || quotesJaas(cause)
+                || ClientInternals.quotesJaas(cause)
                 || cause instanceof GeneralSecurityException
                 || cause instanceof Waiting
                 || cause instanceof UserError

@@ -9,6 +9,10 @@ public record TopicNames(String service, String pipeline) {
     public static final String STATE_STORE = "state";
     public static final String ARCHIVE_STORE = "archive";
 
+    public static TopicNames of(ServiceSettings service, PipelineSettings pipeline) {
+        return new TopicNames(service.applicationId(), pipeline.name());
+    }
+
     /** The topics that the pipeline reads. */
     public static List<String> inputsOf(ServiceSettings service, PipelineSettings pipeline) {
         String below = pipeline.input().pipeline();

@@ -9,6 +9,7 @@ import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.api.io.TempDir;
+import weir.testing.Configs;
 import weir.testing.Rig;
 import weir.testing.SharedBroker;
 import weir.testing.WeirProcess;
@@ -20,13 +21,7 @@ class PluginIT {
               config.providers: echo
               config.providers.echo.class: example.EchoProvider
               topic.min.insync.replicas: ${echo:any:1}
-            pipelines:
-              - name: sums
-                input: {topic: @in, key: id, time: ts}
-                window: {size: 1m}
-                aggregates: {total: sum(v)}
-                output: {topic: @out}
-            """;
+            """ + Configs.SUMS;
 
     @RegisterExtension
     final Rig rig = new Rig();

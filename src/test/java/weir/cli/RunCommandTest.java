@@ -28,7 +28,7 @@ class RunCommandTest {
                 .setErr(new PrintWriter(errors, true))
                 .execute("run", config.toString(), input.toString(), "--rejects", catalog.toString());
 
-        assertThat(status).isEqualTo(Exit.MISTAKE);
+        assertThat(status).isEqualTo(Exit.USER_ERROR);
         assertThat(errors.toString()).contains("would overwrite");
         assertThat(catalog).hasContent(rows);
     }

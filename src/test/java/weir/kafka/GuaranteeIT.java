@@ -4,30 +4,23 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import weir.testing.Configs;
 import weir.testing.Rig;
 import weir.value.UserError;
 
 /** No setting can take exactly-once away. */
 class GuaranteeIT {
-    private static final String CONFIG = """
-            pipelines:
-              - name: sums
-                input: {topic: @in, key: id, time: ts}
-                window: {size: 1m}
-                aggregates: {total: sum(v)}
-                output: {topic: @out}
-            """;
 
     @RegisterExtension
     final Rig rig = new Rig();
 
     @Test
     void atLeastOnceIsRefusedInTheFileAndInAVariable() {
-        assertThatThrownBy(() -> rig.start("kafka:\n  processing.guarantee: at_least_once\n" + CONFIG))
+        assertThatThrownBy(() -> rig.start("kafka:\n  processing.guarantee: at_least_once\n" + Configs.SUMS))
                 .isInstanceOf(UserError.class)
                 .hasMessageContainingAll(".yaml:2", "processing.guarantee", "must be exactly_once_v2");
         rig.variable("KAFKA_PROCESSING_GUARANTEE", "at_least_once");
-        assertThatThrownBy(() -> rig.start(CONFIG))
+        assertThatThrownBy(() -> rig.start(Configs.SUMS))
                 .hasMessageContaining("the variable KAFKA_PROCESSING_GUARANTEE must be exactly_once_v2");
     }
 
@@ -37,7 +30,7 @@ class GuaranteeIT {
         rig.topic("in", 1).transact(0, reading.formatted(1), false).send(reading.formatted(2));
         rig.variable("KAFKA_PROCESSING_GUARANTEE", "exactly_once_v2")
                 .variable("KAFKA_MAIN_CONSUMER_ISOLATION_LEVEL", "read_uncommitted")
-                .start(CONFIG);
+                .start(Configs.SUMS);
         rig.view("out").awaitRows("total", "2");
     }
 }

@@ -22,6 +22,7 @@ import weir.kafka.repartition.Routed;
 import weir.kafka.store.TaskKeys;
 import weir.message.Message;
 import weir.plan.Pipeline;
+import weir.testing.Configs;
 import weir.testing.LocalService;
 import weir.testing.Rig;
 import weir.testing.SharedBroker;
@@ -32,15 +33,7 @@ import weir.value.Fields;
 
 /** A pipeline whose input once had more partitions than it has now. */
 class NarrowerInputIT {
-    private static final String NARROW = """
-            pipelines:
-              - name: sums
-                input: {topic: [@narrow], key: id, time: ts}
-                window: {size: 1m}
-                aggregates: {total: sum(v)}
-                output: {topic: @out}
-                archive: {retention: 400d}
-            """;
+    private static final String NARROW = Configs.SUMS.replace("@in", "[@narrow]") + "    archive: {retention: 400d}\n";
     private static final String BOTH = NARROW.replace("@narrow", "@narrow, @wide");
 
     @RegisterExtension

@@ -1,5 +1,6 @@
 package weir.kafka;
 
+import weir.testing.Configs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static weir.testing.Rig.eventually;
 import static weir.testing.SharedBroker.await;
@@ -26,15 +27,7 @@ import weir.testing.WeirProcess;
 
 /** The oldest release of Kafka that weir supports, and the one before. Only {@code bin/old-brokers-test} runs it. */
 class OldBrokersCheck {
-    private static final String CONFIG = """
-            pipelines:
-              - name: sums
-                input: {topic: @in, key: id, time: ts}
-                window: {size: 1m}
-                aggregates: {total: sum(v)}
-                output: {topic: @out}
-                archive: {retention: 400d}
-            """;
+    private static final String CONFIG = Configs.SUMS + "    archive: {retention: 400d}\n";
 
     @RegisterExtension
     final Rig rig = new Rig();

@@ -7,6 +7,16 @@ import weir.config.ServiceSettings;
 
 /** Settings from YAML text. */
 public final class Configs {
+    /** For a {@link Rig}. More settings of the pipeline, and more pipelines, may be appended. */
+    public static final String SUMS = """
+            pipelines:
+              - name: sums
+                input: {topic: @in, key: id, time: ts}
+                window: {size: 1m}
+                aggregates: {total: sum(v)}
+                output: {topic: @out}
+            """;
+
     private Configs() {}
 
     /** @param yaml a whole config, or the settings of one pipeline as a block and without its name */

@@ -52,29 +52,23 @@ public final class ClientSettings {
             Map.entry(ProducerConfig.COMPRESSION_TYPE_CONFIG, "lz4"),
             Map.entry(ProducerConfig.BATCH_SIZE_CONFIG, 128 << 10));
 
-    private static final Map<String, Object> STREAMS_FIXED = Map.of(
-            StreamsConfig.DEFAULT_KEY_SERDE_CLASS_CONFIG,
-            Serdes.ByteArraySerde.class,
-            StreamsConfig.DEFAULT_VALUE_SERDE_CLASS_CONFIG,
-            Serdes.ByteArraySerde.class,
+    private static final Map<String, Object> STREAMS_FIXED = Map.ofEntries(
+            Map.entry(StreamsConfig.DEFAULT_KEY_SERDE_CLASS_CONFIG, Serdes.ByteArraySerde.class),
+            Map.entry(StreamsConfig.DEFAULT_VALUE_SERDE_CLASS_CONFIG, Serdes.ByteArraySerde.class),
             // To go on after a fault would drop a whole bundle of messages.
-            StreamsConfig.PROCESSING_EXCEPTION_HANDLER_CLASS_CONFIG,
-            LogAndFailProcessingExceptionHandler.class,
-            StreamsConfig.PROCESSING_GUARANTEE_CONFIG,
-            StreamsConfig.EXACTLY_ONCE_V2,
+            Map.entry(
+                    StreamsConfig.PROCESSING_EXCEPTION_HANDLER_CLASS_CONFIG,
+                    LogAndFailProcessingExceptionHandler.class),
+            Map.entry(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2),
             // The other protocol makes its own consumers.
-            StreamsConfig.GROUP_PROTOCOL_CONFIG,
-            "classic",
+            Map.entry(StreamsConfig.GROUP_PROTOCOL_CONFIG, "classic"),
             // Order across topics means nothing here, so waiting for an empty one would gain nothing.
-            StreamsConfig.MAX_TASK_IDLE_MS_CONFIG,
-            -1,
+            Map.entry(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, -1),
             // Only the commit hook is cached.
-            StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG,
-            1 << 20,
-            StreamsConfig.DEFAULT_INTERACTIVE_QUERY_ISOLATION_LEVEL_CONFIG,
-            "READ_COMMITTED",
-            StreamsConfig.producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG),
-            2 * Aggregates.LARGEST_ROW);
+            Map.entry(StreamsConfig.STATESTORE_CACHE_MAX_BYTES_CONFIG, 1 << 20),
+            Map.entry(StreamsConfig.DEFAULT_INTERACTIVE_QUERY_ISOLATION_LEVEL_CONFIG, "READ_COMMITTED"),
+            Map.entry(
+                    StreamsConfig.producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG), 2 * Aggregates.LARGEST_ROW));
 
     private final ServiceSettings service;
     private volatile @Nullable String address;
@@ -93,7 +87,7 @@ public final class ClientSettings {
         return address;
     }
 
-    /** @throws Mistake if Kafka refuses a property */
+    /** @throws UserError if Kafka refuses a property */
     public StreamsConfig streams(TopicLayout layout) {
         Map<String, Object> properties = new HashMap<>(STREAMS_DEFAULTS);
         int cores = Runtime.getRuntime().availableProcessors();
@@ -129,11 +123,9 @@ public final class ClientSettings {
     }
 
     public Map<String, Object> admin() {
-        Map<String, Object> properties = new HashMap<>(Map.of(
-                AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG,
-                10_000,
-                AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG,
-                10_000));
+        Map<String, Object> properties = new HashMap<>();
+        properties.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, 10_000);
+        properties.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, 10_000);
         properties.putAll(own(StreamsConfig.ADMIN_CLIENT_PREFIX));
         return properties;
     }

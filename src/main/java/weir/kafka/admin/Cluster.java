@@ -3,8 +3,10 @@ package weir.kafka.admin;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
@@ -18,15 +20,20 @@ import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.Node;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.apache.kafka.common.utils.Utils;
 import weir.config.ServiceSettings;
 import weir.kafka.Failures;
 import weir.kafka.Waiting;
+import weir.kafka.workarounds.BrokerVersions;
 import weir.value.UserError;
 
 /** The few things that weir asks of a cluster's admin interface. Each call waits, and fails with Kafka's own exception. */
@@ -40,7 +47,7 @@ public final class Cluster implements AutoCloseable {
         this.clients = clients;
     }
 
-    /** @throws Mistake if Kafka's clients refuse their settings */
+    /** @throws UserError if Kafka's clients refuse their settings */
     public static Cluster connect(ClientSettings clients, ServiceSettings service) {
         try {
             return new Cluster(clients);
@@ -57,29 +64,44 @@ public final class Cluster implements AutoCloseable {
         return clients;
     }
 
-    /** @throws Mistake if a broker is too old */
+    /** @throws UserError if a broker is too old */
     void requireSupported() {
         if (!supported) {
-            BrokerVersions.check(admin);
+            Map<Node, Future<Boolean>> answers = new LinkedHashMap<>();
+            try {
+                await(admin.describeCluster().nodes())
+                        .forEach(broker -> answers.put(broker, BrokerVersions.isSupported(admin, broker)));
+                answers.forEach(Cluster::requireSupported);
+            } catch (UnsupportedVersionException e) {
+                throw tooOld("the cluster");
+            }
             supported = true;
         }
+    }
+
+    private static void requireSupported(Node broker, Future<Boolean> supported) {
+        // One broker that is down must not keep weir from starting.
+        if (!awaitUnless(TimeoutException.class, supported).orElse(true)) {
+            throw tooOld("the broker at " + broker.host() + ":" + broker.port());
+        }
+    }
+
+    private static UserError tooOld(String what) {
+        return new UserError(what + " is too old: weir needs the transactions of Kafka 2.5 or later");
     }
 
     /**
      * Those of the topics that exist.
      *
-     * @throws Mistake if a broker is too old. Every command begins with this call, so none gets further
+     * @throws UserError if a broker is too old. Every command begins with this call, so none gets further
      */
     public Map<String, TopicDescription> describe(Collection<String> topics) {
         requireSupported();
         Map<String, TopicDescription> found = new HashMap<>();
-        admin.describeTopics(topics).topicNameValues().forEach((topic, answer) -> {
-            try {
-                found.put(topic, await(answer));
-            } catch (UnknownTopicOrPartitionException e) {
-                found.remove(topic);
-            }
-        });
+        admin.describeTopics(topics)
+                .topicNameValues()
+                .forEach((topic, answer) -> awaitUnless(UnknownTopicOrPartitionException.class, answer)
+                        .ifPresent(description -> found.put(topic, description)));
         return found;
     }
 
@@ -131,6 +153,14 @@ public final class Cluster implements AutoCloseable {
         return values;
     }
 
+    /** The least {@code delete.retention.ms} of the topics. */
+    public long tombstoneRetention(Collection<String> topics) {
+        return settings(topics, TopicConfig.DELETE_RETENTION_MS_CONFIG).values().stream()
+                .mapToLong(Long::parseLong)
+                .min()
+                .orElse(0);
+    }
+
     void growTo(String topic, int partitions) {
         await(admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions)))
                 .all());
@@ -141,6 +171,10 @@ public final class Cluster implements AutoCloseable {
         return topics.stream()
                 .collect(Collectors.toMap(
                         TopicDescription::name, topic -> topic.partitions().size()));
+    }
+
+    static int widest(Collection<TopicDescription> topics) {
+        return widthsOf(topics).values().stream().reduce(0, Math::max);
     }
 
     public static List<TopicPartition> partitionsOf(Collection<TopicDescription> topics) {
@@ -170,17 +204,32 @@ public final class Cluster implements AutoCloseable {
         return offsets;
     }
 
+    public Map<TopicPartition, OffsetAndMetadata> committed(String group) {
+        return await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
+    }
+
     /** Deletes from the topic what the group has committed. */
     public void purge(String topic, String group) {
-        Map<TopicPartition, OffsetAndMetadata> committed =
-                await(admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata());
+
         Map<TopicPartition, RecordsToDelete> done = new HashMap<>();
-        committed.forEach((partition, offset) -> {
+        committed(group).forEach((partition, offset) -> {
             if (partition.topic().equals(topic) && offset != null) {
                 done.put(partition, RecordsToDelete.beforeOffset(offset.offset()));
             }
         });
         await(admin.deleteRecords(done).all());
+    }
+
+    /** Empty if the request fails in the expected way. */
+    static <T> Optional<T> awaitUnless(Class<? extends KafkaException> expected, Future<T> answer) {
+        try {
+            return Optional.ofNullable(await(answer));
+        } catch (KafkaException e) {
+            if (expected.isInstance(e)) {
+                return Optional.empty();
+            }
+            throw e;
+        }
     }
 
     public static <T> T await(Future<T> answer) {

@@ -1,5 +1,7 @@
 package weir.kafka.admin;
 
+import static weir.kafka.admin.Cluster.await;
+
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -39,7 +41,7 @@ public final class ConnectionCheck {
     private static final String PROBE = "weir-check";
 
     private final ServiceSettings service;
-    private final ClientSettings clients;
+
     private final Cluster cluster;
     private final Map<String, Set<AclOperation>> needs = new LinkedHashMap<>();
     private final Map<String, TopicSpec> creatable = new HashMap<>();
@@ -47,17 +49,16 @@ public final class ConnectionCheck {
     private final Set<String> problems = new LinkedHashSet<>();
     private final List<String> untried = new ArrayList<>();
 
-    private ConnectionCheck(ServiceSettings service, ClientSettings clients, Cluster cluster) {
+    private ConnectionCheck(ServiceSettings service, Cluster cluster) {
         this.service = service;
-        this.clients = clients;
+
         this.cluster = cluster;
     }
 
-    /** @throws Mistake if Kafka's clients refuse their settings */
+    /** @throws UserError if Kafka's clients refuse their settings */
     public static Report of(ServiceSettings service) {
-        ClientSettings clients = new ClientSettings(service);
-        try (Cluster cluster = Cluster.connect(clients, service)) {
-            ConnectionCheck check = new ConnectionCheck(service, clients, cluster);
+        try (Cluster cluster = Cluster.connect(new ClientSettings(service), service)) {
+            ConnectionCheck check = new ConnectionCheck(service, cluster);
             try {
                 check.run();
             } catch (KafkaException | Waiting | UnreadableState | UserError e) {
@@ -74,10 +75,11 @@ public final class ConnectionCheck {
                 .describeTopics(needs.keySet(), new DescribeTopicsOptions().includeAuthorizedOperations(true))
                 .topicNameValues();
         needs.forEach((topic, rights) -> tryTopic(topic, rights, Objects.requireNonNull(topics.get(topic))));
-        service.pipelines().forEach(pipeline -> tryGroup(names(pipeline).application()));
+        service.pipelines()
+                .forEach(pipeline -> tryGroup(TopicNames.of(service, pipeline).application()));
         tryTransactions();
         try {
-            new StateCompatibility(service, cluster, clients).check();
+            new StateCompatibility(service, cluster, cluster.clients()).check();
         } catch (UserError e) {
             problems.add(String.valueOf(e.getMessage()));
         } catch (AuthorizationException e) {
@@ -87,7 +89,7 @@ public final class ConnectionCheck {
     }
 
     private void addNeeds(PipelineSettings pipeline) {
-        TopicNames names = names(pipeline);
+        TopicNames names = TopicNames.of(service, pipeline);
         pipeline.input().topics().forEach(topic -> need(topic, AclOperation.READ));
         String catalog =
                 pipeline.sensors() == null ? null : pipeline.sensors().sources().topic();
@@ -101,7 +103,7 @@ public final class ConnectionCheck {
         need(names.settings(), AclOperation.READ, AclOperation.WRITE);
         creatable.put(names.settings(), TopicSpec.settings(names.settings()));
         need(names.routed(), AclOperation.READ, AclOperation.WRITE, AclOperation.DELETE);
-        RequiredTopics required = layoutOf(pipeline);
+        RequiredTopics required = requiredBy(pipeline);
         for (TopicSpec topic : required.topics()) {
             creatable.putIfAbsent(topic.name(), topic);
             if (names.owned().contains(topic.name())) {
@@ -112,13 +114,16 @@ public final class ConnectionCheck {
     }
 
     /** An input that is missing counts as one partition, and a topic that weir may not see as missing. */
-    private RequiredTopics layoutOf(PipelineSettings pipeline) {
+    private RequiredTopics requiredBy(PipelineSettings pipeline) {
         PipelineSettings below = service.below(pipeline);
         int widest = below == null
-                ? Math.max(1, TopicProvisioner.widest(visible(pipeline.input().topics())))
-                : layoutOf(below).seriesPartitions();
+                ? Math.max(1, Cluster.widest(visible(pipeline.input().topics())))
+                : requiredBy(below).seriesPartitions();
         return RequiredTopics.of(
-                service, pipeline, widest, visible(names(pipeline).owned()));
+                service,
+                pipeline,
+                widest,
+                visible(TopicNames.of(service, pipeline).owned()));
     }
 
     private List<TopicDescription> visible(List<String> topics) {
@@ -140,7 +145,7 @@ public final class ConnectionCheck {
 
     private void tryTopic(String topic, Set<AclOperation> rights, Future<TopicDescription> description) {
         try {
-            Set<AclOperation> granted = Cluster.await(description).authorizedOperations();
+            Set<AclOperation> granted = await(description).authorizedOperations();
             if (granted != null) {
                 rights.removeAll(granted);
                 lacks(rights, "the topic " + topic);
@@ -174,7 +179,7 @@ public final class ConnectionCheck {
 
     private void tryGrowing(String topic, int partitions) {
         try {
-            Cluster.await(cluster.admin()
+            await(cluster.admin()
                     .createPartitions(
                             Map.of(topic, NewPartitions.increaseTo(partitions)),
                             new CreatePartitionsOptions().validateOnly(true))
@@ -192,7 +197,7 @@ public final class ConnectionCheck {
     /** Removing a member that is not there takes the same right as joining, and changes nothing. */
     private void tryGroup(String group) {
         try {
-            Cluster.await(cluster.admin()
+            await(cluster.admin()
                     .removeMembersFromConsumerGroup(
                             group, new RemoveMembersFromConsumerGroupOptions(List.of(new MemberToRemove(PROBE))))
                     .all());
@@ -209,10 +214,9 @@ public final class ConnectionCheck {
     /** Each id is one that Streams never uses, so no running producer is fenced. */
     private void tryTransactions() {
         for (PipelineSettings pipeline : service.pipelines()) {
-            String prefix = names(pipeline).application() + "-";
+            String prefix = TopicNames.of(service, pipeline).application() + "-";
             try {
-                Cluster.await(
-                        cluster.admin().fenceProducers(List.of(prefix + PROBE)).all());
+                await(cluster.admin().fenceProducers(List.of(prefix + PROBE)).all());
             } catch (AuthorizationException e) {
                 lacks(Set.of(AclOperation.WRITE), "transactional ids that start with " + prefix);
             } catch (TimeoutException e) {
@@ -234,9 +238,5 @@ public final class ConnectionCheck {
 
     private static String listed(Set<AclOperation> rights) {
         return String.join(", ", rights.stream().map(AclOperation::name).toList());
-    }
-
-    private TopicNames names(PipelineSettings pipeline) {
-        return new TopicNames(service.applicationId(), pipeline.name());
     }
 }

@@ -1,29 +1,28 @@
 package weir.kafka.admin;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.SaslConfigs;
-import org.apache.kafka.common.config.types.Password;
-import org.apache.kafka.common.security.JaasContext;
 import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.StreamsConfig;
 import org.jspecify.annotations.Nullable;
 import weir.kafka.Failures;
+import weir.kafka.workarounds.ClientInternals;
 import weir.value.Wording;
 
-/** Holds a config's Kafka properties against the clients' own definitions, since a client ignores a name that it lacks. */
+/** Checks a config's Kafka properties against the clients' own definitions, since a client ignores a name that it lacks. */
 public final class PropertyCheck {
     /** @param certain false for a mere note, as on a name like none of Kafka's, which a plug-in may read */
     public record Finding(String property, String text, boolean certain) {}
@@ -33,34 +32,32 @@ public final class PropertyCheck {
     private static final Pattern FREE =
             Pattern.compile("(topic|client\\.tag|config\\.providers|metrics\\.context)\\..*");
     private static final Pattern PROVIDER = Pattern.compile("config\\.providers\\.[^.]+\\.class");
-    private static final int MOST_SLIPS = 3;
+    private static final int MOST_TYPOS = 3;
 
-    private final Map<String, ConfigDef.ConfigKey> known = new HashMap<>();
+    /** By name. Where several clients have a property, the first one's definition counts. */
+    private static final Map<String, ConfigDef.ConfigKey> KNOWN = Stream.of(
+                    StreamsConfig.configDef(),
+                    AdminClientConfig.configDef(),
+                    ProducerConfig.configDef(),
+                    ConsumerConfig.configDef())
+            .flatMap(client -> client.configKeys().values().stream())
+            .collect(Collectors.toMap(key -> key.name, key -> key, (first, later) -> first, TreeMap::new));
 
-    private PropertyCheck() {
-        for (ConfigDef client : List.of(
-                StreamsConfig.configDef(),
-                AdminClientConfig.configDef(),
-                ProducerConfig.configDef(),
-                ConsumerConfig.configDef())) {
-            client.configKeys().forEach(known::putIfAbsent);
-        }
-    }
+    private PropertyCheck() {}
 
     /** No finding shows a secret. */
     public static List<Finding> of(Map<String, String> properties) {
-        PropertyCheck check = new PropertyCheck();
+
         List<Finding> findings = new ArrayList<>();
-        new TreeMap<>(properties)
-                .forEach((name, value) -> check.look(name, value).ifPresent(findings::add));
+        new TreeMap<>(properties).forEach((name, value) -> check(name, value).ifPresent(findings::add));
         return findings;
     }
 
-    private Optional<Finding> look(String property, String value) {
-        String name = known.containsKey(property)
+    private static Optional<Finding> check(String property, String value) {
+        String name = KNOWN.containsKey(property)
                 ? property
                 : CLIENT.matcher(property).replaceFirst("");
-        ConfigDef.ConfigKey key = known.get(name);
+        ConfigDef.ConfigKey key = KNOWN.get(name);
         if (key != null) {
             // Kafka fills in what a config provider holds only as a client starts.
             return Optional.ofNullable(value.contains("${") ? null : refusal(key, value))
@@ -78,11 +75,11 @@ public final class PropertyCheck {
             return Optional.empty();
         }
         String prefix = property.substring(0, property.length() - name.length());
-        return Optional.of(Wording.nearest(name, new TreeMap<>(known).keySet())
+        return Optional.of(Wording.nearest(name, KNOWN.keySet())
                 .map(near -> new Finding(
                         property,
                         "Kafka has no such property; did you mean " + Wording.quote(prefix + near) + "?",
-                        new LevenshteinDistance(MOST_SLIPS).apply(name, near) >= 0))
+                        new LevenshteinDistance(MOST_TYPOS).apply(name, near) >= 0))
                 .orElse(new Finding(property, "Kafka has no such property, so only a plug-in can use it", false)));
     }
 
@@ -100,12 +97,8 @@ public final class PropertyCheck {
         if (key.type == ConfigDef.Type.CLASS) {
             return missingClass(value);
         }
-        if (key.name.equals(SaslConfigs.SASL_JAAS_CONFIG)) {
-            try {
-                JaasContext.loadClientContext(Map.of(key.name, new Password(value)));
-            } catch (IllegalArgumentException | KafkaException e) {
-                return Failures.JAAS_FORM;
-            }
+        if (key.name.equals(SaslConfigs.SASL_JAAS_CONFIG) && !ClientInternals.isJaasLine(value)) {
+            return Failures.JAAS_FORM;
         }
         try {
             Object parsed = ConfigDef.parseType(key.name, value, key.type);

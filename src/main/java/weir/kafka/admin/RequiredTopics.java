@@ -29,7 +29,7 @@ record RequiredTopics(
      */
     static RequiredTopics of(
             ServiceSettings service, PipelineSettings pipeline, int widest, Collection<TopicDescription> owned) {
-        TopicNames names = new TopicNames(service.applicationId(), pipeline.name());
+        TopicNames names = TopicNames.of(service, pipeline);
         Map<String, Integer> existing = Cluster.widthsOf(owned);
         int seriesPartitions = existing.getOrDefault(names.routed(), widest);
         int sources = Math.max(widest, seriesPartitions);

@@ -1,5 +1,7 @@
 package weir.kafka.admin;
 
+import static weir.kafka.admin.Cluster.awaitUnless;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,12 +14,12 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.GroupNotEmptyException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -53,33 +55,33 @@ public final class Reset implements AutoCloseable {
     }
 
     private final ServiceSettings service;
-    private final ClientSettings clients;
+
     private final Cluster cluster;
     private final StateCompatibility compatibility;
 
-    /** @throws Mistake if Kafka's clients refuse their settings */
+    /** @throws UserError if Kafka's clients refuse their settings */
     public Reset(ServiceSettings service) {
         this.service = service;
-        clients = new ClientSettings(service);
+        ClientSettings clients = new ClientSettings(service);
         cluster = Cluster.connect(clients, service);
         compatibility = new StateCompatibility(service, cluster, clients);
     }
 
     public String settingsTopic() {
-        return names("").settings();
+        return compatibility.topic();
     }
 
     /**
      * What the pipeline has, and then its roll-ups; those with nothing are left out.
      *
-     * @throws Mistake if one of them runs
+     * @throws UserError if one of them runs
      */
     public List<Holding> plan(String pipeline) {
         try {
             Map<String, Fields> stored = compatibility.stored();
             List<Holding> plan = new ArrayList<>();
             for (String name : withRollUps(pipeline, stored)) {
-                plan.add(holding(names(name), stored.keySet()));
+                plan.add(holding(new TopicNames(service.applicationId(), name), stored.keySet()));
             }
             plan.removeIf(Holding::isEmpty);
             return plan;
@@ -114,7 +116,7 @@ public final class Reset implements AutoCloseable {
     }
 
     private Holding holding(TopicNames names, Set<String> keys) {
-        Path folder = clients.stateFolder();
+        Path folder = cluster.clients().stateFolder();
         return new Holding(
                 names.pipeline(),
                 hasIdleGroup(names) ? names.application() : null,
@@ -122,21 +124,19 @@ public final class Reset implements AutoCloseable {
                 keys.stream()
                         .filter(key -> pipelineOf(key).equals(names.pipeline()))
                         .toList(),
-                List.of(folder.resolve(names.application()), folder.resolve(names.origin())).stream()
+                Stream.of(names.application(), names.origin())
+                        .map(folder::resolve)
                         .filter(Files::exists)
                         .toList());
     }
 
     private boolean hasIdleGroup(TopicNames names) {
-        ConsumerGroupDescription group;
-        try {
-            group = Cluster.await(cluster.admin()
-                            .describeConsumerGroups(List.of(names.application()))
-                            .all())
-                    .get(names.application());
-        } catch (GroupIdNotFoundException e) {
-            return false;
-        }
+        String id = names.application();
+        ConsumerGroupDescription group = awaitUnless(
+                        GroupIdNotFoundException.class,
+                        cluster.admin().describeConsumerGroups(List.of(id)).all())
+                .map(groups -> groups.get(id))
+                .orElse(null);
         if (group != null && !group.members().isEmpty()) {
             throw running(names.pipeline(), group.members());
         }
@@ -156,7 +156,7 @@ public final class Reset implements AutoCloseable {
                 + " stays in its group until session.timeout.ms has passed");
     }
 
-    /** Stopped halfway, it leaves a mark that keeps the service from starting on what is left. */
+    /** Stopped halfway, it leaves a flag that keeps the service from starting on what is left. */
     public void carryOut(List<Holding> plan) {
         try {
             // The broker refuses this if an instance has started since. Losing offsets alone does no harm.
@@ -175,7 +175,7 @@ public final class Reset implements AutoCloseable {
                 for (Path file : holding.files) {
                     FileUtils.forceDelete(file.toFile());
                 }
-                // The mark's key sorts first, and goes last.
+                // The flag's key sorts first, and goes last.
                 Map<String, @Nullable Fields> gone = new TreeMap<>(Comparator.reverseOrder());
                 holding.entries.forEach(key -> gone.put(key, null));
                 gone.put(holding.pipeline, null);
@@ -189,37 +189,30 @@ public final class Reset implements AutoCloseable {
     private void deleteGroup(Holding holding) {
         try {
             if (holding.group != null) {
-                Cluster.await(cluster.admin()
-                        .deleteConsumerGroups(List.of(holding.group))
-                        .all());
+                awaitUnless(
+                        GroupIdNotFoundException.class,
+                        cluster.admin()
+                                .deleteConsumerGroups(List.of(holding.group))
+                                .all());
             }
         } catch (GroupNotEmptyException e) {
             throw running(holding.pipeline, List.of());
-        } catch (GroupIdNotFoundException e) {
-            return;
         }
     }
 
     /** Waits until they are gone, or a service that starts at once would take them for its own. */
     private void deleteTopics(List<String> topics) {
-        for (KafkaFuture<Void> deleted :
-                cluster.admin().deleteTopics(topics).topicNameValues().values()) {
-            try {
-                Cluster.await(deleted);
-            } catch (UnknownTopicOrPartitionException e) {
-                continue;
-            }
-        }
+        cluster.admin()
+                .deleteTopics(topics)
+                .topicNameValues()
+                .values()
+                .forEach(deleted -> awaitUnless(UnknownTopicOrPartitionException.class, deleted));
         for (int tries = 0; !cluster.describe(topics).isEmpty(); tries++) {
             if (tries == 300) {
                 throw new Waiting("the broker still shows the topics that it has deleted");
             }
             Utils.sleep(100);
         }
-    }
-
-    private TopicNames names(String pipeline) {
-        return new TopicNames(service.applicationId(), pipeline);
     }
 
     @Override

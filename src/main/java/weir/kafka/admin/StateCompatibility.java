@@ -2,7 +2,6 @@ package weir.kafka.admin;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,22 +25,14 @@ import weir.window.WindowSettings;
  * The settings that give stored state its meaning, kept for each pipeline in a compacted topic and compared at start.
  * Windows of one size read as windows of another would give figures that look right and are not.
  */
-public final class StateCompatibility {
-    /** In the meaning of a pipeline whose state is partly deleted. */
+public record StateCompatibility(ServiceSettings service, Cluster cluster, ClientSettings clients) {
+    /** Among the stored settings of a pipeline whose state is partly deleted. */
     static final String RESETTING = "resetting";
 
     private static final String BELOW = "input.pipeline";
 
-    private final ServiceSettings service;
-    private final Cluster cluster;
-    private final ClientSettings clients;
-    private final String topic;
-
-    public StateCompatibility(ServiceSettings service, Cluster cluster, ClientSettings clients) {
-        this.service = service;
-        this.cluster = cluster;
-        this.clients = clients;
-        topic = new TopicNames(service.applicationId(), "").settings();
+    String topic() {
+        return new TopicNames(service.applicationId(), "").settings();
     }
 
     public static Fields of(PipelineSettings pipeline) {
@@ -81,16 +72,16 @@ public final class StateCompatibility {
         return fields.build();
     }
 
-    /** The pipeline that one with this meaning rolls up, if any. */
+    /** The pipeline that one with these stored settings rolls up, if any. */
     static @Nullable String below(Fields meaning) {
         return meaning.has(BELOW) ? meaning.get(BELOW).text() : null;
     }
 
-    /** All entries of the topic. A pipeline's meaning is under its name. */
+    /** All entries of the topic, in the order of their first writes. A pipeline's settings are under its name. */
     public Map<String, Fields> stored() {
-        Map<String, Fields> stored = new HashMap<>();
-        if (!cluster.describe(List.of(topic)).isEmpty()) {
-            try (CompactedTopic reader = new CompactedTopic(clients, topic)) {
+        Map<String, Fields> stored = new LinkedHashMap<>();
+        if (!cluster.describe(List.of(topic())).isEmpty()) {
+            try (CompactedTopic reader = new CompactedTopic(clients, topic())) {
                 reader.readToEnd((key, value) -> stored.compute(
                         new String(key, StandardCharsets.UTF_8),
                         (name, old) ->
@@ -101,9 +92,9 @@ public final class StateCompatibility {
     }
 
     /**
-     * Returns the pipelines that have no meaning stored yet.
+     * Returns the pipelines that have no settings stored yet.
      *
-     * @throws Mistake if one has state that its settings would misread
+     * @throws UserError if one has state that its settings would misread
      */
     public List<PipelineSettings> check() {
         Map<String, Fields> stored = stored();
@@ -114,7 +105,7 @@ public final class StateCompatibility {
             if (before != null && before.equals(of(pipeline))) {
                 continue;
             }
-            String routed = new TopicNames(service.applicationId(), pipeline.name()).routed();
+            String routed = TopicNames.of(service, pipeline).routed();
             if (before != null && before.has(RESETTING)) {
                 refusals.add("a reset of the pipeline " + pipeline.name()
                         + " was not finished. Run it again: weir reset CONFIG --pipeline " + pipeline.name());
@@ -160,6 +151,7 @@ public final class StateCompatibility {
         if (entries.isEmpty()) {
             return;
         }
+        String topic = topic();
         cluster.ensure(List.of(TopicSpec.settings(topic)));
         try (Producer<byte[], byte[]> producer = clients.producer()) {
             entries.forEach((key, value) -> Cluster.await(producer.send(new ProducerRecord<>(

@@ -1,5 +1,7 @@
 package weir.kafka.admin;
 
+import static weir.kafka.admin.Cluster.await;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +22,7 @@ import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 
 /** Finds the best replicas and settings with which a cluster takes a new topic, by requests that create nothing. */
-final class TopicNegotiator {
+record TopicNegotiator(Admin admin, ClientSettings clients) {
     /** The cluster takes the topic in no form. */
     static final class Refused extends KafkaException {
         Refused(String topic, String reason) {
@@ -30,14 +32,6 @@ final class TopicNegotiator {
 
     private static final int SAFE_REPLICAS = 3;
     private static final short BROKERS_DEFAULT = -1;
-
-    private final Admin admin;
-    private final ClientSettings clients;
-
-    TopicNegotiator(Admin admin, ClientSettings clients) {
-        this.admin = admin;
-        this.clients = clients;
-    }
 
     /** The broker's default for replicas is tried first, since only a try shows whether that is enough. */
     NewTopic negotiate(TopicSpec topic) {
@@ -76,9 +70,9 @@ final class TopicNegotiator {
     /** Returns how many replicas it would get. */
     private int validate(NewTopic topic) {
         CreateTopicsResult result = admin.createTopics(List.of(topic), new CreateTopicsOptions().validateOnly(true));
-        Cluster.await(result.all());
+        await(result.all());
         try {
-            return Cluster.await(result.replicationFactor(topic.name()));
+            return await(result.replicationFactor(topic.name()));
         } catch (AuthorizationException | UnsupportedVersionException e) {
             return topic.replicationFactor();
         }
@@ -87,11 +81,11 @@ final class TopicNegotiator {
     /** Those that are down count too, where the cluster tells of them and can give them replicas: from Kafka 4.0. */
     private int brokers() {
         try {
-            return Cluster.await(admin.describeCluster(new DescribeClusterOptions().includeFencedBrokers(true))
+            return await(admin.describeCluster(new DescribeClusterOptions().includeFencedBrokers(true))
                             .nodes())
                     .size();
         } catch (UnsupportedVersionException e) {
-            return Cluster.await(admin.describeCluster().nodes()).size();
+            return await(admin.describeCluster().nodes()).size();
         }
     }
 }

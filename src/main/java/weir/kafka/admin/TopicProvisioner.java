@@ -1,6 +1,5 @@
 package weir.kafka.admin;
 
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,22 +16,14 @@ import weir.plan.PipelineSettings;
 import weir.row.RowFitter;
 
 /** Finds a pipeline's input topics, and creates the others that it needs. */
-public final class TopicProvisioner {
-
-    private final ServiceSettings service;
-    private final Cluster cluster;
-
-    public TopicProvisioner(ServiceSettings service, Cluster cluster) {
-        this.service = service;
-        this.cluster = cluster;
-    }
+public record TopicProvisioner(ServiceSettings service, Cluster cluster) {
 
     /** @throws Waiting while an input topic is missing */
-    public TopicLayout wire(PipelineSettings pipeline) {
-        TopicNames names = new TopicNames(service.applicationId(), pipeline.name());
+    public TopicLayout provision(PipelineSettings pipeline) {
+        TopicNames names = TopicNames.of(service, pipeline);
         Map<String, TopicDescription> found = inputsOf(pipeline);
-        int widest = widest(found.values());
-        StoredOrigin stored = new StoredOrigin(service, cluster, names);
+        int widest = Cluster.widest(found.values());
+        StoredOrigin stored = new StoredOrigin(new StateCompatibility(service, cluster, cluster.clients()), names);
         if (found.values().stream().anyMatch(TopicProvisioner::lacksId)) {
             stored.dropIfTopicIsGone();
         }
@@ -84,12 +75,5 @@ public final class TopicProvisioner {
             }
         }
         return found;
-    }
-
-    static int widest(Collection<TopicDescription> topics) {
-        return topics.stream()
-                .mapToInt(topic -> topic.partitions().size())
-                .max()
-                .orElse(0);
     }
 }

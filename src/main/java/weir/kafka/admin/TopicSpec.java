@@ -20,34 +20,23 @@ import weir.time.Times;
 public record TopicSpec(String name, int partitions, Map<String, String> required, boolean smallSegments) {
     private static final long HOUR_MILLIS = Duration.ofHours(1).toMillis();
 
-    public static final Map<String, String> CHANGELOG = Map.of(
-            TopicConfig.CLEANUP_POLICY_CONFIG,
-            TopicConfig.CLEANUP_POLICY_COMPACT,
-            TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG,
-            "LogAppendTime",
-            TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
-            Integer.toString(RowFitter.DEFAULT_MESSAGE_BYTES));
+    public static final Map<String, String> CHANGELOG = Map.ofEntries(
+            Map.entry(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT),
+            Map.entry(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime"),
+            Map.entry(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(RowFitter.DEFAULT_MESSAGE_BYTES)));
 
     /** Nothing expires by age; what has been read is deleted. */
-    private static final Map<String, String> ROUTED = Map.of(
-            TopicConfig.CLEANUP_POLICY_CONFIG,
-            TopicConfig.CLEANUP_POLICY_DELETE,
-            TopicConfig.RETENTION_MS_CONFIG,
-            "-1",
-            TopicConfig.RETENTION_BYTES_CONFIG,
-            "-1",
-            TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
-            Integer.toString(RowFitter.DEFAULT_MESSAGE_BYTES));
+    private static final Map<String, String> ROUTED = Map.ofEntries(
+            Map.entry(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE),
+            Map.entry(TopicConfig.RETENTION_MS_CONFIG, "-1"),
+            Map.entry(TopicConfig.RETENTION_BYTES_CONFIG, "-1"),
+            Map.entry(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(RowFitter.DEFAULT_MESSAGE_BYTES)));
 
-    private static final Map<String, String> ROWS = Map.of(
-            TopicConfig.CLEANUP_POLICY_CONFIG,
-            "compact,delete",
-            TopicConfig.RETENTION_MS_CONFIG,
-            Long.toString(400 * Times.DAY / Times.MILLISECOND),
-            TopicConfig.RETENTION_BYTES_CONFIG,
-            "-1",
-            TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
-            Integer.toString(Aggregates.LARGEST_ROW));
+    private static final Map<String, String> ROWS = Map.ofEntries(
+            Map.entry(TopicConfig.CLEANUP_POLICY_CONFIG, "compact,delete"),
+            Map.entry(TopicConfig.RETENTION_MS_CONFIG, Long.toString(400 * Times.DAY / Times.MILLISECOND)),
+            Map.entry(TopicConfig.RETENTION_BYTES_CONFIG, "-1"),
+            Map.entry(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(Aggregates.LARGEST_ROW)));
 
     /** Best first. Some managed clusters refuse the first, or both. */
     private static final List<Map<String, String>> SEGMENTS = List.of(

@@ -10,11 +10,11 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.TopicConfig;
-import org.apache.kafka.common.header.internals.RecordHeaders;
-import org.apache.kafka.common.internals.Topic;
+import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 import weir.config.ServiceSettings;
 import weir.json.Json;
+import weir.kafka.workarounds.ClientInternals;
 import weir.message.Message;
 import weir.value.UserError;
 import weir.value.Value;
@@ -38,9 +38,9 @@ public final class TopicWriter implements AutoCloseable {
     /** It takes any message that weir can read or must reject as too large. */
     public void create(String topic) {
         if (created.add(topic)) {
-            Topic.validate(topic, "topic", problem -> {
+            if (!ClientInternals.isTopicName(topic)) {
                 throw new UserError(Wording.quote(topic) + " cannot name a Kafka topic");
-            });
+            }
             cluster.ensure(List.of(new TopicSpec(
                     topic,
                     partitions,
@@ -52,7 +52,7 @@ public final class TopicWriter implements AutoCloseable {
     /** The message's own topic, partition and offset are passed over. */
     public void send(String topic, Message message) {
         create(topic);
-        RecordHeaders headers = new RecordHeaders();
+        Headers headers = ClientInternals.newHeaders();
         for (int at = 0; at < message.headers().size(); at++) {
             Value value = message.headers().value(at);
             headers.add(

@@ -35,7 +35,7 @@ public final class CatalogWatch implements AutoCloseable {
      * Returns once all of the catalog is there.
      *
      * @throws Waiting while its topic is missing
-     * @throws Mistake if a file is broken
+     * @throws UserError if a file is broken
      */
     public static CatalogWatch start(PipelineSettings settings, ClientSettings clients) {
         return start(settings, clients, new Lifetime());

@@ -19,6 +19,7 @@ import weir.kafka.Failures;
 import weir.kafka.TopicLayout;
 import weir.kafka.admin.ClientSettings;
 import weir.kafka.admin.Cluster;
+import weir.kafka.workarounds.StreamThreadConsumer;
 import weir.time.Times;
 
 /** One task's progress through its partitions of a real cluster. Only for the task's thread. */
@@ -32,7 +33,7 @@ public final class ConsumerProgress implements InputProgress {
     private final TopicLayout layout;
     private final EndOffsets ends;
     private final int partition;
-    private final TrackedConsumer consumer = TrackedConsumer.ofThisThread();
+    private final TrackedConsumer consumer = (TrackedConsumer) StreamThreadConsumer.ofThisThread();
     private final Map<String, InputCursor> cursors = new HashMap<>();
     private final Map<String, CompletableFuture<LogCheck.Result>> checks = new HashMap<>();
 
@@ -77,22 +78,25 @@ public final class ConsumerProgress implements InputProgress {
     public List<Discontinuity> follow(Positions positions) {
         List<Discontinuity> found = new ArrayList<>(0);
         cursors.forEach((topic, cursor) -> {
+            Position position = positions.of(topic);
             LogCheck.Result checked =
-                    cursor.needsCheck(positions.of(topic).offset()) ? check(topic, positions.of(topic)) : null;
+                    cursor.needsCheck(position.offset()) ? check(topic, position.withNext(cursor.next())) : null;
             if (checked != null) {
                 positions.set(topic, checked.position());
                 cursor.resumeAt(checked.position());
                 Optional.ofNullable(checked.found()).ifPresent(found::add);
             }
         });
-        skipMarkers(positions);
         return found;
     }
 
     @Override
     public void skipMarkers(Positions positions) {
-        cursors.keySet()
-                .forEach(topic -> positions.set(topic, positions.of(topic).withNext(processedUntil(topic, positions))));
+        cursors.keySet().forEach(topic -> positions.set(topic, pastMarkers(topic, positions)));
+    }
+
+    private Position pastMarkers(String topic, Positions positions) {
+        return positions.of(topic).withNext(processedUntil(topic, positions));
     }
 
     /** Null until there is a result. The check has a thread of its own, since the task must go on committing. */
@@ -180,7 +184,8 @@ public final class ConsumerProgress implements InputProgress {
         return layout.inputs().stream()
                 .mapToLong(topic -> Math.max(
                         0,
-                        endOf(topic, latest) - Math.max(0, positions.of(topic).next())))
+                        endOf(topic, latest)
+                                - Math.max(0, pastMarkers(topic, positions).next())))
                 .sum();
     }
 

@@ -57,7 +57,9 @@ final class InputCursor {
     void verify() {
         if (canVerify()) {
             state = State.VERIFYING;
-            seek(last != null ? last.offset() : next);
+            if (isAssigned()) {
+                consumer.seek(partition, last != null ? last.offset() : next);
+            }
         }
     }
 
@@ -66,7 +68,7 @@ final class InputCursor {
         state = State.HELD;
         if (isAssigned()) {
             // Without a leader epoch, which the consumer would go on failing to validate.
-            seek(Math.max(0, next));
+            consumer.seek(partition, Math.max(0, next));
             consumer.pause(List.of(partition));
         }
     }
@@ -80,19 +82,18 @@ final class InputCursor {
     void resumeAt(Position position) {
         last = position.last();
         next = position.next();
-        if (next < 0 || isAssigned()) {
-            state = State.READING;
-        }
         if (isAssigned()) {
+            state = State.READING;
             consumer.seek(partition, Math.max(0, next));
             consumer.resume(List.of(partition));
+        } else if (next < 0) {
+            state = State.READING;
         }
     }
 
-    private void seek(long offset) {
-        if (isAssigned()) {
-            consumer.seek(partition, offset);
-        }
+    /** The offset after all that was delivered, and after the markers that follow it. */
+    long next() {
+        return next;
     }
 
     boolean isReading() {
@@ -106,9 +107,7 @@ final class InputCursor {
      */
     List<ConsumerRecord<byte[], byte[]>> deliver(List<ConsumerRecord<byte[], byte[]>> fetched, long fetchedUntil) {
         List<ConsumerRecord<byte[], byte[]>> fresh = fetched;
-        if (state == State.VERIFYING
-                && !fetched.isEmpty()
-                && RecordChecksum.of(fetched.get(0)).equals(last)) {
+        if (state == State.VERIFYING && !fetched.isEmpty() && last != null && last.matches(fetched.get(0))) {
             state = State.READING;
             fresh = fetched.subList(1, fetched.size());
         }
@@ -117,7 +116,11 @@ final class InputCursor {
             return List.of();
         }
         next = Math.max(next, fetchedUntil);
-        last = fresh.isEmpty() ? last : RecordChecksum.of(fresh.get(fresh.size() - 1));
+        if (!fresh.isEmpty()) {
+            last = RecordChecksum.of(fresh.get(fresh.size() - 1));
+            // At once, or a quiet partition would keep a record of any size on the heap.
+            last.checksum();
+        }
         List<ConsumerRecord<byte[], byte[]>> bundles = Bundle.standInsFor(fresh);
         bundles.forEach(bundle -> buffered.add(bundle.offset()));
         return bundles;

@@ -52,7 +52,7 @@ final class LogCheck implements AutoCloseable {
         if (end <= position.offset() && end < offsetOf(cluster.highWatermarks(List.of(partition)))) {
             throw new Waiting("an open transaction hides the end of " + partition);
         }
-        Result result = isAnotherLog(id) ? startAnew(id) : goOn(id, names);
+        Result result = isAnotherLog(id) ? restart(id) : resume(id, names);
         if (!id.equals(describe().topicId())) {
             throw new Waiting("the topic " + partition.topic() + " was re-created meanwhile");
         }
@@ -75,26 +75,24 @@ final class LogCheck implements AutoCloseable {
     private boolean isAnotherLog(Uuid id) {
         if (!id.equals(Uuid.ZERO_UUID) && !position.topicId().equals(Uuid.ZERO_UUID)) {
             // A task may have begun on a new log just after its topic's old id was looked up.
-            return !id.equals(position.topicId()) && !stands(position.last());
+            return !id.equals(position.topicId()) && !isStillThere(position.last());
         }
         RecordChecksum first = position.first();
         if (first == null || first.offset() < start) {
             return false;
         }
         ConsumerRecord<byte[], byte[]> now = firstFrom(first.offset());
-        return now == null
-                ? first.offset() >= end
-                : now.offset() == first.offset() && !first.equals(RecordChecksum.of(now));
+        return now == null ? first.offset() >= end : now.offset() == first.offset() && !first.matches(now);
     }
 
-    private Result startAnew(Uuid id) {
+    private Result restart(Uuid id) {
         Discontinuity found = position.offset() >= 0
                 ? found(Discontinuity.Kind.RECREATED, start, position.offset() + 1)
                 : found(Discontinuity.Kind.DELETED, 0, start);
         return new Result(position.restartedAt(id, start), found);
     }
 
-    private Result goOn(Uuid id, TopicNames names) {
+    private Result resume(Uuid id, TopicNames names) {
         long divergence = divergence();
         if (divergence <= position.offset()) {
             return new Result(
@@ -104,7 +102,7 @@ final class LogCheck implements AutoCloseable {
         // A truncation may have taken only markers, whose offsets new records then have.
         long next = position.offset() >= 0 ? position.offset() + 1 : Math.min(position.next(), end);
         return new Result(
-                position.resumedAt(id, Math.max(start, next), stands(position.last())),
+                position.resumedAt(id, Math.max(start, next), isStillThere(position.last())),
                 found(Discontinuity.Kind.DELETED, firstUnread(names), start));
     }
 
@@ -122,7 +120,7 @@ final class LogCheck implements AutoCloseable {
     /** The first offset that no longer has the record that was read there, or the one after the last that was read. */
     private long divergence() {
         long intact = position.offset() + 1;
-        if (intact <= start || stands(position.last())) {
+        if (intact <= start || isStillThere(position.last())) {
             return intact;
         }
         long low = Math.min(
@@ -142,10 +140,12 @@ final class LogCheck implements AutoCloseable {
         return end < intact || (record != null && record.offset() < intact) ? low : intact;
     }
 
-    private boolean stands(@Nullable RecordChecksum landmark) {
-        ConsumerRecord<byte[], byte[]> record =
-                landmark == null || landmark.offset() < start ? null : firstFrom(landmark.offset());
-        return record != null && RecordChecksum.of(record).equals(landmark);
+    private boolean isStillThere(@Nullable RecordChecksum read) {
+        if (read == null || read.offset() < start) {
+            return false;
+        }
+        ConsumerRecord<byte[], byte[]> record = firstFrom(read.offset());
+        return record != null && read.matches(record);
     }
 
     private @Nullable ConsumerRecord<byte[], byte[]> firstFrom(long offset) {
@@ -163,9 +163,7 @@ final class LogCheck implements AutoCloseable {
     }
 
     private long committed(String group) {
-        OffsetAndMetadata committed = Cluster.await(
-                        cluster.admin().listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
-                .get(partition);
+        OffsetAndMetadata committed = cluster.committed(group).get(partition);
         return committed == null ? -1 : committed.offset();
     }
 

@@ -67,33 +67,29 @@ public record Position(
         return first == null && leaderEpoch < 0 && offset >= 0 && next == offset + 1;
     }
 
-    /** Whether the record cannot be one that was read, wherever it stands. */
+    /** Whether the record cannot be one that was read, at whatever offset. */
     boolean isLaterThanAllRead(ConsumerRecord<byte[], byte[]> record) {
         return record.timestamp() > stamp
                 || (leaderEpoch >= 0 && record.leaderEpoch().orElse(-1) > leaderEpoch)
-                || (last != null && record.offset() == last.offset() && !last.equals(RecordChecksum.of(record)));
+                || (last != null && record.offset() == last.offset() && !last.matches(record));
     }
 
     void write(Encoder out) {
         out.fixed(topicId.getMostSignificantBits()).fixed(topicId.getLeastSignificantBits());
         out.signed(offset).count(stamp).signed(next).signed(leaderEpoch);
-        RecordChecksum.write(first, out);
-        RecordChecksum.write(last, out);
+        out.optional(first, RecordChecksum::write).optional(last, RecordChecksum::write);
     }
 
     static Position read(Decoder in) {
         Uuid topicId = new Uuid(in.fixed(), in.fixed());
         long offset = in.signed();
         long stamp = in.count();
-        return in.isExtended()
-                ? new Position(
-                        topicId,
-                        offset,
-                        in.signed(),
-                        stamp,
-                        (int) in.signed(),
-                        RecordChecksum.read(in),
-                        RecordChecksum.read(in))
-                : new Position(topicId, offset, offset < 0 ? -1 : offset + 1, stamp, -1, null, null);
+        if (!in.isExtended()) {
+            return new Position(topicId, offset, offset < 0 ? -1 : offset + 1, stamp, -1, null, null);
+        }
+        long next = in.signed();
+        int leaderEpoch = (int) in.signed();
+        RecordChecksum first = in.optional(RecordChecksum::read);
+        return new Position(topicId, offset, next, stamp, leaderEpoch, first, in.optional(RecordChecksum::read));
     }
 }

@@ -118,7 +118,7 @@ public final class ReadingTimes {
         changed = true;
     }
 
-    /** The last loss, if there is news of it since the last call. */
+    /** The last loss, if its dates have changed since the last call. */
     public @Nullable Loss takeNews() {
         Loss news = changed ? open : null;
         changed = false;

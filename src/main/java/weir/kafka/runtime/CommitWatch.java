@@ -14,7 +14,7 @@ import weir.query.Unavailable;
 
 /**
  * Notices the tasks of one pipeline that run here and do not commit. It counts by partition and across restarts, so a
- * task whose transaction times out again and again does not look well each time that it starts. For one thread.
+ * task whose transaction times out again and again does not look healthy each time that it starts. For one thread.
  */
 final class CommitWatch {
     /** After this many times the patience, waiting longer will not help. */
@@ -45,7 +45,7 @@ final class CommitWatch {
     String problemOf(StreamsApplication application) {
         Duration patience = application.commitPatience();
         long now = System.nanoTime();
-        // A long gap between two looks is the cluster's silence, or a frozen process.
+        // A long gap between two calls comes from a silent cluster or a frozen process, and is not the tasks' fault.
         Duration elapsed = Duration.ofNanos(Math.min(now - lookedAt, patience.toNanos() / 2));
         lookedAt = now;
         if (!application.isRunning()) {
@@ -81,7 +81,7 @@ final class CommitWatch {
                 .toList();
     }
 
-    /** Since the last look. */
+    /** Since the last call. */
     private boolean hasCommitted(StreamsApplication application, int partition, long run) {
         try {
             Heartbeat beat =

@@ -180,7 +180,7 @@ public final class Partitions {
             return of(series) == partition;
         }
 
-        /** Each pipeline below adds its own commits to the way of a reading. */
+        /** A reading also waits for the commits of each pipeline below. */
         @Override
         public void requireCaughtUp() {
             long allowed = application.lease() * (2 + levelsBelow) / 2;

@@ -96,7 +96,7 @@ final class PipelineRunner implements Runnable {
             } catch (Failed e) {
                 shared.lifetime.fail(new Failed(settings.name() + ": " + e.getMessage()));
             } catch (RuntimeException e) {
-                // A mistake stops a service that is starting. Later it must not take the other pipelines down.
+                // A user error stops a service that is starting. Later it must not take the other pipelines down.
                 if ((e instanceof UserError || e instanceof ConfigException) && (first || !shared.serving.get())) {
                     shared.lifetime.fail(new UserError(settings.name() + ": " + e.getMessage()));
                 }
@@ -112,7 +112,7 @@ final class PipelineRunner implements Runnable {
             catalog = CatalogWatch.start(settings, shared.clients, shared.lifetime);
         }
         LiveCatalog sensors = catalog.catalog();
-        TopicLayout layout = new TopicProvisioner(shared.service, shared.cluster).wire(settings);
+        TopicLayout layout = new TopicProvisioner(shared.service, shared.cluster).provision(settings);
         Pipeline pipeline = new Pipeline(settings, shared.service.pipelines(), layout.rowBytes(), sensors);
         EndOffsets ends = new EndOffsets();
         PipelineTopology.Parts parts = new PipelineTopology.Parts(
@@ -137,7 +137,7 @@ final class PipelineRunner implements Runnable {
         }
     }
 
-    /** Returns when the service stops, or when the input topics have changed and must be wired anew. */
+    /** Returns when the service stops, or when the input topics have changed and must be provisioned again. */
     private void watch(StreamsApplication running, EndOffsets ends, Intake intake) {
         TopicLayout layout = running.layout();
 
@@ -198,7 +198,7 @@ final class PipelineRunner implements Runnable {
         }
     }
 
-    /** Returns whether that is news. */
+    /** Returns whether the problem has changed. */
     private boolean setProblem(@Nullable String now, Level level) {
         boolean news = !Objects.equals(problem, now);
         problem = now;

@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.RocksDB;
@@ -38,7 +39,7 @@ public final class Service implements AutoCloseable {
     private final List<PipelineRunner> runners;
     private final List<Thread> threads = new CopyOnWriteArrayList<>();
 
-    /** @throws Mistake if Kafka's clients refuse their settings */
+    /** @throws UserError if Kafka's clients refuse their settings */
     public Service(ServiceSettings settings) {
         // Unpacking RocksDB's library takes a while, and a core is free while the cluster is asked about its topics.
         CompletableFuture.runAsync(RocksDB::loadLibrary);
@@ -96,7 +97,7 @@ public final class Service implements AutoCloseable {
     /**
      * Waits until the service is closed.
      *
-     * @throws Mistake if it cannot go on with this config
+     * @throws UserError if it cannot go on with this config
      * @throws Failed if only a new process can go on
      */
     public void await() {
@@ -133,11 +134,13 @@ public final class Service implements AutoCloseable {
 
     /** Of the instances that run any of the pipelines. */
     public Set<String> addresses() {
-        return runners.stream()
-                .map(PipelineRunner::application)
-                .filter(Objects::nonNull)
+        return applications()
                 .flatMap(application -> new Partitions(application, 0).addresses().stream())
                 .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    private Stream<StreamsApplication> applications() {
+        return runners.stream().map(PipelineRunner::application).filter(Objects::nonNull);
     }
 
     /** By pipeline, its health and what it has counted in this process. */
@@ -158,8 +161,7 @@ public final class Service implements AutoCloseable {
     public void bindMetrics(PrometheusMeterRegistry registry) {
         Map<String, Lateness> lateness = new HashMap<>();
         for (PipelineRunner runner : runners) {
-            TopicNames names = new TopicNames(
-                    shared.service().applicationId(), runner.settings().name());
+            TopicNames names = TopicNames.of(settings(), runner.settings());
             Workload workload = runner.metrics().workload();
             Path state = shared.clients().stateFolder().resolve(names.application());
             workload.bindTo(registry, names.pipeline(), state.toFile());
@@ -175,12 +177,7 @@ public final class Service implements AutoCloseable {
 
     /** Adds the metrics of Kafka's clients that have started since the last call. */
     public void refreshMetrics(MeterRegistry registry) {
-        for (PipelineRunner runner : runners) {
-            StreamsApplication application = runner.application();
-            if (application != null) {
-                application.passMetricsTo(registry);
-            }
-        }
+        applications().forEach(application -> application.passMetricsTo(registry));
     }
 
     /** Commits what has been read, and leaves the groups. */

@@ -1,25 +1,16 @@
 package weir.kafka.runtime;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.kafka.common.KafkaException;
 import weir.kafka.Failed;
 import weir.kafka.TopicNames;
+import weir.kafka.workarounds.SafeStreams;
 
 /** One pipeline's part of {@code state.dir}. */
-final class StateFolder {
-    private final Path root;
-    private final TopicNames names;
-
-    StateFolder(Path root, TopicNames names) {
-        this.root = root;
-        this.names = names;
-    }
+record StateFolder(Path root, TopicNames names) {
 
     /** @throws Failed if this process has it locked, as Streams leaves it when its constructor fails */
     void prepare() {
@@ -29,36 +20,23 @@ final class StateFolder {
         } catch (IOException e) {
             throw new KafkaException("state.dir cannot be created: " + e);
         }
-        Path lock = root.resolve(names.application()).resolve(".lock");
-        if (Files.exists(lock)) {
-            try (FileChannel channel = FileChannel.open(lock, StandardOpenOption.WRITE)) {
-                channel.tryLock();
-            } catch (OverlappingFileLockException e) {
-                throw new Failed("a start that failed has left " + lock + " locked");
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+        Path lock = SafeStreams.lockOf(root.resolve(names.application()));
+        if (Uncheck.get(() -> SafeStreams.isHeldByThisProcess(lock))) {
+            throw new Failed("a start that failed has left " + lock + " locked");
         }
     }
 
     void discardAtNextStart() {
-        try {
-            Files.deleteIfExists(root.resolve(names.origin()));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Uncheck.run(() -> Files.deleteIfExists(root.resolve(names.origin())));
     }
 
     /** State on disk may be from before a reset, or from another cluster. The routed topic's id tells. */
     void discardUnlessFrom(String origin, Runnable discard) {
         Path marker = root.resolve(names.origin());
-        try {
-            if (!Files.exists(marker) || !Files.readString(marker).equals(origin)) {
-                discard.run();
-                Files.writeString(marker, origin);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+        if (!Files.exists(marker)
+                || !Uncheck.get(() -> Files.readString(marker)).equals(origin)) {
+            discard.run();
+            Uncheck.run(() -> Files.writeString(marker, origin));
         }
     }
 }

@@ -17,8 +17,10 @@ import weir.kafka.Lifetime;
 import weir.kafka.TopicLayout;
 import weir.kafka.Waiting;
 import weir.kafka.admin.Cluster;
+import weir.kafka.input.TrackedConsumer;
 import weir.kafka.task.PipelineTopology;
 import weir.kafka.workarounds.SafeStreams;
+import weir.kafka.workarounds.StreamsClients;
 import weir.plan.Pipeline;
 import weir.time.Times;
 
@@ -38,11 +40,11 @@ final class StreamsApplication implements AutoCloseable {
 
     private final StreamsClients clients;
     private final KafkaStreams streams;
-    private final StateFolder folder;
+
     private final Lifetime lifetime;
     private final Duration requestTimeout;
     private final PipelineTopology.Parts parts;
-    private final TopicLayout layout;
+
     private final long lease;
     private final Duration commitPatience;
     private final boolean staticMember;
@@ -51,11 +53,11 @@ final class StreamsApplication implements AutoCloseable {
 
     /** @throws Failed if an earlier run has left the state folder locked */
     StreamsApplication(PipelineTopology.Parts parts, StreamsConfig config, Cluster cluster, Lifetime lifetime) {
-        clients = new StreamsClients(cluster, this::commitFailed);
+        clients = new StreamsClients(TrackedConsumer::new, cluster::tombstoneRetention);
         this.parts = parts;
         this.lifetime = lifetime;
         requestTimeout = Duration.ofMillis(config.getInt(StreamsConfig.REQUEST_TIMEOUT_MS_CONFIG));
-        layout = parts.layout();
+        TopicLayout layout = parts.layout();
         Object session = config.getMainConsumerConfigs("", "", 0).get(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG);
         lease = Times.MILLISECOND * Math.min(LONGEST_LEASE_MILLIS, millis(session) / 2);
         Object transaction = config.getProducerConfigs("").get(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG);
@@ -63,9 +65,9 @@ final class StreamsApplication implements AutoCloseable {
                 + Math.min(LONGEST_COMMIT_MILLIS, millis(transaction)));
         staticMember = config.originals().keySet().stream()
                 .anyMatch(name -> name.endsWith(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG));
-        folder = new StateFolder(Path.of(config.getString(StreamsConfig.STATE_DIR_CONFIG)), layout.names());
+        StateFolder folder = new StateFolder(Path.of(config.getString(StreamsConfig.STATE_DIR_CONFIG)), layout.names());
         folder.prepare();
-        streams = new SafeStreams(PipelineTopology.of(parts), config, clients);
+        streams = new SafeStreams(PipelineTopology.of(parts), config, clients, folder::discardAtNextStart);
         streams.setUncaughtExceptionHandler(cause -> {
             failure = cause;
             return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
@@ -79,13 +81,6 @@ final class StreamsApplication implements AutoCloseable {
         }
     }
 
-    /** When the last commit before a close fails, Streams 4.4.0 commits the stores all the same, with what was aborted. */
-    private void commitFailed() {
-        if (streams.state().hasStartedOrFinishedShuttingDown()) {
-            folder.discardAtNextStart();
-        }
-    }
-
     private static long millis(@Nullable Object setting) {
         return Long.parseLong(String.valueOf(setting).strip());
     }
@@ -96,14 +91,14 @@ final class StreamsApplication implements AutoCloseable {
     }
 
     TopicLayout layout() {
-        return layout;
+        return parts.layout();
     }
 
     Pipeline pipeline() {
         return parts.pipeline();
     }
 
-    /** For how long a task's commit vouches for its stores: less than it takes the group to give up on this instance. */
+    /** For how long a task's commit shows that its stores are current: less than it takes the group to give up on this instance. */
     long lease() {
         return lease;
     }
@@ -132,7 +127,7 @@ final class StreamsApplication implements AutoCloseable {
     synchronized void passMetricsTo(MeterRegistry registry) {
         if (kafkaMetrics == null && isRunning()) {
             kafkaMetrics = new KafkaStreamsMetrics(
-                    streams, Tags.of("pipeline", layout.names().pipeline()));
+                    streams, Tags.of("pipeline", layout().names().pipeline()));
             kafkaMetrics.bindTo(registry);
         }
     }

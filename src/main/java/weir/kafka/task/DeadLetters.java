@@ -6,13 +6,14 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 import weir.kafka.TopicLayout;
 import weir.kafka.input.Discontinuity;
 import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.repartition.Destination;
 import weir.kafka.repartition.Forwarder;
+import weir.kafka.workarounds.ClientInternals;
 import weir.merge.OwnFields;
 import weir.message.Message;
 import weir.message.Reading;
@@ -86,7 +87,7 @@ final class DeadLetters {
     private void send(Message message, byte @Nullable [] value, Rejection rejection, boolean partial) {
         metrics.rejected(rejection, message);
         String detail = rejection.detail();
-        RecordHeaders headers = new RecordHeaders();
+        Headers headers = ClientInternals.newHeaders();
         put(headers, "reason", rejection.reason().label());
         put(headers, "detail", detail.substring(0, Math.min(detail.length(), LONGEST_DETAIL)));
         put(headers, "pipeline", layout.names().pipeline());
@@ -109,7 +110,7 @@ final class DeadLetters {
         return bytes == null || bytes.length <= room ? bytes : Arrays.copyOf(bytes, room);
     }
 
-    private static void put(RecordHeaders headers, String name, String value) {
+    private static void put(Headers headers, String name, String value) {
         headers.add("weir." + name, value.getBytes(StandardCharsets.UTF_8));
     }
 

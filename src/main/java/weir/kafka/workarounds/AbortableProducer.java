@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A stream thread's producer, which another thread can make give up. Closing it is not enough: that leaves the caller
  * of a transaction's request in flight waiting. The interrupt that frees the caller goes no further, because Streams
- * does not close its stores on an interrupted thread.
+ * does not close its stores on an interrupted thread. Tested by AbortableProducerIT.
  */
 public final class AbortableProducer extends KafkaProducer<byte[], byte[]> {
     private final Runnable onFailedCommit;

@@ -1,19 +1,15 @@
 package weir.kafka.workarounds;
 
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.record.internal.DefaultRecordBatch;
 import org.apache.kafka.common.record.internal.Record;
-import org.apache.kafka.common.record.internal.RecordBatch;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.utils.internals.BufferSupplier;
 import org.apache.kafka.common.utils.internals.CloseableIterator;
@@ -21,14 +17,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A consumer whose polls fit the heap, however well their input was packed: Kafka's fetch sizes count compressed bytes.
- * A record that is too large comes as an {@link Oversized} one, and a poll ends once it holds enough.
+ * A record that is too large comes as an {@link Oversized} one, and a poll ends once it holds enough. Tested by
+ * BoundedConsumerIT.
  */
 public class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
     private static final int POLL_BYTES = 16 << 20;
     private static final int HEAP_BYTES_OF_A_HEADER = 150;
-
-    /** An uncompressed batch of this size can do no harm, and is often a single message, which screening would slow. */
-    private static final int HARMLESS_BYTES = 1024;
 
     /** On this the consumer returns what it has, and offers the same record again at the next poll. */
     private static final SerializationException ENOUGH = new SerializationException("enough for one poll");
@@ -39,9 +33,9 @@ public class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
         this(config, new ByteArrayDeserializer());
     }
 
-    public BoundedConsumer(Map<String, Object> config, ByteArrayDeserializer keys) {
+    BoundedConsumer(Map<String, Object> config, ByteArrayDeserializer keys) {
         super(classic(config), keys, new ByteArrayDeserializer());
-        FetchHook.install(this, this::screened);
+        FetchHook.install(this, this::recordsOf);
     }
 
     private static Map<String, Object> classic(Map<String, Object> config) {
@@ -64,31 +58,12 @@ public class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
         }
     }
 
-    private RecordBatch screened(RecordBatch fetched) {
-        if (!(fetched instanceof DefaultRecordBatch batch)
-                || (!batch.isCompressed() && batch.sizeInBytes() <= HARMLESS_BYTES)) {
-            return fetched;
-        }
-        return overriding(RecordBatch.class, batch, "streamingIterator", arguments -> {
-            BufferSupplier buffers = (BufferSupplier) arguments[0];
-            return new Counted(
-                    batch.isCompressed() ? new BoundedRecords(batch, buffers) : batch.streamingIterator(buffers));
-        });
+    private Counted recordsOf(DefaultRecordBatch batch, BufferSupplier buffers) {
+        return new Counted(
+                batch.isCompressed() ? new BoundedRecords(batch, buffers) : batch.streamingIterator(buffers));
     }
 
-    /** The target, with another body for one of its methods. */
-    private static <T> T overriding(Class<T> type, T target, String name, Function<Object[], @Nullable Object> body) {
-        return type.cast(Proxy.newProxyInstance(
-                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-                    try {
-                        return method.getName().equals(name) ? body.apply(arguments) : method.invoke(target, arguments);
-                    } catch (InvocationTargetException e) {
-                        throw e.getTargetException();
-                    }
-                }));
-    }
-
-    /** Counts records towards the poll. One that finds it full refuses its key, the first part that is asked for. */
+    /** Counts records towards the poll. Once that is full, a record throws when the consumer asks for its key. */
     private final class Counted implements CloseableIterator<Record> {
         private final CloseableIterator<Record> records;
 
@@ -105,7 +80,7 @@ public class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
         public Record next() {
             Record record = records.next();
             if (polledBytes > POLL_BYTES) {
-                return overriding(Record.class, record, "key", none -> keyIfThereIsRoom(record));
+                return FetchHook.overriding(Record.class, record, "key", none -> keyIfThereIsRoom(record));
             }
             count(record);
             return record;

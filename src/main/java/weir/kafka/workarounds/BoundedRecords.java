@@ -4,7 +4,10 @@ import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.record.TimestampType;
@@ -20,8 +23,8 @@ import weir.aggregate.Aggregates;
 import weir.json.Json;
 
 /**
- * Inflates a batch one record at a time, as Kafka does, but reads past one that is too large and gives an {@link
- * Oversized} one in its place. Kafka's own limit serves only brokers, and gives up the rest of the batch.
+ * Inflates a batch block by block. It skips a record that is too large and gives an {@link Oversized} one in its place.
+ * Kafka's own limit serves only brokers, and gives up the rest of the batch. Tested by BoundedConsumerIT.
  *
  * <p>A record is its size, a byte of attributes, a time, an offset, a key, a value, a count of headers, and those.
  */
@@ -35,17 +38,28 @@ final class BoundedRecords implements CloseableIterator<Record> {
     /** Of an oversized key or value: all that a dead letter can hold. */
     private static final int KEPT_BYTES = Aggregates.LARGEST_ROW;
 
-    private final DefaultRecordBatch batch;
+    private static final int BLOCK_BYTES = 64 << 10;
+
+    /** A record up to this size is parsed in the block. It has no room for too many headers. */
+    private static final int SMALL_BYTES = 4 << 10;
+
+    private final BufferSupplier buffers;
+
+    /** It is overwritten, which is safe because the consumer copies a key and a value before it asks for more. */
+    private final ByteBuffer block;
+
     private final InputStream inflated;
     private final long baseOffset;
     private final long baseTimestamp;
     private final int baseSequence;
     private final @Nullable Long appendTime;
     private int left;
+    private boolean allInflated;
 
     BoundedRecords(DefaultRecordBatch batch, BufferSupplier buffers) {
-        this.batch = batch;
+        this.buffers = buffers;
         inflated = batch.recordInputStream(buffers);
+        block = buffers.get(BLOCK_BYTES).limit(0);
         baseOffset = batch.baseOffset();
         baseTimestamp = batch.baseTimestamp();
         baseSequence = batch.baseSequence();
@@ -62,28 +76,42 @@ final class BoundedRecords implements CloseableIterator<Record> {
     public Record next() {
         left--;
         try {
-            int size = ByteUtils.readVarint(inflated);
-            if (size > MOST_BYTES) {
-                return standIn(
-                        inflated,
-                        size,
-                        "the message has " + size + " bytes with its key and headers, and the limit is 16 MiB");
+            if (!allInflated && block.remaining() < 2 * SMALL_BYTES) {
+                block.compact();
+                int read = inflated.readNBytes(block.array(), block.position(), block.remaining());
+                allInflated = read < block.remaining();
+                block.position(block.position() + read).flip();
             }
-            ByteBuffer bytes = ByteBuffer.allocate(ByteUtils.sizeOfVarint(size) + size);
-            ByteUtils.writeVarint(size, bytes);
-            if (inflated.readNBytes(bytes.array(), bytes.position(), size) < size) {
-                throw new IOException("it ends within a record");
+            int start = block.position();
+            int size = ByteUtils.readVarint(block);
+            if (size > SMALL_BYTES) {
+                return readLarge(new SequenceInputStream(new ByteBufferInputStream(block), inflated), size);
             }
-            if (size > 2 * MOST_HEADERS && headersIn(bytes.duplicate()) > MOST_HEADERS) {
-                return standIn(
-                        new ByteBufferInputStream(bytes),
-                        size,
-                        "the message has more than " + MOST_HEADERS + " headers");
-            }
-            return parse(bytes.rewind());
-        } catch (IOException e) {
-            throw new KafkaException("the batch at offset " + batch.baseOffset() + " cannot be inflated", e);
+            Record record = parse(block.position(start));
+            // The consumer does not copy headers, so a record that has any needs bytes of its own.
+            return record.headers().length == 0
+                    ? record
+                    : parse(ByteBuffer.wrap(Arrays.copyOfRange(block.array(), start, block.position())));
+        } catch (IOException | BufferUnderflowException e) {
+            throw new KafkaException("the batch at offset " + baseOffset + " cannot be inflated", e);
         }
+    }
+
+    private Record readLarge(InputStream body, int size) throws IOException {
+        if (size > MOST_BYTES) {
+            return standIn(
+                    body, size, "the message has " + size + " bytes with its key and headers, and the limit is 16 MiB");
+        }
+        ByteBuffer bytes = ByteBuffer.allocate(ByteUtils.sizeOfVarint(size) + size);
+        ByteUtils.writeVarint(size, bytes);
+        if (body.readNBytes(bytes.array(), bytes.position(), size) < size) {
+            throw new IOException("it ends within a record");
+        }
+        if (headersIn(bytes.duplicate()) > MOST_HEADERS) {
+            return standIn(
+                    new ByteBufferInputStream(bytes), size, "the message has more than " + MOST_HEADERS + " headers");
+        }
+        return parse(bytes.rewind());
     }
 
     private Record parse(ByteBuffer record) {
@@ -134,6 +162,7 @@ final class BoundedRecords implements CloseableIterator<Record> {
 
     @Override
     public void close() {
+        buffers.release(block);
         try {
             inflated.close();
         } catch (IOException e) {

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Consecutive records of one partition, which pass through Streams as one. Its queues, metrics and contexts cost more for
  * each record than a window does. The stand-in has the first one's offset, which is the offset that Streams commits
- * while the bundle waits, and carries the records in a header that is never written anywhere.
+ * while the bundle waits, and carries the records in a header that is never written anywhere. Tested by BundleIT.
  */
 public record Bundle(List<ConsumerRecord<byte[], byte[]>> records) implements Header {
     private static final String NAME = "weir.bundle";

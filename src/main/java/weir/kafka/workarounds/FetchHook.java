@@ -1,20 +1,27 @@
 package weir.kafka.workarounds;
 
 import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.internals.AbstractFetch;
 import org.apache.kafka.clients.consumer.internals.ClassicKafkaConsumer;
 import org.apache.kafka.clients.consumer.internals.CompletedFetch;
 import org.apache.kafka.clients.consumer.internals.FetchBuffer;
+import org.apache.kafka.common.record.internal.DefaultRecordBatch;
+import org.apache.kafka.common.record.internal.Record;
 import org.apache.kafka.common.record.internal.RecordBatch;
+import org.apache.kafka.common.utils.internals.BufferSupplier;
+import org.apache.kafka.common.utils.internals.CloseableIterator;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Passes each batch that a consumer has fetched through a function, before any of it is inflated. Kafka has no public
- * way to that, so this sets two private fields. BoundedConsumerIT fails if an upgrade changes what they mean.
+ * Replaces the iterator with which a consumer reads the records of each fetched batch. Kafka has no public way to that,
+ * so this sets three private fields. Tested by BoundedConsumerIT.
  */
 final class FetchHook {
     private static final Field DELEGATE = field(KafkaConsumer.class, "delegate");
@@ -22,6 +29,15 @@ final class FetchHook {
     private static final Field BUFFER = field(AbstractFetch.class, "fetchBuffer");
     private static final Field QUEUE = field(FetchBuffer.class, "completedFetches");
     private static final Field BATCHES = field(CompletedFetch.class, "batches");
+
+    private static final Field CURRENT_BATCH = field(CompletedFetch.class, "currentBatch");
+
+    /** An uncompressed batch of this size can do no harm, and is often a single message, which the hook would slow. */
+    private static final int HARMLESS_BYTES = 1024;
+
+    interface Reader {
+        CloseableIterator<Record> recordsOf(DefaultRecordBatch batch, BufferSupplier buffers);
+    }
 
     private FetchHook() {}
 
@@ -31,41 +47,55 @@ final class FetchHook {
             field.setAccessible(true);
             return field;
         } catch (NoSuchFieldException e) {
-            throw changed(e);
+            throw new LinkageError("weir does not know this version of Kafka's consumer", e);
         }
     }
 
-    /** For a new consumer of the classic protocol. The function is called on the thread that polls. */
-    static void install(KafkaConsumer<?, ?> consumer, UnaryOperator<RecordBatch> screen) {
+    private static Object get(Field field, Object owner) {
         try {
-            QUEUE.set(BUFFER.get(FETCHER.get(DELEGATE.get(consumer))), new ConcurrentLinkedQueue<CompletedFetch>() {
-                @Override
-                public boolean addAll(Collection<? extends CompletedFetch> fetches) {
-                    fetches.forEach(fetch -> screen(fetch, screen));
-                    return super.addAll(fetches);
+            return field.get(owner);
+        } catch (IllegalAccessException e) {
+            throw new LinkageError(field + " cannot be read", e);
+        }
+    }
+
+    private static void set(Field field, Object owner, Object value) {
+        try {
+            field.set(owner, value);
+        } catch (IllegalAccessException e) {
+            throw new LinkageError(field + " cannot be set", e);
+        }
+    }
+
+    /** For a new consumer of the classic protocol. The reader is called on the thread that polls. */
+    static void install(KafkaConsumer<?, ?> consumer, Reader reader) {
+        set(QUEUE, get(BUFFER, get(FETCHER, get(DELEGATE, consumer))), new ConcurrentLinkedQueue<CompletedFetch>() {
+            @Override
+            public boolean addAll(Collection<? extends CompletedFetch> fetches) {
+                for (CompletedFetch fetch : fetches) {
+                    // The fetch of a paused partition is queued again at each poll.
+                    if (get(BATCHES, fetch) instanceof Iterator<?> batches && !(batches instanceof Hooked)) {
+                        set(BATCHES, fetch, new Hooked(fetch, batches, reader));
+                    }
                 }
-            });
-        } catch (IllegalAccessException e) {
-            throw changed(e);
-        }
-    }
-
-    private static void screen(CompletedFetch fetch, UnaryOperator<RecordBatch> screen) {
-        try {
-            // The fetch of a paused partition is queued again at each poll.
-            if (BATCHES.get(fetch) instanceof Iterator<?> batches && !(batches instanceof Screened)) {
-                BATCHES.set(fetch, new Screened(batches, screen));
+                return super.addAll(fetches);
             }
-        } catch (IllegalAccessException e) {
-            throw changed(e);
-        }
+        });
     }
 
-    private static LinkageError changed(ReflectiveOperationException cause) {
-        return new LinkageError("weir does not know this version of Kafka's consumer", cause);
+    /** The target, with another body for one of its methods. */
+    static <T> T overriding(Class<T> type, T target, String name, Function<Object[], @Nullable Object> body) {
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    try {
+                        return method.getName().equals(name) ? body.apply(arguments) : method.invoke(target, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getTargetException();
+                    }
+                }));
     }
 
-    private record Screened(Iterator<?> batches, UnaryOperator<RecordBatch> screen) implements Iterator<RecordBatch> {
+    private record Hooked(CompletedFetch fetch, Iterator<?> batches, Reader reader) implements Iterator<RecordBatch> {
         @Override
         public boolean hasNext() {
             return batches.hasNext();
@@ -73,7 +103,16 @@ final class FetchHook {
 
         @Override
         public RecordBatch next() {
-            return screen.apply((RecordBatch) batches.next());
+            RecordBatch next = (RecordBatch) batches.next();
+            if (!(next instanceof DefaultRecordBatch batch)
+                    || (!batch.isCompressed() && batch.sizeInBytes() <= HARMLESS_BYTES)) {
+                return next;
+            }
+            return overriding(RecordBatch.class, batch, "streamingIterator", arguments -> {
+                // The fetch calls its batch three times for each record, which is slow through a proxy.
+                set(CURRENT_BATCH, fetch, batch);
+                return reader.recordsOf(batch, (BufferSupplier) arguments[0]);
+            });
         }
     }
 }

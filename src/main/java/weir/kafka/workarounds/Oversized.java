@@ -7,7 +7,7 @@ import weir.message.Rejection;
 
 /**
  * The only header of a record that was too large to read, and has just the start of its key and value. It is known by
- * its class, so no producer can send one.
+ * its class, so no producer can send one. Tested by BoundedConsumerIT.
  */
 public record Oversized(String detail) implements Header {
     private static final String NAME = "weir.oversized";

@@ -26,6 +26,8 @@ import org.slf4j.LoggerFactory;
  *
  * <p>{@code state.cleanup.dir.max.age.ms} cannot do this. It is applied only at a start, and goes by the time of a
  * task's folder, which says when a store was created in it and not how far that has read.
+ *
+ * <p>Tested by RestoreConsumerIT.
  */
 public final class RestoreConsumer extends KafkaConsumer<byte[], byte[]> {
     private static final Logger LOG = LoggerFactory.getLogger(RestoreConsumer.class);

@@ -9,14 +9,18 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.record.internal.CompressionType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import weir.kafka.runtime.RecoveryIT;
 import weir.kafka.workarounds.PackedBatch.Part;
 import weir.testing.Messages;
@@ -28,9 +32,11 @@ import weir.testing.WeirProcess;
 import weir.value.Fields;
 import weir.value.Value;
 
-/** Small batches that inflate to more than the heap. These also hold what weir assumes of the consumer's insides. */
+/** Small batches that inflate to more than the heap. These also hold what weir assumes of the consumer's internals. */
 class BoundedConsumerIT {
     private static final Map<String, String> ROOMY = Map.of("max.message.bytes", "50000000");
+
+    private static final int[] REPEATS = {0, 1, 20, 20, 20, 300, 900, 1100, 20, 5000, 20};
 
     @RegisterExtension
     final Rig rig = new Rig();
@@ -90,6 +96,42 @@ class BoundedConsumerIT {
                 "2026-07-02");
         assertThat(backfill.status()).isIn(0, 3);
         assertThat(backfill.output()).contains("\"total\":15");
+    }
+
+    /** Records of many sizes straddle the blocks in which a batch is inflated, and are looked at only after the last. */
+    @ParameterizedTest
+    @ValueSource(strings = {"gzip", "snappy", "lz4", "zstd"})
+    void keepsKeysValuesAndHeadersWholeAcrossBlocks(String codec) {
+        Topic topic = rig.topic("in", 1, ROOMY);
+        List<String> sent = IntStream.range(0, 1500)
+                .mapToObj(at -> (at + ",").repeat(REPEATS[at % REPEATS.length]))
+                .toList();
+        try (Producer<String, String> producer =
+                SharedBroker.producer(Map.of("compression.type", codec, "batch.size", 8 << 20, "linger.ms", 10_000))) {
+            for (int at = 0; at < sent.size(); at++) {
+                ProducerRecord<String, String> record = topic.record(0, "key " + at, sent.get(at));
+                if (at % 3 == 0) {
+                    record.headers().add("at", Messages.utf8("header " + at));
+                }
+                producer.send(record);
+            }
+        }
+        List<ConsumerRecord<byte[], byte[]>> all = new ArrayList<>();
+        BoundedConsumer consumer = rig.closing(new BoundedConsumer(
+                Map.of("bootstrap.servers", SharedBroker.address(), "auto.offset.reset", "earliest")));
+        consumer.assign(List.of(new TopicPartition(topic.name(), 0)));
+        eventually(() -> {
+            consumer.poll(Duration.ofMillis(100)).forEach(all::add);
+            assertThat(all.size()).isEqualTo(sent.size());
+        });
+
+        for (int at = 0; at < sent.size(); at++) {
+            assertThat(all.get(at).key()).isEqualTo(Messages.utf8("key " + at));
+            assertThat(all.get(at).value()).isEqualTo(Messages.utf8(sent.get(at)));
+            if (at % 3 == 0) {
+                assertThat(all.get(at).headers().lastHeader("at").value()).isEqualTo(Messages.utf8("header " + at));
+            }
+        }
     }
 
     @ParameterizedTest

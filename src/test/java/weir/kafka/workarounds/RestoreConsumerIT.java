@@ -1,4 +1,4 @@
-package weir.kafka;
+package weir.kafka.workarounds;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -18,7 +18,6 @@ import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import weir.kafka.workarounds.RestoreConsumer;
 import weir.testing.Endpoint;
 import weir.testing.LocalService;
 import weir.testing.Rig;
@@ -27,7 +26,7 @@ import weir.testing.Topic;
 import weir.testing.TopicView;
 
 /** Local state that may have missed a tombstone is restored anew. */
-class StaleStateIT {
+class RestoreConsumerIT {
     private static final String CONFIG = """
             pipelines:
               - name: spans

@@ -1,0 +1,50 @@
+package weir.kafka.workarounds;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import weir.testing.Rig;
+import weir.testing.SharedBroker;
+
+class AbortableProducerIT {
+    @RegisterExtension
+    final Rig rig = new Rig();
+
+    @Test
+    void freesACallerWhoseRequestIsInFlightAndLeavesItUninterrupted() throws Exception {
+        AtomicInteger failedCommits = new AtomicInteger();
+        AbortableProducer producer = rig.closing(new AbortableProducer(
+                Map.of("bootstrap.servers", SharedBroker.address(), "transactional.id", rig.id()),
+                failedCommits::incrementAndGet));
+        BoundedConsumer member = rig.closing(
+                new BoundedConsumer(Map.of("bootstrap.servers", SharedBroker.address(), "group.id", rig.id())));
+        ConsumerGroupMetadata group = member.groupMetadata();
+        producer.initTransactions();
+        producer.beginTransaction();
+        // The broker refuses offsets of a missing topic, and the producer tries again and again.
+        Map<TopicPartition, OffsetAndMetadata> offsets =
+                Map.of(new TopicPartition(rig.name("missing"), 0), new OffsetAndMetadata(1));
+        CompletableFuture<Boolean> interrupted = CompletableFuture.supplyAsync(() -> {
+            assertThatThrownBy(() -> producer.sendOffsetsToTransaction(offsets, group))
+                    .isInstanceOf(KafkaException.class);
+            return Thread.interrupted();
+        });
+        Thread.sleep(1500);
+        assertThat(interrupted).isNotDone();
+
+        producer.abort();
+
+        assertThat(interrupted.get(20, TimeUnit.SECONDS)).isFalse();
+        assertThat(failedCommits).hasValue(1);
+    }
+}

@@ -1,0 +1,127 @@
+package weir.kafka.workarounds;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static weir.testing.Rig.eventually;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import weir.testing.Rig;
+import weir.testing.SharedBroker;
+import weir.testing.Topic;
+
+class StreamThreadConsumerIT {
+    private static final Duration POLL = Duration.ofMillis(100);
+
+    @RegisterExtension
+    final Rig rig = new Rig();
+
+    private Observer consumer(Map<String, Object> settings) {
+        Map<String, Object> config = new HashMap<>(settings);
+        config.put("bootstrap.servers", SharedBroker.address());
+        config.put("fetch.max.wait.ms", 50);
+        return rig.closing(new Observer(config));
+    }
+
+    @Test
+    void aTaskFindsTheConsumerThatPolledItsRecord() {
+        rig.topic("in", 1).send("one");
+        List<Long> positions = new CopyOnWriteArrayList<>();
+        new ProbeApplication(
+                        rig,
+                        Observer::new,
+                        (context, record) -> positions.add(
+                                StreamThreadConsumer.ofThisThread().position(new TopicPartition(rig.name("in"), 0))))
+                .streams.start();
+
+        eventually(() -> assertThat(positions).containsExactly(1L));
+    }
+
+    @Test
+    void aHurriedPollDoesNotWait() {
+        Observer consumer = consumer(Map.of());
+        consumer.assign(List.of(new TopicPartition(rig.topic("in", 1).name(), 0)));
+        consumer.poll(POLL);
+
+        StreamThreadConsumer.hurry();
+        long start = System.nanoTime();
+        consumer.poll(Duration.ofSeconds(10));
+
+        assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(5));
+    }
+
+    @Test
+    void tellsOfAMetadataUpdateBeforeItDeliversFromARecreatedTopic() {
+        Topic in = rig.topic("in", 1).send("old");
+        Observer consumer = consumer(Map.of("auto.offset.reset", "earliest"));
+        consumer.assign(List.of(new TopicPartition(in.name(), 0)));
+        eventually(() -> assertThat(consumer.poll(POLL)).hasSize(1));
+        consumer.updated = false;
+
+        SharedBroker.await(SharedBroker.admin().deleteTopics(List.of(in.name())).all());
+        rig.topic("in", 1).send("new\nnewer");
+
+        eventually(() -> assertThat(consumer.poll(POLL)).isNotEmpty());
+        assertThat(consumer.updated).isTrue();
+    }
+
+    @Test
+    void neitherAPositionNorAPollFailsOnABadOffset() {
+        TopicPartition partition =
+                new TopicPartition(rig.topic("in", 1).send("one").name(), 0);
+        Observer consumer = consumer(Map.of("auto.offset.reset", "none"));
+        consumer.assign(List.of(partition));
+        assertThatThrownBy(() -> consumer.position(partition, POLL)).isInstanceOf(TimeoutException.class);
+
+        consumer.seek(partition, 100);
+        eventually(() -> {
+            consumer.poll(POLL);
+            assertThat(consumer.outOfRange).contains(partition);
+        });
+    }
+
+    @Test
+    void aStaticMemberThatReturnsCausesARebalance() {
+        String topic = rig.topic("in", 1).name();
+        // The first start joins and then rebalances. The second is handed generation 2.
+        for (int generation : List.of(2, 3)) {
+            try (Observer consumer = consumer(Map.of("group.id", rig.id(), "group.instance.id", "only"))) {
+                consumer.subscribe(List.of(topic));
+                eventually(() -> {
+                    consumer.poll(POLL);
+                    assertThat(consumer.groupMetadata().generationId()).isEqualTo(generation);
+                });
+            }
+        }
+    }
+
+    private static final class Observer extends StreamThreadConsumer {
+        private final List<TopicPartition> outOfRange = new ArrayList<>();
+        private boolean updated;
+
+        Observer(Map<String, Object> config) {
+            super(config);
+        }
+
+        @Override
+        protected ConsumerRecords<byte[], byte[]> deliver(
+                ConsumerRecords<byte[], byte[]> fetched, boolean metadataUpdated) {
+            updated |= metadataUpdated;
+            return fetched;
+        }
+
+        @Override
+        protected void onOutOfRange(TopicPartition partition) {
+            outOfRange.add(partition);
+        }
+    }
+}
