@@ -2,6 +2,7 @@ package weir.cli;
 
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
@@ -22,8 +23,8 @@ final class ServeCommand implements Callable<Integer> {
         ServiceSettings settings = ConfigFile.load(config, System.getenv(), Purpose.SERVE);
         Service service = new Service(settings);
         HttpServer http = new HttpServer(settings.http(), service);
-        LoggerFactory.getLogger(ServeCommand.class)
-                .info("listening on http://{}:{}", settings.http().host(), http.port());
+        Logger log = LoggerFactory.getLogger(ServeCommand.class);
+        log.info("listening on http://{}:{}", settings.http().host(), http.port());
         service.start();
         try {
             return Signals.untilStopped(service::await, () -> {
@@ -31,8 +32,7 @@ final class ServeCommand implements Callable<Integer> {
                 http.close();
             });
         } catch (Failed e) {
-            LoggerFactory.getLogger(ServeCommand.class)
-                    .error("weir cannot go on, and must be started again: {}", e.getMessage());
+            log.error("weir cannot go on, and must be started again: {}", e.getMessage());
             return Exit.FAILED;
         }
     }

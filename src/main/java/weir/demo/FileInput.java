@@ -63,9 +63,8 @@ public final class FileInput implements DemoInput {
             writer.create(usual);
             messages.forEach(
                     one -> {
-                        String topic = one.message().topic().isEmpty()
-                                ? usual
-                                : one.message().topic();
+                        String named = one.message().topic();
+                        String topic = named.isEmpty() ? usual : named;
                         inputs.add(topic);
                         play(one, topic, writer);
                     },
@@ -79,14 +78,10 @@ public final class FileInput implements DemoInput {
             throw new UserError("the files hold messages of a topic that the pipeline writes to: " + output + " or "
                     + settings.deadLetters());
         }
-        return new ServiceSettings(
-                settings.kafka(),
-                settings.http(),
-                settings.deadLetters(),
-                chain.stream()
-                        .map(one -> one.withTopics(
-                                one == bottom ? List.copyOf(inputs) : List.of(), one == top ? output : null))
-                        .toList());
+        List<PipelineSettings> pipelines = chain.stream()
+                .map(one -> one.withTopics(one == bottom ? List.copyOf(inputs) : List.of(), one == top ? output : null))
+                .toList();
+        return new ServiceSettings(settings.kafka(), settings.http(), settings.deadLetters(), pipelines);
     }
 
     /** What the file's reader finds wrong cannot be put into a message, so it is told here. */
@@ -111,10 +106,8 @@ public final class FileInput implements DemoInput {
     /** Each pipeline, from the bottom up, has two stages: it reads its input, and then its keys go quiet. */
     @Override
     public boolean advance(OutputPrinter printer) {
-        if (stage < 2 * chain.size()
-                && Objects.requireNonNull(service)
-                                .watermark(chain.get(stage / 2).name())
-                        >= awaited) {
+        Service running = Objects.requireNonNull(service);
+        if (stage < 2 * chain.size() && running.watermark(chain.get(stage / 2).name()) >= awaited) {
             // A roll-up's window may be sent once before the last rows from below, and then waits twice as long.
             awaited = Times.of(Instant.now()) + (stage % 2 == 0 ? QUIET << (stage / 2) : 0);
             stage++;

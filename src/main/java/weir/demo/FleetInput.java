@@ -74,7 +74,7 @@ public final class FleetInput implements DemoInput, SimulatedFleet.Listener {
         return printer.corrections() > 0;
     }
 
-    /** Of the history, only the windows that the late reading may hit; and at first only the main job. */
+    /** Of the history, shows only the windows that the late reading may hit. The other pipelines join in later. */
     @Override
     public boolean shows(String topic, Fields identity) {
         long end = Instant.parse(identity.get(Row.WINDOW_END).text()).getEpochSecond();

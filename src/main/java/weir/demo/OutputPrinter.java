@@ -19,7 +19,7 @@ import weir.value.Wording;
 
 /** Prints the rows that the service publishes, and points out corrections and dead letters. */
 public final class OutputPrinter {
-    /** Of each kind within a minute. */
+    /** How many notes of each kind are printed within a minute. */
     static final int MOST_NOTES = 10;
 
     private static final int REMEMBERED_ROWS = 500;
@@ -92,7 +92,7 @@ public final class OutputPrinter {
         }
     }
 
-    /** Of weir's own making. One that is nested too deeply to read back counts as empty. */
+    /** For JSON that weir wrote. A row that is nested too deeply to read back counts as empty. */
     static Fields parse(byte[] json) {
         try {
             return (Fields) Json.parse(json);

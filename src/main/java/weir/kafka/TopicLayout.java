@@ -8,7 +8,7 @@ import org.apache.kafka.common.Uuid;
  * One pipeline's topics and partitions, as found at start.
  *
  * @param inputWidths the partitions of each topic that it reads: the user's, or the rows of the pipeline that it rolls up
- * @param topicIds of those and of the routed topic, to tell one that was made anew from its namesake
+ * @param topicIds of those and of the routed topic, to tell a re-created topic from the old one
  * @param origin the same for all instances, and another after a reset or in another cluster
  * @param seriesPartitions how many partitions hold series
  * @param tasks as many or, if an input topic has ever been wider, more; those beyond only repartition

@@ -25,12 +25,12 @@ public record TopicNames(String service, String pipeline) {
         return service + "-" + pipeline;
     }
 
-    /** Readings on their way to their series' partition. Its partition count is the number of those, for good. */
+    /** Readings on their way to their series' partition. Its partition count is the number of series partitions, and never changes. */
     public String routed() {
         return application() + "-routed";
     }
 
-    /** Empty. It has a partition for each task, where neither the inputs nor the routed topic do any more. */
+    /** Empty. It has a partition for each task, once neither the inputs nor the routed topic have that many. */
     public String padding() {
         return application() + "-padding";
     }

@@ -1,6 +1,5 @@
 package weir.kafka;
 
-import weir.testing.Configs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static weir.testing.Rig.eventually;
 import static weir.testing.SharedBroker.await;
@@ -19,6 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 import weir.config.ConfigFile;
 import weir.config.Purpose;
 import weir.kafka.admin.Reset;
+import weir.testing.Configs;
 import weir.testing.LocalService;
 import weir.testing.Rig;
 import weir.testing.SharedBroker;

@@ -75,9 +75,11 @@ public final class ConnectionCheck {
                 .describeTopics(needs.keySet(), new DescribeTopicsOptions().includeAuthorizedOperations(true))
                 .topicNameValues();
         needs.forEach((topic, rights) -> tryTopic(topic, rights, Objects.requireNonNull(topics.get(topic))));
-        service.pipelines()
-                .forEach(pipeline -> tryGroup(TopicNames.of(service, pipeline).application()));
-        tryTransactions();
+        List<String> applications = service.pipelines().stream()
+                .map(pipeline -> TopicNames.of(service, pipeline).application())
+                .toList();
+        applications.forEach(this::tryGroup);
+        tryTransactions(applications);
         try {
             new StateCompatibility(service, cluster, cluster.clients()).check();
         } catch (UserError e) {
@@ -179,10 +181,9 @@ public final class ConnectionCheck {
 
     private void tryGrowing(String topic, int partitions) {
         try {
+            CreatePartitionsOptions dryRun = new CreatePartitionsOptions().validateOnly(true);
             await(cluster.admin()
-                    .createPartitions(
-                            Map.of(topic, NewPartitions.increaseTo(partitions)),
-                            new CreatePartitionsOptions().validateOnly(true))
+                    .createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions)), dryRun)
                     .all());
         } catch (AuthorizationException e) {
             lacks(Set.of(AclOperation.ALTER), "the topic " + topic + ", which needs more partitions");
@@ -197,10 +198,9 @@ public final class ConnectionCheck {
     /** Removing a member that is not there takes the same right as joining, and changes nothing. */
     private void tryGroup(String group) {
         try {
-            await(cluster.admin()
-                    .removeMembersFromConsumerGroup(
-                            group, new RemoveMembersFromConsumerGroupOptions(List.of(new MemberToRemove(PROBE))))
-                    .all());
+            RemoveMembersFromConsumerGroupOptions nobody =
+                    new RemoveMembersFromConsumerGroupOptions(List.of(new MemberToRemove(PROBE)));
+            await(cluster.admin().removeMembersFromConsumerGroup(group, nobody).all());
         } catch (AuthorizationException e) {
             lacks(Set.of(AclOperation.READ), "the group " + group);
         } catch (TimeoutException e) {
@@ -212,9 +212,9 @@ public final class ConnectionCheck {
     }
 
     /** Each id is one that Streams never uses, so no running producer is fenced. */
-    private void tryTransactions() {
-        for (PipelineSettings pipeline : service.pipelines()) {
-            String prefix = TopicNames.of(service, pipeline).application() + "-";
+    private void tryTransactions(List<String> applications) {
+        for (String application : applications) {
+            String prefix = application + "-";
             try {
                 await(cluster.admin().fenceProducers(List.of(prefix + PROBE)).all());
             } catch (AuthorizationException e) {

@@ -94,9 +94,9 @@ public final class Reset implements AutoCloseable {
     private List<String> withRollUps(String pipeline, Map<String, Fields> stored) {
         Map<String, @Nullable String> below = new TreeMap<>();
         service.pipelines().forEach(one -> below.put(one.name(), one.input().pipeline()));
-        stored.forEach((key, meaning) -> {
+        stored.forEach((key, settings) -> {
             if (key.equals(pipelineOf(key))) {
-                below.put(key, StateCompatibility.below(meaning));
+                below.put(key, StateCompatibility.below(settings));
             }
         });
         List<String> all = new ArrayList<>(below.containsKey(pipeline) ? List.of(pipeline) : List.of());
@@ -162,12 +162,12 @@ public final class Reset implements AutoCloseable {
             // The broker refuses this if an instance has started since. Losing offsets alone does no harm.
             plan.forEach(this::deleteGroup);
             Map<String, Fields> stored = compatibility.stored();
-            Map<String, @Nullable Fields> marks = new LinkedHashMap<>();
+            Map<String, @Nullable Fields> flags = new LinkedHashMap<>();
             for (Holding holding : plan) {
-                Fields meaning = stored.getOrDefault(holding.pipeline, Fields.EMPTY);
-                marks.put(holding.pipeline, meaning.with(StateCompatibility.RESETTING, Value.Bool.TRUE));
+                Fields settings = stored.getOrDefault(holding.pipeline, Fields.EMPTY);
+                flags.put(holding.pipeline, settings.with(StateCompatibility.RESETTING, Value.Bool.TRUE));
             }
-            compatibility.write(marks);
+            compatibility.write(flags);
             // From the top, so that a second run still finds each roll-up through the pipeline below it.
             for (int at = plan.size() - 1; at >= 0; at--) {
                 Holding holding = plan.get(at);

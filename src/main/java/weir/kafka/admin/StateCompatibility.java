@@ -36,35 +36,35 @@ public record StateCompatibility(ServiceSettings service, Cluster cluster, Clien
     }
 
     public static Fields of(PipelineSettings pipeline) {
-        Map<String, @Nullable Object> meaning = new LinkedHashMap<>();
+        Map<String, @Nullable Object> settings = new LinkedHashMap<>();
         InputSettings input = pipeline.input();
-        meaning.put(BELOW, input.pipeline());
-        meaning.put("sensors", pipeline.sensors() == null ? null : "set");
-        meaning.put(
+        settings.put(BELOW, input.pipeline());
+        settings.put("sensors", pipeline.sensors() == null ? null : "set");
+        settings.put(
                 "input.key",
                 input.key().stream()
                         .map(field -> field.path() + (field.pattern() == null ? "" : " matching " + field.pattern()))
                         .toList());
         TimeSettings time = input.time();
         if (time != null) {
-            meaning.put("input.time", time.paths());
-            meaning.put("input.zone", time.zone().normalized());
-            meaning.put("input.interval", time.interval());
-            meaning.put("input.end", time.end());
-            meaning.put("input.time_marks", time.marksEnd() ? "end" : null);
+            settings.put("input.time", time.paths());
+            settings.put("input.zone", time.zone().normalized());
+            settings.put("input.interval", time.interval());
+            settings.put("input.end", time.end());
+            settings.put("input.time_marks", time.marksEnd() ? "end" : null);
         }
         WindowSettings window = pipeline.window();
         if (window != null) {
-            meaning.put("window.size", window.size());
-            meaning.put("window.zone", window.zone().normalized());
-            meaning.put("window.offset", window.offset());
+            settings.put("window.size", window.size());
+            settings.put("window.zone", window.zone().normalized());
+            settings.put("window.offset", window.offset());
         }
         if (pipeline.cycles() != null) {
-            meaning.put("cycles.field", pipeline.cycles().field());
-            meaning.put("cycles.periods", new TreeMap<>(pipeline.cycles().periods()));
+            settings.put("cycles.field", pipeline.cycles().field());
+            settings.put("cycles.periods", new TreeMap<>(pipeline.cycles().periods()));
         }
         Fields.Builder fields = new Fields.Builder();
-        meaning.forEach((name, value) -> {
+        settings.forEach((name, value) -> {
             if (value != null) {
                 fields.put(name, new Value.Text(value.toString()));
             }
@@ -73,8 +73,8 @@ public record StateCompatibility(ServiceSettings service, Cluster cluster, Clien
     }
 
     /** The pipeline that one with these stored settings rolls up, if any. */
-    static @Nullable String below(Fields meaning) {
-        return meaning.has(BELOW) ? meaning.get(BELOW).text() : null;
+    static @Nullable String below(Fields settings) {
+        return settings.has(BELOW) ? settings.get(BELOW).text() : null;
     }
 
     /** All entries of the topic, in the order of their first writes. A pipeline's settings are under its name. */

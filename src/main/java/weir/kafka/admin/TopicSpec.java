@@ -81,7 +81,7 @@ public record TopicSpec(String name, int partitions, Map<String, String> require
                         && isBelow(value, RowFitter.DEFAULT_MESSAGE_BYTES));
     }
 
-    /** What is no number is left for the broker to refuse. */
+    /** A value that is not a number is left for the broker to refuse. */
     private static boolean isBelow(String value, long least) {
         return value.strip().matches("[0-9]{1,10}") && Long.parseLong(value.strip()) < least;
     }
@@ -92,11 +92,11 @@ public record TopicSpec(String name, int partitions, Map<String, String> require
      * @param chosen the user's {@code topic.*} settings
      */
     List<Map<String, String>> settingsToTry(Map<String, String> chosen) {
-        return (smallSegments ? SEGMENTS : List.of(Map.<String, String>of()))
-                .stream()
-                        .map(segments -> settingsWith(segments, chosen))
-                        .distinct()
-                        .toList();
+        List<Map<String, String>> choices = smallSegments ? SEGMENTS : List.of(Map.of());
+        return choices.stream()
+                .map(segments -> settingsWith(segments, chosen))
+                .distinct()
+                .toList();
     }
 
     private Map<String, String> settingsWith(Map<String, String> segments, Map<String, String> chosen) {

@@ -35,7 +35,7 @@ public final class TopicWriter implements AutoCloseable {
         this.partitions = partitions;
     }
 
-    /** It takes any message that weir can read or must reject as too large. */
+    /** The topic accepts any message that weir can read or must reject as too large. */
     public void create(String topic) {
         if (created.add(topic)) {
             if (!ClientInternals.isTopicName(topic)) {
@@ -49,7 +49,7 @@ public final class TopicWriter implements AutoCloseable {
         }
     }
 
-    /** The message's own topic, partition and offset are passed over. */
+    /** The message's own topic, partition and offset are ignored. */
     public void send(String topic, Message message) {
         create(topic);
         Headers headers = ClientInternals.newHeaders();

@@ -14,7 +14,7 @@ public record Discontinuity(Kind kind, TopicPartition partition, long from, long
         DELETED,
         /** These offsets were read, and are now those of other records. What followed them was never seen. */
         TRUNCATED,
-        /** The same for a log that starts anew. */
+        /** The topic was re-created, or its log truncated to nothing. */
         RECREATED
     }
 

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The ends of the partitions that a pipeline reads, as last seen by the thread that watches them. They are high
- * watermarks: what lies behind a producer's open transaction has reached Kafka, and cannot be read yet.
+ * watermarks: records after a producer's open transaction have reached Kafka, though they cannot be read yet.
  */
 public final class EndOffsets {
     private static final int SAMPLES_KEPT = 16;

@@ -8,7 +8,7 @@ public interface InputProgress {
     /** All that reached the task's input partitions before this time has been processed. */
     long readBefore(Positions positions);
 
-    /** Before anything else: has the task's consumer go on from these. */
+    /** Called first. Makes the task's consumer go on from these positions. */
     default void start(Positions positions) {}
 
     /** Moves the positions past any break in a log, and returns the breaks. */
@@ -16,7 +16,7 @@ public interface InputProgress {
         return List.of();
     }
 
-    /** Before a commit: moves the positions past what holds no record, as far as the group's offsets will go. */
+    /** Before a commit: moves the positions past transaction markers, as far as the group's offsets will go. */
     default void skipMarkers(Positions positions) {}
 
     /** The task has closed. */

@@ -16,7 +16,7 @@ import weir.store.Store;
 public final class Positions {
     private final Store store;
 
-    /** With those that the config no longer names, for the day that it does again. */
+    /** Includes topics that the config no longer names, in case it names them again. */
     private final Map<String, Position> byTopic = new HashMap<>();
 
     public Positions(Store store, Map<String, Uuid> topicIds) {

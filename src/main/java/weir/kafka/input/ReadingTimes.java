@@ -29,7 +29,7 @@ public final class ReadingTimes {
     /** The wall time from which on the partition has been followed. */
     private final long since;
 
-    /** The last loss, for as long as the readings after it tell more about it. */
+    /** The last loss. The readings that follow it narrow down its dates. */
     private @Nullable Loss open;
 
     private long openUntil;
@@ -37,7 +37,7 @@ public final class ReadingTimes {
     /** A bit for each slot that had a reading just before the loss, and has had none since. */
     private int awaited;
 
-    /** Whether any reading has come since. */
+    /** Whether any reading has come since the loss. */
     private boolean resumed;
 
     /** The latest reading on either side, and the time after which no lost one can lie. */

@@ -4,13 +4,14 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -159,9 +160,9 @@ final class PipelineRunner implements Runnable {
                     return;
                 }
                 List<TopicPartition> read = new ArrayList<>(Cluster.partitionsOf(topics));
-                IntStream.range(0, layout.seriesPartitions())
-                        .forEach(partition ->
-                                read.add(new TopicPartition(layout.names().routed(), partition)));
+                for (int partition = 0; partition < layout.seriesPartitions(); partition++) {
+                    read.add(new TopicPartition(layout.names().routed(), partition));
+                }
                 ends.publish(new EndOffsets.Sample(now * Times.MILLISECOND, shared.cluster.highWatermarks(read)));
                 if (now >= purgeAt) {
                     purgeAt = now + PURGE_MILLIS;
@@ -179,10 +180,9 @@ final class PipelineRunner implements Runnable {
     }
 
     private static boolean hasChanged(TopicLayout layout, Collection<TopicDescription> inputs) {
+        Map<String, Uuid> ids = layout.topicIds();
         return !Cluster.widthsOf(inputs).equals(layout.inputWidths())
-                || inputs.stream()
-                        .anyMatch(topic ->
-                                !topic.topicId().equals(layout.topicIds().get(topic.name())));
+                || inputs.stream().anyMatch(topic -> !topic.topicId().equals(ids.get(topic.name())));
     }
 
     void report(RuntimeException failure) {

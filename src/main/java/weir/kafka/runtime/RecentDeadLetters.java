@@ -30,8 +30,8 @@ import weir.value.Num;
 import weir.value.Value;
 
 /**
- * One search of the dead-letter topic, from its end backwards and within limits. The topic is the only record, so any
- * instance finds the same, and a rejection costs the pipeline nothing more.
+ * One search of the dead-letter topic, from its end backwards and within limits. Nothing else stores them, so any
+ * instance finds the same letters, and the pipeline does no extra work for a rejection.
  */
 public final class RecentDeadLetters {
     static final int SHOWN_BYTES = 2048;
@@ -80,12 +80,10 @@ public final class RecentDeadLetters {
         Consumer<byte[], byte[]> consumer = new ClientSettings(settings).consumer();
         try {
             boolean complete = search(consumer, settings.deadLetters());
+            List<Value> letters = newest.stream().<Value>map(Letter::shown).toList();
             return new Fields.Builder()
                     .put("topic", new Value.Text(settings.deadLetters()))
-                    .put(
-                            "letters",
-                            new Value.Items(
-                                    newest.stream().<Value>map(Letter::shown).toList()))
+                    .put("letters", new Value.Items(letters))
                     .put("searched", Num.of(searched))
                     .put("complete", Value.Bool.of(complete))
                     .build();
@@ -125,7 +123,7 @@ public final class RecentDeadLetters {
         }
     }
 
-    /** Whether all that is left of the partition is older than every one of enough letters. */
+    /** Whether enough letters have been found, and the unread rest of the partition is older than all of them. */
     private boolean hasOnlyOlder(int partition) {
         Letter least = reached.get(partition);
         return newest.size() == limit && least != null && newest.ceiling(least) == null;
@@ -172,14 +170,13 @@ public final class RecentDeadLetters {
             letter.put(name, header(record, name));
         }
         int size = Math.max(0, record.serializedValueSize());
+        boolean truncated =
+                size > SHOWN_BYTES || header(record, "truncated").text().equals("true");
         return letter.put("key", start(record.key()))
                 .put("message", start(record.value()))
                 .put("bytes", Num.of(size))
                 .put("partial", Value.Bool.of(header(record, "partial").text().equals("true")))
-                .put(
-                        "truncated",
-                        Value.Bool.of(size > SHOWN_BYTES
-                                || header(record, "truncated").text().equals("true")))
+                .put("truncated", Value.Bool.of(truncated))
                 .build();
     }
 

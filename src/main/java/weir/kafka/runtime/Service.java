@@ -108,7 +108,7 @@ public final class Service implements AutoCloseable {
         return runners.stream().map(PipelineRunner::health).toList();
     }
 
-    /** A wall time: the pipeline's partitions on this instance have read all input, and sent all rows due, before it. */
+    /** A wall time: the pipeline's partitions on this instance have read all input, and emitted all rows due, before it. */
     public long watermark(String pipeline) {
         return runner(pipeline).metrics().watermark();
     }
@@ -148,11 +148,10 @@ public final class Service implements AutoCloseable {
         Fields.Builder all = new Fields.Builder();
         for (PipelineRunner runner : runners) {
             Health health = runner.health();
+            Fields counted = runner.metrics().statistics();
             all.put(
                     health.pipeline(),
-                    runner.metrics()
-                            .statistics()
-                            .with("ready", Value.Bool.of(health.ready()))
+                    counted.with("ready", Value.Bool.of(health.ready()))
                             .with("detail", new Value.Text(health.detail())));
         }
         return all.build();

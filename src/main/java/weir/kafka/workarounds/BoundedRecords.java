@@ -107,7 +107,7 @@ final class BoundedRecords implements CloseableIterator<Record> {
         if (body.readNBytes(bytes.array(), bytes.position(), size) < size) {
             throw new IOException("it ends within a record");
         }
-        if (headersIn(bytes.duplicate()) > MOST_HEADERS) {
+        if (size > 2 * MOST_HEADERS && headersIn(bytes.duplicate()) > MOST_HEADERS) {
             return standIn(
                     new ByteBufferInputStream(bytes), size, "the message has more than " + MOST_HEADERS + " headers");
         }
@@ -162,9 +162,9 @@ final class BoundedRecords implements CloseableIterator<Record> {
 
     @Override
     public void close() {
-        buffers.release(block);
         try {
             inflated.close();
+            buffers.release(block);
         } catch (IOException e) {
             throw new KafkaException(e);
         }
