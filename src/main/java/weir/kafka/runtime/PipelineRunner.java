@@ -4,13 +4,14 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -96,7 +97,7 @@ final class PipelineRunner implements Runnable {
             } catch (Failed e) {
                 shared.lifetime.fail(new Failed(settings.name() + ": " + e.getMessage()));
             } catch (RuntimeException e) {
-                // A mistake stops a service that is starting. Later it must not take the other pipelines down.
+                // A user error stops a service that is starting. Later it must not take the other pipelines down.
                 if ((e instanceof UserError || e instanceof ConfigException) && (first || !shared.serving.get())) {
                     shared.lifetime.fail(new UserError(settings.name() + ": " + e.getMessage()));
                 }
@@ -112,7 +113,7 @@ final class PipelineRunner implements Runnable {
             catalog = CatalogWatch.start(settings, shared.clients, shared.lifetime);
         }
         LiveCatalog sensors = catalog.catalog();
-        TopicLayout layout = new TopicProvisioner(shared.service, shared.cluster).wire(settings);
+        TopicLayout layout = new TopicProvisioner(shared.service, shared.cluster).provision(settings);
         Pipeline pipeline = new Pipeline(settings, shared.service.pipelines(), layout.rowBytes(), sensors);
         EndOffsets ends = new EndOffsets();
         PipelineTopology.Parts parts = new PipelineTopology.Parts(
@@ -137,7 +138,7 @@ final class PipelineRunner implements Runnable {
         }
     }
 
-    /** Returns when the service stops, or when the input topics have changed and must be wired anew. */
+    /** Returns when the service stops, or when the input topics have changed and must be provisioned again. */
     private void watch(StreamsApplication running, EndOffsets ends, Intake intake) {
         TopicLayout layout = running.layout();
 
@@ -159,9 +160,9 @@ final class PipelineRunner implements Runnable {
                     return;
                 }
                 List<TopicPartition> read = new ArrayList<>(Cluster.partitionsOf(topics));
-                IntStream.range(0, layout.seriesPartitions())
-                        .forEach(partition ->
-                                read.add(new TopicPartition(layout.names().routed(), partition)));
+                for (int partition = 0; partition < layout.seriesPartitions(); partition++) {
+                    read.add(new TopicPartition(layout.names().routed(), partition));
+                }
                 ends.publish(new EndOffsets.Sample(now * Times.MILLISECOND, shared.cluster.highWatermarks(read)));
                 if (now >= purgeAt) {
                     purgeAt = now + PURGE_MILLIS;
@@ -179,10 +180,9 @@ final class PipelineRunner implements Runnable {
     }
 
     private static boolean hasChanged(TopicLayout layout, Collection<TopicDescription> inputs) {
+        Map<String, Uuid> ids = layout.topicIds();
         return !Cluster.widthsOf(inputs).equals(layout.inputWidths())
-                || inputs.stream()
-                        .anyMatch(topic ->
-                                !topic.topicId().equals(layout.topicIds().get(topic.name())));
+                || inputs.stream().anyMatch(topic -> !topic.topicId().equals(ids.get(topic.name())));
     }
 
     void report(RuntimeException failure) {
@@ -198,7 +198,7 @@ final class PipelineRunner implements Runnable {
         }
     }
 
-    /** Returns whether that is news. */
+    /** Returns whether the problem has changed. */
     private boolean setProblem(@Nullable String now, Level level) {
         boolean news = !Objects.equals(problem, now);
         problem = now;
