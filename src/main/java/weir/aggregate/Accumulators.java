@@ -173,10 +173,6 @@ public final class Accumulators {
         return aggregates.layout().places.length;
     }
 
-    public void putResults(TreeBuilder row) {
-        putResults(row, call -> true, place -> {});
-    }
-
     /**
      * A named aggregate wins over a wildcard's result of the same name.
      *

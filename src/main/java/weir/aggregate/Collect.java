@@ -52,8 +52,6 @@ final class Collect implements Accumulator {
 
     @Override
     public void read(Decoder in) {
-        for (int left = in.size(); left > 0; left--) {
-            append(in.value());
-        }
+        in.repeat(() -> append(in.value()));
     }
 }

@@ -39,8 +39,6 @@ final class EachField implements Accumulator {
 
     @Override
     public void read(Decoder in) {
-        for (int left = in.size(); left > 0; left--) {
-            of(in.name()).read(in);
-        }
+        in.repeat(() -> of(in.name()).read(in));
     }
 }

@@ -64,9 +64,7 @@ public record BackfillCommands(long id) {
 
         static Proposal read(Decoder in) {
             Map<Source, Long> readUntil = new HashMap<>();
-            for (int left = in.size(); left > 0; left--) {
-                readUntil.put(new Source(in.name(), in.below(Integer.MAX_VALUE)), in.count());
-            }
+            in.repeat(() -> readUntil.put(new Source(in.name(), in.integer()), in.count()));
             return new Proposal(readUntil, in.interval(), in.flag(), in.flag());
         }
     }
@@ -104,7 +102,7 @@ public record BackfillCommands(long id) {
         return start(out, Kind.ALIVE);
     }
 
-    public Encoder end(Encoder out, Proposal proposal) {
+    Encoder end(Encoder out, Proposal proposal) {
         proposal.write(start(out, Kind.END));
         return out;
     }

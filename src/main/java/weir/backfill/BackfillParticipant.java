@@ -65,7 +65,7 @@ public final class BackfillParticipant implements Interceptor {
 
     /** Takes what {@link BackfillCommands} wrote. */
     public void onCommand(Decoder in, long now) {
-        BackfillCommands.Kind kind = BackfillCommands.Kind.values()[in.below(BackfillCommands.Kind.values().length)];
+        BackfillCommands.Kind kind = in.oneOf(BackfillCommands.Kind.values());
         long sender = in.fixed();
         changed = true;
         if (kind == BackfillCommands.Kind.BEGIN) {
@@ -81,9 +81,9 @@ public final class BackfillParticipant implements Interceptor {
     private void follow(BackfillCommands.Kind kind, Decoder in, long now) {
         BackfillCommands commands = new BackfillCommands(state.id);
         switch (kind) {
-            case PART -> staging().putPart(in.series(), in.below(Integer.MAX_VALUE), in.bytes());
+            case PART -> staging().putPart(in.series(), in.integer(), in.bytes());
             case PROPOSE -> {
-                int partitions = in.below(Integer.MAX_VALUE);
+                int partitions = in.integer();
                 Proposal proposal = Proposal.read(in);
                 state.partitions = partitions;
                 state.proposal = proposal;
@@ -105,7 +105,7 @@ public final class BackfillParticipant implements Interceptor {
     /** For a backfill that this partition has given up: no other may install it then. */
     private void turnAway(BackfillCommands.Kind kind, long sender, Decoder in) {
         if (kind == BackfillCommands.Kind.PROPOSE || kind == BackfillCommands.Kind.PREPARE) {
-            tell(0, in.below(Integer.MAX_VALUE), new BackfillCommands(sender)::cancel);
+            tell(0, in.integer(), new BackfillCommands(sender)::cancel);
         }
         if (kind != BackfillCommands.Kind.ALIVE && kind != BackfillCommands.Kind.CANCEL) {
             outbox.report(sender, Stage.DROPPED, 0);

@@ -115,7 +115,7 @@ public final class BackfillState {
         staged = in.interval();
         stagedReadings = in.count();
         agreedAt = in.signed();
-        cursor.part = in.below(Integer.MAX_VALUE);
+        cursor.part = in.integer();
         cursor.installed = in.count();
         leftovers = in.flag() ? StateKeys.FIRST_OF_BACKFILLS : null;
         boolean anyDone = in.flag();
@@ -124,8 +124,8 @@ public final class BackfillState {
         proposal = proposed ? Proposal.read(in) : null;
         if (in.isExtended()) {
             heardAt = in.count();
-            partitions = in.below(Integer.MAX_VALUE);
-            prepared = in.below(Integer.MAX_VALUE);
+            partitions = in.integer();
+            prepared = in.integer();
             lastAgreed = in.fixed();
             proposedAt = in.signed();
             afterLoss = in.flag();

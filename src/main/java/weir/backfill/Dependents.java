@@ -54,7 +54,7 @@ final class Dependents {
     void accept(Reading reading, long now) {
         if (reading.time() >= range.end()
                 && reading.time() >= pipeline.widen(reading.key(), range).end()) {
-            afterRange.accept(reading, now);
+            afterRange.accept(reading, null, now);
             noteArrival(reading);
         }
     }

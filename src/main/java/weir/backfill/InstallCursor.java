@@ -42,18 +42,13 @@ final class InstallCursor {
 
     /** Only what format 3 added; {@link BackfillState} writes the rest. */
     void writePlaceInSeries(Encoder out) {
-        out.flag(series != null);
-        if (series != null) {
-            out.bytes(series.bytes()).flag(replaced).signed(replacedUntil).count(page);
-        }
+        out.optional(series).flag(replaced).signed(replacedUntil).count(page);
     }
 
     void readPlaceInSeries(Decoder in) {
-        if (in.flag()) {
-            series = in.series();
-            replaced = in.flag();
-            replacedUntil = in.signed();
-            page = in.count();
-        }
+        series = in.optional(Decoder::series);
+        replaced = in.flag();
+        replacedUntil = in.signed();
+        page = in.count();
     }
 }

@@ -116,7 +116,7 @@ final class Installer {
             return true;
         }
         ExpiredRows rows = series.history().rows();
-        Emitter emitter = new Emitter(context);
+        Emitter emitter = new Emitter(context.pipeline(), context.sink());
         int taken = rows.take(
                 cursor.page,
                 new Interval(asked.start(), cursor.replacedUntil),
@@ -132,7 +132,7 @@ final class Installer {
         Staging.Pieces pieces = staging.pieces(series.key(), cursor.part);
         Decoder piece = pieces.next();
         // A series that the source lacks has no rows.
-        Slice slice = piece != null && Slice.Kind.read(piece) == Slice.Kind.HEADER
+        Slice slice = piece != null && piece.oneOf(Slice.Kind.values()) == Slice.Kind.HEADER
                 ? Slice.read(piece)
                 : new Slice(asked, true, true, -Times.NEVER, asked.end(), false);
         long from = Math.max(slice.range().start(), cursor.replacedUntil);

@@ -21,6 +21,6 @@ public record Loss(long id, String topic, int partition, Interval times) {
     }
 
     public static Loss read(Decoder in) {
-        return new Loss(in.fixed(), in.text(), in.below(Integer.MAX_VALUE), in.interval());
+        return new Loss(in.fixed(), in.text(), in.integer(), in.interval());
     }
 }

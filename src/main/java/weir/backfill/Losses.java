@@ -80,7 +80,7 @@ final class Losses {
 
     Ranges backfilledOf(Loss loss, SeriesKey series) {
         byte[] stored = store.get(keyOf(loss, series));
-        return stored == null ? new Ranges() : Ranges.read(Decoder.versioned(stored));
+        return stored == null ? new Ranges() : new Ranges().read(Decoder.versioned(stored));
     }
 
     /** The parts of the interval that none of the ranges holds. */
@@ -108,7 +108,7 @@ final class Losses {
 
     private static Known read(byte[] stored) {
         Decoder in = Decoder.versioned(stored);
-        return new Known(Loss.read(in), Ranges.read(in), Ranges.read(in));
+        return new Known(Loss.read(in), new Ranges().read(in), new Ranges().read(in));
     }
 
     private static byte[] keyOf(Loss loss) {

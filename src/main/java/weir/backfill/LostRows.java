@@ -100,17 +100,13 @@ public final class LostRows {
         for (Gap gap : gaps) {
             for (Interval times : Losses.outside(gap.times, losses.backfilledOf(gap.loss, series.key()))) {
                 if (times.overlaps(range)
-                        ? hasRowsNear(series, times.intersection(range))
+                        ? series.hadRows(context.pipeline().widenForAll(times.intersection(range), 1))
                         : carriesInto(series, times)) {
                     return new Gap(gap.loss, times);
                 }
             }
         }
         return null;
-    }
-
-    private boolean hasRowsNear(WindowedSeries series, Interval times) {
-        return series.hadRows(context.pipeline().widenForAll(times, 1));
     }
 
     /** Whether the range would have gone on from a reading that was lost before it. */

@@ -15,7 +15,6 @@ import weir.message.Reading;
 import weir.message.Rejection;
 import weir.plan.Pipeline;
 import weir.row.Row;
-import weir.store.PrefixedStore;
 import weir.store.Store;
 import weir.time.Interval;
 import weir.time.Times;
@@ -38,7 +37,7 @@ public final class Recomputation {
     private final Interval wanted;
     private final WindowOperator operator;
     private final Engine<WindowedSeries> engine;
-    private final Store scratch;
+
     private Interval needed;
     private @Nullable Dependents dependents;
     private boolean allSeries;
@@ -54,7 +53,7 @@ public final class Recomputation {
         }
         this.pipeline = pipeline;
         this.range = range;
-        this.scratch = scratch;
+
         wanted = pipeline.widenForAll(range, 0);
         Interval around = pipeline.widenForAll(range, 2);
         needed = new Interval(
@@ -87,10 +86,10 @@ public final class Recomputation {
      * The source has the readings after the range too, so later rows that depend on the range can be worked out again.
      * Must come before the first reading.
      */
-    public void includeDependents() {
+    public void includeDependents(Store scratch) {
         if (pipeline.carries() && pipeline.settings().window() != null) {
             needed = new Interval(needed.start(), Times.NEVER);
-            dependents = new Dependents(pipeline, range, new PrefixedStore(scratch, (byte) 0));
+            dependents = new Dependents(pipeline, range, scratch);
         }
     }
 
@@ -104,7 +103,7 @@ public final class Recomputation {
         for (Reading reading : parsed.takeReadings()) {
             earliest = Math.min(earliest, reading.time());
             inRange += wanted.holds(reading.time()) ? 1 : 0;
-            Rejection rejection = needed.holds(reading.time()) ? engine.accept(reading, now) : null;
+            Rejection rejection = needed.holds(reading.time()) ? engine.accept(reading, null, now) : null;
             if (dependents != null) {
                 dependents.accept(reading, now);
             }

@@ -109,7 +109,7 @@ final class Replacement {
         }
         boolean takesSegments = false;
         for (Decoder in = piece; ; in = in.hasMore() ? in : more.get()) {
-            switch (Slice.Kind.read(in)) {
+            switch (in.oneOf(Slice.Kind.values())) {
                 case RESTORE_POINT -> takeRestorePoint(in);
                 case WINDOW -> takesSegments = takeWindow(Window.read(series, in.interval(), in));
                 case SEGMENT -> {

@@ -28,13 +28,7 @@ record Slice(Interval range, boolean first, boolean last, long newest, long depe
         /** Of the timeline of the last window. */
         SEGMENT,
         /** Closes a slice. */
-        END;
-
-        private static final Kind[] KINDS = values();
-
-        static Kind read(Decoder in) {
-            return KINDS[in.below(KINDS.length)];
-        }
+        END
     }
 
     void write(Encoder out) {

@@ -80,7 +80,8 @@ final class BackfillCommand extends Subcommand {
         List<InputFile> inputs = files.isEmpty() ? List.of() : InputFile.all(files);
         RunSummary summary = new RunSummary(notes, OutputStream.nullOutputStream());
         try (Backfill backfill = new Backfill(service, settings, range, new Progress());
-                SpillingStore scratch = SpillingStore.oneOf(1);
+                SpillingStore scratch = SpillingStore.oneOf(2);
+                SpillingStore ofDependents = SpillingStore.oneOf(2);
                 ExternalSort rows = new ExternalSort()) {
             Pipeline compiled = backfill.pipeline();
             Recomputation results = new Recomputation(compiled, range, scratch, (row, shaped) -> {
@@ -93,7 +94,7 @@ final class BackfillCommand extends Subcommand {
                 backfill.begin(compiled);
             }
             if (inputs.isEmpty()) {
-                backfill.readTopic(compiled, results);
+                backfill.readTopic(compiled, results, ofDependents);
             } else {
                 new FileFeed(inputs, envelope, summary, notes)
                         .feed(

@@ -93,6 +93,22 @@ public final class Decoder {
         return (int) count;
     }
 
+    /** A constant that was stored by its position. */
+    public <E extends Enum<E>> E oneOf(E[] constants) {
+        return constants[below(constants.length)];
+    }
+
+    public int integer() {
+        return below(Integer.MAX_VALUE);
+    }
+
+    /** Reads a count, and then that many things. */
+    public void repeat(Runnable reader) {
+        for (int left = size(); left > 0; left--) {
+            reader.run();
+        }
+    }
+
     public long signed() {
         long folded = count();
         return folded >>> 1 ^ -(folded & 1);
@@ -139,11 +155,7 @@ public final class Decoder {
     }
 
     public Path path() {
-        List<Path.Step> steps = new ArrayList<>();
-        for (int left = size(); left > 0; left--) {
-            steps.add(flag() ? Path.Step.member(name()) : Path.Step.item((int) signed()));
-        }
-        return new Path(steps);
+        return new Path(list(in -> flag() ? Path.Step.member(name()) : Path.Step.item((int) signed())));
     }
 
     public Interval interval() {
@@ -156,6 +168,14 @@ public final class Decoder {
 
     public <T> @Nullable T optional(Function<Decoder, T> reader) {
         return flag() ? reader.apply(this) : null;
+    }
+
+    public <T> List<T> list(Function<Decoder, T> reader) {
+        List<T> things = new ArrayList<>(0);
+        for (int left = size(); left > 0; left--) {
+            things.add(reader.apply(this));
+        }
+        return things;
     }
 
     public Moment moment() {
@@ -215,11 +235,7 @@ public final class Decoder {
     }
 
     private Value items(int depth) {
-        List<Value> items = new ArrayList<>();
-        for (int left = size(); left > 0; left--) {
-            items.add(value(depth));
-        }
-        return new Value.Items(items);
+        return new Value.Items(list(in -> value(depth)));
     }
 
     /** An object of the given members and the stored ones. */

@@ -5,6 +5,7 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -167,6 +168,13 @@ public final class Encoder {
         if (thing != null) {
             writer.accept(thing, this);
         }
+        return this;
+    }
+
+    /** With their count first. */
+    public <T> Encoder list(Collection<T> things, BiConsumer<T, Encoder> writer) {
+        count(things.size());
+        things.forEach(thing -> writer.accept(thing, this));
         return this;
     }
 

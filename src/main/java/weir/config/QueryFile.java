@@ -36,16 +36,8 @@ import weir.window.WindowSettings;
 public final class QueryFile {
     private static final KnownSettings TOP = KnownSettings.of(
             "in a query",
-            "aggregates",
-            "group_by",
-            "filter",
-            "from",
-            "to",
-            "zone",
-            "require_gap_free",
-            "expected_interval",
-            "max_gap_scan_rows");
-    private static final KnownSettings CONDITION = KnownSettings.of("in a filter", "field", "op", "value", "required");
+            "aggregates group_by filter from to zone require_gap_free expected_interval max_gap_scan_rows");
+    private static final KnownSettings CONDITION = KnownSettings.of("in a filter", "field op value required");
 
     /** Of figures, of columns to group by, and of conditions. */
     private static final int MOST_ITEMS = 100;
@@ -180,8 +172,8 @@ public final class QueryFile {
 
     private Interval range() {
         ZoneId zone = top.get("zone").or(ZoneOffset.UTC, Scalars::zone);
-        long from = top.get("from").or(Query.ALWAYS.start(), text -> time(text, zone));
-        long to = top.get("to").or(Query.ALWAYS.end(), text -> time(text, zone));
+        long from = top.get("from").or(Interval.ALL.start(), text -> time(text, zone));
+        long to = top.get("to").or(Interval.ALL.end(), text -> time(text, zone));
         if (to <= from) {
             top.get("to").problem("it must be later than from");
         }

@@ -5,68 +5,34 @@ import weir.config.yaml.KnownSettings;
 
 /** Every name that a config may have, by section. */
 public final class Sections {
-    public static final KnownSettings TOP =
-            KnownSettings.of("at the top level", "kafka", "http", "dead_letters", "pipelines");
+    public static final KnownSettings TOP = KnownSettings.of("at the top level", "kafka http dead_letters pipelines");
 
     /** Only the best known: this section takes any of Kafka's properties. */
     public static final KnownSettings KAFKA = KnownSettings.of(
-            "under kafka",
-            "bootstrap.servers",
-            "application.id",
-            "security.protocol",
-            "processing.guarantee",
-            "state.dir");
+            "under kafka", "bootstrap.servers application.id security.protocol processing.guarantee state.dir");
 
-    public static final KnownSettings HTTP = KnownSettings.of("under http", "host", "port", "token", "advertise");
+    public static final KnownSettings HTTP = KnownSettings.of("under http", "host port token advertise");
     public static final KnownSettings PIPELINE = KnownSettings.of(
             "in a pipeline",
-            "name",
-            "input",
-            "filter",
-            "sensors",
-            "merge",
-            "hold",
-            "derive",
-            "window",
-            "cycles",
-            "aggregates",
-            "output",
-            "archive",
-            "forget");
+            "name input filter sensors merge hold derive window cycles aggregates output archive forget");
     public static final KnownSettings INPUT = KnownSettings.of(
             "under input",
-            "topic",
-            "pipeline",
-            "key",
-            "time",
-            "time_format",
-            "zone",
-            "max_ahead",
-            "each",
-            "pivot",
-            "unpivot",
-            "null_values",
-            "duplicates",
-            "interval",
-            "end",
-            "time_marks",
-            "columns",
-            "decimal_mark");
-    public static final KnownSettings KEY_FIELD = KnownSettings.of("in a field of input.key", "path", "pattern");
-    public static final KnownSettings PIVOT = KnownSettings.of("under input.pivot", "name", "value");
-    public static final KnownSettings UNPIVOT = KnownSettings.of("under input.unpivot", "path", "name", "value");
-    public static final KnownSettings CONDITION = KnownSettings.of("in a filter", "field", "op", "value");
+            "topic pipeline key time time_format zone max_ahead each pivot unpivot null_values duplicates"
+                    + " interval end time_marks columns decimal_mark");
+    public static final KnownSettings KEY_FIELD = KnownSettings.of("in a field of input.key", "path pattern");
+    public static final KnownSettings PIVOT = KnownSettings.of("under input.pivot", "name value");
+    public static final KnownSettings UNPIVOT = KnownSettings.of("under input.unpivot", "path name value");
+    public static final KnownSettings CONDITION = KnownSettings.of("in a filter", "field op value");
     public static final KnownSettings SENSORS =
-            KnownSettings.of("under sensors", "catalog", "objects", "descriptions", "device", "name", "value");
+            KnownSettings.of("under sensors", "catalog objects descriptions device name value");
     public static final KnownSettings CATALOG = KnownSettings.of("under sensors.catalog", "topic");
     public static final KnownSettings MERGE =
-            KnownSettings.of("under merge", "fields", "defaults", "trigger", "within", "complete");
+            KnownSettings.of("under merge", "fields defaults trigger within complete");
     public static final KnownSettings WINDOW =
-            KnownSettings.of("under window", "size", "zone", "offset", "grace", "corrections", "fill");
-    public static final KnownSettings CYCLES =
-            KnownSettings.of("under cycles", "field", "drift", "threshold", "periods");
+            KnownSettings.of("under window", "size zone offset grace corrections fill");
+    public static final KnownSettings CYCLES = KnownSettings.of("under cycles", "field drift threshold periods");
     public static final KnownSettings OUTPUT =
-            KnownSettings.of("under output", "topic", "filter", "fields", "rename", "time_format");
+            KnownSettings.of("under output", "topic filter fields rename time_format");
 
     public static final KnownSettings ARCHIVE = KnownSettings.of("under archive", "retention");
 

@@ -168,10 +168,7 @@ public final class Classifier {
 
     public void write(Encoder out) {
         pace.write(out);
-        out.flag(anchor != null);
-        if (anchor != null) {
-            anchor.write(out);
-        }
+        out.optional(anchor, Anchor::write);
         out.flag(deadline != Times.NEVER);
         if (deadline != Times.NEVER) {
             out.signed(deadline);
@@ -182,7 +179,7 @@ public final class Classifier {
 
     public static Classifier read(Decoder in, CounterRule rule) {
         Classifier classifier = new Classifier(rule, Pace.read(in));
-        classifier.anchor = in.flag() ? Anchor.read(in) : null;
+        classifier.anchor = in.optional(Anchor::read);
         classifier.deadline = in.flag() ? in.signed() : Times.NEVER;
         for (int left = in.below(MOST_UNDECIDED + 1); left > 0; left--) {
             classifier.undecided.add(Run.read(in));

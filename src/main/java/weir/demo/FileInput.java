@@ -92,7 +92,9 @@ public final class FileInput implements DemoInput {
         }
         if (!one.isUnreadable()) {
             Message read = one.message();
-            writer.send(topic, new Message(topic, 0, 0, 0, read.timestamp(), read.key(), read.headers(), one.bytes()));
+            writer.send(
+                    topic,
+                    new Message(topic, 0, 0, 0, read.timestamp(), read.key(), read.headers(), one.bytes(), null));
             played++;
         }
     }

@@ -90,7 +90,8 @@ public final class FleetInput implements DemoInput, SimulatedFleet.Listener {
     public void message(String topic, String key, String value) {
         byte[] keyBytes = key.getBytes(StandardCharsets.UTF_8);
         byte[] valueBytes = value.getBytes(StandardCharsets.UTF_8);
-        Objects.requireNonNull(writer).send(topic, new Message(topic, 0, 0, 0, -1, keyBytes, Fields.EMPTY, valueBytes));
+        Objects.requireNonNull(writer)
+                .send(topic, new Message(topic, 0, 0, 0, -1, keyBytes, Fields.EMPTY, valueBytes, null));
     }
 
     @Override

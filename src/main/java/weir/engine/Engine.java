@@ -55,12 +55,7 @@ public final class Engine<S extends Series> {
         interceptor = only;
     }
 
-    /** Returns why the reading does not count, if it does not. */
-    public @Nullable Rejection accept(Reading reading, long now) {
-        return accept(reading, null, now);
-    }
-
-    /** @param parsedWith the aggregate fingerprint of the config that parsed the reading, if that was another */
+    /** See {@link Operator#onReading}. */
     public @Nullable Rejection accept(Reading arrived, byte @Nullable [] parsedWith, long now) {
         if (stateless) {
             return operator.onReading(operator.newSeries(arrived.key()), arrived, parsedWith, now);

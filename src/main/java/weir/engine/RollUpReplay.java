@@ -34,8 +34,7 @@ public final class RollUpReplay<S extends Series> {
                 .sorted()
                 .toList()
                 .toString();
-        byte[] stored = store.get(StateKeys.REPLAY);
-        Decoder in = stored == null ? null : Decoder.versioned(stored);
+        Decoder in = store.open(StateKeys.REPLAY);
         if (in != null && in.text().equals(groupings)) {
             done = in.flag();
             series = in.optional(Decoder::series);

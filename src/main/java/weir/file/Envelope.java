@@ -42,7 +42,8 @@ final class Envelope {
                 envelope.get("ts").number() instanceof Num.Whole millis ? millis.value() : -1,
                 bytes(envelope.get("key")),
                 headers(envelope.get("headers")),
-                bytes(envelope.get("payload")));
+                bytes(envelope.get("payload")),
+                null);
         return new FileMessage(line.file(), line.line(), message, null, null);
     }
 

@@ -32,7 +32,7 @@ public record FileMessage(
         return content == null ? message.value() : JsonText.bytes(content);
     }
 
-    public Parsed read(Intake intake, long now) {
+    Parsed read(Intake intake, long now) {
         if (content == null) {
             return fault == null ? intake.read(message, now) : Parsed.rejected(fault);
         }

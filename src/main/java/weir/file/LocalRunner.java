@@ -120,7 +120,7 @@ public final class LocalRunner implements AutoCloseable {
             if (at % PREFETCHED == 0) {
                 engines[share].prefetch(own.subList(at, Math.min(at + PREFETCHED, own.size())));
             }
-            Rejection rejection = engines[share].accept(own.get(at), time);
+            Rejection rejection = engines[share].accept(own.get(at), null, time);
             if (rejection != null) {
                 origins.get(at).reject(rejection);
                 refused.computeIfAbsent(origins.get(at), first -> Collections.newSetFromMap(new IdentityHashMap<>()))

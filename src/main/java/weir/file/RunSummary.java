@@ -87,7 +87,7 @@ public final class RunSummary {
                 .build());
     }
 
-    public void flush() {
+    void flush() {
         rejects.flush();
     }
 

@@ -38,9 +38,7 @@ final class Fold {
         if (before.length > 0) {
             Decoder in = new Decoder(before);
             held.read(in);
-            for (int left = in.size(); left > 0; left--) {
-                glitching.add(Counter.read(in));
-            }
+            in.repeat(() -> glitching.add(Counter.read(in)));
             if (in.flag()) {
                 coveredWindowEnd = in.signed();
                 coveredUntil = coveredWindowEnd + in.signed();

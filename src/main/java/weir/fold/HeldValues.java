@@ -57,8 +57,6 @@ final class HeldValues {
     }
 
     void read(Decoder in) {
-        for (int left = in.size(); left > 0; left--) {
-            put(in.path(), in.value(), in.signed());
-        }
+        in.repeat(() -> put(in.path(), in.value(), in.signed()));
     }
 }

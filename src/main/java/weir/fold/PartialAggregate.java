@@ -190,20 +190,17 @@ public final class PartialAggregate {
         if (heldUntil != NOT_HELD) {
             out.signed(heldUntil);
         }
-        out.flag(latest != null);
-        if (latest != null) {
-            latest.write(out);
-        }
+        out.optional(latest, Latest::write);
     }
 
     private static PartialAggregate readFigures(AggregationPlan plan, Decoder in) {
         PartialAggregate partial = new PartialAggregate(plan, Accumulators.read(plan.aggregates(), in));
         partial.records = in.count();
         partial.triggered = in.flag();
-        partial.unquoted = in.below(Integer.MAX_VALUE);
+        partial.unquoted = in.integer();
         partial.covered = in.count();
         partial.heldUntil = in.flag() ? in.signed() : NOT_HELD;
-        partial.latest = in.flag() ? Latest.read(in) : null;
+        partial.latest = in.optional(Latest::read);
         return partial;
     }
 }

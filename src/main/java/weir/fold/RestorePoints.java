@@ -51,8 +51,6 @@ public final class RestorePoints {
     }
 
     void read(Decoder in) {
-        for (int left = in.size(); left > 0; left--) {
-            states.put(in.signed(), State.read(in));
-        }
+        in.repeat(() -> states.put(in.signed(), State.read(in)));
     }
 }

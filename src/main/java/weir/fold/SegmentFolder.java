@@ -15,18 +15,8 @@ import weir.value.Num;
 import weir.window.WindowSpec;
 
 /** Runs the {@link Fold} over ranges of a timeline, from each segment's stored partial aggregate wherever that still stands. */
-final class SegmentFolder {
+record SegmentFolder(AggregationPlan plan, WindowSpec spec, Segments segments) {
     private static final byte[] START = {};
-
-    private final AggregationPlan plan;
-    private final WindowSpec spec;
-    private final Segments segments;
-
-    SegmentFolder(AggregationPlan plan, WindowSpec spec, Segments segments) {
-        this.plan = plan;
-        this.spec = spec;
-        this.segments = segments;
-    }
 
     private interface Visitor {
         void visit(Segment segment, Segment.Folded folded);

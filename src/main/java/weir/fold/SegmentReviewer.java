@@ -177,8 +177,6 @@ final class SegmentReviewer {
 
     void read(Decoder in) {
         undecidedSince = in.signed();
-        for (int left = in.size(); left > 0; left--) {
-            stale.add(in.moment());
-        }
+        in.repeat(() -> stale.add(in.moment()));
     }
 }

@@ -17,7 +17,6 @@ import weir.config.QueryFile;
 import weir.config.yaml.Scalars;
 import weir.query.Browse;
 import weir.query.Page;
-import weir.query.Query;
 import weir.query.Question;
 import weir.query.Schema;
 import weir.query.Selector;
@@ -54,8 +53,8 @@ final class PageParameters {
 
     Question<Page> question() {
         ZoneId zone = one("zone", ZoneOffset.UTC, Scalars::zone);
-        long from = one("from", Query.ALWAYS.start(), text -> QueryFile.time(text, zone));
-        long to = one("to", Query.ALWAYS.end(), text -> QueryFile.time(text, zone));
+        long from = one("from", Interval.ALL.start(), text -> QueryFile.time(text, zone));
+        long to = one("to", Interval.ALL.end(), text -> QueryFile.time(text, zone));
         if (to <= from) {
             throw new UserError("to must be later than from");
         }

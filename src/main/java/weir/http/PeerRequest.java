@@ -57,7 +57,6 @@ record PeerRequest(Kind kind, String pipeline, Value input, int depth) {
 
     static PeerRequest read(Decoder in) {
         Kind kind = Kind.values()[in.below(Kind.values().length)];
-        return new PeerRequest(
-                kind, in.text(), kind == Kind.QUERY ? in.value() : in.fields(), in.below(Integer.MAX_VALUE));
+        return new PeerRequest(kind, in.text(), kind == Kind.QUERY ? in.value() : in.fields(), in.integer());
     }
 }

@@ -99,10 +99,7 @@ record ScatterGather(Service service, Peers peers) {
             if (!in.text().equals(identity(question, partitions))) {
                 throw new Unavailable("it belongs to another service, or runs another config");
             }
-            List<Integer> asked = new ArrayList<>();
-            for (int left = in.size(); left > 0; left--) {
-                asked.add(in.below(partitions.count()));
-            }
+            List<Integer> asked = in.list(same -> in.below(partitions.count()));
             Gathered<? extends Part<?>> found = readHere(question, partitions, asked, turn);
             Encoder out = Encoder.versioned().signed(found.asOf);
             found.part.write(out);

@@ -1,6 +1,5 @@
 package weir.lineage;
 
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import weir.codec.Decoder;
@@ -11,7 +10,6 @@ import weir.value.Path;
 
 /** All that one config does with readings, as far as a later config must know it to go on from its state. */
 public record Definitions(List<Definition> all) {
-    private static final Aspect[] ASPECTS = Aspect.values();
 
     /** Sorted, so that the order in the config makes no difference. */
     public Definitions {
@@ -75,10 +73,7 @@ public record Definitions(List<Definition> all) {
     }
 
     static Definitions read(Decoder in) {
-        List<Definition> all = new ArrayList<>();
-        for (int left = in.size(); left > 0; left--) {
-            all.add(new Definition(ASPECTS[in.below(ASPECTS.length)], in.path(), (int) in.signed()));
-        }
-        return new Definitions(all);
+        return new Definitions(
+                in.list(same -> new Definition(in.oneOf(Aspect.values()), in.path(), (int) in.signed())));
     }
 }

@@ -93,10 +93,6 @@ public record Provenance(List<Source> sources) {
     }
 
     public static Provenance read(Decoder in) {
-        List<Source> sources = new ArrayList<>(1);
-        for (int left = in.size(); left > 0; left--) {
-            sources.add(new Source(in.value(), in.signed()));
-        }
-        return new Provenance(sources);
+        return new Provenance(in.list(same -> new Source(in.value(), in.signed())));
     }
 }

@@ -170,9 +170,7 @@ public final class Latest {
         }
         value = in.value();
         moment = value.isNull() ? NEVER_READ : in.moment();
-        for (int left = in.size(); left > 0; left--) {
-            member(in.name()).fill(in, depth + 1);
-        }
+        in.repeat(() -> member(in.name()).fill(in, depth + 1));
         return this;
     }
 

@@ -59,8 +59,6 @@ public final class SeenFields {
     }
 
     public void read(Decoder in) {
-        for (int left = in.size(); left > 0; left--) {
-            taken.add(in.path());
-        }
+        in.repeat(() -> taken.add(in.path()));
     }
 }

@@ -22,25 +22,13 @@ public record Message(
         byte @Nullable [] value,
         @Nullable Rejection refusal) {
 
-    public Message(
-            String topic,
-            int partition,
-            long offset,
-            long stamp,
-            long timestamp,
-            byte @Nullable [] key,
-            Fields headers,
-            byte @Nullable [] value) {
-        this(topic, partition, offset, stamp, timestamp, key, headers, value, null);
-    }
-
     public static Message ofLine(int file, long line, byte @Nullable [] value) {
-        return new Message("", file, line, 0, -1, null, Fields.EMPTY, value);
+        return new Message("", file, line, 0, -1, null, Fields.EMPTY, value, null);
     }
 
     /** Where a stored reading came from, without the message's content. */
     static Message placeOf(String topic, Moment at, byte @Nullable [] key) {
-        return new Message(topic, at.partition(), at.offset(), at.stamp(), -1, key, Fields.EMPTY, null);
+        return new Message(topic, at.partition(), at.offset(), at.stamp(), -1, key, Fields.EMPTY, null, null);
     }
 
     public Moment moment(long time, int index) {

@@ -92,7 +92,7 @@ public final class ReadingBatch {
             SeriesKey series = in.series();
             if (codec.had(OTHER_DETAILS)) {
                 topic = in.name();
-                inMessage = in.below(Integer.MAX_VALUE);
+                inMessage = in.integer();
                 repeatsAfter = in.count();
             }
             byte[] implied = codec.had(KEYED_BY_SERIES) ? series.onlyPart() : null;

@@ -53,7 +53,7 @@ public final class ReadingCodec {
 
     public <T> T read(Decoder in, Factory<T> factory) {
         Moment moment = readMoment(in);
-        unquoted = had(UNUSUAL) ? in.below(Integer.MAX_VALUE) : unquoted;
+        unquoted = had(UNUSUAL) ? in.integer() : unquoted;
         return factory.make(moment, unquoted, had(UNUSUAL) ? Span.read(in) : null, in.membersAfter(Fields.EMPTY));
     }
 
@@ -90,8 +90,8 @@ public final class ReadingCodec {
         time += in.signed() * ((lastMarks & FINE_TIME) != 0 ? 1 : Times.MILLISECOND);
         stamp += in.signed();
         offset += in.signed();
-        partition = (lastMarks & OTHER_PARTITION) != 0 ? in.below(Integer.MAX_VALUE) : partition;
-        return new Moment(time, stamp, partition, offset, (lastMarks & INDEXED) != 0 ? in.below(Integer.MAX_VALUE) : 0);
+        partition = (lastMarks & OTHER_PARTITION) != 0 ? in.integer() : partition;
+        return new Moment(time, stamp, partition, offset, (lastMarks & INDEXED) != 0 ? in.integer() : 0);
     }
 
     /** Begins a new run. */

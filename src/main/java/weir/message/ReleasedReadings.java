@@ -30,7 +30,7 @@ public final class ReleasedReadings {
     /** A reading of a routed batch, a span window or a backfill's staging. */
     static Reading single(Decoder in) {
         SeriesKey series = in.series();
-        int unquoted = in.below(Integer.MAX_VALUE);
+        int unquoted = in.integer();
         Moment at = in.moment();
         Fields fields = in.fields();
         long repeatsAfter = in.count();
@@ -46,7 +46,7 @@ public final class ReleasedReadings {
             return;
         }
         while (in.hasMore()) {
-            taker.accept(single(in), in.below(Integer.MAX_VALUE));
+            taker.accept(single(in), in.integer());
         }
     }
 
@@ -58,8 +58,8 @@ public final class ReleasedReadings {
             SeriesKey series = in.series();
             topic = moments.had(OTHER_TOPIC) ? in.name() : topic;
             boolean unusual = moments.had(UNUSUAL);
-            int unquoted = unusual ? in.below(Integer.MAX_VALUE) : 0;
-            int inMessage = unusual ? in.below(Integer.MAX_VALUE) : 1;
+            int unquoted = unusual ? in.integer() : 0;
+            int inMessage = unusual ? in.integer() : 1;
             long repeatsAfter = unusual ? in.count() : 0;
             Span span = unusual ? Span.read(in) : null;
             byte[] only = series.onlyPart();
@@ -91,10 +91,10 @@ public final class ReleasedReadings {
             at = new Moment(
                     at.time() + in.signed(),
                     at.stamp() + in.signed(),
-                    in.below(Integer.MAX_VALUE),
+                    in.integer(),
                     at.offset() + in.signed(),
-                    in.below(Integer.MAX_VALUE));
-            into.add(factory.make(at, in.below(Integer.MAX_VALUE), Span.read(in), in.fields()));
+                    in.integer());
+            into.add(factory.make(at, in.integer(), Span.read(in), in.fields()));
         }
     }
 }

@@ -39,24 +39,23 @@ public final class Pipeline {
     private final Output output;
     private final @Nullable SensorColumns sensorColumns;
     private final WindowSpecs specs;
-    private final List<Path> read;
+
     private final List<Path> groupings;
     private final boolean feedsRollUps;
     private final long delayBelow;
     private final int messageBytes;
     private final long fingerprint;
 
-    /** For a run over files, with rows no larger than Kafka takes by default. */
+    /**
+     * For a run over files, with rows no larger than Kafka takes by default.
+     *
+     * @throws weir.value.UserError if it has a catalog that is not a usable file
+     */
     public Pipeline(PipelineSettings settings, List<PipelineSettings> all) {
-        this(settings, all, RowFitter.DEFAULT_MESSAGE_BYTES);
-    }
-
-    /** @throws weir.value.UserError if it has a catalog that is not a usable file */
-    public Pipeline(PipelineSettings settings, List<PipelineSettings> all, int messageBytes) {
         this(
                 settings,
                 all,
-                messageBytes,
+                RowFitter.DEFAULT_MESSAGE_BYTES,
                 settings.sensors() == null
                         ? null
                         : LiveCatalog.ofFiles(settings.sensors().sources()));
@@ -83,9 +82,9 @@ public final class Pipeline {
         this.messageBytes = Math.min(messageBytes, Aggregates.LARGEST_ROW);
         InputSettings input = settings.input();
         plan = AggregationPlans.of(settings, all);
-        read = plan.values();
+
         fingerprint = Fingerprint.ofFigures(settings, all);
-        List<Path> parsed = new ArrayList<>(read);
+        List<Path> parsed = new ArrayList<>(plan.values());
         if (input.duplicates() != InputSettings.Duplicates.KEEP && !input.hasSpans()) {
             parsed.add(Path.ROOT);
         }
@@ -102,21 +101,20 @@ public final class Pipeline {
                 settings.cycles());
         output = new Output(settings.output());
         specs = new WindowSpecs(settings);
-        groupings = all.stream()
+        List<PipelineSettings> rollUps = all.stream()
                 .filter(other -> settings.name().equals(other.input().pipeline()))
+                .toList();
+        groupings = rollUps.stream()
                 .flatMap(rollUp -> rollUp.input().keyPaths().stream())
                 .filter(path -> !settings.keyNames().contains(path.name(0)))
                 .toList();
-        feedsRollUps = all.stream()
-                .anyMatch(other -> settings.name().equals(other.input().pipeline()));
+        feedsRollUps = !rollUps.isEmpty();
         delayBelow = delayBelow(settings, all);
     }
 
     private static long delayBelow(PipelineSettings settings, List<PipelineSettings> all) {
-        return all.stream()
-                .filter(below -> below.name().equals(settings.input().pipeline()))
-                .mapToLong(below -> new WindowSpecs(below).longestDelay() + delayBelow(below, all))
-                .sum();
+        PipelineSettings below = settings.below(all);
+        return below == null ? 0 : new WindowSpecs(below).longestDelay() + delayBelow(below, all);
     }
 
     public PipelineSettings settings() {
@@ -143,7 +141,7 @@ public final class Pipeline {
                         input.timePaths(),
                         input.shape().paths(),
                         settings.filter().fields(),
-                        read)
+                        plan.values())
                 .flatMap(List::stream)
                 .filter(path -> path.depth() > 0)
                 .distinct()
@@ -152,7 +150,8 @@ public final class Pipeline {
 
     /** Whether fields that the config does not name can reach a row. */
     public boolean readsUnnamedFields() {
-        return read.contains(Path.ROOT) || settings.input().shape().paths().contains(Path.ROOT);
+        return plan.values().contains(Path.ROOT)
+                || settings.input().shape().paths().contains(Path.ROOT);
     }
 
     /** The whole windows of the series that the range touches. Records that are rows of their own go by their start. */

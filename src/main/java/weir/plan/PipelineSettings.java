@@ -100,7 +100,7 @@ public record PipelineSettings(
                 name, in, filter, sensors, merge, hold, derive, window, cycles, aggregates, out, archive, forget);
     }
 
-    public boolean uses(Function.Feed feed) {
+    boolean uses(Function.Feed feed) {
         return aggregates.stream().anyMatch(entry -> entry.call().function().feed() == feed);
     }
 

@@ -85,9 +85,7 @@ public final class Page implements Part<Page> {
 
     @Override
     public void read(Decoder in) {
-        for (int left = in.size(); left > 0; left--) {
-            add(in.bytes(), in.fields());
-        }
+        in.repeat(() -> add(in.bytes(), in.fields()));
         offered = in.count();
         next = in.optional(Decoder::bytes);
     }

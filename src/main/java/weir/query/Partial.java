@@ -105,12 +105,8 @@ public final class Partial implements Part<Partial> {
     public void read(Decoder in) {
         Stream.of(groups, shortfalls, overlaps, cuts).forEach(part -> part.read(in));
         unknown.clear();
-        for (int left = in.size(); left > 0; left--) {
-            unknown.add(in.path());
-        }
-        for (int left = in.size(); left > 0; left--) {
-            names.add(in.text());
-        }
+        in.repeat(() -> unknown.add(in.path()));
+        in.repeat(() -> names.add(in.text()));
         met.replaceAll(none -> BitSet.valueOf(in.bytes()));
         scanned = in.count();
         checked = in.count();
@@ -119,8 +115,6 @@ public final class Partial implements Part<Partial> {
         startCutsRow = in.flag();
         cutBefore = in.signed();
         missedBefore = in.signed();
-        for (int left = in.size(); left > 0; left--) {
-            backfills.add(in.fixed());
-        }
+        in.repeat(() -> backfills.add(in.fixed()));
     }
 }

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
 
 /** Bytes under keys that sort as unsigned bytes. Ranges hold their start and not their end. */
 public interface Store {
@@ -15,6 +16,12 @@ public interface Store {
     }
 
     byte @Nullable [] get(byte[] key);
+
+    /** The value, ready to be read after its format's number. */
+    default @Nullable Decoder open(byte[] key) {
+        byte[] value = get(key);
+        return value == null ? null : Decoder.versioned(value);
+    }
 
     void put(byte[] key, byte[] value);
 

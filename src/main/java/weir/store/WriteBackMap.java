@@ -180,17 +180,14 @@ public final class WriteBackMap<K extends Comparable<K>, V extends WriteBackMap.
                 save(item);
             }
         }
-        out.flag(false).flag(highestStored != null);
-        if (highestStored != null) {
-            format.writeKey(highestStored, out);
-        }
+        out.flag(false).optional(highestStored, format::writeKey);
     }
 
     public void read(Decoder in) {
         while (in.flag()) {
             put(format.read(format.readKey(in), in));
         }
-        highestStored = in.flag() ? format.readKey(in) : null;
+        highestStored = in.optional(format::readKey);
         highestOffHeap = highestStored;
     }
 

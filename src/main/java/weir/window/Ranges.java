@@ -111,14 +111,14 @@ public final class Ranges {
         }
     }
 
-    public static Ranges read(Decoder in) {
-        Ranges ranges = new Ranges();
+    /** Fills an empty one. */
+    public Ranges read(Decoder in) {
         long last = 0;
         for (int left = in.size(); left > 0; left--) {
             long start = last + in.signed();
             last = start + in.count();
-            ranges.stretches.add(new Interval(start, last));
+            stretches.add(new Interval(start, last));
         }
-        return ranges;
+        return this;
     }
 }

@@ -81,7 +81,7 @@ class AccumulatorsTest {
             second.merge(first);
 
             TreeBuilder row = new TreeBuilder();
-            stored(second, of(after)).putResults(row);
+            stored(second, of(after)).putResults(row, call -> true, place -> {});
             for (String call : after) {
                 assertThat(row.build().get("f" + CALLS.indexOf(call)))
                         .as(call)

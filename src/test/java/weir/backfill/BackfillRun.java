@@ -30,7 +30,7 @@ final class BackfillRun {
     }
 
     BackfillRun fromTopic() {
-        results.includeDependents();
+        results.includeDependents(new MemoryStore());
         results.includeAllSeries();
         return this;
     }

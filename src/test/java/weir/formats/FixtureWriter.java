@@ -172,7 +172,7 @@ class FixtureWriter {
         cluster.read(".*", ALL);
         Recomputation results = new Recomputation(pipeline, range, new MemoryStore(), (row, shaped) -> {});
         cluster.topic("in/0").forEach((offset, item) -> {
-            Message message = new Message("in", 0, offset, 0, 0, null, Fields.EMPTY, item.value());
+            Message message = new Message("in", 0, offset, 0, 0, null, Fields.EMPTY, item.value(), null);
             results.accept(pipeline.intake().read(message, cluster.now()), cluster.now());
         });
         results.finish("the topic");

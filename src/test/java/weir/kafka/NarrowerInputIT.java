@@ -88,10 +88,18 @@ class NarrowerInputIT {
 
     /** As a commit does that comes between a reading and the next tick, which a test cannot time. */
     private void leaveInOutbox(ServiceSettings settings, int task, String message) {
-        Pipeline pipeline = new Pipeline(settings.pipeline("sums"), settings.pipelines(), 1 << 20);
+        Pipeline pipeline = new Pipeline(settings.pipeline("sums"), settings.pipelines());
         long now = System.currentTimeMillis();
         Message read = new Message(
-                rig.name("wide"), task, 1, now, now, null, Fields.EMPTY, message.getBytes(StandardCharsets.UTF_8));
+                rig.name("wide"),
+                task,
+                1,
+                now,
+                now,
+                null,
+                Fields.EMPTY,
+                message.getBytes(StandardCharsets.UTF_8),
+                null);
         ReadingBatch batch = new ReadingBatch(Routed.READINGS.start());
         batch.add(
                 pipeline.intake().read(read, now * Times.MILLISECOND).readings().get(0), 1);

@@ -224,7 +224,7 @@ public final class Harness {
 
         Parsed accept(Parsed parsed) {
             for (Reading reading : parsed.takeReadings()) {
-                Rejection rejection = engine.accept(reading, now);
+                Rejection rejection = engine.accept(reading, null, now);
                 if (rejection == null) {
                     parsed.add(reading);
                 } else {

@@ -23,7 +23,7 @@ public final class Messages {
     }
 
     public static Message tombstone(long offset, String key) {
-        return new Message("", 0, offset, 0, -1, utf8(key), Fields.EMPTY, null);
+        return new Message("", 0, offset, 0, -1, utf8(key), Fields.EMPTY, null, null);
     }
 
     public static Value json(String text) {

@@ -29,7 +29,7 @@ class RangesTest {
                 }
                 Encoder out = new Encoder();
                 ranges.write(out);
-                ranges = Ranges.read(new Decoder(out.toBytes()));
+                ranges = new Ranges().read(new Decoder(out.toBytes()));
             }
             for (int time = 0; time < 1010; time++) {
                 assertThat(ranges.holds(time)).isEqualTo(model.get(time));

@@ -8,7 +8,8 @@ import java.util.List;
  * @param place ends the sentence "it belongs ...", as in "under window"
  */
 public record KnownSettings(String place, List<String> names) {
-    public static KnownSettings of(String place, String... names) {
-        return new KnownSettings(place, List.of(names));
+    /** @param names with spaces between them */
+    public static KnownSettings of(String place, String names) {
+        return new KnownSettings(place, List.of(names.split(" ")));
     }
 }

@@ -28,9 +28,8 @@ public final class Clocks {
 
     public Clocks(Store store) {
         this.store = store;
-        byte[] stored = store.get(StateKeys.ENGINE);
-        if (stored != null) {
-            Decoder in = Decoder.versioned(stored);
+        Decoder in = store.open(StateKeys.ENGINE);
+        if (in != null) {
             retentionTime = in.count() * Times.SECOND;
             serial = in.count();
             revisionBound = in.count();

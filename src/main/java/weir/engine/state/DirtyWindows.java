@@ -19,9 +19,8 @@ public final class DirtyWindows {
 
     public DirtyWindows(Store store) {
         this.store = store;
-        byte[] stored = store.get(StateKeys.DIRTY_WINDOWS);
-        if (stored != null) {
-            Decoder in = Decoder.versioned(stored);
+        Decoder in = store.open(StateKeys.DIRTY_WINDOWS);
+        if (in != null) {
             count = in.count();
             for (long second = 0; in.hasMore(); ) {
                 second += in.signed();

@@ -57,7 +57,7 @@ public final class Footprint {
         Footprint footprint = new Footprint();
         for (int left = count; left > 0; left--) {
             long field = in.fixed();
-            int size = in.below(Integer.MAX_VALUE);
+            int size = in.integer();
             footprint.sizes.put(field, size);
             footprint.total += size;
         }

@@ -19,7 +19,7 @@ public final class RepeatedHour {
 
     private boolean secondPass;
 
-    public Reading resolve(Reading reading) {
+    Reading resolve(Reading reading) {
         long time = reading.time();
         long repeat = reading.repeatsAfter();
         long before = previous;

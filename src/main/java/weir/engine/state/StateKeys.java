@@ -7,15 +7,15 @@ import weir.value.SeriesKey;
 
 /** Where an engine keeps what in its store. The layout is described in docs/formats.md. */
 public final class StateKeys {
-    public static final byte[] ENGINE = {'E'};
+    static final byte[] ENGINE = {'E'};
     public static final byte[] CONFIGS = {'c'};
-    public static final byte[] FIRST_HEAD = {'H'};
-    public static final byte[] AFTER_HEADS = {'I'};
+    static final byte[] FIRST_HEAD = {'H'};
+    static final byte[] AFTER_HEADS = {'I'};
     public static final byte[] REPLAY = {'R'};
-    public static final byte[] DIRTY_WINDOWS = {'W'};
-    public static final char EMIT_TIMERS = 'T';
-    public static final char EXPIRY_TIMERS = 'U';
-    public static final char TURNS = 'V';
+    static final byte[] DIRTY_WINDOWS = {'W'};
+    static final char EMIT_TIMERS = 'T';
+    static final char EXPIRY_TIMERS = 'U';
+    static final char TURNS = 'V';
 
     public static final byte[] BACKFILL = {'A'};
     public static final byte[] FIRST_OF_BACKFILLS = {'B'};
@@ -82,7 +82,7 @@ public final class StateKeys {
         return partsOf(series).count('c').sortable(time).toBytes();
     }
 
-    public static byte[] afterPartsOf(SeriesKey series) {
+    static byte[] afterPartsOf(SeriesKey series) {
         return partsOf(series).count('z' + 1).toBytes();
     }
 }

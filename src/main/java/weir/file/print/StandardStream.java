@@ -28,7 +28,7 @@ public enum StandardStream {
         }
     }
 
-    public boolean isPipe() {
+    boolean isPipe() {
         return kind() == PIPE || kind() == SOCKET;
     }
 

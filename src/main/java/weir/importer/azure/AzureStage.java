@@ -21,9 +21,9 @@ import weir.value.Wording;
 /** Turns an aggregate stage of Azure IoT Data Processor into a config. */
 public final class AzureStage {
     private static final String TYPE = "processor/aggregate@v1";
-    private static final KnownSettings STAGE = KnownSettings.of(
-            "in a stage", "displayName", "description", "window", "properties", "type", "next", "viewOptions");
-    private static final KnownSettings WINDOW = KnownSettings.of("under window", "type", "size");
+    private static final KnownSettings STAGE =
+            KnownSettings.of("in a stage", "displayName description window properties type next viewOptions");
+    private static final KnownSettings WINDOW = KnownSettings.of("under window", "type size");
 
     private final Yaml yaml = new Yaml();
     private final Map<Path, Property> properties = new LinkedHashMap<>();

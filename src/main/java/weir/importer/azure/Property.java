@@ -17,7 +17,7 @@ import weir.value.Path;
  * @param at where its output path is written
  */
 record Property(Function function, Path input, Path output, Setting at) {
-    static final KnownSettings NAMES = KnownSettings.of("in a property", "function", "inputPath", "outputPath");
+    static final KnownSettings NAMES = KnownSettings.of("in a property", "function inputPath outputPath");
 
     enum Function {
         SUM,

@@ -20,8 +20,8 @@ import weir.value.Wording;
 
 /** Gathers all that narrows a node's rows into one query's filter. */
 final class Filters {
-    static final KnownSettings NAMES = KnownSettings.of(
-            "in a field filter", "attributePath", "operator", "comparisonValue", "comparisonValuePath");
+    static final KnownSettings NAMES =
+            KnownSettings.of("in a field filter", "attributePath operator comparisonValue comparisonValuePath");
     private static final Map<String, Op> OPERATORS = new LinkedHashMap<>();
 
     static {

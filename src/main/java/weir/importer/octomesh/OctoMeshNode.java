@@ -24,31 +24,11 @@ public final class OctoMeshNode {
     private static final String TYPE = "AggregateStreamData@1";
     private static final KnownSettings NODE = KnownSettings.of(
             "in the node",
-            "type",
-            "description",
-            "archiveRtId",
-            "aggregations",
-            "groupBy",
-            "wellKnownNames",
-            "wellKnownNamesPath",
-            "rtIds",
-            "rtIdsPath",
-            "fieldFilters",
-            "from",
-            "fromPath",
-            "to",
-            "toPath",
-            "requireGapFree",
-            "expectedInterval",
-            "maxGapScanRows",
-            "path",
-            "targetPath",
-            "targetValueWriteMode",
-            "targetValueKind",
-            "documentMode",
-            "identity");
+            "type description archiveRtId aggregations groupBy wellKnownNames wellKnownNamesPath rtIds rtIdsPath"
+                    + " fieldFilters from fromPath to toPath requireGapFree expectedInterval maxGapScanRows path targetPath"
+                    + " targetValueWriteMode targetValueKind documentMode identity");
     private static final KnownSettings AGGREGATION =
-            KnownSettings.of("in an aggregation", "attributePath", "function", "comparisonValue");
+            KnownSettings.of("in an aggregation", "attributePath function comparisonValue");
 
     private final Section node;
     private final Payload payload;

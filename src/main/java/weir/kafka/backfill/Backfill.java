@@ -34,6 +34,7 @@ import weir.kafka.task.BackfillReports;
 import weir.kafka.task.LossNotices;
 import weir.plan.Pipeline;
 import weir.plan.PipelineSettings;
+import weir.store.Store;
 import weir.time.Interval;
 import weir.value.UserError;
 
@@ -100,7 +101,7 @@ public final class Backfill implements AutoCloseable {
     }
 
     /** @throws UserError if the input no longer covers the range */
-    public void readTopic(Pipeline pipeline, Recomputation into) {
+    public void readTopic(Pipeline pipeline, Recomputation into, Store scratch) {
         explained(() -> {
             List<TopicPartition> inputs = inputs();
             refuseCompacted();
@@ -109,7 +110,7 @@ public final class Backfill implements AutoCloseable {
                     new TopicHistory(pipeline, range, cluster.offsets(ends.keySet(), OffsetSpec.earliest()), ends);
             LossNotices.requireNoneAfter(
                     new StateCompatibility(service, cluster, clients).stored(), names, history.needed());
-            into.includeDependents();
+            into.includeDependents(scratch);
             try (KafkaConsumer<byte[], byte[]> consumer = clients.consumerOfEveryRecord()) {
                 history.read(consumer, into, count -> progress.show("reading messages", count, history.size()));
             }

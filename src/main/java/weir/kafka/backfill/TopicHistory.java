@@ -13,6 +13,7 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
 import weir.backfill.Recomputation;
 import weir.kafka.Waiting;
+import weir.kafka.input.ConsumedMessages;
 import weir.kafka.task.InputDispatcher;
 import weir.kafka.task.LossNotices;
 import weir.message.Parsed;
@@ -116,7 +117,8 @@ final class TopicHistory {
         }
 
         long stamp = stamps.merge(partition, timestamp, Math::max);
-        Parsed parsed = InputDispatcher.parse(InputDispatcher.messageOf(record, stamp, pipeline), pipeline, now);
+        Parsed parsed = InputDispatcher.parse(
+                ConsumedMessages.of(record, stamp, pipeline.intake().readsHeaders()), pipeline, now);
         if (parsed == null) {
             return;
         }

@@ -22,8 +22,7 @@ public final class Positions {
     public Positions(Store store, Map<String, Uuid> topicIds) {
         this.store = store;
         topicIds.forEach((topic, id) -> byTopic.put(topic, Position.unknown(id)));
-        byte[] stored = store.get(TaskKeys.POSITIONS);
-        for (Decoder in = stored == null ? new Decoder(new byte[0]) : Decoder.versioned(stored); in.hasMore(); ) {
+        for (Decoder in = store.open(TaskKeys.POSITIONS); in != null && in.hasMore(); ) {
             String topic = in.text();
             Position position = Position.read(in);
             if (position.next() >= 0) {

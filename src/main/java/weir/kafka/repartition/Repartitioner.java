@@ -110,8 +110,8 @@ public final class Repartitioner {
 
     /** Takes a fragment from another task, and returns the whole message with its last one. */
     public byte @Nullable [] assemble(Decoder fragment) {
-        int sender = fragment.below(Integer.MAX_VALUE);
-        int index = fragment.below(Integer.MAX_VALUE);
+        int sender = fragment.integer();
+        int index = fragment.integer();
         ValuePart part = ValuePart.read(fragment);
         if (part.last()) {
             return ValuePart.join(at -> at == index ? part : takeStored(TaskKeys.fragment(sender, at)));

@@ -18,14 +18,12 @@ public enum Routed {
     /** The latest that is known about some lost input. */
     LOSS;
 
-    private static final Routed[] KINDS = values();
-
     public Encoder start() {
         // The other kinds keep format 1, so that instances of earlier releases can read them.
         return (this == READINGS || this == ROW ? Encoder.extended(256) : Encoder.versioned()).count(ordinal());
     }
 
     public static Routed read(Decoder in) {
-        return KINDS[in.below(KINDS.length)];
+        return in.oneOf(values());
     }
 }

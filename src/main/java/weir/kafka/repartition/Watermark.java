@@ -22,7 +22,7 @@ public record Watermark(int sender, long readBefore, long completeBefore, long s
     }
 
     public static Watermark read(Decoder in) {
-        int sender = in.below(Integer.MAX_VALUE);
+        int sender = in.integer();
         long time = in.signed();
         return in.hasMore()
                 ? new Watermark(sender, time, in.signed(), in.signed())

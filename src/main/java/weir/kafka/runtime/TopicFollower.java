@@ -11,8 +11,7 @@ import org.apache.kafka.common.TopicPartition;
 import weir.config.ServiceSettings;
 import weir.kafka.admin.ClientSettings;
 import weir.kafka.admin.Cluster;
-import weir.kafka.task.Task;
-import weir.kafka.workarounds.Oversized;
+import weir.kafka.input.ConsumedMessages;
 import weir.message.Message;
 
 /** Reads the committed messages of topics that exist, from their start and in no group. For one thread. */
@@ -32,16 +31,7 @@ public final class TopicFollower implements AutoCloseable {
     /** Waits a moment for messages, and passes on those that come. */
     public void poll(Consumer<Message> reader) {
         for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(100))) {
-            reader.accept(new Message(
-                    record.topic(),
-                    record.partition(),
-                    record.offset(),
-                    record.timestamp(),
-                    record.timestamp(),
-                    record.key(),
-                    Task.fieldsOf(record.headers()),
-                    record.value(),
-                    Oversized.rejectionOf(record)));
+            reader.accept(ConsumedMessages.of(record, record.timestamp(), true));
         }
     }
 

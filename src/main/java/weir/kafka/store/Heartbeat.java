@@ -33,11 +33,10 @@ public record Heartbeat(
             new Heartbeat(0, 0, -Times.NEVER, -Times.NEVER, -Times.NEVER, -Times.NEVER, null, null);
 
     public static Heartbeat in(Store store) {
-        byte[] stored = store.get(TaskKeys.HEARTBEAT);
-        if (stored == null) {
+        Decoder in = store.open(TaskKeys.HEARTBEAT);
+        if (in == null) {
             return NONE;
         }
-        Decoder in = Decoder.versioned(stored);
         long run = in.fixed();
         long serial = in.count();
         long time = in.signed();

@@ -31,7 +31,7 @@ public final class StreamsStore implements Store {
         reader = new StoreReader(store, () -> {});
         for (Entry entry : reader.first(TaskKeys.PART_COUNTS, TaskKeys.AFTER_PART_COUNTS, Integer.MAX_VALUE)) {
             byte[] key = Arrays.copyOfRange(entry.key(), 1, entry.key().length);
-            partCounts.put(Bytes.wrap(key), Decoder.versioned(entry.value()).below(Integer.MAX_VALUE));
+            partCounts.put(Bytes.wrap(key), Decoder.versioned(entry.value()).integer());
         }
     }
 

@@ -80,7 +80,15 @@ final class DeadLetters {
     /** One letter for all of it, without a key and with nothing in it. */
     void lost(Discontinuity gap) {
         Message place = new Message(
-                gap.partition().topic(), gap.partition().partition(), gap.from(), 0, -1, null, Fields.EMPTY, null);
+                gap.partition().topic(),
+                gap.partition().partition(),
+                gap.from(),
+                0,
+                -1,
+                null,
+                Fields.EMPTY,
+                null,
+                null);
         send(place, new byte[0], new Rejection(Rejection.Reason.LOST, gap.detail()), false);
     }
 

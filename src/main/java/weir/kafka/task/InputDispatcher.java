@@ -3,7 +3,6 @@ package weir.kafka.task;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.kafka.Waiting;
@@ -14,13 +13,11 @@ import weir.kafka.repartition.Repartitioner;
 import weir.kafka.repartition.Routed;
 import weir.kafka.repartition.RowCodec;
 import weir.kafka.repartition.Watermark;
-import weir.kafka.workarounds.Oversized;
 import weir.message.Message;
 import weir.message.MessageDecoder;
 import weir.message.Parsed;
 import weir.message.Reading;
 import weir.plan.Pipeline;
-import weir.value.Fields;
 
 /** Parses a task's input, and passes each reading to the partition of its series, which is often this one. */
 public record InputDispatcher(
@@ -34,21 +31,6 @@ public record InputDispatcher(
         PipelineMetrics metrics,
         Lateness lateness) {
     private static final int OUTCOMES = Parsed.Outcome.values().length;
-
-    /** @param stamp the highest Kafka timestamp in its partition so far */
-    public static Message messageOf(ConsumerRecord<byte[], byte[]> record, long stamp, Pipeline pipeline) {
-        Fields headers = pipeline.intake().readsHeaders() ? Task.fieldsOf(record.headers()) : Fields.EMPTY;
-        return new Message(
-                record.topic(),
-                record.partition(),
-                record.offset(),
-                stamp,
-                record.timestamp(),
-                record.key(),
-                headers,
-                record.value(),
-                Oversized.rejectionOf(record));
-    }
 
     /**
      * Returns null for a watermark among the rows that a roll-up reads.

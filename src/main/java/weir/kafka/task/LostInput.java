@@ -32,8 +32,7 @@ final class LostInput {
         this.repartitioner = repartitioner;
         this.deadLetters = deadLetters;
         topics.forEach(topic -> byTopic.put(topic, new ReadingTimes(now)));
-        byte[] stored = store.get(TaskKeys.READING_TIMES);
-        for (Decoder in = stored == null ? new Decoder(new byte[0]) : Decoder.versioned(stored); in.hasMore(); ) {
+        for (Decoder in = store.open(TaskKeys.READING_TIMES); in != null && in.hasMore(); ) {
             byTopic.put(in.text(), ReadingTimes.read(in));
         }
     }

@@ -64,8 +64,7 @@ final class SpillBuffer {
         this.store = store;
         this.heapBytes = heapBytes;
         Arrays.setAll(buckets, at -> new Bucket());
-        byte[] stored = store.get(TaskKeys.BUCKETS);
-        Decoder in = stored == null ? null : Decoder.versioned(stored);
+        Decoder in = store.open(TaskKeys.BUCKETS);
         while (in != null && in.hasMore()) {
             Bucket bucket = buckets[in.below(BUCKETS)];
             bucket.first = in.count();

@@ -1,12 +1,9 @@
 package weir.kafka.task;
 
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
@@ -22,6 +19,7 @@ import weir.engine.RollUpReplay;
 import weir.engine.operators.Operators;
 import weir.kafka.TopicLayout;
 import weir.kafka.TopicNames;
+import weir.kafka.input.ConsumedMessages;
 import weir.kafka.input.InputProgress;
 import weir.kafka.input.Position;
 import weir.kafka.input.Positions;
@@ -40,8 +38,6 @@ import weir.message.Message;
 import weir.plan.Pipeline;
 import weir.store.Store;
 import weir.time.Times;
-import weir.value.Fields;
-import weir.value.Value;
 
 /**
  * One partition of one pipeline. It wires the parts that read its input and its routed topic to the engine for
@@ -164,7 +160,7 @@ public final class Task {
                         one.offset(),
                         now);
             } else {
-                messages.add(InputDispatcher.messageOf(one, stamp, pipeline));
+                messages.add(ConsumedMessages.of(one, stamp, pipeline.intake().readsHeaders()));
             }
         }
         dispatcher.dispatch(messages, lostInput.timesOf(place.topic()), now);
@@ -273,16 +269,5 @@ public final class Task {
         positions.save();
         lostInput.save();
         archiveWriter.save();
-    }
-
-    public static Fields fieldsOf(Headers written) {
-        Fields.Builder headers = new Fields.Builder();
-        for (Header header : written) {
-            byte[] value = header.value();
-            headers.put(
-                    header.key(),
-                    value == null ? Value.NULL : new Value.Text(new String(value, StandardCharsets.UTF_8)));
-        }
-        return headers.build();
     }
 }

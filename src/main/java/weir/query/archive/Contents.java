@@ -1,6 +1,5 @@
 package weir.query.archive;
 
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
@@ -23,12 +22,7 @@ public record Contents(long cutBefore, List<Interval> missed, long serial) {
             return NEW;
         }
         Decoder in = Decoder.versioned(stored);
-        long cutBefore = in.signed();
-        List<Interval> missed = new ArrayList<>();
-        for (int left = in.size(); left > 0; left--) {
-            missed.add(in.interval());
-        }
-        return new Contents(cutBefore, missed, in.count());
+        return new Contents(in.signed(), in.list(Decoder::interval), in.count());
     }
 
     byte[] toBytes() {

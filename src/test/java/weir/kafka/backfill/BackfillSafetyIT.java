@@ -47,7 +47,7 @@ class BackfillSafetyIT {
         }
 
         void installTopic() {
-            backfill.readTopic(pipeline, results);
+            backfill.readTopic(pipeline, results, new MemoryStore());
             results.finish("the topic");
             backfill.install(results);
         }

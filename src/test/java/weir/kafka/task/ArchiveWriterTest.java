@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 import weir.plan.PipelineSettings;
-import weir.query.Query;
 import weir.query.archive.ArchiveReader;
 import weir.row.Row;
 import weir.testing.Configs;
@@ -26,7 +25,7 @@ class ArchiveWriterTest {
         archiveWriter.published(
                 new Row(SeriesKey.of(), Fields.EMPTY, new Interval(time, time), null, 0, Fields.EMPTY), Fields.EMPTY);
         archiveWriter.save();
-        return archive == null ? 0 : new ArchiveReader(archive).contents().missedBefore(Query.ALWAYS);
+        return archive == null ? 0 : new ArchiveReader(archive).contents().missedBefore(Interval.ALL);
     }
 
     @Test

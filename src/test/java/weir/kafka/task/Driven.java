@@ -80,7 +80,8 @@ final class Driven implements AutoCloseable {
                 MESSAGE_BYTES,
                 MESSAGE_BYTES);
         return new PipelineTopology.Parts(
-                new Pipeline(pipeline.withTopics(pipeline.input().topics(), "out"), config.pipelines(), MESSAGE_BYTES),
+                new Pipeline(
+                        pipeline.withTopics(pipeline.input().topics(), "out"), config.pipelines(), MESSAGE_BYTES, null),
                 layout,
                 new PipelineMetrics(pipeline.name()),
                 new HeapShares(),

@@ -334,7 +334,15 @@ class SpillBufferTest {
                 .with("zero", Num.of(-0.0));
         byte[] key = Seeds.pick(random, null, utf8(id.text()), utf8(id.text() + "\u00ff"), new byte[0]);
         Message origin = new Message(
-                Seeds.pick(random, "a", "b"), at.partition(), at.offset(), at.stamp(), -1, key, Fields.EMPTY, null);
+                Seeds.pick(random, "a", "b"),
+                at.partition(),
+                at.offset(),
+                at.stamp(),
+                -1,
+                key,
+                Fields.EMPTY,
+                null,
+                null);
         return new Reading(
                 series,
                 random.nextInt(2),

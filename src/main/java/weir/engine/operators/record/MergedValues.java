@@ -36,7 +36,7 @@ public final class MergedValues {
      *
      * @param newest the time of the series' newest reading
      */
-    public void catchUp(ConfigHistory history, long newest) {
+    void catchUp(ConfigHistory history, long newest) {
         if (run != history.run()) {
             earlier = earlier.with(history.since(run, newest));
             run = history.run();
@@ -48,7 +48,7 @@ public final class MergedValues {
     }
 
     /** @param record the one that brings the row about */
-    public Figures figures(OperatorContext context, Merger merger, long time, Fields record) {
+    Figures figures(OperatorContext context, Merger merger, long time, Fields record) {
         AggregationPlan plan = context.plan();
         KnownFigures known =
                 new KnownFigures(context.pipeline(), context.history().mismatches(earlier));
@@ -61,15 +61,15 @@ public final class MergedValues {
 
     public record Figures(Fields all, boolean complete, Fields lineage) {}
 
-    public void write(Encoder out) {
+    void write(Encoder out) {
         latest.write(out);
         earlier.write(out.count(run));
     }
 
-    public static MergedValues read(Decoder in) {
+    static MergedValues read(Decoder in) {
         Latest latest = Latest.read(in);
         return in.isExtended()
-                ? new MergedValues(latest, in.below(Integer.MAX_VALUE), Provenance.read(in))
+                ? new MergedValues(latest, in.integer(), Provenance.read(in))
                 : new MergedValues(latest, 0, Provenance.NONE);
     }
 }

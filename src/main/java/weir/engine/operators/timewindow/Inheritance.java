@@ -5,7 +5,6 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Digest;
 import weir.codec.Encoder;
-import weir.engine.OperatorContext;
 import weir.engine.operators.window.CarryOver;
 import weir.engine.operators.window.Window;
 import weir.engine.operators.window.WindowedSeries;
@@ -17,17 +16,9 @@ import weir.lineage.Provenance;
 import weir.time.Interval;
 
 /** Finds what a window takes over from those before it, and under which configs that was made. It changes nothing. */
-final class Inheritance {
+record Inheritance(AggregationPlan plan, ConfigHistory history) {
     /** Further back than so many windows without a reading, their carry-over has to do. */
     private static final int MOST_ASKED = 64;
-
-    private final AggregationPlan plan;
-    private final ConfigHistory history;
-
-    Inheritance(OperatorContext context) {
-        plan = context.plan();
-        history = context.history();
-    }
 
     CarryOver into(WindowedSeries series, Window window) {
         Window before = series.before(window);

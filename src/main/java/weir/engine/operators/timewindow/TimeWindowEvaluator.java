@@ -36,7 +36,7 @@ final class TimeWindowEvaluator implements Evaluator {
         plan = context.plan();
         pipeline = context.pipeline();
         history = context.history();
-        inheritance = new Inheritance(context);
+        inheritance = new Inheritance(plan, context.history());
     }
 
     @Override

@@ -48,7 +48,7 @@ public final class TimeWindowOperator extends WindowOperator {
         super(context, new TimeWindowEvaluator(context, assigner));
         this.assigner = assigner;
         plan = context.plan();
-        inheritance = new Inheritance(context);
+        inheritance = new Inheritance(plan, context.history());
         sizer = new FieldSizer(plan);
         needsTimeline = plan.needsTimeline();
         List<Call> calls =

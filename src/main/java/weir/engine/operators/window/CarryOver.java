@@ -40,8 +40,7 @@ public record CarryOver(Latest latest, long heldUntil, int unquoted, long cycleE
     }
 
     public static CarryOver read(Decoder in) {
-        CarryOver carryOver =
-                new CarryOver(Latest.read(in), in.signed(), in.below(Integer.MAX_VALUE), in.signed(), Provenance.NONE);
+        CarryOver carryOver = new CarryOver(Latest.read(in), in.signed(), in.integer(), in.signed(), Provenance.NONE);
         return carryOver.with(in.isExtended() ? Provenance.read(in) : Provenance.unnamed(carryOver.cycleEnd - 1));
     }
 }

@@ -33,9 +33,8 @@ public final class DroppedSeries {
     public DroppedSeries(OperatorContext context) {
         this.context = context;
         store = context.store();
-        byte[] stored = store.get(StateKeys.droppedSummary());
-        if (stored != null) {
-            Decoder in = Decoder.versioned(stored);
+        Decoder in = store.open(StateKeys.droppedSummary());
+        if (in != null) {
             serial = in.count();
             oldest = in.count();
             size = in.count();
@@ -44,7 +43,7 @@ public final class DroppedSeries {
     }
 
     /** For a series whose windows are all expired and deleted. */
-    public void add(WindowedSeries series) {
+    void add(WindowedSeries series) {
         Ranges expired = series.expired();
         if (expired.isEmpty() && !series.hasHistory()) {
             return;
@@ -91,15 +90,14 @@ public final class DroppedSeries {
     }
 
     private boolean take(WindowedSeries series) {
-        byte[] stored = store.get(StateKeys.dropped(series.key()));
-        if (stored == null) {
+        Decoder in = store.open(StateKeys.dropped(series.key()));
+        if (in == null) {
             return false;
         }
-        Decoder in = Decoder.versioned(stored);
         store.delete(StateKeys.dropped(series.key()));
         store.delete(StateKeys.droppedAt(in.count()));
         size--;
-        Ranges.read(in).stretches().forEach(series.expired()::add);
+        series.expired().read(in);
         series.advanceTo(in.signed());
         series.raiseRevisionBound(in.count());
         series.history().read(in);

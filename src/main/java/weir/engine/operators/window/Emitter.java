@@ -2,7 +2,6 @@ package weir.engine.operators.window;
 
 import org.jspecify.annotations.Nullable;
 import weir.codec.Digest;
-import weir.engine.OperatorContext;
 import weir.engine.Sink;
 import weir.plan.Pipeline;
 import weir.row.Row;
@@ -12,14 +11,7 @@ import weir.value.Path;
 import weir.value.SeriesKey;
 
 /** Sends a window's row if it differs from the last, with the next revision, and withdraws one that no longer stands. */
-public final class Emitter {
-    private final Pipeline pipeline;
-    private final Sink sink;
-
-    public Emitter(OperatorContext context) {
-        pipeline = context.pipeline();
-        sink = context.sink();
-    }
+public record Emitter(Pipeline pipeline, Sink sink) {
 
     /** Returns what now stands for the window. */
     Emission emit(SeriesKey series, Window window, @Nullable Row row) {

@@ -66,7 +66,7 @@ public final class ExpiredRows {
     }
 
     /** For windows that expired in a format without this list. */
-    public void addEveryWindow(Interval stretch) {
+    void addEveryWindow(Interval stretch) {
         recent.add(new Run(stretch.start(), stretch.end(), ANY_WINDOW, Fields.EMPTY));
     }
 
@@ -135,7 +135,7 @@ public final class ExpiredRows {
         }
     }
 
-    public long weight() {
+    long weight() {
         return 100 + 50L * recent.size();
     }
 

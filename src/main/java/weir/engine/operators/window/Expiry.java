@@ -6,17 +6,9 @@ import weir.time.Times;
 import weir.window.Ranges;
 
 /** Lets go of a key that has been idle for {@code forget}, once all of its windows have expired. */
-final class Expiry {
+record Expiry(OperatorContext context, DroppedSeries dropped) {
     /** Bounds the work for one timer. */
     private static final int MOST_WINDOWS = 1000;
-
-    private final OperatorContext context;
-    private final DroppedSeries dropped;
-
-    Expiry(OperatorContext context, DroppedSeries dropped) {
-        this.context = context;
-        this.dropped = dropped;
-    }
 
     /** Closes the windows that the key's time never passed, so that their corrections start. Returns the work done. */
     int onIdle(WindowedSeries series, long now) {

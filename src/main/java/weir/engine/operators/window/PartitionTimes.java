@@ -14,16 +14,16 @@ public final class PartitionTimes {
 
     private final long[] reached = new long[PLACES];
 
-    public PartitionTimes(int firstPartition, long time) {
+    PartitionTimes(int firstPartition, long time) {
         Arrays.fill(reached, Times.NEVER);
         note(firstPartition, time);
     }
 
-    public void note(int partition, long time) {
+    void note(int partition, long time) {
         reached[partition % PLACES] = time;
     }
 
-    public long slowest() {
+    long slowest() {
         long slowest = Times.NEVER;
         for (long time : reached) {
             slowest = Math.min(slowest, time);

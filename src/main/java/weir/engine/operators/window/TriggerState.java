@@ -3,17 +3,16 @@ package weir.engine.operators.window;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.time.Interval;
 import weir.time.Times;
 import weir.window.Ranges;
 
 /** What the {@link Trigger} keeps for one series, so that it need not look at every window. */
 final class TriggerState {
     /** Covers every window that is dirty or not closed. */
-    Ranges pending = new Ranges();
+    final Ranges pending = new Ranges();
 
     /** Covers every window that is dirty. */
-    Ranges dirty = new Ranges();
+    final Ranges dirty = new Ranges();
 
     /** No record before this time can close a pending window. */
     long nextDue = Times.NEVER;
@@ -27,12 +26,6 @@ final class TriggerState {
     @Nullable
     PartitionTimes partitionTimes;
 
-    void add(Interval window, long delay) {
-        pending.add(window);
-        dirty.add(window);
-        nextDue = Math.min(nextDue, window.end() + delay);
-    }
-
     void write(Encoder out) {
         pending.write(out);
         dirty.write(out);
@@ -40,8 +33,8 @@ final class TriggerState {
     }
 
     void read(Decoder in) {
-        pending = Ranges.read(in);
-        dirty = Ranges.read(in);
+        pending.read(in);
+        dirty.read(in);
         nextDue = in.signed();
         closingDeferred = in.flag();
     }

@@ -1,7 +1,6 @@
 package weir.engine.operators.window;
 
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
@@ -278,7 +277,7 @@ public final class Window extends WriteBackMap.Item<Interval> {
     }
 
     /** Its next row is emitted even if it equals the last. */
-    public void invalidateEmission() {
+    void invalidateEmission() {
         setEmission(emission.invalidated());
     }
 
@@ -361,8 +360,7 @@ public final class Window extends WriteBackMap.Item<Interval> {
     @Override
     public void write(Encoder out) {
         aggregate.write(out);
-        out.count(records.size());
-        records.forEach(record -> record.write(out));
+        out.list(records, Reading::write);
         Footprint.write(footprint, out);
         out.optional(carryOver, (left, same) -> left.write(out).fixed(inherited));
         out.flag(dirty).flag(closed).flag(expired).flag(hasExpiryTimer).flag(emission.published());
@@ -382,10 +380,7 @@ public final class Window extends WriteBackMap.Item<Interval> {
     public static Window read(WindowedSeries series, Interval interval, Decoder in) {
         Window window = new Window(
                 series, interval, PartialAggregate.read(series.context().plan(), in), 0);
-        int records = in.size();
-        window.records = records == 0
-                ? List.of()
-                : Stream.generate(() -> Reading.read(in)).limit(records).toList();
+        window.records = List.copyOf(in.list(Reading::read));
         window.footprint = Footprint.read(in);
         window.carryOver = in.optional(CarryOver::read);
         window.inherited = window.carryOver == null ? 0 : in.fixed();
@@ -398,7 +393,7 @@ public final class Window extends WriteBackMap.Item<Interval> {
         window.dueAt = in.signed();
         window.dirtySince = window.dueAt - in.signed();
         window.clockSkew = in.count();
-        window.quietEmits = in.below(Integer.MAX_VALUE);
+        window.quietEmits = in.integer();
         window.throttledUntil = in.count();
         window.expiresAt = in.count();
         long nextRevision = in.count();

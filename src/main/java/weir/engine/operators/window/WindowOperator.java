@@ -32,7 +32,7 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
         this.context = context;
         this.evaluator = evaluator;
         trigger = new Trigger(context, this);
-        emitter = new Emitter(context);
+        emitter = new Emitter(context.pipeline(), context.sink());
         dropped = new DroppedSeries(context);
         expiry = new Expiry(context, dropped);
     }

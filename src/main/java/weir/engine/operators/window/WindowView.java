@@ -2,8 +2,6 @@ package weir.engine.operators.window;
 
 import java.util.List;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import weir.engine.SeriesView;
 import weir.row.Row;
 import weir.time.Interval;
@@ -28,7 +26,7 @@ record WindowView(WindowedSeries series, WindowOperator operator, Evaluator eval
     @Override
     public List<CurrentRow> rows(Interval range, int most) {
         operator.catchUp(series, 0);
-        return stream(range)
+        return series.streamIn(range)
                 .filter(window -> !window.isExpired())
                 .map(this::rowOf)
                 .filter(row -> row.shaped() != null)
@@ -57,12 +55,8 @@ record WindowView(WindowedSeries series, WindowOperator operator, Evaluator eval
         return series.trigger().dirty.stretches().stream()
                 .map(bearing::intersection)
                 .filter(stretch -> stretch.length() > 0)
-                .flatMap(this::stream)
+                .flatMap(series::streamIn)
                 .filter(Window::isDirty)
                 .mapToLong(Window::staleFrom);
-    }
-
-    private Stream<Window> stream(Interval range) {
-        return StreamSupport.stream(series.windowsIn(range).spliterator(), false);
     }
 }

@@ -40,7 +40,7 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
     private final WindowSpec spec;
     private final WriteBackMap<Interval, Window> windows;
     private final TriggerState trigger = new TriggerState();
-    private Ranges expired = new Ranges();
+    private final Ranges expired = new Ranges();
     private long records;
     private long revisionBound;
     private @Nullable SeriesHistory history;
@@ -79,7 +79,9 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
     }
 
     public void markPending(Window window) {
-        trigger.add(window.key(), spec.delay());
+        trigger.pending.add(window.key());
+        trigger.dirty.add(window.key());
+        trigger.nextDue = Math.min(trigger.nextDue, window.end() + spec.delay());
     }
 
     /** The earliest {@link Window#staleFrom} of the first dirty windows, up to the one that follows this. */
@@ -121,7 +123,9 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
     }
 
     public SeriesHistory history() {
-        history = history == null ? new SeriesHistory(context.store(), key()) : history;
+        history = history == null
+                ? new SeriesHistory(new ExpiredRows(context.store(), key()), new Ranges(), new Ranges())
+                : history;
         return history;
     }
 
@@ -183,7 +187,11 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
 
     /** Those that start in the range, in order, each as by {@link #fetch}. The loop may change them. */
     public Iterable<Window> windowsIn(Interval range) {
-        return walk(firstFrom(range.start()), this::after).takeWhile(window -> window.start() < range.end())::iterator;
+        return streamIn(range)::iterator;
+    }
+
+    Stream<Window> streamIn(Interval range) {
+        return walk(firstFrom(range.start()), this::after).takeWhile(window -> window.start() < range.end());
     }
 
     /** From the last window backwards, in the same way. */
@@ -333,7 +341,7 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
     protected void readState(Decoder in) {
         windows.read(in);
         trigger.read(in);
-        expired = Ranges.read(in);
+        expired.read(in);
         records = in.count();
         readRevisionBoundAndRestorePoints(in);
         if (in.flag()) {
@@ -346,17 +354,15 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
 
     private void readRevisionBoundAndRestorePoints(Decoder in) {
         revisionBound = in.count();
-        for (int left = in.size(); left > 0; left--) {
-            setRestorePoint(in.signed(), CarryOver.read(in), null);
-        }
+        in.repeat(() -> setRestorePoint(in.signed(), CarryOver.read(in), null));
     }
 
     @Override
     protected void readReleased(Decoder in) {
         windows.read(in);
-        trigger.pending = Ranges.read(in);
+        trigger.pending.read(in);
         trigger.pending.stretches().forEach(trigger.dirty::add);
-        expired = Ranges.read(in);
+        expired.read(in);
         trigger.nextDue = in.signed();
         records = readReleasedTimes(in);
         trigger.closingDeferred = in.flag();
