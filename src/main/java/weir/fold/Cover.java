@@ -132,7 +132,7 @@ final class Cover {
 
     static Cover read(Decoder in) {
         Cover cover = new Cover();
-        cover.mostFields = in.below(Integer.MAX_VALUE);
+        cover.mostFields = in.integer();
         cover.fields.addAll(in.list(Decoder::path));
         cover.overhangs.addAll(in.list(Overhang::read));
         int members = in.size();

@@ -260,10 +260,7 @@ public final class PartialAggregate {
         if (heldUntil != NOT_HELD) {
             out.signed(heldUntil);
         }
-        out.flag(latest != null);
-        if (latest != null) {
-            latest.write(out);
-        }
+        out.optional(latest, Latest::write);
     }
 
     private static PartialAggregate readFigures(AggregationPlan plan, Decoder in) {
@@ -276,7 +273,7 @@ public final class PartialAggregate {
             in.count();
         }
         partial.heldUntil = in.flag() ? in.signed() : NOT_HELD;
-        partial.latest = in.flag() ? Latest.read(in) : null;
+        partial.latest = in.optional(Latest::read);
         return partial;
     }
 }

@@ -143,7 +143,7 @@ public record PipelineSettings(
         return hasEstimates() && named.noneMatch(Path.of(Row.ESTIMATED)::overlaps);
     }
 
-    public boolean uses(Function.Feed feed) {
+    boolean uses(Function.Feed feed) {
         return aggregates.stream().anyMatch(entry -> entry.call().function().feed() == feed);
     }
 

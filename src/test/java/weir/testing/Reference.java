@@ -1,17 +1,17 @@
 package weir.testing;
 
-import java.util.HashSet;
-import java.util.Set;
-import java.util.stream.Stream;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import weir.testing.Fleet.Event;
 import weir.testing.Scenario.Feature;
 import weir.value.Fields;
