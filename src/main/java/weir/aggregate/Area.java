@@ -5,6 +5,7 @@ import java.math.MathContext;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.value.Num;
+import weir.value.Rounding;
 import weir.value.Value;
 
 /** The area under held values: divided by a unit of time it is {@code integral}, by the time held {@code time_avg}. */
@@ -38,7 +39,8 @@ final class Area extends Total implements Accumulator {
         }
         // One rounding, so that a constant 0.1 averages to 0.1.
         BigDecimal divisor = unit instanceof Num micros ? micros.toDecimal() : BigDecimal.valueOf(held);
-        return Num.orNull(toDecimal().divide(divisor, MathContext.DECIMAL128).doubleValue());
+        return Rounding.figure(
+                toDecimal().divide(divisor, MathContext.DECIMAL128).doubleValue());
     }
 
     @Override

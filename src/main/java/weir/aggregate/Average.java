@@ -7,6 +7,7 @@ import weir.time.Moment;
 import weir.value.Fields;
 import weir.value.Num;
 import weir.value.Path;
+import weir.value.Rounding;
 import weir.value.Value;
 
 /** With a weight, a record that lacks it does not count. */
@@ -63,7 +64,7 @@ final class Average extends Total implements Accumulator {
 
     @Override
     public Value result() {
-        return Num.orNull(toDouble() / (weights == null ? count : weights.toDouble()));
+        return Rounding.figure(toDouble() / (weights == null ? count : weights.toDouble()));
     }
 
     @Override

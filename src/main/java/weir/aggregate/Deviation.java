@@ -7,6 +7,7 @@ import weir.codec.Encoder;
 import weir.time.Moment;
 import weir.value.Fields;
 import weir.value.Num;
+import weir.value.Rounding;
 import weir.value.Value;
 
 /**
@@ -76,7 +77,7 @@ final class Deviation implements Accumulator {
                 .subtract(distances.toDecimal().pow(2))
                 .divide(size.multiply(BigDecimal.valueOf(count - 1)), MathContext.DECIMAL128)
                 .doubleValue();
-        return Num.orNull(Math.sqrt(Math.max(0, variance)));
+        return Rounding.figure(Math.sqrt(Math.max(0, variance)));
     }
 
     @Override

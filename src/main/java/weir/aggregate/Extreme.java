@@ -4,13 +4,17 @@ import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.filter.Ordering;
+import weir.filter.Quantities;
 import weir.time.Moment;
 import weir.value.Fields;
 import weir.value.JsonText;
 import weir.value.Num;
 import weir.value.Value;
 
-/** {@code min} and {@code max}. One number outranks any amount of text, so an "ERR" never becomes a maximum. */
+/**
+ * {@code min} and {@code max}. A text such as "9.5 °C" ranks as its number. One number outranks any amount of other text, so
+ * an "ERR" never becomes a maximum.
+ */
 final class Extreme implements Accumulator {
     private final int direction;
 
@@ -30,23 +34,35 @@ final class Extreme implements Accumulator {
     }
 
     void consider(Value value) {
-        Num number = value.number();
+        Num plain = value.number();
+        Num number = plain == null ? Quantities.numberOf(value) : plain;
+        Value shown = plain == null ? value : plain;
         double lead = number == null ? Double.NaN : direction * (number.toDouble() - rounded);
-        if (lead > 0 || (!(lead < 0) && beats(number == null ? value : number))) {
-            best = number == null ? value : number instanceof Num.Real ? null : number;
+        if (lead > 0 || (!(lead < 0) && beats(shown))) {
+            best = plain instanceof Num.Real ? null : shown;
             rounded = number == null ? Double.NaN : number.toDouble();
         }
     }
 
     private boolean beats(Value value) {
         Value current = result();
-        int byKind = Ordering.kind(value).compareTo(Ordering.kind(current));
-        if (byKind != 0 || current.isNull() || value.equals(current)) {
+        if (value.equals(current)) {
+            return false;
+        }
+        Value mine = rankOf(value);
+        Value theirs = rankOf(current);
+        int byKind = Ordering.kind(mine).compareTo(Ordering.kind(theirs));
+        if (byKind != 0 || current.isNull()) {
             return byKind < 0;
         }
-        int order = direction * Ordering.compare(value, current);
+        int order = direction * Ordering.compare(mine, theirs);
         // Of two spellings of one value, such as 1 and 1.0, the same one must win in any order.
         return order != 0 ? order > 0 : Ordering.byCodePoint(JsonText.of(value), JsonText.of(current)) < 0;
+    }
+
+    private static Value rankOf(Value value) {
+        Num number = Quantities.numberOf(value);
+        return number == null ? value : number;
     }
 
     @Override

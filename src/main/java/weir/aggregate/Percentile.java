@@ -11,6 +11,7 @@ import weir.codec.Encoder;
 import weir.time.Moment;
 import weir.value.Fields;
 import weir.value.Num;
+import weir.value.Rounding;
 import weir.value.Value;
 
 /**
@@ -67,7 +68,8 @@ final class Percentile implements Accumulator {
             seen += bucket.getValue();
             if (seen >= wanted && wanted < total) {
                 int index = bucket.getKey();
-                double middle = index == 0 ? 0 : Integer.signum(index) * BUCKETS.value(Math.abs(index) - BIAS);
+                double middle =
+                        index == 0 ? 0 : Rounding.round(Integer.signum(index) * BUCKETS.value(Math.abs(index) - BIAS));
                 return wanted <= 1 || middle <= low.toDouble()
                         ? low
                         : middle >= high.toDouble() ? high : Num.of(middle);

@@ -5,6 +5,7 @@ import java.math.BigInteger;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.value.Num;
+import weir.value.Rounding;
 import weir.value.Value;
 
 /**
@@ -76,7 +77,7 @@ class Total {
     /** An integer if all that was added were. Null if it overflowed. */
     final Value sum() {
         if (fractional) {
-            return Num.orNull(toDouble());
+            return Rounding.figure(toDouble());
         }
         return overflow.signum() == 0 ? Num.of(whole) : Num.of(overflow.add(BigInteger.valueOf(whole)));
     }

@@ -1,6 +1,7 @@
 package weir.config;
 
 import com.google.re2j.Pattern;
+import java.nio.charset.Charset;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -23,6 +24,7 @@ import weir.time.Times;
 import weir.value.DecimalMark;
 import weir.value.Path;
 import weir.value.SeriesKey;
+import weir.value.UserError;
 import weir.value.Wording;
 
 /** Reads a pipeline's {@code input}. */
@@ -32,6 +34,9 @@ final class InputReader {
             "time_format",
             "zone",
             "max_ahead",
+            "not_before",
+            "fallback_time",
+            "encoding",
             "each",
             "pivot",
             "unpivot",
@@ -96,7 +101,17 @@ final class InputReader {
                 // A revised row is no duplicate, and must replace the one before it.
                 rollsUp && spans ? Duplicates.KEEP : duplicates,
                 columns(),
-                input.get("decimal_mark").as(text -> Scalars.choice(text, DecimalMark.values())));
+                input.get("decimal_mark").as(text -> Scalars.choice(text, DecimalMark.values())),
+                input.get("encoding").as(InputReader::charset));
+    }
+
+    private static Charset charset(String name) {
+        try {
+            return Charset.forName(name.strip());
+        } catch (IllegalArgumentException e) {
+            throw new UserError(Wording.quote(name)
+                    + " is not a character set; write it like windows-1252, ISO-8859-1, Shift_JIS or UTF-16LE");
+        }
     }
 
     private void readKey(Setting setting) {
@@ -151,6 +166,10 @@ final class InputReader {
         TimeFormat format = input.get("time_format").or(TimeFormat.AUTOMATIC, TimeFormat::of);
         ZoneId zone = input.get("zone").or(TimeSettings.DEFAULT_ZONE, Scalars::zone);
         CalendarDuration maxAhead = input.get("max_ahead").as(CalendarDuration::parse);
+        Path fallback = input.get("fallback_time").as(Path::parse);
+        if (fallback != null && paths.equals(List.of(fallback))) {
+            input.get("fallback_time").problem("it must differ from time; it is usually $timestamp");
+        }
         return new TimeSettings(
                 paths,
                 format,
@@ -160,7 +179,9 @@ final class InputReader {
                         ? interval.or(CalendarDuration.of(Times.MILLISECOND), Scalars::positiveLength)
                         : null,
                 end.isWritten() ? end.or(Path.of(""), Path::parse) : null,
-                marksEnd);
+                marksEnd,
+                input.get("not_before").as(text -> QueryFile.time(text, zone)),
+                fallback);
     }
 
     private Shape shape() {

@@ -18,7 +18,7 @@ public final class Sections {
     public static final KnownSettings INPUT = KnownSettings.of(
             "under input",
             "topic pipeline key time time_format zone max_ahead each pivot unpivot null_values duplicates"
-                    + " interval end time_marks columns decimal_mark");
+                    + " interval end time_marks columns decimal_mark encoding not_before fallback_time");
     public static final KnownSettings KEY_FIELD = KnownSettings.of("in a field of input.key", "path pattern");
     public static final KnownSettings PIVOT = KnownSettings.of("under input.pivot", "name value");
     public static final KnownSettings UNPIVOT = KnownSettings.of("under input.unpivot", "path name value");

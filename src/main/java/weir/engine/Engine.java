@@ -4,12 +4,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.engine.state.Clocks;
+import weir.engine.state.ReportedFields;
 import weir.engine.state.Series;
 import weir.engine.state.SeriesCache;
 import weir.engine.state.Timer;
 import weir.engine.state.Timers;
+import weir.message.InputSettings;
 import weir.message.Reading;
 import weir.message.Rejection;
 import weir.message.TimeSettings;
@@ -34,6 +37,7 @@ public final class Engine<S extends Series> {
     private final Timers timers;
     private final SeriesCache<S> cache;
     private final boolean hoursRepeat;
+    private final ReportedFields reported;
     private final boolean stateless;
     private Interceptor interceptor = new Interceptor() {};
 
@@ -46,7 +50,12 @@ public final class Engine<S extends Series> {
         clocks = context.clocks();
         timers = context.timers();
         cache = new SeriesCache<>(context.store(), context.budget(), operator::newSeries);
-        TimeSettings time = context.pipeline().settings().input().time();
+        InputSettings input = context.pipeline().settings().input();
+        reported = new ReportedFields(
+                context.pipeline().plan().values(),
+                Stream.concat(input.keyPaths().stream(), input.timePaths().stream())
+                        .toList());
+        TimeSettings time = input.time();
         hoursRepeat = time != null && !time.zone().getRules().isFixedOffset();
         stateless = !operator.needsState() && !hoursRepeat;
     }
@@ -63,7 +72,7 @@ public final class Engine<S extends Series> {
         S series = findOrCreate(arrived.key());
         timers.seen(series, now);
         cache.thrashing().read();
-        Reading reading = hoursRepeat ? series.resolveRepeatedHour(arrived) : arrived;
+        Reading reading = hoursRepeat ? series.resolveRepeatedHour(arrived, reported) : arrived;
         Rejection rejection = operator.onReading(series, reading, parsedWith, now);
         rejection = interceptor.afterReading(series, reading, parsedWith, rejection);
         cache.changed(series);

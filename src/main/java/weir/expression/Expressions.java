@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import weir.value.Num;
 import weir.value.Path;
+import weir.value.Rounding;
 import weir.value.Value;
 
 /** Makes expressions from their text. */
@@ -43,7 +44,21 @@ public final class Expressions {
                 values[at] = value;
             }
             Value result = term.of(values);
+            if (result instanceof Num.Real real && !isAmong(real, values)) {
+                return Rounding.figure(real.value());
+            }
             return result instanceof Num && result.number() == null ? Value.NULL : result;
+        }
+
+        /** Whether the formula only chose the value, as {@code max(a, b)} does, and did not compute it. */
+        @SuppressWarnings("ReferenceEquality")
+        private static boolean isAmong(Value result, Value[] values) {
+            for (Value value : values) {
+                if (value == result) {
+                    return true;
+                }
+            }
+            return false;
         }
 
         @Override

@@ -5,6 +5,7 @@ import weir.message.Message;
 import weir.message.Parsed;
 import weir.message.Rejection;
 import weir.plan.Intake;
+import weir.table.Utf8;
 import weir.value.JsonText;
 import weir.value.Value;
 
@@ -34,12 +35,22 @@ public record FileMessage(
 
     Parsed read(Intake intake, long now) {
         if (content == null) {
-            return fault == null ? intake.read(message, now) : Parsed.rejected(fault);
+            return fault == null ? withEncodingAdvice(intake.read(message, now)) : Parsed.rejected(fault);
         }
         Parsed parsed = intake.read(message, content, now);
         if (fault != null && !parsed.readings().isEmpty()) {
             parsed.reject(fault);
         }
         return parsed;
+    }
+
+    /** The JSON parser also serves topics, so it does not know that a file can have another encoding. */
+    private Parsed withEncodingAdvice(Parsed parsed) {
+        byte[] bytes = message.value();
+        boolean malformed = parsed.outcome() == Parsed.Outcome.REJECTED
+                && parsed.rejections().get(0).reason() == Rejection.Reason.MALFORMED;
+        return malformed && bytes != null && Utf8.decode(bytes) == null
+                ? Parsed.rejected(new Rejection(Rejection.Reason.MALFORMED, "the message " + Utf8.ADVICE))
+                : parsed;
     }
 }

@@ -2,6 +2,7 @@ package weir.file;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -37,6 +38,7 @@ public final class FileMessages {
 
     private final List<InputFile> files;
     private final Columns columns;
+    private final @Nullable Charset encoding;
     private final boolean unpivots;
     private final boolean envelopes;
 
@@ -45,6 +47,7 @@ public final class FileMessages {
         this.files = files;
         this.envelopes = envelopes;
         columns = columnsOf(pipeline);
+        encoding = pipeline.settings().input().encoding();
         unpivots = pipeline.settings().input().shape().unpivot() != null;
     }
 
@@ -128,7 +131,7 @@ public final class FileMessages {
         private Entries open(InputFile file) throws IOException {
             in = reportingTo(listener, file.open());
             count = 0;
-            Entries opened = Entries.open(file.name(), in, columns, listener::warning);
+            Entries opened = Entries.open(file.name(), in, encoding, columns, listener::warning);
             if (envelopes && opened.isTable()) {
                 throw new UserError(file.name() + ": this is a table, and --envelope reads the output of kcat -J");
             }

@@ -29,6 +29,7 @@ public final class RunSummary {
     private long messages;
     private long rejectedRows;
     private long rows;
+    private long fallbackTimes;
 
     /** @param rejects gets a line of JSON for each message and reason */
     public RunSummary(Notes notes, OutputStream rejects) {
@@ -39,6 +40,7 @@ public final class RunSummary {
     void count(FileMessage message, Parsed parsed) {
         messages++;
         outcomes[parsed.outcome().ordinal()]++;
+        fallbackTimes += parsed.fallbackTimes();
         if (!parsed.rejections().isEmpty()) {
             Fields place = new Fields.Builder()
                     .put("file", new Value.Text(message.file()))
@@ -115,7 +117,9 @@ public final class RunSummary {
         }
         StringJoiner why = new StringJoiner(", ", ". Rejections: ", "").setEmptyValue("");
         reasons.forEach((reason, count) -> why.add(count + " " + reason.label()));
-        return counted(messages, "message") + ": " + String.join(", ", parts) + "; " + counted(rows, "row") + why
+        return counted(messages, "message") + ": " + String.join(", ", parts) + "; "
+                + (fallbackTimes == 0 ? "" : counted(fallbackTimes, "record") + " dated by fallback_time; ")
+                + counted(rows, "row") + why
                 + (rejectedRows == 0 ? "" : " (counting those of " + counted(rejectedRows, "row") + " in roll-ups)");
     }
 

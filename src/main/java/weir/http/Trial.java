@@ -109,11 +109,16 @@ final class Trial implements LocalRunner.Listener {
             throw new UserError("the messages must be JSON, as in a topic; weir run also reads CSV");
         }
         long count = 0;
+        long fallbackTimes = 0;
         for (FileEntry entry = entries.next(); entry != null; entry = entries.next()) {
             Parsed parsed = parse(entry, count++, pipeline);
             engine.accept(List.of(parsed), now);
             listRejections(parsed, Num.of(entry.line()));
             outcomes.merge(parsed.outcome(), 1L, Long::sum);
+            fallbackTimes += parsed.fallbackTimes();
+        }
+        if (fallbackTimes > 0) {
+            warnings.add("records dated by fallback_time: " + fallbackTimes);
         }
     }
 

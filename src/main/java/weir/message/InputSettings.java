@@ -1,6 +1,7 @@
 package weir.message;
 
 import com.google.re2j.Pattern;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +16,8 @@ import weir.value.Value;
  * @param time null only for a roll-up, whose records have their rows' times and spans
  * @param hasSpans whether each record covers a stretch of time
  * @param columns the header that a CSV file lacks
- * @param decimalMark that of a CSV file; null if its cells must show it
+ * @param decimalMark that of CSV cells and of numeric text; null if the cells must show it
+ * @param encoding that of files; null for UTF-8
  */
 public record InputSettings(
         List<String> topics,
@@ -27,7 +29,8 @@ public record InputSettings(
         List<Value> nullValues,
         Duplicates duplicates,
         List<String> columns,
-        @Nullable DecimalMark decimalMark) {
+        @Nullable DecimalMark decimalMark,
+        @Nullable Charset encoding) {
 
     /** @param pattern its first group, or else its whole match, is the field */
     public record KeyField(String name, Path path, @Nullable Pattern pattern) {}
@@ -54,7 +57,7 @@ public record InputSettings(
                 .toList();
     }
 
-    /** Where a record says when it was: its time and its end. */
+    /** Where a record says when it was: its time, its end and its fallback time. */
     public List<Path> timePaths() {
         if (time == null) {
             return hasSpans ? List.of(Path.of("window_start"), Path.of("window_end")) : List.of(Path.of("time"));
@@ -62,6 +65,9 @@ public record InputSettings(
         List<Path> paths = new ArrayList<>(time.paths());
         if (time.end() != null) {
             paths.add(time.end());
+        }
+        if (time.fallback() != null) {
+            paths.add(time.fallback());
         }
         return paths;
     }

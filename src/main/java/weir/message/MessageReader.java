@@ -33,6 +33,7 @@ public final class MessageReader {
     private final RecordFilter filter;
     private final Reshaper reshaper;
     private final KeyReader keys;
+    private final NumericText numericText;
     private final @Nullable TimeReader times;
     private final Selection inMessages;
     private final Selection inRecords;
@@ -52,6 +53,7 @@ public final class MessageReader {
         reshaper =
                 new Reshaper(input.shape().equals(Shape.PLAIN) ? Shape.PLAIN : input.shape(), keyAndTime, this.filter);
         keys = new KeyReader(input.key());
+        numericText = new NumericText(input.decimalMark(), keyAndTime, input.nullValues());
         times = input.time() == null ? null : new TimeReader(input.time());
         List<Path> sources = reshaper.sources(paths);
         inMessages = Selection.of(sources);
@@ -113,10 +115,10 @@ public final class MessageReader {
                         Reason.TOO_LARGE,
                         "its records, each with the fields that they share, would take over 512 MiB"));
             }
-            Fields fields = withoutNullValues(record);
+            Fields fields = withoutNullValues(numericText.asNumbers(record));
             try {
                 if (filter.passes(fields)) {
-                    parsed.add(reading(message, index, record, fields, now));
+                    parsed.add(reading(message, index, record, fields, now, parsed));
                 }
             } catch (Rejected e) {
                 parsed.reject(e.rejection());
@@ -126,12 +128,16 @@ public final class MessageReader {
     }
 
     /** The key and the time come from the record as it was before {@code null_values}, so that a device may be called -200. */
-    private Reading reading(Message message, int index, Fields record, Fields fields, long now) throws Rejected {
+    private Reading reading(Message message, int index, Fields record, Fields fields, long now, Parsed parsed)
+            throws Rejected {
         if (times == null) {
             throw new IllegalStateException("a roll-up reads rows, not messages");
         }
         KeyReader.Key key = keys.read(record);
-        TimeReader.When when = times.read(record, now);
+        TimeReader.When when = times.read(record, now, parsed.outcome() != Parsed.Outcome.TOMBSTONE);
+        if (when.byFallback()) {
+            parsed.countFallbackTime();
+        }
         return new Reading(
                 key.series(),
                 key.unquoted(),
@@ -185,7 +191,7 @@ public final class MessageReader {
             Fields record =
                     new Fields.Builder().putAll(named).putAll(envelope(message)).build();
             try {
-                Reading old = reading(message, 0, record, Fields.EMPTY, now);
+                Reading old = reading(message, 0, record, Fields.EMPTY, now, parsed);
                 Span span = old.span() == null ? null : old.span().withdrawal();
                 // Such a key has every field as text, which says nothing of how the records had it.
                 parsed.add(new Reading(

@@ -23,6 +23,7 @@ public final class Parsed {
     private List<Reading> readings = new ArrayList<>(1);
     private List<Rejection> rejections = List.of();
     private boolean tombstone;
+    private int fallbackTimes;
 
     public static Parsed rejected(Rejection rejection) {
         Parsed parsed = new Parsed();
@@ -42,6 +43,15 @@ public final class Parsed {
         }
         rejections = new ArrayList<>(rejections);
         rejections.add(rejection);
+    }
+
+    void countFallbackTime() {
+        fallbackTimes++;
+    }
+
+    /** How many of its records {@code fallback_time} has dated. */
+    public int fallbackTimes() {
+        return fallbackTimes;
     }
 
     void markTombstone() {

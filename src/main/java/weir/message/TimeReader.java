@@ -17,33 +17,100 @@ import weir.value.Wording;
 
 /** Finds a record's time and span. Of an hour that clocks repeat it takes the first pass, and says so. */
 final class TimeReader {
-    record When(long time, @Nullable Span span, long repeatsAfter) {}
+    /** @param byFallback whether the time is that of {@code fallback_time} */
+    record When(long time, @Nullable Span span, long repeatsAfter, boolean byFallback) {}
 
     private static final List<Path> KAFKA_TIMESTAMP = List.of(Path.of(Path.TIMESTAMP));
+    private static final TimeFormat KAFKA_FORMAT = TimeFormat.of("epoch_ms");
 
     private final TimeSettings settings;
     private final TimeFormat format;
     private final ZoneId zone;
+    private final long earliest;
 
     TimeReader(TimeSettings settings) {
         this.settings = settings;
-        format = settings.paths().equals(KAFKA_TIMESTAMP) ? TimeFormat.of("epoch_ms") : settings.format();
+        format = settings.paths().equals(KAFKA_TIMESTAMP) ? KAFKA_FORMAT : settings.format();
         zone = settings.zone();
+        earliest = settings.earliest();
     }
 
-    When read(Fields record, long now) throws Rejected {
-        WrittenTime written = parse(settings.paths(), record, format);
+    /** @param mayFallBack false for a tombstone, which must name its record's time and not tell its own */
+    When read(Fields record, long now, boolean mayFallBack) throws Rejected {
+        Value value;
+        WrittenTime written;
+        try {
+            value = valueAt(settings.paths(), record);
+            written = parse(value, format, now);
+        } catch (Rejected e) {
+            return byFallback(record, now, mayFallBack, e);
+        }
+        long time = start(written).in(zone);
+        Rejected fault = implausible(value, written, time, now);
+        return fault == null
+                ? when(record, start(written), time, now, false)
+                : byFallback(record, now, mayFallBack, fault);
+    }
+
+    /** The fallback is mostly written by another machine than the time is, so time_format need not fit it. */
+    private When byFallback(Fields record, long now, boolean allowed, Rejected fault) throws Rejected {
+        Path path = settings.fallback();
+        if (path == null || !allowed) {
+            throw fault;
+        }
+        Value value = path.in(record);
+        boolean ofKafka = KAFKA_TIMESTAMP.contains(path);
+        for (TimeFormat each : ofKafka ? List.of(KAFKA_FORMAT) : List.of(settings.format(), TimeFormat.AUTOMATIC)) {
+            WrittenTime written = each.read(value);
+            if (written != null && isPlausible(written, now)) {
+                return when(record, start(written), start(written).in(zone), now, true);
+            }
+        }
+        throw new Rejected(
+                fault.rejection().reason(),
+                fault.rejection().detail() + "; fallback_time " + path
+                        + (value.isNull()
+                                ? " is missing"
+                                : " is " + Wording.quote(value) + ", which is no usable time either"));
+    }
+
+    /** The start of the span that the written time marks; without one, that time. */
+    private WrittenTime start(WrittenTime written) {
         CalendarDuration interval = settings.interval();
-        if (interval != null && settings.marksEnd()) {
-            written = moved(written, interval, -1);
+        return interval != null && settings.marksEnd() ? moved(written, interval, -1) : written;
+    }
+
+    private boolean isPlausible(WrittenTime written, long now) {
+        return written.in(zone) >= earliest && start(written).in(zone) <= now + settings.maxAhead();
+    }
+
+    /** Null if the time is neither too early nor too far ahead. */
+    private @Nullable Rejected implausible(Value value, WrittenTime written, long start, long now) {
+        if (start < earliest && written.in(zone) < earliest) {
+            return new Rejected(
+                    Reason.BAD_TIME,
+                    Wording.quote(value) + " reads as " + Times.iso(written.in(zone)) + ", which is before "
+                            + Times.iso(earliest) + " (not_before)" + hint(value, now));
         }
-        long time = written.in(zone);
-        if (time > now + settings.maxAhead()) {
-            throw new Rejected(
+        if (start > now + settings.maxAhead()) {
+            return new Rejected(
                     Reason.FUTURE,
-                    Times.iso(time) + " is more than " + CalendarDuration.of(settings.maxAhead())
-                            + " ahead (max_ahead)");
+                    Times.iso(start) + " is more than " + CalendarDuration.of(settings.maxAhead())
+                            + " ahead (max_ahead)" + hint(value, now));
         }
+        return null;
+    }
+
+    private String hint(Value value, long now) {
+        return settings.paths().equals(KAFKA_TIMESTAMP)
+                ? ""
+                : TimeFormat.fitting(value, time -> isPlausible(time, now))
+                        .map(fitting -> "; time_format: " + fitting + " would fit")
+                        .orElse("");
+    }
+
+    private When when(Fields record, WrittenTime written, long time, long now, boolean byFallback) throws Rejected {
+        CalendarDuration interval = settings.interval();
         long repeatsAfter = repeatsAfter(written);
         Path end = settings.end();
         Span span = null;
@@ -52,9 +119,9 @@ final class TimeReader {
                     time,
                     followsCalendar(interval) ? moved(written, interval, 1).in(zone) : time + interval.micros());
         } else if (end != null) {
-            span = span(time, end(written, time, repeatsAfter, parse(List.of(end), record, settings.format())));
+            span = span(time, end(written, time, repeatsAfter, parse(present(end, record), settings.format(), now)));
         }
-        return new When(time, span, repeatsAfter);
+        return new When(time, span, repeatsAfter, byFallback);
     }
 
     /** Where clocks go back, 02:45 to 02:00 is a quarter of an hour, and so is 02:45 to 03:00 in either pass. */
@@ -95,23 +162,27 @@ final class TimeReader {
         return change != null && change.isOverlap() ? -change.getDuration().toSeconds() * Times.SECOND : 0;
     }
 
-    private static WrittenTime parse(List<Path> paths, Fields record, TimeFormat format) throws Rejected {
-        Value value = present(paths.get(0), record);
-        if (paths.size() > 1) {
-            StringJoiner joined = new StringJoiner(" ");
-            for (Path path : paths) {
-                joined.add(present(path, record).text().strip());
-            }
-            value = new Value.Text(joined.toString());
+    private static Value valueAt(List<Path> paths, Fields record) throws Rejected {
+        if (paths.size() == 1) {
+            return present(paths.get(0), record);
         }
-        WrittenTime written = format.read(value);
+        StringJoiner joined = new StringJoiner(" ");
+        for (Path path : paths) {
+            joined.add(present(path, record).text().strip());
+        }
+        return new Value.Text(joined.toString());
+    }
+
+    private WrittenTime parse(Value value, TimeFormat in, long now) throws Rejected {
+        WrittenTime written = in.read(value);
         if (written == null) {
             throw new Rejected(
                     Reason.BAD_TIME,
                     Wording.quote(value)
-                            + (format == TimeFormat.AUTOMATIC
-                                    ? " is neither ISO 8601 nor a time since 1970; time_format says how to read it"
-                                    : " does not fit the time_format " + format));
+                            + (in == TimeFormat.AUTOMATIC
+                                    ? " is neither a time since 1970 nor a date that reads only one way; time_format says how to read it"
+                                    : " does not fit the time_format " + in)
+                            + hint(value, now));
         }
         return written;
     }

@@ -99,7 +99,8 @@ public record PipelineSettings(
                 input.nullValues(),
                 input.duplicates(),
                 input.columns(),
-                input.decimalMark());
+                input.decimalMark(),
+                input.encoding());
         OutputSettings out =
                 new OutputSettings(outputTopic, output.filter(), output.fields(), output.rename(), output.timeStyle());
         return new PipelineSettings(

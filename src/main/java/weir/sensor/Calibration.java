@@ -106,7 +106,7 @@ final class Calibration {
                 .subtract(start)
                 .multiply(decimal(volumes[high]).subtract(base))
                 .divide(decimal(values[high]).subtract(start), MathContext.DECIMAL128);
-        return Decimals.plain(base.add(rise).doubleValue());
+        return Decimals.figure(base.add(rise).doubleValue());
     }
 
     private static Value pick(double[] column, int at) {

@@ -40,7 +40,7 @@ interface Decoding {
             BigDecimal product = Decimals.written(raw).multiply(factor);
             double rounded = product.doubleValue();
             boolean longInteger = Math.abs(rounded) >= Decimals.EXACT && !(raw instanceof Num.Real) && isWhole(product);
-            return (longInteger ? Num.of(product.toBigInteger()) : Decimals.plain(rounded)).number();
+            return (longInteger ? Num.of(product.toBigInteger()) : Decimals.figure(rounded)).number();
         }
     }
 

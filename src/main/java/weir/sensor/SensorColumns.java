@@ -68,14 +68,7 @@ public record SensorColumns(SensorSettings settings, LiveCatalog catalog, boolea
 
     /** Returns the value by which {@code value_title} is looked up. */
     private static @Nullable Num putWindow(Fields.Builder row, Fields figures, @Nullable Sensor sensor) {
-        Value average = figures.get(AVERAGE);
-        if (average instanceof Num.Real real) {
-            boolean steady = figures.get(MINIMUM) instanceof Num.Real least
-                    && least.equals(figures.get(MAXIMUM))
-                    && Math.abs(least.value() - real.value()) <= 3 * Math.ulp(real.value());
-            average = steady ? figures.get(MINIMUM) : Num.of(Decimals.withoutNoise(real.value()));
-        }
-        put(row, FIGURES, average, figures.get(MINIMUM), figures.get(MAXIMUM));
+        put(row, FIGURES, figures.get(AVERAGE), figures.get(MINIMUM), figures.get(MAXIMUM));
         for (int at = 0; at < FIGURES.size(); at++) {
             putVolume(row, OF_FIGURES.get(at), row.get(FIGURES.get(at)).number(), sensor);
         }

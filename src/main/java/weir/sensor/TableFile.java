@@ -84,24 +84,29 @@ final class TableFile {
         try {
             entries = Entries.open(name, in, columns, warnings::add);
         } catch (UserError e) {
-            // A catalog has no input.columns, so drop that advice.
-            throw new UserError(String.valueOf(e.getMessage())
-                    .replace(". If it has no header, name its columns with input.columns", ""));
+            throw new UserError(withoutInputSettings(String.valueOf(e.getMessage())));
         }
         if (!warnings.isEmpty()) {
             throw new UserError(warnings.get(0));
         }
         for (FileEntry entry = entries.next(); entry != null; entry = entries.next()) {
             if (entry instanceof FileEntry.Broken broken) {
-                problem(entry.line(), broken.detail());
+                problem(entry.line(), withoutInputSettings(broken.detail()));
             } else if (entry instanceof FileEntry.JsonBytes json) {
                 addJson(json);
             } else if (entry instanceof FileEntry.Cells cells && cells.doubt() != null) {
-                problem(entry.line(), cells.doubt().replace(Entries.DECIMAL_SETTING, ""));
+                problem(entry.line(), withoutInputSettings(cells.doubt()));
             } else if (entry instanceof FileEntry.Cells cells) {
                 add(entry.line(), "", cells.fields());
             }
         }
+    }
+
+    /** The settings under {@code input} do not apply to a catalog, so advice to use them is dropped. */
+    private static String withoutInputSettings(String message) {
+        return message.replace(". If it has no header, name its columns with input.columns", "")
+                .replace(Entries.DECIMAL_SETTING, "")
+                .replace(Entries.ENCODING_SETTING, "");
     }
 
     private static List<weir.value.Path> paths(List<String> columns) {

@@ -4,6 +4,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.zip.ZipException;
@@ -17,6 +18,10 @@ import weir.value.UserError;
 public final class Entries {
     /** Advice in an error message that applies only to files of readings, so the catalog removes it. */
     public static final String DECIMAL_SETTING = "set input.decimal_mark to point or comma, or ";
+
+    /** The same for a file that is not UTF-8. */
+    public static final String ENCODING_SETTING =
+            "set input.encoding to the file's character set, such as windows-1252, or ";
 
     private final String name;
     private final Lines lines;
@@ -35,8 +40,14 @@ public final class Entries {
      * @param warnings gets sentences that start with the place
      */
     public static Entries open(String name, InputStream in, Columns columns, Consumer<String> warnings) {
+        return open(name, in, null, columns, warnings);
+    }
+
+    /** @param encoding that of a file without a byte order mark; null for UTF-8 */
+    public static Entries open(
+            String name, InputStream in, @Nullable Charset encoding, Columns columns, Consumer<String> warnings) {
         try {
-            Lines lines = new Lines(Utf8.of(in));
+            Lines lines = new Lines(Utf8.of(in, encoding));
             return new Entries(name, lines, new Sniffer(name, lines, columns, warnings).open());
         } catch (IOException e) {
             throw unreadable(name, e);

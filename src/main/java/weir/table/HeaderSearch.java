@@ -118,7 +118,8 @@ final class HeaderSearch {
     /** Why there is no result. */
     String failure() {
         if (seen.stream().anyMatch(line -> line.indexOf(0) >= 0)) {
-            return "the file is not text. Save it as CSV or JSON in UTF-8, plain or gzipped";
+            return "the file is not text in UTF-8; " + Entries.ENCODING_SETTING
+                    + "save it as CSV or JSON in UTF-8, plain or gzipped";
         }
         Header guess = HeaderGuess.of(seen, separators);
         Path missing = columns.required().stream()

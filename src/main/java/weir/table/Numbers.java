@@ -21,7 +21,9 @@ final class Numbers {
     private static final Pattern DECIMAL_COMMA = Pattern.compile("[-+]?\\d*,\\d+([eE][-+]?\\d+)?");
     private static final Pattern GROUPED = Pattern.compile(
             "[-+]?[1-9]\\d{0,2}([.,'\u2019 \u00A0\u202F])\\d{3}(?:\\1\\d{3}){0,9}(?:(?!\\1)([.,])\\d+)?");
-    private static final Pattern ADDRESS = Pattern.compile("[12]?\\d\\d?(\\.[12]\\d\\d){3}");
+
+    /** Serial numbers and hex codes, such as 0042 and 310207E4, which would lose their spelling as numbers. 1e3 is none. */
+    private static final Pattern CODE = Pattern.compile("0\\d+|(?![1-9]e\\d\\d?$)\\d+[eE]\\d+");
 
     /** A cell that was taken for a decimal because nothing spoke against it. */
     private record Guess(long line, String cell) {}
@@ -80,6 +82,9 @@ final class Numbers {
         if (plain != null) {
             if (cell.indexOf('.') >= 0) {
                 noteDecimal(point, column, cell, line);
+            } else if ((plain instanceof Num.Real || (cell.charAt(0) == '0' && cell.length() > 1))
+                    && CODE.matcher(cell).matches()) {
+                return new Value.Text(cell);
             }
             return plain;
         }
@@ -91,7 +96,7 @@ final class Numbers {
             return number(cell.replace(',', '.'), cell);
         }
         Matcher grouped = GROUPED.matcher(cell);
-        return grouped.matches() && !ADDRESS.matcher(cell).matches()
+        return grouped.matches() && !DecimalMark.isAddress(cell)
                 ? ungrouped(grouped, column, cell, line)
                 : new Value.Text(cell);
     }

@@ -1,9 +1,6 @@
 package weir.table;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -96,19 +93,6 @@ final class Records {
     /** Null if the line is too long or not UTF-8. */
     static @Nullable String text(Lines.Line line) {
         byte[] bytes = line.bytes();
-        if (bytes == null) {
-            return null;
-        }
-        String text = new String(bytes, StandardCharsets.UTF_8);
-        try {
-            return text.indexOf('\uFFFD') < 0
-                    ? text
-                    : StandardCharsets.UTF_8
-                            .newDecoder()
-                            .decode(ByteBuffer.wrap(bytes))
-                            .toString();
-        } catch (CharacterCodingException e) {
-            return null;
-        }
+        return bytes == null ? null : Utf8.decode(bytes);
     }
 }

@@ -6,32 +6,47 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PushbackInputStream;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
-import org.apache.commons.io.input.ReaderInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** A file's text as UTF-8 without a byte order mark, whether or not it was gzipped. */
-final class Utf8 {
-    static final String ADVICE = "is not UTF-8 text; save the file as UTF-8";
+public final class Utf8 {
+    public static final String ADVICE = "is not UTF-8 text; " + Entries.ENCODING_SETTING + "save the file as UTF-8";
+
     private static final int BLOCK = 64 << 10;
 
     private Utf8() {}
 
-    static InputStream of(InputStream file) throws IOException {
+    /** Null if the bytes are not UTF-8. */
+    public static @Nullable String decode(byte[] bytes) {
+        String text = new String(bytes, StandardCharsets.UTF_8);
+        return text.indexOf('\uFFFD') < 0 || Arrays.equals(text.getBytes(StandardCharsets.UTF_8), bytes) ? text : null;
+    }
+
+    /** @param encoding that of a file without a byte order mark; null for UTF-8 */
+    static InputStream of(InputStream file, @Nullable Charset encoding) throws IOException {
         BOMInputStream text = BOMInputStream.builder()
                 .setInputStream(unzipped(file))
                 .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
                 .get();
-        if (!text.hasBOM() || text.hasBOM(ByteOrderMark.UTF_8)) {
+        if (text.hasBOM() && !text.hasBOM(ByteOrderMark.UTF_8)) {
+            return new Recoded(new InputStreamReader(
+                    text, Charset.forName(text.getBOMCharsetName()).newDecoder()));
+        }
+        if (text.hasBOM() || encoding == null || encoding.equals(StandardCharsets.UTF_8)) {
             return text;
         }
-        return ReaderInputStream.builder()
-                .setReader(new InputStreamReader(
-                        text, Charset.forName(text.getBOMCharsetName()).newDecoder()))
-                .setCharset(StandardCharsets.UTF_8)
-                .get();
+        CharsetDecoder decoder = encoding.newDecoder()
+                .onMalformedInput(CodingErrorAction.REPLACE)
+                .onUnmappableCharacter(CodingErrorAction.REPLACE)
+                .replaceWith(Recoded.UNREADABLE);
+        return new Recoded(new InputStreamReader(text, decoder));
     }
 
     private static InputStream unzipped(InputStream file) throws IOException {

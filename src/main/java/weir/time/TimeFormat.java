@@ -15,8 +15,12 @@ import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalQueries;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.value.Num;
 import weir.value.UserError;
@@ -25,11 +29,26 @@ import weir.value.Wording;
 
 /** How an input writes its times. */
 public final class TimeFormat {
-    /** Numbers by their size, and other text as ISO 8601. */
+    /** Numbers by their size, and other text as ISO 8601 or as a date that reads only one way. */
     public static final TimeFormat AUTOMATIC = new TimeFormat("", 0, null);
 
     private static final Map<String, Long> NANOS_IN_UNIT =
             Map.of("epoch_s", 1_000_000_000L, "epoch_ms", 1_000_000L, "epoch_us", 1000L, "epoch_ns", 1L);
+
+    /** All that can read a number: the units, and dates written as digits alone. */
+    private static final List<TimeFormat> OF_DIGITS = Stream.of(
+                    "epoch_s",
+                    "epoch_ms",
+                    "epoch_us",
+                    "epoch_ns",
+                    "yyyyMM",
+                    "yyyyMMdd",
+                    "yyyyMMddHH",
+                    "yyyyMMddHHmm",
+                    "yyyyMMddHHmmss",
+                    "yyMMddHHmmss")
+            .map(TimeFormat::of)
+            .toList();
 
     private final String name;
     private final long nanosInUnit;
@@ -72,6 +91,20 @@ public final class TimeFormat {
         }
     }
 
+    /** The first format that reads a number as a time which passes the test, to suggest it in a rejection. */
+    public static Optional<TimeFormat> fitting(Value value, Predicate<WrittenTime> plausible) {
+        if (value.number() == null) {
+            return Optional.empty();
+        }
+        int digits = value.text().strip().length();
+        return OF_DIGITS.stream()
+                .filter(format -> format.pattern == null || format.name.length() == digits)
+                .filter(format -> Optional.ofNullable(format.read(value))
+                        .filter(plausible)
+                        .isPresent())
+                .findFirst();
+    }
+
     /** Catches YYYY, DD, mm for the month and hh without am or pm, which would fail on every message or misread it. */
     private void checkPattern(DateTimeFormatter formatter, String problem) {
         String sample = formatter.format(ZonedDateTime.of(2021, 11, 23, 15, 0, 0, 0, ZoneId.of("UTC")));
@@ -97,6 +130,7 @@ public final class TimeFormat {
                 time = fromPattern(pattern, value.text().strip());
             } else if (nanosInUnit == 0) {
                 time = IsoTime.parse(value.text());
+                time = time == null ? CommonDates.parse(value.text()) : time;
             }
         }
         return time == null || time.micros() < Times.EARLIEST || time.micros() > Times.LATEST ? null : time;

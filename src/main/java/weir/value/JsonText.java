@@ -4,10 +4,12 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.io.NumberOutput;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 
 /** Writes values as JSON, which is also how messages and paths show them. */
@@ -30,21 +32,32 @@ public final class JsonText {
         return new String(bytes(value), StandardCharsets.UTF_8);
     }
 
+    /** As {@link Value#text}, but with no exponent from 10^-6 to 10^21, as in a cell that people and spreadsheets read. */
+    public static String plain(Value value) {
+        return value instanceof Num.Real || value instanceof Value.Items
+                ? new String(bytes(value, true), StandardCharsets.UTF_8)
+                : value.text();
+    }
+
     /** NaN and the infinities, which JSON lacks, are written as text. */
     public static byte[] bytes(Value value) {
+        return bytes(value, false);
+    }
+
+    private static byte[] bytes(Value value, boolean plain) {
         ByteArrayOutputStream out =
                 new ByteArrayOutputStream(value instanceof Fields fields ? 36 * Math.min(fields.size(), 100) : 32);
         try (JsonGenerator generator = FACTORY.createGenerator(out)) {
-            write(value, generator);
+            write(value, generator, plain);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         return out.toByteArray();
     }
 
-    private static void write(Value value, JsonGenerator out) throws IOException {
+    private static void write(Value value, JsonGenerator out, boolean plain) throws IOException {
         if (value instanceof Num.Real real) {
-            out.writeNumber(real.value());
+            write(real.value(), out, plain);
         } else if (value instanceof Num.Whole whole) {
             out.writeNumber(whole.value());
         } else if (value instanceof Value.Text text) {
@@ -53,13 +66,13 @@ public final class JsonText {
             out.writeStartObject();
             for (int at = 0; at < fields.size(); at++) {
                 out.writeFieldName(fields.name(at));
-                write(fields.value(at), out);
+                write(fields.value(at), out, plain);
             }
             out.writeEndObject();
         } else if (value instanceof Value.Items array) {
             out.writeStartArray();
             for (Value item : array.items()) {
-                write(item, out);
+                write(item, out, plain);
             }
             out.writeEndArray();
         } else if (value instanceof Num.Big big) {
@@ -68,6 +81,18 @@ public final class JsonText {
             out.writeBoolean(value == Value.Bool.TRUE);
         } else {
             out.writeNull();
+        }
+    }
+
+    private static void write(double number, JsonGenerator out, boolean plain) throws IOException {
+        double size = Math.abs(number);
+        // Java itself writes no exponent from 10^-3 to 10^7.
+        if (plain && ((size >= 1e-6 && size < 1e-3) || (size >= 1e7 && size < 1e21))) {
+            out.writeNumber(new BigDecimal(NumberOutput.toString(number, true))
+                    .stripTrailingZeros()
+                    .toPlainString());
+        } else {
+            out.writeNumber(number);
         }
     }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -103,11 +105,14 @@ class AccumulatorTest {
     }
 
     @Test
-    void aSumIsTheExactOneRoundedOnce() {
+    void aSumIsTheExactOneToFifteenDigits() {
         Seeds.repeat(100, random -> {
             List<Num> numbers = numbers(random);
             BigDecimal exact = numbers.stream().map(Num::toDecimal).reduce(BigDecimal.ZERO, BigDecimal::add);
-            assertThat(resultOf("sum(x)", numbers)).isEqualTo(exact.doubleValue());
+            boolean integers = numbers.stream().noneMatch(Num.Real.class::isInstance);
+            MathContext digits = integers ? MathContext.UNLIMITED : new MathContext(15, RoundingMode.HALF_EVEN);
+            assertThat(resultOf("sum(x)", numbers))
+                    .isEqualTo(new BigDecimal(exact.doubleValue(), digits).doubleValue());
         });
     }
 

@@ -24,6 +24,7 @@ import weir.file.print.Notes;
 import weir.file.print.PrintFormat;
 import weir.file.print.RowWriter;
 import weir.plan.Pipeline;
+import weir.testing.Configs;
 import weir.time.Times;
 import weir.value.UserError;
 
@@ -252,6 +253,21 @@ class FileRunTest {
         assertThat(said.toString()).contains(" 50%  2,000 messages").endsWith("\r\u001B[K");
     }
 
+    @Test
+    void theSummaryCountsFallbackTimes() throws IOException {
+        run("  - {name: p, input: {key: id, time: ts, fallback_time: got}}", "id,ts,got\nA,1,2\nA,,3\nA,never,4\n");
+        assertThat(summary).isEqualTo("3 messages: 3 counted; 2 records dated by fallback_time; 3 rows");
+    }
+
+    @Test
+    void readsFilesInTheConfigsEncoding() throws IOException {
+        String json = "{\"id\":\"\u00F6\",\"ts\":1}";
+        assertThat(run("  - {name: p, input: {key: id, time: ts, encoding: latin1}}", json))
+                .singleElement()
+                .asString()
+                .contains("\u00C3\u00B6");
+    }
+
     private List<String> run(String pipelines, String... contents) throws IOException {
         ServiceSettings config = config(pipelines);
         FileRun.Job job = new FileRun.Job(
@@ -272,7 +288,7 @@ class FileRunTest {
     }
 
     private static ServiceSettings config(String pipelines) {
-        return ConfigFile.parse("config", "pipelines:\n" + pipelines, Map.of(), Purpose.RUN);
+        return ConfigFile.parse("config", Configs.withEarlyTimes("pipelines:\n" + pipelines), Map.of(), Purpose.RUN);
     }
 
     private List<InputFile> files(String... contents) throws IOException {

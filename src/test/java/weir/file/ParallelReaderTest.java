@@ -60,7 +60,10 @@ class ParallelReaderTest {
     private void read(List<Consumer<ParallelReader.Batch>> consumers) throws IOException {
         Path file = Files.writeString(folder.resolve("in"), "{\"id\":1,\"ts\":1}\n".repeat(20_000));
         ServiceSettings config = ConfigFile.parse(
-                "config", "pipelines: [{name: all, input: {key: id, time: ts}}]", Map.of(), Purpose.RUN);
+                "config",
+                "pipelines: [{name: all, input: {key: id, time: ts, not_before: 1970-01-01}}]",
+                Map.of(),
+                Purpose.RUN);
         Pipeline pipeline = new Pipeline(config.pipeline("all"), config.pipelines());
         FileMessages messages = new FileMessages(List.of(new InputFile("in", file)), pipeline, false);
         new ParallelReader(messages, pipeline.intake(), () -> Times.DAY, consumers).run();

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import weir.testing.Configs;
 import weir.time.Times;
 import weir.value.Fields;
 import weir.value.UserError;
@@ -29,7 +30,8 @@ class TrialTest {
     }
 
     private static Fields run(String config, String messages, boolean stream) {
-        return new Trial(new TrialLimits(Duration.ofDays(1)), stream, 60 * 365 * Times.DAY).run(config, messages);
+        return new Trial(new TrialLimits(Duration.ofDays(1)), stream, 60 * 365 * Times.DAY)
+                .run(Configs.withEarlyTimes(config), messages);
     }
 
     private static List<Value> items(Fields answer, String name) {

@@ -101,12 +101,12 @@ class InitTest {
             1784109600000000              | epoch_us
             1784109600000000000           | epoch_ns
             2026-07-15T12:00:00+02:00     | time: when
-            15.07.2026 10:00              | d.M.yyyy H:mm
+            15.07.2026 10:00              | time: when
             7/15/2026 10:00:00 AM         | M/d/yyyy h:mm:ss a
-            2026/07/15 10:00:00.250       | yyyy/M/d H:mm:ss.SSS
+            2026/07/15 10:00:00.250       | time: when
             15-Jul-26 10:00               | d-MMM-yy H:mm
-            July 15, 2026 10:00           | MMMM d, yyyy H:mm
-            Wed, 15 Jul 2026 10:00:00 GMT | EEE, d MMM yyyy H:mm:ss z
+            July 15, 2026 10:00           | time: when
+            Wed, 15 Jul 2026 10:00:00 GMT | time: when
             15/07/2026 12:00 +0200        | d/M/yyyy H:mm X
             20260715100000                | yyyyMMddHHmmss
             """)

@@ -47,7 +47,7 @@ class FingerprintTest {
 
     /** Of the figures below and above, and of the rows below and above. */
     private static List<Long> fingerprints(String yaml) {
-        ServiceSettings service = Configs.parse(yaml);
+        ServiceSettings service = Configs.parseAsGiven(yaml);
         List<PipelineSettings> all = service.pipelines();
         return Stream.concat(
                         all.stream().map(one -> new Pipeline(one, all).stateFingerprint()),
@@ -111,7 +111,7 @@ class FingerprintTest {
     /** Stored state names its config by such digests, so other values would turn figures null at an upgrade. */
     @Test
     void isTheSameInEveryProcess() {
-        List<PipelineSettings> all = Configs.parse(CONFIG).pipelines();
+        List<PipelineSettings> all = Configs.parseAsGiven(CONFIG).pipelines();
         assertThat(fingerprints(CONFIG).get(1)).isEqualTo(-891376326931740237L);
         assertThat(AggregationPlans.of(all.get(1), all).lineage().id().text()).isEqualTo("2140022495");
     }

@@ -16,6 +16,7 @@ import weir.config.ConfigFile;
 import weir.config.Purpose;
 import weir.engine.EmitStrategy;
 import weir.row.TimeStyle;
+import weir.testing.Configs;
 import weir.testing.Harness;
 import weir.testing.Rows;
 
@@ -39,7 +40,8 @@ class SensorPipelineTest {
     }
 
     private Path config(String pipelines) {
-        return Site.write(folder.resolve("weir.yaml"), "pipelines: [{name: a, " + pipelines + "}]");
+        return Site.write(
+                folder.resolve("weir.yaml"), Configs.withEarlyTimes("pipelines: [{name: a, " + pipelines + "}]"));
     }
 
     /** Each reading is "name second value". */

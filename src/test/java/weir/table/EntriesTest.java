@@ -11,9 +11,12 @@ import java.io.SequenceInputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.Objects;
+import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.json.Json;
 import weir.value.UserError;
@@ -117,6 +120,35 @@ class EntriesTest {
                 new ByteArrayInputStream(json(layout).getBytes(StandardCharsets.UTF_8)), silence);
         assertThat(Read.shown(Entries.open("f", pipe, Read.USUAL, warning -> {}).next()))
                 .contains("'ts':", "2");
+        InputStream recoded = new SequenceInputStream(
+                new ByteArrayInputStream(json(layout).getBytes(StandardCharsets.UTF_8)), silence);
+        assertThat(Read.shown(Entries.open("f", recoded, StandardCharsets.ISO_8859_1, Read.USUAL, warning -> {})
+                        .next()))
+                .contains("'ts':", "2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "windows-1252, K\u00F6ln \u20AC",
+        "Shift_JIS, \u6771\u4EAC",
+        "UTF-16LE, \uD83D\uDE00",
+        "GB18030, a\uD83D\uDE00"
+    })
+    void readsANamedEncoding(Charset encoding, String id) {
+        byte[] file = ("id,ts\n" + (id + ",1\n").repeat(9000)).getBytes(encoding);
+        Entries entries = Entries.open("f", new ByteArrayInputStream(file), encoding, Read.USUAL, warning -> {});
+        assertThat(Stream.generate(entries::next).takeWhile(Objects::nonNull).map(Read::shown))
+                .hasSize(9000)
+                .containsOnly("{'id':'" + id + "','ts':'1'}");
+    }
+
+    @Test
+    void aByteThatTheEncodingLacksSpoilsOnlyItsLine() {
+        byte[] file = "id,ts\nA\u0081,1\nB,2\n".getBytes(StandardCharsets.ISO_8859_1);
+        Entries entries = Entries.open(
+                "f", new ByteArrayInputStream(file), Charset.forName("windows-1252"), Read.USUAL, warning -> {});
+        assertThat(Read.shown(entries.next())).startsWith("!").contains("input.encoding");
+        assertThat(Read.shown(entries.next())).isEqualTo("{'id':'B','ts':'2'}");
     }
 
     @Test

@@ -40,6 +40,26 @@ class TableTest {
         assertThat(read.warnings()).isEmpty();
     }
 
+    @ParameterizedTest
+    @CsvSource(
+            quoteCharacter = '`',
+            value = {
+                "0042, '0042'",
+                "310207E4, '310207E4'",
+                "12e3, '12e3'",
+                "1E10, '1E10'",
+                "0, 0",
+                "-007, -7",
+                "007.5, 7.5",
+                "1e3, 1000.0",
+                "1E+03, 1000.0",
+                "1.5E3, 1500.0"
+            })
+    void aCodeKeepsItsSpelling(String cell, String value) {
+        assertThat(Read.of("id,ts,v\nA,1," + cell + "\n").entries())
+                .containsExactly("{'id':'A','ts':'1','v':" + value + "}");
+    }
+
     @Test
     void takesSpacesForUnderscores() {
         assertThat(Read.of("id,ts, Flow  Rate ,flowLimit\nA,1,2,3\n", Read.columns("flow_rate", "flow_limit"))
@@ -178,7 +198,10 @@ class TableTest {
     @Test
     void namesTheLineThatIsNotUtf8() {
         Read read = Read.of("id,ts,v\nK\u00F6ln,1,1\nB,2,1200\n".getBytes(StandardCharsets.ISO_8859_1));
-        assertThat(read.entries()).containsExactly("!the line is not UTF-8 text; save the file as UTF-8", SECOND);
+        assertThat(read.entries())
+                .containsExactly(
+                        "!the line is not UTF-8 text; set input.encoding to the file's character set, such as windows-1252, or save the file as UTF-8",
+                        SECOND);
         assertThatThrownBy(() -> Read.of("id,ts,\u00B0C\n".getBytes(StandardCharsets.ISO_8859_1)))
                 .hasMessageStartingWith("f:1: the header is not UTF-8");
     }

@@ -102,7 +102,9 @@ public final class Rig implements AfterEachCallback {
     /** Writes a config beside the rig's other files. It listens on a free port unless it has {@code http}. */
     public Path config(String yaml) {
         String http = yaml.lines().anyMatch(line -> line.startsWith("http:")) ? "" : "\nhttp: {port: 0}\n";
-        return file("config-" + ++files + ".yaml", yaml.replaceAll("(?<!\\w)@(?=\\w)", id + "-") + http);
+        return file(
+                "config-" + ++files + ".yaml",
+                Configs.withEarlyTimes(yaml).replaceAll("(?<!\\w)@(?=\\w)", id + "-") + http);
     }
 
     public LocalService start(String yaml) {

@@ -57,9 +57,9 @@ public abstract class Series {
     }
 
     /** The reading with its time in the right pass, should that be in an hour which the clocks showed twice. */
-    public final Reading resolveRepeatedHour(Reading reading) {
+    public final Reading resolveRepeatedHour(Reading reading, ReportedFields reported) {
         repeatedHour = repeatedHour == null ? new RepeatedHour() : repeatedHour;
-        return repeatedHour.resolve(reading);
+        return repeatedHour.resolve(reading, reported);
     }
 
     /** Null while its fields are few and small, and where each window has a footprint of its own. */

@@ -3,6 +3,7 @@ package weir.file.print;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
+import weir.value.JsonText;
 import weir.value.Value;
 
 /** RFC 4180, with LF between rows. */
@@ -26,7 +27,7 @@ final class CsvLayout implements ColumnFormat {
     }
 
     private static String quoted(Value cell) {
-        String text = ControlCharacters.escaped(cell.text(), "\n\t");
+        String text = ControlCharacters.escaped(JsonText.plain(cell), "\n\t");
         String guarded = cell instanceof Value.Text && looksLikeFormula(text) ? "'" + text : text;
         return NEEDS_QUOTES.matcher(guarded).find() ? '"' + guarded.replace("\"", "\"\"") + '"' : guarded;
     }

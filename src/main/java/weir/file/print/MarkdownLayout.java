@@ -3,6 +3,7 @@ package weir.file.print;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
+import weir.value.JsonText;
 import weir.value.Value;
 
 /** A table of GitHub's Markdown. */
@@ -24,7 +25,7 @@ final class MarkdownLayout implements ColumnFormat {
                     cell.isNull()
                             ? ""
                             : ControlCharacters.escaped(
-                                    MARKUP.matcher(cell.text()).replaceAll("\\\\$0")));
+                                    MARKUP.matcher(JsonText.plain(cell)).replaceAll("\\\\$0")));
         }
         return line.toString();
     }

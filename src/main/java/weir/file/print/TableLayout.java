@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import weir.value.JsonText;
 import weir.value.Num;
 import weir.value.Value;
 
@@ -54,7 +55,7 @@ final class TableLayout implements ColumnFormat {
     }
 
     private static String shown(Value cell) {
-        return cell.isNull() ? "" : ControlCharacters.escaped(cell.text());
+        return cell.isNull() ? "" : ControlCharacters.escaped(JsonText.plain(cell));
     }
 
     /** In a terminal's cells: none for a combining accent, and two for East Asian letters and emoji. */

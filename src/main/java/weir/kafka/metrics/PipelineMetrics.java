@@ -74,6 +74,7 @@ public final class PipelineMetrics {
     private final Counters rejections =
             new Counters(Arrays.stream(Rejection.Reason.values()).map(Rejection.Reason::label));
     private final Counters rows = new Counters(Stream.of("first", "revision", "withdrawal"));
+    private final LongAdder fallbackTimes = new LongAdder();
     private final AtomicLongArray loggedAt = new AtomicLongArray(Rejection.Reason.values().length);
     private final Workload workload = new Workload();
     private final Map<Integer, Progress> partitions = new ConcurrentHashMap<>();
@@ -89,6 +90,10 @@ public final class PipelineMetrics {
         for (int at = 0; at < outcomes.length; at++) {
             messages.add(at, outcomes[at]);
         }
+    }
+
+    public void datedByFallback(int records) {
+        fallbackTimes.add(records);
     }
 
     public void rejected(Rejection rejection, Message message) {
@@ -163,6 +168,10 @@ public final class PipelineMetrics {
 
     public void bindTo(MeterRegistry registry) {
         Tags tags = Tags.of("pipeline", pipeline);
+        FunctionCounter.builder("weir.fallback.times", fallbackTimes, LongAdder::sum)
+                .description("Records dated by input.fallback_time")
+                .tags(tags)
+                .register(registry);
         messages.bindTo(registry, tags, "weir.messages", "outcome", "Messages read, by what became of them");
         rejections.bindTo(registry, tags, "weir.rejections", "reason", "Dead letters written");
         rows.bindTo(registry, tags, "weir.rows", "kind", "Rows sent: first ones, revisions and withdrawals");

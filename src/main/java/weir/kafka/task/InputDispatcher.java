@@ -107,6 +107,9 @@ public record InputDispatcher(
                 deadLetters.reject(messages.get(at), parsed.rejections().get(index), counted > 0);
             }
             outcomes[parsed.outcome().ordinal()]++;
+            if (parsed.fallbackTimes() > 0) {
+                metrics.datedByFallback(parsed.fallbackTimes());
+            }
         }
         metrics.read(outcomes);
     }

@@ -30,6 +30,16 @@ class PrintFormatTest {
                 .containsExactly("'=a,b,c,d,e", "-3,' @x,\"x;=1\",\"say \"\"hi\"\"\",'-3 C");
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"CSV", "TABLE", "MARKDOWN"})
+    void ordinaryNumbersHaveNoExponent(PrintFormat format) throws Exception {
+        List<String> lines =
+                printed(format, false, "{'a':11851824.5,'b':-1e-6,'c':1.5e20,'d':1e21,'e':9e-7,'f':[2.5e-4],'g':2.0}");
+        assertThat(lines.get(lines.size() - 1).split("[^-\\w.]+"))
+                .containsSubsequence(
+                        "11851824.5", "-0.000001", "150000000000000000000", "1.0E21", "9.0E-7", "0.00025", "2.0");
+    }
+
     @Test
     void markdownKeepsTextAsText() throws Exception {
         assertThat(printed(PrintFormat.MARKDOWN, false, "{'window_start':'a|b\\n<i>_c_','n':1.5}"))

@@ -31,6 +31,16 @@ class ServiceIT {
     final Rig rig = new Rig();
 
     @Test
+    void datesAnUnsetClockByKafkaAndCountsThat() {
+        rig.topic("in", 2).send("A", "{\"id\":\"A\",\"ts\":7,\"v\":5}");
+        LocalService weir =
+                rig.start(SUMS.replace("time: ts", "time: ts, not_before: 2020-01-01, fallback_time: $timestamp")
+                        .replace("1m", "1s"));
+        rig.view("out").awaitRows("total", "5");
+        assertThat(weir.metric("weir_fallback_times_total")).isOne();
+    }
+
+    @Test
     void waitsForItsTopicAndThenCountsWhatItDoes() {
         LocalService weir = rig.start(SUMS);
         eventually(
