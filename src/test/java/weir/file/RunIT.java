@@ -75,7 +75,7 @@ class RunIT {
         Path config = Files.writeString(folder.resolve("config.yaml"), """
                 pipelines:
                   - name: sums
-                    input: {key: id, time: ts}
+                    input: {key: id, time: ts, not_before: 1970-01-01}
                     window: {size: 10s}
                     aggregates: {total: sum(v)}
                     output: {fields: [id, total]}

@@ -205,7 +205,7 @@ class ConsoleIT {
         browser.sees(".problem", "config:4", "merge");
         browser.click("config:4");
         browser.press(Keys.DELETE);
-        browser.type("messages", "{\"k\":1,\"t\":0,\"n\":12345678901234567891}");
+        browser.type("messages", "{\"k\":1,\"t\":1782864000,\"n\":12345678901234567891}");
         browser.sees("tbody", "12345678901234567891");
         browser.click("Put in the address");
         browser.reload();
