@@ -105,7 +105,7 @@
     3600         6.0  1.0 600
     10800        0.0  0.0 0
 
-- name: each step of a counter counts in the window of its later reading
+- name: a reading on an edge closes the window that ends there
   config: |
     window: {size: 1m}
     aggregates: {used: increase(m), restarts: resets(m), faults: glitches(m)}
@@ -122,10 +122,10 @@
     {"id":"a","ts":180,"m":22}
   table: |
     window_start used restarts faults
-    0            20   0        0
+    0            30   0        0
     60           30   0        1
     120          22   1        0
-    180          10   0        0
+    180          0    0        0
 
 - name: a late reading moves the boundary of two cycles, and a tag has its own period
   config: |

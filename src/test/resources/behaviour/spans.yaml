@@ -67,7 +67,7 @@
   rejected: bad_time no_time
   table: |
     window_start total covered
-    0            7     1100
+    0            7     1000
 
 - name: a withdrawn record does not take the derived value of its time with it
   config: |

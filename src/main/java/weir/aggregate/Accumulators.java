@@ -5,6 +5,7 @@ import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
@@ -168,6 +169,17 @@ public final class Accumulators {
         Call call = aggregates.column(column).call();
         Summary summary = summaries[place];
         return summary == null ? Accumulator.of(call) : summary.as(call.function());
+    }
+
+    /** Whether a function that adds up or averages the field has a result that may be shown. */
+    public boolean showsSumOf(Path field, Predicate<Call> known) {
+        return IntStream.range(0, columns()).anyMatch(at -> {
+            Column column = aggregates.column(at);
+            return column.call().function().sums()
+                    && column.reads(field)
+                    && of(at) != null
+                    && known.test(column.call());
+        });
     }
 
     private int columns() {

@@ -17,8 +17,6 @@ public final class Aggregates {
     /** No row is larger, however much the broker would accept. */
     public static final int LARGEST_ROW = 4 << 20;
 
-    private static final Set<Function> SUMS = Set.of(Function.SUM, Function.AVG, Function.TIME_AVG, Function.INTEGRAL);
-
     private final List<Column> columns = new ArrayList<>();
     private final Column[] byPlace;
     private final SummaryLayout layout;
@@ -42,7 +40,7 @@ public final class Aggregates {
         held = fedBy(Function.Feed.HELD_VALUES);
         judged = fedBy(Function.Feed.VERDICTS);
         summed = columns.stream()
-                .filter(column -> SUMS.contains(column.call().function()))
+                .filter(column -> column.call().function().sums())
                 .toList();
         needOrder = !held.isEmpty()
                 || !judged.isEmpty()

@@ -66,6 +66,11 @@ public enum Function {
         return this == MIN || this == MAX || this == FIRST || this == LAST;
     }
 
+    /** Whether its result is off if a record lacks its field. */
+    public boolean sums() {
+        return this == SUM || this == AVG || this == TIME_AVG || this == INTEGRAL;
+    }
+
     /** Whether its result is a list, which a row may have to cut. */
     public boolean lists() {
         return this == COLLECT || this == VERDICTS;

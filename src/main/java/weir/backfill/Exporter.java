@@ -31,20 +31,25 @@ final class Exporter {
     }
 
     /**
-     * @param dependentsUntil the end of the later windows that depend on the range
+     * @param dependents the range with the earlier and later windows that depend on it
      * @param evenWithoutRows whether having no row in the range means that the service's are to go
      */
-    void export(Interval asked, long dependentsUntil, boolean evenWithoutRows) {
-        Interval range = new Interval(asked.start(), Math.max(asked.end(), dependentsUntil));
+    void export(Interval asked, Interval dependents, boolean evenWithoutRows) {
+        Interval range = new Interval(asked.start(), dependents.end());
         boolean hasRows = series.hadRows(asked);
         if (!hasRows && !(evenWithoutRows && range.end() > asked.end())) {
             return;
         }
+        writeSlices(new Interval(dependents.start(), asked.start()), range.end(), true);
+        writeSlices(range, range.end(), hasRows);
+    }
+
+    private void writeSlices(Interval range, long until, boolean hasRows) {
         long newest = Objects.requireNonNull(series.lastBefore(Times.NEVER)).start();
         for (long start = range.start(), end; start < range.end(); start = end) {
             end = Slice.endWithin(series, new Interval(start, range.end()));
-            Slice slice = new Slice(
-                    new Interval(start, end), start == range.start(), end == range.end(), newest, range.end(), hasRows);
+            Slice slice =
+                    new Slice(new Interval(start, end), start == range.start(), end == until, newest, until, hasRows);
             slice.write(next(Slice.Kind.HEADER));
             // The service may no longer have the windows on either side.
             boolean withNeighbours = operator.reachesIntoNeighbours();

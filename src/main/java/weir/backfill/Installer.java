@@ -141,6 +141,10 @@ final class Installer {
             cursor.replaced = true;
             return;
         }
+        if (from < asked.start() && !needsReplacing(series, new Interval(from, asked.start()))) {
+            cursor.part = pieces.skipSlice();
+            return;
+        }
         long end = endOfReplacing(series, asked.end(), slice.dependentsUntil());
         long until =
                 endOfStep(series, new Interval(from, Math.min(end, slice.range().end())));
@@ -172,6 +176,12 @@ final class Installer {
             end = stretch.start() < latest ? Math.max(end, Math.min(stretch.end(), latest)) : end;
         }
         return end == asked ? end : series.spec().windowOf(end - 1).end();
+    }
+
+    /** Of the rows before the range that share a step with it. Kept ones follow it by themselves, and rows from files stay. */
+    private static boolean needsReplacing(WindowedSeries series, Interval earlier) {
+        return series.expired().overlaps(earlier)
+                && !(series.hasHistory() && series.history().imported().overlaps(earlier));
     }
 
     /** A slice is of a bounded size, but what the service has in its place is not. */

@@ -6,7 +6,6 @@ import org.jspecify.annotations.Nullable;
 import weir.engine.OperatorContext;
 import weir.engine.operators.Operators;
 import weir.engine.operators.window.DroppedSeries;
-import weir.engine.operators.window.Window;
 import weir.engine.operators.window.WindowOperator;
 import weir.engine.operators.window.WindowedSeries;
 import weir.engine.state.StateKeys;
@@ -122,13 +121,12 @@ public final class LostRows {
 
     /** Whether a window that starts in that time is known to have had one. */
     private boolean hasReadings(WindowedSeries series, Interval starts) {
-        Window last = series.lastBefore(starts.end());
-        if (last != null && starts.holds(last.start()) && last.readings() > 0) {
+        if (series.streamIn(starts).anyMatch(window -> window.readings() > 0)) {
             return true;
         }
         // A filled window is at most a hold after its reading.
         long from = starts.start() + (context.plan().fills() ? context.plan().hold() : 0);
         Interval firstWindow = series.spec().windowOf(Math.min(from, starts.end()) - 1);
-        return firstWindow.end() < starts.end() && series.hadRows(new Interval(firstWindow.end(), starts.end()));
+        return series.expiredWithReadings().overlaps(new Interval(firstWindow.end(), starts.end()));
     }
 }

@@ -10,6 +10,7 @@ import weir.engine.Sink;
 import weir.engine.operators.Operators;
 import weir.engine.operators.window.WindowOperator;
 import weir.engine.operators.window.WindowedSeries;
+import weir.fold.Timeline;
 import weir.message.Parsed;
 import weir.message.Reading;
 import weir.message.Rejection;
@@ -137,11 +138,26 @@ public final class Recomputation {
     }
 
     public void export(Consumer<Part> parts) {
-        engine.cache()
-                .forEach(series -> new Exporter(operator, series, parts)
-                        .export(
-                                pipeline.widen(series.key(), range),
-                                dependents == null ? -Times.NEVER : dependents.endFor(series),
-                                allSeries));
+        engine.cache().forEach(series -> {
+            Interval asked = pipeline.widen(series.key(), range);
+            Interval withDependents = dependents == null
+                    ? asked
+                    : new Interval(
+                            startOfSharing(series, asked.start()), Math.max(asked.end(), dependents.endFor(series)));
+            new Exporter(operator, series, parts).export(asked, withDependents, allSeries);
+        });
+    }
+
+    /**
+     * The first window that shares a counter's step with a reading from that edge on, if the source has it whole. Not where the
+     * counter is decoded, since the catalog may have changed at the edge.
+     */
+    private long startOfSharing(WindowedSeries series, long edge) {
+        Timeline timeline = series.timeline();
+        if (timeline == null || pipeline.settings().sensors() != null) {
+            return edge;
+        }
+        long start = series.spec().windowOf(timeline.sharedFrom(edge)).start();
+        return allSeries || earliest < start ? start : edge;
     }
 }

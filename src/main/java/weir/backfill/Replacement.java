@@ -77,6 +77,7 @@ final class Replacement {
 
     /** Its windows are whole again, and so are those without any reading. */
     private void reopen(Interval whole) {
+        series.expiredWithReadings().remove(whole);
         series.expired()
                 .remove(whole)
                 .forEach(stretch -> series.history().reopened().add(stretch));
@@ -134,7 +135,9 @@ final class Replacement {
             return;
         }
         Window before = series.lastBefore(time);
-        if (carryOver == null && series.expired().holds(time - 1) && (before == null || before.end() < time)) {
+        boolean readingsAreGone =
+                before == null || series.expiredWithReadings().overlaps(new Interval(before.end(), time));
+        if (carryOver == null && series.expired().holds(time - 1) && readingsAreGone) {
             carryOver = CarryOver.NOTHING.endingAt(time);
         }
         series.setRestorePoint(time, carryOver, state);
@@ -233,6 +236,13 @@ final class Replacement {
         if (timeline != null && last) {
             timeline.reviewFrom(range.end());
         }
+        if (timeline != null
+                && first
+                && timeline.sharesBeyond(range.start())
+                && series.get(series.spec().windowOf(range.start())) == null) {
+            // The window that would have opened it for its share may have expired.
+            replace(open(series.spec().windowOf(range.start())), null);
+        }
         Window before = series.lastBefore(range.start());
         if (!first && before != null && operator.reachesIntoNeighbours()) {
             before.markDirtyAndDue(null);
@@ -244,16 +254,22 @@ final class Replacement {
     }
 
     /**
-     * Files say nothing about the windows after the range. But an expired stretch keeps its first window whole, which after a hole
-     * is the one that has counted the whole step.
+     * Files say nothing about the windows after the range. But the first expired one after an outage is kept whole, and it shares
+     * a step with them.
      */
     private void reviveNext() {
-        Window next = series.firstFrom(range.end());
-        Interval stretch = series.expired().atOrAfter(range.end());
-        if (next != null && next.isExpired() && stretch != null && stretch.start() == next.start()) {
-            next.revive();
-            next.markDirtyAndDue(null);
-            reopen(next.key());
+        Interval read = series.expiredWithReadings().atOrAfter(range.end());
+        Window next = read == null ? null : series.get(series.spec().windowOf(read.start()));
+        if (next == null || !next.isExpired() || next.start() < range.end()) {
+            return;
+        }
+        Interval upToNext = new Interval(range.end(), next.end());
+        if (series.streamIn(upToNext).allMatch(Window::isExpired)) {
+            for (Window window : series.windowsIn(upToNext)) {
+                window.revive();
+                window.markDirtyAndDue(null);
+            }
+            reopen(upToNext);
         }
     }
 

@@ -63,6 +63,16 @@ record Staging(Store store, long id) {
             return ValuePart.read(Decoder.versioned(stored));
         }
 
+        /** Passes over the rest of the slice whose header was read, as {@link #consume} does. */
+        int skipSlice() {
+            int afterSlice = nextPart;
+            for (Decoder piece; (piece = next()) != null && piece.oneOf(Slice.Kind.values()) != Slice.Kind.HEADER; ) {
+                afterSlice = nextPart;
+            }
+            nextPart = afterSlice;
+            return consume();
+        }
+
         /** Deletes those that were read, and returns the number of the next part. */
         int consume() {
             for (int part = firstPart; part < nextPart; part++) {

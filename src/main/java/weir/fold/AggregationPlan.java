@@ -61,6 +61,11 @@ public record AggregationPlan(
                 : counters.getOrDefault(counter.field(), CounterSettings.DEFAULT);
     }
 
+    /** Whether a window may have a row just for its share of a step. */
+    public boolean sharesSteps() {
+        return hasCounters && cycles == null;
+    }
+
     /** Whether rows depend on the counter's value at the edges of their windows, where it may not have been read. */
     boolean interpolates(Counter counter) {
         return aggregates.addsStepsOf(counter) && settingsOf(counter).spread();

@@ -87,13 +87,16 @@ final class CounterFold {
             return announced;
         }
         // The earlier windows are final, and have had their shares of another step than it has turned out to be.
-        into.markEstimated(true);
+
         BigDecimal rest = verdict.growth()
                 .toDecimal()
                 .subtract(announced
                         .shareOf(new Interval(-Times.NEVER, window.start()))
                         .toDecimal());
-        rest = counter.isSigned() ? rest : rest.max(BigDecimal.ZERO);
+        if (rest.signum() < 0 && !counter.isSigned()) {
+            into.markEstimated(true);
+            rest = BigDecimal.ZERO;
+        }
         return step(
                 window.start(),
                 Math.max(readAt, window.start() + 1),
@@ -134,6 +137,11 @@ final class CounterFold {
     /** After all readings before an edge, as are the methods below. */
     boolean sharesBeyond(long edge) {
         return openSteps().anyMatch(step -> step.to() > edge);
+    }
+
+    /** The start of the earliest step that the window before the edge shares with a reading at or after it; else the edge. */
+    long sharedFrom(long edge) {
+        return openSteps().mapToLong(Step::from).reduce(edge, Math::min);
     }
 
     /** Whether a true reading lies within the tolerance of the edge, or the counter stood still across it. */

@@ -2,44 +2,46 @@ package weir.fold;
 
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import weir.codec.Decoder;
 import weir.codec.Digest;
 import weir.codec.Encoder;
 import weir.message.Span;
 import weir.time.Interval;
-import weir.time.Times;
 import weir.value.Path;
 
-/**
- * The time that some records' spans cover, for each series below. A record counts only if it has every summed field that any of
- * them has. Such a record has more of those fields than any other, so only the records with the most are kept.
- */
+/** The time that some records' spans cover, for each series below and each set of summed fields that the records have. */
 final class Cover {
-    private static final class Member {
-        final List<Interval> stretches = new ArrayList<>(1);
+    /** @param source the digest of the series' key */
+    private record Key(long source, Set<Path> fields) {}
+
+    private static final class Stretches {
+        final List<Interval> all = new ArrayList<>(1);
 
         /** The time within those for which a row below had no cover itself. */
         long missing;
 
-        long lastEnd = -Times.NEVER;
-
         void add(Interval span) {
-            Interval last = stretches.isEmpty() ? null : stretches.get(stretches.size() - 1);
+            Interval last = all.isEmpty() ? null : all.get(all.size() - 1);
             if (last != null && span.start() >= last.start() && span.start() <= last.end()) {
-                stretches.set(stretches.size() - 1, new Interval(last.start(), Math.max(last.end(), span.end())));
+                all.set(all.size() - 1, new Interval(last.start(), Math.max(last.end(), span.end())));
             } else {
-                stretches.add(span);
+                all.add(span);
             }
+        }
+
+        void addAll(Stretches other) {
+            other.all.forEach(this::add);
+            missing += other.missing;
         }
 
         long coveredIn(Interval range) {
             long covered = 0;
             long reached = range.start();
-            for (Interval stretch : stretches.stream().sorted().toList()) {
+            for (Interval stretch : all.stream().sorted().toList()) {
                 long end = Math.min(stretch.end(), range.end());
                 covered += Math.max(0, end - Math.max(stretch.start(), reached));
                 reached = Math.max(reached, end);
@@ -48,35 +50,18 @@ final class Cover {
         }
     }
 
-    private final Map<Long, Member> members = new HashMap<>(2);
-    private final Set<Path> fields = new HashSet<>(2);
+    private final Map<Key, Stretches> byKey = new HashMap<>(2);
     private final List<Overhang> overhangs = new ArrayList<>(0);
-    private int mostFields;
 
     /** @param summed the record's fields that some function adds up or averages */
     void add(Interval time, Span span, Set<Path> summed) {
-        fields.addAll(summed);
-        Member member = memberOf(new Digest().add(span.source().bytes()).value());
-        member.lastEnd = Math.max(member.lastEnd, time.end());
-        if (admits(summed.size())) {
-            member.add(time);
-            member.missing += span.length() - span.covered();
-        }
+        Stretches stretches = of(new Key(new Digest().add(span.source().bytes()).value(), summed));
+        stretches.add(time);
+        stretches.missing += span.length() - span.covered();
     }
 
-    private Member memberOf(long source) {
-        return members.computeIfAbsent(source, first -> new Member());
-    }
-
-    private boolean admits(int fieldCount) {
-        if (fieldCount > mostFields) {
-            mostFields = fieldCount;
-            for (Member member : members.values()) {
-                member.stretches.clear();
-                member.missing = 0;
-            }
-        }
-        return fieldCount == mostFields;
+    private Stretches of(Key key) {
+        return byKey.computeIfAbsent(key, first -> new Stretches());
     }
 
     List<Overhang> overhangs() {
@@ -84,68 +69,70 @@ final class Cover {
     }
 
     void merge(Cover other) {
-        fields.addAll(other.fields);
         overhangs.addAll(other.overhangs);
-        boolean counts = admits(other.mostFields);
-        other.members.forEach((source, theirs) -> {
-            Member member = memberOf(source);
-            member.lastEnd = Math.max(member.lastEnd, theirs.lastEnd);
-            if (counts) {
-                theirs.stretches.forEach(member::add);
-                member.missing += theirs.missing;
-            }
-        });
+        other.byKey.forEach((key, theirs) -> of(key).addAll(theirs));
     }
 
-    /** The least of all members', where one that is known from earlier windows and has no row here has none. */
-    long coveredIn(Interval range, Set<Long> earlierMembers) {
-        if (mostFields < fields.size() || !members.keySet().containsAll(earlierMembers)) {
-            return 0;
-        }
-        return members.values().stream()
-                .mapToLong(member -> member.coveredIn(range))
+    /**
+     * The least of all series', counting only the records that have every summed field which any has.
+     *
+     * @param members series that count even if they have no record here
+     * @param shown whether the row shows a figure of that field
+     */
+    long coveredIn(Interval range, Set<Long> members, Predicate<Path> shown) {
+        List<Path> needed = byKey.keySet().stream()
+                .flatMap(key -> key.fields.stream())
+                .distinct()
+                .filter(shown)
+                .toList();
+        Map<Long, Stretches> bySource = new HashMap<>();
+        members.forEach(source -> bySource.put(source, new Stretches()));
+        byKey.forEach((key, stretches) -> {
+            Stretches ofSource = bySource.computeIfAbsent(key.source, first -> new Stretches());
+            if (key.fields.containsAll(needed)) {
+                ofSource.addAll(stretches);
+            }
+        });
+        return bySource.values().stream()
+                .mapToLong(stretches -> stretches.coveredIn(range))
                 .min()
                 .orElse(0);
     }
 
-    void addMembersTo(Map<Long, Long> lastEnds) {
-        members.forEach((source, member) -> lastEnds.merge(source, member.lastEnd, Math::max));
+    void addLastEndsTo(Map<Long, Long> lastEnds) {
+        byKey.forEach((key, stretches) ->
+                stretches.all.forEach(stretch -> lastEnds.merge(key.source, stretch.end(), Math::max)));
     }
 
+    /** Times are stored as their distance from one of them. */
     void write(Encoder out) {
-        out.count(mostFields)
-                .list(fields, (field, same) -> out.path(field))
-                .list(overhangs, Overhang::write)
-                .count(members.size());
-        long base = members.values().stream()
-                .mapToLong(member -> member.lastEnd)
+        long base = byKey.values().stream()
+                .mapToLong(stretches -> stretches.all.get(0).start())
                 .findAny()
                 .orElse(0);
-        out.signed(base);
-        members.forEach((source, member) -> out.fixed(source)
-                .signed(member.lastEnd - base)
-                .count(member.missing)
-                .list(
-                        member.stretches,
-                        (stretch, same) -> out.signed(stretch.end() - base).count(stretch.length())));
+        out.list(overhangs, Overhang::write).signed(base).count(byKey.size());
+        byKey.forEach((key, stretches) -> {
+            out.fixed(key.source)
+                    .list(key.fields, (field, same) -> out.path(field))
+                    .count(stretches.missing);
+            out.list(
+                    stretches.all,
+                    (stretch, same) -> out.signed(stretch.start() - base).count(stretch.length()));
+        });
     }
 
     static Cover read(Decoder in) {
         Cover cover = new Cover();
-        cover.mostFields = in.integer();
-        cover.fields.addAll(in.list(Decoder::path));
         cover.overhangs.addAll(in.list(Overhang::read));
-        int members = in.size();
         long base = in.signed();
-        for (int left = members; left > 0; left--) {
-            Member member = cover.memberOf(in.fixed());
-            member.lastEnd = base + in.signed();
-            member.missing = in.count();
-            for (int stretches = in.size(); stretches > 0; stretches--) {
-                long end = base + in.signed();
-                member.stretches.add(new Interval(end - in.count(), end));
-            }
-        }
+        in.repeat(() -> {
+            Stretches stretches = cover.of(new Key(in.fixed(), Set.copyOf(in.list(Decoder::path))));
+            stretches.missing = in.count();
+            in.repeat(() -> {
+                long start = base + in.signed();
+                stretches.all.add(new Interval(start, start + in.count()));
+            });
+        });
         return cover;
     }
 }

@@ -3,9 +3,11 @@ package weir.fold;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Accumulators;
+import weir.aggregate.Call;
 import weir.aggregate.Counter;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
@@ -134,7 +136,7 @@ public final class PartialAggregate {
         SortedMap<Long, Long> members = new TreeMap<>(before.members());
         members.values().removeIf(end -> range.start() - end >= plan.forget());
         if (plan.carriedSpans() == AggregationPlan.SpansCarry.MEMBERS) {
-            cover().addMembersTo(members);
+            cover().addLastEndsTo(members);
         }
         return new CarriedSpans(
                 all.stream()
@@ -143,9 +145,12 @@ public final class PartialAggregate {
                 members);
     }
 
-    /** @param after what {@link #addSpansBefore} returned */
-    public long coveredIn(Interval range, CarriedSpans after) {
-        return cover().coveredIn(range, after.members().keySet());
+    /**
+     * @param after what {@link #addSpansBefore} returned
+     * @param known whether a call's result may be shown; one that may not needs no cover
+     */
+    public long coveredIn(Interval range, CarriedSpans after, Predicate<Call> known) {
+        return cover().coveredIn(range, after.members().keySet(), field -> figures.showsSumOf(field, known));
     }
 
     void addShare(Counter counter, Num growth) {

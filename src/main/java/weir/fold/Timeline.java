@@ -168,6 +168,13 @@ public final class Timeline {
                 && foldAt(edge).counters().values().stream().anyMatch(counter -> counter.sharesBeyond(edge));
     }
 
+    /** From when on the windows before the edge share a step with a reading after it; the edge, if none does. */
+    public long sharedFrom(long edge) {
+        return foldAt(edge).counters().values().stream()
+                .mapToLong(counter -> counter.sharedFrom(edge))
+                .reduce(edge, Math::min);
+    }
+
     /** Whether the reading would change what a counter is taken to have shown at the edge. */
     public boolean wouldSplitStep(long edge, Reading reading) {
         return foldAt(edge).counters().entrySet().stream()

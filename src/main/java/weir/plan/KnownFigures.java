@@ -92,7 +92,11 @@ public final class KnownFigures {
     }
 
     public void putAggregates(Accumulators accumulators, TreeBuilder row) {
-        accumulators.putResults(row, call -> allAreKnown() || knows(call) || isGroupedBy(call), this::unknown);
+        accumulators.putResults(row, this::shows, this::unknown);
+    }
+
+    public boolean shows(Call call) {
+        return allAreKnown() || knows(call) || isGroupedBy(call);
     }
 
     /**

@@ -32,6 +32,11 @@ public final class Ranges {
         return stretch != null && stretch.holds(time);
     }
 
+    public boolean overlaps(Interval range) {
+        Interval stretch = atOrAfter(range.start());
+        return stretch != null && range.length() > 0 && stretch.overlaps(range);
+    }
+
     public List<Interval> stretches() {
         return List.copyOf(stretches);
     }

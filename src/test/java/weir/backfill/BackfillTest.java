@@ -249,6 +249,8 @@ class BackfillTest {
 
         assertThat(service.pass("5s").lastRows())
                 .hasSize(2499)
-                .allMatch(row -> row.get("total").equals(Num.of(2)));
+                .filteredOn(row -> !row.get("total").equals(Num.of(2)))
+                .singleElement()
+                .matches(last -> last.get("total").equals(Num.of(1)));
     }
 }

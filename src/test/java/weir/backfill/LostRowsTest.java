@@ -80,13 +80,13 @@ class LostRowsTest {
     }
 
     @Test
-    void aCountersLostReadingBearsOnTheWindowOfItsNextOne() {
+    void aCountersLostReadingBearsOnTheWindowsUpToItsNextOne() {
         start(
                 INPUT + "aggregates: {used: increase(v)}",
                 readings("often", 0, 65, 110, 130, 190) + readings("seldom", 0, 250, 310));
         service.backfill().onLoss(LOSS, false);
         assertThat(refused("often")).containsExactly(1);
-        assertThat(refused("seldom")).containsExactly(1, 4);
+        assertThat(refused("seldom")).containsExactly(1, 2, 3, 4);
         backfill(1, 60, 120, readings("seldom", 80));
         assertThat(refused("seldom")).isEmpty();
         assertThat(refused("often")).containsExactly(1);

@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import weir.engine.EmitStrategy;
@@ -107,8 +109,8 @@ class StaleRowsTest {
                 .end(0, false);
         assertThat(service.pass("5s").takeSent())
                 .extracting(sent -> sent.row().time().start() / Times.SECOND)
-                .containsExactly(20L, 30L, 40L);
-        assertThat(totals(service).subList(1, 20)).allMatch(row -> row.endsWith(" 10"));
+                .containsExactly(10L, 20L, 30L, 40L);
+        assertThat(totals(service).subList(0, 19)).allMatch(row -> row.endsWith(" 10"));
     }
 
     @Test
@@ -124,7 +126,7 @@ class StaleRowsTest {
         assertThat(totals(service.pass("5s")))
                 .hasSize(20)
                 .filteredOn(row -> !row.endsWith(" 10"))
-                .containsExactly("A 0 5");
+                .containsExactly("A 190000 5");
     }
 
     @Test
@@ -138,7 +140,31 @@ class StaleRowsTest {
         assertThat(totals(service.pass("5s")))
                 .hasSize(20)
                 .filteredOn(row -> !row.endsWith(" 10"))
-                .containsExactly("A 0 5");
+                .containsExactly("A 190000 5");
+    }
+
+    /** The windows of the outage have had their shares, and have expired. */
+    @Test
+    void filesThatFillAnOutageLeaveTheTotalWhole() {
+        String yaml = "input: {key: id, time: ts}\naggregates: {grew: increase(v)}\n"
+                + "window: {size: 10s, corrections: 20s}";
+        IntFunction<String> line = second ->
+                "{\"id\":1,\"ts\":%d,\"v\":%d}\n".formatted(second, 1000 + 10 * second + (second / 20 == 2 ? 20 : 0));
+        Harness service = new Harness(yaml, EmitStrategy.LIVE);
+        IntStream.iterate(3, second -> second < 120, second -> second + 5)
+                .filter(second -> second < 30 || second >= 70)
+                .mapToObj(line)
+                .forEach(service::send);
+        service.pass("2m");
+
+        new BackfillRun(service, yaml, new Interval(30 * Times.SECOND, 70 * Times.SECOND), 1)
+                .read(IntStream.iterate(33, second -> second < 70, second -> second + 5)
+                        .mapToObj(line)
+                        .collect(Collectors.joining()))
+                .end(0, true);
+
+        assertThat(Rows.table(service.pass("10s").lastRows(), "grew").subList(1, 11))
+                .containsExactly("100", "100", "108", "112", "92", "88", "100", "100", "100", "100");
     }
 
     @Test

@@ -17,9 +17,9 @@ class ChangedConfigTest {
     @CsvSource(delimiter = '|', textBlock = """
                     total: sum(v)                   | x: max(v)      | 9
                     total: sum(v)                   | x: collect(v)  | [6,9]
-                    total: sum(v)                   | x: increase(v) | 5
+                    total: sum(v)                   | x: increase(v) | 3
                     total: sum(v), all: collect(v)  | x: max(v)      | 9
-                    total: sum(v), all: collect(v)  | x: increase(v) | 5
+                    total: sum(v), all: collect(v)  | x: increase(v) | 3
                     """)
     void aNewAggregateIsNullInWindowsBegunBeforeIt(String before, String added, String result) {
         Live live = new Live(with(before), "total x");
@@ -73,11 +73,12 @@ class ChangedConfigTest {
 
     @Test
     void aCounterBeginsAnewWithItsFormulaAndLeavesEarlierRowsAlone() {
-        Live live = new Live("derive: {p: v * 10}\n" + with("x: increase(p)"), "x");
+        Live live = new Live("derive: {p: v * 10}\n" + with("x: increase(p)"), "x estimated");
         live.read(0, 100).read(5, 101).read(10, 102).read(15, 103).pass("1m");
         live.harness.restart("derive: {p: v * 9.8}\n" + with("x: increase(p)"));
         live.read(20, 105).read(30, 110).read(40, 115).pass("1m");
-        assertThat(live.lastRows()).containsExactly("0 10", "10 20", "20 null", "30 49.0", "40 49.0");
+        assertThat(live.lastRows())
+                .containsExactly("0 20 false", "10 10 false", "20 null false", "30 49.0 false", "40 0 true");
     }
 
     @Test

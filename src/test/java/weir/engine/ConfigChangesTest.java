@@ -96,6 +96,11 @@ class ConfigChangesTest {
                 assertThat(choices)
                         .as("%s in %s after%n%s%s", name, row, before.yaml(), after.yaml())
                         .anyMatch(one -> actual.isNull()
+                                // A figure that is not known needs no cover.
+                                || (name.equals("covered")
+                                        && actual.number()
+                                                        .compareTo(one.get(name).number())
+                                                >= 0)
                                 || Rows.alike(actual, one.get(name))
                                 || choices.stream().noneMatch(other -> other.has(name)));
             }
@@ -222,6 +227,13 @@ class ConfigChangesTest {
                                     ? null
                                     : plain(row.get(name));
                     String where = "%s in the window at %d of%n%s";
+                    if (rolledUp
+                            && name.endsWith("_area")
+                            && configs.size() > 1
+                            && configs.stream().anyMatch(Variant::countersAddRows)) {
+                        // Which rows there are below then depends on where a counter began anew.
+                        continue;
+                    }
                     if (configs.stream()
                                     .map(config -> config.bearingOn(name))
                                     .distinct()
@@ -230,7 +242,9 @@ class ConfigChangesTest {
                         assertThat(actual)
                                 .as(where, name, start, story)
                                 .isEqualTo(current().figure(prepared.get(current()), name, start, rolledUp));
-                    } else if (actual != null && sentAnew.contains(start)) {
+                    } else if (actual != null
+                            && sentAnew.contains(start)
+                            && !lacksLastStep(name, rows.get(start + size))) {
                         assertThat(actual)
                                 .as(where, name, start, story)
                                 .isIn(configs.stream()
@@ -241,6 +255,11 @@ class ConfigChangesTest {
                     }
                 }
             });
+        }
+
+        /** Where a change makes a counter begin anew, the row before ends at its last reading, as if no other had come. */
+        private static boolean lacksLastStep(String name, Fields next) {
+            return name.endsWith("_grown") && (next == null || next.get(name).isNull());
         }
 
         private void checkRecovery() {

@@ -36,6 +36,7 @@ class ForgettingTest {
         Live meter = new Live("""
                 hold: 25s
                 window: {size: 10s, grace: 0s, corrections: 1m, fill: true}
+                counters: {v: {spread: false}}
                 aggregates: {grown: increase(v)}
                 """, "grown");
         meter.pass("300s");

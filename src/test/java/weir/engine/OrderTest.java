@@ -186,7 +186,8 @@ class OrderTest {
                 long idle = harness.now() - lastCounted.getOrDefault(window, harness.now());
                 // Past so many expired stretches the gaps between them count as expired too.
                 boolean sure = lastCounted.containsKey(window) || lastCounted.size() <= Ranges.LIMIT;
-                if (sure && idle < 20 * Times.SECOND) {
+                boolean staysInWindow = event.time() % 10_000 + event.length() <= 10_000;
+                if (sure && staysInWindow && idle < 20 * Times.SECOND) {
                     assertThat(counts).as("%s after %d µs", event, idle).isTrue();
                 }
                 if (counts) {

@@ -263,10 +263,12 @@ record Variant(
             return IntStream.range(0, UPPER_SIZE / SIZE)
                     .map(at -> start + at * SIZE)
                     .filter(lower -> (fill && name.endsWith("_area"))
+                            || hasShare(sorted, lower)
                             || !within(sorted, lower, SIZE).isEmpty())
                     .mapToObj(lower -> (Double) figure(sorted, name, lower, false))
                     .filter(Objects::nonNull)
                     .reduce(Double::sum)
+                    .filter(total -> total > 0 || !name.equals("n"))
                     .orElse(null);
         }
         if (name.length() == 1) {
@@ -286,11 +288,12 @@ record Variant(
             case "last" -> last;
             case "each" -> values;
             case "grown" ->
-                last == null
-                        ? null
-                        : Double.valueOf(last
-                                - Objects.requireNonNullElse(
-                                        valueAt(sorted, field, start - 1, Integer.MAX_VALUE), values.get(0)));
+                grown(
+                        sorted.stream()
+                                .filter(record -> record.values.containsKey(field))
+                                .toList(),
+                        field,
+                        start);
             default ->
                 IntStream.range(start, start + SIZE)
                         .mapToObj(second -> valueAt(sorted, field, second, hold))
@@ -298,6 +301,30 @@ record Variant(
                         .reduce(Double::sum)
                         .orElse(null);
         };
+    }
+
+    private boolean hasShare(List<Sample> sorted, int start) {
+        return aggregates.stream()
+                .anyMatch(name -> name.endsWith("_grown") && figure(sorted, name, start, false) != null);
+    }
+
+    /** Whether it has rows for a counter's steps in windows where held values alone would give none. */
+    boolean countersAddRows() {
+        return !fill && aggregates.stream().anyMatch(name -> name.endsWith("_grown"));
+    }
+
+    /** The counter climbs in a straight line. */
+    private static Double grown(List<Sample> readings, String field, int start) {
+        if (readings.isEmpty()) {
+            return null;
+        }
+        Sample first = readings.get(0);
+        Sample last = readings.get(readings.size() - 1);
+        int seconds = Math.min(last.time, start + SIZE) - Math.max(first.time, start);
+        if (seconds <= 0) {
+            return within(readings, start, SIZE).isEmpty() ? null : Double.valueOf(0);
+        }
+        return (last.values.get(field) - first.values.get(field)) * seconds / (last.time - first.time);
     }
 
     static List<Sample> within(List<Sample> records, int start, int length) {

@@ -58,6 +58,7 @@ class FixtureWriter {
         write("covered", 20, FixtureWriter::mixed);
         write("latest", 10, FixtureWriter::mixed);
         write("counters", 50, FixtureWriter::counted);
+        write("steps", 50, FixtureWriter::counted);
         write("repeated-hour", 10, FixtureWriter::local);
         write("sensors", 10, FixtureWriter::sensed);
         write("forgotten", this::forgotten);

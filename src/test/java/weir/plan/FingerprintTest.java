@@ -89,7 +89,7 @@ class FingerprintTest {
             grace: 1s                 | grace: 2s                 | ----
             corrections: 1d           | corrections: 2d           | ----
             retention: 9d             | retention: 8d             | ----
-            forget: 30d               | forget: 40d               | ----
+            forget: 30d               | forget: 40d               | xxxx
             topic: minutes            | topic: others             | ----
             v * 2                     | v*2                       | ----
             zone: UTC                 | zone: Z                   | ----
@@ -112,7 +112,7 @@ class FingerprintTest {
     @Test
     void isTheSameInEveryProcess() {
         List<PipelineSettings> all = Configs.parse(CONFIG).pipelines();
-        assertThat(fingerprints(CONFIG).get(1)).isEqualTo(-891376326931740237L);
+        assertThat(fingerprints(CONFIG).get(1)).isEqualTo(5618430966462666894L);
         assertThat(AggregationPlans.of(all.get(1), all).lineage().id().text()).isEqualTo("2140022495");
     }
 }

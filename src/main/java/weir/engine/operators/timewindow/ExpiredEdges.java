@@ -1,5 +1,7 @@
 package weir.engine.operators.timewindow;
 
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.engine.operators.window.Window;
 import weir.engine.operators.window.WindowedSeries;
@@ -8,13 +10,16 @@ import weir.time.Times;
 
 /**
  * Expires windows that others inherit from. Of each expired stretch the first and the last window stay, since the windows around
- * it hand on to them or inherit from them. So does the last one with readings in the timeline, from which that goes on.
+ * it hand on to them or inherit from them. So does the last one with readings in the timeline, from which that goes on, and
+ * so do those on either side of an outage, which a backfill from files goes on from and revises.
  */
 final class ExpiredEdges {
     private ExpiredEdges() {}
 
     static void expire(WindowedSeries series, Window window) {
         Interval closedGap = series.expired().add(window.key());
+        boolean inOutage = window.readings() == 0 && series.context().plan().sharesSteps();
+        Interval closedOutage = inOutage ? null : series.expiredWithReadings().add(window.key());
         window.expire();
         Window before = series.restorePoints().isEmpty() ? null : series.before(window);
         series.dropRestorePoints(before == null ? -Times.NEVER : before.start() + 1, window.end());
@@ -23,11 +28,11 @@ final class ExpiredEdges {
         deleteIfInside(series, window);
         // The edge that has just gone may have hidden one that was kept for its readings.
         deleteIfInside(series, series.before(window));
-        if (closedGap != null) {
-            deleteIfInside(series, series.lastBefore(closedGap.start()));
-            deleteIfInside(series, series.firstFrom(closedGap.end()));
-            deleteIfInside(series, series.lastBefore(closedGap.start()));
-        }
+        Stream.of(closedGap, closedOutage).filter(Objects::nonNull).forEach(gap -> {
+            deleteIfInside(series, series.lastBefore(gap.start()));
+            deleteIfInside(series, series.firstFrom(gap.end()));
+            deleteIfInside(series, series.lastBefore(gap.start()));
+        });
     }
 
     private static void deleteIfInside(WindowedSeries series, @Nullable Window window) {
@@ -38,9 +43,15 @@ final class ExpiredEdges {
         if (stretch != null
                 && isInside(series.before(window), stretch)
                 && isInside(series.after(window), stretch)
-                && !endsTimeline(series, window, stretch)) {
+                && !endsTimeline(series, window, stretch)
+                && !bordersOutage(series, window)) {
             series.delete(window);
         }
+    }
+
+    private static boolean bordersOutage(WindowedSeries series, Window window) {
+        Interval read = series.expiredWithReadings().atOrAfter(window.start());
+        return read != null && (read.start() == window.start() || read.end() == window.end());
     }
 
     private static boolean endsTimeline(WindowedSeries series, Window window, Interval stretch) {

@@ -81,7 +81,7 @@ final class TimeWindowEvaluator implements Evaluator {
                     before.spans().since());
             WindowAssigner.Edges edges = assigner.edgesOf(series, window, bounds, known);
             Fields first = plan.spans()
-                    ? edges.fields().with(Row.COVERED, Times.seconds(total.coveredIn(range, spans)))
+                    ? edges.fields().with(Row.COVERED, Times.seconds(total.coveredIn(range, spans, known::shows)))
                     : edges.fields();
             Fields figures = figures(total, latest, range, first, known);
             row = figures == null

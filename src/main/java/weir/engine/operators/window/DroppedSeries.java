@@ -73,6 +73,7 @@ public final class DroppedSeries {
             series.expired().add(evicted);
         }
         if (!series.expired().isEmpty()) {
+            series.expired().stretches().forEach(series.expiredWithReadings()::add);
             series.inheritNothingAt(series.expired().hull().end());
         }
     }

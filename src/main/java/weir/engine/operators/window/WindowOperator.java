@@ -67,6 +67,7 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
     /** Its corrections have run out. */
     protected void expire(WindowedSeries series, Window window, long now) {
         series.expired().add(window.key());
+        series.expiredWithReadings().add(window.key());
         series.delete(window);
     }
 

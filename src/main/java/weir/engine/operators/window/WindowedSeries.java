@@ -41,6 +41,7 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
     private final WriteBackMap<Interval, Window> windows;
     private final TriggerState trigger = new TriggerState();
     private final Ranges expired = new Ranges();
+    private final Ranges expiredWithReadings = new Ranges();
     private long records;
     private long revisionBound;
     private @Nullable SeriesHistory history;
@@ -118,6 +119,11 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
         return expired;
     }
 
+    /** The same without the windows that had only a share of a step: those of an outage, which a backfill may fill. */
+    public Ranges expiredWithReadings() {
+        return expiredWithReadings;
+    }
+
     public boolean hasHistory() {
         return history != null;
     }
@@ -190,7 +196,7 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
         return streamIn(range)::iterator;
     }
 
-    Stream<Window> streamIn(Interval range) {
+    public Stream<Window> streamIn(Interval range) {
         return walk(firstFrom(range.start()), this::after).takeWhile(window -> window.start() < range.end());
     }
 
@@ -332,6 +338,7 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
         windows.write(out, WINDOWS_ON_HEAP, Window::isPending);
         trigger.write(out);
         expired.write(out);
+        expiredWithReadings.write(out);
         out.count(records).count(revisionBound).count(restorePoints.size());
         restorePoints.forEach((time, carryOver) -> carryOver.write(out.signed(time)));
         out.optional(timeline, Timeline::write).optional(history, SeriesHistory::write);
@@ -342,6 +349,7 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
         windows.read(in);
         trigger.read(in);
         expired.read(in);
+        expiredWithReadings.read(in);
         records = in.count();
         readRevisionBoundAndRestorePoints(in);
         if (in.flag()) {
@@ -362,7 +370,7 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
         windows.read(in);
         trigger.pending.read(in);
         trigger.pending.stretches().forEach(trigger.dirty::add);
-        expired.read(in);
+        expired.read(in).stretches().forEach(expiredWithReadings::add);
         trigger.nextDue = in.signed();
         records = readReleasedTimes(in);
         trigger.closingDeferred = in.flag();
