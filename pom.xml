@@ -3,7 +3,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>weir</groupId>
   <artifactId>weir</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>weir</name>
   <description>Turns the late, interleaved messages of IoT devices into figures, on Kafka Streams.</description>
 

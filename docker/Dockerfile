@@ -1,4 +1,4 @@
-# From the top of the checkout: docker build -f docker/Dockerfile -t weir:0.1.0 .
+# From the top of the checkout: docker build -f docker/Dockerfile -t weir:0.2.0 .
 
 ARG BUILDER=docker.io/library/maven:3.9-eclipse-temurin-17
 # RocksDB needs glibc and libstdc++, and bin/weir needs bash.

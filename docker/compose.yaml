@@ -23,7 +23,7 @@ services:
       - kafka:/var/lib/kafka/data
 
   weir:
-    image: weir:0.1.0
+    image: weir:0.2.0
     build:
       context: ..
       dockerfile: docker/Dockerfile

@@ -31,6 +31,6 @@ export function timeLine(pipeline, { range, series, series_count: count }) {
     note(
       count > shown.length && `These are the first ${shown.length}. `,
       shown.some((one) => one.hole_count > one.holes.length) && 'A grey stretch has more holes than are drawn. ',
-      'A row that is only partly covered counts as a hole. Send the missing readings, narrow the range, or turn the guard off.'),
+      'A row that is estimated or only partly covered counts as a hole. Send the missing readings, narrow the range, or turn the guard off.'),
   ];
 }

@@ -56,6 +56,7 @@ function remarks(window) {
     !window.sent && tag('open', window.revision > 0 ? 'correction not sent yet' : 'open'),
     window.sent && window.revision > 0 && tag('corrected', `corrected, revision ${window.revision}`),
     window.short && tag('bad', `covers ${window.covered ? duration(window.covered) : 'none'} of ${duration(window.to - window.from)}`),
+    window.estimated && tag('bad', 'estimated'),
     window.reset && tag('reset', drift ? `reset ${duration(Math.abs(drift))} ${drift > 0 ? 'late' : 'early'}` : 'reset on time'),
     window.sent && window.reset === false && tag('open', 'no reset'),
   ];

@@ -2,7 +2,7 @@
 import { isNumber } from './format.js';
 import { flatten, namesIn } from './table.js';
 
-const AMOUNTS = new Set(['sum', 'count', 'increase', 'integral', 'duration', 'resets', 'glitches']);
+const AMOUNTS = new Set(['sum', 'count', 'increase', 'change', 'integral', 'duration', 'resets', 'glitches']);
 const MEANS = new Set(['avg', 'time_avg']);
 
 /** Each row of an answer with its times. It is drawn `from` and `to`, which for a cycle are not its window's edges. */
@@ -21,6 +21,7 @@ export function windowsOf(pipeline, { rows, about }) {
       newest: Date.parse(about[at].time),
       revision: own('revision') ?? 0,
       reset: own('reset'),
+      estimated: own('estimated') === true,
       short: about[at].sent && covered !== null && covered < to - from - 1,
       values, start, end, from, to, covered,
     };

@@ -30,8 +30,7 @@ final class CountersReader {
         Map<Path, CounterSettings> all = new HashMap<>();
         for (Setting member : counters.members()) {
             Path field = member.nameAs(Path::parse);
-            Section counter =
-                    member.needs("it needs settings, such as {max_rate: 40/h}").section(Sections.COUNTER);
+            Section counter = member.section(Sections.COUNTER);
             CounterSettings settings = new CounterSettings(
                     counter.get("max_rate").or(Double.POSITIVE_INFINITY, CountersReader::rate),
                     counter.get("restarts").or(true, Scalars::flag),

@@ -84,9 +84,15 @@ final class GapGuard {
             StringBuilder text =
                     new StringBuilder(count + " series " + (count == 1 ? "has" : "have") + " holes in the range");
             listed.forEach(series -> text.append("\n  ").append(describe(series)));
+            if (count > listed.size()) {
+                text.append("\n  and ").append(count - listed.size()).append(" more");
+            }
+            if (found.query.schema().pipeline().hasEstimates()) {
+                text.append("\nan estimated row counts as a hole");
+            }
             throw refusal(
                     "holes",
-                    text + (count > listed.size() ? "\n  and " + (count - listed.size()) + " more" : ""),
+                    text.toString(),
                     Fields.EMPTY
                             .with("range", Coverage.show(found.query.range()))
                             .with("series_count", Num.of(count))

@@ -56,6 +56,12 @@ class PipelineChecksTest {
             input: {key: id, time: ts, pivot: {name: a}} => input.pivot.value is missing
             input: {key: id, time: ts, pivot: {name: a, value: b}, unpivot: {name: c, value: d}} => leave one out
             input: {key: id, time: ts, interval: 1m} | merge: {} => only in a window
+            window: {size: 1h} | aggregates: {kwh: increase(v)} | counters: {w: {spread: false}} => verdicts reads "w"
+            window: {size: 1h} | aggregates: {kwh: increase(v)} | counters: {v: {max_rate: 40}} => such as 40/h
+            window: {size: 1h} | aggregates: {kwh: increase(v)} | counters: {v: {max_rate: 0/h}} => above zero
+            window: {size: 1h} | aggregates: {kwh: increase(v)} | counters: {v: {spread: false, tolerance: 5m}} => every edge is sure
+            window: {size: 1h} | aggregates: {kwh: increase(v)} | counters: {v: {restart: false}} => did you mean "restarts"
+            window: {size: 1h} | cycles: {field: v} | counters: {v: {restarts: false}} => restarts cannot be false
             filter: v > 5 => a condition is written like
             filter: {field: v, op: '>=', value: 5} => is written ge
             filter: {field: v, op: gt} => needs a value

@@ -98,8 +98,7 @@ class StoredFormatsTest {
         Map<Value, Double> grown = rows.stream()
                 .collect(Collectors.groupingBy(
                         row -> row.get("id"),
-                        Collectors.summingDouble(
-                                row -> row.get("grown").number().toDouble())));
+                        Collectors.summingDouble(row -> row.get("grown") instanceof Num grew ? grew.toDouble() : 0)));
         return rows.stream()
                 .map(row -> row.without("estimated").with("grown", Num.of(grown.get(row.get("id")))))
                 .toList();

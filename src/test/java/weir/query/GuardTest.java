@@ -65,6 +65,20 @@ class GuardTest {
     }
 
     @Test
+    void anEstimatedRowIsAHoleAndTheRefusalSaysSo() {
+        String lines = IntStream.of(0, 60, 300, 360)
+                .mapToObj(at -> "{\"meter\":\"m\",\"ts\":\"%s\",\"r\":%d}\n".formatted(minute(at), 1000 + at))
+                .collect(Collectors.joining());
+        Archived rows =
+                new Archived("input: {key: meter, time: ts}\nwindow: {size: 1h}\naggregates: {v: increase(r)}", lines);
+
+        assertThat(rows.rows(SUM + range(0, 60))).containsExactly("{v:60}");
+        assertThat(refusal(rows, range(0, 360)))
+                .hasMessageContaining("4h missing")
+                .hasMessageContaining("an estimated row counts as a hole");
+    }
+
+    @Test
     void aMeterWhoseLastRowNoLongerPassesIsNotExpected() {
         Archived rows = new Archived(
                 SPANS,

@@ -97,6 +97,9 @@ public final class ClientSettings {
         properties.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, SharedRocksDb.class);
         properties.put(StreamsConfig.STATE_DIR_CONFIG, stateFolder().toString());
         properties.putAll(service.kafka());
+        // Streams checks the commit interval only against the prefixed name.
+        String timeout = ProducerConfig.TRANSACTION_TIMEOUT_CONFIG;
+        properties.putIfAbsent(StreamsConfig.producerPrefix(timeout), properties.get(timeout));
         // Streams sets read_committed, but lets a setting for one kind of consumer undo that.
         properties.keySet().removeIf(name -> name.endsWith(ConsumerConfig.ISOLATION_LEVEL_CONFIG));
         properties.putAll(STREAMS_FIXED);
