@@ -11,12 +11,24 @@ pipelines:
         plug: {path: $key, pattern: 'tele/([^/]+)/SENSOR'}
       time: Time
       zone: Europe/Berlin             # the zone that the plugs are set to; their times do not name it
-    filter: {field: ENERGY, op: exists}   # passes over STATE messages
+      fallback_time: $timestamp       # after a power cut a plug is in 1970, until it has reached a time server
+    filter:
+      - {field: $key, op: like, value: 'tele/%/SENSOR'}   # passes over STATE, and LWT, whose "Online" is no JSON
+      - {field: ENERGY, op: exists}
+    # A device with two channels sends Power as a list, and Total too if it is set to keep them apart.
+    # A list has no order, so these two are absent for it.
+    derive:
+      total: if(ENERGY.Total >= 0, ENERGY.Total, null)
+      watts: if(ENERGY.Power > -100000, ENERGY.Power, null)
     window:
       size: 1h
     aggregates:
-      kwh: increase(ENERGY.Total)
-      watts_avg: avg(ENERGY.Power)
-      watts_max: max(ENERGY.Power)
+      kwh: increase(total)
+      watts_avg: avg(watts)
+      watts_max: max(watts)
+      channel_1.kwh: increase(ENERGY.Total[0])
+      channel_1.watts_avg: avg(ENERGY.Power[0])
+      channel_2.kwh: increase(ENERGY.Total[1])
+      channel_2.watts_avg: avg(ENERGY.Power[1])
     output:
       topic: plugs-1h

@@ -1,6 +1,7 @@
 package weir.backfill;
 
 import java.util.function.BiConsumer;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weir.engine.EmitStrategy;
@@ -44,6 +45,7 @@ public final class Recomputation {
     private Interval range;
     private long earliest = Times.NEVER;
     private long inRange;
+    private ObjLongConsumer<SeriesKey> replaced = (series, start) -> {};
 
     /** @param rows takes the rows of the range, shaped, when {@link #finish} is called */
     public Recomputation(Pipeline pipeline, Interval range, Store scratch, BiConsumer<Row, Fields> rows) {
@@ -64,6 +66,13 @@ public final class Recomputation {
             public void row(Row row, boolean withdrawn) {}
 
             @Override
+            public void spanReplaced(SeriesKey series, long start) {
+                if (pipeline.widen(series, range).holds(start)) {
+                    replaced.accept(series, start);
+                }
+            }
+
+            @Override
             public void publish(Row row, @Nullable Fields shaped) {
                 if (shaped != null
                         && pipeline.widen(row.series(), range).holds(row.time().start())) {
@@ -80,6 +89,11 @@ public final class Recomputation {
                 () -> Runtime.getRuntime().maxMemory() / 3);
         operator = Operators.windowed(context);
         engine = new Engine<>(context, operator);
+    }
+
+    /** The listener is told as {@link Sink#spanReplaced} is, of the spans in the range. */
+    public void onSpanReplaced(ObjLongConsumer<SeriesKey> listener) {
+        replaced = listener;
     }
 
     /**

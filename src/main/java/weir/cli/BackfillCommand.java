@@ -90,6 +90,7 @@ final class BackfillCommand extends Subcommand {
                     rows.add(row, shaped);
                 }
             });
+            results.onSpanReplaced(summary.replacedSpans()::add);
             if (!dryRun) {
                 backfill.begin(compiled);
             }
@@ -112,7 +113,7 @@ final class BackfillCommand extends Subcommand {
             String done = dryRun
                     ? "would install " + summary.rows() + " rows" + span + "; nothing was changed"
                     : "installed " + summary.rows() + " rows of " + backfill.install(results) + " series" + span;
-            notes.say(inputs.isEmpty() ? done : summary.summary() + "; " + done);
+            notes.say(inputs.isEmpty() ? done + summary.replacedSpans().sentence().map(sentence -> ". " + sentence).orElse("") : summary.summary() + "; " + done);
             return summary.anyRejected() ? Exit.REJECTED : Exit.DONE;
         }
     }

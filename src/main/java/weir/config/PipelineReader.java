@@ -93,7 +93,7 @@ final class PipelineReader {
         if (below != null) {
             checkRollUp(settings, below);
         }
-        return new Draft(outline, settings, columns, window != null ? window.zone() : zone);
+        return new Draft(outline, settings, columns, window != null ? window.zone() : zone, below);
     }
 
     private static @Nullable CalendarDuration archive(Setting archive) {
@@ -143,6 +143,7 @@ final class PipelineReader {
     private void checkRollUp(PipelineSettings settings, Draft lower) {
         if (settings.window() != null) {
             windows.checkRollUp(settings.window(), lower);
+            RolledUpMerge.check(outline, lower);
         }
         input.key.forEach(field -> readEarly.add(new Located<>(field.value().path(), field.at())));
         readEarly.addAll(merge.trigger);

@@ -1,5 +1,6 @@
 package weir.file;
 
+import weir.value.SeriesKey;
 import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -97,6 +98,16 @@ public final class FileRun implements LocalRunner.Listener {
     @Override
     public void onRejectedRow(Pipeline rollUp, Row row, Parsed parsed) {
         summary.countRolledUp(rollUp.settings().name(), row.identity(TimeStyle.ISO), parsed);
+    }
+
+    @Override
+    public void onSupersededRow() {
+        summary.countSupersededRow();
+    }
+
+    @Override
+    public void onSpanReplaced(SeriesKey series, long start) {
+        summary.replacedSpans().add(series, start);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package weir.file;
 
+import weir.value.SeriesKey;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -32,6 +33,12 @@ public final class LocalRunner implements AutoCloseable {
 
         void onRejectedRow(Pipeline rollUp, Row row, Parsed parsed);
 
+        /** A roll-up has {@link Parsed.Outcome#SUPERSEDED} a row. */
+        void onSupersededRow();
+
+        /** As {@link Sink#spanReplaced}. Engines that work in parallel call it at the same time. */
+        void onSpanReplaced(SeriesKey series, long start);
+
         /** As {@link Sink#publish}. Engines that work in parallel call it at the same time. */
         void publish(Row row, @Nullable Fields shaped);
     }
@@ -51,6 +58,9 @@ public final class LocalRunner implements AutoCloseable {
     private final List<SpillingStore> stores = new ArrayList<>();
     private final Listener listener;
     private volatile long now;
+
+    /** Whether the reading that is being offered is. Pipelines without a window do not work in parallel. */
+    private boolean superseded;
 
     /**
      * @param pipelines from the bottom up
@@ -103,7 +113,7 @@ public final class LocalRunner implements AutoCloseable {
     }
 
     /** Gives one engine the readings of its series, and moves what it refuses to their messages' rejections. */
-    private static void offer(Engine<?>[] engines, int share, List<Parsed> messages, long time) {
+    private void offer(Engine<?>[] engines, int share, List<Parsed> messages, long time) {
         List<Reading> own = new ArrayList<>(messages.size());
         List<Parsed> origins = new ArrayList<>(messages.size());
         for (int at = 0; at < messages.size(); at++) {
@@ -121,6 +131,10 @@ public final class LocalRunner implements AutoCloseable {
                 engines[share].prefetch(own.subList(at, Math.min(at + PREFETCHED, own.size())));
             }
             Rejection rejection = engines[share].accept(own.get(at), null, time);
+            if (superseded) {
+                superseded = false;
+                origins.get(at).countSuperseded();
+            }
             if (rejection != null) {
                 origins.get(at).reject(rejection);
                 refused.computeIfAbsent(origins.get(at), first -> Collections.newSetFromMap(new IdentityHashMap<>()))
@@ -167,8 +181,20 @@ public final class LocalRunner implements AutoCloseable {
                 offer(levels.get(above), 0, List.of(parsed), now);
                 if (!parsed.rejections().isEmpty()) {
                     listener.onRejectedRow(rollUp, row, parsed);
+                } else if (parsed.outcome() == Parsed.Outcome.SUPERSEDED) {
+                    listener.onSupersededRow();
                 }
             }
+        }
+
+        @Override
+        public void superseded() {
+            superseded = true;
+        }
+
+        @Override
+        public void spanReplaced(SeriesKey series, long start) {
+            listener.onSpanReplaced(series, start);
         }
 
         @Override

@@ -24,10 +24,12 @@ public final class RunSummary {
 
     private final long[] outcomes = new long[Outcome.values().length];
     private final Map<Reason, Long> reasons = new EnumMap<>(Reason.class);
+    private final ReplacedSpans replacedSpans = new ReplacedSpans();
     private final Notes notes;
     private final RowWriter rejects;
     private long messages;
     private long rejectedRows;
+    private long supersededRows;
     private long rows;
 
     /** @param rejects gets a line of JSON for each message and reason */
@@ -58,6 +60,14 @@ public final class RunSummary {
                 .put("row", identity)
                 .build();
         parsed.rejections().forEach(rejection -> report(rejection, pipeline + ", reading " + identity, place));
+    }
+
+    void countSupersededRow() {
+        supersededRows++;
+    }
+
+    public ReplacedSpans replacedSpans() {
+        return replacedSpans;
     }
 
     public void countRow() {
@@ -116,7 +126,9 @@ public final class RunSummary {
         StringJoiner why = new StringJoiner(", ", ". Rejections: ", "").setEmptyValue("");
         reasons.forEach((reason, count) -> why.add(count + " " + reason.label()));
         return counted(messages, "message") + ": " + String.join(", ", parts) + "; " + counted(rows, "row") + why
-                + (rejectedRows == 0 ? "" : " (counting those of " + counted(rejectedRows, "row") + " in roll-ups)");
+                + (rejectedRows == 0 ? "" : " (counting those of " + counted(rejectedRows, "row") + " in roll-ups)")
+ + (supersededRows == 0 ? "" : ". Superseded in roll-ups: " + counted(supersededRows, "row"))
+ + replacedSpans.sentence().map(sentence -> ". " + sentence).orElse("");
     }
 
     private static String counted(long count, String thing) {

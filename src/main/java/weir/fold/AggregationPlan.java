@@ -75,6 +75,11 @@ public record AggregationPlan(
         return spans || duplicates != InputSettings.Duplicates.KEEP;
     }
 
+    /** Whether one of two records of a span takes another value's place. A roll-up expects that of the rows below it. */
+    public boolean replacesValue(Fields one, Fields other) {
+        return duplicates != InputSettings.Duplicates.DROP && !lineage.rollsUp() && ownFields.differ(one, other);
+    }
+
     /** Whether readings add up to the same whatever came before them. */
     boolean foldsAlone() {
         return !hasCounters && (!holdsValues || spans);

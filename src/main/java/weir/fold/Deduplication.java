@@ -1,5 +1,6 @@
 package weir.fold;
 
+import java.util.function.LongConsumer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -36,8 +37,12 @@ final class Deduplication {
         return mayRepeat(first, second) ? second.moment : new Moment(second.time(), second.moment.stamp(), 0, 0, 0);
     }
 
-    /** What remains of sorted entries. The winners stay the same whatever arrives later, unless it beats them. */
-    static List<Entry> apply(List<Entry> entries, AggregationPlan plan) {
+    /**
+     * What remains of sorted entries. The winners stay the same whatever arrives later, unless it beats them.
+     *
+     * @param replaced told the start of a span each time that another value takes the place of its own
+     */
+    static List<Entry> apply(List<Entry> entries, AggregationPlan plan, LongConsumer replaced) {
         List<Entry> kept = new ArrayList<>(entries.size());
         for (int start = 0, end = 1; start < entries.size(); start = end++) {
             while (end < entries.size() && mayRepeat(entries.get(start), entries.get(end))) {
@@ -46,10 +51,21 @@ final class Deduplication {
             if (end - start == 1) {
                 kept.add(entries.get(start));
             } else {
+                reportReplaced(entries.subList(start, end), plan, replaced);
                 kept.addAll(winners(new ArrayList<>(entries.subList(start, end)), plan));
             }
         }
         return kept;
+    }
+
+    private static void reportReplaced(List<Entry> rivals, AggregationPlan plan, LongConsumer replaced) {
+        Map<Long, Entry> lastByLength = new HashMap<>();
+        for (Entry entry : rivals) {
+            Entry before = entry.span == null ? null : lastByLength.put(entry.span.length(), entry);
+            if (before != null && !before.isWithdrawn() && !entry.isWithdrawn() && plan.replacesValue(before.fields, entry.fields)) {
+                replaced.accept(entry.time());
+            }
+        }
     }
 
     private static List<Entry> winners(List<Entry> rivals, AggregationPlan plan) {

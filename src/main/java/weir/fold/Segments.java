@@ -1,5 +1,6 @@
 package weir.fold;
 
+import java.util.function.LongConsumer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -90,7 +91,7 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
     }
 
     /** @param changed told the start of each segment that changed */
-    void insert(List<Entry> sorted, AggregationPlan plan, TumblingWindows grid, Consumer<Moment> changed) {
+    void insert(List<Entry> sorted, AggregationPlan plan, TumblingWindows grid, Consumer<Moment> changed, LongConsumer replaced) {
         for (int first = 0, end = 0; first < sorted.size(); first = end) {
             trim();
             Moment moment = sorted.get(first).moment;
@@ -110,7 +111,7 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
                 entries.add(sorted.get(end++));
             }
             entries.sort(Entry.IN_ORDER);
-            fill(segment, plan.deduplicates() ? Deduplication.apply(entries, plan) : entries, plan, changed);
+            fill(segment, plan.deduplicates() ? Deduplication.apply(entries, plan, replaced) : entries, plan, changed);
         }
     }
 

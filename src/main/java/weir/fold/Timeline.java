@@ -30,6 +30,9 @@ public final class Timeline {
     public interface Windows {
         boolean isExpired(long time);
 
+        /** Another value has taken the place of that of the span with this start. */
+        void onSpanReplaced(long start);
+
         /** Among those, and among the configs that took in readings in the windows from one time to the other. */
         Mismatches mismatches(long from, long to, Provenance more);
     }
@@ -107,7 +110,7 @@ public final class Timeline {
 
     private List<Interval> process(List<Entry> entries, long until, Windows windows) {
         List<Moment> changed = new ArrayList<>();
-        segments.insert(entries, plan, spec.grid(), changed::add);
+        segments.insert(entries, plan, spec.grid(), changed::add, windows::onSpanReplaced);
         changed.forEach(reviewer::markStale);
         List<Interval> changedWindows = reviewer.run(
                 entries.isEmpty()

@@ -1,5 +1,7 @@
 package weir.http;
 
+import weir.value.SeriesKey;
+import weir.file.ReplacedSpans;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -45,6 +47,8 @@ final class Trial implements LocalRunner.Listener {
     private final List<Emitted> emitted = new ArrayList<>();
     private final List<Value> rejections = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
+    private final ReplacedSpans replacedSpans = new ReplacedSpans();
+    private long supersededRows;
     private TimeStyle timeStyle = TimeStyle.ISO;
 
     /** @param stream whether rows come as the service would send them, and not once each at the end */
@@ -79,6 +83,10 @@ final class Trial implements LocalRunner.Listener {
             runner.finish();
             chain.forEach(
                     pipeline -> warnings.addAll(pipeline.intake().unseenFields().warnings()));
+            replacedSpans.sentence().ifPresent(warnings::add);
+            if (supersededRows > 0) {
+                warnings.add("Rows superseded in roll-ups: " + supersededRows);
+            }
             return answer(firstToSort);
         }
     }
@@ -155,6 +163,16 @@ final class Trial implements LocalRunner.Listener {
     @Override
     public void onRejectedRow(Pipeline rollUp, Row row, Parsed parsed) {
         listRejections(parsed, Value.NULL);
+    }
+
+    @Override
+    public void onSupersededRow() {
+        supersededRows++;
+    }
+
+    @Override
+    public void onSpanReplaced(SeriesKey series, long start) {
+        replacedSpans.add(series, start);
     }
 
     @Override

@@ -1,5 +1,8 @@
 package weir.merge;
 
+import java.util.stream.IntStream;
+import weir.value.Value;
+import weir.filter.Ordering;
 import java.util.List;
 import java.util.stream.Stream;
 import weir.value.Fields;
@@ -24,6 +27,23 @@ public final class OwnFields {
 
     public boolean includes(Path field) {
         return !field.readsEnvelope() && !leftOut.contains(field.name(0)) && !nested.contains(field);
+    }
+
+    /** Whether two records bring other values. 2, 2.0 and "2" are the same one, and null is none. */
+    public boolean differ(Fields one, Fields other) {
+        return !alike(of(one), of(other));
+    }
+
+    private static boolean alike(Value one, Value other) {
+        if (one instanceof Fields first && other instanceof Fields second) {
+            return isIn(first, second) && IntStream.range(0, second.size())
+                    .allMatch(at -> first.has(second.name(at)) || second.value(at).isNull());
+        }
+        return one.equals(other) || Ordering.matches(one, other);
+    }
+
+    private static boolean isIn(Fields part, Fields whole) {
+        return IntStream.range(0, part.size()).allMatch(at -> alike(part.value(at), whole.get(part.name(at))));
     }
 
     public Fields of(Fields record) {

@@ -83,11 +83,14 @@ public final class MessageReader {
             return tombstone(message, now);
         }
         boolean sample = bytes.length < 1 << 20 && unseen.wantsSample();
+        Parsed parsed;
         try {
-            return read(message, decoder.decode(bytes, sample ? Selection.ALL : inMessages), sample, now);
+            parsed = read(message, decoder.decode(bytes, sample ? Selection.ALL : inMessages), sample, now);
         } catch (Rejected e) {
-            return Parsed.rejected(e.rejection());
+            parsed = Parsed.rejected(e.rejection());
         }
+        // What the filter rules out by its Kafka key need not be readable, such as the "Online" of an MQTT device.
+        return parsed.rejections().isEmpty() || !filter.rulesOut(envelope(message)) ? parsed : new Parsed();
     }
 
     /** For a message that is already parsed, such as a row of a CSV file. */

@@ -12,6 +12,8 @@ public final class Parsed {
         /** Some of it counted and some was rejected. */
         PARTIAL,
         FILTERED,
+        /** It came late to a merge without a window, which had newer values for all that it brought. */
+        SUPERSEDED,
         REJECTED,
         TOMBSTONE;
 
@@ -23,6 +25,7 @@ public final class Parsed {
     private List<Reading> readings = new ArrayList<>(1);
     private List<Rejection> rejections = List.of();
     private boolean tombstone;
+    private int superseded;
 
     public static Parsed rejected(Rejection rejection) {
         Parsed parsed = new Parsed();
@@ -48,6 +51,11 @@ public final class Parsed {
         tombstone = true;
     }
 
+    /** For each of its readings that {@link Outcome#SUPERSEDED} is true of. */
+    public void countSuperseded() {
+        superseded++;
+    }
+
     /** Hands the readings to a later stage, which adds back what it makes of them. */
     public List<Reading> takeReadings() {
         List<Reading> taken = readings;
@@ -68,7 +76,10 @@ public final class Parsed {
             return Outcome.TOMBSTONE;
         }
         if (rejections.isEmpty()) {
-            return readings.isEmpty() ? Outcome.FILTERED : Outcome.COUNTED;
+            if (readings.isEmpty()) {
+                return Outcome.FILTERED;
+            }
+            return superseded == readings.size() ? Outcome.SUPERSEDED : Outcome.COUNTED;
         }
         return readings.isEmpty() ? Outcome.REJECTED : Outcome.PARTIAL;
     }

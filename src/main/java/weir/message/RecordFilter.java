@@ -24,6 +24,12 @@ final class RecordFilter {
         return renamed.stream().anyMatch(key -> field.equals(Path.of(key.name())));
     }
 
+    /** Whether a message's key, headers or topic rule it out, whatever it holds. */
+    boolean rulesOut(Fields envelope) {
+        return filter.conditions().stream()
+                .anyMatch(condition -> condition.field().readsEnvelope() && !condition.holdsFor(envelope));
+    }
+
     /** A field that the record has wins over a key field of its name. */
     boolean passes(Fields record) {
         Fields seen = record;

@@ -1,5 +1,6 @@
 package weir.file;
 
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -125,11 +126,78 @@ class FileRunTest {
     }
 
     @Test
+    void aWindowOverAMergeIsRefusedForAFormThatIsExact() throws IOException {
+        String config = """
+                - name: latest
+                  input: {key: id, time: ts}
+                  merge: {within: 1h}
+                  derive: {w: v * a}
+                - {name: between, input: {pipeline: latest}}
+                - name: hours
+                  input: {pipeline: %s}
+                  window: {size: 1h}
+                  aggregates: {peak: max(w), mean: "avg(w, a)"}
+                """;
+        assertThatThrownBy(() -> config(config.formatted("between"))).hasMessageContaining("what the pipelines between them do");
+        String message = catchThrowableOfType(UserError.class, () -> config(config.formatted("latest"))).getMessage();
+        assertThat(message).startsWith("config:8: ").contains("order in which messages arrive").hasLineCount(1);
+
+        String form = "- " + message.substring(message.indexOf("{name: hours"));
+        for (String rest : List.of("A,2,,5\nA,3,100,0.1\n", "A,3,100,0.1\nA,2,,5\n")) {
+            assertThat(run(form, "id,ts,v,a\nA,1,10,1\n" + rest)).singleElement().asString().contains("'peak':50");
+        }
+    }
+
+    @Test
+    void aLateRecordThatChangesNothingIsSuperseded() throws IOException {
+        String latest = "- {name: latest, input: {key: id, time: ts}, merge: {}}\n";
+        String messages = """
+                {'id':'A','ts':20,'t':4}
+                {'id':'A','ts':10,'t':1,'h':50}
+                {'id':'A','ts':5,'t':0}
+                [{'id':'A','ts':6,'t':0},{'id':'A','ts':7,'h':0}]
+                [{'id':'A','ts':8,'t':0},{'id':'A','ts':21,'h':0}]
+                """;
+        run(latest, messages);
+        assertThat(summary).isEqualTo("5 messages: 3 counted, 2 superseded; 3 rows");
+        assertThat(rejects.size()).isZero();
+
+        run("- {name: all, input: {key: id, time: ts}}\n- {name: latest, input: {pipeline: all}, merge: {}}", messages);
+        assertThat(summary).isEqualTo("5 messages: 5 counted; 3 rows. Superseded in roll-ups: 4 rows");
+    }
+
+    @Test
+    void tellsOfSpansThatAnotherValueReplaced() throws IOException {
+        String spans = "- {name: spans, input: {key: id, time: ts, interval: 10s}%s}\n";
+        String above = "- {name: above, input: {pipeline: spans}, window: {size: 1h}, aggregates: {v: sum(v)}}";
+        String messages = "id,ts,v\nB,20,1\nA,10,2\nA,100,1\nA,10,2.0\nA,200,1\nA,10,3\nB,20,4\nB,20,4\n";
+        for (String window : List.of("", ", window: {size: 1m, grace: 0s}, aggregates: {v: sum(v)}")) {
+            for (boolean live : new boolean[] {false, true}) {
+                stream = live;
+                run(spans.formatted(window) + above, messages);
+                assertThat(summary).endsWith(". 2 spans were replaced by another value, the earliest: [\"A\"] at 1970-01-01T00:00:10Z");
+                run(spans.formatted(window).replace("10s", "10s, duplicates: drop"), messages);
+                assertThat(summary).doesNotContain("replaced");
+            }
+        }
+    }
+
+    @Test
+    void whatTheFilterRulesOutByItsKeyNeedNotBeReadable() throws IOException {
+        envelopes = true;
+        run(SUMS + "  filter: {field: $key, op: eq, value: data}", """
+                {'key':'status','payload':'Online'}
+                {'key':'status','payload':'1'}
+                {'key':'data','payload':'Online'}
+                """);
+        assertThat(summary).startsWith("3 messages: 0 counted, 2 filtered, 1 rejected");
+    }
+
+    @Test
     void rowsWithoutAWindowRollUpAsPlainReadings() throws IOException {
         String config = """
                 - name: latest
                   input: {key: id, time: ts}
-                  merge: {}
                   output: {filter: {field: v, op: gt, value: 100}}
                 - name: sums
                   input: {pipeline: latest}
@@ -141,7 +209,7 @@ class FileRunTest {
         assertThat(run(config, "id,ts,v\nA,1,1\nA,1,1\nA,2,\nA,3,4\nA,4,8\n"))
                 .singleElement()
                 .asString()
-                .contains("'window_end':10000", "'v':[1,1,1,4]")
+                .contains("'window_end':10000", "'v':[1,1,4]")
                 .doesNotContain("covered");
     }
 

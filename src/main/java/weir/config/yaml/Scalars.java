@@ -84,7 +84,7 @@ public final class Scalars {
     }
 
     /** What YAML 1.2 makes of text without quotes, except that {@code 007} is a name and not seven. */
-    static Value plain(String text) {
+    public static Value plain(String text) {
         if (HEXADECIMAL.matcher(text).matches()) {
             return Num.of(new BigInteger(text.substring(2), 16));
         }

@@ -1,5 +1,6 @@
 package weir.importer.init;
 
+import weir.value.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -21,18 +22,23 @@ final class FieldTrend {
     /** In hours. Further from the edge, a working day's dropout would pass for the reset. */
     private static final int MOST_DRIFT = 6;
 
-    private final Field field;
+    private final Path path;
+    private final Name name;
     private final List<Long> resets = new ArrayList<>();
     private final List<Long> periods = new ArrayList<>();
     private int rises;
     private int falls;
     private boolean negative;
 
-    FieldTrend(Field field, Collection<List<Timed>> series, Sentinels sentinels) {
-        this.field = field;
+    
+
+    /** @param name of what is measured */
+    FieldTrend(Path path, Name name, Collection<List<Timed>> series, Sentinels sentinels) {
+        this.path = path;
+        this.name = name;
         for (List<Timed> one : series) {
             follow(one.stream()
-                    .filter(record -> sentinels.isReading(record.number(field.path)))
+                    .filter(record -> sentinels.isReading(record.number(path)))
                     .toList());
         }
     }
@@ -43,7 +49,7 @@ final class FieldTrend {
         Timed drop = null;
         Timed lastReset = null;
         for (Timed reading : readings) {
-            double value = reading.number(field.path);
+            double value = reading.number(path);
             negative |= value < 0;
             rises += value > previous ? 1 : 0;
             falls += value < previous ? 1 : 0;
@@ -69,14 +75,19 @@ final class FieldTrend {
     /** A morning's temperature climbs too, so without a counter's name it takes a long climb. */
     boolean isCounter() {
         return !negative
-                && (field.name.isCounter() ? rises >= 2 && 4 * falls <= rises : rises >= 100 && 20 * falls <= rises);
+                && (name.isCounter() ? rises >= 2 && 4 * falls <= rises : rises >= 100 && 20 * falls <= rises);
+    }
+
+    /** Whether it is surely no counter. One that stands still may be. */
+    boolean isGauge() {
+        return !isCounter() && (!name.isCounter() || negative || falls > 1);
     }
 
     /** Null unless it restarts about once a day. */
     @Nullable
     Daily daily() {
         long period = periods.isEmpty() ? 0 : quantile(periods, 0.5);
-        boolean daily = periods.isEmpty() ? field.name.isDaily() : Math.abs(period - Times.DAY) < 4 * Times.HOUR;
+        boolean daily = periods.isEmpty() ? name.isDaily() : Math.abs(period - Times.DAY) < 4 * Times.HOUR;
         if (!daily || resets.isEmpty()) {
             return null;
         }

@@ -27,9 +27,15 @@ public final class Init {
     private final Naming naming = new Naming(List.of());
     private final UnplacedRecords unplaced = new UnplacedRecords();
     private final List<Timed> records = new ArrayList<>();
+    
+    /** The records that the time of receipt dates, as the sample has them. */
+    private final List<Fields> undated = new ArrayList<>();
+
     private final Sample sample;
     private final Each each;
+    private final Clocks clocks;
     private final TimeGuess time;
+    private final @Nullable StateSeries states;
     private final @Nullable Pivot pivot;
     private final List<Path> key;
     private final double clashes;
@@ -54,8 +60,9 @@ public final class Init {
         List<Field> fields = Field.of(each.records());
         tooWide = fields.size() == Field.MAX_FIELDS;
         List<TimeGuess> times = TimeFinder.find(file, fields, each.records(), now);
-        time = times.get(0);
-        List<Timed> timed = timed();
+        clocks = Clocks.choose(times);
+        time = clocks.own();
+        List<Timed> timed = timed(now);
 
         // A number that only could be a time, such as a large counter, stays a reading.
         Set<Path> timeFields = new HashSet<>(time.paths());
@@ -75,15 +82,23 @@ public final class Init {
                 records.add(pivot == null ? record : pivot.turn(record));
             }
         }
+        states = pivot == null ? StateSeries.find(untimed, key, records) : null;
+        if (states != null) {
+            records.removeIf(states::holds);
+        }
         series = Timed.series(records, key);
         List<Field> turned = Field.of(records.stream().map(Timed::fields).toList());
-        metrics = new Metrics(without(without(turned, timeFields), key), series);
+        metrics = new Metrics(without(without(turned, timeFields), key), key, series);
     }
 
-    private List<Timed> timed() {
+    private List<Timed> timed(long now) {
         List<Timed> timed = new ArrayList<>();
         for (Fields record : each.records()) {
-            WrittenTime written = time.in(record);
+            WrittenTime own = clocks.ownTime(record, now);
+            WrittenTime written = own == null ? clocks.fallbackTime(record) : own;
+            if (own == null && written != null) {
+                undated.add(record);
+            }
             if (written == null) {
                 unplaced.add(record, UnplacedRecords.badTime(TimeGuess.written(time.fields, record)));
             } else {
@@ -115,20 +130,49 @@ public final class Init {
         yaml.setting("topic", Yaml.scalar(sample.topic.matches("[\\w.-]{3,249}") ? sample.topic : name));
         writeShape();
         writeKey();
-        TimeWriter.write(yaml, time, records, now);
-        writeCleaning();
+        
         List<Path> readings =
                 new ArrayList<>(metrics.fields.stream().map(field -> field.path).toList());
         if (pivot != null) {
             readings.add(pivot.value());
         }
+        setAsideStatusMessages(readings);
+        TimeWriter.write(yaml, clocks, records, undated.size(), now);
+        writeCleaning();
         yaml.endSection();
-        unplaced.write(yaml, records, Stream.of(time.paths(), key, readings).flatMap(List::stream), readings);
+        writeFilter(readings);
         metrics.writeWindow(yaml);
         metrics.writeAggregates(yaml, naming);
         yaml.section("output");
         yaml.setting("topic", Yaml.scalar(name + "-" + metrics.windowSize()));
         return yaml.finish();
+    }
+
+    /** With neither a time of their own nor a reading, they would only make empty rows. */
+    private void setAsideStatusMessages(List<Path> readings) {
+        Set<Fields> empty = undated.stream()
+                .filter(record -> !readings.isEmpty() && readings.stream().allMatch(path -> path.in(record).isNull()))
+                .collect(Collectors.toSet());
+        records.stream().map(Timed::fields).filter(empty::contains).forEach(record -> unplaced.add(record, null));
+        records.removeIf(record -> empty.contains(record.fields()));
+        undated.removeIf(empty::contains);
+    }
+
+    private void writeFilter(List<Path> readings) {
+        // Each device may bring other readings, but all have them in the same object.
+        Stream<Path> parents = readings.stream().filter(path -> path.depth() > 1).map(Path::parent).distinct();
+        Stream<Path> marks = Stream.concat(Stream.of(time.paths(), key, readings).flatMap(List::stream), parents);
+        List<String> conditions = new ArrayList<>();
+        if (sample.kinds.explainsUnreadable()) {
+            conditions.add(sample.kinds.write(yaml));
+        }
+        unplaced.write(yaml, records, marks, readings).ifPresent(conditions::add);
+        if (states != null) {
+            conditions.add(states.write(yaml));
+        }
+        if (!conditions.isEmpty()) {
+            yaml.setting("filter", conditions.size() == 1 ? conditions.get(0) : Yaml.list(conditions));
+        }
     }
 
     private void writeShape() {

@@ -35,7 +35,7 @@ final class KeyFinder {
                 .limit(MOST_CANDIDATES)
                 .toList();
         long mostAtOnce = mostAtOnce(List.of(all));
-        candidates = fields.stream()
+        List<Candidate> found = fields.stream()
                 .filter(field -> field.values.stream().noneMatch(KeyFinder::isMeasured))
                 .map(field -> candidate(field, all))
                 .filter(candidate -> isLikely(candidate, all.size()) || isPossible(candidate, all.size(), mostAtOnce))
@@ -44,6 +44,14 @@ final class KeyFinder {
                         .thenComparing(candidate -> candidate.field.isNumeric()))
                 .limit(MOST_CANDIDATES)
                 .toList();
+        candidates = found.stream().filter(candidate -> !countsRecords(candidate, found)).toList();
+    }
+
+    private boolean countsRecords(Candidate candidate, List<Candidate> all) {
+        Stream<List<Path>> others = all.stream()
+                .filter(other -> other != candidate && (other.identity != Identity.NONE || !other.field.isNumeric()))
+                .map(other -> List.of(other.field.path));
+        return Numbering.countsRecords(candidate.field, Stream.concat(Stream.of(List.<Path>of()), others).toList(), records);
     }
 
     static List<Path> with(List<Path> key, Path more) {

@@ -1,5 +1,8 @@
 package weir.importer.init;
 
+import java.util.Set;
+import java.util.stream.Stream;
+import weir.value.Fields;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -28,17 +31,21 @@ final class Metrics {
     private final List<Field> passedOver = new ArrayList<>();
     private final List<String> unread = new ArrayList<>();
     private final List<Field> counters = new ArrayList<>();
+    
+    /** The counters that are gauges in some series. */
+    private final List<Field> mixed = new ArrayList<>();
+
     private final List<Long> steps;
     private @Nullable Field totalizer;
     private FieldTrend.@Nullable Daily daily;
 
     /** @param others the fields that are neither key nor time */
-    Metrics(List<Field> others, Collection<List<Timed>> series) {
+    Metrics(List<Field> others, List<Path> key, Collection<List<Timed>> series) {
         List<Field> numeric = others.stream()
                 .filter(field -> Sentinels.leavesNumbers(field) && !isCode(field))
                 .toList();
         fields = numeric.stream()
-                .filter(field -> !field.name.isTransport() && !field.name.isId())
+                .filter(field -> !field.name.isTransport() && !field.name.isId() && !Numbering.countsRows(field))
                 .limit(MOST)
                 .toList();
         numeric.stream()
@@ -54,18 +61,60 @@ final class Metrics {
                         + " are not plain numbers.");
             }
         }
+        Set<Path> paths = others.stream().map(field -> field.path).collect(Collectors.toSet());
+        fields.stream()
+                .filter(field -> paths.contains(field.path.then(Path.Step.item(0))))
+                .forEach(field -> unread.add(field.path + " is a list in some messages. Its items have figures of their own, and the"
+                        + " list as a whole will be rejected."));
         sentinels = new Sentinels(fields);
         for (Field field : fields) {
-            FieldTrend trend = new FieldTrend(field, series, sentinels);
-            if (trend.isCounter()) {
-                counters.add(field);
-                if (daily == null) {
-                    daily = trend.daily();
-                    totalizer = field;
-                }
+            FieldTrend trend = new FieldTrend(field.path, field.name, series, sentinels);
+            if (field.name.isAnyValue() && !key.isEmpty()) {
+                judgeEachSeries(field, trend, key, series);
+            } else if (trend.isCounter()) {
+                addCounter(field, trend.daily());
             }
         }
         steps = Timed.steps(series);
+    }
+
+    /** One column of values may hold a meter in one series and a temperature in the next. */
+    private void judgeEachSeries(Field field, FieldTrend whole, List<Path> key, Collection<List<Timed>> series) {
+        List<FieldTrend> meters = new ArrayList<>();
+        boolean hasGauges = false;
+        for (List<Timed> one : series) {
+            FieldTrend trend = new FieldTrend(field.path, nameOf(field, key, one.get(0).fields()), List.of(one), sentinels);
+            hasGauges |= trend.isGauge();
+            if (trend.isCounter()) {
+                meters.add(trend);
+            }
+        }
+        if (whole.isCounter() || !meters.isEmpty()) {
+            FieldTrend.Daily resets = whole.isCounter() ? whole.daily() : null;
+            boolean allDaily = !hasGauges && meters.stream().allMatch(meter -> meter.daily() != null);
+            addCounter(field, resets == null && allDaily && !meters.isEmpty() ? meters.get(0).daily() : resets);
+            if (hasGauges && meters.size() < series.size() && !meters.isEmpty()) {
+                mixed.add(field);
+            }
+        }
+    }
+
+    /** The key says what a series measures, as may a unit or a label beside it. */
+    private static Name nameOf(Field field, List<Path> key, Fields record) {
+        Stream<Path> labels = Field.of(List.of(record)).stream().filter(other -> other.name.isOneOf("unit", "units", "unitofmeasurement", "name", "displayname", "stateclass")).map(other -> other.path);
+        return Name.of(Stream.of(
+                        Stream.concat(Stream.of(field.path), key.stream()).map(Path::lastName),
+                        Stream.concat(key.stream(), labels).map(path -> path.in(record).text()))
+                .flatMap(words -> words)
+                .collect(Collectors.joining(" ")));
+    }
+
+    private void addCounter(Field field, FieldTrend.@Nullable Daily resets) {
+        counters.add(field);
+        if (daily == null) {
+            daily = resets;
+            totalizer = field;
+        }
     }
 
     private static boolean isCode(Field field) {
@@ -109,7 +158,7 @@ final class Metrics {
         yaml.section("aggregates");
         yaml.setting(naming.free("records"), "count()");
         for (Field field : fields) {
-            if (!counters.contains(field)) {
+            if (!counters.contains(field) || mixed.contains(field)) {
                 write(yaml, naming, "avg", field.path);
                 if (field.name.isAmount()) {
                     write(yaml, naming, "sum", field.path);
@@ -121,6 +170,9 @@ final class Metrics {
         }
         if (!counters.isEmpty()) {
             yaml.note("Taken for counters, since they climb and rarely fall: " + names(counters) + ".");
+            if (!mixed.isEmpty()) {
+                yaml.note("Only some series of " + names(mixed) + " are meters. For the others, read the mean and not the increase.");
+            }
             counters.forEach(counter -> write(yaml, naming, "increase", counter.path));
         }
         unread.stream().limit(MOST).forEach(note -> yaml.note(note));

@@ -18,6 +18,13 @@ final class Name {
         DEVICE
     }
 
+    /** Whose clock a time is from, from the furthest from the reading to the nearest. */
+    enum Clock {
+        RECEIVER,
+        UNKNOWN,
+        DEVICE
+    }
+
     private static final Pattern BETWEEN_WORDS = Pattern.compile("[^\\p{L}]+|(?<=\\p{Ll})(?=\\p{Lu})");
     private static final Set<String> DEVICES = words("device dev meter node mote host hostname asset machine vehicle"
             + " station inverter turbine thing tracker equipment plug client gerät zähler");
@@ -32,13 +39,21 @@ final class Name {
             + " packet frame partition transaction");
     private static final Set<String> TIMES = words(
             "time timestamp ts t date datetime dt epoch when zeit datum" + " zeitstempel fecha hora heure day utc");
-    private static final Set<String> OTHER_TIMES = words("end until last next boot since expires local updated");
-    private static final Set<String> TRANSPORT = words("fcnt cnt seq sequence port fport channel version fw qos dr adr"
+    private static final Set<String> OTHER_TIMES = words("last local updated");
+    private static final Set<String> OTHER_EVENTS = words("end until next boot since expires expiry due reset");
+    private static final Set<String> RECEIPTS = words("received receive receipt recv rcv rcvd rx arrival arrived ingest"
+            + " ingested ingestion enqueued inserted insert imported stored saved created published processed uploaded"
+            + " upload reported server gateway gw broker cloud kafka empfangen empfang");
+    private static final Set<String> ORIGINS =
+            words("source measured measurement sampled sample reading read observed recorded captured sensor gps fix");
+    private static final Set<String> PAYLOADS = words("payload decoded object data fields values");
+    private static final Set<String> ROW_NUMBERS = words("row index idx line record entry n no nr num number counter");
+    private static final Set<String> TRANSPORT = words("fcnt cnt seq seqno seqnum sequence port fport channel version fw qos dr adr"
             + " crc size partition offset lat latitude lon lng long longitude unnamed confirmed retain retained");
     private static final Set<String> RADIO =
             words("rx tx rxinfo txinfo settings metadata meta hotspots gateways locations properties");
     private static final Set<String> COUNTERS = words("total totalizer cumulative counter count energy kwh wh mwh yield"
-            + " odometer mileage volume litres liters hours pulse pulses meter register index uptime today daily");
+            + " odometer mileage volume litres liters hours pulse pulses meter register index uptime today daily zählerstand");
     private static final Set<String> AMOUNTS = words("kwh wh mwh consumption pulses");
     private static final Set<String> VALUES = words("value val v reading wert");
     private static final Set<String> READINGS = words("readings measurements data values samples records metrics items"
@@ -59,13 +74,18 @@ final class Name {
         internal = path.readsEnvelope() || (path.depth() > 1 && path.name(0).startsWith("_"));
     }
 
+    private Name(List<String> words) {
+        own = words;
+        internal = false;
+    }
+
     private static Set<String> words(String list) {
         return Set.of(list.split(" "));
     }
 
     private static List<String> wordsOf(String name) {
-        return BETWEEN_WORDS
-                .splitAsStream(name)
+        // The capital in "kWh" starts no word.
+        return BETWEEN_WORDS.splitAsStream(name.replace("kWh", "Kwh"))
                 .filter(word -> !word.isEmpty())
                 .map(word -> word.toLowerCase(Locale.ROOT))
                 .toList();
@@ -81,6 +101,11 @@ final class Name {
 
     boolean isOneOf(String... names) {
         return List.of(names).contains(String.join("", own));
+    }
+
+    /** For text that names a series, such as {@code sensor.grid_energy}. */
+    static Name of(String text) {
+        return new Name(wordsOf(text));
     }
 
     Identity identity() {
@@ -125,12 +150,42 @@ final class Name {
 
     /** Whether it is more likely some time other than the reading's. */
     boolean isOtherTime() {
-        return any(own, OTHER_TIMES) || internal;
+        return any(own, OTHER_TIMES) || isOtherEvent() || internal;
+    }
+
+    /** Whether it is the time of something else than a reading or its message. */
+    boolean isOtherEvent() {
+        return any(own, OTHER_EVENTS);
+    }
+
+    Clock clock() {
+        if (internal || any(own, RECEIPTS)) {
+            return Clock.RECEIVER;
+        }
+        if (any(own, ORIGINS) || any(own, DEVICES) || any(above, PAYLOADS)) {
+            return Clock.DEVICE;
+        }
+        return any(above, RADIO) ? Clock.RECEIVER : Clock.UNKNOWN;
+    }
+
+    /** Whether it says what it identifies, unlike {@code id} and {@code serial}, which messages have too. */
+    boolean namesEquipment() {
+        return any(own, DEVICES) || any(own, PARTS) || (SERIALS.contains(last()) && !isOneOf("serial", "sn"));
+    }
+
+    boolean mayNumberRows() {
+        return own.isEmpty() || ROW_NUMBERS.containsAll(own);
+    }
+
+    /** Whether it counts a device's messages, as {@code frame_counter} does. */
+    private boolean countsMessages() {
+        return any(own, Set.of("frame", "message", "msg", "packet", "uplink", "seq", "sequence"))
+                && List.of("counter", "count", "index", "fcnt").contains(last());
     }
 
     /** Whether it describes how a message travelled, or where from. */
     boolean isTransport() {
-        return internal || TRANSPORT.contains(last()) || any(above, RADIO);
+        return internal || TRANSPORT.contains(last()) || countsMessages() || any(above, RADIO);
     }
 
     boolean isReceivers() {
@@ -152,6 +207,15 @@ final class Name {
 
     boolean isValue() {
         return VALUES.contains(last());
+    }
+
+    /** Whether it leaves it to the key to say what is measured. */
+    boolean isAnyValue() {
+        return isValue() || isOneOf("state");
+    }
+
+    boolean isState() {
+        return List.of("state", "status", "mode", "zustand").contains(last());
     }
 
     boolean isCounter() {

@@ -21,6 +21,7 @@ final class Sample {
 
     final List<Fields> messages = new ArrayList<>();
     final List<String> warnings = new ArrayList<>();
+    final MessageKinds kinds = new MessageKinds();
 
     /** The names for a table without a header; else empty. */
     final List<String> columns;
@@ -37,6 +38,7 @@ final class Sample {
     private final String name;
     private long weight;
     private int unreadable;
+    private int unreadablePayloads;
     private String firstFault = "";
 
     /** @throws UserError if the file has no message that can be read */
@@ -51,7 +53,7 @@ final class Sample {
         if (messages.isEmpty()) {
             throw new UserError(unreadable > 0 ? firstFault : name + ": the file has no messages");
         }
-        if (unreadable > 0) {
+        if (unreadable > (kinds.explainsUnreadable() ? unreadablePayloads : 0)) {
             warnings.add(firstFault + " (faults of the file that no setting mends: " + unreadable + ")");
         }
     }
@@ -73,7 +75,7 @@ final class Sample {
         }
     }
 
-    private void unwrap(Value line, FileEntry entry) throws Json.Unreadable {
+    private void unwrap(Value line, FileEntry entry) {
         if (!(line instanceof Fields outer && outer.has("payload") && outer.has("partition") && outer.has("offset"))) {
             addAll(line, Fields.EMPTY, entry);
             return;
@@ -85,7 +87,14 @@ final class Sample {
             if (outer.get("ts") instanceof Num millis && millis.toDouble() >= 0) {
                 envelope.put(Path.TIMESTAMP, millis);
             }
-            addAll(Json.parse(outer.get("payload").text().getBytes(StandardCharsets.UTF_8)), envelope.build(), entry);
+            int before = unreadable;
+            try {
+                addAll(Json.parse(outer.get("payload").text().getBytes(StandardCharsets.UTF_8)), envelope.build(), entry);
+            } catch (Json.Unreadable e) {
+                fault(entry, String.valueOf(e.getMessage()));
+            }
+            kinds.add(outer.get("key"), unreadable == before);
+            unreadablePayloads += unreadable - before;
         }
     }
 

@@ -17,8 +17,7 @@ import weir.value.Wording;
 final class Sentinels {
     private static final int MOST_WORDS = 8;
 
-    /** Text such as "12 kW" or "<0.5" is a reading, however badly written. */
-    private static final Pattern HOLDS_A_READING = Pattern.compile("[^\\p{L}\\d#]*+\\d");
+    
 
     /** Runs of nines, the ends of 16 and 32 bits, and what a missing DS18B20 reads. */
     private static final Set<Double> USUAL = Stream.of(("-99 -99.9 -127 -200 -999 -999.9 -999.99 -999.25 -9999 -9999.9"
@@ -38,7 +37,8 @@ final class Sentinels {
         for (Field field : metrics) {
             judgeNumbers(field, real);
             List<Value> texts = wordsOf(field);
-            texts.stream().filter(Sentinels::isWord).limit(MOST_WORDS).forEach(words::add);
+            // An unknown word, such as "ERR", is taken for a fault of the sensor.
+            texts.stream().filter(text -> Words.isWord(text) && !Words.isUsualState(text)).limit(MOST_WORDS).forEach(words::add);
             texts.stream()
                     .filter(text -> !words.contains(text))
                     .findFirst()
@@ -58,9 +58,13 @@ final class Sentinels {
     /** Whether a field has numbers, and beside them little else than such words. */
     static boolean leavesNumbers(Field field) {
         List<Value> words = wordsOf(field);
+        List<Value> others = words.stream().filter(word -> !Words.meansNoReading(word)).toList();
+        if (field.name.isState() && others.stream().anyMatch(Words::isWord)) {
+            return false;
+        }
         return field.isNumeric()
-                || (words.size() <= 2
-                        && words.stream().allMatch(Sentinels::isWord)
+                || (others.size() <= 1
+                        && others.stream().allMatch(word -> Words.isWord(word) && !Words.isUsualState(word))
                         && field.values.stream().anyMatch(value -> value.number() != null));
     }
 
@@ -71,10 +75,7 @@ final class Sentinels {
                 .toList();
     }
 
-    private static boolean isWord(Value value) {
-        return value.text().length() <= 30
-                && !HOLDS_A_READING.matcher(value.text()).lookingAt();
-    }
+    
 
     /** @param real gets the usual sentinels that fit in among this field's readings */
     private void judgeNumbers(Field field, Set<Double> real) {

@@ -1,5 +1,6 @@
 package weir.importer.init;
 
+import java.util.Arrays;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -141,6 +142,19 @@ final class TimeGuess {
 
     List<Path> paths() {
         return fields.stream().map(field -> field.path).toList();
+    }
+
+    Name.Clock clock() {
+        return fields.get(0).name.clock();
+    }
+
+    /** In order. */
+    long[] times() {
+        return times.clone();
+    }
+
+    long distinctSince(long from) {
+        return Arrays.stream(times).filter(time -> time >= from).distinct().count();
     }
 
     long count() {

@@ -1,5 +1,7 @@
 package weir.importer.init;
 
+import java.util.ArrayList;
+import weir.time.CalendarDuration;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +17,9 @@ import weir.value.Wording;
 final class TimeWriter {
     private TimeWriter() {}
 
-    static void write(Yaml yaml, TimeGuess time, List<Timed> records, long now) {
+    /** @param fallbacks how many records the time of receipt dates */
+    static void write(Yaml yaml, Clocks clocks, List<Timed> records, int fallbacks, long now) {
+        TimeGuess time = clocks.own();
         List<String> paths = time.paths().stream().map(Yaml::path).toList();
         yaml.comment(Wording.quote(time.example) + " is read as " + reading(time, time) + ".");
         yaml.setting("time", paths.size() == 1 ? paths.get(0) : Yaml.list(paths));
@@ -33,9 +37,21 @@ final class TimeWriter {
         } else if (time.format != TimeFormat.AUTOMATIC) {
             yaml.setting("time_format", Yaml.scalar(time.toString()));
         }
-        if (time.local) {
-            yaml.note("The times name no zone. If they are not UTC, set input.zone, as in Europe/Berlin.");
+        TimeGuess fallback = clocks.fallback();
+        if (time.local || (fallback != null && fallback.local)) {
+            yaml.note("The times name no zone. If they are not UTC, set input.zone, as in Europe/Berlin."
+                    + (fallback == null || fallback.local ? "" : lead(time, fallback, records)));
             yaml.setting("zone", "UTC");
+        }
+        if (clocks.notBefore() < OldTimes.USUAL_LIMIT) {
+            yaml.note("The sample is from before 2001. If that is a clock that was never set, leave out not_before.");
+            yaml.setting("not_before", Times.local(clocks.notBefore()).toLocalDate().toString());
+        }
+        if (fallback != null) {
+            Path received = fallback.paths().get(0);
+            yaml.note("The device's time is taken, and " + received + " where that is missing or its clock is not set: "
+                    + fallbacks + " of the sample.");
+            yaml.setting("fallback_time", Yaml.path(received));
         }
         long ahead = records.stream()
                 .filter(record -> record.time() > now + Times.DAY)
@@ -44,6 +60,22 @@ final class TimeWriter {
             yaml.note("Records that lie in the future, up to " + Times.iso(time.latest()) + ", will be rejected: "
                     + ahead + " of the sample. If they are forecasts, set input.max_ahead.");
         }
+    }
+
+    /** A hint at the zone. It is no more than that, since a zone's rules do not show in a sample. */
+    private static String lead(TimeGuess local, TimeGuess received, List<Timed> records) {
+        List<Long> leads = new ArrayList<>();
+        for (Timed record : records) {
+            WrittenTime own = local.in(record.fields());
+            WrittenTime other = received.in(record.fields());
+            if (own != null && other != null) {
+                leads.add(Math.round((own.micros() - other.micros()) / (15.0 * Times.MINUTE)) * 15 * Times.MINUTE);
+            }
+        }
+        long lead = leads.isEmpty() ? 0 : FieldTrend.quantile(leads, 0.5);
+        return lead == 0 || Math.abs(lead) > 14 * Times.HOUR
+                ? ""
+                : " They are about " + CalendarDuration.of(Math.abs(lead)) + (lead > 0 ? " ahead of " : " behind ") + received.paths().get(0) + ".";
     }
 
     private static String reading(TimeGuess guess, TimeGuess source) {

@@ -1,5 +1,6 @@
 package weir.importer.init;
 
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -13,9 +14,10 @@ import weir.value.Wording;
 /** The records of a sample that the config cannot place in a series and a time. */
 final class UnplacedRecords {
     private final List<Fields> records = new ArrayList<>();
-    private final List<String> causes = new ArrayList<>();
+    private final List<@Nullable String> causes = new ArrayList<>();
 
-    void add(Fields record, String cause) {
+    /** @param cause null if it is not rejected, since the time of receipt dates it */
+    void add(Fields record, @Nullable String cause) {
         records.add(record);
         causes.add(cause);
     }
@@ -25,8 +27,9 @@ final class UnplacedRecords {
      *
      * @param good the records that count, as the filter sees them
      * @param candidates the fields whose presence the filter might test
+     * @return the filter's condition, if it needs one
      */
-    void write(Yaml yaml, List<Timed> good, Stream<Path> candidates, List<Path> readings) {
+    Optional<String> write(Yaml yaml, List<Timed> good, Stream<Path> candidates, List<Path> readings) {
         List<Fields> empty = records.stream()
                 .filter(record ->
                         readings.stream().allMatch(path -> path.in(record).number() == null))
@@ -42,17 +45,19 @@ final class UnplacedRecords {
         if (mark.isPresent()) {
             yaml.note("Messages without " + mark.get() + " are filtered. The sample has " + empty.size()
                     + ", and they bring no readings.");
-            yaml.setting("filter", "{field: " + Yaml.path(mark.get()) + ", op: exists}");
+            
         }
         List<String> rejected = new ArrayList<>();
         for (int at = 0; at < records.size(); at++) {
-            if (mark.isEmpty() || !isAbsent(mark.get(), records.get(at))) {
-                rejected.add(causes.get(at));
+            String cause = causes.get(at);
+            if (cause != null && (mark.isEmpty() || !isAbsent(mark.get(), records.get(at)))) {
+                rejected.add(cause);
             }
         }
         if (!rejected.isEmpty()) {
             yaml.note(rejected.size() + " of the sample will be rejected. The first " + rejected.get(0) + ".");
         }
+        return mark.map(path -> "{field: " + Yaml.path(path) + ", op: exists}");
     }
 
     static String badTime(Value written) {

@@ -74,6 +74,7 @@ public final class PipelineMetrics {
     private final Counters rejections =
             new Counters(Arrays.stream(Rejection.Reason.values()).map(Rejection.Reason::label));
     private final Counters rows = new Counters(Stream.of("first", "revision", "withdrawal"));
+    private final LongAdder replacedSpans = new LongAdder();
     private final AtomicLongArray loggedAt = new AtomicLongArray(Rejection.Reason.values().length);
     private final Workload workload = new Workload();
     private final Map<Integer, Progress> partitions = new ConcurrentHashMap<>();
@@ -89,6 +90,14 @@ public final class PipelineMetrics {
         for (int at = 0; at < outcomes.length; at++) {
             messages.add(at, outcomes[at]);
         }
+    }
+
+    public void read(Parsed.Outcome outcome) {
+        messages.add(outcome.ordinal(), 1);
+    }
+
+    public void spanReplaced() {
+        replacedSpans.increment();
     }
 
     public void rejected(Rejection rejection, Message message) {
@@ -166,6 +175,10 @@ public final class PipelineMetrics {
         messages.bindTo(registry, tags, "weir.messages", "outcome", "Messages read, by what became of them");
         rejections.bindTo(registry, tags, "weir.rejections", "reason", "Dead letters written");
         rows.bindTo(registry, tags, "weir.rows", "kind", "Rows sent: first ones, revisions and withdrawals");
+        FunctionCounter.builder("weir.replaced.spans", replacedSpans, LongAdder::sum)
+                .description("Times that a span was sent again with another value")
+                .tags(tags)
+                .register(registry);
         // Most losses are found at a start, where a counter would have risen before its first scrape.
         Gauge.builder("weir.input.lost.timestamp", () -> lostAtMillis / 1000)
                 .description("When this process last found that input is lost; 0 if it has not")

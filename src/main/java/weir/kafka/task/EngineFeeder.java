@@ -15,11 +15,13 @@ final class EngineFeeder {
     private final Engine<?> engine;
     private final SpillBuffer spillBuffer;
     private final DeadLetters deadLetters;
+    private final MergeOutcomes outcomes;
     private final byte[] fingerprint;
     private boolean spilling;
     private long reached = -Times.NEVER;
 
-    EngineFeeder(Engine<?> engine, SpillBuffer spillBuffer, DeadLetters deadLetters, byte[] fingerprint) {
+    EngineFeeder(Engine<?> engine, SpillBuffer spillBuffer, DeadLetters deadLetters, MergeOutcomes outcomes, byte[] fingerprint) {
+        this.outcomes = outcomes;
         this.fingerprint = fingerprint;
         this.engine = engine;
         this.spillBuffer = spillBuffer;
@@ -44,7 +46,7 @@ final class EngineFeeder {
     /**
      * Returns false if the reading is refused. A spilled reading counts as accepted here, and may be refused later.
      *
-     * @param inMessage how many readings its message has
+     * @param inMessage from {@link MergeOutcomes#inMessage}
      * @param parsedWith the aggregate fingerprint of the config that parsed it
      */
     boolean accept(Reading reading, int inMessage, byte[] parsedWith, long now) {
@@ -58,8 +60,9 @@ final class EngineFeeder {
     private boolean offer(Reading reading, int inMessage, byte[] parsedWith, long now) {
         Rejection rejection = engine.accept(reading, Arrays.equals(parsedWith, fingerprint) ? null : parsedWith, now);
         if (rejection != null) {
-            deadLetters.refuse(reading, rejection, inMessage);
+            deadLetters.refuse(reading, rejection, MergeOutcomes.readings(inMessage));
         }
+        outcomes.offered(reading, inMessage, rejection != null);
         return rejection == null;
     }
 

@@ -28,7 +28,7 @@ public record InputDispatcher(
         EngineFeeder feeder,
         DeadLetters deadLetters,
         WatermarkTracker watermarks,
-        PipelineMetrics metrics,
+        PipelineMetrics metrics, MergeOutcomes mergeOutcomes,
         Lateness lateness) {
     private static final int OUTCOMES = Parsed.Outcome.values().length;
 
@@ -63,7 +63,7 @@ public record InputDispatcher(
             Message message = messages.get(at);
             Parsed parsed = results[at];
             if (parsed != null) {
-                repartition(message, parsed.readings(), times, local);
+                repartition(message, parsed, times, local);
             } else {
                 Decoder in = Decoder.versioned(Objects.requireNonNull(message.value()));
                 Routed.read(in);
@@ -73,7 +73,9 @@ public record InputDispatcher(
         feedAndReport(messages, results, local, now);
     }
 
-    private void repartition(Message message, List<Reading> readings, ReadingTimes times, List<Reading> local) {
+    private void repartition(Message message, Parsed parsed, ReadingTimes times, List<Reading> local) {
+        List<Reading> readings = parsed.readings();
+        int inMessage = mergeOutcomes.inMessage(parsed);
         for (int at = 0; at < readings.size(); at++) {
             Reading reading = readings.get(at);
             lateness.add(reading, message.timestamp());
@@ -82,7 +84,7 @@ public record InputDispatcher(
             if (target == partition) {
                 local.add(reading);
             } else {
-                repartitioner.add(target, reading, readings.size());
+                repartitioner.add(target, reading, inMessage);
             }
         }
     }
@@ -97,16 +99,18 @@ public record InputDispatcher(
             if (parsed == null) {
                 continue;
             }
-            int readings = parsed.readings().size();
-            int counted = readings;
+            int inMessage = mergeOutcomes.inMessage(parsed);
+            int counted = parsed.readings().size();
             for (; next < local.size() && local.get(next).origin() == messages.get(at); next++) {
-                counted -= feeder.accept(local.get(next), readings, fingerprint, now) ? 0 : 1;
+                counted -= feeder.accept(local.get(next), inMessage, fingerprint, now) ? 0 : 1;
             }
             deadLetters.flush();
             for (int index = 0; index < parsed.rejections().size(); index++) {
                 deadLetters.reject(messages.get(at), parsed.rejections().get(index), counted > 0);
             }
-            outcomes[parsed.outcome().ordinal()]++;
+            if (!MergeOutcomes.isCountedLater(inMessage)) {
+                outcomes[parsed.outcome().ordinal()]++;
+            }
         }
         metrics.read(outcomes);
     }

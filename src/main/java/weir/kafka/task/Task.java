@@ -110,12 +110,13 @@ public final class Task {
                 ? null
                 : new StreamsStore(context.getStateStore(TopicNames.ARCHIVE_STORE));
         archiveWriter = new ArchiveWriter(pipeline.settings(), metrics.started(partition), store, archive);
-        sink = new TopicSink(forwarder, layout, pipeline, metrics, archiveWriter, partition);
+        MergeOutcomes outcomes = new MergeOutcomes(pipeline.settings(), metrics);
+        sink = new TopicSink(forwarder, layout, pipeline, metrics, outcomes, archiveWriter, partition);
         engine = Operators.engine(
                 OperatorContext.of(pipeline, EmitStrategy.LIVE, layout.tasks() > 1, store, sink, parts.heap()::share));
         backfill = BackfillParticipant.attachTo(engine);
         replay = new RollUpReplay<>(engine);
-        feeder = new EngineFeeder(engine, new SpillBuffer(store, parts.heap()::share), deadLetters, fingerprint);
+        feeder = new EngineFeeder(engine, new SpillBuffer(store, parts.heap()::share), deadLetters, outcomes, fingerprint);
         input = parts.progress().apply(partition);
         input.start(positions);
         lostInput = new LostInput(
@@ -126,7 +127,7 @@ public final class Task {
                 context.currentSystemTimeMs() * Times.MILLISECOND);
         watermarks = new WatermarkTracker(partition, layout.tasks(), rollsUp, input);
         dispatcher = new InputDispatcher(
-                pipeline, fingerprint, partition, repartitioner, feeder, deadLetters, watermarks, metrics, lateness);
+                pipeline, fingerprint, partition, repartitioner, feeder, deadLetters, watermarks, metrics, outcomes, lateness);
         receiver = new RoutedReceiver(
                 repartitioner,
                 feeder,

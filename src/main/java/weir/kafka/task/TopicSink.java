@@ -1,5 +1,6 @@
 package weir.kafka.task;
 
+import weir.value.SeriesKey;
 import org.jspecify.annotations.Nullable;
 import weir.engine.Sink;
 import weir.kafka.TopicLayout;
@@ -23,6 +24,7 @@ final class TopicSink implements Sink {
     private final OutputSettings output;
     private final RowEncoder encoder;
     private final PipelineMetrics metrics;
+    private final MergeOutcomes outcomes;
     private final ArchiveWriter archiveWriter;
     private final @Nullable String rowsTopic;
     private final int partition;
@@ -32,8 +34,8 @@ final class TopicSink implements Sink {
             TopicLayout layout,
             Pipeline pipeline,
             PipelineMetrics metrics,
-            ArchiveWriter archiveWriter,
-            int partition) {
+            MergeOutcomes outcomes, ArchiveWriter archiveWriter, int partition) {
+        this.outcomes = outcomes;
         this.archiveWriter = archiveWriter;
         this.forwarder = forwarder;
         output = pipeline.settings().output();
@@ -50,6 +52,16 @@ final class TopicSink implements Sink {
                     new Destination(rowsTopic, partition, RowCodec.key(row, withdrawn)),
                     RowCodec.write(row, withdrawn));
         }
+    }
+
+    @Override
+    public void superseded() {
+        outcomes.superseded();
+    }
+
+    @Override
+    public void spanReplaced(SeriesKey series, long start) {
+        metrics.spanReplaced();
     }
 
     @Override

@@ -8,6 +8,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeaders;
@@ -38,6 +40,7 @@ final class Driven implements AutoCloseable {
 
     private final TopologyTestDriver driver;
     private final TopicLayout layout;
+    private final MeterRegistry meters = new SimpleMeterRegistry();
     private final List<Published> rows = new ArrayList<>();
     private final List<Published> deadLetters = new ArrayList<>();
     private long now = Harness.START + 30 * Times.DAY;
@@ -46,6 +49,7 @@ final class Driven implements AutoCloseable {
     Driven(ServiceSettings config, PipelineSettings pipeline, int partitions) {
         PipelineTopology.Parts parts = parts(config, pipeline, partitions, positions -> readBefore);
         layout = parts.layout();
+        parts.metrics().bindTo(meters);
         Properties properties = new Properties();
         properties.putAll(Map.of(
                 "application.id",
@@ -153,6 +157,10 @@ final class Driven implements AutoCloseable {
 
     List<Published> deadLetters() {
         return collect("dead", deadLetters);
+    }
+
+    long count(String metric, String... tags) {
+        return (long) meters.get(metric).tags(tags).functionCounter().count();
     }
 
     TopicLayout layout() {

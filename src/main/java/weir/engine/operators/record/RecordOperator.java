@@ -64,10 +64,13 @@ public final class RecordOperator implements Operator<RecordSeries> {
         if (plan.duplicates() == InputSettings.Duplicates.DROP) {
             fields = withoutDuplicates(series, reading, now);
         }
+        Merger merger = plan.merger();
         if (fields == null) {
+            if (merger != null && reading.time() < series.newest()) {
+                context.sink().superseded();
+            }
             return null;
         }
-        Merger merger = plan.merger();
         return merger == null
                 ? pass(reading.with(fields), parsedWith)
                 : merge(merger, series, reading.with(fields), parsedWith, now);
@@ -159,7 +162,11 @@ public final class RecordOperator implements Operator<RecordSeries> {
         boolean news = Latest.bringsValue(brought)
                 ? values.latest.add(brought, reading.moment().at(time))
                 : time >= previous;
-        if (!news || !merger.triggers(reading.fields()) || !merger.isWithin(time - previous)) {
+        if (!news) {
+            context.sink().superseded();
+            return null;
+        }
+        if (!merger.triggers(reading.fields()) || !merger.isWithin(time - previous)) {
             return null;
         }
         MergedValues.Figures figures = values.figures(context, merger, series.newest(), reading.fields());

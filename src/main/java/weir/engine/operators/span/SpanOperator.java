@@ -43,9 +43,16 @@ public final class SpanOperator extends WindowOperator {
         }
         window = window == null ? series.open(span) : window;
         window.addReading(reading.time(), now);
+        if (!window.records().isEmpty() && replaces(window.records().get(0), reading)) {
+            context.sink().spanReplaced(series.key(), span.start());
+        }
         window.setRecords(keep(window.records(), reading.withoutMessage()));
         context.budget().spend(reading.fields().weight());
         return null;
+    }
+
+    private boolean replaces(Reading kept, Reading reading) {
+        return !kept.isWithdrawal() && !reading.isWithdrawal() && context.plan().replacesValue(kept.fields(), reading.fields());
     }
 
     /**

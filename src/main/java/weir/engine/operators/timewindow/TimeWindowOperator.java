@@ -1,5 +1,7 @@
 package weir.engine.operators.timewindow;
 
+import weir.engine.state.Clocks;
+import weir.engine.Sink;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,7 +15,6 @@ import weir.engine.operators.window.Evaluation;
 import weir.engine.operators.window.Window;
 import weir.engine.operators.window.WindowOperator;
 import weir.engine.operators.window.WindowedSeries;
-import weir.engine.state.Clocks;
 import weir.engine.state.Footprint;
 import weir.fold.AggregationPlan;
 import weir.fold.Timeline;
@@ -164,7 +165,7 @@ public final class TimeWindowOperator extends WindowOperator {
     private void process(WindowedSeries series, long until, long now) {
         Timeline timeline = series.timeline();
         if (timeline != null) {
-            markChanged(series, timeline.process(until, new TimelineWindows(series, inheritance)), now);
+            markChanged(series, timeline.process(until, new TimelineWindows(series, inheritance, context.sink())), now);
         }
     }
 
@@ -175,7 +176,7 @@ public final class TimeWindowOperator extends WindowOperator {
             long end = time < Times.NEVER
                     ? series.spec().windowOf(time - series.spec().delay()).start()
                     : time;
-            markChanged(series, timeline.processBefore(end, time, new TimelineWindows(series, inheritance)), now);
+            markChanged(series, timeline.processBefore(end, time, new TimelineWindows(series, inheritance, context.sink())), now);
         }
     }
 
@@ -238,7 +239,12 @@ public final class TimeWindowOperator extends WindowOperator {
         return assigner != WindowAssigner.TUMBLING;
     }
 
-    private record TimelineWindows(WindowedSeries series, Inheritance inheritance) implements Timeline.Windows {
+    private record TimelineWindows(WindowedSeries series, Inheritance inheritance, Sink sink) implements Timeline.Windows {
+        @Override
+        public void onSpanReplaced(long start) {
+            sink.spanReplaced(series.key(), start);
+        }
+
         @Override
         public boolean isExpired(long time) {
             if (!series.expired().holds(time)) {
