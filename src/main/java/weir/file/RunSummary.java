@@ -31,6 +31,7 @@ public final class RunSummary {
     private long rejectedRows;
     private long supersededRows;
     private long rows;
+    private long fallbackTimes;
 
     /** @param rejects gets a line of JSON for each message and reason */
     public RunSummary(Notes notes, OutputStream rejects) {
@@ -41,6 +42,7 @@ public final class RunSummary {
     void count(FileMessage message, Parsed parsed) {
         messages++;
         outcomes[parsed.outcome().ordinal()]++;
+        fallbackTimes += parsed.fallbackTimes();
         if (!parsed.rejections().isEmpty()) {
             Fields place = new Fields.Builder()
                     .put("file", new Value.Text(message.file()))
@@ -125,7 +127,9 @@ public final class RunSummary {
         }
         StringJoiner why = new StringJoiner(", ", ". Rejections: ", "").setEmptyValue("");
         reasons.forEach((reason, count) -> why.add(count + " " + reason.label()));
-        return counted(messages, "message") + ": " + String.join(", ", parts) + "; " + counted(rows, "row") + why
+        return counted(messages, "message") + ": " + String.join(", ", parts) + "; "
+                + (fallbackTimes == 0 ? "" : counted(fallbackTimes, "record") + " dated by fallback_time; ")
+                + counted(rows, "row") + why
                 + (rejectedRows == 0 ? "" : " (counting those of " + counted(rejectedRows, "row") + " in roll-ups)")
  + (supersededRows == 0 ? "" : ". Superseded in roll-ups: " + counted(supersededRows, "row"))
  + replacedSpans.sentence().map(sentence -> ". " + sentence).orElse("");

@@ -26,6 +26,7 @@ public final class Parsed {
     private List<Rejection> rejections = List.of();
     private boolean tombstone;
     private int superseded;
+    private int fallbackTimes;
 
     public static Parsed rejected(Rejection rejection) {
         Parsed parsed = new Parsed();
@@ -45,6 +46,15 @@ public final class Parsed {
         }
         rejections = new ArrayList<>(rejections);
         rejections.add(rejection);
+    }
+
+    void countFallbackTime() {
+        fallbackTimes++;
+    }
+
+    /** How many of its records {@code fallback_time} has dated. */
+    public int fallbackTimes() {
+        return fallbackTimes;
     }
 
     void markTombstone() {

@@ -78,7 +78,8 @@ final class HeaderGuess {
             if (separator == Separator.SPACE && earlier.separator == Separator.COMMA && lines >= earlier.lines) {
                 return width > 1 && (earlier.lines == 0 || text.stream().allMatch(Shape::hasOnlyDecimalCommas));
             }
-            return lines > 2 * earlier.lines;
+            // Semicolons stand within cells too, as in the OPC UA node ns=2;s=Speed, but not in the header then.
+            return lines > 2 * earlier.lines || (separator == Separator.COMMA && lines > earlier.lines && width > earlier.width + 1);
         }
 
         private static boolean hasOnlyDecimalCommas(String line) {

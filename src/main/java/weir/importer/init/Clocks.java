@@ -11,10 +11,13 @@ import weir.time.TimeFormat;
  *
  * @param fallback the time of receipt, for records whose own time is missing or wrong
  * @param notBefore the time before which a record's own counts as wrong
+ * @param lead how far a local time of its own is ahead of the time of receipt, by its zone
  */
-record Clocks(TimeGuess own, @Nullable TimeGuess fallback, long notBefore) {
+record Clocks(TimeGuess own, @Nullable TimeGuess fallback, long notBefore, long lead) {
+    private static final long QUARTER = 15 * Times.MINUTE;
+
     /** @param times with the likeliest first */
-    static Clocks choose(List<TimeGuess> times) {
+    static Clocks choose(List<TimeGuess> times, List<Fields> records) {
         TimeGuess first = times.get(0);
         TimeGuess own = times.stream()
                 .filter(other -> other.clock().compareTo(first.clock()) > 0 && canReplace(other, first))
@@ -24,7 +27,23 @@ record Clocks(TimeGuess own, @Nullable TimeGuess fallback, long notBefore) {
                 .filter(other -> other.clock().compareTo(own.clock()) < 0 && isReceipt(other, own))
                 .findFirst()
                 .orElse(null);
-        return new Clocks(own, fallback, OldTimes.notBefore(own.times()));
+        if (fallback != null && (own.isSmall() || OldTimes.areAllUnset(own.times())) && own.latest() < OldTimes.USUAL_LIMIT) {
+            return new Clocks(fallback, null, OldTimes.USUAL_LIMIT, 0);
+        }
+        long lead = fallback != null && own.local && !fallback.local ? lead(own, fallback, records) : 0;
+        return new Clocks(own, fallback, OldTimes.notBefore(own.times()), lead);
+    }
+
+    private static long lead(TimeGuess local, TimeGuess received, List<Fields> records) {
+        List<Long> leads = new ArrayList<>();
+        for (Fields record : records) {
+            WrittenTime own = local.in(record);
+            WrittenTime other = received.in(record);
+            if (own != null && other != null && Math.abs(own.micros() - other.micros()) < 15 * Times.HOUR) {
+                leads.add(Math.round((double) (own.micros() - other.micros()) / QUARTER) * QUARTER);
+            }
+        }
+        return leads.isEmpty() ? 0 : FieldTrend.quantile(leads, 0.5);
     }
 
     /** A message is received late after an outage, so the device's clock is better, if it is set and runs. */
@@ -51,15 +70,15 @@ record Clocks(TimeGuess own, @Nullable TimeGuess fallback, long notBefore) {
                 && other.latest() >= own.typical() - Times.DAY;
     }
 
-    /** Null if the record has none, or a wrong one. */
-    @Nullable WrittenTime ownTime(Fields record, long now) {
+    /** Empty if the record has none, or a wrong one. */
+    OptionalLong ownTime(Fields record, long now) {
         WrittenTime time = own.in(record);
-        boolean wrong = time != null && (time.micros() < notBefore || (fallback != null && time.micros() > now + Times.DAY));
-        return wrong ? null : time;
+        return time == null || time.micros() < notBefore || (fallback != null && time.micros() > now + Times.DAY) ? OptionalLong.empty() : OptionalLong.of(time.micros());
     }
 
-    @Nullable WrittenTime fallbackTime(Fields record) {
+    /** As the device's clock would have shown it. */
+    OptionalLong fallbackTime(Fields record) {
         WrittenTime time = fallback == null ? null : fallback.in(record);
-        return time == null || time.micros() < notBefore ? null : time;
+        return time == null || time.micros() < notBefore ? OptionalLong.empty() : OptionalLong.of(time.micros() + lead);
     }
 }

@@ -50,7 +50,7 @@ public final class Init {
      * @throws UserError if the file has no messages, or they have no time
      */
     public static Generated config(String file, InputStream in, long now) {
-        return new Init(file, new Sample(file, in), now).write(file, now);
+        return new Init(file, Sample.of(file, in), now).write(file, now);
     }
 
     private Init(String file, Sample sample, long now) {
@@ -60,7 +60,7 @@ public final class Init {
         List<Field> fields = Field.of(each.records());
         tooWide = fields.size() == Field.MAX_FIELDS;
         List<TimeGuess> times = TimeFinder.find(file, fields, each.records(), now);
-        clocks = Clocks.choose(times);
+        clocks = Clocks.choose(times, each.records());
         time = clocks.own();
         List<Timed> timed = timed(now);
 
@@ -94,15 +94,15 @@ public final class Init {
     private List<Timed> timed(long now) {
         List<Timed> timed = new ArrayList<>();
         for (Fields record : each.records()) {
-            WrittenTime own = clocks.ownTime(record, now);
-            WrittenTime written = own == null ? clocks.fallbackTime(record) : own;
-            if (own == null && written != null) {
+            OptionalLong own = clocks.ownTime(record, now);
+            OptionalLong written = own.isEmpty() ? clocks.fallbackTime(record) : own;
+            if (own.isEmpty() && written.isPresent()) {
                 undated.add(record);
             }
-            if (written == null) {
+            if (written.isEmpty()) {
                 unplaced.add(record, UnplacedRecords.badTime(TimeGuess.written(time.fields, record)));
             } else {
-                timed.add(new Timed(written.micros(), record));
+                timed.add(new Timed(written.getAsLong(), record));
             }
         }
         timed.sort(Comparator.comparingLong(Timed::time));
@@ -161,7 +161,9 @@ public final class Init {
     private void writeFilter(List<Path> readings) {
         // Each device may bring other readings, but all have them in the same object.
         Stream<Path> parents = readings.stream().filter(path -> path.depth() > 1).map(Path::parent).distinct();
-        Stream<Path> marks = Stream.concat(Stream.of(time.paths(), key, readings).flatMap(List::stream), parents);
+        // A reading without a time of its own must get to the fallback.
+        List<Path> ownTime = clocks.fallback() == null ? time.paths() : List.of();
+        Stream<Path> marks = Stream.concat(Stream.of(ownTime, key, readings).flatMap(List::stream), parents);
         List<String> conditions = new ArrayList<>();
         if (sample.kinds.explainsUnreadable()) {
             conditions.add(sample.kinds.write(yaml));
@@ -176,6 +178,10 @@ public final class Init {
     }
 
     private void writeShape() {
+        if (sample.encoding != null) {
+            yaml.note("The file is not UTF-8. If its letters come out wrong, it has another character set than this.");
+            yaml.setting("encoding", sample.encoding.name());
+        }
         if (!sample.columns.isEmpty()) {
             yaml.note("The file has no header. Give its columns better names, here and below.");
             yaml.setting("columns", Yaml.list(sample.columns));

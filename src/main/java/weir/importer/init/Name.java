@@ -43,11 +43,11 @@ final class Name {
     private static final Set<String> OTHER_EVENTS = words("end until next boot since expires expiry due reset");
     private static final Set<String> RECEIPTS = words("received receive receipt recv rcv rcvd rx arrival arrived ingest"
             + " ingested ingestion enqueued inserted insert imported stored saved created published processed uploaded"
-            + " upload reported server gateway gw broker cloud kafka empfangen empfang");
+ + " upload updated modified server gateway gw broker cloud kafka empfangen empfang");
     private static final Set<String> ORIGINS =
             words("source measured measurement sampled sample reading read observed recorded captured sensor gps fix");
     private static final Set<String> PAYLOADS = words("payload decoded object data fields values");
-    private static final Set<String> ROW_NUMBERS = words("row index idx line record entry n no nr num number counter");
+    private static final Set<String> ROW_NUMBERS = words("row index idx line record entry s sl sr n no nr num number counter");
     private static final Set<String> TRANSPORT = words("fcnt cnt seq seqno seqnum sequence port fport channel version fw qos dr adr"
             + " crc size partition offset lat latitude lon lng long longitude unnamed confirmed retain retained");
     private static final Set<String> RADIO =
@@ -66,17 +66,22 @@ final class Name {
     private final List<String> above = new ArrayList<>();
     private final boolean internal;
 
+    /** Whether a database or a logger seems to have added it. */
+    private final boolean stamped;
+
     Name(Path path) {
         own = wordsOf(path.lastName());
         for (int depth = 0; depth < path.depth() - 1; depth++) {
             above.addAll(wordsOf(path.name(depth)));
         }
         internal = path.readsEnvelope() || (path.depth() > 1 && path.name(0).startsWith("_"));
+        stamped = path.lastName().startsWith("_");
     }
 
     private Name(List<String> words) {
         own = words;
         internal = false;
+        stamped = false;
     }
 
     private static Set<String> words(String list) {
@@ -159,7 +164,7 @@ final class Name {
     }
 
     Clock clock() {
-        if (internal || any(own, RECEIPTS)) {
+        if (internal || stamped || any(own, RECEIPTS)) {
             return Clock.RECEIVER;
         }
         if (any(own, ORIGINS) || any(own, DEVICES) || any(above, PAYLOADS)) {
@@ -185,7 +190,7 @@ final class Name {
 
     /** Whether it describes how a message travelled, or where from. */
     boolean isTransport() {
-        return internal || TRANSPORT.contains(last()) || countsMessages() || any(above, RADIO);
+        return internal || TRANSPORT.contains(last()) || countsMessages() || isOneOf("devaddr") || any(above, RADIO);
     }
 
     boolean isReceivers() {

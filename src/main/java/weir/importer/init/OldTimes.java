@@ -40,6 +40,10 @@ final class OldTimes {
         return Math.min(USUAL_LIMIT, startOf(Times.local(distinct[at]).getYear()));
     }
 
+    static boolean areAllUnset(long[] times) {
+        return Arrays.stream(times).allMatch(OldTimes::isNearEpoch);
+    }
+
     /** A clock that started in 1970 may have run for years, since no other time is near. */
     private static boolean isNearEpoch(long time) {
         return EPOCHS.stream().anyMatch(epoch -> time >= epoch - 2 * Times.DAY && time < epoch + (epoch == 0 ? 36 : 6) * MONTH);

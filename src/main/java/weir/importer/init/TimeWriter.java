@@ -40,7 +40,7 @@ final class TimeWriter {
         TimeGuess fallback = clocks.fallback();
         if (time.local || (fallback != null && fallback.local)) {
             yaml.note("The times name no zone. If they are not UTC, set input.zone, as in Europe/Berlin."
-                    + (fallback == null || fallback.local ? "" : lead(time, fallback, records)));
+                    + hintAtZone(clocks));
             yaml.setting("zone", "UTC");
         }
         if (clocks.notBefore() < OldTimes.USUAL_LIMIT) {
@@ -62,20 +62,9 @@ final class TimeWriter {
         }
     }
 
-    /** A hint at the zone. It is no more than that, since a zone's rules do not show in a sample. */
-    private static String lead(TimeGuess local, TimeGuess received, List<Timed> records) {
-        List<Long> leads = new ArrayList<>();
-        for (Timed record : records) {
-            WrittenTime own = local.in(record.fields());
-            WrittenTime other = received.in(record.fields());
-            if (own != null && other != null) {
-                leads.add(Math.round((own.micros() - other.micros()) / (15.0 * Times.MINUTE)) * 15 * Times.MINUTE);
-            }
-        }
-        long lead = leads.isEmpty() ? 0 : FieldTrend.quantile(leads, 0.5);
-        return lead == 0 || Math.abs(lead) > 14 * Times.HOUR
-                ? ""
-                : " They are about " + CalendarDuration.of(Math.abs(lead)) + (lead > 0 ? " ahead of " : " behind ") + received.paths().get(0) + ".";
+    /** No more than a hint, since a zone's rules do not show in a sample. */
+    private static String hintAtZone(Clocks clocks) {
+        return clocks.lead() == 0 ? "" : " They are about " + CalendarDuration.of(Math.abs(clocks.lead())) + (clocks.lead() > 0 ? " ahead of" : " behind") + " the time of receipt.";
     }
 
     private static String reading(TimeGuess guess, TimeGuess source) {

@@ -75,6 +75,7 @@ public final class PipelineMetrics {
             new Counters(Arrays.stream(Rejection.Reason.values()).map(Rejection.Reason::label));
     private final Counters rows = new Counters(Stream.of("first", "revision", "withdrawal"));
     private final LongAdder replacedSpans = new LongAdder();
+    private final LongAdder fallbackTimes = new LongAdder();
     private final AtomicLongArray loggedAt = new AtomicLongArray(Rejection.Reason.values().length);
     private final Workload workload = new Workload();
     private final Map<Integer, Progress> partitions = new ConcurrentHashMap<>();
@@ -98,6 +99,10 @@ public final class PipelineMetrics {
 
     public void spanReplaced() {
         replacedSpans.increment();
+    }
+
+    public void datedByFallback(int records) {
+        fallbackTimes.add(records);
     }
 
     public void rejected(Rejection rejection, Message message) {
@@ -172,6 +177,10 @@ public final class PipelineMetrics {
 
     public void bindTo(MeterRegistry registry) {
         Tags tags = Tags.of("pipeline", pipeline);
+        FunctionCounter.builder("weir.fallback.times", fallbackTimes, LongAdder::sum)
+                .description("Records dated by input.fallback_time")
+                .tags(tags)
+                .register(registry);
         messages.bindTo(registry, tags, "weir.messages", "outcome", "Messages read, by what became of them");
         rejections.bindTo(registry, tags, "weir.rejections", "reason", "Dead letters written");
         rows.bindTo(registry, tags, "weir.rows", "kind", "Rows sent: first ones, revisions and withdrawals");

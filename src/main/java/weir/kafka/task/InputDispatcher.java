@@ -111,6 +111,9 @@ public record InputDispatcher(
             if (!MergeOutcomes.isCountedLater(inMessage)) {
                 outcomes[parsed.outcome().ordinal()]++;
             }
+            if (parsed.fallbackTimes() > 0) {
+                metrics.datedByFallback(parsed.fallbackTimes());
+            }
         }
         metrics.read(outcomes);
     }
