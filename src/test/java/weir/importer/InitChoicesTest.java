@@ -1,5 +1,22 @@
 package weir.importer;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import weir.config.Purpose;
+import org.junit.jupiter.api.Test;
+import weir.config.ServiceSettings;
+import weir.testing.Rows;
+import java.util.stream.IntStream;
+import java.time.LocalDate;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import weir.config.ConfigFile;
+import weir.importer.init.Init;
+import java.nio.charset.StandardCharsets;
+import weir.value.Fields;
+import java.nio.file.Files;
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.io.TempDir;

@@ -117,7 +117,8 @@ class InitTest {
 
     @Test
     void aLongSampleAndAWrongClockDoNotHideTheTime() {
-        rowsOf("seen,NO2\n0,1\n" + lines(6000, at -> (EIGHT + at) + "," + at % 7));
+        Ran ran = initAndRun("sample", "seen,NO2\n0,1\n" + lines(6000, at -> (EIGHT + at) + "," + at % 7));
+        assertThat(ran.said().lines()).singleElement().asString().contains("sample:2: bad_time");
         assertThat(yaml).contains("time: seen", "avg(NO2)");
     }
 

@@ -1,5 +1,7 @@
 package weir.importer.init;
 
+import java.util.OptionalLong;
+import java.util.ArrayList;
 import weir.time.WrittenTime;
 import weir.value.Fields;
 import org.jspecify.annotations.Nullable;

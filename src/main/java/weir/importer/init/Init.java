@@ -1,5 +1,6 @@
 package weir.importer.init;
 
+import java.util.OptionalLong;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Collection;

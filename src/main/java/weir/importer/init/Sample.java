@@ -1,5 +1,8 @@
 package weir.importer.init;
 
+import weir.table.Utf8;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import java.io.BufferedInputStream;
 import java.io.InputStream;
 import java.nio.charset.Charset;
