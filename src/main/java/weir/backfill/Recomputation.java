@@ -1,8 +1,8 @@
 package weir.backfill;
 
 import java.util.function.BiConsumer;
-import java.util.function.ObjLongConsumer;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 import weir.engine.EmitStrategy;
 import weir.engine.Engine;

@@ -113,7 +113,14 @@ final class BackfillCommand extends Subcommand {
             String done = dryRun
                     ? "would install " + summary.rows() + " rows" + span + "; nothing was changed"
                     : "installed " + summary.rows() + " rows of " + backfill.install(results) + " series" + span;
-            notes.say(inputs.isEmpty() ? done + summary.replacedSpans().sentence().map(sentence -> ". " + sentence).orElse("") : summary.summary() + "; " + done);
+            notes.say(
+                    inputs.isEmpty()
+                            ? done
+                                    + summary.replacedSpans()
+                                            .sentence()
+                                            .map(sentence -> ". " + sentence)
+                                            .orElse("")
+                            : summary.summary() + "; " + done);
             return summary.anyRejected() ? Exit.REJECTED : Exit.DONE;
         }
     }

@@ -1,7 +1,7 @@
 package weir.config;
 
-import org.jspecify.annotations.Nullable;
 import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
 import weir.config.yaml.Section;
 import weir.plan.PipelineSettings;
 
@@ -11,7 +11,12 @@ import weir.plan.PipelineSettings;
  * @param zone the one that a roll-up of it inherits
  * @param below the pipeline that it rolls up
  */
-record Draft(Outline outline, PipelineSettings settings, RowColumns columns, ZoneId zone, @Nullable Draft below) {
+record Draft(
+        Outline outline,
+        PipelineSettings settings,
+        RowColumns columns,
+        ZoneId zone,
+        @Nullable Draft below) {
     /** What is needed of every pipeline before any can be read. */
     record Outline(String name, Section pipeline, Section input, Section output) {}
 }

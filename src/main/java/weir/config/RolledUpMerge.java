@@ -1,16 +1,17 @@
 package weir.config;
 
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import java.util.ArrayList;
-import weir.value.Fields;
-import weir.value.Value;
-import weir.value.Wording;
-import weir.config.yaml.Scalars;
-import weir.value.JsonText;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
+import weir.value.Fields;
+import weir.value.JsonText;
+import weir.value.Value;
+import weir.value.Wording;
+
 /**
  * Refuses a window over the rows of a merge without one. Such a merge gives a late record no row at its own time and
  * revises none, so every figure of the window, even a count or a last value, would depend on the order of arrival.
@@ -22,7 +23,9 @@ final class RolledUpMerge {
     static void check(Draft.Outline windowed, Draft lower) {
         for (Draft next = lower; next != null && !next.settings().hasWindowedRows(); next = next.below()) {
             boolean merges = next.settings().merge() != null;
-            if (merges && !next.outline().pipeline().get("window").isFaulty() && !next.outline().pipeline().isMisplaced("window")) {
+            if (merges
+                    && !next.outline().pipeline().get("window").isFaulty()
+                    && !next.outline().pipeline().isMisplaced("window")) {
                 refuse(windowed, next, next == lower);
                 return;
             }
@@ -40,18 +43,22 @@ final class RolledUpMerge {
             copy(above, name, form);
         }
         List<String> left = new ArrayList<>();
-        Stream.of("filter", "sensors", "merge", "derive").filter(name -> above.get(name).isWritten()).forEach(name -> left.add("this pipeline's " + name));
+        Stream.of("filter", "sensors", "merge", "derive")
+                .filter(name -> above.get(name).isWritten())
+                .forEach(name -> left.add("this pipeline's " + name));
         if (windowed.input().get("key").isWritten()) {
             left.add("a roll-up of it for another key");
         }
         if (!direct) {
             left.add("what the pipelines between them do");
         }
-        windowed.input().get("pipeline").problemUnlessFaulty(Wording.quote(merging.settings().name())
-                + " merges without a window, so figures of its rows would depend on the order in which messages arrive;"
-                + " merge in the pipeline that has the window, which is exact: "
-                + flow(form.build())
-                + (left.isEmpty() ? "" : "; then add " + String.join(", and ", left)));
+        windowed.input()
+                .get("pipeline")
+                .problemUnlessFaulty(Wording.quote(merging.settings().name())
+                        + " merges without a window, so figures of its rows would depend on the order in which messages arrive;"
+                        + " merge in the pipeline that has the window, which is exact: "
+                        + flow(form.build())
+                        + (left.isEmpty() ? "" : "; then add " + String.join(", and ", left)));
     }
 
     private static void copy(Section from, String name, Fields.Builder to) {
@@ -72,7 +79,9 @@ final class RolledUpMerge {
         if (value instanceof Value.Items list) {
             return list.items().stream().map(RolledUpMerge::flow).collect(Collectors.joining(", ", "[", "]"));
         }
-        boolean plain = value.text().matches("[\\w$][\\w./()*+ -]*+") && !value.text().endsWith(" ") && Scalars.plain(value.text()).equals(value);
+        boolean plain = value.text().matches("[\\w$][\\w./()*+ -]*+")
+                && !value.text().endsWith(" ")
+                && Scalars.plain(value.text()).equals(value);
         return plain ? value.text() : JsonText.of(value);
     }
 }

@@ -1,10 +1,10 @@
 package weir.engine;
 
-import weir.value.SeriesKey;
 import org.jspecify.annotations.Nullable;
 import weir.row.Row;
 import weir.time.Interval;
 import weir.value.Fields;
+import weir.value.SeriesKey;
 
 /** Where an engine's rows go, and word of the values that are in none. */
 public interface Sink {

@@ -1,6 +1,5 @@
 package weir.file;
 
-import weir.value.SeriesKey;
 import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +21,7 @@ import weir.row.Row;
 import weir.row.TimeStyle;
 import weir.value.Fields;
 import weir.value.Path;
+import weir.value.SeriesKey;
 import weir.value.Value;
 
 /** Runs one pipeline, and those that it rolls up, over files. */

@@ -1,6 +1,5 @@
 package weir.file;
 
-import weir.value.SeriesKey;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -24,6 +23,7 @@ import weir.message.Rejection;
 import weir.plan.Pipeline;
 import weir.row.Row;
 import weir.value.Fields;
+import weir.value.SeriesKey;
 
 /** Runs a pipeline and the roll-ups above it in this process, without Kafka. Only the top one publishes. */
 public final class LocalRunner implements AutoCloseable {

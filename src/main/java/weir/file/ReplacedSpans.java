@@ -1,10 +1,11 @@
 package weir.file;
 
 import java.util.Optional;
+import weir.time.Times;
 import weir.value.SeriesKey;
 import weir.value.Value;
-import weir.time.Times;
 import weir.value.Wording;
+
 /** Counts the times that a span was sent again with another value. Thread-safe. */
 public final class ReplacedSpans {
     private long count;
@@ -24,7 +25,10 @@ public final class ReplacedSpans {
         if (count == 0) {
             return Optional.empty();
         }
-        return Optional.of((count == 1 ? "1 span was replaced by another value:" : count + " spans were replaced by another value, the earliest:")
-                + (series.texts().isEmpty() ? "" : " " + Wording.quote(new Value.Items(series.texts()))) + " at " + Times.iso(earliest));
+        return Optional.of((count == 1
+                        ? "1 span was replaced by another value:"
+                        : count + " spans were replaced by another value, the earliest:")
+                + (series.texts().isEmpty() ? "" : " " + Wording.quote(new Value.Items(series.texts()))) + " at "
+                + Times.iso(earliest));
     }
 }

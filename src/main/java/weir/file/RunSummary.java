@@ -131,8 +131,8 @@ public final class RunSummary {
                 + (fallbackTimes == 0 ? "" : counted(fallbackTimes, "record") + " dated by fallback_time; ")
                 + counted(rows, "row") + why
                 + (rejectedRows == 0 ? "" : " (counting those of " + counted(rejectedRows, "row") + " in roll-ups)")
- + (supersededRows == 0 ? "" : ". Superseded in roll-ups: " + counted(supersededRows, "row"))
- + replacedSpans.sentence().map(sentence -> ". " + sentence).orElse("");
+                + (supersededRows == 0 ? "" : ". Superseded in roll-ups: " + counted(supersededRows, "row"))
+                + replacedSpans.sentence().map(sentence -> ". " + sentence).orElse("");
     }
 
     private static String counted(long count, String thing) {

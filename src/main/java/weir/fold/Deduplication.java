@@ -1,6 +1,5 @@
 package weir.fold;
 
-import java.util.function.LongConsumer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -9,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.LongConsumer;
 import weir.merge.SeenFields;
 import weir.message.InputSettings;
 import weir.message.Span;
@@ -62,7 +62,10 @@ final class Deduplication {
         Map<Long, Entry> lastByLength = new HashMap<>();
         for (Entry entry : rivals) {
             Entry before = entry.span == null ? null : lastByLength.put(entry.span.length(), entry);
-            if (before != null && !before.isWithdrawn() && !entry.isWithdrawn() && plan.replacesValue(before.fields, entry.fields)) {
+            if (before != null
+                    && !before.isWithdrawn()
+                    && !entry.isWithdrawn()
+                    && plan.replacesValue(before.fields, entry.fields)) {
                 replaced.accept(entry.time());
             }
         }

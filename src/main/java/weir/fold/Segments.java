@@ -1,9 +1,9 @@
 package weir.fold;
 
-import java.util.function.LongConsumer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
@@ -91,7 +91,12 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
     }
 
     /** @param changed told the start of each segment that changed */
-    void insert(List<Entry> sorted, AggregationPlan plan, TumblingWindows grid, Consumer<Moment> changed, LongConsumer replaced) {
+    void insert(
+            List<Entry> sorted,
+            AggregationPlan plan,
+            TumblingWindows grid,
+            Consumer<Moment> changed,
+            LongConsumer replaced) {
         for (int first = 0, end = 0; first < sorted.size(); first = end) {
             trim();
             Moment moment = sorted.get(first).moment;

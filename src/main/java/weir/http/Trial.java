@@ -1,7 +1,5 @@
 package weir.http;
 
-import weir.value.SeriesKey;
-import weir.file.ReplacedSpans;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -16,6 +14,7 @@ import weir.config.ServiceSettings;
 import weir.engine.EmitStrategy;
 import weir.file.FileFeed;
 import weir.file.LocalRunner;
+import weir.file.ReplacedSpans;
 import weir.file.spill.SpillingStore;
 import weir.message.Message;
 import weir.message.Parsed;
@@ -30,6 +29,7 @@ import weir.table.Entries;
 import weir.table.FileEntry;
 import weir.value.Fields;
 import weir.value.Num;
+import weir.value.SeriesKey;
 import weir.value.UserError;
 import weir.value.Value;
 

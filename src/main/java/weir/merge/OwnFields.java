@@ -1,12 +1,12 @@
 package weir.merge;
 
-import java.util.stream.IntStream;
-import weir.value.Value;
-import weir.filter.Ordering;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import weir.filter.Ordering;
 import weir.value.Fields;
 import weir.value.Path;
+import weir.value.Value;
 
 /** A record's payload: every field but the key, the time and the envelope. */
 public final class OwnFields {
@@ -36,8 +36,10 @@ public final class OwnFields {
 
     private static boolean alike(Value one, Value other) {
         if (one instanceof Fields first && other instanceof Fields second) {
-            return isIn(first, second) && IntStream.range(0, second.size())
-                    .allMatch(at -> first.has(second.name(at)) || second.value(at).isNull());
+            return isIn(first, second)
+                    && IntStream.range(0, second.size())
+                            .allMatch(at -> first.has(second.name(at))
+                                    || second.value(at).isNull());
         }
         return one.equals(other) || Ordering.matches(one, other);
     }

@@ -79,7 +79,8 @@ final class HeaderGuess {
                 return width > 1 && (earlier.lines == 0 || text.stream().allMatch(Shape::hasOnlyDecimalCommas));
             }
             // Semicolons stand within cells too, as in the OPC UA node ns=2;s=Speed, but not in the header then.
-            return lines > 2 * earlier.lines || (separator == Separator.COMMA && lines > earlier.lines && width > earlier.width);
+            return lines > 2 * earlier.lines
+                    || (separator == Separator.COMMA && lines > earlier.lines && width > earlier.width);
         }
 
         private static boolean hasOnlyDecimalCommas(String line) {

@@ -68,7 +68,8 @@ record TableColumn(int index, Path path, boolean typed) {
                 while (!taken.add(path)) {
                     path = path.parent().then(path.lastName() + "_" + (at + 1));
                 }
-                boolean typed = (wanted.readsOthers() || path.depth() > 1) && !wanted.text().contains(path);
+                boolean typed = (wanted.readsOthers() || path.depth() > 1)
+                        && !wanted.text().contains(path);
                 columns.add(new TableColumn(at, path, typed));
             }
         }

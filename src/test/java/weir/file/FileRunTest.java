@@ -1,8 +1,8 @@
 package weir.file;
 
-import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -139,13 +139,21 @@ class FileRunTest {
                   window: {size: 1h}
                   aggregates: {peak: max(w), mean: "avg(w, a)"}
                 """;
-        assertThatThrownBy(() -> config(config.formatted("between"))).hasMessageContaining("what the pipelines between them do");
-        String message = catchThrowableOfType(UserError.class, () -> config(config.formatted("latest"))).getMessage();
-        assertThat(message).startsWith("config:8: ").contains("order in which messages arrive").hasLineCount(1);
+        assertThatThrownBy(() -> config(config.formatted("between")))
+                .hasMessageContaining("what the pipelines between them do");
+        String message = catchThrowableOfType(UserError.class, () -> config(config.formatted("latest")))
+                .getMessage();
+        assertThat(message)
+                .startsWith("config:8: ")
+                .contains("order in which messages arrive")
+                .hasLineCount(1);
 
         String form = "- " + message.substring(message.indexOf("{name: hours"));
         for (String rest : List.of("A,2,,5\nA,3,100,0.1\n", "A,3,100,0.1\nA,2,,5\n")) {
-            assertThat(run(form, "id,ts,v,a\nA,1,10,1\n" + rest)).singleElement().asString().contains("'peak':50");
+            assertThat(run(form, "id,ts,v,a\nA,1,10,1\n" + rest))
+                    .singleElement()
+                    .asString()
+                    .contains("'peak':50");
         }
     }
 
@@ -176,7 +184,9 @@ class FileRunTest {
             for (boolean live : new boolean[] {false, true}) {
                 stream = live;
                 run(spans.formatted(window) + above, messages);
-                assertThat(summary).endsWith(". 2 spans were replaced by another value, the earliest: [\"A\"] at 1970-01-01T00:00:10Z");
+                assertThat(summary)
+                        .endsWith(
+                                ". 2 spans were replaced by another value, the earliest: [\"A\"] at 1970-01-01T00:00:10Z");
                 run(spans.formatted(window).replace("10s", "10s, duplicates: drop"), messages);
                 assertThat(summary).doesNotContain("replaced");
             }

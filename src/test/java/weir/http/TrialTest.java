@@ -73,7 +73,8 @@ class TrialTest {
     @Test
     void tellsOfValuesThatAreInNoRow() {
         String messages = message("a", 20, 1) + message("a", 10, 2) + message("a", 10, 3);
-        assertThat(run(config("merge: {}"), messages, false).get("messages").text()).isEqualTo("{\"counted\":1,\"superseded\":2}");
+        assertThat(run(config("merge: {}"), messages, false).get("messages").text())
+                .isEqualTo("{\"counted\":1,\"superseded\":2}");
         String spans = "pipelines: [{name: p, input: {key: k, time: t, interval: 1s}}]";
         assertThat(run(spans, messages, false).get("warnings").text()).contains("1 span was replaced");
     }

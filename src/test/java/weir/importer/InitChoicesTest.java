@@ -1,30 +1,30 @@
 package weir.importer;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import weir.config.Purpose;
-import org.junit.jupiter.api.Test;
-import weir.config.ServiceSettings;
-import weir.testing.Rows;
-import java.util.stream.IntStream;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
-import weir.config.ConfigFile;
-import weir.importer.init.Init;
-import java.nio.charset.StandardCharsets;
-import weir.value.Fields;
-import java.nio.file.Files;
-import java.util.List;
-import static org.assertj.core.api.Assertions.assertThat;
-
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import java.nio.charset.Charset;
-import java.nio.file.Path;
+import weir.config.ConfigFile;
+import weir.config.Purpose;
+import weir.config.ServiceSettings;
+import weir.importer.init.Init;
+import weir.testing.Rows;
+import weir.value.Fields;
 
 /** Samples in which the obvious choice of key, time or figure is wrong. Single quotes stand for double ones. */
 class InitChoicesTest {
@@ -59,7 +59,10 @@ class InitChoicesTest {
     @ParameterizedTest
     @CsvSource({"serial, 100000", "id, 100000", "sn, 256"})
     void aFrameCounterIsNoKey(String name, int wrap) throws IOException {
-        rows("device,ts,level," + name, 1800, at -> "d" + at % 3 + "," + (EIGHT + 20 * at) + ",1.5," + (at / 3 + at % 3 * 7) % wrap);
+        rows(
+                "device,ts,level," + name,
+                1800,
+                at -> "d" + at % 3 + "," + (EIGHT + 20 * at) + ",1.5," + (at / 3 + at % 3 * 7) % wrap);
         assertThat(yaml).contains("key: [device]");
     }
 
@@ -71,14 +74,18 @@ class InitChoicesTest {
 
     @Test
     void devicesThatArePolledInTurnAreNoCounter() throws IOException {
-        rows("host,id,ts,level", 600, at -> "h" + at % 2 + "," + (at / 2 % (10 + at % 2 * 5) + 1) + "," + (EIGHT + at) + ",1.5");
+        rows(
+                "host,id,ts,level",
+                600,
+                at -> "h" + at % 2 + "," + (at / 2 % (10 + at % 2 * 5) + 1) + "," + (EIGHT + at) + ",1.5");
         assertThat(notes).contains("The sample has 25.");
     }
 
     @ParameterizedTest
     @CsvSource({"0071, 71", "7.10, 7.1", "+71, 71", "89490200001234567890, 89490200001234567891"})
     void idsAreComparedAsTheyAreWritten(String one, String other) throws IOException {
-        List<Fields> rows = rows("meter_id,ts,level", 8, at -> (at % 2 == 0 ? one : other) + "," + (EIGHT + at) + ",1.5");
+        List<Fields> rows =
+                rows("meter_id,ts,level", 8, at -> (at % 2 == 0 ? one : other) + "," + (EIGHT + at) + ",1.5");
         assertThat(notes).contains("The sample has 2.");
         assertThat(Rows.table(rows, "meter_id")).containsExactlyInAnyOrder(one, other);
     }
@@ -91,13 +98,22 @@ class InitChoicesTest {
             'ingestedAt':%d,'data':{'ts':%d,'v':1}                               | data.ts | ingestedAt
             """)
     void theDevicesTimeWinsAndFallsBackToThatOfReceipt(String shape, String own, String received) throws IOException {
-        List<Fields> rows = rows("", 12, at -> "{" + shape.formatted(EIGHT + 3600 + 900 * at, at == 11 ? 12 : EIGHT + 900 * at) + "}");
-        assertThat(yaml).contains(" time: " + own + "\n", "fallback_time: " + received + "\n").doesNotContain("not_before");
+        List<Fields> rows = rows(
+                "", 12, at -> "{" + shape.formatted(EIGHT + 3600 + 900 * at, at == 11 ? 12 : EIGHT + 900 * at) + "}");
+        assertThat(yaml)
+                .contains(" time: " + own + "\n", "fallback_time: " + received + "\n")
+                .doesNotContain("not_before");
         assertThat(Rows.table(rows, "records")).containsExactly("4", "4", "3", "1");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"'data':{'time':%2$d}", "'data':{'installed_at':1700000000}", "'data':{'next_time':%1$d}", "'time':'1970-01-01T00:00:%2$02dZ'"})
+    @ValueSource(
+            strings = {
+                "'data':{'time':%2$d}",
+                "'data':{'installed_at':1700000000}",
+                "'data':{'next_time':%1$d}",
+                "'time':'1970-01-01T00:00:%2$02dZ'"
+            })
     void aClockThatIsUnsetOrTellsOfSomethingElseDoesNotWin(String other) throws IOException {
         rows("", 12, at -> ("{'received_at':%1$d,'v':1," + other + "}").formatted(EIGHT + 60 * at, at));
         assertThat(yaml).contains(" time: received_at").doesNotContain("fallback_time", "not_before");
@@ -105,7 +121,8 @@ class InitChoicesTest {
 
     @Test
     void anOldSampleMovesNotBeforeAndUnsetClocksDoNot() throws IOException {
-        Ran old = run("day,rain\n1970-01-01,1", 1200, at -> LocalDate.of(1998, 5, 1).plusDays(at) + ",2");
+        Ran old = run(
+                "day,rain\n1970-01-01,1", 1200, at -> LocalDate.of(1998, 5, 1).plusDays(at) + ",2");
         assertThat(yaml).contains("not_before: 1998-01-01");
         assertThat(old.said().lines()).singleElement().asString().contains("sample:2: bad_time");
 
@@ -117,24 +134,38 @@ class InitChoicesTest {
 
     @Test
     void aMeterIsKnownByItsKeyAmongGaugesAndStates() throws IOException {
-        List<Fields> rows = rows("entity_id,state,last_changed", 36, at -> switch (at % 3) {
-                    case 0 -> "sensor.grid_energy," + (100 + at / 3);
-                    case 1 -> "sensor.hall," + (at == 4 ? "unavailable" : 20 + at % 2);
-                    default -> "sensor.washer," + (at % 2 == 0 ? "rinse" : "spin");
-                } + "," + (EIGHT + at / 3 * 3600));
+        List<Fields> rows = rows(
+                "entity_id,state,last_changed",
+                36,
+                at -> switch (at % 3) {
+                            case 0 -> "sensor.grid_energy," + (100 + at / 3);
+                            case 1 -> "sensor.hall," + (at == 4 ? "unavailable" : 20 + at % 2);
+                            default -> "sensor.washer," + (at % 2 == 0 ? "rinse" : "spin");
+                        }
+                        + "," + (EIGHT + at / 3 * 3600));
         assertThat(yaml).contains("null_values: [unavailable]", "value: [sensor.washer]", "avg(state)");
         assertThat(Rows.table(rows, "entity_id state_increase")).hasSize(2).contains("sensor.grid_energy 11");
     }
 
     @Test
     void anOpcUaExportKeepsItsStatesOutOfNullValues() throws IOException {
-        rows("NodeId,Value,SourceTimestamp", 40, at -> (at % 2 == 0 ? "ns=2;s=Speed," + (at == 6 ? "Bad" : at % 7) : "ns=2;s=Mode," + (at % 3 == 0 ? "RUN" : "FAULT")) + "," + (EIGHT + at));
+        rows(
+                "NodeId,Value,SourceTimestamp",
+                40,
+                at -> (at % 2 == 0
+                                ? "ns=2;s=Speed," + (at == 6 ? "Bad" : at % 7)
+                                : "ns=2;s=Mode," + (at % 3 == 0 ? "RUN" : "FAULT"))
+                        + "," + (EIGHT + at));
         assertThat(yaml).contains("key: [NodeId]", "null_values: [Bad]", "avg(Value)");
     }
 
     @Test
     void aStateWithSomeCodesIsNoMeasurement() throws IOException {
-        rows("ts,state,rpm", 20, at -> (EIGHT + at) + "," + List.of("1", "2", "3", "RUN", "FAULT").get(at % 5) + "," + at % 7);
+        rows(
+                "ts,state,rpm",
+                20,
+                at -> (EIGHT + at) + ","
+                        + List.of("1", "2", "3", "RUN", "FAULT").get(at % 5) + "," + at % 7);
         assertThat(yaml).doesNotContain("null_values", "avg(state)");
     }
 
@@ -150,7 +181,9 @@ class InitChoicesTest {
     void tasmotasWillsAreFilteredAndItsUnsetClockFallsBack() throws IOException {
         Ran ran = run("sample.kcat.jsonl", Files.readAllBytes(Path.of("config/tasmota/input.kcat.jsonl")));
         assertThat(yaml).contains("key: [$key]", " time: Time", "fallback_time: $timestamp", "increase(ENERGY.Total)");
-        assertThat(notes).contains("2h ahead of", "ENERGY.Power is a list in some messages").doesNotContain("faults");
+        assertThat(notes)
+                .contains("2h ahead of", "ENERGY.Power is a list in some messages")
+                .doesNotContain("faults");
         assertThat(ran.said()).doesNotContain("malformed", "bad_time");
     }
 }

@@ -1,13 +1,14 @@
 package weir.importer.init;
 
-import java.util.OptionalLong;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+import weir.time.TimeFormat;
+import weir.time.Times;
 import weir.time.WrittenTime;
 import weir.value.Fields;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import weir.time.Times;
-import weir.time.TimeFormat;
+
 /**
  * Which of a sample's times dates its records.
  *
@@ -29,7 +30,9 @@ record Clocks(TimeGuess own, @Nullable TimeGuess fallback, long notBefore, long 
                 .filter(other -> other.clock().compareTo(own.clock()) < 0 && isReceipt(other, own))
                 .findFirst()
                 .orElse(null);
-        if (fallback != null && (own.isSmall() || OldTimes.areAllUnset(own.times())) && own.latest() < OldTimes.USUAL_LIMIT) {
+        if (fallback != null
+                && (own.isSmall() || OldTimes.areAllUnset(own.times()))
+                && own.latest() < OldTimes.USUAL_LIMIT) {
             return new Clocks(fallback, null, OldTimes.USUAL_LIMIT, 0);
         }
         long lead = fallback != null && own.local && !fallback.local ? lead(own, fallback, records) : 0;
@@ -54,7 +57,8 @@ record Clocks(TimeGuess own, @Nullable TimeGuess fallback, long notBefore, long 
         return (name.isTime() || !nearer.isNumber())
                 && !name.isOtherEvent()
                 && nearer.hasTimeOfDay
-                && 4 * nearer.distinctSince(OldTimes.USUAL_LIMIT) > received.distinctSince(-Times.NEVER) + (received.span() > 0 ? 3 : 0)
+                && 4 * nearer.distinctSince(OldTimes.USUAL_LIMIT)
+                        > received.distinctSince(-Times.NEVER) + (received.span() > 0 ? 3 : 0)
                 && nearer.typical() < received.latest() + Times.DAY;
     }
 
@@ -75,7 +79,9 @@ record Clocks(TimeGuess own, @Nullable TimeGuess fallback, long notBefore, long 
     /** Empty if the record has none, or a wrong one. */
     OptionalLong ownTime(Fields record, long now) {
         WrittenTime time = own.in(record);
-        return time == null || time.micros() < notBefore || (fallback != null && time.micros() > now + Times.DAY) ? OptionalLong.empty() : OptionalLong.of(time.micros());
+        return time == null || time.micros() < notBefore || (fallback != null && time.micros() > now + Times.DAY)
+                ? OptionalLong.empty()
+                : OptionalLong.of(time.micros());
     }
 
     /** As the device's clock would have shown it. */

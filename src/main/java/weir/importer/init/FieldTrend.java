@@ -1,11 +1,11 @@
 package weir.importer.init;
 
-import weir.value.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.time.Times;
+import weir.value.Path;
 
 /** How one field moves over time, which tells a counter from a gauge. */
 final class FieldTrend {
@@ -29,8 +29,6 @@ final class FieldTrend {
     private int rises;
     private int falls;
     private boolean negative;
-
-    
 
     /** @param name of what is measured */
     FieldTrend(Path path, Name name, Collection<List<Timed>> series, Sentinels sentinels) {
@@ -74,8 +72,7 @@ final class FieldTrend {
 
     /** A morning's temperature climbs too, so without a counter's name it takes a long climb. */
     boolean isCounter() {
-        return !negative
-                && (name.isCounter() ? rises >= 2 && 4 * falls <= rises : rises >= 100 && 20 * falls <= rises);
+        return !negative && (name.isCounter() ? rises >= 2 && 4 * falls <= rises : rises >= 100 && 20 * falls <= rises);
     }
 
     /** Whether it is surely no counter. One that stands still may be. */

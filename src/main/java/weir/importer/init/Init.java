@@ -1,12 +1,12 @@
 package weir.importer.init;
 
-import java.util.OptionalLong;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 import weir.importer.Generated;
 import weir.importer.Naming;
 import weir.importer.Yaml;
-import weir.time.WrittenTime;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.Value;
@@ -28,7 +27,7 @@ public final class Init {
     private final Naming naming = new Naming(List.of());
     private final UnplacedRecords unplaced = new UnplacedRecords();
     private final List<Timed> records = new ArrayList<>();
-    
+
     /** The records that the time of receipt dates, as the sample has them. */
     private final List<Fields> undated = new ArrayList<>();
 
@@ -131,7 +130,7 @@ public final class Init {
         yaml.setting("topic", Yaml.scalar(sample.topic.matches("[\\w.-]{3,249}") ? sample.topic : name));
         writeShape();
         writeKey();
-        
+
         List<Path> readings =
                 new ArrayList<>(metrics.fields.stream().map(field -> field.path).toList());
         if (pivot != null) {
@@ -152,7 +151,8 @@ public final class Init {
     /** With neither a time of their own nor a reading, they would only make empty rows. */
     private void setAsideStatusMessages(List<Path> readings) {
         Set<Fields> empty = undated.stream()
-                .filter(record -> !readings.isEmpty() && readings.stream().allMatch(path -> path.in(record).isNull()))
+                .filter(record -> !readings.isEmpty()
+                        && readings.stream().allMatch(path -> path.in(record).isNull()))
                 .collect(Collectors.toSet());
         records.stream().map(Timed::fields).filter(empty::contains).forEach(record -> unplaced.add(record, null));
         records.removeIf(record -> empty.contains(record.fields()));
@@ -161,7 +161,10 @@ public final class Init {
 
     private void writeFilter(List<Path> readings) {
         // Each device may bring other readings, but all have them in the same object.
-        Stream<Path> parents = readings.stream().filter(path -> path.depth() > 1).map(Path::parent).distinct();
+        Stream<Path> parents = readings.stream()
+                .filter(path -> path.depth() > 1)
+                .map(Path::parent)
+                .distinct();
         // A reading without a time of its own must get to the fallback.
         List<Path> ownTime = clocks.fallback() == null ? time.paths() : List.of();
         Stream<Path> marks = Stream.concat(Stream.of(ownTime, key, readings).flatMap(List::stream), parents);

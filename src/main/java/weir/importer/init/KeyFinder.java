@@ -44,14 +44,19 @@ final class KeyFinder {
                         .thenComparing(candidate -> candidate.field.isNumeric()))
                 .limit(MOST_CANDIDATES)
                 .toList();
-        candidates = found.stream().filter(candidate -> !countsRecords(candidate, found)).toList();
+        candidates = found.stream()
+                .filter(candidate -> !countsRecords(candidate, found))
+                .toList();
     }
 
     private boolean countsRecords(Candidate candidate, List<Candidate> all) {
         Stream<List<Path>> others = all.stream()
                 .filter(other -> other != candidate && (other.identity != Identity.NONE || !other.field.isNumeric()))
                 .map(other -> List.of(other.field.path));
-        return Numbering.countsRecords(candidate.field, Stream.concat(Stream.of(List.<Path>of()), others).toList(), records);
+        return Numbering.countsRecords(
+                candidate.field,
+                Stream.concat(Stream.of(List.<Path>of()), others).toList(),
+                records);
     }
 
     static List<Path> with(List<Path> key, Path more) {

@@ -1,12 +1,13 @@
 package weir.importer.init;
 
-import weir.value.Value;
-import weir.importer.Yaml;
 import java.util.Collections;
-import java.util.regex.Pattern;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import weir.importer.Yaml;
+import weir.value.Value;
+
 /**
  * The kinds of message in a sample whose Kafka keys are MQTT topics that end in the kind, as {@code tele/dryer/SENSOR}
  * does. Some kinds are never JSON, such as the "Online" under {@code tele/dryer/LWT}.
@@ -24,13 +25,17 @@ final class MessageKinds {
 
     /** Whether the kind tells all unreadable messages from the others. */
     boolean explainsUnreadable() {
-        return !unreadable.isEmpty() && !unreadable.contains("") && !readable.contains("") && Collections.disjoint(readable, unreadable);
+        return !unreadable.isEmpty()
+                && !unreadable.contains("")
+                && !readable.contains("")
+                && Collections.disjoint(readable, unreadable);
     }
 
     /** Returns the condition that filters the unreadable kinds. */
     String write(Yaml yaml) {
-        yaml.note("Messages whose Kafka key ends in " + String.join(" or ", unreadable) + " are no JSON objects. Only those that end in "
-                + String.join(" or ", readable) + " pass the filter.");
+        yaml.note("Messages whose Kafka key ends in " + String.join(" or ", unreadable)
+                + " are no JSON objects. Only those that end in " + String.join(" or ", readable)
+                + " pass the filter.");
         return "{field: $key, op: matches, value: " + Yaml.scalar(".*/(" + String.join("|", readable) + ")$") + "}";
     }
 }

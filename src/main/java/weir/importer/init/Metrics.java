@@ -1,18 +1,18 @@
 package weir.importer.init;
 
-import java.util.Set;
-import java.util.stream.Stream;
-import weir.value.Fields;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.importer.Naming;
 import weir.importer.Yaml;
 import weir.time.CalendarDuration;
 import weir.time.Times;
+import weir.value.Fields;
 import weir.value.Path;
 import weir.value.Value;
 import weir.value.Wording;
@@ -31,7 +31,7 @@ final class Metrics {
     private final List<Field> passedOver = new ArrayList<>();
     private final List<String> unread = new ArrayList<>();
     private final List<Field> counters = new ArrayList<>();
-    
+
     /** The counters that are gauges in some series. */
     private final List<Field> mixed = new ArrayList<>();
 
@@ -64,8 +64,9 @@ final class Metrics {
         Set<Path> paths = others.stream().map(field -> field.path).collect(Collectors.toSet());
         fields.stream()
                 .filter(field -> paths.contains(field.path.then(Path.Step.item(0))))
-                .forEach(field -> unread.add(field.path + " is a list in some messages. Its items have figures of their own, and the"
-                        + " list as a whole will be rejected."));
+                .forEach(field -> unread.add(
+                        field.path + " is a list in some messages. Its items have figures of their own, and the"
+                                + " list as a whole will be rejected."));
         sentinels = new Sentinels(fields);
         for (Field field : fields) {
             FieldTrend trend = new FieldTrend(field.path, field.name, series, sentinels);
@@ -83,7 +84,8 @@ final class Metrics {
         List<FieldTrend> meters = new ArrayList<>();
         boolean hasGauges = false;
         for (List<Timed> one : series) {
-            FieldTrend trend = new FieldTrend(field.path, nameOf(field, key, one.get(0).fields()), List.of(one), sentinels);
+            FieldTrend trend =
+                    new FieldTrend(field.path, nameOf(field, key, one.get(0).fields()), List.of(one), sentinels);
             hasGauges |= trend.isGauge();
             if (trend.isCounter()) {
                 meters.add(trend);
@@ -92,7 +94,11 @@ final class Metrics {
         if (whole.isCounter() || !meters.isEmpty()) {
             FieldTrend.Daily resets = whole.isCounter() ? whole.daily() : null;
             boolean allDaily = !hasGauges && meters.stream().allMatch(meter -> meter.daily() != null);
-            addCounter(field, resets == null && allDaily && !meters.isEmpty() ? meters.get(0).daily() : resets);
+            addCounter(
+                    field,
+                    resets == null && allDaily && !meters.isEmpty()
+                            ? meters.get(0).daily()
+                            : resets);
             if (hasGauges && meters.size() < series.size() && !meters.isEmpty()) {
                 mixed.add(field);
             }
@@ -101,10 +107,14 @@ final class Metrics {
 
     /** The key says what a series measures, as may a unit or a label beside it. */
     private static Name nameOf(Field field, List<Path> key, Fields record) {
-        Stream<Path> labels = Field.of(List.of(record)).stream().filter(other -> other.name.isOneOf("unit", "units", "unitofmeasurement", "name", "displayname", "stateclass")).map(other -> other.path);
+        Stream<Path> labels = Field.of(List.of(record)).stream()
+                .filter(other ->
+                        other.name.isOneOf("unit", "units", "unitofmeasurement", "name", "displayname", "stateclass"))
+                .map(other -> other.path);
         return Name.of(Stream.of(
                         Stream.concat(Stream.of(field.path), key.stream()).map(Path::lastName),
-                        Stream.concat(key.stream(), labels).map(path -> path.in(record).text()))
+                        Stream.concat(key.stream(), labels)
+                                .map(path -> path.in(record).text()))
                 .flatMap(words -> words)
                 .collect(Collectors.joining(" ")));
     }
@@ -171,7 +181,8 @@ final class Metrics {
         if (!counters.isEmpty()) {
             yaml.note("Taken for counters, since they climb and rarely fall: " + names(counters) + ".");
             if (!mixed.isEmpty()) {
-                yaml.note("Only some series of " + names(mixed) + " are meters. For the others, read the mean and not the increase.");
+                yaml.note("Only some series of " + names(mixed)
+                        + " are meters. For the others, read the mean and not the increase.");
             }
             counters.forEach(counter -> write(yaml, naming, "increase", counter.path));
         }

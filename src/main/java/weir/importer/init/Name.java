@@ -43,17 +43,20 @@ final class Name {
     private static final Set<String> OTHER_EVENTS = words("end until next boot since expires expiry due reset");
     private static final Set<String> RECEIPTS = words("received receive receipt recv rcv rcvd rx arrival arrived ingest"
             + " ingested ingestion enqueued inserted insert imported stored saved created published processed uploaded"
- + " upload updated modified server gateway gw broker cloud kafka empfangen empfang");
+            + " upload updated modified server gateway gw broker cloud kafka empfangen empfang");
     private static final Set<String> ORIGINS =
             words("source measured measurement sampled sample reading read observed recorded captured sensor gps fix");
     private static final Set<String> PAYLOADS = words("payload decoded object data fields values");
-    private static final Set<String> ROW_NUMBERS = words("row index idx line record entry s sl sr n no nr num number counter");
-    private static final Set<String> TRANSPORT = words("fcnt cnt seq seqno seqnum sequence port fport channel version fw qos dr adr"
-            + " crc size partition offset lat latitude lon lng long longitude unnamed confirmed retain retained");
+    private static final Set<String> ROW_NUMBERS =
+            words("row index idx line record entry s sl sr n no nr num number counter");
+    private static final Set<String> TRANSPORT = words(
+            "fcnt cnt seq seqno seqnum sequence port fport channel version fw qos dr adr"
+                    + " crc size partition offset lat latitude lon lng long longitude unnamed confirmed retain retained");
     private static final Set<String> RADIO =
             words("rx tx rxinfo txinfo settings metadata meta hotspots gateways locations properties");
-    private static final Set<String> COUNTERS = words("total totalizer cumulative counter count energy kwh wh mwh yield"
-            + " odometer mileage volume litres liters hours pulse pulses meter register index uptime today daily zählerstand");
+    private static final Set<String> COUNTERS = words(
+            "total totalizer cumulative counter count energy kwh wh mwh yield"
+                    + " odometer mileage volume litres liters hours pulse pulses meter register index uptime today daily zählerstand");
     private static final Set<String> AMOUNTS = words("kwh wh mwh consumption pulses");
     private static final Set<String> VALUES = words("value val v reading wert");
     private static final Set<String> READINGS = words("readings measurements data values samples records metrics items"
@@ -90,7 +93,8 @@ final class Name {
 
     private static List<String> wordsOf(String name) {
         // The capital in "kWh" starts no word.
-        return BETWEEN_WORDS.splitAsStream(name.replace("kWh", "Kwh"))
+        return BETWEEN_WORDS
+                .splitAsStream(name.replace("kWh", "Kwh"))
                 .filter(word -> !word.isEmpty())
                 .map(word -> word.toLowerCase(Locale.ROOT))
                 .toList();

@@ -1,11 +1,12 @@
 package weir.importer.init;
 
-import java.util.stream.IntStream;
-import weir.value.Value;
-import java.util.List;
-import weir.value.Path;
-import java.util.Collection;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.IntStream;
+import weir.value.Path;
+import weir.value.Value;
+
 /** Tells the fields that number a sample's rows or a device's messages from those that name a device. */
 final class Numbering {
     /** Some frames are lost or repeated, and a device that joins anew starts again. */
@@ -24,10 +25,16 @@ final class Numbering {
             return false;
         }
         double lifetime = meanLifetime(Timed.series(records, List.of(field.path)));
-        boolean wraps = records.stream().mapToDouble(record -> record.number(field.path)).filter(Double::isFinite).max().orElse(0) == LAST_OF_A_BYTE;
+        boolean wraps = records.stream()
+                        .mapToDouble(record -> record.number(field.path))
+                        .filter(Double::isFinite)
+                        .max()
+                        .orElse(0)
+                == LAST_OF_A_BYTE;
         return keys.stream()
                 .map(key -> Timed.series(records, key))
-                .anyMatch(series -> runsOneWay(field.path, series, wraps) && (wraps || 2 * lifetime < meanLifetime(series) || restarts(field.path, series)));
+                .anyMatch(series -> runsOneWay(field.path, series, wraps)
+                        && (wraps || 2 * lifetime < meanLifetime(series) || restarts(field.path, series)));
     }
 
     /** Whether it is the number of its row in the file. */
@@ -48,7 +55,9 @@ final class Numbering {
                 .mapToDouble(pair -> pair.later().number(path) - pair.earlier().number(path))
                 .filter(Double::isFinite)
                 .toArray();
-        long rises = Arrays.stream(steps).filter(step -> byOne ? step == 1 : step > 0).count();
+        long rises = Arrays.stream(steps)
+                .filter(step -> byOne ? step == 1 : step > 0)
+                .count();
         long falls = Arrays.stream(steps).filter(step -> step < 0).count();
         return steps.length >= 2 && Math.max(rises, byOne ? 0 : falls) >= MOSTLY * steps.length;
     }
@@ -59,7 +68,9 @@ final class Numbering {
                 .filter(pair -> pair.later().number(path) <= 1 && pair.earlier().number(path) > 1)
                 .map(pair -> (long) pair.earlier().number(path))
                 .toList();
-        return series.size() > 1 && !peaks.isEmpty() && 2 * peaks.stream().distinct().count() > peaks.size() + 1;
+        return series.size() > 1
+                && !peaks.isEmpty()
+                && 2 * peaks.stream().distinct().count() > peaks.size() + 1;
     }
 
     /** The time from a series' first record to its last. */

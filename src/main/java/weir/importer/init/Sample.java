@@ -1,18 +1,18 @@
 package weir.importer.init;
 
-import weir.table.Utf8;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import java.io.BufferedInputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import weir.json.Json;
 import weir.table.Columns;
 import weir.table.Entries;
 import weir.table.FileEntry;
+import weir.table.Utf8;
 import weir.value.Fields;
 import weir.value.Num;
 import weir.value.Path;
@@ -87,15 +87,19 @@ final class Sample {
 
     /** Beside other letters that are good UTF-8, a line that is not is just damaged. */
     private boolean hasOtherEncoding() {
-        return hasOtherBytes && messages.stream().allMatch(message -> message.text().chars().allMatch(next -> next < 0x80));
+        return hasOtherBytes
+                && messages.stream().allMatch(message -> message.text().chars().allMatch(next -> next < 0x80));
     }
 
     /** A key's cells are text, so that 7.1 and 7.10 are two series, as are two numbers of 20 digits. */
     private static List<Path> numericIds(List<Fields> rows) {
         return Field.of(rows).stream()
                 .filter(field -> field.values.stream().anyMatch(Num.class::isInstance))
-                .filter(field -> field.name.isId() || (field.name.identity() == Name.Identity.DEVICE
-                        && field.values.stream().allMatch(value -> !(value instanceof Num.Real real) || real.toDouble() > Long.MAX_VALUE)))
+                .filter(field -> field.name.isId()
+                        || (field.name.identity() == Name.Identity.DEVICE
+                                && field.values.stream()
+                                        .allMatch(value ->
+                                                !(value instanceof Num.Real real) || real.toDouble() > Long.MAX_VALUE)))
                 .map(field -> field.path)
                 .toList();
     }
@@ -104,7 +108,8 @@ final class Sample {
     private Sample(String name, InputStream in, @Nullable Charset encoding, List<Path> text) {
         this.name = name;
         this.encoding = encoding;
-        Entries entries = Entries.open(name, in, encoding, new Columns(List.of(), List.of(), text, List.of(), true, null), warnings::add);
+        Entries entries = Entries.open(
+                name, in, encoding, new Columns(List.of(), List.of(), text, List.of(), true, null), warnings::add);
         isTable = entries.isTable();
         columns = entries.namesInPlaceOfHeader();
         for (FileEntry entry = entries.next(); entry != null; entry = cut ? null : entries.next()) {
@@ -152,7 +157,10 @@ final class Sample {
             }
             int before = unreadable;
             try {
-                addAll(Json.parse(outer.get("payload").text().getBytes(StandardCharsets.UTF_8)), envelope.build(), entry);
+                addAll(
+                        Json.parse(outer.get("payload").text().getBytes(StandardCharsets.UTF_8)),
+                        envelope.build(),
+                        entry);
             } catch (Json.Unreadable e) {
                 fault(entry, String.valueOf(e.getMessage()));
             }

@@ -6,7 +6,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import weir.value.Num;
@@ -16,8 +15,6 @@ import weir.value.Wording;
 /** Finds the values that a sample has in place of readings. */
 final class Sentinels {
     private static final int MOST_WORDS = 8;
-
-    
 
     /** Runs of nines, the ends of 16 and 32 bits, and what a missing DS18B20 reads. */
     private static final Set<Double> USUAL = Stream.of(("-99 -99.9 -127 -200 -999 -999.9 -999.99 -999.25 -9999 -9999.9"
@@ -38,7 +35,10 @@ final class Sentinels {
             judgeNumbers(field, real);
             List<Value> texts = wordsOf(field);
             // An unknown word, such as "ERR", is taken for a fault of the sensor.
-            texts.stream().filter(text -> Words.isWord(text) && !Words.isUsualState(text)).limit(MOST_WORDS).forEach(words::add);
+            texts.stream()
+                    .filter(text -> Words.isWord(text) && !Words.isUsualState(text))
+                    .limit(MOST_WORDS)
+                    .forEach(words::add);
             texts.stream()
                     .filter(text -> !words.contains(text))
                     .findFirst()
@@ -58,7 +58,8 @@ final class Sentinels {
     /** Whether a field has numbers, and beside them little else than such words. */
     static boolean leavesNumbers(Field field) {
         List<Value> words = wordsOf(field);
-        List<Value> others = words.stream().filter(word -> !Words.meansNoReading(word)).toList();
+        List<Value> others =
+                words.stream().filter(word -> !Words.meansNoReading(word)).toList();
         if (field.name.isState() && others.stream().anyMatch(Words::isWord)) {
             return false;
         }
@@ -74,8 +75,6 @@ final class Sentinels {
                 .distinct()
                 .toList();
     }
-
-    
 
     /** @param real gets the usual sentinels that fit in among this field's readings */
     private void judgeNumbers(Field field, Set<Double> real) {

@@ -1,16 +1,17 @@
 package weir.importer.init;
 
-import java.util.function.Predicate;
-import weir.value.Value;
-import org.jspecify.annotations.Nullable;
-import weir.value.Path;
 import java.util.List;
-import java.util.TreeSet;
-import java.util.Set;
-import weir.value.Wording;
-import weir.importer.Yaml;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import weir.importer.Yaml;
+import weir.value.Path;
+import weir.value.Value;
+import weir.value.Wording;
+
 /**
  * The series that have states or other text in the column where the rest have their numbers, as in an export of tags.
  *
@@ -22,13 +23,16 @@ record StateSeries(Path column, Path field, Set<String> names) {
         for (Field column : fields) {
             for (Path field : column.name.isAnyValue() ? key : List.<Path>of()) {
                 Map<Boolean, List<List<Timed>>> byKind = Timed.series(records, List.of(field)).stream()
-                        .collect(Collectors.partitioningBy(series -> count(series, column.path, StateSeries::isText) > count(series, column.path, value -> value.number() != null)));
+                        .collect(Collectors.partitioningBy(series -> count(series, column.path, StateSeries::isText)
+                                > count(series, column.path, value -> value.number() != null)));
                 Set<String> names = byKind.getOrDefault(true, List.of()).stream()
                         .map(series -> field.in(series.get(0).fields()).text())
                         .collect(Collectors.toCollection(TreeSet::new));
                 List<List<Timed>> numeric = byKind.getOrDefault(false, List.of());
-                if (!names.isEmpty() && isClean(byKind.getOrDefault(true, List.of()), key, column.path)
-                        && numeric.stream().anyMatch(series -> count(series, column.path, value -> value.number() != null) > 0)) {
+                if (!names.isEmpty()
+                        && isClean(byKind.getOrDefault(true, List.of()), key, column.path)
+                        && numeric.stream()
+                                .anyMatch(series -> count(series, column.path, value -> value.number() != null) > 0)) {
                     return new StateSeries(column.path, field, names);
                 }
             }
@@ -40,7 +44,8 @@ record StateSeries(Path column, Path field, Set<String> names) {
     private static boolean isClean(List<List<Timed>> textual, List<Path> key, Path column) {
         return textual.stream()
                 .flatMap(records -> Timed.series(records, key).stream())
-                .allMatch(series -> count(series, column, StateSeries::isText) >= count(series, column, value -> value.number() != null));
+                .allMatch(series -> count(series, column, StateSeries::isText)
+                        >= count(series, column, value -> value.number() != null));
     }
 
     private static boolean isText(Value value) {
@@ -48,7 +53,10 @@ record StateSeries(Path column, Path field, Set<String> names) {
     }
 
     private static long count(List<Timed> series, Path column, Predicate<Value> test) {
-        return series.stream().map(record -> column.in(record.fields())).filter(test).count();
+        return series.stream()
+                .map(record -> column.in(record.fields()))
+                .filter(test)
+                .count();
     }
 
     boolean holds(Timed record) {
@@ -57,8 +65,9 @@ record StateSeries(Path column, Path field, Set<String> names) {
 
     /** Returns the condition that filters them. */
     String write(Yaml yaml) {
-        yaml.note("Series whose " + column + " is a state and no number are filtered: " + names.size()
-                + ", such as " + Wording.quote(names.iterator().next()) + ". A pipeline with duration() can time their states.");
-        return "{field: " + Yaml.path(field) + ", op: not_in, value: " + Yaml.list(names.stream().map(Yaml::scalar).toList()) + "}";
+        yaml.note("Series whose " + column + " is a state and no number are filtered: " + names.size() + ", such as "
+                + Wording.quote(names.iterator().next()) + ". A pipeline with duration() can time their states.");
+        return "{field: " + Yaml.path(field) + ", op: not_in, value: "
+                + Yaml.list(names.stream().map(Yaml::scalar).toList()) + "}";
     }
 }

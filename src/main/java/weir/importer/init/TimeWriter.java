@@ -1,11 +1,10 @@
 package weir.importer.init;
 
-import java.util.ArrayList;
-import weir.time.CalendarDuration;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.importer.Yaml;
+import weir.time.CalendarDuration;
 import weir.time.TimeFormat;
 import weir.time.Times;
 import weir.time.WrittenTime;
@@ -45,7 +44,8 @@ final class TimeWriter {
         }
         if (clocks.notBefore() < OldTimes.USUAL_LIMIT) {
             yaml.note("The sample is from before 2001. If that is a clock that was never set, leave out not_before.");
-            yaml.setting("not_before", Times.local(clocks.notBefore()).toLocalDate().toString());
+            yaml.setting(
+                    "not_before", Times.local(clocks.notBefore()).toLocalDate().toString());
         }
         if (fallback != null) {
             Path received = fallback.paths().get(0);
@@ -64,7 +64,10 @@ final class TimeWriter {
 
     /** No more than a hint, since a zone's rules do not show in a sample. */
     private static String hintAtZone(Clocks clocks) {
-        return clocks.lead() == 0 ? "" : " They are about " + CalendarDuration.of(Math.abs(clocks.lead())) + (clocks.lead() > 0 ? " ahead of" : " behind") + " the time of receipt.";
+        return clocks.lead() == 0
+                ? ""
+                : " They are about " + CalendarDuration.of(Math.abs(clocks.lead()))
+                        + (clocks.lead() > 0 ? " ahead of" : " behind") + " the time of receipt.";
     }
 
     private static String reading(TimeGuess guess, TimeGuess source) {

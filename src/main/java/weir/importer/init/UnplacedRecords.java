@@ -1,10 +1,10 @@
 package weir.importer.init;
 
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import weir.importer.Yaml;
 import weir.value.Fields;
 import weir.value.Path;
@@ -45,7 +45,6 @@ final class UnplacedRecords {
         if (mark.isPresent()) {
             yaml.note("Messages without " + mark.get() + " are filtered. The sample has " + empty.size()
                     + ", and they bring no readings.");
-            
         }
         List<String> rejected = new ArrayList<>();
         for (int at = 0; at < records.size(); at++) {

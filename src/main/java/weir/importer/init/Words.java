@@ -2,6 +2,7 @@ package weir.importer.init;
 
 import java.util.regex.Pattern;
 import weir.value.Value;
+
 /** What a word means that stands where a number could. */
 final class Words {
     /** Text such as "12 kW" or "<0.5" is a reading, however badly written. */
@@ -18,7 +19,9 @@ final class Words {
     private Words() {}
 
     static boolean isWord(Value value) {
-        return value.number() == null && value.text().length() <= 30 && !HOLDS_A_READING.matcher(value.text()).lookingAt();
+        return value.number() == null
+                && value.text().length() <= 30
+                && !HOLDS_A_READING.matcher(value.text()).lookingAt();
     }
 
     /** Whether it says so wherever it stands, as "N/A" does. */

@@ -20,7 +20,12 @@ final class EngineFeeder {
     private boolean spilling;
     private long reached = -Times.NEVER;
 
-    EngineFeeder(Engine<?> engine, SpillBuffer spillBuffer, DeadLetters deadLetters, MergeOutcomes outcomes, byte[] fingerprint) {
+    EngineFeeder(
+            Engine<?> engine,
+            SpillBuffer spillBuffer,
+            DeadLetters deadLetters,
+            MergeOutcomes outcomes,
+            byte[] fingerprint) {
         this.outcomes = outcomes;
         this.fingerprint = fingerprint;
         this.engine = engine;

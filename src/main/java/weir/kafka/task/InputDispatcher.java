@@ -28,7 +28,8 @@ public record InputDispatcher(
         EngineFeeder feeder,
         DeadLetters deadLetters,
         WatermarkTracker watermarks,
-        PipelineMetrics metrics, MergeOutcomes mergeOutcomes,
+        PipelineMetrics metrics,
+        MergeOutcomes mergeOutcomes,
         Lateness lateness) {
     private static final int OUTCOMES = Parsed.Outcome.values().length;
 

@@ -1,13 +1,14 @@
 package weir.kafka.task;
 
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import weir.kafka.metrics.PipelineMetrics;
+import weir.message.Message;
+import weir.message.Parsed;
 import weir.message.Reading;
 import weir.plan.PipelineSettings;
-import java.util.HashMap;
-import weir.message.Message;
-import java.util.List;
-import weir.kafka.metrics.PipelineMetrics;
-import weir.message.Parsed;
-import java.util.Map;
+
 /**
  * Counts the messages of a merge without a window. Only the task that has a series can tell whether a message is
  * superseded, so the task that parsed it leaves the counting to that one. It says so by a flag in the number of the
@@ -48,7 +49,9 @@ final class MergeOutcomes {
         List<Reading> readings = parsed.readings();
         boolean later = applies
                 && parsed.outcome() == Parsed.Outcome.COUNTED
-                && readings.stream().allMatch(reading -> reading.key().equals(readings.get(0).key()));
+                && readings.stream()
+                        .allMatch(
+                                reading -> reading.key().equals(readings.get(0).key()));
         return later ? readings.size() | NOT_YET_COUNTED : readings.size();
     }
 

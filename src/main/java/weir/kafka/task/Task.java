@@ -116,7 +116,8 @@ public final class Task {
                 OperatorContext.of(pipeline, EmitStrategy.LIVE, layout.tasks() > 1, store, sink, parts.heap()::share));
         backfill = BackfillParticipant.attachTo(engine);
         replay = new RollUpReplay<>(engine);
-        feeder = new EngineFeeder(engine, new SpillBuffer(store, parts.heap()::share), deadLetters, outcomes, fingerprint);
+        feeder = new EngineFeeder(
+                engine, new SpillBuffer(store, parts.heap()::share), deadLetters, outcomes, fingerprint);
         input = parts.progress().apply(partition);
         input.start(positions);
         lostInput = new LostInput(
@@ -127,7 +128,16 @@ public final class Task {
                 context.currentSystemTimeMs() * Times.MILLISECOND);
         watermarks = new WatermarkTracker(partition, layout.tasks(), rollsUp, input);
         dispatcher = new InputDispatcher(
-                pipeline, fingerprint, partition, repartitioner, feeder, deadLetters, watermarks, metrics, outcomes, lateness);
+                pipeline,
+                fingerprint,
+                partition,
+                repartitioner,
+                feeder,
+                deadLetters,
+                watermarks,
+                metrics,
+                outcomes,
+                lateness);
         receiver = new RoutedReceiver(
                 repartitioner,
                 feeder,

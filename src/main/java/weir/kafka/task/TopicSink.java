@@ -1,6 +1,5 @@
 package weir.kafka.task;
 
-import weir.value.SeriesKey;
 import org.jspecify.annotations.Nullable;
 import weir.engine.Sink;
 import weir.kafka.TopicLayout;
@@ -15,6 +14,7 @@ import weir.row.Row;
 import weir.row.RowEncoder;
 import weir.time.Interval;
 import weir.value.Fields;
+import weir.value.SeriesKey;
 
 /** Sends one task's rows to the output topic, to its archive, and to the topic that roll-ups read. */
 final class TopicSink implements Sink {
@@ -34,7 +34,9 @@ final class TopicSink implements Sink {
             TopicLayout layout,
             Pipeline pipeline,
             PipelineMetrics metrics,
-            MergeOutcomes outcomes, ArchiveWriter archiveWriter, int partition) {
+            MergeOutcomes outcomes,
+            ArchiveWriter archiveWriter,
+            int partition) {
         this.outcomes = outcomes;
         this.archiveWriter = archiveWriter;
         this.forwarder = forwarder;

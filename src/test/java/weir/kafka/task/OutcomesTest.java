@@ -1,10 +1,10 @@
 package weir.kafka.task;
 
-import weir.config.ServiceSettings;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import weir.config.ServiceSettings;
 import weir.testing.Configs;
 
 /** With three partitions, most of these devices' readings cross the routed topic. */
@@ -15,7 +15,8 @@ class OutcomesTest {
         ServiceSettings config = Configs.parse(settings);
         Driven driven = new Driven(config, config.pipelines().get(0), partitions);
         for (int device = 0; device < DEVICES; device++) {
-            driven.send(messages.replace("@", "'id':" + device + ",'ts':178289280").replace('\'', '"'));
+            driven.send(
+                    messages.replace("@", "'id':" + device + ",'ts':178289280").replace('\'', '"'));
         }
         return driven.settle();
     }
@@ -41,7 +42,10 @@ class OutcomesTest {
     @ParameterizedTest
     @ValueSource(strings = {"", "window: {size: 1m}\naggregates: {total: sum(v)}"})
     void aSpanIsReplacedOnlyByAnotherValue(String window) {
-        try (Driven driven = sent("input: {key: id, time: ts, interval: 1s}\n" + window, 3, "{@1,'v':1}\n{@1,'v':1}\n{@1,'v':2}\n{@2,'v':3}")) {
+        try (Driven driven = sent(
+                "input: {key: id, time: ts, interval: 1s}\n" + window,
+                3,
+                "{@1,'v':1}\n{@1,'v':1}\n{@1,'v':2}\n{@2,'v':3}")) {
             assertThat(driven.count("weir.replaced.spans")).isEqualTo(DEVICES);
         }
     }

@@ -52,7 +52,9 @@ public final class SpanOperator extends WindowOperator {
     }
 
     private boolean replaces(Reading kept, Reading reading) {
-        return !kept.isWithdrawal() && !reading.isWithdrawal() && context.plan().replacesValue(kept.fields(), reading.fields());
+        return !kept.isWithdrawal()
+                && !reading.isWithdrawal()
+                && context.plan().replacesValue(kept.fields(), reading.fields());
     }
 
     /**

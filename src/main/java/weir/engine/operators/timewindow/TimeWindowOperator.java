@@ -1,7 +1,5 @@
 package weir.engine.operators.timewindow;
 
-import weir.engine.state.Clocks;
-import weir.engine.Sink;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -11,10 +9,12 @@ import weir.aggregate.Column;
 import weir.aggregate.Counter;
 import weir.aggregate.Function;
 import weir.engine.OperatorContext;
+import weir.engine.Sink;
 import weir.engine.operators.window.Evaluation;
 import weir.engine.operators.window.Window;
 import weir.engine.operators.window.WindowOperator;
 import weir.engine.operators.window.WindowedSeries;
+import weir.engine.state.Clocks;
 import weir.engine.state.Footprint;
 import weir.fold.AggregationPlan;
 import weir.fold.Timeline;
@@ -176,7 +176,10 @@ public final class TimeWindowOperator extends WindowOperator {
             long end = time < Times.NEVER
                     ? series.spec().windowOf(time - series.spec().delay()).start()
                     : time;
-            markChanged(series, timeline.processBefore(end, time, new TimelineWindows(series, inheritance, context.sink())), now);
+            markChanged(
+                    series,
+                    timeline.processBefore(end, time, new TimelineWindows(series, inheritance, context.sink())),
+                    now);
         }
     }
 
@@ -239,7 +242,8 @@ public final class TimeWindowOperator extends WindowOperator {
         return assigner != WindowAssigner.TUMBLING;
     }
 
-    private record TimelineWindows(WindowedSeries series, Inheritance inheritance, Sink sink) implements Timeline.Windows {
+    private record TimelineWindows(WindowedSeries series, Inheritance inheritance, Sink sink)
+            implements Timeline.Windows {
         @Override
         public void onSpanReplaced(long start) {
             sink.spanReplaced(series.key(), start);
