@@ -33,7 +33,7 @@ public final class Init {
 
     private final Sample sample;
     private final Each each;
-    private final Clocks clocks;
+    private final TimeChoice choice;
     private final TimeGuess time;
     private final @Nullable StateSeries states;
     private final @Nullable Pivot pivot;
@@ -60,8 +60,8 @@ public final class Init {
         List<Field> fields = Field.of(each.records());
         tooWide = fields.size() == Field.MAX_FIELDS;
         List<TimeGuess> times = TimeFinder.find(file, fields, each.records(), now);
-        clocks = Clocks.choose(times, each.records());
-        time = clocks.own();
+        choice = TimeChoice.choose(times, each.records());
+        time = choice.own();
         List<Timed> timed = timed(now);
 
         // A number that only could be a time, such as a large counter, stays a reading.
@@ -94,8 +94,8 @@ public final class Init {
     private List<Timed> timed(long now) {
         List<Timed> timed = new ArrayList<>();
         for (Fields record : each.records()) {
-            OptionalLong own = clocks.ownTime(record, now);
-            OptionalLong written = own.isEmpty() ? clocks.fallbackTime(record) : own;
+            OptionalLong own = choice.ownTime(record, now);
+            OptionalLong written = own.isEmpty() ? choice.fallbackTime(record) : own;
             if (own.isEmpty() && written.isPresent()) {
                 undated.add(record);
             }
@@ -137,7 +137,7 @@ public final class Init {
             readings.add(pivot.value());
         }
         setAsideStatusMessages(readings);
-        TimeWriter.write(yaml, clocks, records, undated.size(), now);
+        TimeWriter.write(yaml, choice, records, undated.size(), now);
         writeCleaning();
         yaml.endSection();
         writeFilter(readings);
@@ -166,7 +166,7 @@ public final class Init {
                 .map(Path::parent)
                 .distinct();
         // A reading without a time of its own must get to the fallback.
-        List<Path> ownTime = clocks.fallback() == null ? time.paths() : List.of();
+        List<Path> ownTime = choice.fallback() == null ? time.paths() : List.of();
         Stream<Path> marks = Stream.concat(Stream.of(ownTime, key, readings).flatMap(List::stream), parents);
         List<String> conditions = new ArrayList<>();
         if (sample.kinds.explainsUnreadable()) {

@@ -17,8 +17,8 @@ final class TimeWriter {
     private TimeWriter() {}
 
     /** @param fallbacks how many records the time of receipt dates */
-    static void write(Yaml yaml, Clocks clocks, List<Timed> records, int fallbacks, long now) {
-        TimeGuess time = clocks.own();
+    static void write(Yaml yaml, TimeChoice choice, List<Timed> records, int fallbacks, long now) {
+        TimeGuess time = choice.own();
         List<String> paths = time.paths().stream().map(Yaml::path).toList();
         yaml.comment(Wording.quote(time.example) + " is read as " + reading(time, time) + ".");
         yaml.setting("time", paths.size() == 1 ? paths.get(0) : Yaml.list(paths));
@@ -36,16 +36,16 @@ final class TimeWriter {
         } else if (time.format != TimeFormat.AUTOMATIC) {
             yaml.setting("time_format", Yaml.scalar(time.toString()));
         }
-        TimeGuess fallback = clocks.fallback();
+        TimeGuess fallback = choice.fallback();
         if (time.local || (fallback != null && fallback.local)) {
             yaml.note("The times name no zone. If they are not UTC, set input.zone, as in Europe/Berlin."
-                    + hintAtZone(clocks));
+                    + hintAtZone(choice));
             yaml.setting("zone", "UTC");
         }
-        if (clocks.notBefore() < OldTimes.USUAL_LIMIT) {
+        if (choice.notBefore() < OldTimes.USUAL_LIMIT) {
             yaml.note("The sample is from before 2001. If that is a clock that was never set, leave out not_before.");
             yaml.setting(
-                    "not_before", Times.local(clocks.notBefore()).toLocalDate().toString());
+                    "not_before", Times.local(choice.notBefore()).toLocalDate().toString());
         }
         if (fallback != null) {
             Path received = fallback.paths().get(0);
@@ -63,11 +63,11 @@ final class TimeWriter {
     }
 
     /** No more than a hint, since a zone's rules do not show in a sample. */
-    private static String hintAtZone(Clocks clocks) {
-        return clocks.lead() == 0
+    private static String hintAtZone(TimeChoice choice) {
+        return choice.lead() == 0
                 ? ""
-                : " They are about " + CalendarDuration.of(Math.abs(clocks.lead()))
-                        + (clocks.lead() > 0 ? " ahead of" : " behind") + " the time of receipt.";
+                : " They are about " + CalendarDuration.of(Math.abs(choice.lead()))
+                        + (choice.lead() > 0 ? " ahead of" : " behind") + " the time of receipt.";
     }
 
     private static String reading(TimeGuess guess, TimeGuess source) {

@@ -21,9 +21,9 @@ final class MergeOutcomes {
     private record Place(String topic, int partition, long offset) {}
 
     /** What has become of a message's readings so far. */
-    private record Tally(int offered, int superseded, int refused) {
-        Tally plus(Tally other) {
-            return new Tally(offered + other.offered, superseded + other.superseded, refused + other.refused);
+    private record Counts(int offered, int superseded, int refused) {
+        Counts plus(Counts other) {
+            return new Counts(offered + other.offered, superseded + other.superseded, refused + other.refused);
         }
 
         Parsed.Outcome outcome() {
@@ -36,7 +36,7 @@ final class MergeOutcomes {
 
     private final boolean applies;
     private final PipelineMetrics metrics;
-    private final Map<Place, Tally> unfinished = new HashMap<>();
+    private final Map<Place, Counts> unfinished = new HashMap<>();
     private boolean superseded;
 
     MergeOutcomes(PipelineSettings pipeline, PipelineMetrics metrics) {
@@ -73,10 +73,10 @@ final class MergeOutcomes {
         if (isCountedLater(inMessage)) {
             Message origin = reading.origin();
             Place place = new Place(origin.topic(), origin.partition(), origin.offset());
-            Tally tally = unfinished.merge(place, new Tally(1, superseded ? 1 : 0, refused ? 1 : 0), Tally::plus);
-            if (tally.offered == readings(inMessage)) {
+            Counts counts = unfinished.merge(place, new Counts(1, superseded ? 1 : 0, refused ? 1 : 0), Counts::plus);
+            if (counts.offered == readings(inMessage)) {
                 unfinished.remove(place);
-                metrics.read(tally.outcome());
+                metrics.read(counts.outcome());
             }
         }
         superseded = false;

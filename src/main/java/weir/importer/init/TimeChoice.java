@@ -16,11 +16,11 @@ import weir.value.Fields;
  * @param notBefore the time before which a record's own counts as wrong
  * @param lead how far a local time of its own is ahead of the time of receipt, by its zone
  */
-record Clocks(TimeGuess own, @Nullable TimeGuess fallback, long notBefore, long lead) {
+record TimeChoice(TimeGuess own, @Nullable TimeGuess fallback, long notBefore, long lead) {
     private static final long QUARTER = 15 * Times.MINUTE;
 
     /** @param times with the likeliest first */
-    static Clocks choose(List<TimeGuess> times, List<Fields> records) {
+    static TimeChoice choose(List<TimeGuess> times, List<Fields> records) {
         TimeGuess first = times.get(0);
         TimeGuess own = times.stream()
                 .filter(other -> other.clock().compareTo(first.clock()) > 0 && canReplace(other, first))
@@ -33,10 +33,10 @@ record Clocks(TimeGuess own, @Nullable TimeGuess fallback, long notBefore, long 
         if (fallback != null
                 && (own.isSmall() || OldTimes.areAllUnset(own.times()))
                 && own.latest() < OldTimes.USUAL_LIMIT) {
-            return new Clocks(fallback, null, OldTimes.USUAL_LIMIT, 0);
+            return new TimeChoice(fallback, null, OldTimes.USUAL_LIMIT, 0);
         }
         long lead = fallback != null && own.local && !fallback.local ? lead(own, fallback, records) : 0;
-        return new Clocks(own, fallback, OldTimes.notBefore(own.times()), lead);
+        return new TimeChoice(own, fallback, OldTimes.notBefore(own.times()), lead);
     }
 
     private static long lead(TimeGuess local, TimeGuess received, List<Fields> records) {
