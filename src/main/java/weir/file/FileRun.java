@@ -21,6 +21,7 @@ import weir.row.Row;
 import weir.row.TimeStyle;
 import weir.value.Fields;
 import weir.value.Path;
+import weir.value.SeriesKey;
 import weir.value.Value;
 
 /** Runs one pipeline, and those that it rolls up, over files. */
@@ -97,6 +98,16 @@ public final class FileRun implements LocalRunner.Listener {
     @Override
     public void onRejectedRow(Pipeline rollUp, Row row, Parsed parsed) {
         summary.countRolledUp(rollUp.settings().name(), row.identity(TimeStyle.ISO), parsed);
+    }
+
+    @Override
+    public void onSupersededRow() {
+        summary.countSupersededRow();
+    }
+
+    @Override
+    public void onSpanReplaced(SeriesKey series, long start) {
+        summary.replacedSpans().add(series, start);
     }
 
     @Override

@@ -14,6 +14,7 @@ import weir.config.ServiceSettings;
 import weir.engine.EmitStrategy;
 import weir.file.FileFeed;
 import weir.file.LocalRunner;
+import weir.file.ReplacedSpans;
 import weir.file.spill.SpillingStore;
 import weir.message.Message;
 import weir.message.Parsed;
@@ -28,6 +29,7 @@ import weir.table.Entries;
 import weir.table.FileEntry;
 import weir.value.Fields;
 import weir.value.Num;
+import weir.value.SeriesKey;
 import weir.value.UserError;
 import weir.value.Value;
 
@@ -45,6 +47,8 @@ final class Trial implements LocalRunner.Listener {
     private final List<Emitted> emitted = new ArrayList<>();
     private final List<Value> rejections = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
+    private final ReplacedSpans replacedSpans = new ReplacedSpans();
+    private long supersededRows;
     private TimeStyle timeStyle = TimeStyle.ISO;
 
     /** @param stream whether rows come as the service would send them, and not once each at the end */
@@ -79,6 +83,10 @@ final class Trial implements LocalRunner.Listener {
             runner.finish();
             chain.forEach(
                     pipeline -> warnings.addAll(pipeline.intake().unseenFields().warnings()));
+            replacedSpans.sentence().ifPresent(warnings::add);
+            if (supersededRows > 0) {
+                warnings.add("Rows superseded in roll-ups: " + supersededRows);
+            }
             return answer(firstToSort);
         }
     }
@@ -109,11 +117,16 @@ final class Trial implements LocalRunner.Listener {
             throw new UserError("the messages must be JSON, as in a topic; weir run also reads CSV");
         }
         long count = 0;
+        long fallbackTimes = 0;
         for (FileEntry entry = entries.next(); entry != null; entry = entries.next()) {
             Parsed parsed = parse(entry, count++, pipeline);
             engine.accept(List.of(parsed), now);
             listRejections(parsed, Num.of(entry.line()));
             outcomes.merge(parsed.outcome(), 1L, Long::sum);
+            fallbackTimes += parsed.fallbackTimes();
+        }
+        if (fallbackTimes > 0) {
+            warnings.add("records dated by fallback_time: " + fallbackTimes);
         }
     }
 
@@ -155,6 +168,16 @@ final class Trial implements LocalRunner.Listener {
     @Override
     public void onRejectedRow(Pipeline rollUp, Row row, Parsed parsed) {
         listRejections(parsed, Value.NULL);
+    }
+
+    @Override
+    public void onSupersededRow() {
+        supersededRows++;
+    }
+
+    @Override
+    public void onSpanReplaced(SeriesKey series, long start) {
+        replacedSpans.add(series, start);
     }
 
     @Override

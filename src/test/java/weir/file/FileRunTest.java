@@ -2,6 +2,7 @@ package weir.file;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -24,6 +25,7 @@ import weir.file.print.Notes;
 import weir.file.print.PrintFormat;
 import weir.file.print.RowWriter;
 import weir.plan.Pipeline;
+import weir.testing.Configs;
 import weir.time.Times;
 import weir.value.UserError;
 
@@ -125,11 +127,88 @@ class FileRunTest {
     }
 
     @Test
+    void aWindowOverAMergeIsRefusedForAFormThatIsExact() throws IOException {
+        String config = """
+                - name: latest
+                  input: {key: id, time: ts}
+                  merge: {within: 1h}
+                  derive: {w: v * a}
+                - {name: between, input: {pipeline: latest}}
+                - name: hours
+                  input: {pipeline: %s}
+                  window: {size: 1h}
+                  aggregates: {peak: max(w), mean: "avg(w, a)"}
+                """;
+        assertThatThrownBy(() -> config(config.formatted("between")))
+                .hasMessageContaining("what the pipelines between them do");
+        String message = catchThrowableOfType(UserError.class, () -> config(config.formatted("latest")))
+                .getMessage();
+        assertThat(message)
+                .startsWith("config:8: ")
+                .contains("order in which messages arrive")
+                .hasLineCount(1);
+
+        String form = "- " + message.substring(message.indexOf("{name: hours"));
+        for (String rest : List.of("A,2,,5\nA,3,100,0.1\n", "A,3,100,0.1\nA,2,,5\n")) {
+            assertThat(run(form, "id,ts,v,a\nA,1,10,1\n" + rest))
+                    .singleElement()
+                    .asString()
+                    .contains("'peak':50");
+        }
+    }
+
+    @Test
+    void aLateRecordThatChangesNothingIsSuperseded() throws IOException {
+        String latest = "- {name: latest, input: {key: id, time: ts}, merge: {}}\n";
+        String messages = """
+                {'id':'A','ts':20,'t':4}
+                {'id':'A','ts':10,'t':1,'h':50}
+                {'id':'A','ts':5,'t':0}
+                [{'id':'A','ts':6,'t':0},{'id':'A','ts':7,'h':0}]
+                [{'id':'A','ts':8,'t':0},{'id':'A','ts':21,'h':0}]
+                """;
+        run(latest, messages);
+        assertThat(summary).isEqualTo("5 messages: 3 counted, 2 superseded; 3 rows");
+        assertThat(rejects.size()).isZero();
+
+        run("- {name: all, input: {key: id, time: ts}}\n- {name: latest, input: {pipeline: all}, merge: {}}", messages);
+        assertThat(summary).isEqualTo("5 messages: 5 counted; 3 rows. Superseded in roll-ups: 4 rows");
+    }
+
+    @Test
+    void tellsOfSpansThatAnotherValueReplaced() throws IOException {
+        String spans = "- {name: spans, input: {key: id, time: ts, interval: 10s}%s}\n";
+        String above = "- {name: above, input: {pipeline: spans}, window: {size: 1h}, aggregates: {v: sum(v)}}";
+        String messages = "id,ts,v\nB,20,1\nA,10,2\nA,100,1\nA,10,2.0\nA,200,1\nA,10,3\nB,20,4\nB,20,4\n";
+        for (String window : List.of("", ", window: {size: 1m, grace: 0s}, aggregates: {v: sum(v)}")) {
+            for (boolean live : new boolean[] {false, true}) {
+                stream = live;
+                run(spans.formatted(window) + above, messages);
+                assertThat(summary)
+                        .endsWith(
+                                ". 2 spans were replaced by another value, the earliest: [\"A\"] at 1970-01-01T00:00:10Z");
+                run(spans.formatted(window).replace("10s", "10s, duplicates: drop"), messages);
+                assertThat(summary).doesNotContain("replaced");
+            }
+        }
+    }
+
+    @Test
+    void whatTheFilterRulesOutByItsKeyNeedNotBeReadable() throws IOException {
+        envelopes = true;
+        run(SUMS + "  filter: {field: $key, op: eq, value: data}", """
+                {'key':'status','payload':'Online'}
+                {'key':'status','payload':'1'}
+                {'key':'data','payload':'Online'}
+                """);
+        assertThat(summary).startsWith("3 messages: 0 counted, 2 filtered, 1 rejected");
+    }
+
+    @Test
     void rowsWithoutAWindowRollUpAsPlainReadings() throws IOException {
         String config = """
                 - name: latest
                   input: {key: id, time: ts}
-                  merge: {}
                   output: {filter: {field: v, op: gt, value: 100}}
                 - name: sums
                   input: {pipeline: latest}
@@ -141,7 +220,7 @@ class FileRunTest {
         assertThat(run(config, "id,ts,v\nA,1,1\nA,1,1\nA,2,\nA,3,4\nA,4,8\n"))
                 .singleElement()
                 .asString()
-                .contains("'window_end':10000", "'v':[1,1,1,4]")
+                .contains("'window_end':10000", "'v':[1,1,4]")
                 .doesNotContain("covered");
     }
 
@@ -252,6 +331,21 @@ class FileRunTest {
         assertThat(said.toString()).contains(" 50%  2,000 messages").endsWith("\r\u001B[K");
     }
 
+    @Test
+    void theSummaryCountsFallbackTimes() throws IOException {
+        run("  - {name: p, input: {key: id, time: ts, fallback_time: got}}", "id,ts,got\nA,1,2\nA,,3\nA,never,4\n");
+        assertThat(summary).isEqualTo("3 messages: 3 counted; 2 records dated by fallback_time; 3 rows");
+    }
+
+    @Test
+    void readsFilesInTheConfigsEncoding() throws IOException {
+        String json = "{\"id\":\"\u00F6\",\"ts\":1}";
+        assertThat(run("  - {name: p, input: {key: id, time: ts, encoding: latin1}}", json))
+                .singleElement()
+                .asString()
+                .contains("\u00C3\u00B6");
+    }
+
     private List<String> run(String pipelines, String... contents) throws IOException {
         ServiceSettings config = config(pipelines);
         FileRun.Job job = new FileRun.Job(
@@ -272,7 +366,7 @@ class FileRunTest {
     }
 
     private static ServiceSettings config(String pipelines) {
-        return ConfigFile.parse("config", "pipelines:\n" + pipelines, Map.of(), Purpose.RUN);
+        return ConfigFile.parse("config", Configs.withEarlyTimes("pipelines:\n" + pipelines), Map.of(), Purpose.RUN);
     }
 
     private List<InputFile> files(String... contents) throws IOException {

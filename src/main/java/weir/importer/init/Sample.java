@@ -1,13 +1,18 @@
 package weir.importer.init;
 
+import java.io.BufferedInputStream;
+import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import weir.json.Json;
 import weir.table.Columns;
 import weir.table.Entries;
 import weir.table.FileEntry;
+import weir.table.Utf8;
 import weir.value.Fields;
 import weir.value.Num;
 import weir.value.Path;
@@ -17,13 +22,18 @@ import weir.value.Value;
 /** The first messages of a file. */
 final class Sample {
     static final int MAX_MESSAGES = 50_000;
-    private static final long MAX_WEIGHT = 64 << 20;
+    private static final int MAX_WEIGHT = 64 << 20;
+    private static final Charset WESTERN = Charset.forName("windows-1252");
 
     final List<Fields> messages = new ArrayList<>();
     final List<String> warnings = new ArrayList<>();
+    final MessageKinds kinds = new MessageKinds();
 
     /** The names for a table without a header; else empty. */
     final List<String> columns;
+
+    /** Null for UTF-8. */
+    final @Nullable Charset encoding;
 
     /** Whether the file goes on. */
     boolean cut;
@@ -35,14 +45,72 @@ final class Sample {
     String topic = "";
 
     private final String name;
+    private final boolean isTable;
+    private boolean hasOtherBytes;
     private long weight;
     private int unreadable;
+    private int unreadablePayloads;
     private String firstFault = "";
 
-    /** @throws UserError if the file has no message that can be read */
-    Sample(String name, InputStream in) {
+    /**
+     * Reads it again where the first reading shows how {@code weir run} will have to.
+     *
+     * @throws UserError if the file has no message that can be read
+     */
+    static Sample of(String name, InputStream file) {
+        BufferedInputStream in = new BufferedInputStream(file);
+        in.mark(MAX_WEIGHT);
+        Sample sample;
+        try {
+            sample = new Sample(name, in, null, List.of());
+            if (sample.hasOtherEncoding() && rewound(in)) {
+                sample = new Sample(name, in, WESTERN, List.of());
+            }
+        } catch (UserError e) {
+            if (!String.valueOf(e.getMessage()).contains(Utf8.ADVICE) || !rewound(in)) {
+                throw e;
+            }
+            sample = new Sample(name, in, WESTERN, List.of());
+        }
+        List<Path> ids = sample.isTable ? numericIds(sample.messages) : List.of();
+        return !ids.isEmpty() && rewound(in) ? new Sample(name, in, sample.encoding, ids) : sample;
+    }
+
+    private static boolean rewound(BufferedInputStream in) {
+        try {
+            in.reset();
+            return true;
+        } catch (IOException tooFar) {
+            return false;
+        }
+    }
+
+    /** Beside other letters that are good UTF-8, a line that is not is just damaged. */
+    private boolean hasOtherEncoding() {
+        return hasOtherBytes
+                && messages.stream().allMatch(message -> message.text().chars().allMatch(next -> next < 0x80));
+    }
+
+    /** A key's cells are text, so that 7.1 and 7.10 are two series, as are two numbers of 20 digits. */
+    private static List<Path> numericIds(List<Fields> rows) {
+        return Field.of(rows).stream()
+                .filter(field -> field.values.stream().anyMatch(Num.class::isInstance))
+                .filter(field -> field.name.isId()
+                        || (field.name.identity() == Name.Identity.DEVICE
+                                && field.values.stream()
+                                        .allMatch(value ->
+                                                !(value instanceof Num.Real real) || real.toDouble() > Long.MAX_VALUE)))
+                .map(field -> field.path)
+                .toList();
+    }
+
+    /** @param text the columns whose cells are never numbers */
+    private Sample(String name, InputStream in, @Nullable Charset encoding, List<Path> text) {
         this.name = name;
-        Entries entries = Entries.open(name, in, Columns.UNKNOWN, warnings::add);
+        this.encoding = encoding;
+        Entries entries = Entries.open(
+                name, in, encoding, new Columns(List.of(), List.of(), text, List.of(), true, null), warnings::add);
+        isTable = entries.isTable();
         columns = entries.namesInPlaceOfHeader();
         for (FileEntry entry = entries.next(); entry != null; entry = cut ? null : entries.next()) {
             take(entry);
@@ -51,13 +119,14 @@ final class Sample {
         if (messages.isEmpty()) {
             throw new UserError(unreadable > 0 ? firstFault : name + ": the file has no messages");
         }
-        if (unreadable > 0) {
+        if (unreadable > (kinds.explainsUnreadable() ? unreadablePayloads : 0)) {
             warnings.add(firstFault + " (faults of the file that no setting mends: " + unreadable + ")");
         }
     }
 
     private void take(FileEntry entry) {
         if (entry instanceof FileEntry.Broken broken) {
+            hasOtherBytes |= broken.detail().contains(Utf8.ADVICE);
             fault(entry, broken.detail());
         } else if (entry instanceof FileEntry.Cells row) {
             add(row.fields());
@@ -65,6 +134,7 @@ final class Sample {
                 fault(entry, row.doubt());
             }
         } else if (entry instanceof FileEntry.JsonBytes json) {
+            hasOtherBytes |= Utf8.decode(json.bytes()) == null;
             try {
                 unwrap(Json.parse(json.bytes()), entry);
             } catch (Json.Unreadable e) {
@@ -73,7 +143,7 @@ final class Sample {
         }
     }
 
-    private void unwrap(Value line, FileEntry entry) throws Json.Unreadable {
+    private void unwrap(Value line, FileEntry entry) {
         if (!(line instanceof Fields outer && outer.has("payload") && outer.has("partition") && outer.has("offset"))) {
             addAll(line, Fields.EMPTY, entry);
             return;
@@ -85,7 +155,17 @@ final class Sample {
             if (outer.get("ts") instanceof Num millis && millis.toDouble() >= 0) {
                 envelope.put(Path.TIMESTAMP, millis);
             }
-            addAll(Json.parse(outer.get("payload").text().getBytes(StandardCharsets.UTF_8)), envelope.build(), entry);
+            int before = unreadable;
+            try {
+                addAll(
+                        Json.parse(outer.get("payload").text().getBytes(StandardCharsets.UTF_8)),
+                        envelope.build(),
+                        entry);
+            } catch (Json.Unreadable e) {
+                fault(entry, String.valueOf(e.getMessage()));
+            }
+            kinds.add(outer.get("key"), unreadable == before);
+            unreadablePayloads += unreadable - before;
         }
     }
 

@@ -14,6 +14,7 @@ import weir.row.Row;
 import weir.row.RowEncoder;
 import weir.time.Interval;
 import weir.value.Fields;
+import weir.value.SeriesKey;
 
 /** Sends one task's rows to the output topic, to its archive, and to the topic that roll-ups read. */
 final class TopicSink implements Sink {
@@ -23,6 +24,7 @@ final class TopicSink implements Sink {
     private final OutputSettings output;
     private final RowEncoder encoder;
     private final PipelineMetrics metrics;
+    private final MergeOutcomes outcomes;
     private final ArchiveWriter archiveWriter;
     private final @Nullable String rowsTopic;
     private final int partition;
@@ -32,8 +34,10 @@ final class TopicSink implements Sink {
             TopicLayout layout,
             Pipeline pipeline,
             PipelineMetrics metrics,
+            MergeOutcomes outcomes,
             ArchiveWriter archiveWriter,
             int partition) {
+        this.outcomes = outcomes;
         this.archiveWriter = archiveWriter;
         this.forwarder = forwarder;
         output = pipeline.settings().output();
@@ -50,6 +54,16 @@ final class TopicSink implements Sink {
                     new Destination(rowsTopic, partition, RowCodec.key(row, withdrawn)),
                     RowCodec.write(row, withdrawn));
         }
+    }
+
+    @Override
+    public void superseded() {
+        outcomes.superseded();
+    }
+
+    @Override
+    public void spanReplaced(SeriesKey series, long start) {
+        metrics.spanReplaced();
     }
 
     @Override

@@ -9,6 +9,7 @@ import weir.aggregate.Column;
 import weir.aggregate.Counter;
 import weir.aggregate.Function;
 import weir.engine.OperatorContext;
+import weir.engine.Sink;
 import weir.engine.operators.window.Evaluation;
 import weir.engine.operators.window.Window;
 import weir.engine.operators.window.WindowOperator;
@@ -164,7 +165,7 @@ public final class TimeWindowOperator extends WindowOperator {
     private void process(WindowedSeries series, long until, long now) {
         Timeline timeline = series.timeline();
         if (timeline != null) {
-            markChanged(series, timeline.process(until, new TimelineWindows(series, inheritance)), now);
+            markChanged(series, timeline.process(until, new TimelineWindows(series, inheritance, context.sink())), now);
         }
     }
 
@@ -175,7 +176,10 @@ public final class TimeWindowOperator extends WindowOperator {
             long end = time < Times.NEVER
                     ? series.spec().windowOf(time - series.spec().delay()).start()
                     : time;
-            markChanged(series, timeline.processBefore(end, time, new TimelineWindows(series, inheritance)), now);
+            markChanged(
+                    series,
+                    timeline.processBefore(end, time, new TimelineWindows(series, inheritance, context.sink())),
+                    now);
         }
     }
 
@@ -238,7 +242,13 @@ public final class TimeWindowOperator extends WindowOperator {
         return assigner != WindowAssigner.TUMBLING;
     }
 
-    private record TimelineWindows(WindowedSeries series, Inheritance inheritance) implements Timeline.Windows {
+    private record TimelineWindows(WindowedSeries series, Inheritance inheritance, Sink sink)
+            implements Timeline.Windows {
+        @Override
+        public void onSpanReplaced(long start) {
+            sink.spanReplaced(series.key(), start);
+        }
+
         @Override
         public boolean isExpired(long time) {
             if (!series.expired().holds(time)) {
