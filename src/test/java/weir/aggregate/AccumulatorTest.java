@@ -54,7 +54,7 @@ class AccumulatorTest {
             }
             Accumulator plain = Accumulator.of(call);
             feed.forEach(step -> step.accept(plain));
-            if (call.function() != Function.COLLECT) {
+            if (!call.function().lists()) {
                 Collections.shuffle(feed, random);
             }
             assertThat(inParts(random, call, feed).result()).isEqualTo(plain.result());
