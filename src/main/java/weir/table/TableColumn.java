@@ -68,7 +68,9 @@ record TableColumn(int index, Path path, boolean typed) {
                 while (!taken.add(path)) {
                     path = path.parent().then(path.lastName() + "_" + (at + 1));
                 }
-                columns.add(new TableColumn(at, path, wanted.readsOthers() || path.depth() > 1));
+                boolean typed = (wanted.readsOthers() || path.depth() > 1)
+                        && !wanted.text().contains(path);
+                columns.add(new TableColumn(at, path, typed));
             }
         }
         return columns;

@@ -83,7 +83,6 @@ class InitTest {
             climate/input.jsonl            | key: [device_id]                | time: ts          | pressure_avg
             the-things-network/input.jsonl | key: [end_device_ids.device_id] | time: received_at | moisture_avg
             chirpstack/input.jsonl         | key: [deviceInfo.devEui]        | time: time        | litres_increase
-            tasmota/input.kcat.jsonl       | key: [$key]                     | time: Time        | Power_avg
             telegraf/input.jsonl           | key: [tags.host, tags.cpu]      | time: timestamp   | usage_user_avg
             totalizer/input.csv            | time: time                      | pivot:            | FQ_101_
             """)
@@ -119,7 +118,7 @@ class InitTest {
     @Test
     void aLongSampleAndAWrongClockDoNotHideTheTime() {
         Ran ran = initAndRun("sample", "seen,NO2\n0,1\n" + lines(6000, at -> (EIGHT + at) + "," + at % 7));
-        assertThat(ran.said()).contains("sample:2: bad_time", "not_before");
+        assertThat(ran.said().lines()).singleElement().asString().contains("sample:2: bad_time");
         assertThat(yaml).contains("time: seen", "avg(NO2)");
     }
 

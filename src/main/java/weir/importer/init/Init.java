@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -13,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 import weir.importer.Generated;
 import weir.importer.Naming;
 import weir.importer.Yaml;
-import weir.time.WrittenTime;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.Value;
@@ -27,9 +27,15 @@ public final class Init {
     private final Naming naming = new Naming(List.of());
     private final UnplacedRecords unplaced = new UnplacedRecords();
     private final List<Timed> records = new ArrayList<>();
+
+    /** The records that the time of receipt dates, as the sample has them. */
+    private final List<Fields> undated = new ArrayList<>();
+
     private final Sample sample;
     private final Each each;
+    private final TimeChoice choice;
     private final TimeGuess time;
+    private final @Nullable StateSeries states;
     private final @Nullable Pivot pivot;
     private final List<Path> key;
     private final double clashes;
@@ -44,7 +50,7 @@ public final class Init {
      * @throws UserError if the file has no messages, or they have no time
      */
     public static Generated config(String file, InputStream in, long now) {
-        return new Init(file, new Sample(file, in), now).write(file, now);
+        return new Init(file, Sample.of(file, in), now).write(file, now);
     }
 
     private Init(String file, Sample sample, long now) {
@@ -54,8 +60,9 @@ public final class Init {
         List<Field> fields = Field.of(each.records());
         tooWide = fields.size() == Field.MAX_FIELDS;
         List<TimeGuess> times = TimeFinder.find(file, fields, each.records(), now);
-        time = times.get(0);
-        List<Timed> timed = timed();
+        choice = TimeChoice.choose(times, each.records());
+        time = choice.own();
+        List<Timed> timed = timed(now);
 
         // A number that only could be a time, such as a large counter, stays a reading.
         Set<Path> timeFields = new HashSet<>(time.paths());
@@ -75,19 +82,27 @@ public final class Init {
                 records.add(pivot == null ? record : pivot.turn(record));
             }
         }
+        states = pivot == null ? StateSeries.find(untimed, key, records) : null;
+        if (states != null) {
+            records.removeIf(states::holds);
+        }
         series = Timed.series(records, key);
         List<Field> turned = Field.of(records.stream().map(Timed::fields).toList());
-        metrics = new Metrics(without(without(turned, timeFields), key), series);
+        metrics = new Metrics(without(without(turned, timeFields), key), key, series);
     }
 
-    private List<Timed> timed() {
+    private List<Timed> timed(long now) {
         List<Timed> timed = new ArrayList<>();
         for (Fields record : each.records()) {
-            WrittenTime written = time.in(record);
-            if (written == null) {
+            OptionalLong own = choice.ownTime(record, now);
+            OptionalLong written = own.isEmpty() ? choice.fallbackTime(record) : own;
+            if (own.isEmpty() && written.isPresent()) {
+                undated.add(record);
+            }
+            if (written.isEmpty()) {
                 unplaced.add(record, UnplacedRecords.badTime(TimeGuess.written(time.fields, record)));
             } else {
-                timed.add(new Timed(written.micros(), record));
+                timed.add(new Timed(written.getAsLong(), record));
             }
         }
         timed.sort(Comparator.comparingLong(Timed::time));
@@ -115,15 +130,17 @@ public final class Init {
         yaml.setting("topic", Yaml.scalar(sample.topic.matches("[\\w.-]{3,249}") ? sample.topic : name));
         writeShape();
         writeKey();
-        TimeWriter.write(yaml, time, records, now);
-        writeCleaning();
+
         List<Path> readings =
                 new ArrayList<>(metrics.fields.stream().map(field -> field.path).toList());
         if (pivot != null) {
             readings.add(pivot.value());
         }
+        setAsideStatusMessages(readings);
+        TimeWriter.write(yaml, choice, records, undated.size(), now);
+        writeCleaning();
         yaml.endSection();
-        unplaced.write(yaml, records, Stream.of(time.paths(), key, readings).flatMap(List::stream), readings);
+        writeFilter(readings);
         metrics.writeWindow(yaml);
         metrics.writeAggregates(yaml, naming);
         yaml.section("output");
@@ -131,7 +148,44 @@ public final class Init {
         return yaml.finish();
     }
 
+    /** With neither a time of their own nor a reading, they would only make empty rows. */
+    private void setAsideStatusMessages(List<Path> readings) {
+        Set<Fields> empty = undated.stream()
+                .filter(record -> !readings.isEmpty()
+                        && readings.stream().allMatch(path -> path.in(record).isNull()))
+                .collect(Collectors.toSet());
+        records.stream().map(Timed::fields).filter(empty::contains).forEach(record -> unplaced.add(record, null));
+        records.removeIf(record -> empty.contains(record.fields()));
+        undated.removeIf(empty::contains);
+    }
+
+    private void writeFilter(List<Path> readings) {
+        // Each device may bring other readings, but all have them in the same object.
+        Stream<Path> parents = readings.stream()
+                .filter(path -> path.depth() > 1)
+                .map(Path::parent)
+                .distinct();
+        // A reading without a time of its own must get to the fallback.
+        List<Path> ownTime = choice.fallback() == null ? time.paths() : List.of();
+        Stream<Path> marks = Stream.concat(Stream.of(ownTime, key, readings).flatMap(List::stream), parents);
+        List<String> conditions = new ArrayList<>();
+        if (sample.kinds.explainsUnreadable()) {
+            conditions.add(sample.kinds.write(yaml));
+        }
+        unplaced.write(yaml, records, marks, readings).ifPresent(conditions::add);
+        if (states != null) {
+            conditions.add(states.write(yaml));
+        }
+        if (!conditions.isEmpty()) {
+            yaml.setting("filter", conditions.size() == 1 ? conditions.get(0) : Yaml.list(conditions));
+        }
+    }
+
     private void writeShape() {
+        if (sample.encoding != null) {
+            yaml.note("The file is not UTF-8. If its letters come out wrong, it has another character set than this.");
+            yaml.setting("encoding", sample.encoding.name());
+        }
         if (!sample.columns.isEmpty()) {
             yaml.note("The file has no header. Give its columns better names, here and below.");
             yaml.setting("columns", Yaml.list(sample.columns));
