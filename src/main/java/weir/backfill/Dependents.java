@@ -10,6 +10,7 @@ import weir.engine.Sink;
 import weir.engine.operators.Operators;
 import weir.engine.operators.window.Window;
 import weir.engine.operators.window.WindowedSeries;
+import weir.merge.Holds;
 import weir.message.Reading;
 import weir.plan.Pipeline;
 import weir.store.Store;
@@ -109,14 +110,18 @@ final class Dependents {
 
     /** How far a reading before that time would reach. The service may have had one that the source lacks. */
     private long reachFrom(WindowedSeries series, long time) {
-        long hold = pipeline.plan().hold();
-        long held =
-                hold == Times.NEVER ? time : series.spec().windowOf(time + hold).end();
+        Holds holds = pipeline.plan().holds();
+        long reached = holds.longest() == 0
+                ? time
+                : series.spec().windowOf(time + holds.longest()).end();
         for (Window window : series.windowsIn(Interval.from(time))) {
             if (window.readings() > 0) {
-                return Math.max(held, window.end());
+                reached = Math.max(reached, window.end());
+                if (!holds.anyOnChange() || Interval.from(time).holds(OnChangeValues.oldestAt(series, window.end()))) {
+                    break;
+                }
             }
         }
-        return held;
+        return reached;
     }
 }

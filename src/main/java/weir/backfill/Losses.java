@@ -9,7 +9,6 @@ import weir.engine.OperatorContext;
 import weir.fold.AggregationPlan;
 import weir.store.Store;
 import weir.time.Interval;
-import weir.time.Times;
 import weir.value.SeriesKey;
 import weir.window.Ranges;
 
@@ -32,7 +31,7 @@ final class Losses {
     Losses(OperatorContext context) {
         store = context.store();
         AggregationPlan plan = context.plan();
-        hold = plan.carries() && plan.hold() != Times.NEVER && !plan.spans() ? plan.hold() : 0;
+        hold = plan.carries() && !plan.spans() ? plan.holds().longest() : 0;
     }
 
     /** Its times, and those for which a lost value would have been held. */

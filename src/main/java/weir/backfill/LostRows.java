@@ -16,6 +16,7 @@ import weir.store.OverlayStore;
 import weir.store.Store;
 import weir.time.Interval;
 import weir.time.Times;
+import weir.value.Path;
 import weir.value.SeriesKey;
 
 /** Tells the gap guard whether lost input bears on one partition's rows in a range. It changes nothing. */
@@ -56,10 +57,10 @@ public final class LostRows {
         }
     }
 
-    /** A counter's level, and a merged value that no {@code hold} ends, last until the next reading. */
+    /** A counter's level, and a value that no {@code hold} ends, last until the next reading. */
     private boolean carriesWithoutLimit() {
         AggregationPlan plan = context.plan();
-        return plan.hasCounters() || (plan.carriesValues() && plan.hold() == Times.NEVER);
+        return plan.hasCounters() || (plan.carriesValues() && plan.holds().reach(Path.ROOT) == Times.NEVER);
     }
 
     /** If so, no series need be asked about. */
@@ -116,7 +117,18 @@ public final class LostRows {
         Timeline timeline = series.timeline();
         boolean readSince = hasReadings(series, new Interval(times.end(), range.start()))
                 || (timeline != null && timeline.lastTimeBefore(range.start()) >= times.end() - 1);
-        return !readSince && series.hadRows(range) && series.hadRows(new Interval(-Times.NEVER, range.start()));
+        return (!readSince || lacksChangeSince(series, times.end()))
+                && series.hadRows(range)
+                && series.hadRows(new Interval(-Times.NEVER, range.start()));
+    }
+
+    /** Whether a field that is sent on change is not known to have been sent between that time and the range. */
+    private boolean lacksChangeSince(WindowedSeries series, long time) {
+        if (!context.plan().holds().anyOnChange()) {
+            return false;
+        }
+        long oldest = OnChangeValues.oldestAt(series, range.start());
+        return oldest == Times.NEVER ? series.expired().holds(range.start() - 1) : oldest < time - 1;
     }
 
     /** Whether a window that starts in that time is known to have had one. */
@@ -125,7 +137,8 @@ public final class LostRows {
             return true;
         }
         // A filled window is at most a hold after its reading.
-        long from = starts.start() + (context.plan().fills() ? context.plan().hold() : 0);
+        long from = starts.start()
+                + (context.plan().fills() ? context.plan().holds().longest() : 0);
         Interval firstWindow = series.spec().windowOf(Math.min(from, starts.end()) - 1);
         return series.expiredWithReadings().overlaps(new Interval(firstWindow.end(), starts.end()));
     }

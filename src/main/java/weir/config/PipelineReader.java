@@ -5,14 +5,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import weir.aggregate.Aggregate;
-import weir.aggregate.Function;
 import weir.config.Draft.Outline;
 import weir.config.yaml.Located;
 import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
 import weir.expression.Derived;
+import weir.expression.Expression;
+import weir.expression.Expressions;
 import weir.message.InputSettings;
 import weir.message.TimeSettings;
 import weir.plan.PipelineSettings;
@@ -32,6 +32,7 @@ final class PipelineReader {
     private final boolean serves;
     private final InputReader input;
     private final MergeReader merge;
+    private final HoldReader hold;
     private final WindowReader windows;
     private final CountersReader counters = new CountersReader();
     private final Results results;
@@ -50,6 +51,7 @@ final class PipelineReader {
         pipeline = outline.pipeline();
         input = new InputReader(outline.input());
         merge = new MergeReader(pipeline.get("merge"));
+        hold = new HoldReader(pipeline);
         windows = new WindowReader(pipeline);
         results = new Results(pipeline.get("derive"), pipeline.get("aggregates"));
         output = new OutputReader(outline.output());
@@ -64,10 +66,12 @@ final class PipelineReader {
         PipelineSettings settings = new PipelineSettings(
                 outline.name(),
                 source,
+                invalidWhen(),
                 FilterReader.read(pipeline.get("filter"), readEarly),
                 SensorsReader.read(pipeline.get("sensors"), source, knowsKey, readEarly),
                 merge.read(source, source.hasSpans() && outline.input().whole().isMap(), window != null),
-                pipeline.get("hold").as(Scalars::positiveLength),
+                hold.usual,
+                hold.fields(),
                 Located.values(results.derive),
                 window,
                 windows.cycles(knowsKey && source.key().isEmpty(), readLate),
@@ -96,6 +100,17 @@ final class PipelineReader {
         return new Draft(outline, settings, columns, window != null ? window.zone() : zone, below);
     }
 
+    private @Nullable Expression invalidWhen() {
+        Setting setting = outline.input().get("invalid_when");
+        Expression condition = setting.as(Expressions::parse);
+        if (condition != null && condition.inputs().isEmpty()) {
+            setting.problem("it reads no field; write a condition such as quality != 'Good'");
+        } else if (condition != null) {
+            condition.inputs().forEach(field -> readEarly.add(new Located<>(field, setting)));
+        }
+        return condition;
+    }
+
     private static @Nullable CalendarDuration archive(Setting archive) {
         CalendarDuration retention =
                 archive.section(Sections.ARCHIVE).get("retention").or(DEFAULT_RETENTION, Scalars::positiveLength);
@@ -110,19 +125,8 @@ final class PipelineReader {
                 stage.problem("they need a window; add one, such as window: {size: 1h}");
             }
         }
-        Setting hold = pipeline.get("hold");
-        for (Located<Aggregate> entry : results.aggregates) {
-            Function function = entry.value().call().function();
-            if (function.feed() == Function.Feed.HELD_VALUES
-                    && !settings.input().hasSpans()) {
-                pipeline.require(
-                        "hold",
-                        function.label() + " on line " + entry.at().line()
-                                + " must know how long a value stays valid without a new reading, as in hold: 15m");
-                break;
-            }
-        }
-        windows.checkFill(settings, hold);
+        hold.check(settings, results.aggregates);
+        windows.checkFill(settings, pipeline.get("hold"));
     }
 
     /** Without a window to combine them in, the rows of two series that get one key would replace each other. */

@@ -17,7 +17,7 @@ public final class Sections {
             "name input filter sensors merge hold derive window cycles counters aggregates output archive forget");
     public static final KnownSettings INPUT = KnownSettings.of(
             "under input",
-            "topic pipeline key time time_format zone max_ahead each pivot unpivot null_values duplicates"
+            "topic pipeline key time time_format zone max_ahead each pivot unpivot null_values invalid_when duplicates"
                     + " interval end time_marks columns decimal_mark encoding not_before fallback_time");
     public static final KnownSettings KEY_FIELD = KnownSettings.of("in a field of input.key", "path pattern");
     public static final KnownSettings PIVOT = KnownSettings.of("under input.pivot", "name value");
@@ -28,6 +28,7 @@ public final class Sections {
     public static final KnownSettings CATALOG = KnownSettings.of("under sensors.catalog", "topic");
     public static final KnownSettings MERGE =
             KnownSettings.of("under merge", "fields defaults trigger within complete");
+    public static final KnownSettings HOLD = KnownSettings.of("under hold", "default fields on_change");
     public static final KnownSettings WINDOW =
             KnownSettings.of("under window", "size zone offset grace corrections fill");
     public static final KnownSettings CYCLES = KnownSettings.of("under cycles", "field drift threshold periods");
@@ -38,8 +39,8 @@ public final class Sections {
     public static final KnownSettings ARCHIVE = KnownSettings.of("under archive", "retention");
 
     public static final List<KnownSettings> ALL = List.of(
-            TOP, KAFKA, HTTP, PIPELINE, INPUT, KEY_FIELD, PIVOT, UNPIVOT, CONDITION, SENSORS, MERGE, WINDOW, CYCLES,
-            COUNTER, OUTPUT, ARCHIVE);
+            TOP, KAFKA, HTTP, PIPELINE, INPUT, KEY_FIELD, PIVOT, UNPIVOT, CONDITION, SENSORS, MERGE, HOLD, WINDOW,
+            CYCLES, COUNTER, OUTPUT, ARCHIVE);
 
     private Sections() {}
 }

@@ -3,15 +3,18 @@ package weir.config;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.config.yaml.Located;
 import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
 import weir.counter.CycleSettings;
+import weir.merge.FieldHolds;
 import weir.message.TimeSettings;
 import weir.plan.PipelineSettings;
 import weir.time.CalendarDuration;
@@ -122,7 +125,12 @@ final class WindowReader {
             window.get("fill")
                     .problem("it needs the pipeline's hold, which says how long a silent key still gets rows");
         }
-        CalendarDuration held = pipeline.hold();
+        FieldHolds fields = pipeline.fieldHolds();
+        CalendarDuration held = Stream.concat(
+                        Stream.ofNullable(pipeline.hold()),
+                        fields == null ? Stream.empty() : fields.fields().values().stream())
+                .max(Comparator.comparingLong(CalendarDuration::longest))
+                .orElse(null);
         for (CalendarDuration size : Located.values(sizes)) {
             if (held != null
                     && pipeline.fills()

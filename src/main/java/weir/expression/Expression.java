@@ -1,6 +1,7 @@
 package weir.expression;
 
 import java.util.List;
+import weir.value.Fields;
 import weir.value.Path;
 import weir.value.Value;
 
@@ -18,4 +19,14 @@ public interface Expression {
      * @param values of its inputs, in their order; it may overwrite them
      */
     Value evaluate(Value[] values);
+
+    /** As a condition, which does not hold where it has no value. */
+    default boolean holdsFor(Fields record) {
+        List<Path> inputs = inputs();
+        Value[] values = new Value[inputs.size()];
+        for (int at = 0; at < values.length; at++) {
+            values[at] = inputs.get(at).in(record);
+        }
+        return Boolean.TRUE.equals(Term.truth(evaluate(values)));
+    }
 }

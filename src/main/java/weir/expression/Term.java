@@ -19,7 +19,7 @@ sealed interface Term {
     }
 
     /** A CSV file has its booleans as text. */
-    private static @Nullable Boolean truth(Value value) {
+    static @Nullable Boolean truth(Value value) {
         if (value instanceof Value.Bool) {
             return value == Value.Bool.TRUE;
         }

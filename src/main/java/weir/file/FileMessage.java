@@ -1,5 +1,6 @@
 package weir.file;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.message.Message;
 import weir.message.Parsed;
@@ -7,6 +8,7 @@ import weir.message.Rejection;
 import weir.plan.Intake;
 import weir.table.Utf8;
 import weir.value.JsonText;
+import weir.value.Path;
 import weir.value.Value;
 
 /**
@@ -15,13 +17,18 @@ import weir.value.Value;
  * @param message its offset counts the file's messages, since several may share a line
  * @param content the message if it is already parsed, as the row of a table is
  * @param fault why it cannot be read; for {@code bad_value}, why a cell was left out of the content
+ * @param leftOut the places of such cells
  */
 public record FileMessage(
         String file,
         long line,
         Message message,
         @Nullable Value content,
-        @Nullable Rejection fault) {
+        @Nullable Rejection fault,
+        List<Path> leftOut) {
+    public FileMessage(String file, long line, Message message, @Nullable Value content, @Nullable Rejection fault) {
+        this(file, line, message, content, fault, List.of());
+    }
 
     /** Whether it has a fault and no content. */
     public boolean isUnreadable() {
@@ -37,8 +44,8 @@ public record FileMessage(
         if (content == null) {
             return fault == null ? withEncodingAdvice(intake.read(message, now)) : Parsed.rejected(fault);
         }
-        Parsed parsed = intake.read(message, content, now);
-        if (fault != null && !parsed.readings().isEmpty()) {
+        Parsed parsed = intake.read(message, content, leftOut, now);
+        if (fault != null && parsed.counted() > 0) {
             parsed.reject(fault);
         }
         return parsed;

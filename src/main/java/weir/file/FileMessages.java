@@ -156,7 +156,7 @@ public final class FileMessages {
             Rejection doubt = row.doubt() == null ? null : new Rejection(Reason.BAD_VALUE, row.doubt());
             Fields content = unpivots ? withoutEmptyCells(row.fields()) : row.fields();
             listener.message(
-                    new FileMessage(file, entry.line(), empty, content, doubt),
+                    new FileMessage(file, entry.line(), empty, content, doubt, row.leftOut()),
                     row.length() + row.fields().size());
         } else if (entry instanceof FileEntry.Broken broken) {
             Rejection fault = new Rejection(broken.tooLarge() ? Reason.TOO_LARGE : Reason.MALFORMED, broken.detail());

@@ -136,7 +136,7 @@ public final class FileRun implements LocalRunner.Listener {
     private void warnOfUnseenFields() {
         for (Pipeline pipeline : pipelines) {
             String prefix = pipelines.size() > 1 ? pipeline.settings().name() + ": " : "";
-            pipeline.intake().unseenFields().warnings().forEach(warning -> notes.say(prefix + warning));
+            pipeline.intake().warnings().forEach(warning -> notes.say(prefix + warning));
         }
         if (!job.envelopes() && pipelines.get(0).namedFields().stream().anyMatch(Path::readsEnvelope)) {
             notes.say("the config reads from the Kafka record, which only the output of kcat -J has: see --envelope");

@@ -3,16 +3,19 @@ package weir.fold;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregates;
 import weir.aggregate.Counter;
 import weir.counter.CounterSettings;
 import weir.counter.CycleSettings;
 import weir.lineage.Lineage;
+import weir.merge.Holds;
 import weir.merge.Latest;
 import weir.merge.Merger;
 import weir.merge.OwnFields;
 import weir.message.InputSettings;
+import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.Value;
@@ -21,7 +24,7 @@ import weir.value.Value;
  * How a pipeline folds readings into figures.
  *
  * @param afterMerge the {@code derive} of a pipeline that merges; that of any other is done before readings get here
- * @param hold how long a value without a span stays valid
+ * @param holds how long values without a span stay valid
  * @param values the places whose readings keep windows filled
  * @param cycleCounter the counter that cycles follow
  * @param unread the members of a record that serve only its key and time, and need not be kept
@@ -33,7 +36,7 @@ public record AggregationPlan(
         OwnFields ownFields,
         InputSettings.Duplicates duplicates,
         boolean spans,
-        long hold,
+        Holds holds,
         boolean fills,
         List<Path> values,
         @Nullable CycleSettings cycles,
@@ -73,7 +76,7 @@ public record AggregationPlan(
 
     /** Whether readings must be kept, because order matters or a later one can take an earlier one back. */
     public boolean needsTimeline() {
-        return aggregates.needOrder() || cycles != null || !afterMerge.isEmpty() || deduplicates();
+        return aggregates.needOrder() || holdsValues || cycles != null || !afterMerge.isEmpty() || deduplicates();
     }
 
     boolean deduplicates() {
@@ -100,13 +103,47 @@ public record AggregationPlan(
         return merger != null || fills || hasCounters || holdsValues;
     }
 
-    public boolean bringsValue(Fields record) {
-        for (Path place : values) {
-            if (Latest.bringsValue(place.depth() == 0 ? ownFields.of(record) : place.in(record))) {
-                return true;
+    /** Whether the timeline follows each value until the next, or until it ends or runs out. It then also knows which windows are filled. */
+    public boolean holdsUntilNext() {
+        return holdsValues && !spans;
+    }
+
+    /** For how long the record keeps windows filled, where nothing can end its values. */
+    long fillsFor(Fields record) {
+        long[] longest = {0};
+        if (holds.named().isEmpty()) {
+            for (Path place : values) {
+                if (Latest.bringsValue(valueAt(place, record))) {
+                    return holds.at(place).length();
+                }
             }
+        } else {
+            forEachFilling(
+                    record,
+                    field -> longest[0] = Math.max(longest[0], holds.at(field).length()));
         }
-        return false;
+        return longest[0];
+    }
+
+    /** The fields that the pipeline reads and the record has a value for, as far as their hold has a limit. */
+    void forEachFilling(Fields record, Consumer<Path> action) {
+        for (int at = 0; at < values.size(); at++) {
+            forEachFilling(values.get(at), valueAt(values.get(at), record), action);
+        }
+    }
+
+    private void forEachFilling(Path place, Value value, Consumer<Path> action) {
+        if (value instanceof Fields members) {
+            for (int at = 0; at < members.size(); at++) {
+                forEachFilling(place.then(members.name(at)), members.value(at), action);
+            }
+        } else if (!value.isNull() && holds.at(place).length() != Times.NEVER) {
+            action.accept(place);
+        }
+    }
+
+    private Value valueAt(Path place, Fields record) {
+        return place.depth() == 0 ? ownFields.of(record) : place.in(record);
     }
 
     /** The counters of which the record may have a reading. */

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.function.LongConsumer;
 import weir.merge.SeenFields;
 import weir.message.InputSettings;
+import weir.message.NoReading;
 import weir.message.Span;
 import weir.time.Moment;
 import weir.value.Fields;
@@ -84,10 +85,12 @@ final class Deduplication {
         for (Entry entry : rivals) {
             Span span = entry.span;
             if (span == null) {
-                Fields rest = claims.claim(entry.fields);
+                Fields rest = entry.counts() ? claims.claim(entry.fields) : entry.fields;
                 if (rest != null) {
                     entry.fields = rest;
                     kept.add(entry);
+                } else {
+                    keepEnds(entry, kept);
                 }
             } else if (lengths.add(span.length())) {
                 kept.add(isInReserve(entry) ? unpacked(entry, span) : entry);
@@ -95,8 +98,29 @@ final class Deduplication {
                 kept.add(isInReserve(entry) ? entry : inReserve(entry, span));
             }
         }
+        if (firstWins) {
+            dropEndsOfValues(kept, claims);
+        }
         kept.sort(Entry.IN_ORDER);
         return kept;
+    }
+
+    /** A repeat may still be the only record to say that some field has no reading. */
+    private static void keepEnds(Entry repeat, List<Entry> kept) {
+        NoReading ended = NoReading.in(repeat.fields);
+        if (!ended.isEmpty()) {
+            kept.add(new Entry(repeat.moment, repeat.unquoted, null, ended.alone()));
+        }
+    }
+
+    /** Where the first value wins, no record of the same time takes its hold away. */
+    private static void dropEndsOfValues(List<Entry> kept, SeenFields claims) {
+        for (Entry entry : kept) {
+            NoReading ended = NoReading.in(entry.fields);
+            if (!ended.isEmpty()) {
+                entry.fields = ended.without(claims::isTaken).putInto(entry.fields);
+            }
+        }
     }
 
     /** A withdrawal is no duplicate: it removes what came before it. Returns the last of each span. */

@@ -8,6 +8,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Counter;
 import weir.counter.Verdict;
+import weir.message.NoReading;
 import weir.message.Span;
 import weir.time.Moment;
 import weir.value.Fields;
@@ -71,6 +72,11 @@ final class Entry {
 
     boolean isWithdrawn() {
         return span != null && span.withdrawn();
+    }
+
+    /** False if it only withdraws a record or ends a hold. */
+    boolean counts() {
+        return !isWithdrawn() && !NoReading.isAllOf(fields);
     }
 
     Fields figured() {

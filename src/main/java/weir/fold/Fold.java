@@ -13,7 +13,6 @@ import weir.counter.Verdict;
 import weir.time.Interval;
 import weir.value.Fields;
 import weir.value.Num;
-import weir.value.Path;
 import weir.window.WindowSpec;
 
 /**
@@ -26,7 +25,7 @@ final class Fold {
 
     private final AggregationPlan plan;
     private final WindowSpec spec;
-    private final HeldValues held = new HeldValues();
+    private final HoldFold held;
     private final Set<Counter> glitching = new HashSet<>(2);
     private final Map<Counter, CounterFold> counters = new HashMap<>(2);
 
@@ -37,6 +36,7 @@ final class Fold {
     Fold(AggregationPlan plan, WindowSpec spec, byte[] before) {
         this.plan = plan;
         this.spec = spec;
+        held = new HoldFold(plan);
         if (before.length > 0) {
             read(new Decoder(before));
         }
@@ -62,8 +62,7 @@ final class Fold {
                 partial.noteRow(plan, entry.fields, entry.time());
             }
         }
-        held.forEach((field, since) -> credit(field, since, range.start(), holdUntil, partial));
-        held.dropBefore(holdUntil - plan.hold() + 1);
+        held.finish(range.start(), holdUntil, partial);
     }
 
     private void add(Entry entry, long from, PartialAggregate partial) {
@@ -76,7 +75,7 @@ final class Fold {
         if (entry.span != null) {
             partial.addSpan(plan, new Interval(entry.time(), entry.readAt()), window.end(), entry.span, fields);
         } else if (plan.holdsValues()) {
-            hold(entry, from, partial);
+            held.add(entry, from, partial);
         }
         List<Counter> read = plan.hasCounters() ? plan.countersOf(fields) : List.of();
         for (int at = 0; at < read.size(); at++) {
@@ -84,22 +83,6 @@ final class Fold {
             if (value != null) {
                 count(entry, read.get(at), value, partial);
             }
-        }
-    }
-
-    private void hold(Entry entry, long from, PartialAggregate partial) {
-        plan.aggregates().heldValues(entry.figured()).forEach((field, value) -> {
-            HeldValues.Since before = held.put(field, value, entry.time());
-            if (before != null) {
-                credit(field, before, from, entry.time(), partial);
-            }
-        });
-    }
-
-    private void credit(Path field, HeldValues.Since since, long from, long until, PartialAggregate partial) {
-        long micros = Math.min(until, since.time() + plan.hold()) - Math.max(from, since.time());
-        if (micros > 0) {
-            partial.figures().hold(field, since.value(), micros);
         }
     }
 
@@ -140,32 +123,41 @@ final class Fold {
         return counters;
     }
 
-    long heldSince(Path field) {
-        return held.timeOf(field);
+    HoldFold held() {
+        return held;
     }
 
     byte[] toBytes() {
         Encoder out = new Encoder();
-        held.write(out);
+        held.writeValues(out);
         out.list(Counter.inOrder(glitching), Counter::write).flag(false).count(counters.size());
         for (Counter counter : Counter.inOrder(counters.keySet())) {
             counter.write(out);
             Objects.requireNonNull(counters.get(counter)).write(out);
+        }
+        if (plan.holdsUntilNext()) {
+            held.writeRest(out);
         }
         return out.toBytes();
     }
 
     /** The released formats end after the glitches, or with a flag and how far spans had covered. */
     private void read(Decoder in) {
-        held.read(in);
+        held.readValues(in);
         glitching.addAll(in.list(Counter::read));
-        for (int left = in.flag() || !in.hasMore() ? 0 : in.size(); left > 0; left--) {
+        if (in.flag() || !in.hasMore()) {
+            return;
+        }
+        for (int left = in.size(); left > 0; left--) {
             Counter counter = Counter.read(in);
             CounterFold steps = new CounterFold(plan, spec, counter);
             steps.read(in);
             if (plan.interpolates(counter)) {
                 counters.put(counter, steps);
             }
+        }
+        if (in.hasMore()) {
+            held.readRest(in);
         }
     }
 }

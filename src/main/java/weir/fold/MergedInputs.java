@@ -19,7 +19,7 @@ final class MergedInputs {
     private final long[] holds;
 
     /** Also keeps the inputs of an earlier config, for the day that one names them again. */
-    private final HeldValues stored;
+    private final LastValues stored;
 
     private final @Nullable Value[] last;
     private final long[] since;
@@ -33,7 +33,7 @@ final class MergedInputs {
     private final Value[] values;
     private final boolean[] fresh;
 
-    MergedInputs(AggregationPlan plan, Merger merger, HeldValues stored, Mismatches mismatches) {
+    MergedInputs(AggregationPlan plan, Merger merger, LastValues stored, Mismatches mismatches) {
         derivation = plan.afterMerge();
         this.stored = stored;
         paths = derivation.inputs().toArray(new Path[0]);
@@ -48,14 +48,14 @@ final class MergedInputs {
         fresh = new boolean[derivation.slots()];
         for (int at = 0; at < paths.length; at++) {
             defaults[at] = merger.defaultOf(paths[at]);
-            holds[at] = merger.merges(paths[at]) ? merger.hold() : 1;
-            HeldValues.Since known = stored.get(paths[at]);
+            holds[at] = merger.merges(paths[at]) ? merger.holds().at(paths[at]).reach() : 1;
+            LastValues.Since known = stored.get(paths[at]);
             last[at] = known == null ? null : known.value();
             since[at] = known == null ? 0 : known.time();
             if (!mismatches.isEmpty()) {
                 List<Definition> needs = plan.lineage().needsOfInput(paths[at]);
                 unknownUntil[at] = mismatches.until(needs);
-                unnoticed[at] = mismatches.unnoticedUntil(needs) != Provenance.NO_READING;
+                unnoticed[at] = mismatches.unnoticedUntil(needs, !defaults[at].isNull()) != Provenance.NO_READING;
                 defaults[at] = unnoticed[at] ? Value.NULL : defaults[at];
             }
         }

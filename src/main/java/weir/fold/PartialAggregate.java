@@ -15,6 +15,7 @@ import weir.counter.Verdict;
 import weir.lineage.Provenance;
 import weir.merge.Latest;
 import weir.merge.Merger;
+import weir.message.NoReading;
 import weir.message.Span;
 import weir.time.Interval;
 import weir.time.Moment;
@@ -61,6 +62,10 @@ public final class PartialAggregate {
      * @param derived the same with what was derived from merged values, for the aggregates
      */
     public void add(AggregationPlan plan, Moment moment, int unquotedKey, Fields record, Fields derived) {
+        if (NoReading.isAllOf(record)) {
+            noteRow(plan, record, moment.time());
+            return;
+        }
         records++;
         unquoted &= unquotedKey;
         figures.add(derived, moment);
@@ -70,8 +75,9 @@ public final class PartialAggregate {
             merger.add(record, moment, latest());
             triggered = triggered || merger.triggers(record);
         }
-        if (plan.fills() && !plan.spans() && moment.time() + plan.hold() > heldUntil && plan.bringsValue(record)) {
-            heldUntil = moment.time() + plan.hold();
+        long filled = plan.fills() && !plan.spans() && !plan.holdsValues() ? plan.fillsFor(record) : 0;
+        if (filled > 0) {
+            heldUntil = Math.max(heldUntil, moment.time() + filled);
         }
     }
 
@@ -211,7 +217,7 @@ public final class PartialAggregate {
         return unquoted;
     }
 
-    /** When the last of its values expires; kept only where windows are filled. */
+    /** When the last of its values expires; kept only where windows are filled, and no timeline follows the values. */
     public long heldUntil() {
         return heldUntil;
     }

@@ -27,7 +27,7 @@ import weir.window.WindowSpec;
 final class Review {
     private final AggregationPlan plan;
     private final WindowSpec spec;
-    private final HeldValues inputs = new HeldValues();
+    private final LastValues inputs = new LastValues();
     private final Map<Counter, CounterReview> counters = new HashMap<>(4);
     private final Map<Counter, Long> mismatchedUntil = new HashMap<>(0);
     private Mismatches mismatches = Mismatches.NONE;
@@ -142,13 +142,13 @@ final class Review {
         return review;
     }
 
-    /** Withdrawn entries add nothing to a row, so they cannot take the results. */
+    /** Entries that do not count add nothing to a row, so they cannot take the results. */
     private static boolean endsTime(List<Entry> entries, int at, boolean timeGoesOn) {
-        if (entries.get(at).isWithdrawn()) {
+        if (!entries.get(at).counts()) {
             return false;
         }
         int next = at + 1;
-        while (next < entries.size() && entries.get(next).isWithdrawn()) {
+        while (next < entries.size() && !entries.get(next).counts()) {
             next++;
         }
         long time = entries.get(at).time();

@@ -129,6 +129,17 @@ record SegmentFolder(AggregationPlan plan, WindowSpec spec, Segments segments) {
         return segment.until.isAfter(moment) ? folded.before() : folded.after();
     }
 
+    /** Whether any value holds at that time, after the entries of that time. */
+    boolean holdsAnyAt(long time) {
+        long next = time + 1;
+        Fold fold = fold(stateAt(next));
+        Segment segment = segments.before(Moment.startOf(next));
+        if (segment != null && segment.until.isAfter(Moment.startOf(next))) {
+            fold.run(segments.entries(segment), Interval.at(next), time, new PartialAggregate(plan));
+        }
+        return fold.held().holdsAnyAt(time);
+    }
+
     /** Visits the segments that overlap the range, each folded from the one before it; returns the state after them. */
     private byte[] walk(Interval range, Visitor visitor) {
         byte[] state = stateAt(range.start());

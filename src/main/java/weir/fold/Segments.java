@@ -150,10 +150,16 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
         while (end < entries.size()
                 && entries.get(end).time() == entries.get(end - 1).time()
                 && (end < latest
+                        || mustFollow(entries.get(end), plan)
                         || (plan.deduplicates() && Deduplication.mayRepeat(entries.get(end - 1), entries.get(end))))) {
             end++;
         }
         return end;
+    }
+
+    /** The last entry of a time gets what is derived after a merge, so the last segment with that time needs one that counts. */
+    private static boolean mustFollow(Entry entry, AggregationPlan plan) {
+        return !plan.afterMerge().isEmpty() && !entry.counts();
     }
 
     void delete(Interval window) {

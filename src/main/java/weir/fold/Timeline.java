@@ -152,7 +152,17 @@ public final class Timeline {
 
     /** When the value was read that the field holds at that time; {@link Provenance#NO_READING} if none. */
     public long heldSince(Path field, long time) {
-        return foldAt(time).heldSince(field);
+        return foldAt(time).held().heldSince(field);
+    }
+
+    /** Whether a value that it follows gives a row to a window that starts at that time. */
+    public boolean fillsFrom(long start) {
+        return plan.fills() && plan.holdsUntilNext() && folder.holdsAnyAt(start);
+    }
+
+    /** Of the values before that time that are sent on change, when the oldest was read; never, if there is none. */
+    public long oldestOnChange(long time) {
+        return foldAt(time).held().oldestOnChange();
     }
 
     private Fold foldAt(long time) {

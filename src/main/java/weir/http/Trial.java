@@ -81,8 +81,7 @@ final class Trial implements LocalRunner.Listener {
                     runner.takers().get(0));
             int firstToSort = stream ? emitted.size() : 0;
             runner.finish();
-            chain.forEach(
-                    pipeline -> warnings.addAll(pipeline.intake().unseenFields().warnings()));
+            chain.forEach(pipeline -> warnings.addAll(pipeline.intake().warnings()));
             replacedSpans.sentence().ifPresent(warnings::add);
             if (supersededRows > 0) {
                 warnings.add("Rows superseded in roll-ups: " + supersededRows);

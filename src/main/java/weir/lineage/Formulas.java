@@ -36,7 +36,7 @@ final class Formulas {
             }
             for (Path input : merger == null ? List.<Path>of() : carryOver(inputs)) {
                 digest.add(input.toString())
-                        .add(Objects.requireNonNull(merger).hold())
+                        .add(Objects.requireNonNull(merger).holds().at(input).reach())
                         .add(merger.defaultOf(input));
             }
             all.add(new Formula(entry.output(), (int) digest.value(), inputs));

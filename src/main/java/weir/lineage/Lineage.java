@@ -2,6 +2,7 @@ package weir.lineage;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ import weir.codec.Digest;
 import weir.codec.Encoder;
 import weir.expression.Derived;
 import weir.lineage.Definition.Aspect;
+import weir.merge.Holds;
 import weir.merge.Merger;
 import weir.value.Fields;
 import weir.value.Num;
@@ -48,9 +50,9 @@ public final class Lineage {
      *
      * @param records of the input's shape, {@code sensors} and {@code duplicates}
      * @param repeatsByField whether {@code duplicates} drops a record for the values that it has
-     * @param hold for values that are held over time; 0 if records have spans
+     * @param holds for values that are held over time; all 0 if records have spans
      * @param parsed the places in a record that it keeps
-     * @param filtered the places that {@code filter} reads
+     * @param filtered the places that {@code filter} and {@code invalid_when} read
      * @param rowsWithheld of the settings of {@code merge} that hold rows back
      * @param cycles of the drift and the threshold
      * @param below the lineage of the pipeline that it rolls up
@@ -59,7 +61,7 @@ public final class Lineage {
             int records,
             int nullValues,
             boolean repeatsByField,
-            long hold,
+            Holds holds,
             List<Path> parsed,
             List<Path> filtered,
             List<Derived> derive,
@@ -97,8 +99,12 @@ public final class Lineage {
         List<Definition> all = new ArrayList<>(RowLineage.definitions(rowsBelow));
         all.add(new Definition(Aspect.RECORDS, Path.ROOT, settings.records));
         all.add(new Definition(Aspect.NULL_VALUES, Path.ROOT, settings.nullValues));
-        all.add(new Definition(
-                Aspect.HOLD, Path.ROOT, (int) new Digest().add(settings.hold).value()));
+        all.add(new Definition(Aspect.HOLD, Path.ROOT, (int)
+                new Digest().add(settings.holds.at(Path.ROOT).length()).value()));
+        settings.holds
+                .named()
+                .forEach((field, hold) ->
+                        all.add(new Definition(Aspect.HOLD, field, digest(hold.toString(), List.of()))));
         all.add(new Definition(Aspect.CYCLES, Path.ROOT, settings.cycles));
         settings.parsed.forEach(field -> all.add(new Definition(Aspect.PARSED, field, 0)));
         formulas.all().forEach(one -> all.add(new Definition(Aspect.DERIVED, one.output(), one.digest())));
@@ -161,7 +167,7 @@ public final class Lineage {
             needs.add(definitions.of(Aspect.COMPETING, Path.ROOT));
         }
         if (call.function().feed() == Function.Feed.HELD_VALUES) {
-            needs.add(definitions.of(Aspect.HOLD, Path.ROOT));
+            needs.add(definitions.of(Aspect.HOLD, call.input()));
         }
         return List.copyOf(needs);
     }
@@ -256,14 +262,21 @@ public final class Lineage {
         if (merger == null && settings.windowed) {
             return described;
         }
-        String held = merger == null ? "as read" : "held for " + merger.hold() + filled;
+
         for (Path field : merger == null ? List.of(Path.ROOT) : merger.fields()) {
-            described = RowLineage.with(described, field.inRow(), digest(field + held, ofReading(field)));
+            described = RowLineage.with(
+                    described, field.inRow(), digest(field + held(List.of(field), filled), ofReading(field)));
         }
         for (Formulas.Formula formula : formulas.all()) {
+            String held = held(formula.inputs().isEmpty() ? List.of(formula.output()) : formula.inputs(), filled);
             described = RowLineage.with(described, formula.output(), digest(held, ofResult(formula.output())));
         }
         return described;
+    }
+
+    private String held(Collection<Path> fields, String filled) {
+        Merger merger = settings.merger;
+        return merger == null ? "as read" : "held for " + merger.holds().describe(fields) + filled;
     }
 
     private static int digest(String text, List<Definition> needs) {

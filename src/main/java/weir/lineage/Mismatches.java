@@ -39,10 +39,14 @@ public final class Mismatches {
 
     /**
      * As {@link #until}, for a field with no stored value, where it only matters whether one may have gone unnoticed.
+     *
+     * @param hasDefault whether that would stand in for it, also for one that other {@code null_values} have taken away
      */
-    public long unnoticedUntil(List<Definition> needs) {
+    public long unnoticedUntil(List<Definition> needs, boolean hasDefault) {
         return until(needs.stream()
-                .filter(need -> need.aspect().tracks() || need.aspect() == Aspect.ROW_BELOW)
+                .filter(need -> need.aspect().tracks()
+                        || need.aspect() == Aspect.ROW_BELOW
+                        || (hasDefault && need.aspect() == Aspect.NULL_VALUES))
                 .toList());
     }
 

@@ -2,11 +2,13 @@ package weir.merge;
 
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.codec.UnreadableState;
 import weir.time.Moment;
+import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.Value;
@@ -18,6 +20,9 @@ import weir.value.Value;
 public final class Latest {
     private static final Latest[] NO_MEMBERS = {};
     private static final Moment NEVER_READ = Moment.startOf(Long.MIN_VALUE);
+
+    /** A member that no row shows. Its moment is that of the key's last record. */
+    private static final String LAST_RECORD = "\0record";
 
     private Value value = Value.NULL;
     private Moment moment = NEVER_READ;
@@ -118,27 +123,64 @@ public final class Latest {
     }
 
     public boolean wasSeen(Path place) {
+        return find(place) != null;
+    }
+
+    private @Nullable Latest find(Path place) {
         Latest node = this;
         for (int depth = 0; depth < place.depth() && node != null; depth++) {
             int at = node.search(place.name(depth));
             node = at < 0 ? null : node.members[at];
         }
-        return node != null;
+        return node;
     }
 
-    /** The values that were read at that time or later, by name. */
-    public Fields since(long time) {
-        return shown(Moment.startOf(time)) instanceof Fields fields ? fields : Fields.EMPTY;
+    /** Notes that the key has had a record, whatever that brought. */
+    void noteRecord(long time) {
+        member(LAST_RECORD).add(Value.Bool.TRUE, Moment.startOf(time));
     }
 
-    private Value shown(Moment after) {
-        boolean valid = moment.isAfter(after);
+    /** Long ago, if none was noted. */
+    long lastRecord() {
+        int at = search(LAST_RECORD);
+        return at < 0 ? -Times.NEVER : members[at].moment.time();
+    }
+
+    /** When the oldest value at or within the place was read; never, if there is none. */
+    long oldestAt(Path place) {
+        Latest node = find(place);
+        return node == null ? Times.NEVER : node.oldest();
+    }
+
+    private long oldest() {
+        return size == 0 && !value.isNull()
+                ? moment.time()
+                : Arrays.stream(members, 0, size)
+                        .mapToLong(Latest::oldest)
+                        .min()
+                        .orElse(Times.NEVER);
+    }
+
+    /**
+     * The values, by name, that were read no earlier than the time which their place asks for.
+     *
+     * @param depth places below it ask for the same as their parent
+     */
+    Fields since(ToLongFunction<Path> earliest, int depth) {
+        return shown(NEVER_READ, Path.ROOT, earliest, depth) instanceof Fields fields ? fields : Fields.EMPTY;
+    }
+
+    /** @param replaced when a plain value last took the place of an object around it */
+    private Value shown(Moment replaced, Path place, ToLongFunction<Path> earliest, int depth) {
+        boolean stands = moment.isAfter(replaced);
         if (size > 0) {
             Fields.Builder newer = new Fields.Builder(size);
             for (int at = 0; at < size; at++) {
-                Value shown = members[at].shown(valid ? moment : after);
-                if (!shown.isNull()) {
-                    newer.put(members[at].name, shown);
+                Latest member = members[at];
+                Path inner = place.depth() < depth ? place.then(member.name) : place;
+                Value shown = member.shown(stands ? moment : replaced, inner, earliest, depth);
+                if (!shown.isNull() && !member.name.equals(LAST_RECORD)) {
+                    newer.put(member.name, shown);
                 }
             }
             Fields fields = newer.build();
@@ -146,7 +188,7 @@ public final class Latest {
                 return fields;
             }
         }
-        return valid ? value : Value.NULL;
+        return stands && moment.time() >= earliest.applyAsLong(place) ? value : Value.NULL;
     }
 
     public void write(Encoder out) {

@@ -7,6 +7,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import weir.time.CalendarDuration;
 import weir.time.Moment;
+import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.TreeBuilder;
@@ -17,13 +18,14 @@ public final class Merger {
     private final MergeSettings settings;
     private final List<Path> places;
     private final OwnFields ownFields;
-    private final long hold;
+    private final Holds holds;
+    private final Holds holdsInRows;
 
-    /** @param hold how long a value stays valid */
-    public Merger(MergeSettings settings, OwnFields ownFields, long hold) {
+    public Merger(MergeSettings settings, OwnFields ownFields, Holds holds) {
         this.settings = settings;
         this.ownFields = ownFields;
-        this.hold = hold;
+        this.holds = holds;
+        holdsInRows = holds.inRows(settings.fields());
         places = settings.fields().stream().map(Path::inRow).toList();
     }
 
@@ -78,6 +80,7 @@ public final class Merger {
 
     /** Adds what the record brings, without building that first. */
     public void add(Fields record, Moment moment, Latest latest) {
+        noteRecord(moment.time(), latest);
         if (places.isEmpty()) {
             latest.add(ownFields.of(record), moment);
         }
@@ -88,6 +91,22 @@ public final class Merger {
                 latest.at(places.get(at)).add(value, moment);
             }
         }
+    }
+
+    /** Any record keeps the values valid that are sent on change. */
+    public void noteRecord(long time, Latest latest) {
+        if (holds.anyOnChange()) {
+            latest.noteRecord(time);
+        }
+    }
+
+    /** When the oldest value was read that is sent on change; never, if there is none. */
+    public long oldestOnChange(Latest latest) {
+        return holdsInRows.named().entrySet().stream()
+                .filter(one -> one.getValue().onChange())
+                .mapToLong(one -> latest.oldestAt(one.getKey()))
+                .min()
+                .orElse(Times.NEVER);
     }
 
     public boolean triggers(Fields record) {
@@ -110,7 +129,7 @@ public final class Merger {
      * sensor look alive.
      */
     public Fields shown(Latest latest, long time) {
-        Fields valid = latest.since(time - hold + 1);
+        Fields valid = valid(latest, -Times.NEVER, time);
         if (places.isEmpty() && settings.defaults().isEmpty()) {
             return valid;
         }
@@ -129,7 +148,20 @@ public final class Merger {
 
     /** The value at that place and time, as far as it was read after the other time. */
     public Value readAfter(Latest latest, Path place, long after, long time) {
-        return place.in(latest.since(Math.max(after, time - hold) + 1));
+        return place.in(valid(latest, after, time));
+    }
+
+    private Fields valid(Latest latest, long after, long time) {
+        long silence = holds.anyOnChange() ? time - latest.lastRecord() : Times.NEVER;
+        return latest.since(
+                place -> {
+                    Holds.Hold hold = holdsInRows.at(place);
+                    return 1
+                            + (hold.onChange() && silence < hold.length()
+                                    ? after
+                                    : Math.max(after, time - hold.length()));
+                },
+                holdsInRows.depth());
     }
 
     /**
@@ -144,8 +176,8 @@ public final class Merger {
                                 && !excused.test(settings.fields().get(at)));
     }
 
-    public long hold() {
-        return hold;
+    public Holds holds() {
+        return holds;
     }
 
     public Value defaultOf(Path field) {

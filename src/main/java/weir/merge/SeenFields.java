@@ -31,6 +31,10 @@ public final class SeenFields {
         return won > 0 || (lost == 0 && taken.add(Path.ROOT)) ? rest : null;
     }
 
+    public boolean isTaken(Path field) {
+        return taken.contains(field);
+    }
+
     private Fields unclaimed(Path place, Fields fields) {
         Fields.Builder rest = new Fields.Builder();
         for (int at = 0; at < fields.size(); at++) {

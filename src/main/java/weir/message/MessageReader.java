@@ -1,15 +1,14 @@
 package weir.message;
 
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Digest;
 import weir.filter.Filter;
-import weir.filter.Ordering;
 import weir.json.Selection;
 import weir.message.Rejection.Reason;
 import weir.time.Interval;
@@ -31,6 +30,7 @@ public final class MessageReader {
     private final InputSettings input;
     private final MessageDecoder decoder;
     private final RecordFilter filter;
+    private final Validity validity;
     private final Reshaper reshaper;
     private final KeyReader keys;
     private final NumericText numericText;
@@ -41,7 +41,9 @@ public final class MessageReader {
     private final UnseenFields unseen;
 
     /** @param read the places that later stages read; {@link Path#ROOT} for all */
-    public MessageReader(InputSettings input, Filter filter, List<Path> read, MessageDecoder decoder) {
+    public MessageReader(
+            InputSettings input, Filter filter, Validity validity, List<Path> read, MessageDecoder decoder) {
+        this.validity = validity;
         this.input = input;
         this.decoder = decoder;
         this.filter = new RecordFilter(filter, input.key());
@@ -87,7 +89,7 @@ public final class MessageReader {
         boolean sample = bytes.length < 1 << 20 && unseen.wantsSample();
         Parsed parsed;
         try {
-            parsed = read(message, decoder.decode(bytes, sample ? Selection.ALL : inMessages), sample, now);
+            parsed = read(message, decoder.decode(bytes, sample ? Selection.ALL : inMessages), validity, sample, now);
         } catch (Rejected e) {
             parsed = Parsed.rejected(e.rejection());
         }
@@ -96,12 +98,32 @@ public final class MessageReader {
     }
 
     /** For a message that is already parsed, such as a row of a CSV file. */
-    public Parsed read(Message message, Value content, long now) {
+    public Parsed read(Message message, Value content, List<Path> badCells, long now) {
         boolean sample = unseen.wantsSample();
-        return read(message, sample ? content : inMessages.prune(content), sample, now);
+        Value marked =
+                badCells.isEmpty() || validity.held().isEmpty() ? content : withBadCells((Fields) content, badCells);
+        return read(
+                message,
+                sample ? marked : inMessages.prune(marked),
+                badCells.isEmpty() ? validity : validity.withBadCells(),
+                sample,
+                now);
     }
 
-    private Parsed read(Message message, Value content, boolean sample, long now) {
+    /** A cell that names the record or its value stays null. */
+    private Fields withBadCells(Fields row, List<Path> cells) {
+        Shape.Pivot pivot = input.shape().pivot();
+        Fields marked = row;
+        for (Path cell : cells) {
+            boolean names = input.keyPaths().contains(cell)
+                    || input.timePaths().contains(cell)
+                    || (pivot != null && pivot.name().equals(cell));
+            marked = names ? marked : cell.put(marked, Validity.BAD_CELL);
+        }
+        return marked;
+    }
+
+    private Parsed read(Message message, Value content, Validity validity, boolean sample, long now) {
         Parsed parsed = new Parsed();
         List<Fields> records = reshaper.records(content, envelope(message), parsed);
         long weight = 0;
@@ -118,16 +140,29 @@ public final class MessageReader {
                         Reason.TOO_LARGE,
                         "its records, each with the fields that they share, would take over 512 MiB"));
             }
-            Fields fields = withoutNullValues(numericText.asNumbers(record));
+            Fields fields = accepted(numericText.asNumbers(record), validity);
             try {
-                if (filter.passes(fields)) {
+                if (fields != null) {
                     parsed.add(reading(message, index, record, fields, now, parsed));
                 }
             } catch (Rejected e) {
-                parsed.reject(e.rejection());
+                reject(fields, e, parsed);
             }
         }
         return parsed;
+    }
+
+    /** Null if the record is filtered, and ends no hold either. */
+    private @Nullable Fields accepted(Fields record, Validity validity) {
+        Fields fields = validity.blanked(record);
+        return filter.passes(fields) ? validity.checked(record, fields) : null;
+    }
+
+    /** What counts as filtered is never rejected for its key or time. */
+    private static void reject(@Nullable Fields accepted, Rejected why, Parsed parsed) {
+        if (accepted != null && !NoReading.isAllOf(accepted)) {
+            parsed.reject(why.rejection());
+        }
     }
 
     /** The key and the time come from the record as it was before {@code null_values}, so that a device may be called -200. */
@@ -156,8 +191,8 @@ public final class MessageReader {
             Message message, SeriesKey source, Interval span, Fields row, boolean estimated, boolean withdrawn) {
         Parsed parsed = new Parsed();
         unseen.observe(row);
-        Fields fields = withoutNullValues((Fields) inRecords.prune(row));
-        boolean counts = !withdrawn && filter.passes(fields);
+        Fields fields = withdrawn ? null : accepted((Fields) inRecords.prune(row), validity);
+        boolean counts = fields != null;
         if (!counts && !input.hasSpans()) {
             return parsed;
         }
@@ -175,13 +210,11 @@ public final class MessageReader {
                     key.unquoted(),
                     new Moment(span.start(), rank, message.partition(), message.offset(), 0),
                     input.hasSpans() ? kept : null,
-                    counts ? fields : Fields.EMPTY,
+                    Objects.requireNonNullElse(fields, Fields.EMPTY),
                     0,
                     message));
         } catch (Rejected e) {
-            if (counts) {
-                parsed.reject(e.rejection());
-            }
+            reject(fields, e, parsed);
         }
         return parsed;
     }
@@ -239,32 +272,5 @@ public final class MessageReader {
         } catch (Rejected e) {
             return Value.NULL;
         }
-    }
-
-    private Fields withoutNullValues(Fields record) {
-        return input.nullValues().isEmpty() ? record : (Fields) blanked(record);
-    }
-
-    private Value blanked(Value value) {
-        if (value instanceof Fields fields) {
-            Fields.Builder members = new Fields.Builder();
-            for (int at = 0; at < fields.size(); at++) {
-                members.put(fields.name(at), blanked(fields.value(at)));
-            }
-            return members.build();
-        }
-        if (value instanceof Value.Items array) {
-            List<Value> items = new ArrayList<>();
-            array.items().forEach(item -> items.add(blanked(item)));
-            return new Value.Items(items);
-        }
-        for (Value sentinel : input.nullValues()) {
-            // A boolean is a number in arithmetic, but a sentinel of 0 does not mean "false".
-            if ((value instanceof Value.Bool) == (sentinel instanceof Value.Bool)
-                    && Ordering.matches(value, sentinel)) {
-                return Value.NULL;
-            }
-        }
-        return value;
     }
 }

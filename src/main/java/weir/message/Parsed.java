@@ -86,11 +86,20 @@ public final class Parsed {
             return Outcome.TOMBSTONE;
         }
         if (rejections.isEmpty()) {
-            if (readings.isEmpty()) {
+            if (counted() == 0) {
                 return Outcome.FILTERED;
             }
             return superseded == readings.size() ? Outcome.SUPERSEDED : Outcome.COUNTED;
         }
-        return readings.isEmpty() ? Outcome.REJECTED : Outcome.PARTIAL;
+        return counted() == 0 ? Outcome.REJECTED : Outcome.PARTIAL;
+    }
+
+    /** How many of its readings do more than end a hold. */
+    public int counted() {
+        int counted = 0;
+        for (int at = 0; at < readings.size(); at++) {
+            counted += readings.get(at).counts() ? 1 : 0;
+        }
+        return counted;
     }
 }

@@ -27,6 +27,11 @@ public record Reading(
         return moment.time();
     }
 
+    /** False for a filtered record that is passed on only to end what its fields hold. */
+    public boolean counts() {
+        return !NoReading.isAllOf(fields);
+    }
+
     public boolean isWithdrawal() {
         return span != null && span.withdrawn();
     }

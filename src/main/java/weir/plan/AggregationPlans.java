@@ -14,13 +14,13 @@ import weir.counter.CycleSettings;
 import weir.fold.AggregationPlan;
 import weir.fold.Derivation;
 import weir.lineage.Lineage;
+import weir.merge.Holds;
 import weir.merge.MergeSettings;
 import weir.merge.Merger;
 import weir.merge.OwnFields;
 import weir.message.InputSettings;
 import weir.message.InputSettings.Duplicates;
 import weir.sensor.SensorSettings;
-import weir.time.Times;
 import weir.value.Path;
 
 /** Makes a pipeline's {@link AggregationPlan} from its settings. */
@@ -31,8 +31,8 @@ final class AggregationPlans {
     static AggregationPlan of(PipelineSettings settings, List<PipelineSettings> all) {
         InputSettings input = settings.input();
         OwnFields ownFields = new OwnFields(input.wholeKeyPaths(), input.timePaths());
-        long hold = settings.hold() == null ? Times.NEVER : settings.hold().longest();
-        Merger merger = settings.merge() == null ? null : new Merger(settings.merge(), ownFields, hold);
+        Holds holds = settings.holds();
+        Merger merger = settings.merge() == null ? null : new Merger(settings.merge(), ownFields, holds);
         Aggregates aggregates = new Aggregates(settings.allAggregates(), input.wholeKeyPaths(), input.timePaths());
         Derivation derivation = new Derivation(settings.derive());
         List<Path> read = fieldsRead(settings, aggregates, merger, derivation);
@@ -43,9 +43,9 @@ final class AggregationPlans {
                 digestOfRecords(settings),
                 (int) Fingerprint.inAnyOrder(input.nullValues()),
                 !input.hasSpans() && input.duplicates() != Duplicates.KEEP,
-                input.hasSpans() ? 0 : hold,
+                input.hasSpans() ? Holds.of(0) : holds,
                 read,
-                below == null ? List.of() : settings.filter().fields(),
+                below == null ? List.of() : settings.tested(),
                 settings.derive(),
                 merger,
                 aggregates,
@@ -62,14 +62,15 @@ final class AggregationPlans {
                 ownFields,
                 input.duplicates(),
                 input.hasSpans(),
-                hold,
+                holds,
                 settings.fills(),
                 read,
                 cycles,
                 cycleCounter,
                 unread(input, read),
                 settings.uses(Function.Feed.VERDICTS) || cycles != null,
-                settings.uses(Function.Feed.HELD_VALUES),
+                settings.uses(Function.Feed.HELD_VALUES)
+                        || (settings.fills() && holds.anyOnChange() && !input.hasSpans()),
                 Objects.requireNonNullElse(settings.counters(), Map.of()),
                 settings.forget().longest(),
                 carriedSpans(settings, below),

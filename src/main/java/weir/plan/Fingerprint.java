@@ -39,6 +39,7 @@ final class Fingerprint {
             "InputSettings.topics",
             "InputSettings.nullValues",
             "Filter.conditions",
+            "FieldHolds.onChange",
             "MergeSettings.trigger");
 
     /** Their text says all about them. */

@@ -3,6 +3,7 @@ package weir.plan;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Function;
 import weir.counter.CycleSettings;
@@ -11,11 +12,11 @@ import weir.fold.Derivation;
 import weir.lineage.RowLineage;
 import weir.message.Message;
 import weir.message.MessageReader;
+import weir.message.NoReading;
 import weir.message.Parsed;
 import weir.message.Reading;
 import weir.message.Rejection;
 import weir.message.Rejection.Reason;
-import weir.message.UnseenFields;
 import weir.row.Row;
 import weir.row.TimeStyle;
 import weir.sensor.SensorDecoder;
@@ -34,6 +35,8 @@ public final class Intake {
     private final List<Path> numbersToDerive;
     private final List<Path> numbers;
     private final List<Path> ordered;
+    private final boolean holdsValues;
+    private final UnseenStates unseenStates;
 
     Intake(
             MessageReader reader,
@@ -44,6 +47,8 @@ public final class Intake {
         this.reader = reader;
         rowsRead = plan.lineage().rowsRead();
         this.decoder = decoder;
+        holdsValues = plan.holdsUntilNext();
+        unseenStates = new UnseenStates(plan.aggregates());
         beforeMerge = derivation.isEmpty() || plan.merger() != null ? null : derivation;
         numbersToDerive = derivation.numericInputs();
         Set<Path> needed = new LinkedHashSet<>(plan.aggregates().needing(Function.Need.NUMBER));
@@ -64,8 +69,8 @@ public final class Intake {
     }
 
     /** For a message that is already parsed, such as a row of a CSV file. */
-    public Parsed read(Message message, Value content, long now) {
-        return checked(reader.read(message, content, now));
+    public Parsed read(Message message, Value content, List<Path> badCells, long now) {
+        return checked(reader.read(message, content, badCells, now));
     }
 
     /** For a roll-up: a row of the pipeline below it. */
@@ -76,8 +81,10 @@ public final class Intake {
         return parsed;
     }
 
-    public UnseenFields unseenFields() {
-        return reader.unseenFields();
+    /** A sentence for each field or state that the config names and no record has had so far. */
+    public List<String> warnings() {
+        return Stream.concat(reader.unseenFields().warnings().stream(), unseenStates.warnings())
+                .toList();
     }
 
     public boolean readsHeaders() {
@@ -90,6 +97,9 @@ public final class Intake {
         }
         List<Reading> readings = parsed.readings();
         for (int at = 0; at < readings.size(); at++) {
+            if (!readings.get(at).counts()) {
+                continue;
+            }
             Fields fields = withNumbers(readings.get(at).fields(), numbersToDerive, parsed);
             fields = withNumbers(beforeMerge == null ? fields : beforeMerge.apply(fields), numbers, parsed);
             for (int next = 0; next < ordered.size(); next++) {
@@ -98,12 +108,13 @@ public final class Intake {
                     fields = without(fields, ordered.get(next), "a value with an order", parsed);
                 }
             }
+            unseenStates.observe(fields);
             readings.set(at, readings.get(at).with(fields));
         }
         return parsed;
     }
 
-    private static Fields withNumbers(Fields record, List<Path> needed, Parsed parsed) {
+    private Fields withNumbers(Fields record, List<Path> needed, Parsed parsed) {
         Fields fields = record;
         for (int at = 0; at < needed.size(); at++) {
             Value value = needed.get(at).in(fields);
@@ -115,10 +126,10 @@ public final class Intake {
     }
 
     /** A rejected value is gone for every function, so that a sum and a count always agree. */
-    private static Fields without(Fields fields, Path field, String needed, Parsed parsed) {
+    private Fields without(Fields fields, Path field, String needed, Parsed parsed) {
         parsed.reject(new Rejection(
                 Reason.BAD_VALUE,
                 field + " is " + Wording.quote(field.in(fields)) + " where " + needed + " is needed"));
-        return field.remove(fields);
+        return holdsValues ? NoReading.in(fields).with(field).putInto(field.remove(fields)) : field.remove(fields);
     }
 }

@@ -135,15 +135,21 @@ public final class KnownFigures {
         return until == NONE
                 || switch (call.function().feed()) {
                     case READINGS -> true;
-                    case HELD_VALUES ->
-                        plan.spans()
-                                ? spansSince > until
-                                : Math.max(until, inputsKnown) + plan.hold() <= start
-                                        || (timeline != null && timeline.heldSince(call.input(), start) > until);
+                    case HELD_VALUES -> plan.spans() ? spansSince > until : knowsHeld(call, until, inputsKnown);
                     case VERDICTS ->
                         timeline != null
                                 && timeline.judgedUntil(new Counter(call.input(), call.argument()), start) > until;
                 };
+    }
+
+    /** Whether what the field holds at the start owes nothing to the readings up to that time, whose ends may have gone unnoticed. */
+    private boolean knowsHeld(Call call, long until, long inputsKnown) {
+        long reach = plan.holds().reach(call.input());
+        return (Math.max(until, inputsKnown) + reach <= start
+                        || (timeline != null && timeline.heldSince(call.input(), start) > until))
+                && lineage.carriedInto(call).stream()
+                        .allMatch(input -> start - until - reach >= plan.holds().reach(input)
+                                || (timeline != null && timeline.inputSince(input, start) > until));
     }
 
     /** A time from which on the value of that input of {@code derive} is known. */
@@ -153,12 +159,14 @@ public final class KnownFigures {
             return NONE;
         }
         long read = timeline == null ? NONE : timeline.inputSince(input, start);
-        long until = read == NONE ? earlier.unnoticedUntil(needs) : earlier.until(needs);
         boolean hasDefault =
                 plan.merger() != null && !plan.merger().defaultOf(input).isNull();
+        long until = read == NONE ? earlier.unnoticedUntil(needs, hasDefault) : earlier.until(needs);
         return until == NONE
                 ? NONE
-                : Math.min(read > until ? read : Times.NEVER, hasDefault ? Times.NEVER : until + plan.hold());
+                : Math.min(
+                        read > until ? read : Times.NEVER,
+                        hasDefault ? Times.NEVER : until + plan.holds().reach(input));
     }
 
     /** The merged fields at that time, without values that a reading may have replaced unnoticed. */
@@ -170,13 +178,16 @@ public final class KnownFigures {
         for (Path field : merger.fieldsIn(shown)) {
             List<Definition> needs = lineage.needsOfMerged(field);
             Path place = field.inRow();
+            boolean hasDefault =
+                    !latest.wasSeen(place) && !merger.defaultOf(field).isNull();
             long until = latest.wasSeen(place) && !isGroupedBy(field)
                     ? Math.max(own.until(needs), earlier.until(needs))
-                    : Math.max(own.unnoticedUntil(needs), earlier.unnoticedUntil(needs));
+                    : Math.max(own.unnoticedUntil(needs, hasDefault), earlier.unnoticedUntil(needs, hasDefault));
             if (until != NONE || !edgesKnown) {
                 Value value = edgesKnown ? merger.readAfter(latest, place, until, time) : Value.NULL;
                 mergedAreNew &= !value.isNull() && value.equals(place.in(shown));
-                boolean mayLack = (value.isNull() || value instanceof Fields) && until + merger.hold() > time;
+                boolean mayLack = (value.isNull() || value instanceof Fields)
+                        && until + plan.holds().reach(field) > time;
                 if (mayLack || !value.equals(place.in(shown))) {
                     unknownMerged.add(field);
                     unknown(place);

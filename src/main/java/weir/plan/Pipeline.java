@@ -7,12 +7,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregates;
 import weir.codec.Digest;
+import weir.expression.Expression;
 import weir.fold.AggregationPlan;
 import weir.fold.Derivation;
 import weir.message.InputSettings;
 import weir.message.JsonDecoder;
 import weir.message.MessageDecoder;
 import weir.message.MessageReader;
+import weir.message.Validity;
 import weir.row.Output;
 import weir.row.RowFitter;
 import weir.sensor.LiveCatalog;
@@ -88,15 +90,33 @@ public final class Pipeline {
         if (input.duplicates() != InputSettings.Duplicates.KEEP && !input.hasSpans()) {
             parsed.add(Path.ROOT);
         }
+        parsed.addAll(settings.tested().stream()
+                .filter(field -> !settings.filter().fields().contains(field))
+                .toList());
+        Derivation derivation = new Derivation(settings.derive());
+        if (settings.fieldHolds() != null) {
+            // So that a misspelt one is noticed.
+            settings.fieldHolds().named().stream()
+                    .filter(field -> settings.derive().stream()
+                            .noneMatch(entry -> entry.output().overlaps(field)))
+                    .forEach(parsed::add);
+        }
+        Expression invalidWhen = settings.invalidWhen();
+        Validity validity = new Validity(
+                input.nullValues(),
+                invalidWhen == null ? record -> false : invalidWhen::holdsFor,
+                plan.holdsUntilNext() ? plan.values() : List.of());
         SensorSettings sensors = settings.sensors();
-        SensorDecoder decoder = sensors == null ? null : new SensorDecoder(sensors, Objects.requireNonNull(catalog));
+        SensorDecoder decoder = sensors == null
+                ? null
+                : new SensorDecoder(sensors, Objects.requireNonNull(catalog), plan.holdsUntilNext());
         sensorColumns = sensors == null
                 ? null
                 : new SensorColumns(sensors, Objects.requireNonNull(catalog), settings.window() != null);
         intake = new Intake(
-                new MessageReader(input, settings.filter(), parsed, format),
+                new MessageReader(input, settings.filter(), validity, parsed, format),
                 decoder,
-                new Derivation(settings.derive()),
+                derivation,
                 plan,
                 settings.cycles());
         output = new Output(settings.output());
@@ -136,12 +156,7 @@ public final class Pipeline {
     /** Every place in a record that the config names. */
     public List<Path> namedFields() {
         InputSettings input = settings.input();
-        return Stream.of(
-                        input.keyPaths(),
-                        input.timePaths(),
-                        input.shape().paths(),
-                        settings.filter().fields(),
-                        plan.values())
+        return Stream.of(input.keyPaths(), input.timePaths(), input.shape().paths(), settings.tested(), plan.values())
                 .flatMap(List::stream)
                 .filter(path -> path.depth() > 0)
                 .distinct()

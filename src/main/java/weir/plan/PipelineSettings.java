@@ -11,7 +11,10 @@ import weir.aggregate.Function;
 import weir.counter.CounterSettings;
 import weir.counter.CycleSettings;
 import weir.expression.Derived;
+import weir.expression.Expression;
 import weir.filter.Filter;
+import weir.merge.FieldHolds;
+import weir.merge.Holds;
 import weir.merge.MergeSettings;
 import weir.message.InputSettings;
 import weir.row.OutputSettings;
@@ -27,16 +30,20 @@ import weir.window.WindowSettings;
 /**
  * One entry of {@code pipelines}, checked.
  *
+ * @param invalidWhen the condition of {@code input.invalid_when}
+ * @param hold that of the fields for which fieldHolds has none
  * @param rollsUpEstimates whether the rows below it {@link #hasEstimates may be estimated}
  * @param archive how long its archive keeps rows; null if it has none
  */
 public record PipelineSettings(
         String name,
         InputSettings input,
+        @Nullable Expression invalidWhen,
         Filter filter,
         @Nullable SensorSettings sensors,
         @Nullable MergeSettings merge,
         @Nullable CalendarDuration hold,
+        @Nullable FieldHolds fieldHolds,
         List<Derived> derive,
         @Nullable WindowSettings window,
         @Nullable CycleSettings cycles,
@@ -106,10 +113,12 @@ public record PipelineSettings(
         return new PipelineSettings(
                 name,
                 in,
+                invalidWhen,
                 filter,
                 sensors,
                 merge,
                 hold,
+                fieldHolds,
                 derive,
                 window,
                 cycles,
@@ -148,8 +157,19 @@ public record PipelineSettings(
         return aggregates.stream().anyMatch(entry -> entry.call().function().feed() == feed);
     }
 
+    public Holds holds() {
+        return Holds.of(hold, fieldHolds, derive);
+    }
+
+    /** The places that decide whether a record is accepted. */
+    List<Path> tested() {
+        return Stream.concat(
+                        filter.fields().stream(), invalidWhen == null ? Stream.empty() : invalidWhen.inputs().stream())
+                .toList();
+    }
+
     public boolean fills() {
-        if (window == null || hold == null) {
+        if (window == null || (hold == null && fieldHolds == null)) {
             return false;
         }
         return window.fill() != null ? window.fill() : uses(Function.Feed.HELD_VALUES) && !input.hasSpans();

@@ -2,6 +2,7 @@ package weir.sensor;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import weir.message.NoReading;
 import weir.message.Parsed;
 import weir.message.Reading;
 import weir.message.Rejection;
@@ -15,7 +16,7 @@ import weir.value.Value;
 import weir.value.Wording;
 
 /** The first half of {@code sensors}: a reading becomes one for each sensor of its input, decoded. Thread-safe. */
-public record SensorDecoder(SensorSettings settings, LiveCatalog catalog) {
+public record SensorDecoder(SensorSettings settings, LiveCatalog catalog, boolean holdsValues) {
     /** One status word can become 64 readings, and a large batch of them must not fill the heap. */
     private static final int MAX_ADDED_READINGS = 250_000;
 
@@ -36,6 +37,7 @@ public record SensorDecoder(SensorSettings settings, LiveCatalog catalog) {
                 return;
             }
             Value sent = settings.value().in(reading.fields());
+            NoReading ended = NoReading.in(reading.fields());
             Num raw = sent.number();
             boolean isState = raw == null && (sent.isNull() || sent instanceof Value.Text);
             for (int at = 0; at < sensors.size(); at++) {
@@ -45,6 +47,8 @@ public record SensorDecoder(SensorSettings settings, LiveCatalog catalog) {
                     // A record that is sent again replaces the earlier one, also when it has no reading to give.
                     if (span != null) {
                         parsed.add(of(sensor, reading, span.withdrawal(), Fields.EMPTY));
+                    } else if (ended.covers(settings.value())) {
+                        parsed.add(of(sensor, reading, null, ended.alone()));
                     }
                 } else {
                     parsed.add(of(sensor, reading, span, decoded(sensor, reading.fields(), sent, raw, parsed)));
@@ -68,7 +72,7 @@ public record SensorDecoder(SensorSettings settings, LiveCatalog catalog) {
             return value.equals(sent) ? record : place.put(record, value);
         }
         parsed.reject(new Rejection(Reason.BAD_VALUE, place + " is " + Wording.quote(sent) + fault));
-        return place.remove(record);
+        return holdsValues ? NoReading.in(record).with(place).putInto(place.remove(record)) : place.remove(record);
     }
 
     private static Reading of(Sensor sensor, Reading reading, @Nullable Span span, Fields fields) {

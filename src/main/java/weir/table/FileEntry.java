@@ -1,7 +1,9 @@
 package weir.table;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.value.Fields;
+import weir.value.Path;
 
 /** One message of a file. */
 public sealed interface FileEntry {
@@ -16,9 +18,10 @@ public sealed interface FileEntry {
      *
      * @param length of its text
      * @param doubt why a cell was left out: it could be either of two numbers
+     * @param leftOut the places of such cells
      */
     record Cells(
-            long line, Fields fields, int length, @Nullable String doubt) implements FileEntry {}
+            long line, Fields fields, int length, @Nullable String doubt, List<Path> leftOut) implements FileEntry {}
 
     /** A message that cannot be read. Reading goes on after it. */
     record Broken(long line, String detail, boolean tooLarge) implements FileEntry {

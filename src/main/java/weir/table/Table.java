@@ -1,12 +1,14 @@
 package weir.table;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weir.value.Fields;
+import weir.value.Path;
 import weir.value.TreeBuilder;
 import weir.value.UserError;
 import weir.value.Value;
@@ -111,11 +113,13 @@ final class Table implements EntrySource {
         TreeBuilder tree = nested ? new TreeBuilder() : null;
         Fields withArrays = Fields.EMPTY;
         String doubt = null;
+        List<Path> leftOut = new ArrayList<>(0);
         for (TableColumn column : columns) {
             String cell = cell(record.cells(), column);
             Value value = value(column, cell, record.line());
             if (value == null) {
                 doubt = column.path() + ": " + Numbers.doubt(cell) + Numbers.ADVICE;
+                leftOut.add(column.path());
                 value = Value.NULL;
             }
             if (indexed) {
@@ -127,7 +131,7 @@ final class Table implements EntrySource {
             }
         }
         Fields fields = indexed ? withArrays : tree != null ? tree.build() : flat.build();
-        return new FileEntry.Cells(record.line(), fields, record.length(), doubt);
+        return new FileEntry.Cells(record.line(), fields, record.length(), doubt, leftOut);
     }
 
     private @Nullable Value value(TableColumn column, String cell, long line) {

@@ -80,6 +80,15 @@ class LostRowsTest {
     }
 
     @Test
+    void aLostChangeBearsOnTheWindowsUpToTheFieldsNextOne() {
+        start(
+                INPUT + "hold: {default: 10s, on_change: [v]}\naggregates: {mean: time_avg(v)}",
+                readings("a", 0, 200) + readings("a", 115, 130, 190, 250, 310).replace("\"v\"", "\"other\""));
+        service.backfill().onLoss(LOSS, false);
+        assertThat(refused("a")).containsExactly(1, 2, 3);
+    }
+
+    @Test
     void aCountersLostReadingBearsOnTheWindowsUpToItsNextOne() {
         start(
                 INPUT + "aggregates: {used: increase(v)}",

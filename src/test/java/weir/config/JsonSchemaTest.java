@@ -96,6 +96,7 @@ class JsonSchemaTest {
             strings = {
                 "input: {key: {id: {path: $key, pattern: 'a(.)'}, n: n}, time: [d, t], null_values: -200}",
                 "input: {key: [], time: t, interval: PT15M, time_marks: end, duplicates: drop}",
+                "input: {key: k, time: t, invalid_when: q != 1}, hold: {default: 1m, fields: {a.b: 2h}, on_change: s}",
                 "input: {key: n, time: t, unpivot: {name: n, value: v}}",
                 "input: {key: [device_id, sensor_name], time: t}, sensors: {catalog: {topic: c}}",
                 "filter: {field: a, op: in, value: [1, 2]}, merge: {}, archive: , x-anchors: [1]",

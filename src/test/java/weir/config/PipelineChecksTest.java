@@ -62,6 +62,13 @@ class PipelineChecksTest {
             window: {size: 1h} | aggregates: {kwh: increase(v)} | counters: {v: {spread: false, tolerance: 5m}} => every edge is sure
             window: {size: 1h} | aggregates: {kwh: increase(v)} | counters: {v: {restart: false}} => did you mean "restarts"
             window: {size: 1h} | cycles: {field: v} | counters: {v: {restarts: false}} => restarts cannot be false
+            input: {key: id, time: ts, invalid_when: '1 > 2'} => it reads no field
+            hold: {on_change: [s]} => it needs a default or fields
+            hold: {default: 1m, onchange: [s]} => did you mean "on_change"
+            hold: {default: 1m, fields: {a: 0s}} => longer than zero
+            hold: {fields: {a: 1m}, on_change: [s]} => how long its key may be silent
+            hold: {fields: {a: 1m}} | window: {size: 1m} | aggregates: {m: time_avg(b)} => add a default
+            hold: {default: 1m, fields: {a: 9d}} | window: {size: 1s, fill: true} => held for 9d would fill
             filter: v > 5 => a condition is written like
             filter: {field: v, op: '>=', value: 5} => is written ge
             filter: {field: v, op: gt} => needs a value

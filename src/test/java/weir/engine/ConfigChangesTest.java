@@ -53,7 +53,14 @@ class ConfigChangesTest {
         Seeds.repeat(60, random -> {
             Scenario before = Scenario.random(random, Seeds.pick(random, Feature.SPANS, Feature.CYCLES, Feature.MERGE));
             Set<Feature> features = EnumSet.copyOf(before.features());
-            Stream.of(Feature.COLLECT, Feature.MERGE, Feature.STRICT_MERGE, Feature.DERIVE, Feature.WEIGHTED)
+            Stream.of(
+                            Feature.COLLECT,
+                            Feature.MERGE,
+                            Feature.STRICT_MERGE,
+                            Feature.DERIVE,
+                            Feature.WEIGHTED,
+                            Feature.OWN_HOLD,
+                            Feature.ON_CHANGE)
                     .filter(feature -> random.nextInt(3) == 0 && !features.remove(feature))
                     .forEach(features::add);
             features.remove(Feature.ROLL_UP);

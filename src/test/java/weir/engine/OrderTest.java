@@ -43,14 +43,26 @@ class OrderTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"MERGE", "WEIGHTED", "COUNTER", "CYCLES", "AMBIGUOUS"})
+    @EnumSource(names = {"MERGE", "WEIGHTED", "ON_CHANGE", "COUNTER", "CYCLES", "AMBIGUOUS"})
     void moreWindowsAndGapsThanTheHeapKeeps(Feature feature) {
         Seeds.repeat(2, random -> check(random, scenario(random, feature), Spacing.SPARSE, 1, 150));
         Seeds.repeat(1, random -> check(random, scenario(random, feature), Spacing.USUAL, 1, 700));
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"COLLECT", "DERIVE", "WEIGHTED", "REPLACE", "SPANS", "COUNTER", "CYCLES", "AMBIGUOUS"})
+    @EnumSource(
+            names = {
+                "COLLECT",
+                "DERIVE",
+                "WEIGHTED",
+                "NO_READING",
+                "ON_CHANGE",
+                "REPLACE",
+                "SPANS",
+                "COUNTER",
+                "CYCLES",
+                "AMBIGUOUS"
+            })
     void thousandsInOneWindowOrAtOneTime(Feature feature) {
         Seeds.repeat(1, random -> check(random, scenario(random, feature), Spacing.DENSE, 1, 3000));
         Seeds.repeat(1, random -> check(random, scenario(random, feature), Spacing.STUCK, 1, 2500));
@@ -60,6 +72,16 @@ class OrderTest {
         return switch (feature) {
             case DERIVE -> Scenario.random(random, feature, Feature.MERGE);
             case FILL -> Scenario.random(random, feature, Feature.WEIGHTED);
+            case NO_READING, OWN_HOLD, ON_CHANGE ->
+                Scenario.random(
+                        random,
+                        feature,
+                        Feature.NO_READING,
+                        Feature.WEIGHTED,
+                        Seeds.pick(random, feature, Feature.FILL),
+                        Seeds.pick(random, feature, Feature.MERGE),
+                        Seeds.pick(random, feature, Feature.DERIVE),
+                        Seeds.pick(random, feature, Feature.DROP, Feature.REPLACE));
             case AMBIGUOUS ->
                 Scenario.random(random, feature, Feature.COUNTER, Seeds.pick(random, Feature.COUNTER, Feature.CYCLES));
             case CYCLES -> Scenario.random(random, feature, Feature.COUNTER);
@@ -139,7 +161,19 @@ class OrderTest {
 
     /** Each message comes when its time has, or up to 40 s later. Some come again long after their window went. */
     @ParameterizedTest
-    @EnumSource(names = {"COLLECT", "MERGE", "DERIVE", "FILL", "SPANS", "COUNTER", "CYCLES", "AMBIGUOUS", "ROLL_UP"})
+    @EnumSource(
+            names = {
+                "COLLECT",
+                "MERGE",
+                "DERIVE",
+                "FILL",
+                "ON_CHANGE",
+                "SPANS",
+                "COUNTER",
+                "CYCLES",
+                "AMBIGUOUS",
+                "ROLL_UP"
+            })
     void forgettingChangesNoRow(Feature feature) {
         Seeds.repeat(3, random -> {
             Scenario scenario = scenario(random, feature);
@@ -158,7 +192,12 @@ class OrderTest {
                 }
             }
             assertThat(harness.rejections()).as("%s", scenario).isEmpty();
-            harness.send(events.get(0).at(events.size()).message());
+            harness.send(events.stream()
+                    .filter(event -> event.values() == null || !event.values().has("q"))
+                    .findFirst()
+                    .orElseThrow()
+                    .at(events.size())
+                    .message());
             assertThat(harness.reasons()).as("%s", scenario).containsExactly("too_late");
             Rows.assertMatch(harness.finish().lastRows(), expected(scenario, events));
             Rows.assertRevisionsRise(harness.sent());

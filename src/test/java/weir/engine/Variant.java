@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -30,6 +31,8 @@ record Variant(
         String formula,
         int factor,
         int hold,
+        boolean longerForA,
+        boolean onChangeOfB,
         boolean fill,
         String duplicates,
         int sentinel,
@@ -65,6 +68,8 @@ record Variant(
                 Seeds.pick(random, "a * 2", "b * 10", "a * b", "a * b", "a + b"),
                 Seeds.pick(random, 1, 2, 1000),
                 Seeds.pick(random, 4, 15, 40),
+                random.nextInt(3) == 0,
+                random.nextInt(3) == 0,
                 random.nextBoolean(),
                 plain ? "keep" : Seeds.pick(random, "keep", "keep", "drop", "replace"),
                 Seeds.pick(random, -1, 3),
@@ -83,6 +88,8 @@ record Variant(
                 random.nextInt(odds) == 0 ? other.formula : formula,
                 random.nextInt(odds) == 0 ? other.factor : factor,
                 random.nextInt(odds) == 0 ? other.hold : hold,
+                random.nextInt(odds) == 0 ? other.longerForA : longerForA,
+                random.nextInt(odds) == 0 ? other.onChangeOfB : onChangeOfB,
                 random.nextInt(odds) == 0 ? other.fill : fill,
                 random.nextInt(odds) == 0 ? other.duplicates : duplicates,
                 random.nextInt(odds) == 0 ? other.sentinel : sentinel,
@@ -100,7 +107,7 @@ record Variant(
                     filter: [%s]
                     merge: %s
                     derive: {p: %s, d: c * %d}
-                    hold: %ds
+                    hold: {default: %ds, fields: {a: %ds}, on_change: [%s]}
                     window: {size: %ds, grace: 1s, corrections: %s, fill: %s}
                     aggregates: {%s}
                     output: {time_format: epoch_ms}
@@ -112,6 +119,8 @@ record Variant(
                 formula,
                 factor,
                 hold,
+                holdOf("a"),
+                onChangeOfB ? "b" : "",
                 SIZE,
                 corrections,
                 fill,
@@ -146,6 +155,18 @@ record Variant(
                         .toList();
     }
 
+    private int holdOf(String field) {
+        return longerForA && (field.equals("a") || (field.equals("p") && !formula.contains("b"))) ? hold + 7 : hold;
+    }
+
+    private boolean isOnChange(String field) {
+        return onChangeOfB && (field.equals("b") || (field.equals("p") && !formula.contains("a")));
+    }
+
+    private List<Object> holding(String field) {
+        return List.of(holdOf(field), isOnChange(field));
+    }
+
     private boolean merges(String field) {
         return merge.equals("all") || merge.contains(field);
     }
@@ -169,18 +190,19 @@ record Variant(
             settings.addAll(
                     merge.isEmpty() || !formula.matches("a . b")
                             ? List.of()
-                            : List.of(merges("a"), merges("b"), hold, hasDefault("b")));
+                            : List.of(merges("a"), merges("b"), holding("a"), holding("b"), hasDefault("b")));
         }
         settings.addAll(figure.startsWith("d_") ? List.of(factor, merge.isEmpty()) : List.of());
-        settings.addAll(figure.endsWith("_area") ? List.of(hold, fill) : List.of());
+        settings.addAll(figure.endsWith("_area") ? List.of(holding(figure.substring(0, 1)), fill) : List.of());
         settings.addAll(figure.equals("c_grown") ? List.of(wraps) : List.of());
-        settings.addAll(figure.matches("[ab]") ? List.of(hold, hasDefault(figure)) : List.of());
+        settings.addAll(figure.matches("[ab]") ? List.of(holding(figure), hasDefault(figure)) : List.of());
         return settings;
     }
 
     /** The readings that aggregates see, from those that passed the filter, in the order of their offsets. */
     List<Sample> prepare(List<Sample> accepted) {
         List<Sample> records = new ArrayList<>();
+        Map<Sample, Sample> asSent = new IdentityHashMap<>();
         for (Sample record : accepted) {
             Map<String, Double> values = new HashMap<>(record.values);
             values.values().removeIf(value -> value == sentinel);
@@ -188,6 +210,7 @@ record Variant(
                 derive(values, values.get("a"), values.get("b"), values.get("c"));
             }
             records.add(new Sample(record.time, values));
+            asSent.put(records.get(records.size() - 1), record);
         }
         records.sort(Comparator.comparingInt(Sample::time));
         List<Sample> kept = duplicates.equals("keep") ? records : withoutDuplicates(records);
@@ -203,7 +226,44 @@ record Variant(
                         valueAt(kept, "c", time, 1));
             }
         }
+        noteHeld(records, asSent, kept);
         return kept;
+    }
+
+    /** Gives a sample of each time the last word on what a and p hold, as "held a" and "held p". NaN is an end. */
+    private void noteHeld(List<Sample> records, Map<Sample, Sample> asSent, List<Sample> kept) {
+        Set<String> dead = new HashSet<>();
+        for (Sample record : records) {
+            Map<String, Double> notes = within(kept, record.time, 1).get(0).values;
+            for (String field : List.of("a", "b")) {
+                boolean firstStays = duplicates.equals("drop") && valueAt(kept, field, record.time, 1) != null;
+                if (record.values.containsKey(field)) {
+                    dead.remove(field);
+                    notes.put("held " + field, record.values.get(field));
+                } else if (Double.valueOf(sentinel)
+                                .equals(asSent.get(record).values.get(field))
+                        && !firstStays) {
+                    dead.add(field);
+                    notes.put("held " + field, Double.NaN);
+                    if (formula.contains(field)) {
+                        notes.put("held p", Double.NaN);
+                    }
+                }
+            }
+            if (record.values.containsKey("p")
+                    && (merge.isEmpty() || dead.stream().noneMatch(formula::contains))) {
+                notes.put("held p", record.values.get("p"));
+            }
+        }
+    }
+
+    /** @param name under which the samples have the field's values */
+    private Double heldAt(List<Sample> sorted, String field, String name, int time) {
+        int hold = holdOf(field);
+        boolean renewed =
+                isOnChange(field) && !within(sorted, time - hold + 1, hold).isEmpty();
+        Double value = valueAt(sorted, name, time, renewed ? Integer.MAX_VALUE : hold);
+        return value == null || value.isNaN() ? null : value;
     }
 
     private List<Sample> withoutDuplicates(List<Sample> sorted) {
@@ -243,7 +303,7 @@ record Variant(
         if (hasDefault(field) && valueAt(sorted, field, time, Integer.MAX_VALUE) == null) {
             return 5.0;
         }
-        return valueAt(sorted, field, time, merges(field) ? hold : 1);
+        return merges(field) ? heldAt(sorted, field, field, time) : valueAt(sorted, field, time, 1);
     }
 
     /** The last value up to that second, if it is younger than that. */
@@ -296,7 +356,7 @@ record Variant(
                         start);
             default ->
                 IntStream.range(start, start + SIZE)
-                        .mapToObj(second -> valueAt(sorted, field, second, hold))
+                        .mapToObj(second -> heldAt(sorted, field, "held " + field, second))
                         .filter(Objects::nonNull)
                         .reduce(Double::sum)
                         .orElse(null);

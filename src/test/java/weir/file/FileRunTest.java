@@ -268,6 +268,26 @@ class FileRunTest {
     }
 
     @Test
+    void aDoubtfulNumberEndsTheHoldAndSoDoesTheEmptyCellOfAnInvalidRow() throws IOException {
+        String config = "- {name: p, input: {key: id, time: ts, invalid_when: q == 0}, hold: 1m, window: {size: 1h},"
+                + " aggregates: {area: 'integral(v, 1s)'}, output: {fields: [area]}}";
+        assertThat(run(config, "id;ts;v;q\nA;1;2,5;1\nA;2;1.200;1\nA;10;1;1\nA;11;;1\nA;12;;0\n"))
+                .containsExactly("{'area':4.5}");
+    }
+
+    @Test
+    void namesAStateThatRecordsHaveOnlyInAnotherCaseAndAMisspeltHeldField() throws IOException {
+        run(
+                "- {name: p, input: {key: id, time: ts}, hold: {default: 1m, on_change: [stat]}, window: {size: 1h}, aggregates:"
+                        + " {a: 'duration(state, \"on\")', b: 'duration(state, \"off\")', c: 'duration(state, \"fault\")'}}",
+                "id,ts,state\nA,1,ON\nA,2,OFF\nA,3,off\n");
+        assertThat(said.toString().lines())
+                .containsExactly(
+                        "no record has the field stat; did you mean state?",
+                        "no record has the state that duration(state, \"on\") times; did you mean \"ON\"?");
+    }
+
+    @Test
     void anEmptyCellOfAWideTableIsNoRecord() throws IOException {
         String wide = "- {name: p, input: {key: tag, time: ts, unpivot: {name: tag, value: v}}, "
                 + "output: {fields: [tag, v]}}";

@@ -72,6 +72,22 @@ class SensorPipelineTest {
     }
 
     @Test
+    void aBadRawValueANullValueAndAnInvalidRecordEndTheDecodedValue() {
+        String config = HOURLY.replace("time: ts", "time: ts, null_values: [-1], invalid_when: value == 7")
+                + ", hold: 1m, aggregates: {area: 'integral(value, 1s)'}";
+        assertThat(table(
+                        config,
+                        "area",
+                        "fuel 0 10",
+                        "fuel 1 999",
+                        "fuel 10 10",
+                        "fuel 12 -1",
+                        "fuel 20 10",
+                        "fuel 24 7"))
+                .containsExactly("7.0");
+    }
+
+    @Test
     void calibratesAfterAggregating() {
         Harness harness = run(
                 HOURLY + ", aggregates: {mean: avg(value), n: count(value)}",

@@ -47,7 +47,7 @@ record Site(LiveCatalog catalog) {
         for (int at = 0; at < times; at++) {
             parsed.add(new Reading(key, 0, message.moment(0, at), null, fields, 0, message));
         }
-        new SensorDecoder(SETTINGS, catalog).decode(parsed);
+        new SensorDecoder(SETTINGS, catalog, false).decode(parsed);
         return parsed;
     }
 

@@ -75,10 +75,33 @@ public final class Fleet {
                 boolean tombstone = length > 0 && random.nextInt(6) == 0;
                 own.add(new Event("d" + device, time, length, 0, tombstone ? null : values(random)));
             }
-            events.addAll(new Meter(random, scenario).addTo(own));
+            List<Event> read = new Meter(random, scenario).addTo(own);
+            events.addAll(scenario.has(Feature.NO_READING) ? withOutages(random, read) : read);
         }
         events.sort(Comparator.comparingLong(Event::time));
         return numbered(events);
+    }
+
+    /** Some values say "dead". Records of bad quality come on top, so that the counter's faults stay as plain as they are. */
+    private static List<Event> withOutages(Random random, List<Event> events) {
+        List<Event> all = new ArrayList<>();
+        for (Event event : events) {
+            Fields values = event.values();
+            if (values != null && random.nextInt(6) == 0) {
+                values = values.with(Seeds.pick(random, "a", "b"), new Value.Text("dead"));
+            }
+            all.add(new Event(event.id(), event.time(), event.length(), 0, values));
+            if (random.nextInt(8) == 0) {
+                Fields bad = values(random).with("q", new Value.Text("Bad"));
+                all.add(new Event(
+                        event.id(),
+                        event.time() + Seeds.pick(random, 0, 0, 1000, 7000),
+                        event.length(),
+                        0,
+                        random.nextBoolean() ? bad : bad.with("c", Num.of(random.nextInt(1000)))));
+            }
+        }
+        return all;
     }
 
     private static Fields values(Random random) {

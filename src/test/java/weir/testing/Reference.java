@@ -25,9 +25,14 @@ public final class Reference {
     private final long hold;
     private final List<Event> events;
     private final PlainCounter counter;
+    private final PlainHolds holds;
 
-    private Reference(Scenario scenario, List<Event> sorted) {
+    private Reference(Scenario scenario, List<Event> sent) {
         this.scenario = scenario;
+        List<Event> sorted = sent.stream()
+                .filter(event -> !PlainHolds.isInvalid(event))
+                .map(Reference::withoutNullValues)
+                .toList();
         size = scenario.size() * 1000L;
         hold = scenario.hold() * 1000L;
         boolean merges = scenario.has(Feature.MERGE);
@@ -36,6 +41,15 @@ public final class Reference {
         read = scenario.has(Feature.SPANS) ? read : withoutDuplicates(read);
         events = scenario.has(Feature.DERIVE) && merges ? derived(read) : read;
         counter = new PlainCounter(scenario, events);
+        holds = new PlainHolds(scenario, sent, events);
+    }
+
+    private static Event withoutNullValues(Event event) {
+        Fields values = event.values();
+        for (String name : List.of("a", "b")) {
+            values = values != null && values.get(name) instanceof Value.Text ? values.without(name) : values;
+        }
+        return with(event, values);
     }
 
     /** By start and then by key, without revisions. */
@@ -132,7 +146,16 @@ public final class Reference {
         for (int at = sorted.size() - 1; at >= 0; at--) {
             Event event = sorted.get(at);
             if (event.time() < end && !event.values().get(name).isNull()) {
-                return event.time() + hold >= end ? event.values().get(name) : Value.NULL;
+                long since = scenario.has(Feature.ON_CHANGE) && name.equals("b")
+                        ? sorted.stream()
+                                .mapToLong(Event::time)
+                                .filter(time -> time < end)
+                                .max()
+                                .orElseThrow()
+                        : event.time();
+                return since + scenario.holdOf(name) * 1000L >= end
+                        ? event.values().get(name)
+                        : Value.NULL;
             }
         }
         return name.equals("b") && scenario.has(Feature.STRICT_MERGE) ? Num.of(5) : Value.NULL;
@@ -143,7 +166,7 @@ public final class Reference {
         if (events.isEmpty()) {
             return rows;
         }
-        long last = events.get(events.size() - 1).time() + hold + 2 * size;
+        long last = events.get(events.size() - 1).time() + 2 * hold + 2 * size;
         long first = events.get(0).time() / size * size;
         for (long start = first, from = first; start <= last; start += size) {
             OptionalLong drop = scenario.has(Feature.CYCLES)
@@ -175,10 +198,7 @@ public final class Reference {
                 || (scenario.has(Feature.WEIGHTED)
                         && overlapping(from, until).stream()
                                 .anyMatch(event -> isRead(event, "a") || isRead(event, "b")));
-        if (inside.isEmpty()
-                && !reachedInto
-                && !(scenario.has(Feature.FILL)
-                        && between(from - hold + 1, from).stream().anyMatch(this::isRead))) {
+        if (inside.isEmpty() && !reachedInto && !(scenario.has(Feature.FILL) && holds.fills(from))) {
             return false;
         }
         List<Value> a = values(inside, "a");
@@ -215,13 +235,6 @@ public final class Reference {
         return !scenario.has(Feature.MERGE) || putMerged(row, until, !a.isEmpty());
     }
 
-    /** Whether it has a value that the pipeline reads. */
-    private boolean isRead(Event event) {
-        boolean counts = scenario.has(Feature.COUNTER) || scenario.has(Feature.CYCLES);
-        return namesIn(event).stream()
-                .anyMatch(name -> name.equals("a") || name.equals("b") || (counts && name.equals("c")));
-    }
-
     private static boolean isRead(Event event, String name) {
         return !event.values().get(name).isNull();
     }
@@ -249,6 +262,10 @@ public final class Reference {
         row.put("level", a.isEmpty() ? Value.NULL : Num.of(area(a) / held));
         row.put("area", b.isEmpty() ? Value.NULL : Num.of(area(b) / 1000));
         row.put("at_one", b.isEmpty() ? Value.NULL : Num.of(b.getOrDefault(1.0, 0L) / 1000.0));
+        if (scenario.holdsProduct()) {
+            Map<Double, Long> p = heldFor("p", from, until);
+            row.put("p_area", p.isEmpty() ? Value.NULL : Num.of(area(p) / 1000));
+        }
     }
 
     private static double area(Map<Double, Long> held) {
@@ -259,20 +276,16 @@ public final class Reference {
 
     /** The milliseconds for which each value held. */
     private Map<Double, Long> heldFor(String name, long from, long until) {
-        boolean spans = scenario.has(Feature.SPANS);
-        List<Event> readings = (spans ? overlapping(from, until) : between(from - hold, until))
-                .stream().filter(event -> !event.values().get(name).isNull()).toList();
-        Map<Double, Long> held = new HashMap<>();
-        for (int at = 0; at < readings.size(); at++) {
-            Event event = readings.get(at);
-            long next = at + 1 < readings.size() ? readings.get(at + 1).time() : until;
-            long length = spans
-                    ? Math.min(until, event.time() + event.length()) - Math.max(from, event.time())
-                    : Math.min(next, event.time() + hold) - Math.max(from, event.time());
-            if (length > 0) {
-                held.merge(event.values().get(name).number().toDouble(), length, Long::sum);
-            }
+        if (!scenario.has(Feature.SPANS)) {
+            return holds.heldFor(name, from, until);
         }
+        Map<Double, Long> held = new HashMap<>();
+        overlapping(from, until).stream()
+                .filter(event -> isRead(event, name))
+                .forEach(event -> held.merge(
+                        event.values().get(name).number().toDouble(),
+                        Math.min(until, event.time() + event.length()) - Math.max(from, event.time()),
+                        Long::sum));
         return held;
     }
 

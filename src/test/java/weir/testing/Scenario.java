@@ -28,7 +28,13 @@ public record Scenario(Set<Feature> features, int size, int hold) {
         /** The counter has faults that can be read in several ways, so {@link Reference} does not know its figures. */
         AMBIGUOUS,
         /** A second pipeline sums all devices over three windows. */
-        ROLL_UP
+        ROLL_UP,
+        /** Some values are in {@code null_values}, and some records are of bad quality. */
+        NO_READING,
+        /** The field a is held twice as long as the others. */
+        OWN_HOLD,
+        /** The field b is sent on change. */
+        ON_CHANGE
     }
 
     /** With those features and, half of the time, some others. */
@@ -59,6 +65,10 @@ public record Scenario(Set<Feature> features, int size, int hold) {
         return features.contains(feature);
     }
 
+    public int holdOf(String field) {
+        return has(Feature.OWN_HOLD) && field.equals("a") ? 2 * hold : hold;
+    }
+
     public int drift() {
         return size / 5;
     }
@@ -71,9 +81,13 @@ public record Scenario(Set<Feature> features, int size, int hold) {
         List<String> lines = new ArrayList<>();
         lines.add("input: {key: id, time: ts" + (has(Feature.SPANS) ? ", end: until" : "")
                 + (has(Feature.DROP) ? ", duplicates: drop" : has(Feature.REPLACE) ? ", duplicates: replace" : "")
-                + "}");
+                + (has(Feature.NO_READING) ? ", null_values: [dead], invalid_when: q != 'Good'" : "") + "}");
         if (has(Feature.MERGE) || has(Feature.FILL) || (has(Feature.WEIGHTED) && !has(Feature.SPANS))) {
-            lines.add("hold: " + hold + "s");
+            lines.add(
+                    has(Feature.OWN_HOLD) || has(Feature.ON_CHANGE)
+                            ? "hold: {default: %ds, fields: {a: %ds}, on_change: [%s]}"
+                                    .formatted(hold, holdOf("a"), has(Feature.ON_CHANGE) ? "b" : "")
+                            : "hold: " + hold + "s");
         }
         if (has(Feature.MERGE)) {
             lines.add("merge: {fields: [a, b]"
@@ -94,6 +108,10 @@ public record Scenario(Set<Feature> features, int size, int hold) {
                 + (has(Feature.ROLL_UP) ? rollUp(corrections).indent(2) : "");
     }
 
+    boolean holdsProduct() {
+        return has(Feature.WEIGHTED) && has(Feature.DERIVE) && !has(Feature.SPANS);
+    }
+
     private List<String> aggregates() {
         List<String> all = new ArrayList<>(List.of(
                 "n: count()",
@@ -112,6 +130,9 @@ public record Scenario(Set<Feature> features, int size, int hold) {
         }
         if (has(Feature.WEIGHTED)) {
             all.addAll(List.of("level: time_avg(a)", "area: integral(b, 1s)", "at_one: duration(b, 1)"));
+        }
+        if (holdsProduct()) {
+            all.add("p_area: integral(p, 1s)");
         }
         if (has(Feature.COUNTER)) {
             all.addAll(List.of("grown: increase(c)", "restarts: resets(c)", "faults: glitches(c)"));

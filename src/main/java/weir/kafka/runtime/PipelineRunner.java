@@ -166,7 +166,7 @@ final class PipelineRunner implements Runnable {
                 ends.publish(new EndOffsets.Sample(now * Times.MILLISECOND, shared.cluster.highWatermarks(read)));
                 if (now >= purgeAt) {
                     purgeAt = now + PURGE_MILLIS;
-                    intake.unseenFields().warnings().stream()
+                    intake.warnings().stream()
                             .filter(warned::add)
                             .forEach(warning -> LOG.warn("{}: {}", settings.name(), warning));
                     shared.cluster.purge(layout.names().routed(), layout.names().application());

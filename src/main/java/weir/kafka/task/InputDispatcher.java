@@ -101,9 +101,10 @@ public record InputDispatcher(
                 continue;
             }
             int inMessage = mergeOutcomes.inMessage(parsed);
-            int counted = parsed.readings().size();
+            int counted = parsed.counted();
             for (; next < local.size() && local.get(next).origin() == messages.get(at); next++) {
-                counted -= feeder.accept(local.get(next), inMessage, fingerprint, now) ? 0 : 1;
+                Reading reading = local.get(next);
+                counted -= !feeder.accept(reading, inMessage, fingerprint, now) && reading.counts() ? 1 : 0;
             }
             deadLetters.flush();
             for (int index = 0; index < parsed.rejections().size(); index++) {

@@ -158,6 +158,7 @@ public final class RecordOperator implements Operator<RecordSeries> {
         series.merged = values;
         values.catchUp(history, previous);
         values.add(provenanceOf(reading, parsedWith, time));
+        merger.noteRecord(time, values.latest);
         Fields brought = merger.brought(reading.fields());
         boolean news = Latest.bringsValue(brought)
                 ? values.latest.add(brought, reading.moment().at(time))

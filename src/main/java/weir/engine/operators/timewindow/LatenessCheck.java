@@ -3,6 +3,7 @@ package weir.engine.operators.timewindow;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.engine.operators.window.CarryOver;
 import weir.engine.operators.window.Window;
@@ -11,10 +12,12 @@ import weir.fold.AggregationPlan;
 import weir.fold.Timeline;
 import weir.merge.Latest;
 import weir.merge.Merger;
+import weir.message.NoReading;
 import weir.message.Reading;
 import weir.message.Span;
 import weir.time.Interval;
 import weir.value.Fields;
+import weir.value.Path;
 
 /** Finds the readings that are too late although their own window has not expired: an expired one would inherit from them. */
 record LatenessCheck(AggregationPlan plan, WindowAssigner assigner) {
@@ -76,7 +79,9 @@ record LatenessCheck(AggregationPlan plan, WindowAssigner assigner) {
         Window edge = series.firstFrom(stretch.start());
         if (edge == null || edge.start() > stretch.start()) {
             // A backfill has split the stretch, and what its first row showed is not known.
-            return plan.merger() != null && reading.time() + plan.hold() > stretch.start();
+            return plan.merger() != null
+                    && reading.counts()
+                    && reading.time() + plan.holds().reach(Path.ROOT) > stretch.start();
         }
         return edge.isExpired() && changesMerged(reading, edge);
     }
@@ -89,28 +94,49 @@ record LatenessCheck(AggregationPlan plan, WindowAssigner assigner) {
         return before != null && before.isExpired();
     }
 
-    /** Whether a counter's step or a held value goes on from the reading to that time. */
+    /** Whether a counter's step, a held value or the end of one goes on from the reading to that time. */
     private boolean reaches(Reading reading, long time) {
         Fields fields = reading.fields();
-        boolean stillHeld = !plan.spans() && reading.time() + plan.hold() > time;
-        if (plan.readsCounter(fields)
-                || (stillHeld && !plan.aggregates().heldValues(fields).isEmpty())) {
-            return true;
+        if (plan.spans()) {
+            return plan.readsCounter(fields);
         }
-        return stillHeld
-                && plan.afterMerge().inputs().stream()
-                        .anyMatch(input -> !input.in(fields).isNull());
+        long distance = time - reading.time();
+        boolean renews = plan.holdsValues()
+                && reading.counts()
+                && distance < plan.holds().longestOnChange();
+        Stream<Path> held = Stream.of(
+                        plan.aggregates().heldValues(fields).keySet().stream(),
+                        plan.afterMerge().inputs().stream()
+                                .filter(input -> !input.in(fields).isNull()),
+                        NoReading.in(fields).fields().stream())
+                .flatMap(paths -> paths);
+        return plan.readsCounter(fields) || renews || held.anyMatch(field -> distance < reachOf(field));
+    }
+
+    /** That of the field, or of what is derived from it. */
+    private long reachOf(Path field) {
+        return plan.lineage().derived().stream()
+                .filter(output -> plan.lineage().inputsOf(output).stream().anyMatch(field::overlaps))
+                .mapToLong(plan.holds()::reach)
+                .reduce(plan.holds().reach(field), Math::max);
     }
 
     private boolean changesMerged(Reading reading, Window later) {
         Merger merger = plan.merger();
         CarryOver carryOver = later.carryOver();
-        if (merger == null || carryOver == null) {
+        if (merger == null || carryOver == null || !reading.counts()) {
             return false;
         }
         Latest changed = carryOver.latest().copy();
         merger.add(reading.fields(), reading.moment(), changed);
         long end = carryOver.cycleEnd() - 1;
-        return !merger.shown(changed, end).equals(merger.shown(carryOver.latest(), end));
+        Latest unchanged = carryOver.latest().copy();
+        if (!merger.shown(changed, end).equals(merger.shown(unchanged, end))) {
+            return true;
+        }
+        // A value that is sent on change may show again in a later row, after the key's next record.
+        merger.noteRecord(end, changed);
+        merger.noteRecord(end, unchanged);
+        return !merger.shown(changed, end).equals(merger.shown(unchanged, end));
     }
 }

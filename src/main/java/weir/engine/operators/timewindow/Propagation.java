@@ -84,7 +84,7 @@ record Propagation(OperatorContext context, WindowAssigner assigner, Inheritance
                 || carryOver.cycleEnd() < end
                 || (context.plan().holdsValues()
                         && !carryOver.spans().overhangs().isEmpty())
-                || (timeline != null && timeline.sharesBeyond(end));
+                || (timeline != null && (timeline.sharesBeyond(end) || timeline.fillsFrom(end)));
     }
 
     private boolean inheritsAnew(WindowedSeries series, Window window) {

@@ -71,7 +71,9 @@ final class TimeWindowEvaluator implements Evaluator {
                 ? window.provenance()
                 : total.provenance(window.key()).with(window.provenance());
         Row row = null;
-        if (total.hasContent() || (plan.fills() && before.heldUntil() > range.start())) {
+        if (total.hasContent()
+                || (plan.fills() && before.heldUntil() > range.start())
+                || (timeline != null && timeline.fillsFrom(range.start()))) {
             KnownFigures known = new KnownFigures(
                     pipeline,
                     history.mismatches(withBorrowed(own, series, window)),
