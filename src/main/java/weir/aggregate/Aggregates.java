@@ -84,7 +84,7 @@ public final class Aggregates {
         return columns;
     }
 
-    /** The sorted labels of its columns, for {@link Accumulators#missAllBut}. */
+    /** The sorted labels of its columns, for {@link Accumulators#markUnknownExcept}. */
     public byte[] labels() {
         ByteBuffer labels = ByteBuffer.allocate(columns.size() * Integer.BYTES);
         columns.stream().mapToInt(Column::label).sorted().forEach(labels::putInt);

@@ -60,7 +60,7 @@ final class Replacement {
     void clear(boolean files) {
         Timeline timeline = series.timeline();
         if (timeline != null && decodesCounters()) {
-            shieldWhatFollows(timeline);
+            setRestorePointAtEnd(timeline);
         }
         series.dropRestorePoints(range.start(), range.end());
         series.windowsIn(range).forEach(window -> replace(window, null));
@@ -88,7 +88,7 @@ final class Replacement {
     }
 
     /** A counter that is decoded anew would seem to jump where its old readings take over. */
-    private void shieldWhatFollows(Timeline timeline) {
+    private void setRestorePointAtEnd(Timeline timeline) {
         Window before = series.lastBefore(range.end());
         Window next = series.firstFrom(range.end());
         if (next == null) {
@@ -229,8 +229,8 @@ final class Replacement {
         }
         Timeline timeline = series.timeline();
         // After a restore point, this tells the window before it which step it now shares.
-        boolean goesOnFromService = series.restorePoints().containsKey(range.start()) || !decodesCounters();
-        if (timeline != null && (!first || goesOnFromService)) {
+        boolean startsWithService = series.restorePoints().containsKey(range.start()) || !decodesCounters();
+        if (timeline != null && (!first || startsWithService)) {
             timeline.reviewFrom(range.start());
         }
         if (timeline != null && last) {

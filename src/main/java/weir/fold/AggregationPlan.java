@@ -28,6 +28,7 @@ import weir.value.Value;
  * @param values the places whose readings keep windows filled
  * @param cycleCounter the counter that cycles follow
  * @param unread the members of a record that serve only its key and time, and need not be kept
+ * @param keepsMembers whether it is a roll-up whose key combines several series, all of which must have rows to give cover
  */
 public record AggregationPlan(
         Aggregates aggregates,
@@ -46,17 +47,9 @@ public record AggregationPlan(
         boolean holdsValues,
         Map<Path, CounterSettings> counters,
         long forget,
-        SpansCarry carriedSpans,
+        boolean keepsMembers,
         Lineage lineage) {
-    /** What a window's spans hand on to later windows. */
-    public enum SpansCarry {
-        /** There are none, or they are rows of one series that end with a window. */
-        NOTHING,
-        /** The parts that lie beyond its end. */
-        OVERHANGS,
-        /** Also which series below had rows, since the key combines several. */
-        MEMBERS
-    }
+    
 
     public CounterSettings settingsOf(Counter counter) {
         return counters.isEmpty()
@@ -93,12 +86,17 @@ public record AggregationPlan(
         return !hasCounters && (!holdsValues || spans);
     }
 
-    /** Whether a window's row depends on earlier windows. */
-    public boolean carries() {
-        return carriesValues() || carriedSpans != SpansCarry.NOTHING;
+    /** Whether later windows take a part of a span that crosses an edge. Other functions count it whole where it starts. */
+    public boolean splitsSpans() {
+        return holdsValues || hasCounters;
     }
 
-    /** The same, leaving aside what spans hand on. */
+    /** Whether a window's row depends on earlier windows. */
+    public boolean carries() {
+        return carriesValues() || keepsMembers;
+    }
+
+    /** The same, leaving aside the members. */
     public boolean carriesValues() {
         return merger != null || fills || hasCounters || holdsValues;
     }

@@ -46,7 +46,7 @@ final class Chunk {
         int verdicts = entry.verdicts() + entry.nextReadings().size();
         int marks = verdicts > 0 ? VERDICTS : 0;
         if (derived != null) {
-            marks |= derived.goesOnFrom(entry.fields) ? MORE_FIELDS : OTHER_FIELDS;
+            marks |= derived.startsWith(entry.fields) ? MORE_FIELDS : OTHER_FIELDS;
         }
         codec.write(out, marks, entry.moment, entry.unquoted, entry.span, entry.fields, List.of());
         if (derived != null) {

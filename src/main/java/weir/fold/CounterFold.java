@@ -38,7 +38,7 @@ final class CounterFold {
     private @Nullable NextReading next;
 
     /** Steps to readings with a span, which are taken at its end and so may lie beyond their window. */
-    private List<Step> overhanging = List.of();
+    private List<Step> stepsBeyondWindow = List.of();
 
     CounterFold(AggregationPlan plan, WindowSpec spec, Counter counter) {
         this.plan = plan;
@@ -58,8 +58,8 @@ final class CounterFold {
             into.markEstimated(readAt - window.start() > settings.toleranceFor(window));
         }
         Step step = next == null && readAt <= window.end() ? null : stepInto(window, readAt, verdict, into);
-        if (!overhanging.isEmpty()) {
-            overhanging = overhanging.stream()
+        if (!stepsBeyondWindow.isEmpty()) {
+            stepsBeyondWindow = stepsBeyondWindow.stream()
                     .filter(earlier -> earlier.to() > window.start())
                     .toList();
         }
@@ -69,7 +69,7 @@ final class CounterFold {
             return verdict;
         }
         if (step.to() > window.end()) {
-            overhanging = Stream.concat(overhanging.stream(), Stream.of(step)).toList();
+            stepsBeyondWindow = Stream.concat(stepsBeyondWindow.stream(), Stream.of(step)).toList();
         }
         return new Verdict(verdict.kind(), step.to() > window.end() ? Num.ZERO : step.shareOf(window));
     }
@@ -87,7 +87,6 @@ final class CounterFold {
             return announced;
         }
         // The earlier windows are final, and have had their shares of another step than it has turned out to be.
-
         BigDecimal rest = verdict.growth()
                 .toDecimal()
                 .subtract(announced
@@ -126,12 +125,12 @@ final class CounterFold {
     }
 
     private Stream<Step> openSteps() {
-        return Stream.concat(overhanging.stream(), Stream.ofNullable(announcedStep()));
+        return Stream.concat(stepsBeyondWindow.stream(), Stream.ofNullable(announcedStep()));
     }
 
     /** After all readings of the window: adds its shares of the steps that no reading there has completed. */
     void addShares(Interval window, PartialAggregate into) {
-        openSteps().filter(step -> step.spans(window)).forEach(step -> into.addShare(counter, step.shareOf(window)));
+        openSteps().filter(step -> step.spans(window)).forEach(step -> into.addShare(counter, step.shareOf(window), step.from() < window.start() && step.to() >= window.end()));
     }
 
     /** After all readings before an edge, as are the methods below. */
@@ -144,24 +143,29 @@ final class CounterFold {
         return openSteps().mapToLong(Step::from).reduce(edge, Math::min);
     }
 
-    /** Whether a true reading lies within the tolerance of the edge, or the counter stood still across it. */
+    /** Whether the step across the edge is 0, or a true reading within the tolerance pins down what came before the edge. */
     boolean isSureAt(long edge) {
-        Verdict across = next == null ? null : next.verdict();
-        if (lastRead == UNREAD || isSilentAt(edge)) {
+        if (lastRead == UNREAD) {
             return true;
         }
-        if (across != null && across.doubtful()) {
-            return false;
+        LongStream readings = LongStream.concat(
+                LongStream.of(lastRead),
+                stepsBeyondWindow.stream().flatMapToLong(step -> LongStream.of(step.from(), step.to())));
+        if (next != null) {
+            Verdict across = next.verdict();
+            if (across.doubtful() || across.kind() == Kind.NEW_BASELINE) {
+                return false;
+            }
+            if (lastRead <= edge && across.growth().toDouble() == 0) {
+                return true;
+            }
+            // A step that counts whole after the edge takes along what grew before it, however near its later reading is.
+            if (announcedStep() != null) {
+                readings = LongStream.concat(readings, LongStream.of(next.time()));
+            }
         }
         long tolerance = settings.toleranceFor(spec.windowOf(edge - 1));
-        LongStream readings = LongStream.concat(
-                LongStream.of(lastRead, next == null ? lastRead : next.time()),
-                overhanging.stream().flatMapToLong(step -> LongStream.of(step.from(), step.to())));
-        boolean stoodStill = across != null
-                && lastRead <= edge
-                && across.growth().toDouble() == 0
-                && across.kind() != Kind.NEW_BASELINE;
-        return stoodStill || readings.anyMatch(time -> Math.abs(time - edge) <= tolerance);
+        return readings.anyMatch(time -> Math.abs(time - edge) <= tolerance);
     }
 
     /** Whether a reading at that time would lie within the step across the edge, and so change the shares on both sides. */
@@ -174,13 +178,13 @@ final class CounterFold {
     }
 
     void write(Encoder out) {
-        out.signed(lastRead).flag(allWhole).optional(next, NextReading::write).list(overhanging, Step::write);
+        out.signed(lastRead).flag(allWhole).optional(next, NextReading::write).list(stepsBeyondWindow, Step::write);
     }
 
     void read(Decoder in) {
         lastRead = in.signed();
         allWhole = in.flag();
         next = in.optional(NextReading::read);
-        overhanging = in.list(Step::read);
+        stepsBeyondWindow = in.list(Step::read);
     }
 }

@@ -149,14 +149,14 @@ final class CounterReview {
         classifier.write(out);
     }
 
-    /** What format 3 has added. */
-    void writeRest(Encoder out) {
+    /** The readings that steps run from. The released formats lack them. */
+    void writeReadings(Encoder out) {
         open.forEach(run -> out.signed(run.readAt).optional(run.last, (moment, same) -> out.moment(moment)));
         out.optional(lastTrue, (moment, same) -> out.moment(moment))
                 .value(Objects.requireNonNullElse(lastValue, Value.NULL));
     }
 
-    void readRest(Decoder in) {
+    void readReadings(Decoder in) {
         open.replaceAll(unknown -> new OpenRun(in.signed(), in.optional(Decoder::moment)));
         lastTrue = in.optional(Decoder::moment);
         lastValue = in.value().number();

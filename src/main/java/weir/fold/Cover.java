@@ -86,13 +86,15 @@ final class Cover {
                 .filter(shown)
                 .toList();
         Map<Long, Stretches> bySource = new HashMap<>();
-        members.forEach(source -> bySource.put(source, new Stretches()));
         byKey.forEach((key, stretches) -> {
             Stretches ofSource = bySource.computeIfAbsent(key.source, first -> new Stretches());
             if (key.fields.containsAll(needed)) {
                 ofSource.addAll(stretches);
             }
         });
+        if (!bySource.keySet().containsAll(members)) {
+            return 0;
+        }
         return bySource.values().stream()
                 .mapToLong(stretches -> stretches.coveredIn(range))
                 .min()

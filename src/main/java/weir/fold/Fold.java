@@ -130,7 +130,9 @@ final class Fold {
     byte[] toBytes() {
         Encoder out = new Encoder();
         held.writeValues(out);
-        out.list(Counter.inOrder(glitching), Counter::write).flag(false).count(counters.size());
+        out.list(Counter.inOrder(glitching), Counter::write);
+        // Not the released layout, which read() tells by this flag.
+        out.flag(false).count(counters.size());
         for (Counter counter : Counter.inOrder(counters.keySet())) {
             counter.write(out);
             Objects.requireNonNull(counters.get(counter)).write(out);

@@ -1,5 +1,7 @@
 package weir.fold;
 
+import java.util.Set;
+import weir.value.Path;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -39,6 +41,9 @@ public final class PartialAggregate {
 
     /** Whether it has a share of a step or a span whose record lies in another window. Not stored. */
     private boolean hasShare;
+
+    /** Whether such a step spans the whole window. Not stored. */
+    private boolean withinStep;
 
     /** The config that runs, and the time of the latest reading that any has taken in. */
     private final Value config;
@@ -103,14 +108,16 @@ public final class PartialAggregate {
      */
     public Provenance provenance(Interval window) {
 
+
         return others.with(config, newest).before(window.end());
     }
 
     /** A record with a span. Functions of held values take the part that lies in its window, and later windows the rest. */
     void addSpan(AggregationPlan plan, Interval time, long windowEnd, Span span, Fields fields) {
         addPartOfSpan(plan, time, new Interval(time.start(), windowEnd), span, fields);
+        cover().add(time, span, plan.aggregates().summedFields(fields));
         heldUntil = Math.max(heldUntil, time.end());
-        if (time.end() > windowEnd) {
+        if (time.end() > windowEnd && plan.splitsSpans()) {
             cover().overhangs().add(new Overhang(new Interval(windowEnd, time.end()), span, fields));
         }
     }
@@ -120,7 +127,6 @@ public final class PartialAggregate {
         long held =
                 length == span.length() ? span.covered() : Math.round((double) length * span.covered() / span.length());
         plan.aggregates().heldValues(fields).forEach((field, value) -> figures.hold(field, value, held));
-        cover().add(time, span, plan.aggregates().summedFields(fields));
         estimated |= span.estimated();
     }
 
@@ -136,12 +142,15 @@ public final class PartialAggregate {
         for (Overhang overhang : all) {
             if (overhang.rest().overlaps(range)) {
                 addPartOfSpan(plan, overhang.rest(), range, overhang.span(), overhang.fields());
-                hasShare |= !plan.aggregates().heldValues(overhang.fields()).isEmpty();
+                Set<Path> held = plan.aggregates().heldValues(overhang.fields()).keySet();
+                // A sum has counted the record in an earlier window, and lacks its value here.
+                cover().add(overhang.rest(), overhang.span(), held);
+                hasShare |= !held.isEmpty();
             }
         }
         SortedMap<Long, Long> members = new TreeMap<>(before.members());
         members.values().removeIf(end -> range.start() - end >= plan.forget());
-        if (plan.carriedSpans() == AggregationPlan.SpansCarry.MEMBERS) {
+        if (plan.keepsMembers()) {
             cover().addLastEndsTo(members);
         }
         return new CarriedSpans(
@@ -159,7 +168,8 @@ public final class PartialAggregate {
         return cover().coveredIn(range, after.members().keySet(), field -> figures.showsSumOf(field, known));
     }
 
-    void addShare(Counter counter, Num growth) {
+    void addShare(Counter counter, Num growth, boolean spansWindow) {
+        withinStep |= spansWindow;
         figures.judged(counter, new Verdict(Verdict.Kind.CLIMB, growth), 0, growth);
         hasShare = true;
     }
@@ -167,6 +177,11 @@ public final class PartialAggregate {
     /** Whether it gives a row of itself, without being filled. */
     public boolean hasContent() {
         return records > 0 || hasShare;
+    }
+
+    /** Whether it has a share that no reading of its own accounts for, as in an outage. */
+    public boolean hasShareWithoutReading() {
+        return withinStep || (hasShare && records == 0);
     }
 
     public void markEstimated(boolean condition) {

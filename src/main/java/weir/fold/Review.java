@@ -41,7 +41,7 @@ final class Review {
             inputs.read(in);
             List<CounterReview> stored = in.list(this::readCounter);
             if (in.hasMore()) {
-                stored.forEach(review -> review.readRest(in));
+                stored.forEach(review -> review.readReadings(in));
             }
         }
     }
@@ -65,15 +65,16 @@ final class Review {
         mismatches = others;
         for (Counter counter : others.isEmpty() ? List.<Counter>of() : List.copyOf(counters.keySet())) {
             if (isMismatched(counter, checkpointTime)) {
-                end(counter, findings);
+                end(counter, findings, false);
             }
         }
     }
 
-    private void end(Counter counter, Findings findings) {
+    /** @param atEnd false to leave the step from its last reading as an earlier config has found it */
+    private void end(Counter counter, Findings findings, boolean atEnd) {
         CounterReview review = counters.remove(counter);
         if (review != null) {
-            review.conclude(findings, true);
+            review.conclude(findings, atEnd);
         }
     }
 
@@ -124,7 +125,7 @@ final class Review {
             Counter counter = read.get(at);
             Num value = counter.valueIn(entry.figured());
             if (isMismatched(counter, entry.time())) {
-                end(counter, findings);
+                end(counter, findings, false);
             } else if (value != null) {
                 reviewOf(counter, entry.time(), findings).read(entry, value, findings);
             }
@@ -135,7 +136,7 @@ final class Review {
     private CounterReview reviewOf(Counter counter, long time, Findings findings) {
         CounterReview review = counters.get(counter);
         if (review == null || review.isSilentAt(time, plan.forget())) {
-            end(counter, findings);
+            end(counter, findings, true);
             review = new CounterReview(plan, spec, counter, new Classifier(ruleOf(counter)));
             counters.put(counter, review);
         }
@@ -197,7 +198,7 @@ final class Review {
             counter.write(out);
             Objects.requireNonNull(counters.get(counter)).writeClassifier(out);
         }
-        ordered.forEach(counter -> Objects.requireNonNull(counters.get(counter)).writeRest(out));
+        ordered.forEach(counter -> Objects.requireNonNull(counters.get(counter)).writeReadings(out));
         return out.toBytes();
     }
 }

@@ -74,7 +74,7 @@ record SegmentFolder(AggregationPlan plan, WindowSpec spec, Segments segments) {
     }
 
     /** The drop that ends the cycle which has that start and belongs to the window with that end. */
-    OptionalLong drop(long start, long windowEnd) {
+    OptionalLong findReset(long start, long windowEnd) {
         Counter counter = Objects.requireNonNull(plan.cycleCounter());
         Interval range = new Interval(start, windowEnd + spec.drift() + 1);
         CycleFinder finder = new CycleFinder(

@@ -81,8 +81,8 @@ public final class Timeline {
     }
 
     /**
-     * Sorts the buffered readings in, and reviews the timeline up to that time. Returns the windows in which that has changed a
-     * derived value or a verdict, and the one at which the review will go on.
+     * Sorts the buffered readings in, and reviews the timeline up to that time. Returns the windows to mark dirty: those with a
+     * changed derived value or verdict, and the first one that is still to be reviewed.
      */
     public List<Interval> process(long until, Windows windows) {
         return process(inbox.takeSorted(), until, windows);
@@ -141,8 +141,8 @@ public final class Timeline {
     }
 
     /** The drop that ends the cycle which has that start and belongs to the window with that end. */
-    public OptionalLong drop(long start, long windowEnd) {
-        return folder.drop(start, windowEnd);
+    public OptionalLong findReset(long start, long windowEnd) {
+        return folder.findReset(start, windowEnd);
     }
 
     /** Changes when what a range that starts at the time inherits from earlier readings does. */
@@ -169,10 +169,11 @@ public final class Timeline {
         return new Fold(plan, spec, folder.stateAt(time));
     }
 
-    /** Whether the value of every counter is known at that edge of a window. */
-    public boolean isSureAt(long edge) {
+    /** Whether the value of every counter is known at that edge of a row. One that was forgotten before the row has none to know. */
+    public boolean isSureAt(long edge, long rowStart) {
         return !plan.hasCounters()
-                || foldAt(edge).counters().values().stream().allMatch(counter -> counter.isSureAt(edge));
+                || foldAt(edge).counters().values().stream()
+                        .allMatch(counter -> counter.isSilentAt(rowStart) || counter.isSureAt(edge));
     }
 
     /** Whether the window that starts there has a share of a step from before it. */

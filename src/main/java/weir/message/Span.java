@@ -11,7 +11,7 @@ import weir.value.SeriesKey;
  * @param covered how much of it there is data for: less than all in a row that rolled up incomplete records
  * @param source in a roll-up, the series below, so that rows of several never replace each other; else empty
  * @param withdrawn whether the record only takes back an earlier one
- * @param estimated whether it is a row that is
+ * @param estimated whether it is an estimated row of the pipeline below
  */
 public record Span(long length, long covered, SeriesKey source, boolean withdrawn, boolean estimated) {
     private static final SeriesKey NO_SOURCE = SeriesKey.of();

@@ -73,24 +73,13 @@ final class AggregationPlans {
                         || (settings.fills() && holds.anyOnChange() && !input.hasSpans()),
                 Objects.requireNonNullElse(settings.counters(), Map.of()),
                 settings.forget().longest(),
-                carriedSpans(settings, below),
+                combinesSeries(settings, below),
                 lineage);
     }
 
-    private static AggregationPlan.SpansCarry carriedSpans(
-            PipelineSettings settings, @Nullable PipelineSettings below) {
-        if (settings.window() == null || !settings.input().hasSpans()) {
-            return AggregationPlan.SpansCarry.NOTHING;
-        }
-        if (below != null
-                && !settings.input()
-                        .wholeKeyPaths()
-                        .containsAll(below.keyNames().stream().map(Path::of).toList())) {
-            return AggregationPlan.SpansCarry.MEMBERS;
-        }
-        return below != null && below.window() != null
-                ? AggregationPlan.SpansCarry.NOTHING
-                : AggregationPlan.SpansCarry.OVERHANGS;
+    private static boolean combinesSeries(PipelineSettings settings, @Nullable PipelineSettings below) {
+        return below != null && settings.window() != null && settings.input().hasSpans()
+                && !settings.input().wholeKeyPaths().containsAll(below.keyNames().stream().map(Path::of).toList());
     }
 
     /** It is stored, so it names its parts one by one. Records with spans replace each other unless they are dropped. */

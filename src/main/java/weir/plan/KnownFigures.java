@@ -138,7 +138,7 @@ public final class KnownFigures {
                     case HELD_VALUES -> plan.spans() ? spansSince > until : knowsHeld(call, until, inputsKnown);
                     case VERDICTS ->
                         timeline != null
-                                && timeline.judgedUntil(new Counter(call.input(), call.argument()), start) > until;
+                                && timeline.judgedUntil(new Counter(call.input(), Counter.wrapOf(call)), start) > until;
                 };
     }
 

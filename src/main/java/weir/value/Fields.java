@@ -38,7 +38,7 @@ public final class Fields implements Value {
 
     /** Whether it starts with all of the other's members, compared by identity. */
     @SuppressWarnings("ReferenceEquality")
-    public boolean goesOnFrom(Fields other) {
+    public boolean startsWith(Fields other) {
         boolean same = size >= other.size;
         for (int at = 0; same && at < other.size; at++) {
             same = names[at] == other.names[at] && values[at] == other.values[at];

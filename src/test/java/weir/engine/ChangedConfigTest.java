@@ -1,5 +1,6 @@
 package weir.engine;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
@@ -79,6 +80,20 @@ class ChangedConfigTest {
         live.read(20, 105).read(30, 110).read(40, 115).pass("1m");
         assertThat(live.lastRows())
                 .containsExactly("0 20 false", "10 10 false", "20 null false", "30 49.0 false", "40 0 true");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"increase", "change"})
+    void aRowThatSharesAStepOfTheOldFormulaStaysAndLaterOnesRecover(String function) {
+        String config = "derive: {p: v * %d}\n" + with("x: " + function + "(p)");
+        Live live = new Live(config.formatted(1), "x").pass("1h");
+        for (int second = 0; second <= 50; second += 5) {
+            if (second == 25) {
+                live.pass("10s").harness.restart(config.formatted(2));
+            }
+            live.read(second, 100 + second).pass("1s");
+        }
+        assertThat(live.pass("1m").lastRows()).containsExactly("0 10", "10 10", "20 null", "30 20", "40 20", "50 0");
     }
 
     @Test

@@ -71,6 +71,10 @@ final class PlainCounter {
                 .anyMatch(step -> isShared(step) && step.to > from && (step.from < until || step.to <= until));
     }
 
+    boolean spansAllOf(long from, long until) {
+        return steps.stream().anyMatch(step -> isShared(step) && step.from < from && step.to >= until);
+    }
+
     Fields figures(long from, long until) {
         List<Step> inside = between(from, until);
         long wrong =
@@ -101,7 +105,9 @@ final class PlainCounter {
     private boolean isSure(long edge) {
         return edge % size != 0
                 || between(0, edge).isEmpty()
-                || steps.stream().anyMatch(step -> Math.abs(step.to - edge) <= size * 3 / 4)
+                || steps.stream()
+                        .filter(step -> step.time < edge || between(edge, Long.MAX_VALUE).stream().limit(1).allMatch(this::isShared))
+                        .anyMatch(step -> Math.abs(step.to - edge) <= size * 3 / 4)
                 || between(edge, Long.MAX_VALUE).stream().limit(1).anyMatch(across -> across.growth == 0);
     }
 

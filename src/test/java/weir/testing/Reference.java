@@ -1,5 +1,6 @@
 package weir.testing;
 
+import java.util.function.BiPredicate;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -232,7 +233,7 @@ public final class Reference {
         if (scenario.has(Feature.SPANS)) {
             row.put("covered", Num.of(covered(from, until) / 1000.0));
         }
-        return !scenario.has(Feature.MERGE) || putMerged(row, until, !a.isEmpty());
+        return !scenario.has(Feature.MERGE) || putMerged(row, until, !a.isEmpty()) || (inside.isEmpty() && reachedInto) || (scenario.has(Feature.COUNTER) && counter.spansAllOf(from, until));
     }
 
     private static boolean isRead(Event event, String name) {
@@ -291,14 +292,17 @@ public final class Reference {
 
     /** Counted millisecond by millisecond, by the records that have every summed field which any has. */
     private long covered(long from, long until) {
-        List<Event> records = overlapping(from, until);
-        List<String> needed = Stream.of(
-                        "a", scenario.has(Feature.WEIGHTED) ? "b" : "a", scenario.has(Feature.DERIVE) ? "p" : "a")
-                .filter(name -> records.stream().anyMatch(event -> isRead(event, name)))
+        boolean weighted = scenario.has(Feature.WEIGHTED);
+        List<Event> records = weighted || scenario.has(Feature.COUNTER) ? overlapping(from, until) : between(from, until);
+        // Only time_avg and integral take a value from a record of an earlier window.
+        BiPredicate<Event, String> gives = (event, name) ->
+                isRead(event, name) && (event.time() >= from || (weighted && !name.equals("p")));
+        List<String> needed = Stream.of("a", weighted ? "b" : "a", scenario.has(Feature.DERIVE) ? "p" : "a")
+                .filter(name -> records.stream().anyMatch(event -> gives.test(event, name)))
                 .toList();
         BitSet covered = new BitSet();
         records.stream()
-                .filter(event -> needed.stream().allMatch(name -> isRead(event, name)))
+                .filter(event -> needed.stream().allMatch(name -> gives.test(event, name)))
                 .forEach(event -> covered.set((int) Math.max(0, event.time() - from), (int)
                         (Math.min(until, event.time() + event.length()) - from)));
         return covered.cardinality();

@@ -28,7 +28,7 @@ record CycleAssigner(Counter counter) implements WindowAssigner {
     @Override
     public Bounds boundsFrom(WindowedSeries series, Window window, long start) {
         Timeline timeline = series.timeline();
-        OptionalLong reset = timeline == null ? OptionalLong.empty() : timeline.drop(start, window.end());
+        OptionalLong reset = timeline == null ? OptionalLong.empty() : timeline.findReset(start, window.end());
         return new Bounds(new Interval(start, reset.orElse(window.end())), reset.isPresent());
     }
 

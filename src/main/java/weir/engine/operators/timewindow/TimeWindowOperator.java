@@ -74,8 +74,9 @@ public final class TimeWindowOperator extends WindowOperator {
     @Override
     protected @Nullable Rejection add(WindowedSeries series, Reading reading, long now) {
         Window window = series.recentAt(reading.time());
-        // Most readings are for an open window that the last one was for, and have no span.
-        if (window == null || window.isClosed() || reading.span() != null) {
+        // Most readings are for the open window that the last one was for, and bear on no other.
+        boolean splitsStep = plan.hasCounters() && reading.time() < series.newest();
+        if (window == null || window.isClosed() || reading.span() != null || splitsStep) {
             window = window == null ? series.fetch(windowOf(series, reading)) : window;
             Rejection rejection = checkTime(series, window, reading);
             if (rejection != null) {
@@ -125,13 +126,17 @@ public final class TimeWindowOperator extends WindowOperator {
         }
         window.addReading(reading.time(), now);
         if (!needsTimeline && series.timeline() == null) {
-            window.aggregate().add(plan, reading.moment(), reading.unquoted(), reading.fields(), reading.fields());
+            window.addToAggregate(plan, reading);
             return;
         }
         markNeighbours(series, window.key(), reading.time(), now);
+        // Later windows that take a part of its step or span must not expire before it reaches them.
         if (plan.hasCounters() && window.isClosed()) {
-            // It may share its last step with the next window, which must not expire first.
             markDirty(series.after(window), now);
+        }
+        if (reading.span() != null && plan.splitsSpans() && reading.time() + reading.span().length() > window.end()) {
+            series.windowsIn(new Interval(window.end(), reading.time() + reading.span().length()))
+                    .forEach(later -> later.markDirty(now));
         }
         Timeline timeline = series.openTimeline();
         timeline.add(reading);

@@ -186,7 +186,7 @@ final class Trigger {
         dirty.cutBefore(window == null ? Times.NEVER : window.start());
         waiting.forEach(dirty::add);
         if (window != null && inGrace < MOST_IN_GRACE) {
-            // Or each turn would end among the same windows, which wait only for their key to fall quiet.
+            // The turn ended early. Windows whose grace is over become due now, so that the next turn gets past them.
             waiting.removeIf(interval -> fetch(series, interval).graceEndsAt() > watermark);
             waiting.forEach(interval -> fetch(series, interval).makeDueAt(watermark));
             timers.queue(series, now);

@@ -1,5 +1,7 @@
 package weir.engine.operators.window;
 
+import weir.value.Value;
+import weir.fold.AggregationPlan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
@@ -179,6 +181,17 @@ public final class Window extends WriteBackMap.Item<Interval> {
         readings++;
         aggregate.noteReading(time);
         reschedule(Math.max(0, time - now), now);
+    }
+
+    /** After {@link #addReading}, for a reading that needs no timeline. */
+    public void addToAggregate(AggregationPlan plan, Reading reading) {
+        aggregate.add(plan, reading.moment(), reading.unquoted(), reading.fields(), reading.fields());
+    }
+
+    /** After {@link #addReading}, for a reading that another config has parsed: aggregates that it lacked are unknown. */
+    void noteParsedBy(Value config, byte[] fingerprint, long time) {
+        aggregate.figures().markUnknownExcept(fingerprint);
+        aggregate.noteParsedBy(config, time);
     }
 
     /** For a change that is no reading of its own. If it is dirty already, it stays due when it was. */

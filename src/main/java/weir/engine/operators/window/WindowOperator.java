@@ -98,10 +98,8 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
             WindowedSeries series, Reading reading, byte @Nullable [] parsedWith, long now) {
         Rejection rejection = add(series, reading, now);
         if (rejection == null && parsedWith != null) {
-            PartialAggregate aggregate =
-                    Objects.requireNonNull(series.current()).aggregate();
-            aggregate.figures().missAllBut(parsedWith);
-            aggregate.noteParsedBy(context.history().configOf(parsedWith), reading.time());
+            Objects.requireNonNull(series.current())
+                    .noteParsedBy(context.history().configOf(parsedWith), parsedWith, reading.time());
         }
         return rejection;
     }
