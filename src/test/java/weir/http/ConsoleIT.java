@@ -198,7 +198,7 @@ class ConsoleIT {
         browser.sees("main", "3 rows from 6 messages", "messages:6", "bad_value", "08:01:00Z 1 81 23 3");
         browser.screenshot("try");
         browser.find("[name=example]").sendKeys(Keys.ARROW_DOWN);
-        browser.sees("tbody tr", "09:00:00Z 0 30 0 1", "10:00:00Z 0 38 1 0");
+        browser.sees("tbody tr", "09:00:00Z 0 40 0 1 false", "10:00:00Z 0 28 1 0 false");
         browser.press(Keys.ARROW_DOWN);
         browser.sees("tbody tr", "09:00:00Z 0 3 4");
         browser.type("config", "pipelines:\n- name: p\n  input: {key: k, time: t}\n  merg: {}");

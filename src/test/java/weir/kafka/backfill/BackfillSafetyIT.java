@@ -146,8 +146,8 @@ class BackfillSafetyIT {
             files.installFile(reading("sparse", 10_000, 0));
         }
 
-        assertThat(Rows.table(out.lastRows(), "id used"))
-                .containsExactlyInAnyOrderElementsOf(List.of("A 0", "A 10", "A 10", "A 20", "A 10", "sparse 0"));
+        assertThat(Rows.table(out.lastRows(), "id n used window_start"))
+                .containsExactlyInAnyOrder("A 1 10", "A 1 10", "A 1 10", "A 0 10", "A 1 10", "A 1 0", "sparse 1 0");
         assertThat(letters.messages()).hasSize(1);
     }
 }
