@@ -12,7 +12,7 @@ import weir.value.Num;
 
 /**
  * Classifies one counter's readings, in time order. An ordinary step is decided by the next one. Anything else stays
- * undecided until the cheapest {@node ViterbiPath} has gone on from it for a few true readings. The state is small, and
+ * undecided until the cheapest {@link ViterbiPath} has gone on from it for a few true readings. The state is small, and
  * depends only on the recent past.
  */
 public final class Classifier {
@@ -74,11 +74,11 @@ public final class Classifier {
         Anchor from = anchor;
         if (from != null && undecided.size() == 1 && isOrdinary(from.run(), undecided.get(0))) {
             Run run = undecided.get(0);
-            out.accept(run.at(), new Verdict(Kind.CLIMB, from.growth(Move.CLIMB, run, rule)));
+            out.accept(run.at(), new Verdict(Kind.CLIMB, from.growth(Move.CLIMB, run, rule), run.contested()));
         } else if (!undecided.isEmpty()) {
-            List<Verdict> verdicts = path().verdicts(path().trueRuns(Stretch::atEnd));
+            List<Verdict> verdicts = path().verdicts(path().trueRuns(Stretch::atEnd), Stretch::atEnd);
             for (int at = 0; at < verdicts.size(); at++) {
-                out.accept(undecided.get(at).at(), verdicts.get(at));
+                tell(undecided.get(at), verdicts.get(at), out);
             }
         }
     }
@@ -104,15 +104,18 @@ public final class Classifier {
                 && (undecided.size() == 2 || undecided.get(1).isBelow(undecided.get(2)))) {
             Run run = undecided.remove(0);
             Num growth = anchor.growth(Move.CLIMB, run, rule);
-            out.accept(run.at(), new Verdict(Kind.CLIMB, growth));
+            out.accept(run.at(), new Verdict(Kind.CLIMB, growth, run.contested()));
             advance(anchor.after(Move.CLIMB, run, rule), Move.CLIMB, growth);
         }
     }
 
     private boolean isOrdinary(Run from, Run to) {
+        double step = Steps.size(from.value(), to.value());
+        long elapsed = to.time() - from.until();
         return !to.isBelow(from)
                 && deadline == Times.NEVER
-                && Steps.size(from.value(), to.value()) <= ORDINARY * pace.usual(to.time() - from.until(), 0);
+                && step <= ORDINARY * pace.usual(elapsed, 0)
+                && rule.allows(step, elapsed);
     }
 
     private void decideByPath(Verdicts out) {
@@ -122,11 +125,11 @@ public final class Classifier {
         if (count == 0) {
             return;
         }
-        List<Verdict> verdicts = path().verdicts(trueRuns);
+        List<Verdict> verdicts = path().verdicts(trueRuns, Stretch::soFar);
         int next = 0;
         for (int at = 0; at < count; at++) {
             Run run = undecided.get(at);
-            out.accept(run.at(), verdicts.get(at));
+            tell(run, verdicts.get(at), out);
             if (next < trueRuns.size() && trueRuns.get(next).index() == at) {
                 TrellisNode node = trueRuns.get(next++);
                 advance(node.anchor(), node.move(), node.growth());
@@ -137,8 +140,16 @@ public final class Classifier {
                 pace.noteFault(run.time());
             }
         }
+        // The other explanation is lost with the runs that are decided, so the rest of its stretch is marked now.
+        for (int at = count; at < verdicts.size() && verdicts.get(at - 1).doubtful() && verdicts.get(at).doubtful(); at++) {
+            undecided.set(at, undecided.get(at).asContested());
+        }
         undecided.subList(0, count).clear();
         path = null;
+    }
+
+    private static void tell(Run run, Verdict verdict, Verdicts out) {
+        out.accept(run.at(), run.contested() ? new Verdict(verdict.kind(), verdict.growth(), true) : verdict);
     }
 
     private void advance(Anchor next, Move move, Num growth) {

@@ -15,6 +15,9 @@ import weir.value.Num;
  */
 public record CounterRule(
         @Nullable Num wrap, @Nullable Schedule schedule, double threshold, double maxRate, boolean restarts) {
+    /** A counter that runs at exactly its highest rate must not fail on the last digit. */
+    private static final double ROUNDING = 1 + 1e-9;
+
     public CounterRule(@Nullable Num wrap, @Nullable Schedule schedule, double threshold) {
         this(wrap, schedule, threshold, Double.POSITIVE_INFINITY, true);
     }
@@ -23,7 +26,16 @@ public record CounterRule(
         this(wrap, schedule, CycleSettings.DEFAULT_THRESHOLD);
     }
 
+    boolean hasMaxRate() {
+        return maxRate < Double.POSITIVE_INFINITY;
+    }
+
+    /** Whether {@code max_rate} lets it grow that much in that time. */
+    boolean allows(double growth, long elapsed) {
+        return !hasMaxRate() || growth <= maxRate * (double) elapsed * ROUNDING;
+    }
+
     long deadline(long fallTime) {
-        return schedule == null ? Times.NEVER : schedule.deadline(fallTime);
+        return schedule == null || !restarts ? Times.NEVER : schedule.deadline(fallTime);
     }
 }

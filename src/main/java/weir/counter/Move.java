@@ -6,7 +6,7 @@ enum Move {
     WRAP,
     /** Went to zero, and counted up from there. */
     RESTART,
-    /** Was replaced by another meter, or read for the first time. */
+    /** Took a new baseline: was replaced by another meter, fell back, or was read for the first time. */
     SWAP,
     /** Came back from a dip so long that it had been decided as a restart or a swap. */
     RETURN;

@@ -5,12 +5,9 @@ import org.jspecify.annotations.Nullable;
 import weir.time.Times;
 import weir.value.Num;
 
-/** What it costs to get from a true run to one of the undecided runs, by each {@node Move}. */
+/** What it costs to get from a true run to one of the undecided runs, by each {@link Move}. */
 final class MoveCosts {
-    /** A counter cannot have climbed from zero to this many times the most that it is known to grow in the time. */
-    private static final int OUT_OF_REACH = 20;
-    /** A jump that stays is growth, up to this many times. */
-    private static final int FAR_OUT_OF_REACH = 100_000;
+    
     /** With no pace to go by, a counter is taken to have needed this many steps to its highest value. */
     private static final int STEPS_SO_FAR = 16;
     /** With only zeros to go by, a step up to this size is ordinary. */
@@ -19,25 +16,32 @@ final class MoveCosts {
     /** Undecided steps may all be one spike, so they vouch for no more than this after a fall. */
     private static final int VOUCHED_SPEEDUP = 4;
 
+    
     private static final int STANDING_STILL = 2;
+    /** A step up to this many times the largest one is far from any new baseline. */
+    private static final int PLAIN_STEP = 32;
 
     private final @Nullable Anchor decided;
     private final List<Run> runs;
     private final Pace pace;
     private final CounterRule rule;
+    private final Reach reach;
 
     MoveCosts(@Nullable Anchor decided, List<Run> runs, Pace pace, CounterRule rule) {
         this.decided = decided;
         this.runs = runs;
         this.pace = pace;
         this.rule = rule;
+        this.reach = new Reach(runs, pace, rule);
     }
 
     /** Of opening the series there, after nothing but spikes. */
     double asFirst(int index) {
         for (int at = 0; at < index; at++) {
-            if (!runs.get(index).isBelow(runs.get(at))
-                    || !isOutOfReach(runs.get(at), runs.get(at).until(), index, 0)) {
+            Run spike = runs.get(at);
+            Run run = runs.get(index);
+            if (!run.isBelow(spike)
+                    || (run.height() >= 0 && run.height() <= reach.fromZero(spike, spike.until(), index, 0, true))) {
                 return Costs.IMPOSSIBLE;
             }
         }
@@ -55,28 +59,46 @@ final class MoveCosts {
      */
     double of(Move move, TrellisNode from, Stretch between, int index, double least) {
         Run run = runs.get(index);
-        return switch (move) {
-            case CLIMB -> climb(from, between, index, least);
-            case WRAP -> run.height() >= 0 ? wrap(from, between, index) : Costs.IMPOSSIBLE;
-            case RESTART ->
-                run.height() >= 0 && from.cost() + Costs.RESTART < least
-                        ? restart(from, between, index)
-                        : Costs.IMPOSSIBLE;
-            case SWAP ->
-                from.cost() + Costs.SWAP >= least
-                        ? Costs.IMPOSSIBLE
-                        : run.isBelow(from.run()) ? swapDown(from, between, index) : swapUp(from.run(), between, run);
-            case RETURN ->
-                from.cost() + Costs.RETURN < least ? comeBack(from.anchor(), between, index) : Costs.IMPOSSIBLE;
+        double passedOver = switch (move) {
+            case CLIMB -> between.beforeClimb(run);
+            case RETURN -> from.anchor().fall() == null ? Costs.IMPOSSIBLE : between.beforeClimb(run);
+            case WRAP -> rule.wrap() == null ? Costs.IMPOSSIBLE : between.beforeWrap();
+            case RESTART -> between.beforeRestart(run);
+            case SWAP -> mayBeSwap(from, index) ? between.beforeSwap(run) : Costs.IMPOSSIBLE;
         };
-    }
-
-    private double climb(TrellisNode from, Stretch between, int index, double least) {
-        Run run = runs.get(index);
-        double passedOver = between.beforeClimb(run);
-        if (from.cost() + passedOver >= least) {
+        if (from.cost() + passedOver + (move.isStep() ? 0 : Costs.RESTART) >= least) {
             return Costs.IMPOSSIBLE;
         }
+        return passedOver
+                + switch (move) {
+                    case CLIMB -> isLeapOutOfReach(from, index) ? Costs.IMPOSSIBLE : climb(from, between, index);
+                    case RETURN -> comeBack(from.anchor(), index);
+                    case WRAP -> wrap(from, index);
+                    case RESTART -> restart(from, between, index);
+                    case SWAP -> run.isBelow(from.run()) ? swapDown(from, between, index) : swapUp(from, between, index);
+                };
+    }
+
+    /** Spares most steps the look at what follows them. */
+    private boolean mayBeSwap(TrellisNode from, int index) {
+        Run run = runs.get(index);
+        return rule.hasMaxRate()
+                || run.isBelow(from.run())
+                || run.height() - from.run().height() > PLAIN_STEP * pace.most(0, from.shown());
+    }
+
+    private boolean isLeapOutOfReach(TrellisNode from, int index) {
+        if (!mayBeSwap(from, index)) {
+            return false;
+        }
+        Run level = from.run();
+        double step = Steps.size(level.value(), runs.get(index).value());
+        return !reach.allows(step, level, index, from.shown())
+                || (step > reach.ofLeap(level, index, from.shown()) && reach.stays(level, index));
+    }
+
+    private double climb(TrellisNode from, Stretch between, int index) {
+        Run run = runs.get(index);
         double step = Steps.size(from.run().value(), run.value());
         long since = from.run().until();
         if (from.run().count() > STANDING_STILL) {
@@ -89,30 +111,85 @@ final class MoveCosts {
             // The step is a burst with or without the fault, so the time that the fault took is no excuse for it.
             surprise = surprise(step, between.until(), index, from.shown());
         }
-        return passedOver + surprise;
+        
+        return rule.hasMaxRate() ? Math.min(surprise, Costs.ALLOWED_STEP) : surprise;
     }
 
-    private double wrap(TrellisNode from, Stretch between, int index) {
+    /** Within reach it costs more than the climb, and so can only put that in doubt. */
+    private double swapUp(TrellisNode from, Stretch between, int index) {
+        double climb = climb(from, between, index);
+        if (isLeapOutOfReach(from, index)) {
+            return rule.hasMaxRate() ? Costs.SWAP : Math.min(Costs.SWAP_UP, climb);
+        }
+        double step = Steps.size(from.run().value(), runs.get(index).value());
+        return climb + Costs.LEAP_WITHIN_REACH * Costs.excess(reach.ofLeap(from.run(), index, from.shown()), step);
+    }
+
+    /** A signed counter goes from its highest value to its lowest, which is half the modulus below zero. */
+    private double wrap(TrellisNode from, int index) {
         Num wrap = rule.wrap();
-        if (wrap == null || from.run().value().compareTo(wrap) > 0) {
+        Run level = from.run();
+        Run run = runs.get(index);
+        if (wrap == null || level.value().compareTo(wrap) > 0) {
             return Costs.IMPOSSIBLE;
         }
-        Run run = runs.get(index);
-        double step = Steps.size(from.run().value(), wrap) + run.height();
-        return between.beforeWrap(run) + surprise(step, from.run().until(), index, from.shown());
+        double half = wrap.toDouble() / 2;
+        double step = Steps.size(Steps.minus(level.value(), wrap), run.value());
+        boolean fits = run.height() >= 0 || (run.height() >= -half && level.height() <= half);
+        return fits && reach.allows(step, level, index, from.shown())
+                ? surprise(step, level.until(), index, from.shown())
+                : Costs.IMPOSSIBLE;
     }
 
     private double restart(TrellisNode from, Stretch between, int index) {
+        return runs.get(index).height() > reachFromZero(from, between, index) || !mayRestartTo(from, index)
+                ? Costs.IMPOSSIBLE
+                : climbFromZero(from, between, index);
+    }
+
+    /** Within reach it costs more than the restart, and so can only put that in doubt. */
+    private double swapDown(TrellisNode from, Stretch between, int index) {
+        double most = rule.restarts() ? Costs.SWAP : Costs.NO_RESTART;
+        if (mayRestartTo(from, index)) {
+            double height = runs.get(index).height();
+            double reachable = reachFromZero(from, between, index);
+            double restart = climbFromZero(from, between, index);
+            if (height <= reachable) {
+                double rival = restart + Costs.FALL_WITHIN_REACH * Costs.excess(reachable, height);
+                return rival > most && height > pace.most(0, 0) && reach.climbsOn(from.run(), index, from.shown()) ? most : rival;
+            }
+            most = Math.min(most, restart);
+        }
+        return reach.climbsOn(from.run(), index, from.shown())
+                ? Math.min(most, Costs.FALL_BACK + Costs.excess(reach.spread(), 1))
+                : most;
+    }
+
+    private boolean mayRestartTo(TrellisNode from, int index) {
+        Run run = runs.get(index);
+        return rule.restarts()
+                && run.height() >= 0
+                && rule.allows(run.height(), pace.apart(run.time() - from.run().until()));
+    }
+
+    private double reachFromZero(TrellisNode from, Stretch between, int index) {
+        boolean expected = from.anchor().expectsReset(runs.get(index).time(), rule);
+        return reach.fromZero(from.run(), between.heldUntil(), index, from.shown(), expected);
+    }
+
+    private double climbFromZero(TrellisNode from, Stretch between, int index) {
         Run run = runs.get(index);
         // The step just before a fall may be a spike, and must not vouch for what follows it.
         TrellisNode before = from.before();
         double shown = before == null ? 0 : Math.min(before.shown(), VOUCHED_SPEEDUP * pace.fastest());
+        double early = Costs.excess(from.anchor().lastPeak() / 2, Math.abs(from.run().height()));
         boolean echoes =
                 before != null && before.move() == Move.RESTART && from.anchor().isJustAfterFall(run.time());
-        return between.beforeRestart(run)
-                + Costs.RESTART
-                + (run.height() > 0 ? Costs.ABOVE_ZERO : 0)
+        return Costs.RESTART
+ + (run.height() > 0 ? Costs.ABOVE_ZERO : 0)
                 + (echoes ? Costs.ECHO : 0)
+                + (pace.hasCleanRecord() ? 0 : Costs.EARLY * Math.min(2, early))
+                
                 + offSchedule(from.anchor(), run.time())
                 + surprise(run.height(), between.heldUntil(), index, shown);
     }
@@ -122,53 +199,21 @@ final class MoveCosts {
             return 0;
         }
         boolean secondReset = rule.deadline(time) != Times.NEVER;
-        return pace.hasCleanRecord() && !secondReset ? Costs.OFF_SCHEDULE / 2 : Costs.OFF_SCHEDULE;
+        return pace.hasCleanRecord() && !secondReset ? Costs.OFF_SCHEDULE / 2 : Costs.OFF_SCHEDULE ;
     }
 
-    private double swapDown(TrellisNode from, Stretch between, int index) {
-        return isOutOfReach(from.run(), between.heldUntil(), index, from.shown())
-                ? between.beforeSwap(runs.get(index)) + Costs.SWAP
-                : Costs.IMPOSSIBLE;
-    }
-
-    /** The time counts from when the value last changed: a counter that was stuck catches up. */
-    private double swapUp(Run level, Stretch between, Run run) {
-        double reach = FAR_OUT_OF_REACH * pace.most(run.time() - level.time(), 0);
-        return pace.isWellKnown() && Steps.size(level.value(), run.value()) > reach
-                ? between.beforeSwap(run) + 2 * Costs.SWAP
-                : Costs.IMPOSSIBLE;
-    }
-
-    /** Only from a fall that is decided: one that is not can still be called a dip. */
-    private double comeBack(Anchor from, Stretch between, int index) {
+    /** A restart must be decided for this: one that is not can still be called a dip. */
+    private double comeBack(Anchor from, int index) {
         Run run = runs.get(index);
         Anchor.Fall fall = from.fall();
-        if (fall == null || decided == null || !fall.equals(decided.fall()) || run.time() > fall.until()) {
+        if (fall == null || run.time() > fall.until() || !(fall.swap() || (decided != null && fall.equals(decided.fall())))) {
             return Costs.IMPOSSIBLE;
         }
         double lost = fall.lost().toDouble();
         double step = Steps.size(from.run().value(), run.value());
-        return run.height() >= lost && step > lost / 2
-                ? between.beforeClimb(run) + Costs.RETURN + surprise(step - lost, from.unseenSince(), index, 0)
+        return run.height() >= lost && step > Math.max(lost / 2, 2 * pace.most(0, 0)) && rule.allows(step - lost, run.time() - from.unseenSince())
+                ? Costs.RETURN + surprise(step - lost, from.unseenSince(), index, 0)
                 : Costs.IMPOSSIBLE;
-    }
-
-    private boolean isOutOfReach(Run level, long since, int index, double shown) {
-        Run run = runs.get(index);
-        double rate = Math.max(shown, rateAfter(index, level));
-        return run.height() < 0
-                || (!pace.isUnknown() && run.height() > OUT_OF_REACH * pace.most(run.time() - since, rate));
-    }
-
-    /** How fast the counter goes on after a fall, unless that may be a recovery or a spike. */
-    private double rateAfter(int index, Run level) {
-        if (index + 1 == runs.size()) {
-            return 0;
-        }
-        Run run = runs.get(index);
-        Run next = runs.get(index + 1);
-        boolean holds = index + 2 == runs.size() || next.isBelow(runs.get(index + 2));
-        return holds && next.isBelow(level) ? pace.rate(next.height() - run.height(), next.time() - run.until()) : 0;
     }
 
     private double surprise(double step, long since, int index, double shown) {

@@ -83,6 +83,36 @@ final class Pace {
         return Math.max(fastestNow, fastestBefore);
     }
 
+    /** How many of its last steps are known. */
+    int steps() {
+        return steps;
+    }
+
+    /** The most that its last steps, or those {@code shown}, would make it grow in that time. */
+    double lately(long elapsed, double shown) {
+        double fastest = shown;
+        for (int at = 0; at < steps; at++) {
+            fastest = Math.max(fastest, rates[at]);
+        }
+        return fastest * Math.max((double) elapsed, spacing);
+    }
+
+    
+
+    /** Of its last steps. */
+    double slowest() {
+        double slowest = Double.POSITIVE_INFINITY;
+        for (int at = 0; at < steps; at++) {
+            slowest = Math.min(slowest, rates[at]);
+        }
+        return slowest;
+    }
+
+    /** The time between two readings. Equal times come of a coarse clock, and say nothing. */
+    long apart(long elapsed) {
+        return elapsed > 0 ? elapsed : (long) spacing;
+    }
+
     /** Readings that come close together would show a rate that the counter cannot keep up. */
     double rate(double step, long elapsed) {
         return step / Math.max((double) elapsed, spacing);
@@ -90,8 +120,7 @@ final class Pace {
 
     /** The growth that is no surprise in that time. A step need not shrink as much as the time between readings does. */
     double usual(long elapsed, double shown) {
-        // Equal times come of a coarse clock, and say nothing.
-        double apart = elapsed > 0 ? (double) elapsed : spacing;
+        double apart = (double) apart(elapsed);
         double time = apart >= spacing ? apart : Math.max(spacing / 8, Math.sqrt(apart * spacing));
         return Math.max(typical, shown) * time;
     }

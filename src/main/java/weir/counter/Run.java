@@ -10,16 +10,17 @@ import weir.value.Num;
  *
  * @param height the value as a double
  * @param until the time of the last of them
- * @param count how many they are, up to {@node #MANY}
+ * @param count how many they are, up to {@link #MANY}
+ * @param contested whether it lies in a close call whose beginning is decided
  */
-record Run(Moment at, Num value, double height, long until, int count) {
+record Run(Moment at, Num value, double height, long until, int count, boolean contested) {
     /** Counting stops here, so that a late reading in a long run changes nothing after it. */
     static final int MANY = 32;
 
     private static final int SHORTEST_CODE = 9999;
 
     static Run of(Moment at, Num value) {
-        return new Run(at, value, value.toDouble(), at.time(), 1);
+        return new Run(at, value, value.toDouble(), at.time(), 1, false);
     }
 
     long time() {
@@ -27,7 +28,13 @@ record Run(Moment at, Num value, double height, long until, int count) {
     }
 
     Run repeatedAt(long time) {
-        return new Run(at, value, height, time, Math.min(MANY, count + 1));
+        return new Run(at, value, height, time, Math.min(MANY, count + 1), contested);
+    }
+
+    
+
+    Run asContested() {
+        return new Run(at, value, height, until, count, true);
     }
 
     boolean isBelow(Run other) {
@@ -43,12 +50,14 @@ record Run(Moment at, Num value, double height, long until, int count) {
     }
 
     void write(Encoder out) {
-        out.moment(at).value(value).signed(until - at.time()).count(count - 1L);
+        out.moment(at).value(value).signed(until - at.time()).count(count - 1L + (contested ? MANY : 0));
     }
 
     static Run read(Decoder in) {
         Moment at = in.moment();
         Num value = in.number();
-        return new Run(at, value, value.toDouble(), at.time() + in.signed(), in.below(MANY) + 1);
+        long until = at.time() + in.signed();
+        int code = in.below(2 * MANY);
+        return new Run(at, value, value.toDouble(), until, code % MANY + 1, code >= MANY);
     }
 }

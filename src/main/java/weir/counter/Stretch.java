@@ -1,5 +1,7 @@
 package weir.counter;
 
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 import weir.time.Times;
 
 /** The runs that a path passes over after a true one, its level, and what it costs to call them false. */
@@ -12,8 +14,11 @@ final class Stretch {
     /** How much more it counts against a spike than against a dip that it is long, or climbs like a counter. */
     private static final int SPIKE_WEIGHT = 3;
 
+    private static final long LONG_DROPOUT = 6 * Times.HOUR;
+
     private final Anchor anchor;
     private final Run level;
+    private final @Nullable Run lastFalse;
     private final Pace pace;
     private final CounterRule rule;
     private final double benefit;
@@ -25,21 +30,28 @@ final class Stretch {
     private long deadline;
     private int runs;
     private int falls;
+    /** How many low runs were the highest so far. */
+    private int highs;
     private int readings;
     private int spikeReadings;
     private double lowestAbove = Double.POSITIVE_INFINITY;
+    private double highestBelow = Double.NEGATIVE_INFINITY;
     private boolean levelSeen;
     private boolean dipped;
     private boolean nearZero;
     private boolean mimics;
     private boolean mayBeBurst;
+    private boolean allowedBurst;
 
     // The runs below the level are a dip if the counter comes back, and a decline if it restarts.
     private double asDip;
     private double asDecline;
     private double asSpikes;
+    private double asClimbingJitter;
 
-    Stretch(Anchor anchor, long deadline, Pace pace, CounterRule rule) {
+    /** @param lastFalse the run just before the level, if the path takes that for false */
+    Stretch(Anchor anchor, @Nullable Run lastFalse, long deadline, Pace pace, CounterRule rule) {
+        this.lastFalse = lastFalse;
         this.anchor = anchor;
         this.level = anchor.run();
         this.last = level;
@@ -57,7 +69,23 @@ final class Stretch {
                 && (pace.isUnknown() || fall <= JITTER_STEPS * pace.most(0, 0));
     }
 
-    void add(Run run) {
+    /**
+     * Takes in what it still lacks of the next runs, unless they are sure to cost too much. Most stretches soon are.
+     *
+     * @param from the index of its first run
+     * @param end that after its last
+     */
+    boolean passesOver(List<Run> all, int from, int end, double budget) {
+        while (asSpikes + Math.min(asDip, asDecline) - Costs.SAME_VALUE_AGAIN < budget) {
+            if (from + runs == end) {
+                return true;
+            }
+            add(all.get(from + runs));
+        }
+        return false;
+    }
+
+    private void add(Run run) {
         since = runs++ == 0 ? run.time() : since;
         readings += run.count();
         falls += run.isBelow(last) ? 1 : 0;
@@ -81,6 +109,9 @@ final class Stretch {
             double depth = (level.height() - run.height()) / (JITTER_SHARE * Math.abs(level.height()));
             cost += Math.min(1, depth) * pace.silence(since - level.until());
         }
+        if (falls == 1 && runs > 1 && last.isBelow(run)) {
+            asClimbingJitter += Costs.CLIMBING_JITTER;
+        }
         asDip += cost;
         asDecline += cost;
         heldUntil = dipped ? heldUntil : run.until();
@@ -88,10 +119,14 @@ final class Stretch {
 
     private void addSpike(Run run) {
         boolean goesOn = level.isBelow(last);
-        asSpikes += (goesOn ? Costs.GOES_ON : Costs.SPIKE) + benefit;
+        asSpikes += (goesOn ? Costs.GOES_ON : isSecondSeries(run) ? Costs.SECOND_SERIES : Costs.SPIKE) + benefit ;
         asSpikes += SPIKE_WEIGHT * mimicry(goesOn ? last : level, run);
+        asSpikes += !goesOn && resumesOldClimb(run) ? Costs.COINCIDENCE : 0;
         spikeReadings += run.count();
         mayBeBurst |= !run.looksLikeErrorCode();
+        allowedBurst |= rule.hasMaxRate()
+                && spikeReadings > 1
+                && rule.allows(run.height() - level.height(), run.time() - level.until());
         lowestAbove = Math.min(lowestAbove, run.height());
     }
 
@@ -101,7 +136,8 @@ final class Stretch {
             // A silence is as likely as any time to end in a fault, but much more likely to hold a reset.
             double silence = pace.silence(run.time() - last.until());
             boolean expected = due != Times.NEVER && pace.isWellKnown() && anchor.expectsReset(run.time(), rule);
-            asDip += Costs.DIP + benefit + silence + (expected ? Costs.ON_SCHEDULE : 0);
+            
+            asDip += (isSecondSeries(run) ? Costs.SECOND_SERIES : Costs.DIP) + benefit + silence + (expected ? Costs.ON_SCHEDULE : 0);
             asDecline += Costs.DECLINE + silence;
         } else if (last.isBelow(run)) {
             addRise(run);
@@ -111,9 +147,38 @@ final class Stretch {
         }
         // A decline does not rest on its way.
         asDecline += run.height() > 0 ? Costs.excess(run.count(), 1) : 0;
+        highs += run.height() > highestBelow ? 1 : 0;
+        highestBelow = Math.max(highestBelow, run.height());
         dipped = true;
         nearZero |= run.height() >= 0 && run.height() <= level.height() / 10;
         deadline = Math.min(deadline, due);
+    }
+
+    
+
+    /** Whether a counter with faults and no schedule is about as high as at its last restart. */
+    private boolean isRipe() {
+        return !pace.hasCleanRecord() && rule.schedule() == null && anchor.lastPeak() > 0 && level.height() > anchor.lastPeak() / 2;
+    }
+
+    /** Whether the counter would show about that, had it not just restarted. */
+    private boolean resumesOldClimb(Run run) {
+        Anchor.Fall fall = anchor.fall();
+        if (fall == null || fall.swap() || level.height() != 0) {
+            return false;
+        }
+        double step = run.height() - fall.lost().toDouble();
+        return step > 0 && step <= 2 * pace.usual(run.time() - fall.time(), 0) && run.time() - fall.time() < LONG_DROPOUT;
+    }
+
+    /** Whether true and false readings take turns, and this one is an ordinary step from the last false one. */
+    private boolean isSecondSeries(Run run) {
+        return runs == 1
+                && lastFalse != null
+                && level.count() + lastFalse.count() + run.count() == 3
+                && !run.isBelow(lastFalse)
+                && lastFalse.isBelow(level) == run.isBelow(level)
+                && run.height() - lastFalse.height() <= 2 * pace.most(run.time() - lastFalse.until(), 0);
     }
 
     /** A false run below the level, but above the one before it. */
@@ -123,6 +188,7 @@ final class Stretch {
         asDip += cost + (last.height() == 0 ? Costs.MIMICRY_FROM_ZERO * mimicry : 0);
         // One rise straight after the fall is a bounce, whatever its size.
         asDecline += runs == 2 && !pace.hasCleanRecord() ? Costs.RISE : cost;
+        asDip += lastRise > 0 && isRipe() ? Costs.CLIMBING_DIP : 0;
         asDecline += lastRise > 0 ? Costs.CLIMBING_DECLINE : 0;
     }
 
@@ -141,6 +207,16 @@ final class Stretch {
         return heldUntil;
     }
 
+    /** Whether it holds a fault, and not just jitter. */
+    boolean isFaulty() {
+        return dipped || spikeReadings > 0;
+    }
+
+    /** Whether one of its runs is a leap, and not just an error code. */
+    boolean mayBeBurst() {
+        return mayBeBurst;
+    }
+
     /** The time of the last reading before what comes next. */
     long until() {
         return last.until();
@@ -151,9 +227,9 @@ final class Stretch {
         if (lowestAbove <= next.height()) {
             return Costs.IMPOSSIBLE;
         }
-        double cost = beforeWrap(next);
+        double cost = asFault();
         if (level.isBelow(next)) {
-            return Math.max(0, cost - nearness(next));
+            return dipped && level.count() > FEW && isRipe() ? cost + Costs.RESTED : Math.max(0, cost - nearness(next));
         }
         // To come back to zero is what a restart does too, but seldom straight after the first rise in a long time.
         return next.height() == 0
@@ -174,8 +250,13 @@ final class Stretch {
                 : 0;
     }
 
-    double beforeWrap(Run next) {
-        return runs > 0 && next.time() > deadline ? Costs.IMPOSSIBLE : asFault();
+    double beforeWrap() {
+        return asFault();
+    }
+
+    /** Whether the schedule says that these runs were a reset, and so forbids that move. */
+    boolean isOverdue(Move move, Run next) {
+        return runs > 0 && next.time() > deadline && move != Move.RESTART && (move != Move.SWAP || leadsUpTo(next));
     }
 
     double beforeRestart(Run next) {
@@ -185,27 +266,24 @@ final class Stretch {
     }
 
     double beforeSwap(Run next) {
-        if (!leadsUpTo(next)) {
-            return asFault();
-        }
-        return next.time() > deadline ? Costs.IMPOSSIBLE : asFault() + Costs.SWAP_AFTER_ZERO;
+        return asFault() + (leadsUpTo(next) ? Costs.SWAP_AFTER_ZERO : 0);
     }
 
     /** If nothing more comes. What has reached zero, stayed up or begun to climb is then taken for true. */
     double atEnd() {
-        if (spikeReadings > FEW || nearZero || mimics || last.until() > deadline) {
+        if (spikeReadings > FEW || (nearZero && (rule.restarts() || readings > FEW)) || mimics || last.until() > deadline) {
             return Costs.IMPOSSIBLE;
         }
         return asFault() + unproven() + (dipped ? Costs.LAST_DIP : 0) + (level.isBelow(last) ? Costs.LAST_SPIKE : 0);
     }
 
-    /** If more is to come. A fault that is young, or that goes up and down, may well end yet. */
+    /** If more is to come. A fault that is young, or that goes up and down and gets nowhere, may well end yet. */
     double soFar() {
-        return (runs <= FEW || falls * 4 >= runs) && last.until() <= deadline ? asFault() : atEnd();
+        return (runs <= FEW || (falls * 4 >= runs && highs <= Math.max(FEW, runs / 2))) && last.until() <= deadline ? asFault() : atEnd();
     }
 
     private double asFault() {
-        return levelSeen ? Costs.IMPOSSIBLE : asDip + spikes() + lasting(last.until());
+        return levelSeen ? Costs.IMPOSSIBLE : asDip + (falls == 1 ? asClimbingJitter : 0) + spikes() + lasting(last.until());
     }
 
     private boolean leadsUpTo(Run next) {
@@ -217,10 +295,13 @@ final class Stretch {
     }
 
     private double unproven() {
+        if (allowedBurst && mayBeBurst) {
+            return Costs.IMPOSSIBLE;
+        }
         return !mayBeBurst ? 0 : pace.isWellKnown() ? Costs.UNPROVEN_SPIKE : Costs.UNPROVEN_EARLY_SPIKE;
     }
 
     private double lasting(long end) {
-        return dipped || spikeReadings > 0 ? Costs.lasting(readings, end - since) : 0;
+        return isFaulty() ? Costs.lasting(readings, end - since) : 0;
     }
 }

@@ -24,7 +24,7 @@ public record Verdict(Kind kind, Num growth, boolean doubtful) {
         FALLING,
         /** The first reading of a new climb from zero. One for each restart. */
         RESET,
-        /** Like {@node #RESET}, but the fall itself was not seen, and the reading may be far above zero. */
+        /** Like {@link #RESET}, but the fall itself was not seen, and the reading may be far above zero. */
         HIDDEN_RESET,
         /** A counter's first true reading. No growth. */
         BASELINE,

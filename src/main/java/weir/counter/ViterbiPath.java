@@ -1,5 +1,6 @@
 package weir.counter;
 
+import java.util.Arrays;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
@@ -10,7 +11,7 @@ import weir.value.Num;
 
 /**
  * The cheapest account of the undecided runs: which of them are true, and how the counter moved from each of those to
- * the next. It is a shortest path, on which a {@node Move} leads from one true run to a later one and the {@node
+ * the next. It is a shortest path, on which a {@link Move} leads from one true run to a later one and the {@node
  * Stretch} between them is false.
  */
 final class ViterbiPath {
@@ -24,8 +25,9 @@ final class ViterbiPath {
     private final Pace pace;
     private final CounterRule rule;
     private final MoveCosts costs;
+    private final CloseCalls closeCalls;
 
-    // For each run, the cheapest way to it, and all runs after it.
+    // For each run, the cheapest way to it, and the runs after it as far as they were needed.
     private final List<TrellisNode> nodes;
     private final List<Stretch> stretches;
 
@@ -35,18 +37,16 @@ final class ViterbiPath {
         this.runs = runs;
         nodes = new ArrayList<>(runs.size() + 1);
         stretches = new ArrayList<>(runs.size() + 1);
-        this.pace = known.isUnknown() ? FirstPace.guess(decided == null ? runs.get(0) : decided, runs) : known;
+        Run first = decided == null ? runs.get(0) : decided;
+        this.pace = known.isUnknown() ? FirstPace.guess(first, runs) : known;
         this.rule = rule;
         this.costs = new MoveCosts(anchor, runs, pace, rule);
+        this.closeCalls = new CloseCalls(rule, pace, known.isUnknown() && Math.abs(first.height()) <= pace.most(0, 0));
         if (anchor != null) {
-            add(TrellisNode.first(-1, anchor, 0), deadline);
+ add(TrellisNode.first(-1, anchor, 0), deadline);
         }
         for (int at = 0; at < runs.size(); at++) {
-            TrellisNode node = cheapestTo(at);
-            for (int earlier = 0; earlier < stretches.size(); earlier++) {
-                stretches.get(earlier).add(runs.get(at));
-            }
-            add(node, Times.NEVER);
+            add(cheapestTo(at), Times.NEVER);
         }
     }
 
@@ -55,7 +55,7 @@ final class ViterbiPath {
         TrellisNode end = nodes.get(nodes.size() - 1);
         double least = end.cost();
         for (int at = nodes.size() - 2; at >= 0; at--) {
-            double cost = nodes.get(at).cost() + ending.applyAsDouble(stretches.get(at));
+            double cost = costOfEnding(at, ending, least);
             if (cost < least) {
                 least = cost;
                 end = nodes.get(at);
@@ -68,34 +68,69 @@ final class ViterbiPath {
         return path;
     }
 
-    /** One for each run. */
-    List<Verdict> verdicts(List<TrellisNode> trueRuns) {
+    /** One for each run, on the path that {@link #trueRuns} gave for that ending. */
+    List<Verdict> verdicts(List<TrellisNode> trueRuns, ToDoubleFunction<Stretch> ending) {
+        boolean[] doubtful = doubts(trueRuns, ending);
         List<Verdict> verdicts = new ArrayList<>(runs.size());
         Run level = decided;
         for (TrellisNode node : trueRuns) {
-            passOver(level, node.index(), node.move() == Move.RESTART, verdicts);
-            verdicts.add(new Verdict(kindOf(node, level), node.growth()));
+            passOver(level, node.index(), node.move() == Move.RESTART, doubtful, verdicts);
+            boolean late = node.move() == Move.RETURN;
+            verdicts.add(new Verdict(kindOf(node, level), node.growth(), doubtful[node.index()] || late));
             level = node.run();
         }
-        passOver(level, runs.size(), runs.get(runs.size() - 1).height() >= 0, verdicts);
+        passOver(level, runs.size(), rule.restarts() && runs.get(runs.size() - 1).height() >= 0, doubtful, verdicts);
         return verdicts;
     }
 
-    private void passOver(@Nullable Run level, int end, boolean restarting, List<Verdict> verdicts) {
+    private boolean[] doubts(List<TrellisNode> trueRuns, ToDoubleFunction<Stretch> ending) {
+        boolean[] doubtful = new boolean[runs.size()];
+        closeCalls.markWaysTo(trueRuns, doubtful);
+        int end = trueRuns.isEmpty() ? 0 : trueRuns.get(trueRuns.size() - 1).index() + nodes.size() - runs.size();
+        if (stretches.get(end).mayBeBurst()) {
+            // Only what comes after a leap can tell a spike from growth or a swap.
+            Arrays.fill(doubtful, nodes.get(end).index() + 1, runs.size(), true);
+        }
+        double close = costOfEnding(end, ending, Costs.IMPOSSIBLE) + closeCalls.margin(stretches.get(end).isFaulty());
+        for (int at = 0; at < nodes.size(); at++) {
+            TrellisNode other = nodes.get(at);
+            if (at != end && costOfEnding(at, ending, close) < close) {
+                closeCalls.mark(nodes.get(end), other, other.total(), runs.size() - 1, doubtful);
+            }
+        }
+        return doubtful;
+    }
+
+    private double costOfEnding(int at, ToDoubleFunction<Stretch> ending, double limit) {
+        double cost = nodes.get(at).cost();
+        if (at == nodes.size() - 1) {
+            return cost;
+        }
+        return reaches(at, runs.size(), limit) ? cost + ending.applyAsDouble(stretches.get(at)) : Costs.IMPOSSIBLE;
+    }
+
+    /** Whether a way from that node over all the runs before {@code end} may cost less than the limit. */
+    private boolean reaches(int at, int end, double limit) {
+        TrellisNode node = nodes.get(at);
+        return node.cost() < limit && stretches.get(at).passesOver(runs, node.index() + 1, end, limit - node.cost());
+    }
+
+    private void passOver(@Nullable Run level, int end, boolean restarting, boolean[] doubtful, List<Verdict> verdicts) {
         while (verdicts.size() < end) {
             Run run = runs.get(verdicts.size());
             Kind kind = Kind.GLITCH;
             if (level != null && run.isBelow(level)) {
                 kind = Stretch.isJitter(level, run, pace) ? Kind.JITTER : restarting ? Kind.FALLING : Kind.GLITCH;
             }
-            verdicts.add(new Verdict(kind, Num.ZERO));
+            verdicts.add(new Verdict(kind, Num.ZERO, doubtful[verdicts.size()]));
         }
     }
 
     private Kind kindOf(TrellisNode node, @Nullable Run level) {
         return switch (node.move()) {
-            case CLIMB, WRAP, RETURN -> Kind.CLIMB;
-            case SWAP -> Kind.BASELINE;
+            case CLIMB, RETURN -> Kind.CLIMB;
+            case WRAP -> Kind.WRAP;
+            case SWAP -> level == null ? Kind.BASELINE : Kind.NEW_BASELINE;
             case RESTART -> level != null && hidesZero(level, node.run()) ? Kind.HIDDEN_RESET : Kind.RESET;
         };
     }
@@ -111,7 +146,9 @@ final class ViterbiPath {
 
     private void add(TrellisNode node, long deadline) {
         nodes.add(node);
-        stretches.add(new Stretch(node.anchor(), deadline, pace, rule));
+        TrellisNode before = node.before();
+        Run lastFalse = before != null && before.index() < node.index() - 1 ? runs.get(node.index() - 1) : null;
+        stretches.add(new Stretch(node.anchor(), lastFalse, deadline, pace, rule));
     }
 
     /** Of equal ways the nearest wins, which calls the fewest readings false. */
@@ -120,21 +157,34 @@ final class ViterbiPath {
         Run run = runs.get(index);
         TrellisNode from = null;
         Move how = Move.SWAP;
+ boolean overFault = index > 0;
+ double close = least + closeCalls.margin(overFault);
         for (int at = nodes.size() - 1; at >= 0; at--) {
+            if (!reaches(at, index, close)) {
+                continue;
+            }
             TrellisNode node = nodes.get(at);
             Stretch between = stretches.get(at);
             Move[] moves = run.isBelow(node.run()) ? DOWN : UP;
-            for (int move = 0; move < moves.length && node.cost() < least; move++) {
-                double cost = node.cost() + costs.of(moves[move], node, between, index, least);
-                if (cost < least) {
+            for (int next = 0; next < moves.length && node.cost() < close; next++) {
+                Move move = moves[next];
+                double cost = node.cost() + costs.of(move, node, between, index, close);
+                if (cost < least && !between.isOverdue(move, run)) {
+                    overFault = between.isFaulty();
+                    close = cost + closeCalls.margin(overFault);
+                    if (least < close) {
+                        closeCalls.add(from, how, index, least);
+                    }
                     least = cost;
                     from = node;
-                    how = moves[move];
+                    how = move;
+                } else if (cost < close) {
+                    closeCalls.add(node, move, index, cost);
                 }
             }
         }
         return from == null
                 ? TrellisNode.first(index, Anchor.first(run), least)
-                : from.then(index, run, how, least, pace, rule);
+                : from.then(index, run, how, overFault, least, pace, rule);
     }
 }

@@ -25,9 +25,9 @@ class ClassifierTest {
             0 10 20 30 40 50 60 70 80 90 100 2000        | 2000
             0 1 2 3 500 0 1 2                            | 502
             1 2 3 1000                                   | 999
-            1 2 3 1000000 1000001                        | 1000000
+            1 2 3 1000000 2000000 3000000 4000000        | 3999999
             0x4 5000                                     | 5000
-            0 5000 5001 5002                             | 5002
+            0 900 901 902                                | 902
             0 0.2x3 0.4x2 30x3 0 0 0.2                   | 30.2
             0 0.2 0.4x2 0x4 0.6 0.8                      | 1.2
             0 0.2 0.4x2 0x3 12 12.2                      | 12.6
@@ -75,10 +75,10 @@ class ClassifierTest {
             0 50 100 70 30 0 50                                | 150   | BCCFFRC
             60 70 80 90 100 2 60 0 10                          | 50    | BCCCCFFRC
             4900 5000 @10:00 800 900                           | 1000  | BCHC
-            900050 900060 900070 40000 40010 65535x2 40040     | 60    | BCCBCG.C
-            900050 900060 900070 40000                         | 20    | BCCB
-            900050 900060 900070 0x3 40000 40010               | 30    | BCCG..BC
-            5000 5010 5020 800 810                             | 30    | BCCBC
+            900050 900060 900070 40000 40010 65535x2 40040     | 60    | BCCNCG.C
+            900050 900060 900070 40000                         | 20    | BCCN
+            900050 900060 900070 0x3 40000 40010               | 30    | BCCG..NC
+            5000 5010 5020 800 810                             | 30    | BCCNC
             """)
     void faultsAreNoGrowth(String readings, double growth, String kinds) {
         Judged judged = Judged.of(Judged.parse(readings), Judged.PLAIN);
@@ -88,9 +88,9 @@ class ClassifierTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            65500 65530 5 20             | 56 | BCCC
-            65530 5                      | 11 | BC
-            65500 65510 0 65530 4        | 40 | BCGCC
+            65500 65530 5 20             | 56 | BCWC
+            65530 5                      | 11 | BW
+            65500 65510 0 65530 4        | 40 | BCGCW
             30000 30010 30020 5 15       | 35 | BCCRC
             """)
     void aWrapIsAStep(String readings, double growth, String kinds) {
@@ -130,12 +130,77 @@ class ClassifierTest {
     @Test
     void aLeapOutOfAllProportionIsASwapToAHigherMeter() {
         String climb = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 ";
-        assertThat(Judged.of(Judged.parse(climb + "9000000 9000001 9000002"), Judged.PLAIN)
+        assertThat(Judged.of(Judged.parse(climb + "1100 1101 1102"), Judged.PLAIN)
                         .total())
                 .isEqualTo(21);
-        assertThat(Judged.of(Judged.parse(climb + "9000 9001 9002"), Judged.PLAIN)
+        assertThat(Judged.of(Judged.parse(climb + "900 901 902"), Judged.PLAIN)
                         .total())
-                .isEqualTo(9001);
+                .isEqualTo(901);
+    }
+
+    /** Readings are ten minutes apart, so a rate of 60 an hour allows a step of 10. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            60    | 10 15 20 320 325 330          | 20   | BCCNCC
+            60    | 10 15 20 31 36 41             | 20   | BCCNCC
+            60    | 10 20 30 40                   | 30   | BCCC
+            60    | 10 15 20 @6:00 320 325        | 315  | BCCCC
+            60    | 10 15 20 320 30 35            | 25   | BCCGCC
+            60    | 10 15 20x50 320 325 330       | 20   |
+            60    | 80 90 100 15 25               | 30   | BCCNC
+            60    | 80 90 100 5 15                | 35   | BCCRC
+            3     | 7x3 8x3 9x3 10x3 11           | 4    | B..C..C..C..C
+            60000 | 1 2 3 5000 5001 5002 5003     | 5002 | BCCCCCC
+            60000 | 1 2 3 5000x2                  | 4999 | BCCC.
+            60000 | 1 2 3 5000x2 0 1              | 5000 | BCCC.RC
+            60000 | 1 2 3 5000 5 6                | 5    | BCCGCC
+            """)
+    void maxRateDecidesWhatIsGrowth(double perHour, String readings, double growth, String kinds) {
+        CounterRule rule = new CounterRule(null, null, CycleSettings.DEFAULT_THRESHOLD, perHour / Times.HOUR, true);
+        Judged judged = Judged.of(Judged.parse(readings), rule);
+        assertThat(judged.total()).isEqualTo(growth);
+        if (kinds != null) {
+            assertThat(letters(judged)).isEqualTo(kinds);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            10 30 35 60 22 40 45 50       | 78 | BCCCNCCC
+            100 110 120 5 15 25           | 40 | BCCNCC
+            100 110 120 0 10 20           | 40 | BCCNCC
+            10 20 30 0 40                 | 30 | BCCGC
+            10 20 30 0 @9:00 0 40 50      | 40 | BCCG.CC
+            100 110 120 0                 | 20 | BCCG
+            """)
+    void aLifetimeRegisterNeverRestarts(String readings, double growth, String kinds) {
+        CounterRule rule =
+                new CounterRule(null, null, CycleSettings.DEFAULT_THRESHOLD, Double.POSITIVE_INFINITY, false);
+        Judged judged = Judged.of(Judged.parse(readings), rule);
+        assertThat(letters(judged)).isEqualTo(kinds);
+        assertThat(judged.total()).isEqualTo(growth);
+    }
+
+    /** A doubtful verdict is a question mark, and any other a dash. */
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            0 66 78 0 91                                          | ---??
+            10 20 30 0 40 50                                      | ---??-
+            0 1 2 3 800 801 802                                   | ----?--
+            1 2 3 1000000 1002001                                 | ---??
+            0 1 2 3 5000                                          | ----?
+            0 50 100 0 50 100                                     | ------
+            100 110 120 0 130 140 5 15 25                         | ---------
+            549.5 @0:30 549.7 @1:00 0 @2:00 0 @3:00 0 @4:30 550.5 | ---..-
+            215.6 215.7 215.6 215.8                               | ----
+            100 101 102 65535                                     | ----
+            0 1 2 3 50 51 52                                      | -------
+            """)
+    void aCloseCallIsDoubtfulUntilItsExplanationsMeet(String readings, String marks) {
+        assertThat(Judged.of(Judged.parse(readings), Judged.PLAIN).verdicts().stream()
+                        .map(verdict -> verdict == null ? "." : verdict.doubtful() ? "?" : "-")
+                        .collect(Collectors.joining()))
+                .isEqualTo(marks);
     }
 
     private static String letters(Judged judged) {

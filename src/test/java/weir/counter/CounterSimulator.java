@@ -1,5 +1,8 @@
 package weir.counter;
 
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -13,6 +16,9 @@ import weir.value.Num;
 public final class CounterSimulator {
     /** A daily reset is never further than this from midnight. */
     public static final long DRIFT = 3 * Times.HOUR;
+
+    /** Further back than a series is remembered. */
+    private static final long FIRMWARE_DATE = -3000 * Times.DAY;
 
     public enum Profile {
         /** Climbs by day under passing clouds, and resets each night. */
@@ -38,8 +44,14 @@ public final class CounterSimulator {
         BOUNCE,
         /** No readings for up to four hours, which may hide a reset. */
         SILENCE,
-        /** Only of a lifetime meter. */
-        SWAP
+        /** Of a lifetime meter, to a lower one. */
+        SWAP,
+        /** Of a lifetime meter, to a higher one. */
+        SWAP_UP,
+        /** A power cut of up to an hour, after which the counter goes on from what it saved up to three hours before. */
+        FALL_BACK,
+        /** Up to a dozen readings are dated one to six hours early or late, or from the firmware's date. */
+        WRONG_CLOCK
     }
 
     public record Reading(long time, Num value) {}
@@ -48,8 +60,9 @@ public final class CounterSimulator {
      * The truth is what the same readings would show without their faults: growth that no reading could show is left
      * out.
      *
-     * @param days growth by the start of its day
-     * @param cycles the same, but for a counter that resets daily from one reset to the next
+     * @param readings in the order of the times that they carry
+     * @param days growth by the start of its day, with each step but a restart's shared in proportion to time
+     * @param cycles growth from one reset to the next, for a counter that resets daily
      */
     public record Series(List<Reading> readings, TreeMap<Long, Double> days, TreeMap<Long, Double> cycles) {}
 
@@ -63,6 +76,8 @@ public final class CounterSimulator {
 
     private double level;
     private long reported;
+    private long reportedAt;
+    private boolean restarted;
     private long peak;
     private long unseenPeak;
     private long cycle;
@@ -75,6 +90,8 @@ public final class CounterSimulator {
     private int faultLeft;
     private int faultLength;
     private double depth;
+    private long clockError;
+    private final Deque<Double> saved = new ArrayDeque<>();
 
     private CounterSimulator(Profile profile, Set<Fault> faults, long seed) {
         this.profile = profile;
@@ -96,12 +113,13 @@ public final class CounterSimulator {
         return simulate(profile, EnumSet.allOf(Fault.class), seed, days);
     }
 
-    /** Each of the faults comes about once a day, but a decline or bounce at every third reset and a swap monthly. */
+    /** Each of the faults comes about once a day, but a decline or bounce at every third reset a wrong clock weekly, and a fall back and a swap each way monthly. */
     public static Series simulate(Profile profile, Set<Fault> faults, long seed, int days) {
         CounterSimulator simulator = new CounterSimulator(profile, faults, seed);
         for (long time = 0; time < days * Times.DAY; time += simulator.interval) {
             simulator.tick(time);
         }
+        simulator.series.readings().sort(Comparator.comparingLong(Reading::time));
         return simulator.series;
     }
 
@@ -111,18 +129,24 @@ public final class CounterSimulator {
         } else if (time > 0) {
             level += grow(time);
         }
+        saved.addLast(level);
+        if (saved.size() > 3 * Times.HOUR / interval) {
+            saved.removeFirst();
+        }
         if (faultLeft == 0 && time > 0) {
-            maybeStartFault();
+            maybeStartFault(time);
         }
         long units = (long) level;
         if (faultLeft == 0) {
             // A reset in a silence leaves no trace if the counter is already as high again.
-            reported = unseenPeak > 0 && units >= unseenPeak ? unseenPeak : reported;
+            if (unseenPeak > 0 && units >= unseenPeak) {
+                reported = unseenPeak;
+                restarted = false;
+            }
             unseenPeak = 0;
             report(time, units);
-            series.days().merge(time / Times.DAY * Times.DAY, (double) (units - reported) / unitsInOne, Double::sum);
-            long day = profile.resetsDaily() ? cycle : time / Times.DAY * Times.DAY;
-            series.cycles().merge(day, (double) (units - reported) / unitsInOne, Double::sum);
+            // What was used across a fall back is unknown.
+            book(time, Math.max(0, units - reported));
             reported = units;
         } else {
             faultLeft--;
@@ -130,13 +154,29 @@ public final class CounterSimulator {
         }
     }
 
+    private void book(long time, long units) {
+        long day = time / Times.DAY * Times.DAY;
+        double growth = (double) units / unitsInOne;
+        double before = restarted || reportedAt >= day ? 0 : growth * (double) (day - reportedAt) / (double) (time - reportedAt);
+        before = unitsInOne == 1 ? Math.floor(before) : before;
+        if (before > 0) {
+            series.days().merge(day - Times.DAY, before, Double::sum);
+        }
+        series.days().merge(day, growth - before, Double::sum);
+        series.cycles().merge(cycle, growth, Double::sum);
+        reportedAt = time;
+        restarted = false;
+    }
+
     private void reset(long time) {
+        saved.clear();
+        restarted = true;
         peak = reported;
         level = 0;
         reported = 0;
         cycle += Times.DAY;
         planReset(time);
-        faultLeft = fault == Fault.SILENCE ? faultLeft : 0;
+        faultLeft = fault == Fault.SILENCE || fault == Fault.WRONG_CLOCK ? faultLeft : 0;
         unseenPeak = faultLeft > 0 ? Math.max(unseenPeak, peak) : 0;
         if (faultLeft == 0) {
             start(Fault.DECLINE, 1 / 3.0, 1 + random.nextInt(3));
@@ -177,7 +217,7 @@ public final class CounterSimulator {
         };
     }
 
-    private void maybeStartFault() {
+    private void maybeStartFault(long time) {
         double daily = (double) interval / Times.DAY;
         int hour = (int) (Times.HOUR / interval);
         start(Fault.DROPOUT, daily, 1 + random.nextInt(random.nextInt(4) == 0 ? 3 * hour : 3));
@@ -187,17 +227,38 @@ public final class CounterSimulator {
         start(Fault.SILENCE, daily, 1 + random.nextInt(4 * hour));
         if (profile == Profile.LIFETIME_METER && faults.contains(Fault.SWAP) && random.nextDouble() < daily / 30) {
             level = level > size * 1000 ? level * between(0.1, 0.7) : size * between(1e6, 1e7);
-            reported = (long) level;
+            rebase();
+        }
+        if (profile == Profile.LIFETIME_METER && faults.contains(Fault.SWAP_UP) && random.nextDouble() < daily / 30) {
+            level += size * between(2_000, 50_000);
+            rebase();
+        }
+        if (faultLeft == 0 && start(Fault.WRONG_CLOCK, daily / 7, 1 + random.nextInt(12))) {
+            long hours = (1 + random.nextInt(6)) * Times.HOUR * (random.nextBoolean() ? 1 : -1);
+            clockError = (depth < 1 / 3.0 ? FIRMWARE_DATE - time : hours) + (1 + random.nextInt(59)) * Times.SECOND;
+        }
+        if (faultLeft == 0 && start(Fault.FALL_BACK, daily / 30, 1 + random.nextInt(hour))) {
+            level = List.copyOf(saved).get(random.nextInt(saved.size()));
+            
+            saved.clear();
         }
     }
 
-    private void start(Fault kind, double chance, int readings) {
+    private void rebase() {
+        reported = (long) level;
+        saved.clear();
+        saved.add(level);
+    }
+
+    private boolean start(Fault kind, double chance, int readings) {
         if (faults.contains(kind) && random.nextDouble() < chance) {
             fault = kind;
             faultLeft = readings;
             faultLength = readings;
             depth = random.nextDouble();
+            return true;
         }
+        return false;
     }
 
     private void reportFalsely(long time, long units) {
@@ -209,7 +270,8 @@ public final class CounterSimulator {
                 report(time, depth < 0.3 ? 0xFFFF_FFFFL * unitsInOne : (long) ((units + size) * between(2, 50)));
             case DECLINE -> report(time, (long) (peak * (faultLeft + depth) / (faultLength + 1)));
             case BOUNCE -> report(time, faultLeft > 0 ? 0 : (long) (peak * between(0.3, 1)));
-            case SILENCE, SWAP -> {}
+            case WRONG_CLOCK -> report(time + clockError, units);
+            case SILENCE, FALL_BACK, SWAP, SWAP_UP -> {}
         }
     }
 
