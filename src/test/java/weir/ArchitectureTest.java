@@ -20,7 +20,7 @@ class ArchitectureTest {
     /** A package may use those of its own line and the lines above it, but never in a circle. */
     private static final List<String> LAYERS = List.of(
             "value",
-            "time json",
+            "time json yaml",
             "filter codec",
             "store",
             "table message",
@@ -117,6 +117,29 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("org.apache.kafka..", "kafka..")
+                .check(WEIR);
+    }
+
+    @Test
+    void onlyTheWorkaroundsUseKafkasInternals() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("weir.kafka.workarounds")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "org.apache.kafka..internals..",
+                        "org.apache.kafka..internal..",
+                        "org.apache.kafka.common.message..",
+                        "org.apache.kafka.common.protocol..",
+                        "org.apache.kafka.common.requests..")
+                .check(WEIR);
+        noClasses()
+                .that()
+                .doNotHaveSimpleName("EmbeddedBroker")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("kafka..", "org.apache.kafka.server..", "org.apache.kafka.metadata..")
                 .check(WEIR);
     }
 

@@ -5,12 +5,14 @@ import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.counter.Verdict;
 import weir.time.Moment;
 import weir.value.Fields;
+import weir.value.Num;
 import weir.value.Path;
 import weir.value.TreeBuilder;
 import weir.value.Value;
@@ -80,7 +82,7 @@ public final class Accumulators {
         }
     }
 
-    /** Reads the summaries from memory. The result means nothing. */
+    /** Loads the summaries into the processor's cache. The result means nothing. */
     public long prefetch() {
         long sum = 0;
         for (Summary summary : summaries) {
@@ -98,12 +100,12 @@ public final class Accumulators {
         }
     }
 
-    public void judged(Counter counter, Verdict verdict) {
+    public void judged(Counter counter, Verdict verdict, long time, Num value) {
         for (int at = 0; at < others.length; at++) {
-            if (aggregates.layout().others[at].call().argument().equals(counter.wrap())) {
+            if (Counter.wrapOf(aggregates.layout().others[at].call()).equals(counter.wrap())) {
                 Accumulator accumulator = reading(at, counter.field(), verdict.growth(), Function.Feed.VERDICTS);
                 if (accumulator != null) {
-                    accumulator.judged(verdict);
+                    accumulator.judged(verdict, time, value);
                 }
             }
         }
@@ -138,9 +140,11 @@ public final class Accumulators {
         }
     }
 
-    /** It has had a reading that was parsed for just those columns, and may lack what the others need. */
-    public void missAllBut(byte[] labels) {
-        IntBuffer known = ByteBuffer.wrap(labels).asIntBuffer();
+    /**
+     * Marks as missed each column that the fingerprint lacks: a reading that was parsed without it may lack its input.
+     */
+    public void missAllBut(byte[] fingerprint) {
+        IntBuffer known = ByteBuffer.wrap(fingerprint).asIntBuffer();
         for (int at = 0; at < columns(); at++) {
             boolean served = false;
             for (int other = 0; other < known.limit(); other++) {
@@ -167,12 +171,19 @@ public final class Accumulators {
         return summary == null ? Accumulator.of(call) : summary.as(call.function());
     }
 
-    private int columns() {
-        return aggregates.layout().places.length;
+    /** Whether a function that adds up or averages the field has a result that may be shown. */
+    public boolean showsSumOf(Path field, Predicate<Call> known) {
+        return IntStream.range(0, columns()).anyMatch(at -> {
+            Column column = aggregates.column(at);
+            return column.call().function().sums()
+                    && column.reads(field)
+                    && of(at) != null
+                    && known.test(column.call());
+        });
     }
 
-    public void putResults(TreeBuilder row) {
-        putResults(row, call -> true, place -> {});
+    private int columns() {
+        return aggregates.layout().places.length;
     }
 
     /**

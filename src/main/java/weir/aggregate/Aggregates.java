@@ -23,6 +23,7 @@ public final class Aggregates {
     private final boolean needOrder;
     private final List<Column> held;
     private final List<Column> judged;
+    private final List<Column> summed;
 
     /** Null if a wildcard finds some of them. */
     private final @Nullable List<Counter> namedCounters;
@@ -38,21 +39,28 @@ public final class Aggregates {
         layout = new SummaryLayout(columns);
         held = fedBy(Function.Feed.HELD_VALUES);
         judged = fedBy(Function.Feed.VERDICTS);
+        summed = columns.stream()
+                .filter(column -> column.call().function().sums())
+                .toList();
         needOrder = !held.isEmpty()
                 || !judged.isEmpty()
                 || columns.stream().anyMatch(column -> column.call().function() == Function.COLLECT);
         namedCounters = judged.stream().anyMatch(column -> column.call().wildcard())
                 ? null
                 : judged.stream()
-                        .map(column -> new Counter(column.input(), column.call().argument()))
+                        .map(column -> Counter.of(column.call(), column.input()))
                         .distinct()
                         .toList();
     }
 
-    /** {@code resets(x)} tells what {@code increase(x, 65536)} saw, without being told the wrap again. */
+    /**
+     * Gives {@code resets(x)} and {@code glitches(x)} the wrap of {@code increase(x, 65536)}, so that users state it
+     * once.
+     */
     private static Aggregate withKnownWrap(Aggregate aggregate, List<Aggregate> all) {
         Call call = aggregate.call();
-        if ((call.function() != Function.RESETS && call.function() != Function.GLITCHES)
+        if (call.function().feed() != Function.Feed.VERDICTS
+                || call.function().addsSteps()
                 || !call.argument().isNull()) {
             return aggregate;
         }
@@ -76,7 +84,7 @@ public final class Aggregates {
         return columns;
     }
 
-    /** Names its columns, for {@link Accumulators#missAllBut}. */
+    /** The sorted labels of its columns, for {@link Accumulators#missAllBut}. */
     public byte[] labels() {
         ByteBuffer labels = ByteBuffer.allocate(columns.size() * Integer.BYTES);
         columns.stream().mapToInt(Column::label).sorted().forEach(labels::putInt);
@@ -106,7 +114,7 @@ public final class Aggregates {
         return inputs;
     }
 
-    /** The named fields that must be no less than this. Wildcards pass over what they cannot use. */
+    /** The named fields that have this need. Wildcards skip what they cannot use. */
     public List<Path> needing(Function.Need need) {
         List<Path> fields = new ArrayList<>();
         for (Column column : columns) {
@@ -145,9 +153,7 @@ public final class Aggregates {
         for (Column column : judged) {
             Map<Path, Value> values = new LinkedHashMap<>(4);
             column.collect(record, values);
-            values.keySet()
-                    .forEach(field ->
-                            counters.add(new Counter(field, column.call().argument())));
+            values.keySet().forEach(field -> counters.add(Counter.of(column.call(), field)));
         }
         return List.copyOf(counters);
     }
@@ -155,17 +161,32 @@ public final class Aggregates {
     /** The field as a counter, with the wrap that a function gives it. */
     public Counter counterAt(Path field) {
         for (Column column : judged) {
-            if (column.reads(field)) {
-                return new Counter(field, column.call().argument());
+            if (column.reads(field) && column.call().function() != Function.CHANGE) {
+                return Counter.of(column.call(), field);
             }
         }
         return new Counter(field, Value.NULL);
     }
 
     public boolean judges(Counter counter) {
-        return judged.stream()
-                .anyMatch(column -> column.reads(counter.field())
-                        && column.call().argument().equals(counter.wrap()));
+        return judged.stream().anyMatch(column -> column.reads(counter));
+    }
+
+    /** Whether {@code increase} or {@code change} reads it. */
+    public boolean addsStepsOf(Counter counter) {
+        for (Column column : judged) {
+            if (column.call().function().addsSteps() && column.reads(counter)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The record's fields that some function adds up or averages, so that a row is short if a record lacks one. */
+    public Set<Path> summedFields(Fields record) {
+        Map<Path, Value> values = new LinkedHashMap<>(4);
+        summed.forEach(column -> column.collect(record, values));
+        return values.keySet();
     }
 
     /** Whether a named aggregate puts its result at, in or around that place. */

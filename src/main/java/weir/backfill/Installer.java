@@ -116,7 +116,7 @@ final class Installer {
             return true;
         }
         ExpiredRows rows = series.history().rows();
-        Emitter emitter = new Emitter(context);
+        Emitter emitter = new Emitter(context.pipeline(), context.sink());
         int taken = rows.take(
                 cursor.page,
                 new Interval(asked.start(), cursor.replacedUntil),
@@ -132,13 +132,17 @@ final class Installer {
         Staging.Pieces pieces = staging.pieces(series.key(), cursor.part);
         Decoder piece = pieces.next();
         // A series that the source lacks has no rows.
-        Slice slice = piece != null && Slice.Kind.read(piece) == Slice.Kind.HEADER
+        Slice slice = piece != null && piece.oneOf(Slice.Kind.values()) == Slice.Kind.HEADER
                 ? Slice.read(piece)
                 : new Slice(asked, true, true, -Times.NEVER, asked.end(), false);
         long from = Math.max(slice.range().start(), cursor.replacedUntil);
         boolean first = slice.first() && from == slice.range().start();
         if (first && !slice.hasRows() && !series.hadRows(asked)) {
             cursor.replaced = true;
+            return;
+        }
+        if (from < asked.start() && !needsReplacing(series, new Interval(from, asked.start()))) {
+            cursor.part = pieces.skipSlice();
             return;
         }
         long end = endOfReplacing(series, asked.end(), slice.dependentsUntil());
@@ -172,6 +176,12 @@ final class Installer {
             end = stretch.start() < latest ? Math.max(end, Math.min(stretch.end(), latest)) : end;
         }
         return end == asked ? end : series.spec().windowOf(end - 1).end();
+    }
+
+    /** Of the rows before the range that share a step with it. Kept ones follow it by themselves, and rows from files stay. */
+    private static boolean needsReplacing(WindowedSeries series, Interval earlier) {
+        return series.expired().overlaps(earlier)
+                && !(series.hasHistory() && series.history().imported().overlaps(earlier));
     }
 
     /** A slice is of a bounded size, but what the service has in its place is not. */

@@ -6,7 +6,6 @@ import org.jspecify.annotations.Nullable;
 import weir.engine.OperatorContext;
 import weir.engine.operators.Operators;
 import weir.engine.operators.window.DroppedSeries;
-import weir.engine.operators.window.Window;
 import weir.engine.operators.window.WindowOperator;
 import weir.engine.operators.window.WindowedSeries;
 import weir.engine.state.StateKeys;
@@ -60,7 +59,7 @@ public final class LostRows {
     /** A counter's level, and a merged value that no {@code hold} ends, last until the next reading. */
     private boolean carriesWithoutLimit() {
         AggregationPlan plan = context.plan();
-        return plan.hasCounters() || (plan.carries() && plan.hold() == Times.NEVER);
+        return plan.hasCounters() || (plan.carriesValues() && plan.hold() == Times.NEVER);
     }
 
     /** If so, no series need be asked about. */
@@ -100,17 +99,13 @@ public final class LostRows {
         for (Gap gap : gaps) {
             for (Interval times : Losses.outside(gap.times, losses.backfilledOf(gap.loss, series.key()))) {
                 if (times.overlaps(range)
-                        ? hasRowsNear(series, times.intersection(range))
+                        ? series.hadRows(context.pipeline().widenForAll(times.intersection(range), 1))
                         : carriesInto(series, times)) {
                     return new Gap(gap.loss, times);
                 }
             }
         }
         return null;
-    }
-
-    private boolean hasRowsNear(WindowedSeries series, Interval times) {
-        return series.hadRows(context.pipeline().widenForAll(times, 1));
     }
 
     /** Whether the range would have gone on from a reading that was lost before it. */
@@ -126,13 +121,12 @@ public final class LostRows {
 
     /** Whether a window that starts in that time is known to have had one. */
     private boolean hasReadings(WindowedSeries series, Interval starts) {
-        Window last = series.lastBefore(starts.end());
-        if (last != null && starts.holds(last.start()) && last.readings() > 0) {
+        if (series.streamIn(starts).anyMatch(window -> window.readings() > 0)) {
             return true;
         }
         // A filled window is at most a hold after its reading.
         long from = starts.start() + (context.plan().fills() ? context.plan().hold() : 0);
         Interval firstWindow = series.spec().windowOf(Math.min(from, starts.end()) - 1);
-        return firstWindow.end() < starts.end() && series.hadRows(new Interval(firstWindow.end(), starts.end()));
+        return series.expiredWithReadings().overlaps(new Interval(firstWindow.end(), starts.end()));
     }
 }

@@ -2,6 +2,7 @@ package weir.backfill;
 
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 import weir.engine.EmitStrategy;
 import weir.engine.Engine;
@@ -10,12 +11,12 @@ import weir.engine.Sink;
 import weir.engine.operators.Operators;
 import weir.engine.operators.window.WindowOperator;
 import weir.engine.operators.window.WindowedSeries;
+import weir.fold.Timeline;
 import weir.message.Parsed;
 import weir.message.Reading;
 import weir.message.Rejection;
 import weir.plan.Pipeline;
 import weir.row.Row;
-import weir.store.PrefixedStore;
 import weir.store.Store;
 import weir.time.Interval;
 import weir.time.Times;
@@ -38,13 +39,14 @@ public final class Recomputation {
     private final Interval wanted;
     private final WindowOperator operator;
     private final Engine<WindowedSeries> engine;
-    private final Store scratch;
+
     private Interval needed;
     private @Nullable Dependents dependents;
     private boolean allSeries;
     private Interval range;
     private long earliest = Times.NEVER;
     private long inRange;
+    private ObjLongConsumer<SeriesKey> replaced = (series, start) -> {};
 
     /** @param rows takes the rows of the range, shaped, when {@link #finish} is called */
     public Recomputation(Pipeline pipeline, Interval range, Store scratch, BiConsumer<Row, Fields> rows) {
@@ -54,7 +56,7 @@ public final class Recomputation {
         }
         this.pipeline = pipeline;
         this.range = range;
-        this.scratch = scratch;
+
         wanted = pipeline.widenForAll(range, 0);
         Interval around = pipeline.widenForAll(range, 2);
         needed = new Interval(
@@ -63,6 +65,13 @@ public final class Recomputation {
         Sink sink = new Sink() {
             @Override
             public void row(Row row, boolean withdrawn) {}
+
+            @Override
+            public void spanReplaced(SeriesKey series, long start) {
+                if (pipeline.widen(series, range).holds(start)) {
+                    replaced.accept(series, start);
+                }
+            }
 
             @Override
             public void publish(Row row, @Nullable Fields shaped) {
@@ -83,14 +92,19 @@ public final class Recomputation {
         engine = new Engine<>(context, operator);
     }
 
+    /** The listener is told as {@link Sink#spanReplaced} is, of the spans in the range. */
+    public void onSpanReplaced(ObjLongConsumer<SeriesKey> listener) {
+        replaced = listener;
+    }
+
     /**
      * The source has the readings after the range too, so later rows that depend on the range can be worked out again.
      * Must come before the first reading.
      */
-    public void includeDependents() {
+    public void includeDependents(Store scratch) {
         if (pipeline.carries() && pipeline.settings().window() != null) {
             needed = new Interval(needed.start(), Times.NEVER);
-            dependents = new Dependents(pipeline, range, new PrefixedStore(scratch, (byte) 0));
+            dependents = new Dependents(pipeline, range, scratch);
         }
     }
 
@@ -104,7 +118,7 @@ public final class Recomputation {
         for (Reading reading : parsed.takeReadings()) {
             earliest = Math.min(earliest, reading.time());
             inRange += wanted.holds(reading.time()) ? 1 : 0;
-            Rejection rejection = needed.holds(reading.time()) ? engine.accept(reading, now) : null;
+            Rejection rejection = needed.holds(reading.time()) ? engine.accept(reading, null, now) : null;
             if (dependents != null) {
                 dependents.accept(reading, now);
             }
@@ -138,11 +152,26 @@ public final class Recomputation {
     }
 
     public void export(Consumer<Part> parts) {
-        engine.cache()
-                .forEach(series -> new Exporter(operator, series, parts)
-                        .export(
-                                pipeline.widen(series.key(), range),
-                                dependents == null ? -Times.NEVER : dependents.endFor(series),
-                                allSeries));
+        engine.cache().forEach(series -> {
+            Interval asked = pipeline.widen(series.key(), range);
+            Interval withDependents = dependents == null
+                    ? asked
+                    : new Interval(
+                            startOfSharing(series, asked.start()), Math.max(asked.end(), dependents.endFor(series)));
+            new Exporter(operator, series, parts).export(asked, withDependents, allSeries);
+        });
+    }
+
+    /**
+     * The first window that shares a counter's step with a reading from that edge on, if the source has it whole. Not where the
+     * counter is decoded, since the catalog may have changed at the edge.
+     */
+    private long startOfSharing(WindowedSeries series, long edge) {
+        Timeline timeline = series.timeline();
+        if (timeline == null || pipeline.settings().sensors() != null) {
+            return edge;
+        }
+        long start = series.spec().windowOf(timeline.sharedFrom(edge)).start();
+        return allSeries || earliest < start ? start : edge;
     }
 }

@@ -77,6 +77,7 @@ final class Replacement {
 
     /** Its windows are whole again, and so are those without any reading. */
     private void reopen(Interval whole) {
+        series.expiredWithReadings().remove(whole);
         series.expired()
                 .remove(whole)
                 .forEach(stretch -> series.history().reopened().add(stretch));
@@ -109,7 +110,7 @@ final class Replacement {
         }
         boolean takesSegments = false;
         for (Decoder in = piece; ; in = in.hasMore() ? in : more.get()) {
-            switch (Slice.Kind.read(in)) {
+            switch (in.oneOf(Slice.Kind.values())) {
                 case RESTORE_POINT -> takeRestorePoint(in);
                 case WINDOW -> takesSegments = takeWindow(Window.read(series, in.interval(), in));
                 case SEGMENT -> {
@@ -134,7 +135,9 @@ final class Replacement {
             return;
         }
         Window before = series.lastBefore(time);
-        if (carryOver == null && series.expired().holds(time - 1) && (before == null || before.end() < time)) {
+        boolean readingsAreGone =
+                before == null || series.expiredWithReadings().overlaps(new Interval(before.end(), time));
+        if (carryOver == null && series.expired().holds(time - 1) && readingsAreGone) {
             carryOver = CarryOver.NOTHING.endingAt(time);
         }
         series.setRestorePoint(time, carryOver, state);
@@ -225,12 +228,20 @@ final class Replacement {
             reviveNext();
         }
         Timeline timeline = series.timeline();
-        boolean goesOnFromService = !series.restorePoints().containsKey(range.start()) && !decodesCounters();
+        // After a restore point, this tells the window before it which step it now shares.
+        boolean goesOnFromService = series.restorePoints().containsKey(range.start()) || !decodesCounters();
         if (timeline != null && (!first || goesOnFromService)) {
             timeline.reviewFrom(range.start());
         }
         if (timeline != null && last) {
             timeline.reviewFrom(range.end());
+        }
+        if (timeline != null
+                && first
+                && timeline.sharesBeyond(range.start())
+                && series.get(series.spec().windowOf(range.start())) == null) {
+            // The window that would have opened it for its share may have expired.
+            replace(open(series.spec().windowOf(range.start())), null);
         }
         Window before = series.lastBefore(range.start());
         if (!first && before != null && operator.reachesIntoNeighbours()) {
@@ -243,16 +254,22 @@ final class Replacement {
     }
 
     /**
-     * Files say nothing about the windows after the range. But an expired stretch keeps its first window whole, which after a hole
-     * is the one that has counted the whole step.
+     * Files say nothing about the windows after the range. But the first expired one after an outage is kept whole, and it shares
+     * a step with them.
      */
     private void reviveNext() {
-        Window next = series.firstFrom(range.end());
-        Interval stretch = series.expired().atOrAfter(range.end());
-        if (next != null && next.isExpired() && stretch != null && stretch.start() == next.start()) {
-            next.revive();
-            next.markDirtyAndDue(null);
-            reopen(next.key());
+        Interval read = series.expiredWithReadings().atOrAfter(range.end());
+        Window next = read == null ? null : series.get(series.spec().windowOf(read.start()));
+        if (next == null || !next.isExpired() || next.start() < range.end()) {
+            return;
+        }
+        Interval upToNext = new Interval(range.end(), next.end());
+        if (series.streamIn(upToNext).allMatch(Window::isExpired)) {
+            for (Window window : series.windowsIn(upToNext)) {
+                window.revive();
+                window.markDirtyAndDue(null);
+            }
+            reopen(upToNext);
         }
     }
 

@@ -93,6 +93,22 @@ public final class Decoder {
         return (int) count;
     }
 
+    /** A constant that was stored by its position. */
+    public <E extends Enum<E>> E oneOf(E[] constants) {
+        return constants[below(constants.length)];
+    }
+
+    public int integer() {
+        return below(Integer.MAX_VALUE);
+    }
+
+    /** Reads a count, and then that many things. */
+    public void repeat(Runnable reader) {
+        for (int left = size(); left > 0; left--) {
+            reader.run();
+        }
+    }
+
     public long signed() {
         long folded = count();
         return folded >>> 1 ^ -(folded & 1);
@@ -132,18 +148,14 @@ public final class Decoder {
         if (known > 0) {
             return names.get(known - 1);
         }
-        // Or each series would keep a copy, and wait for its memory at every comparison.
+        // Interned, or each series would keep its own copy, and every comparison of names would miss the cache.
         String name = text().intern();
         names.add(name);
         return name;
     }
 
     public Path path() {
-        List<Path.Step> steps = new ArrayList<>();
-        for (int left = size(); left > 0; left--) {
-            steps.add(flag() ? Path.Step.member(name()) : Path.Step.item((int) signed()));
-        }
-        return new Path(steps);
+        return new Path(list(in -> flag() ? Path.Step.member(name()) : Path.Step.item((int) signed())));
     }
 
     public Interval interval() {
@@ -156,6 +168,14 @@ public final class Decoder {
 
     public <T> @Nullable T optional(Function<Decoder, T> reader) {
         return flag() ? reader.apply(this) : null;
+    }
+
+    public <T> List<T> list(Function<Decoder, T> reader) {
+        List<T> things = new ArrayList<>(0);
+        for (int left = size(); left > 0; left--) {
+            things.add(reader.apply(this));
+        }
+        return things;
     }
 
     public Moment moment() {
@@ -199,9 +219,7 @@ public final class Decoder {
         return switch (tag) {
             case Encoder.FALSE -> Value.Bool.FALSE;
             case Encoder.TRUE -> Value.Bool.TRUE;
-
             case Encoder.BIG -> big(bytes());
-
             case Encoder.TEXT -> new Value.Text(text());
             case Encoder.ITEMS -> items(depth + 1);
             case Encoder.FIELDS -> members(Fields.EMPTY, depth + 1);
@@ -217,11 +235,7 @@ public final class Decoder {
     }
 
     private Value items(int depth) {
-        List<Value> items = new ArrayList<>();
-        for (int left = size(); left > 0; left--) {
-            items.add(value(depth));
-        }
-        return new Value.Items(items);
+        return new Value.Items(list(in -> value(depth)));
     }
 
     /** An object of the given members and the stored ones. */

@@ -19,7 +19,7 @@ import weir.value.Wording;
 
 /** The fields that a pipeline's rows can have, before {@code output} shapes them. */
 public final class RowColumns {
-    /** Each with whether it may hold an object or an array. */
+    /** The value says whether the column may hold an object or an array. */
     private final Map<Path, Boolean> listed = new LinkedHashMap<>();
 
     private final Set<Path> branches = new HashSet<>();
@@ -46,7 +46,7 @@ public final class RowColumns {
             if (aggregate.call().wildcard()) {
                 columns.wildcards.add(aggregate.output());
             } else {
-                columns.add(aggregate.output(), function.keepsValues() || function == Function.COLLECT);
+                columns.add(aggregate.output(), function.keepsValues() || function.lists());
             }
         }
         return columns;
@@ -64,6 +64,9 @@ public final class RowColumns {
         if (pipeline.window() != null && pipeline.input().hasSpans()) {
             names.add(Row.COVERED);
         }
+        if (pipeline.showsEstimated()) {
+            names.add(Row.ESTIMATED);
+        }
         if (pipeline.sensors() != null) {
             names.add(SensorIds.FIELD);
             // A key field may be called input_label, say, and then stands for that column.
@@ -71,7 +74,8 @@ public final class RowColumns {
                     .filter(name -> !pipeline.input().keyNames().contains(name))
                     .forEach(names::add);
         }
-        if (pipeline.aggregates().stream().anyMatch(entry -> entry.call().function() == Function.COLLECT)) {
+        if (pipeline.aggregates().stream()
+                .anyMatch(entry -> entry.call().function().lists())) {
             names.add(Row.TRUNCATED);
         }
         return names;
@@ -83,9 +87,7 @@ public final class RowColumns {
 
     void add(Path column, boolean mayNest) {
         listed.merge(column, mayNest, Boolean::logicalOr);
-        for (Path above = column; above.depth() > 0; above = above.parent()) {
-            branches.add(above);
-        }
+        column.prefixes().forEach(branches::add);
     }
 
     void allowAnything() {
@@ -101,15 +103,11 @@ public final class RowColumns {
         if (field.readsEnvelope()) {
             return false;
         }
-        if (open || branches.contains(field)) {
-            return true;
-        }
-        for (Path above = field; above.depth() > 0; above = above.parent()) {
-            if (listed.getOrDefault(above, false)) {
-                return true;
-            }
-        }
-        return wildcards.stream().anyMatch(wildcard -> wildcard.parent().startsWith(field) || fits(wildcard, field));
+        return open
+                || branches.contains(field)
+                || field.prefixes().anyMatch(above -> listed.getOrDefault(above, false))
+                || wildcards.stream()
+                        .anyMatch(wildcard -> wildcard.parent().startsWith(field) || fits(wildcard, field));
     }
 
     private static boolean fits(Path wildcard, Path field) {
@@ -126,8 +124,8 @@ public final class RowColumns {
     void require(Located<Path> field, String rows) {
         if (!allows(field.value())) {
             String name = field.value().toString();
-            List<String> names = listed.keySet().stream().map(Path::toString).toList();
-            field.at().problem(rows + " have no field " + Wording.quote(name) + Hints.nearestOrAll(name, names));
+
+            field.at().problem(rows + " have no field " + Wording.quote(name) + Hints.nearestOrAll(name, listed()));
         }
     }
 }

@@ -63,9 +63,8 @@ public final class FileInput implements DemoInput {
             writer.create(usual);
             messages.forEach(
                     one -> {
-                        String topic = one.message().topic().isEmpty()
-                                ? usual
-                                : one.message().topic();
+                        String named = one.message().topic();
+                        String topic = named.isEmpty() ? usual : named;
                         inputs.add(topic);
                         play(one, topic, writer);
                     },
@@ -79,14 +78,10 @@ public final class FileInput implements DemoInput {
             throw new UserError("the files hold messages of a topic that the pipeline writes to: " + output + " or "
                     + settings.deadLetters());
         }
-        return new ServiceSettings(
-                settings.kafka(),
-                settings.http(),
-                settings.deadLetters(),
-                chain.stream()
-                        .map(one -> one.withTopics(
-                                one == bottom ? List.copyOf(inputs) : List.of(), one == top ? output : null))
-                        .toList());
+        List<PipelineSettings> pipelines = chain.stream()
+                .map(one -> one.withTopics(one == bottom ? List.copyOf(inputs) : List.of(), one == top ? output : null))
+                .toList();
+        return new ServiceSettings(settings.kafka(), settings.http(), settings.deadLetters(), pipelines);
     }
 
     /** What the file's reader finds wrong cannot be put into a message, so it is told here. */
@@ -97,7 +92,9 @@ public final class FileInput implements DemoInput {
         }
         if (!one.isUnreadable()) {
             Message read = one.message();
-            writer.send(topic, new Message(topic, 0, 0, 0, read.timestamp(), read.key(), read.headers(), one.bytes()));
+            writer.send(
+                    topic,
+                    new Message(topic, 0, 0, 0, read.timestamp(), read.key(), read.headers(), one.bytes(), null));
             played++;
         }
     }
@@ -110,11 +107,9 @@ public final class FileInput implements DemoInput {
 
     /** Each pipeline, from the bottom up, has two stages: it reads its input, and then its keys go quiet. */
     @Override
-    public boolean advance(OutputPrinter audience) {
-        if (stage < 2 * chain.size()
-                && Objects.requireNonNull(service)
-                                .watermark(chain.get(stage / 2).name())
-                        >= awaited) {
+    public boolean advance(OutputPrinter printer) {
+        Service running = Objects.requireNonNull(service);
+        if (stage < 2 * chain.size() && running.watermark(chain.get(stage / 2).name()) >= awaited) {
             // A roll-up's window may be sent once before the last rows from below, and then waits twice as long.
             awaited = Times.of(Instant.now()) + (stage % 2 == 0 ? QUIET << (stage / 2) : 0);
             stage++;
@@ -123,8 +118,8 @@ public final class FileInput implements DemoInput {
     }
 
     @Override
-    public void conclude(OutputPrinter audience) {
-        notes.say("The files have been read, and every window that has ended has been sent. " + audience.summary());
+    public void conclude(OutputPrinter printer) {
+        notes.say("The files have been read, and every window that has ended has been sent. " + printer.summary());
         if (faults > 0) {
             notes.say(String.format(
                     Locale.ROOT, "Entries of the files that could not be played, or not whole: %,d.", faults));

@@ -4,13 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 import weir.value.Num;
 import weir.value.Path;
+import weir.value.Rounding;
 import weir.value.Value;
 
 /** Makes expressions from their text. */
 public final class Expressions {
     private Expressions() {}
 
-    /** @throws Mistake with the place and the cause, if the text is no expression */
+    /** @throws UserError with the place and the cause, if the text is no expression */
     public static Expression parse(String text) {
         Inputs inputs = new Inputs();
         Term term = new Parser(new Tokens(text), inputs).whole();
@@ -22,7 +23,7 @@ public final class Expressions {
         return new Parsed(spelling(text), term, inputs.all(), numeric, needsNumber);
     }
 
-    /** Its tokens with a space between them, so that another layout is not taken for another formula. */
+    /** The tokens joined by single spaces, so that a change of white space does not count as a new formula. */
     private static String spelling(String text) {
         List<String> words = new ArrayList<>();
         for (Tokens tokens = new Tokens(text); tokens.peek().kind() != Tokens.Kind.END; ) {
@@ -43,7 +44,21 @@ public final class Expressions {
                 values[at] = value;
             }
             Value result = term.of(values);
+            if (result instanceof Num.Real real && !isAmong(real, values)) {
+                return Rounding.figure(real.value());
+            }
             return result instanceof Num && result.number() == null ? Value.NULL : result;
+        }
+
+        /** Whether the formula only chose the value, as {@code max(a, b)} does, and did not compute it. */
+        @SuppressWarnings("ReferenceEquality")
+        private static boolean isAmong(Value result, Value[] values) {
+            for (Value value : values) {
+                if (value == result) {
+                    return true;
+                }
+            }
+            return false;
         }
 
         @Override

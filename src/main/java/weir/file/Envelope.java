@@ -30,7 +30,9 @@ final class Envelope {
         }
     }
 
-    /** The file's order stands, whatever partitions its records came from. */
+    /**
+     * Keeps the file's own partition and offset, so that its order decides, whatever partitions the records came from.
+     */
     private static FileMessage opened(FileMessage line, Fields envelope) {
         Message message = new Message(
                 envelope.get("topic") instanceof Value.Text topic ? topic.text() : "",
@@ -40,7 +42,8 @@ final class Envelope {
                 envelope.get("ts").number() instanceof Num.Whole millis ? millis.value() : -1,
                 bytes(envelope.get("key")),
                 headers(envelope.get("headers")),
-                bytes(envelope.get("payload")));
+                bytes(envelope.get("payload")),
+                null);
         return new FileMessage(line.file(), line.line(), message, null, null);
     }
 

@@ -1,12 +1,13 @@
 package weir.file;
 
-import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
 import weir.message.InputSettings;
 import weir.message.Message;
@@ -20,7 +21,7 @@ import weir.value.Fields;
 import weir.value.Path;
 import weir.value.UserError;
 
-/** The messages of files, as one pipeline would have them. */
+/** Splits files into messages, reading tables with the columns that one pipeline needs. */
 public final class FileMessages {
     interface Listener {
         /** @param size about how many bytes it had in the file */
@@ -28,15 +29,16 @@ public final class FileMessages {
 
         void warning(String warning);
 
-        /** The next bytes may be long in coming. */
+        /** The next read may block, as on a pipe. */
         default void idle() {}
 
-        /** So many more bytes have been taken from a file. */
+        /** That many more bytes have been read from a file. */
         default void advanced(int bytes) {}
     }
 
     private final List<InputFile> files;
     private final Columns columns;
+    private final @Nullable Charset encoding;
     private final boolean unpivots;
     private final boolean envelopes;
 
@@ -45,6 +47,7 @@ public final class FileMessages {
         this.files = files;
         this.envelopes = envelopes;
         columns = columnsOf(pipeline);
+        encoding = pipeline.settings().input().encoding();
         unpivots = pipeline.settings().input().shape().unpivot() != null;
     }
 
@@ -68,10 +71,10 @@ public final class FileMessages {
     /**
      * In the order of the files, on the caller's thread.
      *
-     * @throws Mistake if a file cannot be read as configured
+     * @throws UserError if a file cannot be read as configured
      */
     public void forEach(Consumer<FileMessage> consumer, Consumer<String> warnings) {
-        Cursor cursor = cursor(new Listener() {
+        Cursor cursor = new Cursor(new Listener() {
             @Override
             public void message(FileMessage message, int size) {
                 consumer.accept(opened(message));
@@ -89,13 +92,9 @@ public final class FileMessages {
         }
     }
 
-    /** The part of the work that any thread can do, after the cursor. */
+    /** Unwraps the envelope, if there is one. Unlike the cursor, this is thread-safe. */
     FileMessage opened(FileMessage scanned) {
         return envelopes ? Envelope.open(scanned) : scanned;
-    }
-
-    Cursor cursor(Listener listener) {
-        return new Cursor(listener);
     }
 
     /** Goes through the files a message at a time. */
@@ -106,7 +105,7 @@ public final class FileMessages {
         private InputStream in = InputStream.nullInputStream();
         private @Nullable Entries entries;
 
-        private Cursor(Listener listener) {
+        Cursor(Listener listener) {
             this.listener = listener;
         }
 
@@ -130,9 +129,9 @@ public final class FileMessages {
         }
 
         private Entries open(InputFile file) throws IOException {
-            in = new Watched(file.open(), listener);
+            in = reportingTo(listener, file.open());
             count = 0;
-            Entries opened = Entries.open(file.name(), in, columns, listener::warning);
+            Entries opened = Entries.open(file.name(), in, encoding, columns, listener::warning);
             if (envelopes && opened.isTable()) {
                 throw new UserError(file.name() + ": this is a table, and --envelope reads the output of kcat -J");
             }
@@ -176,28 +175,19 @@ public final class FileMessages {
         return filled.build();
     }
 
-    private static final class Watched extends FilterInputStream {
-        private final Listener listener;
-
-        Watched(InputStream in, Listener listener) {
-            super(in);
-            this.listener = listener;
-        }
-
-        @Override
-        public int read() throws IOException {
-            byte[] one = new byte[1];
-            return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
-        }
-
-        @Override
-        public int read(byte[] into, int offset, int length) throws IOException {
-            if (in.available() == 0) {
-                listener.idle();
+    private static InputStream reportingTo(Listener listener, InputStream file) {
+        return new ProxyInputStream(file) {
+            @Override
+            protected void beforeRead(int wanted) throws IOException {
+                if (file.available() == 0) {
+                    listener.idle();
+                }
             }
-            int read = in.read(into, offset, length);
-            listener.advanced(Math.max(read, 0));
-            return read;
-        }
+
+            @Override
+            protected void afterRead(int read) {
+                listener.advanced(Math.max(read, 0));
+            }
+        };
     }
 }

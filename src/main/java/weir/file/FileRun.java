@@ -8,17 +8,24 @@ import weir.engine.EmitStrategy;
 import weir.file.print.Notes;
 import weir.file.print.RowWriter;
 import weir.file.spill.ExternalSort;
+import weir.file.spill.SpillingStore;
+import weir.message.Parsed;
 import weir.plan.Pipeline;
 import weir.plan.PipelineSettings;
 import weir.query.Answer;
+import weir.query.Partial;
 import weir.query.Query;
+import weir.query.archive.Archive;
+import weir.query.archive.ArchiveReader;
 import weir.row.Row;
+import weir.row.TimeStyle;
 import weir.value.Fields;
 import weir.value.Path;
+import weir.value.SeriesKey;
 import weir.value.Value;
 
 /** Runs one pipeline, and those that it rolls up, over files. */
-public final class FileRun {
+public final class FileRun implements LocalRunner.Listener {
     /**
      * @param stream whether rows come when the service would send them, and not once each at the end
      * @param envelopes whether the files are the output of {@code kcat -J}
@@ -37,8 +44,12 @@ public final class FileRun {
     private final RunSummary summary;
     private final Notes notes;
     private final List<Pipeline> pipelines;
-    private final ExternalSort waiting = new ExternalSort();
-    private final @Nullable RunQuery query;
+    private final ExternalSort sorted = new ExternalSort();
+
+    /** For a query, the rows go into an archive like the service's, but without retention. */
+    private final SpillingStore archiveStore = SpillingStore.oneOf(1);
+
+    private final @Nullable Archive archive;
     private boolean sorting;
 
     public FileRun(Job job, RowWriter out, RunSummary summary, Notes notes) {
@@ -51,24 +62,28 @@ public final class FileRun {
                 .map(settings -> new Pipeline(settings, config.pipelines()))
                 .toList();
         sorting = !job.stream();
-        query = job.query() == null ? null : new RunQuery(job.query());
+        archive = job.query() == null
+                ? null
+                : new Archive(
+                        archiveStore, job.query().schema().pipeline().output().timeStyle());
     }
 
     /** @param clock the wall clock, by which times far ahead are rejected */
     public void run(LongSupplier clock) {
-        try (waiting;
-                query;
-                LocalRunner runner = new LocalRunner(
-                        pipelines, job.stream() ? EmitStrategy.AS_DUE : EmitStrategy.AT_END, summary, this::publish)) {
+        EmitStrategy strategy = job.stream() ? EmitStrategy.AS_DUE : EmitStrategy.AT_END;
+        try (sorted;
+                archiveStore;
+                LocalRunner runner = LocalRunner.usingWholeProcess(pipelines, strategy, this)) {
             new FileFeed(job.files(), job.envelopes(), summary, notes)
                     .feed(pipelines.get(0), clock, runner.takers(), out::flush);
             sorting = true;
             runner.finish();
             notes.endProgress();
-            summary.countRows(waiting.size());
-            waiting.forEachPage(out::writeAll);
-            if (query != null) {
-                Answer answer = query.answer();
+            summary.countRows(sorted.size());
+            sorted.forEachPage(out::writeAll);
+            if (archive != null && job.query() != null) {
+                archive.flush();
+                Answer answer = Answer.of(Partial.of(job.query(), new ArchiveReader(archiveStore)));
                 answer.notes().forEach(notes::say);
                 answer.rows().forEach(out::write);
             }
@@ -80,11 +95,27 @@ public final class FileRun {
         warnOfUnseenFields();
     }
 
-    private void publish(Row row, @Nullable Fields shaped) {
-        if (query != null) {
-            synchronized (query) {
+    @Override
+    public void onRejectedRow(Pipeline rollUp, Row row, Parsed parsed) {
+        summary.countRolledUp(rollUp.settings().name(), row.identity(TimeStyle.ISO), parsed);
+    }
+
+    @Override
+    public void onSupersededRow() {
+        summary.countSupersededRow();
+    }
+
+    @Override
+    public void onSpanReplaced(SeriesKey series, long start) {
+        summary.replacedSpans().add(series, start);
+    }
+
+    @Override
+    public void publish(Row row, @Nullable Fields shaped) {
+        if (archive != null) {
+            synchronized (archive) {
                 summary.countRow();
-                query.put(row, shaped);
+                archive.put(row, shaped);
             }
             return;
         }
@@ -95,15 +126,11 @@ public final class FileRun {
                 ? shaped
                 : row.identity(job.pipeline().output().timeStyle()).with("withdrawn", Value.Bool.TRUE);
         if (sorting && row.hasWindow()) {
-            waiting.add(row, shown);
+            sorted.add(row, shown);
         } else {
-            print(shown);
+            summary.countRow();
+            out.write(shown);
         }
-    }
-
-    private void print(Fields row) {
-        summary.countRow();
-        out.write(row);
     }
 
     private void warnOfUnseenFields() {

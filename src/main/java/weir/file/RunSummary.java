@@ -24,11 +24,14 @@ public final class RunSummary {
 
     private final long[] outcomes = new long[Outcome.values().length];
     private final Map<Reason, Long> reasons = new EnumMap<>(Reason.class);
+    private final ReplacedSpans replacedSpans = new ReplacedSpans();
     private final Notes notes;
     private final RowWriter rejects;
     private long messages;
     private long rejectedRows;
+    private long supersededRows;
     private long rows;
+    private long fallbackTimes;
 
     /** @param rejects gets a line of JSON for each message and reason */
     public RunSummary(Notes notes, OutputStream rejects) {
@@ -39,6 +42,7 @@ public final class RunSummary {
     void count(FileMessage message, Parsed parsed) {
         messages++;
         outcomes[parsed.outcome().ordinal()]++;
+        fallbackTimes += parsed.fallbackTimes();
         if (!parsed.rejections().isEmpty()) {
             Fields place = new Fields.Builder()
                     .put("file", new Value.Text(message.file()))
@@ -48,7 +52,7 @@ public final class RunSummary {
         }
     }
 
-    /** For a row that a roll-up has read. It stands in no file. */
+    /** For a row that a roll-up has rejected, which has no file or line. */
     void countRolledUp(String pipeline, Fields identity, Parsed parsed) {
         rejectedRows++;
         Fields place = new Fields.Builder()
@@ -58,6 +62,14 @@ public final class RunSummary {
                 .put("row", identity)
                 .build();
         parsed.rejections().forEach(rejection -> report(rejection, pipeline + ", reading " + identity, place));
+    }
+
+    void countSupersededRow() {
+        supersededRows++;
+    }
+
+    public ReplacedSpans replacedSpans() {
+        return replacedSpans;
     }
 
     public void countRow() {
@@ -87,7 +99,7 @@ public final class RunSummary {
                 .build());
     }
 
-    public void flush() {
+    void flush() {
         rejects.flush();
     }
 
@@ -115,8 +127,12 @@ public final class RunSummary {
         }
         StringJoiner why = new StringJoiner(", ", ". Rejections: ", "").setEmptyValue("");
         reasons.forEach((reason, count) -> why.add(count + " " + reason.label()));
-        return counted(messages, "message") + ": " + String.join(", ", parts) + "; " + counted(rows, "row") + why
-                + (rejectedRows == 0 ? "" : " (counting those of " + counted(rejectedRows, "row") + " in roll-ups)");
+        return counted(messages, "message") + ": " + String.join(", ", parts) + "; "
+                + (fallbackTimes == 0 ? "" : counted(fallbackTimes, "record") + " dated by fallback_time; ")
+                + counted(rows, "row") + why
+                + (rejectedRows == 0 ? "" : " (counting those of " + counted(rejectedRows, "row") + " in roll-ups)")
+                + (supersededRows == 0 ? "" : ". Superseded in roll-ups: " + counted(supersededRows, "row"))
+                + replacedSpans.sentence().map(sentence -> ". " + sentence).orElse("");
     }
 
     private static String counted(long count, String thing) {

@@ -9,6 +9,10 @@ public record TopicNames(String service, String pipeline) {
     public static final String STATE_STORE = "state";
     public static final String ARCHIVE_STORE = "archive";
 
+    public static TopicNames of(ServiceSettings service, PipelineSettings pipeline) {
+        return new TopicNames(service.applicationId(), pipeline.name());
+    }
+
     /** The topics that the pipeline reads. */
     public static List<String> inputsOf(ServiceSettings service, PipelineSettings pipeline) {
         String below = pipeline.input().pipeline();
@@ -21,12 +25,12 @@ public record TopicNames(String service, String pipeline) {
         return service + "-" + pipeline;
     }
 
-    /** Readings on their way to their series' partition. Its partition count is the number of those, for good. */
+    /** Readings on their way to their series' partition. Its partition count is the number of series partitions, and never changes. */
     public String routed() {
         return application() + "-routed";
     }
 
-    /** Empty. It has a partition for each task, where neither the inputs nor the routed topic do any more. */
+    /** Empty. It has a partition for each task, once neither the inputs nor the routed topic have that many. */
     public String padding() {
         return application() + "-padding";
     }

@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 import weir.codec.Digest;
 import weir.filter.Filter;
 import weir.filter.Ordering;
-import weir.json.Json;
 import weir.json.Selection;
 import weir.message.Rejection.Reason;
 import weir.time.Interval;
@@ -30,9 +29,11 @@ public final class MessageReader {
     private static final int SAMPLED_RECORDS = 100;
 
     private final InputSettings input;
+    private final MessageDecoder decoder;
     private final RecordFilter filter;
     private final Reshaper reshaper;
     private final KeyReader keys;
+    private final NumericText numericText;
     private final @Nullable TimeReader times;
     private final Selection inMessages;
     private final Selection inRecords;
@@ -40,8 +41,9 @@ public final class MessageReader {
     private final UnseenFields unseen;
 
     /** @param read the places that later stages read; {@link Path#ROOT} for all */
-    public MessageReader(InputSettings input, Filter filter, List<Path> read) {
+    public MessageReader(InputSettings input, Filter filter, List<Path> read, MessageDecoder decoder) {
         this.input = input;
+        this.decoder = decoder;
         this.filter = new RecordFilter(filter, input.key());
         List<Path> keyAndTime = Stream.concat(input.keyPaths().stream(), input.timePaths().stream())
                 .toList();
@@ -51,6 +53,7 @@ public final class MessageReader {
         reshaper =
                 new Reshaper(input.shape().equals(Shape.PLAIN) ? Shape.PLAIN : input.shape(), keyAndTime, this.filter);
         keys = new KeyReader(input.key());
+        numericText = new NumericText(input.decimalMark(), keyAndTime, input.nullValues());
         times = input.time() == null ? null : new TimeReader(input.time());
         List<Path> sources = reshaper.sources(paths);
         inMessages = Selection.of(sources);
@@ -82,11 +85,14 @@ public final class MessageReader {
             return tombstone(message, now);
         }
         boolean sample = bytes.length < 1 << 20 && unseen.wantsSample();
+        Parsed parsed;
         try {
-            return read(message, Json.parse(bytes, 0, bytes.length, sample ? Selection.ALL : inMessages), sample, now);
-        } catch (Json.Unreadable e) {
-            return Parsed.rejected(new Rejection(e.tooLarge() ? Reason.TOO_LARGE : Reason.MALFORMED, e.getMessage()));
+            parsed = read(message, decoder.decode(bytes, sample ? Selection.ALL : inMessages), sample, now);
+        } catch (Rejected e) {
+            parsed = Parsed.rejected(e.rejection());
         }
+        // What the filter rules out by its Kafka key need not be readable, such as the "Online" of an MQTT device.
+        return parsed.rejections().isEmpty() || !filter.rulesOut(envelope(message)) ? parsed : new Parsed();
     }
 
     /** For a message that is already parsed, such as a row of a CSV file. */
@@ -112,10 +118,10 @@ public final class MessageReader {
                         Reason.TOO_LARGE,
                         "its records, each with the fields that they share, would take over 512 MiB"));
             }
-            Fields fields = withoutNullValues(record);
+            Fields fields = withoutNullValues(numericText.asNumbers(record));
             try {
                 if (filter.passes(fields)) {
-                    parsed.add(reading(message, index, record, fields, now));
+                    parsed.add(reading(message, index, record, fields, now, parsed));
                 }
             } catch (Rejected e) {
                 parsed.reject(e.rejection());
@@ -124,13 +130,17 @@ public final class MessageReader {
         return parsed;
     }
 
-    /** The key and the time come from the record as it was, so that a device may be called -200. */
-    private Reading reading(Message message, int index, Fields record, Fields fields, long now) throws Rejected {
+    /** The key and the time come from the record as it was before {@code null_values}, so that a device may be called -200. */
+    private Reading reading(Message message, int index, Fields record, Fields fields, long now, Parsed parsed)
+            throws Rejected {
         if (times == null) {
             throw new IllegalStateException("a roll-up reads rows, not messages");
         }
         KeyReader.Key key = keys.read(record);
-        TimeReader.When when = times.read(record, now);
+        TimeReader.When when = times.read(record, now, parsed.outcome() != Parsed.Outcome.TOMBSTONE);
+        if (when.byFallback()) {
+            parsed.countFallbackTime();
+        }
         return new Reading(
                 key.series(),
                 key.unquoted(),
@@ -142,7 +152,8 @@ public final class MessageReader {
     }
 
     /** For a roll-up. A row that the filter drops withdraws its earlier revision, which may have passed. */
-    public Parsed readRow(Message message, SeriesKey source, Interval span, Fields row, boolean withdrawn) {
+    public Parsed readRow(
+            Message message, SeriesKey source, Interval span, Fields row, boolean estimated, boolean withdrawn) {
         Parsed parsed = new Parsed();
         unseen.observe(row);
         Fields fields = withoutNullValues((Fields) inRecords.prune(row));
@@ -157,12 +168,13 @@ public final class MessageReader {
             KeyReader.Key key = keys.read(row);
             // Rows of one time are ordered by their series, since the order in which they were sent is chance.
             long rank = new Digest().add(source.bytes()).value() >>> 1;
-            Span whole = new Span(span.length(), covered, source, false);
+            Span whole = new Span(span.length(), covered, source, false, estimated);
+            Span kept = counts ? whole : whole.withdrawal();
             parsed.add(new Reading(
                     key.series(),
                     key.unquoted(),
                     new Moment(span.start(), rank, message.partition(), message.offset(), 0),
-                    !input.hasSpans() ? null : counts ? whole : whole.withdrawal(),
+                    input.hasSpans() ? kept : null,
                     counts ? fields : Fields.EMPTY,
                     0,
                     message));
@@ -182,7 +194,7 @@ public final class MessageReader {
             Fields record =
                     new Fields.Builder().putAll(named).putAll(envelope(message)).build();
             try {
-                Reading old = reading(message, 0, record, Fields.EMPTY, now);
+                Reading old = reading(message, 0, record, Fields.EMPTY, now, parsed);
                 Span span = old.span() == null ? null : old.span().withdrawal();
                 // Such a key has every field as text, which says nothing of how the records had it.
                 parsed.add(new Reading(
@@ -221,10 +233,10 @@ public final class MessageReader {
         return envelope.build();
     }
 
-    private static Value keyFields(Message message) {
+    private Value keyFields(Message message) {
         try {
-            return message.key() == null ? Value.NULL : Json.parse(message.key());
-        } catch (Json.Unreadable e) {
+            return message.key() == null ? Value.NULL : decoder.decode(message.key(), Selection.ALL);
+        } catch (Rejected e) {
             return Value.NULL;
         }
     }

@@ -6,12 +6,14 @@ import java.util.Locale;
 
 /** What became of one message: its readings, and at most one rejection for each reason. */
 public final class Parsed {
-    /** Every message has exactly one. */
+    /** What the metrics count: every message has exactly one outcome. */
     public enum Outcome {
         COUNTED,
         /** Some of it counted and some was rejected. */
         PARTIAL,
         FILTERED,
+        /** It came late to a merge without a window, which had newer values for all that it brought. */
+        SUPERSEDED,
         REJECTED,
         TOMBSTONE;
 
@@ -23,6 +25,8 @@ public final class Parsed {
     private List<Reading> readings = new ArrayList<>(1);
     private List<Rejection> rejections = List.of();
     private boolean tombstone;
+    private int superseded;
+    private int fallbackTimes;
 
     public static Parsed rejected(Rejection rejection) {
         Parsed parsed = new Parsed();
@@ -44,8 +48,22 @@ public final class Parsed {
         rejections.add(rejection);
     }
 
+    void countFallbackTime() {
+        fallbackTimes++;
+    }
+
+    /** How many of its records {@code fallback_time} has dated. */
+    public int fallbackTimes() {
+        return fallbackTimes;
+    }
+
     void markTombstone() {
         tombstone = true;
+    }
+
+    /** For each of its readings that {@link Outcome#SUPERSEDED} is true of. */
+    public void countSuperseded() {
+        superseded++;
     }
 
     /** Hands the readings to a later stage, which adds back what it makes of them. */
@@ -68,7 +86,10 @@ public final class Parsed {
             return Outcome.TOMBSTONE;
         }
         if (rejections.isEmpty()) {
-            return readings.isEmpty() ? Outcome.FILTERED : Outcome.COUNTED;
+            if (readings.isEmpty()) {
+                return Outcome.FILTERED;
+            }
+            return superseded == readings.size() ? Outcome.SUPERSEDED : Outcome.COUNTED;
         }
         return readings.isEmpty() ? Outcome.REJECTED : Outcome.PARTIAL;
     }

@@ -21,7 +21,7 @@ public record Answer(
 
     /**
      * @param found in every partition that may hold one of its series
-     * @throws Mistake for an unknown column, or a range of which the archive lacks a part
+     * @throws UserError for an unknown column, or a range of which the archive lacks a part
      * @throws Refusal from the guard
      */
     public static Answer of(Partial found) {
@@ -61,6 +61,6 @@ public record Answer(
     }
 
     public static Value texts(List<String> texts) {
-        return new Value.Items(texts.stream().<Value>map(Value.Text::new).toList());
+        return Value.Items.of(texts, Value.Text::new);
     }
 }

@@ -11,10 +11,11 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.engine.SeriesView;
+import weir.engine.SeriesView.CurrentRow;
 import weir.engine.StateView;
 import weir.plan.PipelineSettings;
 import weir.query.archive.ArchiveReader;
+import weir.query.archive.Block;
 import weir.query.archive.Contents;
 import weir.query.archive.RowPosition;
 import weir.row.TimeStyle;
@@ -33,7 +34,7 @@ import weir.value.Value;
  * @param start what the page before gave as {@link Page#next}; empty for the first
  */
 public record Browse(Selector selector, Interval range, byte[] start, int limit) {
-    /** The member of an item that is the row itself. The others say what it is. */
+    /** The member of an item that holds the row. The other members describe it. */
     public static final String ROW = "row";
 
     private static final int MOST_SERIES_VISITED = 10_000;
@@ -43,21 +44,26 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
     }
 
     private Question<Page> question(@Nullable Interval archived, BiConsumer<PartitionView, Page> fill) {
-        return new Question<>(selector, archived, () -> new Page(limit), shard -> {
+        return new Question<>(selector, archived, () -> new Page(limit), partition -> {
             Page page = new Page(limit);
-            fill.accept(shard, page);
+            fill.accept(partition, page);
             return page;
         });
     }
 
-    private Fields item(SeriesKey series, Interval time, @Nullable Fields row, boolean sent) {
+    private static CurrentRow archived(Block block, int at) {
+        return new CurrentRow(new Interval(block.start(at), block.end(at)), block.row(at), true);
+    }
+
+    private Fields item(SeriesKey series, CurrentRow row) {
+        Interval time = row.time();
         Fields key = selector.schema().keyOf(series);
         return new Fields.Builder()
                 .put("key", key)
                 .put("start", TimeStyle.ISO.show(time.start()))
                 .put("end", time.length() == 0 ? Value.NULL : TimeStyle.ISO.show(time.end()))
-                .put("sent", Value.Bool.of(sent))
-                .put(ROW, row == null ? key : row)
+                .put("sent", Value.Bool.of(row.sent()))
+                .put(ROW, Objects.requireNonNullElse(row.shaped(), key))
                 .build();
     }
 
@@ -65,8 +71,8 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
     public Question<Page> latest() {
         boolean hasState = pipeline().hasWindowedRows() || pipeline().merge() != null;
         if (hasState) {
-            return question(null, (shard, page) -> {
-                StateView state = shard.state();
+            return question(null, (partition, page) -> {
+                StateView state = partition.state();
                 walkSome(
                         state::series,
                         page,
@@ -75,22 +81,18 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
             });
         }
         selector.schema().requireArchive();
-        return question(range, (shard, page) -> {
-            ArchiveReader archive = shard.archive();
+        return question(range, (partition, page) -> {
+            ArchiveReader archive = partition.archive();
             walkSome(archive::series, page, (series, listed) -> {
-                archive.scan(series, Interval.at(Times.NEVER), name -> true, (block, at) -> {
-                    Interval time = new Interval(block.start(at), block.end(at));
-                    return addLatest(
-                            page,
-                            series,
-                            new StateView.Newest(time.start(), new SeriesView.CurrentRow(time, block.row(at), true)));
-                });
+                ArchiveReader.Visitor newest = (block, at) ->
+                        addLatest(page, series, new StateView.Newest(block.start(at), archived(block, at)));
+                archive.scan(series, Interval.at(Times.NEVER), name -> true, newest);
                 return page.next() == null;
             });
         });
     }
 
-    /** A search for the few silent ones among a million series takes many short pages, and not one that times out. */
+    /** Ends the page after a bounded number of series, so that a search among a million does not time out. */
     private void walkSome(Selector.Index index, Page page, BiPredicate<SeriesKey, byte[]> visitor) {
         int[] visited = {0};
         selector.walk(index, start, (series, stored) -> {
@@ -106,48 +108,33 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
         if (newest == null || !range.holds(newest.time()) || newest.time() == -Times.NEVER) {
             return true;
         }
-        SeriesView.CurrentRow row = newest.row();
-        return page.add(
-                series.bytes(),
-                item(series, row.time(), row.shaped(), row.sent()).with("time", TimeStyle.ISO.show(newest.time())));
+        return page.add(series.bytes(), item(series, newest.row()).with("time", TimeStyle.ISO.show(newest.time())));
     }
 
     /** The rows that start in the range: from the archive or, without one, of the windows that are still kept. */
     public Question<Page> rows() {
         byte[] firstSeries = Arrays.copyOf(start, Math.max(0, start.length - RowPosition.BYTES));
         if (pipeline().archive() == null && pipeline().hasWindowedRows()) {
-            return question(null, (shard, page) -> {
-                StateView state = shard.state();
+            return question(null, (partition, page) -> {
+                StateView state = partition.state();
                 selector.walk(state::series, firstSeries, (series, head) -> {
-                    // Some that share the start of the page's first row were on the page before.
-                    for (SeriesView.CurrentRow row :
-                            state.rows(series, head, rest(series, firstSeries), 2 * limit + 1)) {
+                    // Asks for extra rows, since some with the same start may have been on the previous page.
+                    for (CurrentRow row : state.rows(series, head, rest(series, firstSeries), 2 * limit + 1)) {
                         RowPosition place =
                                 new RowPosition(row.time().start(), row.time().length());
-                        addRow(page, series, place, item(series, row.time(), row.shaped(), row.sent()));
+                        addRow(page, series, place, row);
                     }
                     return page.next() == null;
                 });
             });
         }
         selector.schema().requireArchive();
-        return question(range, (shard, page) -> {
-            ArchiveReader archive = shard.archive();
+        return question(range, (partition, page) -> {
+            ArchiveReader archive = partition.archive();
             selector.walk(archive::series, firstSeries, (series, listed) -> {
-                archive.scan(
-                        series,
-                        rest(series, firstSeries),
-                        name -> true,
-                        (block, at) -> block.start(at) < range.start()
-                                || addRow(
-                                        page,
-                                        series,
-                                        block.place(at),
-                                        item(
-                                                series,
-                                                new Interval(block.start(at), block.end(at)),
-                                                block.row(at),
-                                                true)));
+                ArchiveReader.Visitor inRange = (block, at) ->
+                        block.start(at) < range.start() || addRow(page, series, block.place(at), archived(block, at));
+                archive.scan(series, rest(series, firstSeries), name -> true, inRange);
                 return page.next() == null;
             });
         });
@@ -162,9 +149,9 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
         return new Interval(Math.max(range.start(), place.start()), range.end());
     }
 
-    private boolean addRow(Page page, SeriesKey series, RowPosition place, Fields item) {
+    private boolean addRow(Page page, SeriesKey series, RowPosition place, CurrentRow row) {
         byte[] position = place.write(new Encoder().raw(series.bytes())).toBytes();
-        return Arrays.compareUnsigned(position, start) < 0 || page.add(position, item);
+        return Arrays.compareUnsigned(position, start) < 0 || page.add(position, item(series, row));
     }
 
     /**
@@ -180,10 +167,10 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
             throw new UserError("gaps need both from and to, and a pipeline whose rows have spans");
         }
         Set<String> needed = columns.stream().map(column -> column.name(0)).collect(Collectors.toSet());
-        return question(range, (shard, page) -> {
-            ArchiveReader archive = shard.archive();
+        return question(range, (partition, page) -> {
+            ArchiveReader archive = partition.archive();
             Set<SeriesKey> named = Objects.requireNonNullElseGet(selector.exactly(), TreeSet::new);
-            named.removeIf(series -> !shard.holds(series) || Arrays.compareUnsigned(series.bytes(), start) < 0);
+            named.removeIf(series -> !partition.holds(series) || Arrays.compareUnsigned(series.bytes(), start) < 0);
             BiConsumer<SeriesKey, Coverage> report = (series, coverage) -> {
                 Fields shortfall = coverage.shortfall(schema.keyOf(series), unit, schema);
                 if (shortfall != null) {

@@ -42,7 +42,7 @@ public final class Page implements Part<Page> {
         return next == null;
     }
 
-    /** What lies there and beyond is left to the next page. */
+    /** Leaves the items from that position on to the next page. */
     void endAt(byte[] position) {
         if (next == null || Arrays.compareUnsigned(position, next) < 0) {
             next = position;
@@ -80,18 +80,13 @@ public final class Page implements Part<Page> {
     public void write(Encoder out) {
         out.count(items.size());
         items.forEach((position, item) -> out.bytes(position).value(item));
-        out.count(offered).flag(next != null);
-        if (next != null) {
-            out.bytes(next);
-        }
+        out.count(offered).optional(next, (position, into) -> into.bytes(position));
     }
 
     @Override
     public void read(Decoder in) {
-        for (int left = in.size(); left > 0; left--) {
-            add(in.bytes(), in.fields());
-        }
+        in.repeat(() -> add(in.bytes(), in.fields()));
         offered = in.count();
-        next = in.flag() ? in.bytes() : null;
+        next = in.optional(Decoder::bytes);
     }
 }

@@ -27,7 +27,6 @@ public record Query(
         List<Criterion> filter,
         Interval range,
         @Nullable Guard guard) {
-    public static final Interval ALWAYS = new Interval(-Times.NEVER, Times.NEVER);
 
     /** @param interval the unit in which holes are counted; null for the rows' span */
     public record Guard(@Nullable CalendarDuration interval, long mostRows) {}
@@ -47,7 +46,7 @@ public record Query(
                 .toList();
     }
 
-    /** Those of its result. */
+    /** The columns of its result. */
     public List<String> header() {
         return Stream.concat(
                         groupBy.stream().map(Figure::nameOf), figures.stream().map(Figure::name))

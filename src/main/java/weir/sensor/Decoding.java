@@ -8,8 +8,8 @@ import weir.value.Num;
 import weir.value.Value;
 
 /** How a raw value becomes a reading. */
-sealed interface Decoding {
-    Decoding IDENTITY = new Identity();
+interface Decoding {
+    Decoding IDENTITY = (raw, sent) -> raw;
 
     /**
      * Null if the value cannot be decoded.
@@ -34,24 +34,17 @@ sealed interface Decoding {
         return factor.compareTo(BigDecimal.ONE) == 0 ? IDENTITY : new Scale(factor);
     }
 
-    record Identity() implements Decoding {
-        @Override
-        public Num decode(Num raw, Value sent) {
-            return raw;
-        }
-    }
-
     record Scale(BigDecimal factor) implements Decoding {
         @Override
         public @Nullable Num decode(Num raw, Value sent) {
             BigDecimal product = Decimals.written(raw).multiply(factor);
             double rounded = product.doubleValue();
             boolean longInteger = Math.abs(rounded) >= Decimals.EXACT && !(raw instanceof Num.Real) && isWhole(product);
-            return (longInteger ? Num.of(product.toBigInteger()) : Decimals.plain(rounded)).number();
+            return (longInteger ? Num.of(product.toBigInteger()) : Decimals.figure(rounded)).number();
         }
     }
 
-    /** Of a word that may be signed or unsigned: -1 and 18446744073709551615 have the same bits. */
+    /** One bit of a word, which may be signed or unsigned: -1 and 18446744073709551615 have the same bits. */
     record Bit(int index) implements Decoding {
         @Override
         public @Nullable Num decode(Num raw, Value sent) {

@@ -1,16 +1,13 @@
 package weir.table;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Joins the lines that a quoted cell runs over. A quote that is never closed costs its own line and no other. */
+/** Joins the lines that a quoted cell runs over. A quote that is never closed spoils only its own line. */
 final class Records {
     private static final int MAX_LINES = 200;
     private static final int MAX_JOINED_LENGTH = 1 << 20;
@@ -96,19 +93,6 @@ final class Records {
     /** Null if the line is too long or not UTF-8. */
     static @Nullable String text(Lines.Line line) {
         byte[] bytes = line.bytes();
-        if (bytes == null) {
-            return null;
-        }
-        String text = new String(bytes, StandardCharsets.UTF_8);
-        try {
-            return text.indexOf('\uFFFD') < 0
-                    ? text
-                    : StandardCharsets.UTF_8
-                            .newDecoder()
-                            .decode(ByteBuffer.wrap(bytes))
-                            .toString();
-        } catch (CharacterCodingException e) {
-            return null;
-        }
+        return bytes == null ? null : Utf8.decode(bytes);
     }
 }

@@ -3,6 +3,7 @@ package weir.value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +50,7 @@ public final class Path {
 
     private final int hash;
 
-    /** Made when first asked for. Threads may each make it, which costs only time. */
+    /** Cached lazily. A race only computes it twice. */
     private @Nullable String spelling;
 
     public Path(List<Step> steps) {
@@ -58,7 +59,7 @@ public final class Path {
         hash = Arrays.hashCode(this.steps);
     }
 
-    /** @throws Mistake if the text is no path */
+    /** @throws UserError if the text is no path */
     public static Path parse(String text) {
         return new PathParser(text).path();
     }
@@ -92,6 +93,11 @@ public final class Path {
 
     public Path parent() {
         return new Path(steps().subList(0, steps.length - 1));
+    }
+
+    /** This path and each one above it, without the root: {@code a.b.c}, {@code a.b} and {@code a}. */
+    public Stream<Path> prefixes() {
+        return Stream.iterate(this, path -> path.depth() > 0, Path::parent);
     }
 
     public Path then(String name) {
@@ -215,7 +221,7 @@ public final class Path {
         return hash;
     }
 
-    /** The one spelling that {@link #parse} reads back as this path. Stored state is labelled with it. */
+    /** The canonical spelling, which {@link #parse} reads back. Stored fingerprints depend on it. */
     @Override
     public String toString() {
         String known = spelling;

@@ -32,6 +32,11 @@ public final class Ranges {
         return stretch != null && stretch.holds(time);
     }
 
+    public boolean overlaps(Interval range) {
+        Interval stretch = atOrAfter(range.start());
+        return stretch != null && range.length() > 0 && stretch.overlaps(range);
+    }
+
     public List<Interval> stretches() {
         return List.copyOf(stretches);
     }
@@ -111,14 +116,14 @@ public final class Ranges {
         }
     }
 
-    public static Ranges read(Decoder in) {
-        Ranges ranges = new Ranges();
+    /** Fills an empty one. */
+    public Ranges read(Decoder in) {
         long last = 0;
         for (int left = in.size(); left > 0; left--) {
             long start = last + in.signed();
             last = start + in.count();
-            ranges.stretches.add(new Interval(start, last));
+            stretches.add(new Interval(start, last));
         }
-        return ranges;
+        return this;
     }
 }

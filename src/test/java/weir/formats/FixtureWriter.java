@@ -58,6 +58,7 @@ class FixtureWriter {
         write("covered", 20, FixtureWriter::mixed);
         write("latest", 10, FixtureWriter::mixed);
         write("counters", 50, FixtureWriter::counted);
+        write("steps", 50, FixtureWriter::counted);
         write("repeated-hour", 10, FixtureWriter::local);
         write("sensors", 10, FixtureWriter::sensed);
         write("forgotten", this::forgotten);
@@ -172,7 +173,7 @@ class FixtureWriter {
         cluster.read(".*", ALL);
         Recomputation results = new Recomputation(pipeline, range, new MemoryStore(), (row, shaped) -> {});
         cluster.topic("in/0").forEach((offset, item) -> {
-            Message message = new Message("in", 0, offset, 0, 0, null, Fields.EMPTY, item.value());
+            Message message = new Message("in", 0, offset, 0, 0, null, Fields.EMPTY, item.value(), null);
             results.accept(pipeline.intake().read(message, cluster.now()), cluster.now());
         });
         results.finish("the topic");
@@ -215,7 +216,7 @@ class FixtureWriter {
         both(id -> reading(id, 35, 4));
     }
 
-    /** Some readings have reached their windows, and the others wait in two parcels for each series. */
+    /** Some readings have reached their windows, and the others wait in two blocks for each series. */
     private void deferred() {
         IntStream.range(0, 8).forEach(step -> both(id -> mixed(id, step)));
         cluster.pass(12 * Times.SECOND);

@@ -16,16 +16,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import weir.aggregate.Function;
 import weir.backfill.BackfillReport;
 import weir.codec.Decoder;
 import weir.config.ServiceSettings;
 import weir.engine.EmitStrategy;
+import weir.kafka.repartition.Routed;
 import weir.kafka.task.HeapCluster;
 import weir.plan.PipelineSettings;
 import weir.query.archive.ArchiveReader;
@@ -36,7 +39,9 @@ import weir.testing.Rows;
 import weir.time.Interval;
 import weir.time.Times;
 import weir.value.Fields;
+import weir.value.Num;
 import weir.value.SeriesKey;
+import weir.value.Value;
 
 /** This release must go on from what every earlier one stored. If this fails, see docs/formats.md. */
 class StoredFormatsTest {
@@ -71,7 +76,11 @@ class StoredFormatsTest {
         cluster.pass(2 * Times.MINUTE);
         cluster.commit();
 
-        Rows.assertMatch(comparable(cluster.lastRows()), expected);
+        if (file.endsWith("1/backfill.txt") || file.endsWith("2/backfill.txt")) {
+            Rows.assertMatch(withGrowthInAll(comparable(cluster.lastRows())), withGrowthInAll(expected));
+        } else {
+            Rows.assertMatch(comparable(cluster.lastRows()), expected);
+        }
         assertThat(cluster.messages("dead"))
                 .hasSize(letters
                         + (int) input.stream()
@@ -82,6 +91,17 @@ class StoredFormatsTest {
                 Rows.assertMatch(comparable(archived(cluster, pipeline)), expected);
             }
         }
+    }
+
+    /** Rows that had expired in those formats count each step whole at its later reading. Each step must still count once. */
+    private static List<Fields> withGrowthInAll(List<Fields> rows) {
+        Map<Value, Double> grown = rows.stream()
+                .collect(Collectors.groupingBy(
+                        row -> row.get("id"),
+                        Collectors.summingDouble(row -> row.get("grown") instanceof Num grew ? grew.toDouble() : 0)));
+        return rows.stream()
+                .map(row -> row.without("estimated").with("grown", Num.of(grown.get(row.get("id")))))
+                .toList();
     }
 
     @ParameterizedTest
@@ -128,13 +148,33 @@ class StoredFormatsTest {
     }
 
     @ParameterizedTest
+    @ValueSource(ints = {1, 2, 3})
+    void eachEncodingOfABatchIsInASnapshotOfItsFormat(int format) throws IOException {
+        boolean routed = false;
+        boolean spilled = false;
+        for (Path file : snapshots()) {
+            Snapshot snapshot = Snapshot.read(file);
+            routed |= snapshot.topics().entrySet().stream()
+                    .filter(topic -> topic.getKey().matches(".*-routed/\\d"))
+                    // The first has been read.
+                    .flatMap(topic -> topic.getValue().values().stream().skip(1))
+                    .anyMatch(item -> item.value()[0] == format && item.value()[1] == Routed.READINGS.ordinal());
+            spilled |= snapshot.stores().values().stream()
+                    .flatMap(List::stream)
+                    .anyMatch(item -> item.key()[0] == 'Q' && item.value()[0] == format);
+        }
+        assertThat(routed).as("a routed batch").isEqualTo(format != 2);
+        assertThat(spilled).as("a spill block").isEqualTo(format != 1);
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "weir.kafka.repartition.Routed, READINGS MARK FRAGMENT ROW BACKFILL LOSS",
         "weir.backfill.BackfillCommands$Kind, BEGIN PART END PROPOSE PREPARE PREPARED CANCEL ALIVE",
         "weir.backfill.Slice$Kind, HEADER RESTORE_POINT WINDOW SEGMENT END",
         "weir.counter.Verdict$Kind, CLIMB JITTER GLITCH FALLING RESET HIDDEN_RESET BASELINE WRAP NEW_BASELINE",
         "weir.aggregate.Function, COUNT SUM AVG STDDEV MIN MAX FIRST LAST COLLECT PERCENTILE TIME_AVG INTEGRAL DURATION"
-                + " INCREASE RESETS GLITCHES"
+                + " INCREASE RESETS GLITCHES CHANGE VERDICTS"
     })
     void whatIsStoredByPositionKeepsItsPosition(String type, String released) throws ClassNotFoundException {
         assertThat(names(type)).startsWith(released.split(" "));

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import weir.testing.Configs;
 import weir.time.Times;
 import weir.value.Fields;
 import weir.value.UserError;
@@ -29,7 +30,8 @@ class TrialTest {
     }
 
     private static Fields run(String config, String messages, boolean stream) {
-        return new Trial(new TrialLimits(Duration.ofDays(1)), stream, 60 * 365 * Times.DAY).run(config, messages);
+        return new Trial(new TrialLimits(Duration.ofDays(1)), stream, 60 * 365 * Times.DAY)
+                .run(Configs.withEarlyTimes(config), messages);
     }
 
     private static List<Value> items(Fields answer, String name) {
@@ -66,6 +68,15 @@ class TrialTest {
         String messages = message("b", 1, 1) + message("b", 61, 2) + message("b", 2, 4) + message("a", 62, 8);
         assertThat(column(run(config(SUMS), messages, false), "rows", "v")).containsExactly("5", "8", "2");
         assertThat(column(run(config(SUMS), messages, true), "rows", "v")).containsExactly("1", "5", "8", "2");
+    }
+
+    @Test
+    void tellsOfValuesThatAreInNoRow() {
+        String messages = message("a", 20, 1) + message("a", 10, 2) + message("a", 10, 3);
+        assertThat(run(config("merge: {}"), messages, false).get("messages").text())
+                .isEqualTo("{\"counted\":1,\"superseded\":2}");
+        String spans = "pipelines: [{name: p, input: {key: k, time: t, interval: 1s}}]";
+        assertThat(run(spans, messages, false).get("warnings").text()).contains("1 span was replaced");
     }
 
     @Test

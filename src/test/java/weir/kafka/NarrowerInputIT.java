@@ -21,7 +21,9 @@ import weir.kafka.admin.Reset;
 import weir.kafka.repartition.Routed;
 import weir.kafka.store.TaskKeys;
 import weir.message.Message;
+import weir.message.ReadingBatch;
 import weir.plan.Pipeline;
+import weir.testing.Configs;
 import weir.testing.LocalService;
 import weir.testing.Rig;
 import weir.testing.SharedBroker;
@@ -32,15 +34,7 @@ import weir.value.Fields;
 
 /** A pipeline whose input once had more partitions than it has now. */
 class NarrowerInputIT {
-    private static final String NARROW = """
-            pipelines:
-              - name: sums
-                input: {topic: [@narrow], key: id, time: ts}
-                window: {size: 1m}
-                aggregates: {total: sum(v)}
-                output: {topic: @out}
-                archive: {retention: 400d}
-            """;
+    private static final String NARROW = Configs.SUMS.replace("@in", "[@narrow]") + "    archive: {retention: 400d}\n";
     private static final String BOTH = NARROW.replace("@narrow", "@narrow, @wide");
 
     @RegisterExtension
@@ -94,14 +88,22 @@ class NarrowerInputIT {
 
     /** As a commit does that comes between a reading and the next tick, which a test cannot time. */
     private void leaveInOutbox(ServiceSettings settings, int task, String message) {
-        Pipeline pipeline = new Pipeline(settings.pipeline("sums"), settings.pipelines(), 1 << 20);
+        Pipeline pipeline = new Pipeline(settings.pipeline("sums"), settings.pipelines());
         long now = System.currentTimeMillis();
         Message read = new Message(
-                rig.name("wide"), task, 1, now, now, null, Fields.EMPTY, message.getBytes(StandardCharsets.UTF_8));
-        Encoder batch = Routed.READINGS.start();
-        pipeline.intake().read(read, now * Times.MILLISECOND).readings().get(0).write(batch);
-        byte[] outbox =
-                Encoder.versioned().count(0).bytes(batch.count(1).toBytes()).toBytes();
+                rig.name("wide"),
+                task,
+                1,
+                now,
+                now,
+                null,
+                Fields.EMPTY,
+                message.getBytes(StandardCharsets.UTF_8),
+                null);
+        ReadingBatch batch = new ReadingBatch(Routed.READINGS.start());
+        batch.add(
+                pipeline.intake().read(read, now * Times.MILLISECOND).readings().get(0), 1);
+        byte[] outbox = Encoder.versioned().count(0).bytes(batch.toBytes()).toBytes();
         try (Producer<byte[], byte[]> producer = new ClientSettings(settings).producer()) {
             await(producer.send(new ProducerRecord<>(rig.name("sums-state-changelog"), task, TaskKeys.OUTBOX, outbox)));
         }

@@ -11,11 +11,13 @@ public interface RowWriter extends AutoCloseable {
         rows.forEach(this::write);
     }
 
-    /** Sends on what can be printed so far. */
+    /** Writes out what can be printed so far. */
     void flush();
 
     /** There are no more rows. */
-    void finish();
+    default void finish() {
+        flush();
+    }
 
     /** Frees what it holds, and leaves the stream open. */
     @Override

@@ -2,10 +2,10 @@ package weir.importer.init;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.time.Times;
+import weir.value.Path;
 
 /** How one field moves over time, which tells a counter from a gauge. */
 final class FieldTrend {
@@ -22,18 +22,21 @@ final class FieldTrend {
     /** In hours. Further from the edge, a working day's dropout would pass for the reset. */
     private static final int MOST_DRIFT = 6;
 
-    private final Field field;
+    private final Path path;
+    private final Name name;
     private final List<Long> resets = new ArrayList<>();
     private final List<Long> periods = new ArrayList<>();
     private int rises;
     private int falls;
     private boolean negative;
 
-    FieldTrend(Field field, Collection<List<Timed>> series, Sentinels sentinels) {
-        this.field = field;
+    /** @param name of what is measured */
+    FieldTrend(Path path, Name name, Collection<List<Timed>> series, Sentinels sentinels) {
+        this.path = path;
+        this.name = name;
         for (List<Timed> one : series) {
             follow(one.stream()
-                    .filter(record -> sentinels.isReading(record.number(field.path)))
+                    .filter(record -> sentinels.isReading(record.number(path)))
                     .toList());
         }
     }
@@ -44,11 +47,11 @@ final class FieldTrend {
         Timed drop = null;
         Timed lastReset = null;
         for (Timed reading : readings) {
-            double value = reading.number(field.path);
+            double value = reading.number(path);
             negative |= value < 0;
             rises += value > previous ? 1 : 0;
             falls += value < previous ? 1 : 0;
-            // What comes back to its peak in one step has only dropped out.
+            // A value that returns to its peak in one step was a dropout, not a reset.
             if (drop != null && value > previous) {
                 if (value < peak) {
                     resets.add(drop.time());
@@ -69,15 +72,19 @@ final class FieldTrend {
 
     /** A morning's temperature climbs too, so without a counter's name it takes a long climb. */
     boolean isCounter() {
-        return !negative
-                && (field.name.isCounter() ? rises >= 2 && 4 * falls <= rises : rises >= 100 && 20 * falls <= rises);
+        return !negative && (name.isCounter() ? rises >= 2 && 4 * falls <= rises : rises >= 100 && 20 * falls <= rises);
+    }
+
+    /** Whether it is surely no counter. One that stands still may be. */
+    boolean isGauge() {
+        return !isCounter() && (!name.isCounter() || negative || falls > 1);
     }
 
     /** Null unless it restarts about once a day. */
     @Nullable
     Daily daily() {
         long period = periods.isEmpty() ? 0 : quantile(periods, 0.5);
-        boolean daily = periods.isEmpty() ? field.name.isDaily() : Math.abs(period - Times.DAY) < 4 * Times.HOUR;
+        boolean daily = periods.isEmpty() ? name.isDaily() : Math.abs(period - Times.DAY) < 4 * Times.HOUR;
         if (!daily || resets.isEmpty()) {
             return null;
         }
@@ -99,6 +106,6 @@ final class FieldTrend {
     }
 
     static long quantile(List<Long> numbers, double share) {
-        return numbers.stream().sorted(Comparator.naturalOrder()).toList().get((int) (share * numbers.size()));
+        return numbers.stream().sorted().toList().get((int) (share * numbers.size()));
     }
 }

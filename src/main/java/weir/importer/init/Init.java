@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -13,23 +14,28 @@ import org.jspecify.annotations.Nullable;
 import weir.importer.Generated;
 import weir.importer.Naming;
 import weir.importer.Yaml;
-import weir.time.WrittenTime;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.Value;
 
 /** Writes a first config for a sample of messages. */
 public final class Init {
-    /** The share of repeated records from which they are the sender's habit. */
-    private static final double HABIT = 0.05;
+    /** Above this share of repeated records, the config drops duplicates. */
+    private static final double MANY_REPEATS = 0.05;
 
     private final Yaml yaml = new Yaml();
     private final Naming naming = new Naming(List.of());
-    private final UnplacedRecords strangers = new UnplacedRecords();
+    private final UnplacedRecords unplaced = new UnplacedRecords();
     private final List<Timed> records = new ArrayList<>();
+
+    /** The records that the time of receipt dates, as the sample has them. */
+    private final List<Fields> undated = new ArrayList<>();
+
     private final Sample sample;
     private final Each each;
+    private final TimeChoice choice;
     private final TimeGuess time;
+    private final @Nullable StateSeries states;
     private final @Nullable Pivot pivot;
     private final List<Path> key;
     private final double clashes;
@@ -41,21 +47,22 @@ public final class Init {
      * Reads no more of the stream than a sample, and leaves it open.
      *
      * @param now by which a number is told from a recent time
-     * @throws Mistake if the file has no messages, or they have no time
+     * @throws UserError if the file has no messages, or they have no time
      */
     public static Generated config(String file, InputStream in, long now) {
-        return new Init(file, new Sample(file, in), now).write(file, now);
+        return new Init(file, Sample.of(file, in), now).write(file, now);
     }
 
     private Init(String file, Sample sample, long now) {
         this.sample = sample;
         each = Each.of(sample.messages);
-        each.strangers().forEach(message -> strangers.add(message, "has no array " + each.array()));
+        each.withoutArray().forEach(message -> unplaced.add(message, "has no array " + each.array()));
         List<Field> fields = Field.of(each.records());
         tooWide = fields.size() == Field.MAX_FIELDS;
         List<TimeGuess> times = TimeFinder.find(file, fields, each.records(), now);
-        time = times.get(0);
-        List<Timed> timed = timed(each.records(), time, strangers);
+        choice = TimeChoice.choose(times, each.records());
+        time = choice.own();
+        List<Timed> timed = timed(now);
 
         // A number that only could be a time, such as a large counter, stays a reading.
         Set<Path> timeFields = new HashSet<>(time.paths());
@@ -66,31 +73,36 @@ public final class Init {
         KeyFinder keys = new KeyFinder(untimed, timed);
         pivot = Pivot.find(untimed, time.paths(), timed, keys);
         key = pivot == null ? keys.find(List.of()) : pivot.key();
-        clashes = keys.clashes(
-                pivot == null
-                        ? key
-                        : Stream.concat(key.stream(), Stream.of(pivot.name())).toList());
+        clashes = keys.clashes(pivot == null ? key : KeyFinder.with(key, pivot.name()));
         for (Timed record : timed) {
             Value first = key.isEmpty() ? Value.Bool.TRUE : key.get(0).in(record.fields());
             if (first.isNull() || first.text().isEmpty()) {
-                strangers.add(record.fields(), "has no " + key.get(0));
+                unplaced.add(record.fields(), "has no " + key.get(0));
             } else {
                 records.add(pivot == null ? record : pivot.turn(record));
             }
         }
+        states = pivot == null ? StateSeries.find(untimed, key, records) : null;
+        if (states != null) {
+            records.removeIf(states::holds);
+        }
         series = Timed.series(records, key);
         List<Field> turned = Field.of(records.stream().map(Timed::fields).toList());
-        metrics = new Metrics(without(without(turned, timeFields), key), series);
+        metrics = new Metrics(without(without(turned, timeFields), key), key, series);
     }
 
-    private static List<Timed> timed(List<Fields> records, TimeGuess time, UnplacedRecords strangers) {
+    private List<Timed> timed(long now) {
         List<Timed> timed = new ArrayList<>();
-        for (Fields record : records) {
-            WrittenTime written = time.in(record);
-            if (written == null) {
-                strangers.add(record, UnplacedRecords.badTime(TimeGuess.written(time.fields, record)));
+        for (Fields record : each.records()) {
+            OptionalLong own = choice.ownTime(record, now);
+            OptionalLong written = own.isEmpty() ? choice.fallbackTime(record) : own;
+            if (own.isEmpty() && written.isPresent()) {
+                undated.add(record);
+            }
+            if (written.isEmpty()) {
+                unplaced.add(record, UnplacedRecords.badTime(TimeGuess.written(time.fields, record)));
             } else {
-                timed.add(new Timed(written.micros(), record));
+                timed.add(new Timed(written.getAsLong(), record));
             }
         }
         timed.sort(Comparator.comparingLong(Timed::time));
@@ -104,89 +116,116 @@ public final class Init {
     private Generated write(String file, long now) {
         String stem = file.replaceAll("(?s).*[/\\\\]", "").replaceAll("(?s)\\..*|<stdin>", "");
         String name = Naming.ofPipeline(sample.topic.isEmpty() ? stem : sample.topic, "telemetry");
-        yaml.comment(
-                0,
-                "Written by weir init from " + (sample.cut ? "the first " : "") + sample.messages.size()
-                        + (sample.messages.size() == 1 ? " message" : " messages")
-                        + ". Try it with: weir run CONFIG FILE"
-                        + (sample.enveloped ? " --envelope" : ""));
-        yaml.comment(0, "The topics matter only to weir serve.");
-        sample.warnings.forEach(warning -> yaml.note(0, warning));
+        yaml.comment("Written by weir init from " + (sample.cut ? "the first " : "") + sample.messages.size()
+                + (sample.messages.size() == 1 ? " message" : " messages")
+                + ". Try it with: weir run CONFIG FILE"
+                + (sample.enveloped ? " --envelope" : ""));
+        yaml.comment("The topics matter only to weir serve.");
+        sample.warnings.forEach(warning -> yaml.note(warning));
         if (tooWide) {
-            yaml.note(0, "Only the first " + Field.MAX_FIELDS + " fields were looked at.");
+            yaml.note("Only the first " + Field.MAX_FIELDS + " fields were looked at.");
         }
-        yaml.line(0, "pipelines:");
-        yaml.line(1, "- name: " + Yaml.scalar(name));
-        yaml.line(2, "input:");
-        yaml.setting(3, "topic", Yaml.scalar(sample.topic.matches("[\\w.-]{3,249}") ? sample.topic : name));
+        yaml.pipeline(name);
+        yaml.section("input");
+        yaml.setting("topic", Yaml.scalar(sample.topic.matches("[\\w.-]{3,249}") ? sample.topic : name));
         writeShape();
         writeKey();
-        TimeWriter.write(yaml, time, records, now);
-        writeCleaning();
+
         List<Path> readings =
                 new ArrayList<>(metrics.fields.stream().map(field -> field.path).toList());
         if (pivot != null) {
             readings.add(pivot.value());
         }
-        strangers.write(
-                yaml,
-                records,
-                Stream.concat(time.paths().stream(), key.stream()).toList(),
-                readings);
+        setAsideStatusMessages(readings);
+        TimeWriter.write(yaml, choice, records, undated.size(), now);
+        writeCleaning();
+        yaml.endSection();
+        writeFilter(readings);
         metrics.writeWindow(yaml);
         metrics.writeAggregates(yaml, naming);
-        yaml.line(2, "output:");
-        yaml.setting(3, "topic", Yaml.scalar(name + "-" + metrics.windowSize()));
+        yaml.section("output");
+        yaml.setting("topic", Yaml.scalar(name + "-" + metrics.windowSize()));
         return yaml.finish();
     }
 
+    /** With neither a time of their own nor a reading, they would only make empty rows. */
+    private void setAsideStatusMessages(List<Path> readings) {
+        Set<Fields> empty = undated.stream()
+                .filter(record -> !readings.isEmpty()
+                        && readings.stream().allMatch(path -> path.in(record).isNull()))
+                .collect(Collectors.toSet());
+        records.stream().map(Timed::fields).filter(empty::contains).forEach(record -> unplaced.add(record, null));
+        records.removeIf(record -> empty.contains(record.fields()));
+        undated.removeIf(empty::contains);
+    }
+
+    private void writeFilter(List<Path> readings) {
+        // Each device may bring other readings, but all have them in the same object.
+        Stream<Path> parents = readings.stream()
+                .filter(path -> path.depth() > 1)
+                .map(Path::parent)
+                .distinct();
+        // A reading without a time of its own must get to the fallback.
+        List<Path> ownTime = choice.fallback() == null ? time.paths() : List.of();
+        Stream<Path> marks = Stream.concat(Stream.of(ownTime, key, readings).flatMap(List::stream), parents);
+        List<String> conditions = new ArrayList<>();
+        if (sample.kinds.explainsUnreadable()) {
+            conditions.add(sample.kinds.write(yaml));
+        }
+        unplaced.write(yaml, records, marks, readings).ifPresent(conditions::add);
+        if (states != null) {
+            conditions.add(states.write(yaml));
+        }
+        if (!conditions.isEmpty()) {
+            yaml.setting("filter", conditions.size() == 1 ? conditions.get(0) : Yaml.list(conditions));
+        }
+    }
+
     private void writeShape() {
+        if (sample.encoding != null) {
+            yaml.note("The file is not UTF-8. If its letters come out wrong, it has another character set than this.");
+            yaml.setting("encoding", sample.encoding.name());
+        }
         if (!sample.columns.isEmpty()) {
-            yaml.note(3, "The file has no header. Give its columns better names, here and below.");
-            yaml.setting(3, "columns", Yaml.list(sample.columns));
+            yaml.note("The file has no header. Give its columns better names, here and below.");
+            yaml.setting("columns", Yaml.list(sample.columns));
         }
         Path array = each.array();
         if (array != null) {
-            yaml.comment(3, "Each item of this array is a record, and sees its message's other fields.");
-            yaml.setting(3, "each", Yaml.path(array));
+            yaml.comment("Each item of this array is a record, and sees its message's other fields.");
+            yaml.setting("each", Yaml.path(array));
         }
         if (pivot != null) {
-            yaml.comment(3, "Each record brings one value, which becomes a field of the name that it gives.");
-            yaml.setting(
-                    3, "pivot", "{name: " + Yaml.path(pivot.name()) + ", value: " + Yaml.path(pivot.value()) + "}");
+            yaml.comment("Each record brings one value, which becomes a field of the name that it gives.");
+            yaml.setting("pivot", "{name: " + Yaml.path(pivot.name()) + ", value: " + Yaml.path(pivot.value()) + "}");
         }
     }
 
     private void writeKey() {
         if (key.isEmpty()) {
-            yaml.note(3, "No field seems to tell devices apart, so all records are one series.");
+            yaml.note("No field seems to tell devices apart, so all records are one series.");
         } else {
-            yaml.note(
-                    3,
-                    "Series are told apart by "
-                            + key.stream().map(Path::toString).collect(Collectors.joining(" and "))
-                            + ". The sample has " + series.size() + ".");
+            String fields = key.stream().map(Path::toString).collect(Collectors.joining(" and "));
+            yaml.note("Series are told apart by " + fields + ". The sample has " + series.size() + ".");
         }
         if (clashes > 0) {
-            yaml.note(
-                    3,
-                    Math.round(100 * clashes) + "% of the records differ from another of the same key and time, so"
-                            + " the key may lack a field.");
+            yaml.note(Math.round(100 * clashes) + "% of the records differ from another of the same key and time, so"
+                    + " the key may lack a field.");
         }
-        yaml.setting(3, "key", naming.key(key));
+        yaml.setting("key", naming.key(key));
     }
 
     private void writeCleaning() {
-        metrics.sentinels.doubts.forEach(doubt -> yaml.note(3, doubt));
+        metrics.sentinels.doubts.forEach(doubt -> yaml.note(doubt));
         if (!metrics.sentinels.values.isEmpty()) {
             String values = Yaml.value(new Value.Items(metrics.sentinels.values));
-            yaml.note(3, "Taken to mean \"no reading\": " + values + ".");
-            yaml.setting(3, "null_values", values);
+            yaml.note("Taken to mean \"no reading\": " + values + ".");
+            yaml.setting("null_values", values);
         }
         int repeats = records.size() - new HashSet<>(records).size();
-        if (repeats > HABIT * records.size() && clashes == 0 && time.hasTimeOfDay) {
-            yaml.note(3, repeats + " records repeat an earlier one, time and all. Such readings count once.");
-            yaml.setting(3, "duplicates", "drop");
+        if (repeats > MANY_REPEATS * records.size() && clashes == 0 && time.hasTimeOfDay) {
+            yaml.note(repeats + " records repeat an earlier one, time and all. Such readings count once.");
+            yaml.setting("duplicates", "drop");
         }
     }
 }

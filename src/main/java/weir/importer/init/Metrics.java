@@ -3,13 +3,16 @@ package weir.importer.init;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.importer.Naming;
 import weir.importer.Yaml;
 import weir.time.CalendarDuration;
 import weir.time.Times;
+import weir.value.Fields;
 import weir.value.Path;
 import weir.value.Value;
 import weir.value.Wording;
@@ -20,7 +23,7 @@ final class Metrics {
     private static final List<String> SIZES = List.of("1s", "10s", "1m", "5m", "15m", "1h", "1d", "1mo");
 
     /** A number with a unit, a typographer's minus or an accountant's brackets. */
-    private static final Pattern DRESSED_NUMBER =
+    private static final Pattern DECORATED_NUMBER =
             Pattern.compile("[-+(<>\u2212\u2013\\p{Sc} ]{0,3}+\\d++(?:[.,]\\d++){0,3}+[^\\d]{0,8}+");
 
     final List<Field> fields;
@@ -28,44 +31,100 @@ final class Metrics {
     private final List<Field> passedOver = new ArrayList<>();
     private final List<String> unread = new ArrayList<>();
     private final List<Field> counters = new ArrayList<>();
+
+    /** The counters that are gauges in some series. */
+    private final List<Field> mixed = new ArrayList<>();
+
     private final List<Long> steps;
     private @Nullable Field totalizer;
     private FieldTrend.@Nullable Daily daily;
 
     /** @param others the fields that are neither key nor time */
-    Metrics(List<Field> others, Collection<List<Timed>> series) {
+    Metrics(List<Field> others, List<Path> key, Collection<List<Timed>> series) {
         List<Field> numeric = others.stream()
                 .filter(field -> Sentinels.leavesNumbers(field) && !isCode(field))
                 .toList();
         fields = numeric.stream()
-                .filter(field -> !field.name.isTransport() && !field.name.isId())
+                .filter(field -> !field.name.isTransport() && !field.name.isId() && !Numbering.countsRows(field))
                 .limit(MOST)
                 .toList();
         numeric.stream()
                 .filter(field -> !fields.contains(field) && !field.path.readsEnvelope())
                 .forEach(passedOver::add);
         for (Field field : others) {
-            List<Value> dressed = field.values.stream()
+            List<Value> decorated = field.values.stream()
                     .filter(value -> value.number() == null
-                            && DRESSED_NUMBER.matcher(value.text()).matches())
+                            && DECORATED_NUMBER.matcher(value.text()).matches())
                     .toList();
-            if (!numeric.contains(field) && !field.name.isId() && 3 * dressed.size() > field.values.size()) {
-                unread.add(field.path + " is left out, because values such as " + Wording.quote(dressed.get(0))
+            if (!numeric.contains(field) && !field.name.isId() && 3 * decorated.size() > field.values.size()) {
+                unread.add(field.path + " is left out, because values such as " + Wording.quote(decorated.get(0))
                         + " are not plain numbers.");
             }
         }
+        Set<Path> paths = others.stream().map(field -> field.path).collect(Collectors.toSet());
+        fields.stream()
+                .filter(field -> paths.contains(field.path.then(Path.Step.item(0))))
+                .forEach(field -> unread.add(
+                        field.path + " is a list in some messages. Its items have figures of their own, and the"
+                                + " list as a whole will be rejected."));
         sentinels = new Sentinels(fields);
         for (Field field : fields) {
-            FieldTrend course = new FieldTrend(field, series, sentinels);
-            if (course.isCounter()) {
-                counters.add(field);
-                if (daily == null) {
-                    daily = course.daily();
-                    totalizer = field;
-                }
+            FieldTrend trend = new FieldTrend(field.path, field.name, series, sentinels);
+            if (field.name.isAnyValue() && !key.isEmpty()) {
+                judgeEachSeries(field, trend, key, series);
+            } else if (trend.isCounter()) {
+                addCounter(field, trend.daily());
             }
         }
         steps = Timed.steps(series);
+    }
+
+    /** One column of values may hold a meter in one series and a temperature in the next. */
+    private void judgeEachSeries(Field field, FieldTrend whole, List<Path> key, Collection<List<Timed>> series) {
+        List<FieldTrend> meters = new ArrayList<>();
+        boolean hasGauges = false;
+        for (List<Timed> one : series) {
+            FieldTrend trend =
+                    new FieldTrend(field.path, nameOf(field, key, one.get(0).fields()), List.of(one), sentinels);
+            hasGauges |= trend.isGauge();
+            if (trend.isCounter()) {
+                meters.add(trend);
+            }
+        }
+        if (whole.isCounter() || !meters.isEmpty()) {
+            FieldTrend.Daily resets = whole.isCounter() ? whole.daily() : null;
+            boolean allDaily = !hasGauges && meters.stream().allMatch(meter -> meter.daily() != null);
+            addCounter(
+                    field,
+                    resets == null && allDaily && !meters.isEmpty()
+                            ? meters.get(0).daily()
+                            : resets);
+            if (hasGauges && meters.size() < series.size() && !meters.isEmpty()) {
+                mixed.add(field);
+            }
+        }
+    }
+
+    /** The key says what a series measures, as may a unit or a label beside it. */
+    private static Name nameOf(Field field, List<Path> key, Fields record) {
+        Stream<Path> labels = Field.of(List.of(record)).stream()
+                .filter(other ->
+                        other.name.isOneOf("unit", "units", "unitofmeasurement", "name", "displayname", "stateclass"))
+                .map(other -> other.path);
+        return Name.of(Stream.of(
+                        Stream.concat(Stream.of(field.path), key.stream()).map(Path::lastName),
+                        Stream.concat(key.stream(), labels)
+                                .map(path -> path.in(record).text()))
+                .flatMap(words -> words)
+                .collect(Collectors.joining(" ")));
+    }
+
+    private void addCounter(Field field, FieldTrend.@Nullable Daily resets) {
+        counters.add(field);
+        if (daily == null) {
+            daily = resets;
+            totalizer = field;
+        }
     }
 
     private static boolean isCode(Field field) {
@@ -86,32 +145,30 @@ final class Metrics {
     }
 
     void writeWindow(Yaml yaml) {
-        yaml.line(2, "window:");
+        yaml.section("window");
         if (!steps.isEmpty()) {
             long step = FieldTrend.quantile(steps, 0.5);
             long unit = step >= 10 * Times.MINUTE ? Times.MINUTE : step >= Times.SECOND ? Times.SECOND : 1;
             yaml.comment(
-                    3,
                     "A series has a reading about every " + CalendarDuration.of((step + unit / 2) / unit * unit) + ".");
         }
-        yaml.setting(3, "size", windowSize());
+        yaml.setting("size", windowSize());
         if (daily != null && totalizer != null) {
             if (daily.hour() != 0) {
-                yaml.setting(3, "offset", daily.hour() + "h");
+                yaml.setting("offset", daily.hour() + "h");
             }
-            yaml.note(
-                    2,
-                    totalizer.path + " restarts about once a day, so each row ends at a real reset, up to "
-                            + daily.drift() + " hours from " + daily.hour() + ":00.");
-            yaml.setting(2, "cycles", "{field: " + Yaml.path(totalizer.path) + ", drift: " + daily.drift() + "h}");
+            yaml.endSection();
+            yaml.note(totalizer.path + " restarts about once a day, so each row ends at a real reset, up to "
+                    + daily.drift() + " hours from " + daily.hour() + ":00.");
+            yaml.setting("cycles", "{field: " + Yaml.path(totalizer.path) + ", drift: " + daily.drift() + "h}");
         }
     }
 
     void writeAggregates(Yaml yaml, Naming naming) {
-        yaml.line(2, "aggregates:");
-        yaml.setting(3, naming.free("records"), "count()");
+        yaml.section("aggregates");
+        yaml.setting(naming.free("records"), "count()");
         for (Field field : fields) {
-            if (!counters.contains(field)) {
+            if (!counters.contains(field) || mixed.contains(field)) {
                 write(yaml, naming, "avg", field.path);
                 if (field.name.isAmount()) {
                     write(yaml, naming, "sum", field.path);
@@ -122,20 +179,24 @@ final class Metrics {
             }
         }
         if (!counters.isEmpty()) {
-            yaml.note(3, "Taken for counters, since they climb and rarely fall: " + names(counters) + ".");
+            yaml.note("Taken for counters, since they climb and rarely fall: " + names(counters) + ".");
+            if (!mixed.isEmpty()) {
+                yaml.note("Only some series of " + names(mixed)
+                        + " are meters. For the others, read the mean and not the increase.");
+            }
             counters.forEach(counter -> write(yaml, naming, "increase", counter.path));
         }
-        unread.stream().limit(MOST).forEach(note -> yaml.note(3, note));
+        unread.stream().limit(MOST).forEach(note -> yaml.note(note));
         if (fields.isEmpty()) {
-            yaml.note(3, "No field of the sample looks like a measurement.");
+            yaml.note("No field of the sample looks like a measurement.");
         }
         if (!passedOver.isEmpty()) {
-            yaml.comment(3, "Other numbers: " + names(passedOver) + ".");
+            yaml.comment("Other numbers: " + names(passedOver) + ".");
         }
     }
 
     private static void write(Yaml yaml, Naming naming, String function, Path field) {
-        yaml.setting(3, naming.figure(field, function), Yaml.scalar(function + "(" + Yaml.spelling(field) + ")"));
+        yaml.setting(naming.figure(field, function), Yaml.scalar(function + "(" + Yaml.spelling(field) + ")"));
     }
 
     private static String names(List<Field> fields) {

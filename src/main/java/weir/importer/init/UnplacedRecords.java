@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import weir.importer.Yaml;
 import weir.value.Fields;
 import weir.value.Path;
@@ -13,9 +14,10 @@ import weir.value.Wording;
 /** The records of a sample that the config cannot place in a series and a time. */
 final class UnplacedRecords {
     private final List<Fields> records = new ArrayList<>();
-    private final List<String> causes = new ArrayList<>();
+    private final List<@Nullable String> causes = new ArrayList<>();
 
-    void add(Fields record, String cause) {
+    /** @param cause null if it is not rejected, since the time of receipt dates it */
+    void add(Fields record, @Nullable String cause) {
         records.add(record);
         causes.add(cause);
     }
@@ -24,14 +26,15 @@ final class UnplacedRecords {
      * Filters those that bring no reading, such as status messages. The loss of a reading must stay a rejection.
      *
      * @param good the records that count, as the filter sees them
-     * @param marks the fields by which a filter might know those
+     * @param candidates the fields whose presence the filter might test
+     * @return the filter's condition, if it needs one
      */
-    void write(Yaml yaml, List<Timed> good, List<Path> marks, List<Path> readings) {
+    Optional<String> write(Yaml yaml, List<Timed> good, Stream<Path> candidates, List<Path> readings) {
         List<Fields> empty = records.stream()
                 .filter(record ->
                         readings.stream().allMatch(path -> path.in(record).number() == null))
                 .toList();
-        Optional<Path> mark = Stream.concat(marks.stream(), readings.stream())
+        Optional<Path> mark = candidates
                 .filter(path -> !empty.isEmpty() && empty.stream().allMatch(record -> isAbsent(path, record)))
                 .filter(path -> records.stream()
                                 .filter(record -> isAbsent(path, record))
@@ -40,21 +43,20 @@ final class UnplacedRecords {
                 .filter(path -> good.stream().noneMatch(record -> isAbsent(path, record.fields())))
                 .findFirst();
         if (mark.isPresent()) {
-            yaml.note(
-                    2,
-                    "Messages without " + mark.get() + " are filtered. The sample has " + empty.size()
-                            + ", and they bring no readings.");
-            yaml.setting(2, "filter", "{field: " + Yaml.path(mark.get()) + ", op: exists}");
+            yaml.note("Messages without " + mark.get() + " are filtered. The sample has " + empty.size()
+                    + ", and they bring no readings.");
         }
         List<String> rejected = new ArrayList<>();
         for (int at = 0; at < records.size(); at++) {
-            if (mark.isEmpty() || !isAbsent(mark.get(), records.get(at))) {
-                rejected.add(causes.get(at));
+            String cause = causes.get(at);
+            if (cause != null && (mark.isEmpty() || !isAbsent(mark.get(), records.get(at)))) {
+                rejected.add(cause);
             }
         }
         if (!rejected.isEmpty()) {
-            yaml.note(2, rejected.size() + " of the sample will be rejected. The first " + rejected.get(0) + ".");
+            yaml.note(rejected.size() + " of the sample will be rejected. The first " + rejected.get(0) + ".");
         }
+        return mark.map(path -> "{field: " + Yaml.path(path) + ", op: exists}");
     }
 
     static String badTime(Value written) {

@@ -20,34 +20,23 @@ import weir.time.Times;
 public record TopicSpec(String name, int partitions, Map<String, String> required, boolean smallSegments) {
     private static final long HOUR_MILLIS = Duration.ofHours(1).toMillis();
 
-    public static final Map<String, String> CHANGELOG = Map.of(
-            TopicConfig.CLEANUP_POLICY_CONFIG,
-            TopicConfig.CLEANUP_POLICY_COMPACT,
-            TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG,
-            "LogAppendTime",
-            TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
-            Integer.toString(RowFitter.DEFAULT_MESSAGE_BYTES));
+    public static final Map<String, String> CHANGELOG = Map.ofEntries(
+            Map.entry(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT),
+            Map.entry(TopicConfig.MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime"),
+            Map.entry(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(RowFitter.DEFAULT_MESSAGE_BYTES)));
 
     /** Nothing expires by age; what has been read is deleted. */
-    private static final Map<String, String> ROUTED = Map.of(
-            TopicConfig.CLEANUP_POLICY_CONFIG,
-            TopicConfig.CLEANUP_POLICY_DELETE,
-            TopicConfig.RETENTION_MS_CONFIG,
-            "-1",
-            TopicConfig.RETENTION_BYTES_CONFIG,
-            "-1",
-            TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
-            Integer.toString(RowFitter.DEFAULT_MESSAGE_BYTES));
+    private static final Map<String, String> ROUTED = Map.ofEntries(
+            Map.entry(TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE),
+            Map.entry(TopicConfig.RETENTION_MS_CONFIG, "-1"),
+            Map.entry(TopicConfig.RETENTION_BYTES_CONFIG, "-1"),
+            Map.entry(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(RowFitter.DEFAULT_MESSAGE_BYTES)));
 
-    private static final Map<String, String> ROWS = Map.of(
-            TopicConfig.CLEANUP_POLICY_CONFIG,
-            "compact,delete",
-            TopicConfig.RETENTION_MS_CONFIG,
-            Long.toString(400 * Times.DAY / Times.MILLISECOND),
-            TopicConfig.RETENTION_BYTES_CONFIG,
-            "-1",
-            TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
-            Integer.toString(Aggregates.LARGEST_ROW));
+    private static final Map<String, String> ROWS = Map.ofEntries(
+            Map.entry(TopicConfig.CLEANUP_POLICY_CONFIG, "compact,delete"),
+            Map.entry(TopicConfig.RETENTION_MS_CONFIG, Long.toString(400 * Times.DAY / Times.MILLISECOND)),
+            Map.entry(TopicConfig.RETENTION_BYTES_CONFIG, "-1"),
+            Map.entry(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(Aggregates.LARGEST_ROW)));
 
     /** Best first. Some managed clusters refuse the first, or both. */
     private static final List<Map<String, String>> SEGMENTS = List.of(
@@ -92,7 +81,7 @@ public record TopicSpec(String name, int partitions, Map<String, String> require
                         && isBelow(value, RowFitter.DEFAULT_MESSAGE_BYTES));
     }
 
-    /** What is no number is left for the broker to refuse. */
+    /** A value that is not a number is left for the broker to refuse. */
     private static boolean isBelow(String value, long least) {
         return value.strip().matches("[0-9]{1,10}") && Long.parseLong(value.strip()) < least;
     }
@@ -103,11 +92,11 @@ public record TopicSpec(String name, int partitions, Map<String, String> require
      * @param chosen the user's {@code topic.*} settings
      */
     List<Map<String, String>> settingsToTry(Map<String, String> chosen) {
-        return (smallSegments ? SEGMENTS : List.of(Map.<String, String>of()))
-                .stream()
-                        .map(segments -> settingsWith(segments, chosen))
-                        .distinct()
-                        .toList();
+        List<Map<String, String>> choices = smallSegments ? SEGMENTS : List.of(Map.of());
+        return choices.stream()
+                .map(segments -> settingsWith(segments, chosen))
+                .distinct()
+                .toList();
     }
 
     private Map<String, String> settingsWith(Map<String, String> segments, Map<String, String> chosen) {

@@ -34,6 +34,7 @@ import weir.kafka.task.BackfillReports;
 import weir.kafka.task.LossNotices;
 import weir.plan.Pipeline;
 import weir.plan.PipelineSettings;
+import weir.store.Store;
 import weir.time.Interval;
 import weir.value.UserError;
 
@@ -99,8 +100,8 @@ public final class Backfill implements AutoCloseable {
         });
     }
 
-    /** @throws Mistake if the input no longer covers the range */
-    public void readTopic(Pipeline pipeline, Recomputation into) {
+    /** @throws UserError if the input no longer covers the range */
+    public void readTopic(Pipeline pipeline, Recomputation into, Store scratch) {
         explained(() -> {
             List<TopicPartition> inputs = inputs();
             refuseCompacted();
@@ -109,7 +110,7 @@ public final class Backfill implements AutoCloseable {
                     new TopicHistory(pipeline, range, cluster.offsets(ends.keySet(), OffsetSpec.earliest()), ends);
             LossNotices.requireNoneAfter(
                     new StateCompatibility(service, cluster, clients).stored(), names, history.needed());
-            into.includeDependents();
+            into.includeDependents(scratch);
             try (KafkaConsumer<byte[], byte[]> consumer = clients.consumerOfEveryRecord()) {
                 history.read(consumer, into, count -> progress.show("reading messages", count, history.size()));
             }
@@ -205,14 +206,13 @@ public final class Backfill implements AutoCloseable {
                 new TopicProvisioner(service, cluster).inputsOf(settings).values());
     }
 
-    /** Compaction leaves no trace of what it took. Records with spans are meant to replace each other. */
+    /** Compaction leaves no trace of what it took. Records with spans are exempt, as they are meant to replace each other. */
     private void refuseCompacted() {
-        for (String topic : settings.input().hasSpans()
-                ? List.<String>of()
-                : settings.input().topics()) {
-            if (cluster.settings(List.of(topic), TopicConfig.CLEANUP_POLICY_CONFIG)
-                    .getOrDefault(topic, "")
-                    .contains(TopicConfig.CLEANUP_POLICY_COMPACT)) {
+        for (String topic : settings.input().topics()) {
+            if (!settings.input().hasSpans()
+                    && cluster.settings(List.of(topic), TopicConfig.CLEANUP_POLICY_CONFIG)
+                            .getOrDefault(topic, "")
+                            .contains(TopicConfig.CLEANUP_POLICY_COMPACT)) {
                 throw new UserError(
                         "the topic " + topic + " is compacted, so it no longer covers the range; backfill from files");
             }

@@ -16,14 +16,13 @@ import weir.store.Store;
 public final class Positions {
     private final Store store;
 
-    /** With those that the config no longer names, for the day that it does again. */
+    /** Includes topics that the config no longer names, in case it names them again. */
     private final Map<String, Position> byTopic = new HashMap<>();
 
     public Positions(Store store, Map<String, Uuid> topicIds) {
         this.store = store;
         topicIds.forEach((topic, id) -> byTopic.put(topic, Position.unknown(id)));
-        byte[] stored = store.get(TaskKeys.POSITIONS);
-        for (Decoder in = stored == null ? new Decoder(new byte[0]) : Decoder.versioned(stored); in.hasMore(); ) {
+        for (Decoder in = store.open(TaskKeys.POSITIONS); in != null && in.hasMore(); ) {
             String topic = in.text();
             Position position = Position.read(in);
             if (position.next() >= 0) {

@@ -36,18 +36,18 @@ public final class RowCodec {
     }
 
     public static byte[] write(Row row, boolean withdrawn) {
-        Encoder out = Encoder.extended(256)
-                .count(Routed.ROW.ordinal())
+        return Routed.ROW
+                .start()
                 .flag(withdrawn)
                 .bytes(row.series().bytes())
-                .value(row.key());
-        Interval cycle = row.cycle();
-        out.interval(row.time()).flag(cycle != null);
-        if (cycle != null) {
-            out.interval(cycle);
-        }
-        out.count(row.revision()).bytes(JsonText.bytes(row.figures()));
-        return out.value(Objects.requireNonNullElse(row.lineage(), Value.NULL)).toBytes();
+                .value(row.key())
+                .interval(row.time())
+                .optional(row.cycle())
+                .count(row.revision())
+                .bytes(JsonText.bytes(row.figures()))
+                .value(Objects.requireNonNullElse(row.lineage(), Value.NULL))
+                .flag(row.estimated())
+                .toBytes();
     }
 
     public static Parsed read(Decoder in, Message message, Intake intake) {
@@ -60,7 +60,10 @@ public final class RowCodec {
         try {
             Fields figures = (Fields) Json.parse(in.bytes());
             Fields lineage = in.isExtended() && in.value() instanceof Fields stored ? stored : null;
-            return intake.readRow(message, new Row(series, key, time, cycle, revision, figures, lineage), withdrawn);
+            return intake.readRow(
+                    message,
+                    new Row(series, key, time, cycle, revision, figures, lineage, in.isExtended() && in.flag()),
+                    withdrawn);
         } catch (Json.Unreadable e) {
             return Parsed.rejected(new Rejection(Rejection.Reason.TOO_LARGE, e.getMessage()));
         }

@@ -6,13 +6,14 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 import weir.kafka.TopicLayout;
 import weir.kafka.input.Discontinuity;
 import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.repartition.Destination;
 import weir.kafka.repartition.Forwarder;
+import weir.kafka.workarounds.ClientInternals;
 import weir.merge.OwnFields;
 import weir.message.Message;
 import weir.message.Reading;
@@ -79,14 +80,22 @@ final class DeadLetters {
     /** One letter for all of it, without a key and with nothing in it. */
     void lost(Discontinuity gap) {
         Message place = new Message(
-                gap.partition().topic(), gap.partition().partition(), gap.from(), 0, -1, null, Fields.EMPTY, null);
+                gap.partition().topic(),
+                gap.partition().partition(),
+                gap.from(),
+                0,
+                -1,
+                null,
+                Fields.EMPTY,
+                null,
+                null);
         send(place, new byte[0], new Rejection(Rejection.Reason.LOST, gap.detail()), false);
     }
 
     private void send(Message message, byte @Nullable [] value, Rejection rejection, boolean partial) {
         metrics.rejected(rejection, message);
         String detail = rejection.detail();
-        RecordHeaders headers = new RecordHeaders();
+        Headers headers = ClientInternals.newHeaders();
         put(headers, "reason", rejection.reason().label());
         put(headers, "detail", detail.substring(0, Math.min(detail.length(), LONGEST_DETAIL)));
         put(headers, "pipeline", layout.names().pipeline());
@@ -109,7 +118,7 @@ final class DeadLetters {
         return bytes == null || bytes.length <= room ? bytes : Arrays.copyOf(bytes, room);
     }
 
-    private static void put(RecordHeaders headers, String name, String value) {
+    private static void put(Headers headers, String name, String value) {
         headers.add("weir." + name, value.getBytes(StandardCharsets.UTF_8));
     }
 
@@ -136,7 +145,7 @@ final class DeadLetters {
             this.first = first;
         }
 
-        /** What lies beyond the room would be cut off anyway. */
+        /** Stops collecting once the records fill a dead letter, since the rest would be cut off. */
         void add(Reading reading, int room) {
             if (bytes <= room) {
                 Fields record = WITHOUT_ENVELOPE.of(reading.fields());

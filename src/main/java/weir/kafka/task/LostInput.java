@@ -32,19 +32,18 @@ final class LostInput {
         this.repartitioner = repartitioner;
         this.deadLetters = deadLetters;
         topics.forEach(topic -> byTopic.put(topic, new ReadingTimes(now)));
-        byte[] stored = store.get(TaskKeys.READING_TIMES);
-        for (Decoder in = stored == null ? new Decoder(new byte[0]) : Decoder.versioned(stored); in.hasMore(); ) {
+        for (Decoder in = store.open(TaskKeys.READING_TIMES); in != null && in.hasMore(); ) {
             byTopic.put(in.text(), ReadingTimes.read(in));
         }
     }
 
-    /** To be told of each reading from the topic. */
+    /** The caller adds each reading of the topic to them. */
     ReadingTimes timesOf(String topic) {
         return Objects.requireNonNull(byTopic.get(topic), topic);
     }
 
     /**
-     * Must come before the task says that it has read on.
+     * Must come before the task sends a watermark beyond the loss.
      *
      * @param own takes the news for the task's own partition, which must not wait for a trip through the topic
      */

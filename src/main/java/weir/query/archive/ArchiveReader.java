@@ -9,7 +9,7 @@ import weir.time.Times;
 import weir.value.SeriesKey;
 
 /** Reads what an {@link Archive} wrote. The store may change between two reads: no row is then skipped or seen twice. */
-public final class ArchiveReader {
+public record ArchiveReader(Store store) {
     private static final int BLOCKS_AT_ONCE = 16;
 
     public interface Visitor {
@@ -17,13 +17,7 @@ public final class ArchiveReader {
         boolean visit(Block block, int at);
     }
 
-    private final Store store;
-
-    public ArchiveReader(Store store) {
-        this.store = store;
-    }
-
-    /** Ask after reading rows, since retention may remove some meanwhile. */
+    /** Call this after reading rows, since retention may remove some meanwhile. */
     public Contents contents() {
         return Contents.read(store.get(ArchiveKeys.CONTENTS));
     }
@@ -39,7 +33,7 @@ public final class ArchiveReader {
                 .toList();
     }
 
-    /** Where those of a series' rows start that may reach into the range. */
+    /** Widens the range to the earliest start from which one of the series' rows could reach into it. */
     public static Interval reaching(Interval range, byte[] listed) {
         return new Interval(
                 Math.max(-Times.NEVER, range.start() - Extent.read(listed).longest()), range.end());

@@ -6,7 +6,7 @@ import weir.value.Fields;
 /**
  * A row on its way into a block.
  *
- * @param whole false if its {@code covered} falls short of its span
+ * @param whole false if it is estimated, or its {@code covered} falls short of its span
  * @param cells its fields, with those that only repeat its start or end as {@link Cells}' stand-ins
  */
 record ArchivedRow(RowPosition place, boolean spans, boolean whole, Fields cells) {
@@ -16,7 +16,7 @@ record ArchivedRow(RowPosition place, boolean spans, boolean whole, Fields cells
         return spans ? place.rank() : 0;
     }
 
-    /** Its end, unless that is so far off that the row would stand in the way of retention for good. */
+    /** Where retention counts from: the row's end, but at most a year after its start, so that every row expires. */
     long agesFrom() {
         return place.start() + Math.min(length(), LONGEST_COUNTED);
     }

@@ -1,5 +1,6 @@
 package weir.query.archive;
 
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
@@ -16,7 +17,7 @@ final class Cells {
     private static final int FIRST_STAND_IN = 2;
     private static final int KINDS = 8;
 
-    /** The start and the end as ISO text, then both in epoch milliseconds. They are told by identity. */
+    /** Stand-ins for the start and the end as ISO text, then for both in epoch milliseconds. Compared by identity. */
     private static final Value[] STAND_INS = {
         new Value.Text("\0start"), new Value.Text("\0end"), new Value.Text("\0start ms"), new Value.Text("\0end ms")
     };
@@ -78,9 +79,9 @@ final class Cells {
             int run = in.below((rows - at) * KINDS);
             int kind = run % KINDS;
             Value cell = kind == ABSENT ? null : kind == VALUE ? in.value() : STAND_INS[kind - FIRST_STAND_IN];
-            for (int left = run / KINDS; left >= 0; left--) {
-                cells[at++] = cell;
-            }
+            int end = at + 1 + run / KINDS;
+            Arrays.fill(cells, at, end, cell);
+            at = end;
         }
         return cells;
     }

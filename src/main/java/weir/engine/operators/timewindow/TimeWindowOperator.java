@@ -9,6 +9,7 @@ import weir.aggregate.Column;
 import weir.aggregate.Counter;
 import weir.aggregate.Function;
 import weir.engine.OperatorContext;
+import weir.engine.Sink;
 import weir.engine.operators.window.Evaluation;
 import weir.engine.operators.window.Window;
 import weir.engine.operators.window.WindowOperator;
@@ -21,7 +22,9 @@ import weir.lineage.Mismatches;
 import weir.lineage.Provenance;
 import weir.message.Reading;
 import weir.message.Rejection;
+import weir.message.Span;
 import weir.plan.FieldSizer;
+import weir.plan.PipelineSettings;
 import weir.time.Interval;
 import weir.time.Times;
 
@@ -48,7 +51,7 @@ public final class TimeWindowOperator extends WindowOperator {
         super(context, new TimeWindowEvaluator(context, assigner));
         this.assigner = assigner;
         plan = context.plan();
-        inheritance = new Inheritance(context);
+        inheritance = new Inheritance(plan, context.history());
         sizer = new FieldSizer(plan);
         needsTimeline = plan.needsTimeline();
         List<Call> calls =
@@ -71,13 +74,12 @@ public final class TimeWindowOperator extends WindowOperator {
     @Override
     protected @Nullable Rejection add(WindowedSeries series, Reading reading, long now) {
         Window window = series.recentAt(reading.time());
-        if (window == null) {
-            Interval interval = windowOf(series, reading);
-            window = series.fetch(interval);
-            if (window == null
-                    ? new LatenessCheck(plan, assigner).wouldChangeExpiredRow(series, interval, reading)
-                    : window.isExpired()) {
-                return tooLate(reading);
+        // Most readings are for an open window that the last one was for, and have no span.
+        if (window == null || window.isClosed() || reading.span() != null) {
+            window = window == null ? series.fetch(windowOf(series, reading)) : window;
+            Rejection rejection = checkTime(series, window, reading);
+            if (rejection != null) {
+                return rejection;
             }
         }
         Map<Long, Integer> sizes = sizer.measure(reading.fields(), series.footprint() != null);
@@ -97,6 +99,19 @@ public final class TimeWindowOperator extends WindowOperator {
         context.budget().spend(footprint != null ? 4 * reading.fields().weight() : growsWithReadings ? 64 : 0);
         addTo(series, window, reading, now);
         return null;
+    }
+
+    private @Nullable Rejection checkTime(WindowedSeries series, @Nullable Window window, Reading reading) {
+        Span span = reading.span();
+        if (span != null
+                && plan.holdsValues()
+                && series.spec().grid().edgesBetween(reading.time(), reading.time() + span.length())
+                        > PipelineSettings.MAX_FILLED_WINDOWS) {
+            return new Rejection(
+                    Rejection.Reason.TOO_LARGE,
+                    "its span would give rows in more than " + PipelineSettings.MAX_FILLED_WINDOWS + " windows");
+        }
+        return new LatenessCheck(plan, assigner).isTooLate(series, window, reading) ? tooLate(reading) : null;
     }
 
     private Footprint footprintOf(WindowedSeries series, @Nullable Window window) {
@@ -150,7 +165,7 @@ public final class TimeWindowOperator extends WindowOperator {
     private void process(WindowedSeries series, long until, long now) {
         Timeline timeline = series.timeline();
         if (timeline != null) {
-            markChanged(series, timeline.process(until, new TimelineWindows(series, inheritance)), now);
+            markChanged(series, timeline.process(until, new TimelineWindows(series, inheritance, context.sink())), now);
         }
     }
 
@@ -161,7 +176,10 @@ public final class TimeWindowOperator extends WindowOperator {
             long end = time < Times.NEVER
                     ? series.spec().windowOf(time - series.spec().delay()).start()
                     : time;
-            markChanged(series, timeline.processBefore(end, time, new TimelineWindows(series, inheritance)), now);
+            markChanged(
+                    series,
+                    timeline.processBefore(end, time, new TimelineWindows(series, inheritance, context.sink())),
+                    now);
         }
     }
 
@@ -205,7 +223,9 @@ public final class TimeWindowOperator extends WindowOperator {
                 return;
             }
         }
-        if (plan.carries()) {
+        if (timeline != null && series.hasIdleTimer() && timeline.awaitsShare(window.key(), series.newest())) {
+            window.postponeExpiry();
+        } else if (plan.carries()) {
             ExpiredEdges.expire(series, window);
         } else {
             super.expire(series, window, now);
@@ -222,7 +242,13 @@ public final class TimeWindowOperator extends WindowOperator {
         return assigner != WindowAssigner.TUMBLING;
     }
 
-    private record TimelineWindows(WindowedSeries series, Inheritance inheritance) implements Timeline.Windows {
+    private record TimelineWindows(WindowedSeries series, Inheritance inheritance, Sink sink)
+            implements Timeline.Windows {
+        @Override
+        public void onSpanReplaced(long start) {
+            sink.spanReplaced(series.key(), start);
+        }
+
         @Override
         public boolean isExpired(long time) {
             if (!series.expired().holds(time)) {

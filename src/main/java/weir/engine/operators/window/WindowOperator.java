@@ -32,7 +32,7 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
         this.context = context;
         this.evaluator = evaluator;
         trigger = new Trigger(context, this);
-        emitter = new Emitter(context);
+        emitter = new Emitter(context.pipeline(), context.sink());
         dropped = new DroppedSeries(context);
         expiry = new Expiry(context, dropped);
     }
@@ -67,6 +67,7 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
     /** Its corrections have run out. */
     protected void expire(WindowedSeries series, Window window, long now) {
         series.expired().add(window.key());
+        series.expiredWithReadings().add(window.key());
         series.delete(window);
     }
 
@@ -193,7 +194,7 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
             Window window = series.current();
             sum += window == null
                     ? 0
-                    : window.end() + window.dueAt() + window.aggregate().covered();
+                    : window.end() + window.dueAt() + window.aggregate().unquoted();
         }
         for (WindowedSeries series : found) {
             Window window = series.current();

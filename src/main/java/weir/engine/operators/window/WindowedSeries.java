@@ -40,7 +40,8 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
     private final WindowSpec spec;
     private final WriteBackMap<Interval, Window> windows;
     private final TriggerState trigger = new TriggerState();
-    private Ranges expired = new Ranges();
+    private final Ranges expired = new Ranges();
+    private final Ranges expiredWithReadings = new Ranges();
     private long records;
     private long revisionBound;
     private @Nullable SeriesHistory history;
@@ -79,7 +80,9 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
     }
 
     public void markPending(Window window) {
-        trigger.add(window.key(), spec.delay());
+        trigger.pending.add(window.key());
+        trigger.dirty.add(window.key());
+        trigger.nextDue = Math.min(trigger.nextDue, window.end() + spec.delay());
     }
 
     /** The earliest {@link Window#staleFrom} of the first dirty windows, up to the one that follows this. */
@@ -116,12 +119,19 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
         return expired;
     }
 
+    /** The same without the windows that had only a share of a step: those of an outage, which a backfill may fill. */
+    public Ranges expiredWithReadings() {
+        return expiredWithReadings;
+    }
+
     public boolean hasHistory() {
         return history != null;
     }
 
     public SeriesHistory history() {
-        history = history == null ? new SeriesHistory(context.store(), key()) : history;
+        history = history == null
+                ? new SeriesHistory(new ExpiredRows(context.store(), key()), new Ranges(), new Ranges())
+                : history;
         return history;
     }
 
@@ -183,7 +193,11 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
 
     /** Those that start in the range, in order, each as by {@link #fetch}. The loop may change them. */
     public Iterable<Window> windowsIn(Interval range) {
-        return walk(firstFrom(range.start()), this::after).takeWhile(window -> window.start() < range.end())::iterator;
+        return streamIn(range)::iterator;
+    }
+
+    public Stream<Window> streamIn(Interval range) {
+        return walk(firstFrom(range.start()), this::after).takeWhile(window -> window.start() < range.end());
     }
 
     /** From the last window backwards, in the same way. */
@@ -324,6 +338,7 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
         windows.write(out, WINDOWS_ON_HEAP, Window::isPending);
         trigger.write(out);
         expired.write(out);
+        expiredWithReadings.write(out);
         out.count(records).count(revisionBound).count(restorePoints.size());
         restorePoints.forEach((time, carryOver) -> carryOver.write(out.signed(time)));
         out.optional(timeline, Timeline::write).optional(history, SeriesHistory::write);
@@ -333,7 +348,8 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
     protected void readState(Decoder in) {
         windows.read(in);
         trigger.read(in);
-        expired = Ranges.read(in);
+        expired.read(in);
+        expiredWithReadings.read(in);
         records = in.count();
         readRevisionBoundAndRestorePoints(in);
         if (in.flag()) {
@@ -346,17 +362,15 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
 
     private void readRevisionBoundAndRestorePoints(Decoder in) {
         revisionBound = in.count();
-        for (int left = in.size(); left > 0; left--) {
-            setRestorePoint(in.signed(), CarryOver.read(in), null);
-        }
+        in.repeat(() -> setRestorePoint(in.signed(), CarryOver.read(in), null));
     }
 
     @Override
     protected void readReleased(Decoder in) {
         windows.read(in);
-        trigger.pending = Ranges.read(in);
+        trigger.pending.read(in);
         trigger.pending.stretches().forEach(trigger.dirty::add);
-        expired = Ranges.read(in);
+        expired.read(in).stretches().forEach(expiredWithReadings::add);
         trigger.nextDue = in.signed();
         records = readReleasedTimes(in);
         trigger.closingDeferred = in.flag();
@@ -367,6 +381,14 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
         in.flag();
         if (hasTimeline) {
             openTimeline().read(in);
+            if (context.pipeline().settings().hasEstimates()) {
+                // Those formats counted each step whole. The windows that are kept share theirs from now on.
+                openTimeline()
+                        .reviewFrom(
+                                expired.isEmpty()
+                                        ? -Times.NEVER
+                                        : expired.hull().end());
+            }
         }
         readReleasedRepeatedHour(in, hasRepeatedHour);
         if (context.pipeline().settings().window() != null) {
