@@ -142,7 +142,10 @@ public final class Classifier {
                 anchor = anchor.heldUntil(run.until());
             } else if (anchor != null) {
                 deadline = Math.min(deadline, anchor.deadline(run, rule));
-                pace.noteFault(run.time());
+                // An error code owns up to being false, and so casts no doubt on other readings.
+                if (!run.looksLikeErrorCode()) {
+                    pace.noteFault(run.time());
+                }
             }
         }
         // The other explanation is lost with the runs that are decided, so the rest of its stretch is marked now.

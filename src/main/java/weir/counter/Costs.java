@@ -37,7 +37,7 @@ final class Costs {
     static final double LEAP_WITHIN_REACH = 1;
     /** The most for a step that {@code max_rate} allows. */
     static final double ALLOWED_STEP = 15;
-    /** More for a swap that passes over what looks like a restart. */
+    /** More for a swap that passes over what looks like a restart; and a bit more for each step of its climb. */
     static final double SWAP_AFTER_ZERO = 6;
 
     static final double RETURN = 8;
@@ -50,8 +50,7 @@ final class Costs {
 
     static final double DIP = 5;
     
-    /** More for a dip after which the counter is higher, if it has faults and no schedule, and rested about as high as at its last restart. */
-    static final double RESTED = 2;
+    
     /** More for each further rise of a dip, if the counter has faults and no schedule, and is about as high as at its last restart. */
     static final double CLIMBING_DIP = 1.5;
     /** For a dip or a spike that goes on from the false reading before it: two series are mixed, as by a wrong clock. */

@@ -61,7 +61,7 @@ final class MoveCosts {
         Run run = runs.get(index);
         double passedOver = switch (move) {
             case CLIMB -> between.beforeClimb(run);
-            case RETURN -> from.anchor().fall() == null ? Costs.IMPOSSIBLE : between.beforeClimb(run);
+            case RETURN -> mayComeBack(from.anchor(), run) ? between.beforeClimb(run) : Costs.IMPOSSIBLE;
             case WRAP -> rule.wrap() == null ? Costs.IMPOSSIBLE : between.beforeWrap();
             case RESTART -> between.beforeRestart(run);
             case SWAP -> mayBeSwap(from, index) ? between.beforeSwap(run) : Costs.IMPOSSIBLE;
@@ -202,17 +202,23 @@ final class MoveCosts {
         return pace.hasCleanRecord() && !secondReset ? Costs.OFF_SCHEDULE / 2 : Costs.OFF_SCHEDULE ;
     }
 
-    /** A restart must be decided for this: one that is not can still be called a dip. */
+    /** Whether that is a leap back to before its last fall. A restart that is not decided can still be called a dip. */
+    private boolean mayComeBack(Anchor from, Run run) {
+        Anchor.Fall fall = from.fall();
+        double step = run.height() - from.run().height();
+        return fall != null
+                && step > 2 * pace.most(0, 0)
+                && step > fall.lost().toDouble() / 2
+                && run.height() >= fall.lost().toDouble()
+                && run.time() <= fall.until()
+                && (fall.swap() || (decided != null && fall.equals(decided.fall())));
+    }
+
     private double comeBack(Anchor from, int index) {
         Run run = runs.get(index);
-        Anchor.Fall fall = from.fall();
-        if (fall == null || run.time() > fall.until() || !(fall.swap() || (decided != null && fall.equals(decided.fall())))) {
-            return Costs.IMPOSSIBLE;
-        }
-        double lost = fall.lost().toDouble();
-        double step = Steps.size(from.run().value(), run.value());
-        return run.height() >= lost && step > Math.max(lost / 2, 2 * pace.most(0, 0)) && rule.allows(step - lost, run.time() - from.unseenSince())
-                ? Costs.RETURN + surprise(step - lost, from.unseenSince(), index, 0)
+        double step = from.growth(Move.RETURN, run, rule).toDouble();
+        return rule.allows(step, run.time() - from.unseenSince())
+                ? Costs.RETURN + surprise(step, from.unseenSince(), index, 0)
                 : Costs.IMPOSSIBLE;
     }
 

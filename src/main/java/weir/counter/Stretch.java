@@ -229,7 +229,7 @@ final class Stretch {
         }
         double cost = asFault();
         if (level.isBelow(next)) {
-            return dipped && level.count() > FEW && isRipe() ? cost + Costs.RESTED : Math.max(0, cost - nearness(next));
+            return  Math.max(0, cost - nearness(next));
         }
         // To come back to zero is what a restart does too, but seldom straight after the first rise in a long time.
         return next.height() == 0
@@ -266,7 +266,7 @@ final class Stretch {
     }
 
     double beforeSwap(Run next) {
-        return asFault() + (leadsUpTo(next) ? Costs.SWAP_AFTER_ZERO : 0);
+        return asFault() + (leadsUpTo(next) || highs > FEW ? Costs.SWAP_AFTER_ZERO + Math.max(0, highs - 1) : 0);
     }
 
     /** If nothing more comes. What has reached zero, stayed up or begun to climb is then taken for true. */

@@ -128,6 +128,23 @@ class ClassifierTest {
     }
 
     @Test
+    void aResetThatOnlyItsDeadlineDecidesIsDoubtful() {
+        String readings = "@25:00 1000 1010 1020 1030 1040 1050 1060 1070 1080 1090 1100 0x3 1140 1150";
+        Judged judged = Judged.of(Judged.parse(readings), Judged.daily(3 * Times.HOUR));
+        assertThat(judged.resets()).isOne();
+        assertThat(judged.isDoubtful()).isTrue();
+    }
+
+    @Test
+    void aCloseCallIsMarkedWholeThoughItIsDecidedInParts() {
+        String readings = "0 66 78 0 91 150 210 260 330 400 450 520 580 640 700 760";
+        assertThat(Judged.of(Judged.parse(readings), Judged.PLAIN).verdicts())
+                .extracting(Verdict::doubtful)
+                .startsWith(false, false, false, true, true)
+                .endsWith(false, false, false, false, false, false, false, false);
+    }
+
+    @Test
     void aLeapOutOfAllProportionIsASwapToAHigherMeter() {
         String climb = "1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 ";
         assertThat(Judged.of(Judged.parse(climb + "1100 1101 1102"), Judged.PLAIN)

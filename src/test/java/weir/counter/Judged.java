@@ -14,7 +14,7 @@ import weir.value.Num;
 record Judged(List<Reading> readings, List<Verdict> verdicts) {
     static final CounterRule PLAIN = new CounterRule(null, null);
 
-    private static final long FORGET = 400 * Times.DAY;
+    
 
     record Cycle(long start, long end, boolean reset, double total) {}
 
@@ -52,10 +52,7 @@ record Judged(List<Reading> readings, List<Verdict> verdicts) {
         Verdicts out = (at, verdict) -> verdicts.set((int) at.offset(), verdict);
         Classifier judge = new Classifier(rule);
         for (int at = 0; at < readings.size(); at++) {
-            if (at > 0 && readings.get(at).time() - readings.get(at - 1).time() > FORGET) {
-                judge.provisional(out);
-                judge = new Classifier(rule);
-            }
+            
             verdicts.add(null);
             judge.read(moment(readings, at), readings.get(at).value(), out);
         }

@@ -1,73 +1,102 @@
 package weir.counter;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
-import java.util.TreeMap;
-import org.junit.jupiter.api.Test;
+import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import weir.counter.CounterSimulator.Fault;
 import weir.counter.CounterSimulator.Profile;
+import weir.counter.CounterSimulator.Reading;
 import weir.counter.CounterSimulator.Series;
+import weir.engine.EmitStrategy;
+import weir.testing.Harness;
 import weir.time.Times;
+import weir.value.Fields;
+import weir.value.Value;
 
+/** Simulated counters through the engine. {@code -Dweir.seeds=10} gives the figures of docs/counters.md. */
 class SimulationTest {
-    private static final int SEEDS = 100;
+    /** The costs were tuned on seeds below 1,000. Keep these out of any tuning. */
+    private static final int FIRST_SEED = 50_000;
+
+    private static final int SEEDS = 20 * Integer.getInteger("weir.seeds", 1);
     private static final int DAYS = 30;
+    private static final String DAILY = """
+            input: {key: id, time: ts}
+            window: {size: 1d}
+            aggregates: {grew: increase(v)}
+            output: {time_format: epoch_ms}
+            """;
+
+    /** Percentages of all days. */
+    private record Score(double right, double wrongUnmarked, double estimated) {}
 
     @ParameterizedTest
     @EnumSource
-    void cleanCountersAreExact(Profile profile) {
-        for (int seed = 0; seed < SEEDS; seed++) {
-            Series series = CounterSimulator.clean(profile, seed, DAYS);
-            TreeMap<Long, Double> days =
-                    Judged.of(series.readings(), rule(profile)).windows(Times.DAY);
-            for (Map.Entry<Long, Double> day : series.days().entrySet()) {
-                assertThat(days.get(day.getKey()))
-                        .as("seed %d, day %d", seed, day.getKey() / Times.DAY)
-                        .isCloseTo(day.getValue(), within(1e-6));
-            }
-        }
+    void cleanCountersAreExactAndHardlyEverEstimated(Profile profile) {
+        Score score = score(profile, EnumSet.noneOf(Fault.class), false, 1e-9);
+        assertThat(score.right()).isEqualTo(100);
+        assertThat(score.estimated()).isLessThan(1);
     }
 
-    @Test
-    void daysWithEveryFaultAreWithinTwoPercent() {
-        Map<Profile, Double> shares = new TreeMap<>();
-        for (Profile profile : Profile.values()) {
-            shares.put(profile, shareOfRightDays(profile));
-        }
-        System.out.println("Share of days within 2%: " + shares);
-        assertThat(shares.get(Profile.SOLAR)).isGreaterThan(0.99);
-        assertThat(shares.get(Profile.LIFETIME_METER)).isGreaterThan(0.99);
-        assertThat(shares.get(Profile.RAIN_GAUGE)).isGreaterThan(0.96);
-        assertThat(shares.get(Profile.BATCH_TOTALIZER)).isGreaterThan(0.94);
-        assertThat(shares.values().stream()
-                        .mapToDouble(share -> share)
-                        .average()
-                        .orElseThrow())
-                .isGreaterThan(0.97);
+    @ParameterizedTest
+    @CsvSource({
+        "SOLAR,           97, 1.5, 8",
+        "LIFETIME_METER,  97, 1.5, 18",
+        "RAIN_GAUGE,      94, 3,   25",
+        "BATCH_TOTALIZER, 91, 2.5, 35"
+    })
+    void daysWithEveryFaultAreWithinTwoPercentOrEstimated(
+            Profile profile, double right, double wrongUnmarked, double estimated) {
+        Score score = score(profile, EnumSet.allOf(Fault.class), profile.resetsDaily(), 0.02);
+        assertThat(score.right()).isGreaterThan(right);
+        assertThat(score.wrongUnmarked()).isLessThan(wrongUnmarked);
+        assertThat(score.estimated()).isLessThan(estimated);
     }
 
-    private static double shareOfRightDays(Profile profile) {
+    private static Score score(Profile profile, Set<Fault> faults, boolean cycles, double tolerance) {
         int right = 0;
-        for (int seed = 0; seed < SEEDS; seed++) {
-            // One day more, so that the last cycle ends.
-            Series series = CounterSimulator.faulty(profile, seed, DAYS + 1);
-            Judged judged = Judged.of(series.readings(), rule(profile));
-            TreeMap<Long, Double> totals = judged.windows(Times.DAY);
-            if (profile.resetsDaily()) {
-                judged.cycles(CounterSimulator.DRIFT).forEach((day, cycle) -> totals.put(day, cycle.total()));
-            }
+        int wrongUnmarked = 0;
+        int estimated = 0;
+        for (int seed = FIRST_SEED; seed < FIRST_SEED + SEEDS; seed++) {
+            // One day more, so that the last one ends.
+            Series series = CounterSimulator.simulate(profile, faults, seed, DAYS + 1);
+            Map<Long, Fields> rows = rowsByDay(series, cycles);
             for (long day = 0; day < DAYS * Times.DAY; day += Times.DAY) {
-                double truth = series.cycles().get(day);
-                right += Math.abs(totals.get(day) - truth) <= 0.02 * truth ? 1 : 0;
+                double truth = (cycles ? series.cycles() : series.days()).getOrDefault(day, 0.0);
+                Fields row = rows.get(day);
+                boolean isRight = Math.abs(Double.parseDouble(row.get("grew").text()) - truth) <= tolerance * truth + 1e-9;
+                boolean isEstimated = row.get("estimated").equals(Value.Bool.TRUE);
+                right += isRight ? 1 : 0;
+                wrongUnmarked += isRight || isEstimated ? 0 : 1;
+                estimated += isEstimated ? 1 : 0;
             }
         }
-        return (double) right / (SEEDS * DAYS);
+        double days = SEEDS * DAYS;
+        Score score = new Score(100 * right / days, 100 * wrongUnmarked / days, 100 * estimated / days);
+        System.out.printf(
+                Locale.ROOT,
+                "%s with %d kinds of fault: %.2f%% right, %.2f%% wrong and not estimated, %.2f%% estimated%n",
+                profile, faults.size(), score.right(), score.wrongUnmarked(), score.estimated());
+        return score;
     }
 
-    private static CounterRule rule(Profile profile) {
-        return profile.resetsDaily() ? Judged.daily(CounterSimulator.DRIFT) : Judged.PLAIN;
+    private static Map<Long, Fields> rowsByDay(Series series, boolean cycles) {
+        Harness harness = new Harness(DAILY + (cycles ? "cycles: {field: v, drift: 3h}" : ""), EmitStrategy.AT_END).skip("100d");
+        for (Reading reading : series.readings()) {
+            long millis = (Harness.START + reading.time()) / Times.MILLISECOND;
+            harness.send("{\"id\":1,\"ts\":" + millis + ",\"v\":" + reading.value().text() + "}");
+        }
+        Map<Long, Fields> rows = new HashMap<>();
+        for (Fields row : harness.finish().lastRows()) {
+            rows.put(Long.parseLong(row.get("window_start").text()) * Times.MILLISECOND - Harness.START, row);
+        }
+        return rows;
     }
 }

@@ -88,14 +88,14 @@ final class Meter {
         };
     }
 
-    /** One false reading at a time, amid true ones that climb. With cycles there is none, since a reset could then be one too. */
+    /** One false reading at a time, amid true ones that climb.  With cycles no zero is false, since it could be a reset. */
     private long withPlainFault(long[] levels, int at) {
         boolean amidClimb = at % 12 == 11
                 && at + 2 < levels.length
                 && IntStream.range(at - 2, at + 2).allMatch(before -> levels[before] < levels[before + 1]);
-        if (!amidClimb || scenario.has(Feature.CYCLES)) {
+        if (!amidClimb) {
             return levels[at];
         }
-        return levels[at] >= 10 * CLEAR_OF_ZERO && random.nextBoolean() ? 0 : PlainCounter.FULL_REGISTER;
+        return !scenario.has(Feature.CYCLES) && levels[at] >= 10 * CLEAR_OF_ZERO && random.nextBoolean() ? 0 : PlainCounter.FULL_REGISTER;
     }
 }
