@@ -12,15 +12,13 @@ record Anchor(Run run, @Nullable Fall fall) {
     /** A climb this many times smaller than a fall is noise at the bottom of it. */
     private static final int NOISE = 16;
 
-    
-
     /**
      * A restart or a swap.
      *
      * @param lost how much more the counter would show without it
      * @param until how long the counter may still come back from it
      */
-    record Fall(Num lost, boolean swap,  long time, long until) {}
+    record Fall(Num lost, boolean swap, long time, long until) {}
 
     static Anchor first(Run run) {
         return new Anchor(run, null);
@@ -66,8 +64,6 @@ record Anchor(Run run, @Nullable Fall fall) {
         return fall == null || fall.swap() ? 0 : fall.lost().toDouble();
     }
 
-    
-
     /** Whether it fell within the hour, and has hardly left the bottom, and not for long. */
     boolean isJustAfterFall(long time) {
         return fall != null
@@ -82,7 +78,7 @@ record Anchor(Run run, @Nullable Fall fall) {
             Num lost = move == Move.RESTART ? run.value() : Steps.rise(next.value(), run.value());
             if (lost.toDouble() * NOISE > (open == null ? 0 : open.lost().toDouble())) {
                 long until = Math.min(rule.deadline(next.time()), next.time() + LONGEST_DIP);
-                open = new Fall(lost, move == Move.SWAP,  run.until(), until);
+                open = new Fall(lost, move == Move.SWAP, run.until(), until);
             }
         }
         return new Anchor(next, open);

@@ -149,7 +149,11 @@ public final class Classifier {
             }
         }
         // The other explanation is lost with the runs that are decided, so the rest of its stretch is marked now.
-        for (int at = count; at < verdicts.size() && verdicts.get(at - 1).doubtful() && verdicts.get(at).doubtful(); at++) {
+        for (int at = count;
+                at < verdicts.size()
+                        && verdicts.get(at - 1).doubtful()
+                        && verdicts.get(at).doubtful();
+                at++) {
             undecided.set(at, undecided.get(at).asContested());
         }
         undecided.subList(0, count).clear();

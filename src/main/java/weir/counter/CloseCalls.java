@@ -1,7 +1,7 @@
 package weir.counter;
 
-import java.util.Arrays;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +50,10 @@ final class CloseCalls {
                     TrellisNode from = rival.from();
                     double total = from == null
                             ? 0
-                            : from.total() + from.anchor().growth(rival.move(), node.run(), rule).toDouble();
+                            : from.total()
+                                    + from.anchor()
+                                            .growth(rival.move(), node.run(), rule)
+                                            .toDouble();
                     mark(node, from, total, node.index(), doubtful);
                 }
             }

@@ -11,8 +11,7 @@ final class Costs {
     static final double IMPOSSIBLE = Double.POSITIVE_INFINITY;
 
     static final double RESTART = 3;
-    
-    
+
     /** More for a restart whose zero was not seen. */
     static final double ABOVE_ZERO = 1;
     /** More for a restart that its schedule does not expect; half of it for a counter with no fault on record. */
@@ -41,21 +40,18 @@ final class Costs {
     static final double SWAP_AFTER_ZERO = 6;
 
     static final double RETURN = 8;
-    
-    
 
     static final double JITTER = 1.5;
     /** Each ordinary step by which jitter climbs after its one fall. */
     static final double CLIMBING_JITTER = 3.5;
 
     static final double DIP = 5;
-    
-    
+
     /** More for each further rise of a dip, if the counter has faults and no schedule, and is about as high as at its last restart. */
     static final double CLIMBING_DIP = 1.5;
     /** For a dip or a spike that goes on from the false reading before it: two series are mixed, as by a wrong clock. */
     static final double SECOND_SERIES = 0.5;
-    
+
     /** More for a dip just when a reset is due. */
     static final double ON_SCHEDULE = 1.5;
     /** A decline into a restart, which is paid for apart. */
@@ -64,7 +60,7 @@ final class Costs {
     static final double SPIKE = 6;
     /** More for a spike from zero that lands just where the counter would be without its restart. */
     static final double COINCIDENCE = 5;
-    
+
     /** Each further run of the same fault. */
     static final double GOES_ON = 1;
     /** Each further run of a decline. */
@@ -107,7 +103,8 @@ final class Costs {
 
     /** What it costs that a fault has so many readings. A path asks for these all the time. */
     private static final double[] MANY_READINGS = IntStream.range(0, 64)
-            .mapToDouble(readings -> excess(readings, 1) / 4).toArray();
+            .mapToDouble(readings -> excess(readings, 1) / 4)
+            .toArray();
 
     private Costs() {}
 
@@ -118,7 +115,8 @@ final class Costs {
 
     /** Faults are mostly short. */
     static double lasting(int readings, long elapsed) {
-        return (readings < MANY_READINGS.length ? MANY_READINGS[readings] : excess(readings, 1) / 4) + excess((double) elapsed, (double) Times.HOUR)
+        return (readings < MANY_READINGS.length ? MANY_READINGS[readings] : excess(readings, 1) / 4)
+                + excess((double) elapsed, (double) Times.HOUR)
                 + excess((double) elapsed, 8.0 * Times.HOUR);
     }
 }

@@ -7,7 +7,7 @@ import weir.value.Num;
 
 /** What it costs to get from a true run to one of the undecided runs, by each {@link Move}. */
 final class MoveCosts {
-    
+
     /** With no pace to go by, a counter is taken to have needed this many steps to its highest value. */
     private static final int STEPS_SO_FAR = 16;
     /** With only zeros to go by, a step up to this size is ordinary. */
@@ -16,10 +16,9 @@ final class MoveCosts {
     /** Undecided steps may all be one spike, so they vouch for no more than this after a fall. */
     private static final int VOUCHED_SPEEDUP = 4;
 
-    
     private static final int STANDING_STILL = 2;
-    /** A step up to this many times the largest one is far from any new baseline. */
-    private static final int PLAIN_STEP = 32;
+    /** Sizes this many times apart are no close call, which spares working it out. */
+    private static final int FAR_APART = 32;
 
     private final @Nullable Anchor decided;
     private final List<Run> runs;
@@ -75,7 +74,8 @@ final class MoveCosts {
                     case RETURN -> comeBack(from.anchor(), index);
                     case WRAP -> wrap(from, index);
                     case RESTART -> restart(from, between, index);
-                    case SWAP -> run.isBelow(from.run()) ? swapDown(from, between, index) : swapUp(from, between, index);
+                    case SWAP ->
+                        run.isBelow(from.run()) ? swapDown(from, between, index) : swapUp(from, between, index);
                 };
     }
 
@@ -84,7 +84,7 @@ final class MoveCosts {
         Run run = runs.get(index);
         return rule.hasMaxRate()
                 || run.isBelow(from.run())
-                || run.height() - from.run().height() > PLAIN_STEP * pace.most(0, from.shown());
+                || run.height() - from.run().height() > FAR_APART * pace.most(0, from.shown());
     }
 
     private boolean isLeapOutOfReach(TrellisNode from, int index) {
@@ -111,7 +111,7 @@ final class MoveCosts {
             // The step is a burst with or without the fault, so the time that the fault took is no excuse for it.
             surprise = surprise(step, between.until(), index, from.shown());
         }
-        
+
         return rule.hasMaxRate() ? Math.min(surprise, Costs.ALLOWED_STEP) : surprise;
     }
 
@@ -150,13 +150,15 @@ final class MoveCosts {
     /** Within reach it costs more than the restart, and so can only put that in doubt. */
     private double swapDown(TrellisNode from, Stretch between, int index) {
         double most = rule.restarts() ? Costs.SWAP : Costs.NO_RESTART;
-        if (mayRestartTo(from, index)) {
-            double height = runs.get(index).height();
-            double reachable = reachFromZero(from, between, index);
+        double height = runs.get(index).height();
+        double reachable = reachFromZero(from, between, index);
+        if (height <= FAR_APART * reachable && mayRestartTo(from, index)) {
             double restart = climbFromZero(from, between, index);
             if (height <= reachable) {
                 double rival = restart + Costs.FALL_WITHIN_REACH * Costs.excess(reachable, height);
-                return rival > most && height > pace.most(0, 0) && reach.climbsOn(from.run(), index, from.shown()) ? most : rival;
+                return rival > most && height > pace.most(0, 0) && reach.climbsOn(from.run(), index, from.shown())
+                        ? most
+                        : rival;
             }
             most = Math.min(most, restart);
         }
@@ -182,14 +184,14 @@ final class MoveCosts {
         // The step just before a fall may be a spike, and must not vouch for what follows it.
         TrellisNode before = from.before();
         double shown = before == null ? 0 : Math.min(before.shown(), VOUCHED_SPEEDUP * pace.fastest());
-        double early = Costs.excess(from.anchor().lastPeak() / 2, Math.abs(from.run().height()));
+        double early =
+                Costs.excess(from.anchor().lastPeak() / 2, Math.abs(from.run().height()));
         boolean echoes =
                 before != null && before.move() == Move.RESTART && from.anchor().isJustAfterFall(run.time());
         return Costs.RESTART
- + (run.height() > 0 ? Costs.ABOVE_ZERO : 0)
+                + (run.height() > 0 ? Costs.ABOVE_ZERO : 0)
                 + (echoes ? Costs.ECHO : 0)
                 + (pace.hasCleanRecord() ? 0 : Costs.EARLY * Math.min(2, early))
-                
                 + offSchedule(from.anchor(), run.time())
                 + surprise(run.height(), between.heldUntil(), index, shown);
     }
@@ -199,7 +201,7 @@ final class MoveCosts {
             return 0;
         }
         boolean secondReset = rule.deadline(time) != Times.NEVER;
-        return pace.hasCleanRecord() && !secondReset ? Costs.OFF_SCHEDULE / 2 : Costs.OFF_SCHEDULE ;
+        return pace.hasCleanRecord() && !secondReset ? Costs.OFF_SCHEDULE / 2 : Costs.OFF_SCHEDULE;
     }
 
     /** Whether that is a leap back to before its last fall. A restart that is not decided can still be called a dip. */

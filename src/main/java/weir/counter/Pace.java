@@ -97,8 +97,6 @@ final class Pace {
         return fastest * Math.max((double) elapsed, spacing);
     }
 
-    
-
     /** Of its last steps. */
     double slowest() {
         double slowest = Double.POSITIVE_INFINITY;

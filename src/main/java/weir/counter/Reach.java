@@ -53,9 +53,11 @@ final class Reach {
         if (pace.isUnknown()) {
             return Double.POSITIVE_INFINITY;
         }
-        double times = expected || level.count() > 1 ? BURSTY : Math.min(BURSTY, STEADY * Math.sqrt(spread()));
+        Run run = runs.get(index);
         double rate = Math.max(shown, rateBelow(index, level));
-        double most = pace.most(runs.get(index).time() - since, rate);
+        double most = pace.most(run.time() - since, rate);
+        boolean mayBeSteady = !expected && level.count() == 1 && run.height() <= BURSTY * most;
+        double times = mayBeSteady ? Math.min(BURSTY, STEADY * Math.sqrt(spread())) : BURSTY;
         // Once its pace is known, a burst does not last all through a silence.
         return expected || !pace.isWellKnown() ? times * most : STEADY * most + (times - STEADY) * pace.most(0, rate);
     }

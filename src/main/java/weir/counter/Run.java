@@ -31,8 +31,6 @@ record Run(Moment at, Num value, double height, long until, int count, boolean c
         return new Run(at, value, height, time, Math.min(MANY, count + 1), contested);
     }
 
-    
-
     Run asContested() {
         return new Run(at, value, height, until, count, true);
     }

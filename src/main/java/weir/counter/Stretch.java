@@ -32,6 +32,7 @@ final class Stretch {
     private int falls;
     /** How many low runs were the highest so far. */
     private int highs;
+
     private int readings;
     private int spikeReadings;
     private double lowestAbove = Double.POSITIVE_INFINITY;
@@ -119,7 +120,7 @@ final class Stretch {
 
     private void addSpike(Run run) {
         boolean goesOn = level.isBelow(last);
-        asSpikes += (goesOn ? Costs.GOES_ON : isSecondSeries(run) ? Costs.SECOND_SERIES : Costs.SPIKE) + benefit ;
+        asSpikes += (goesOn ? Costs.GOES_ON : isSecondSeries(run) ? Costs.SECOND_SERIES : Costs.SPIKE) + benefit;
         asSpikes += SPIKE_WEIGHT * mimicry(goesOn ? last : level, run);
         asSpikes += !goesOn && resumesOldClimb(run) ? Costs.COINCIDENCE : 0;
         spikeReadings += run.count();
@@ -136,8 +137,11 @@ final class Stretch {
             // A silence is as likely as any time to end in a fault, but much more likely to hold a reset.
             double silence = pace.silence(run.time() - last.until());
             boolean expected = due != Times.NEVER && pace.isWellKnown() && anchor.expectsReset(run.time(), rule);
-            
-            asDip += (isSecondSeries(run) ? Costs.SECOND_SERIES : Costs.DIP) + benefit + silence + (expected ? Costs.ON_SCHEDULE : 0);
+
+            asDip += (isSecondSeries(run) ? Costs.SECOND_SERIES : Costs.DIP)
+                    + benefit
+                    + silence
+                    + (expected ? Costs.ON_SCHEDULE : 0);
             asDecline += Costs.DECLINE + silence;
         } else if (last.isBelow(run)) {
             addRise(run);
@@ -154,11 +158,12 @@ final class Stretch {
         deadline = Math.min(deadline, due);
     }
 
-    
-
     /** Whether a counter with faults and no schedule is about as high as at its last restart. */
     private boolean isRipe() {
-        return !pace.hasCleanRecord() && rule.schedule() == null && anchor.lastPeak() > 0 && level.height() > anchor.lastPeak() / 2;
+        return !pace.hasCleanRecord()
+                && rule.schedule() == null
+                && anchor.lastPeak() > 0
+                && level.height() > anchor.lastPeak() / 2;
     }
 
     /** Whether the counter would show about that, had it not just restarted. */
@@ -168,7 +173,9 @@ final class Stretch {
             return false;
         }
         double step = run.height() - fall.lost().toDouble();
-        return step > 0 && step <= 2 * pace.usual(run.time() - fall.time(), 0) && run.time() - fall.time() < LONG_DROPOUT;
+        return step > 0
+                && step <= 2 * pace.usual(run.time() - fall.time(), 0)
+                && run.time() - fall.time() < LONG_DROPOUT;
     }
 
     /** Whether true and false readings take turns, and this one is an ordinary step from the last false one. */
@@ -229,7 +236,7 @@ final class Stretch {
         }
         double cost = asFault();
         if (level.isBelow(next)) {
-            return  Math.max(0, cost - nearness(next));
+            return Math.max(0, cost - nearness(next));
         }
         // To come back to zero is what a restart does too, but seldom straight after the first rise in a long time.
         return next.height() == 0
@@ -271,7 +278,10 @@ final class Stretch {
 
     /** If nothing more comes. What has reached zero, stayed up or begun to climb is then taken for true. */
     double atEnd() {
-        if (spikeReadings > FEW || (nearZero && (rule.restarts() || readings > FEW)) || mimics || last.until() > deadline) {
+        if (spikeReadings > FEW
+                || (nearZero && (rule.restarts() || readings > FEW))
+                || mimics
+                || last.until() > deadline) {
             return Costs.IMPOSSIBLE;
         }
         return asFault() + unproven() + (dipped ? Costs.LAST_DIP : 0) + (level.isBelow(last) ? Costs.LAST_SPIKE : 0);
@@ -279,11 +289,15 @@ final class Stretch {
 
     /** If more is to come. A fault that is young, or that goes up and down and gets nowhere, may well end yet. */
     double soFar() {
-        return (runs <= FEW || (falls * 4 >= runs && highs <= Math.max(FEW, runs / 2))) && last.until() <= deadline ? asFault() : atEnd();
+        return (runs <= FEW || (falls * 4 >= runs && highs <= Math.max(FEW, runs / 2))) && last.until() <= deadline
+                ? asFault()
+                : atEnd();
     }
 
     private double asFault() {
-        return levelSeen ? Costs.IMPOSSIBLE : asDip + (falls == 1 ? asClimbingJitter : 0) + spikes() + lasting(last.until());
+        return levelSeen
+                ? Costs.IMPOSSIBLE
+                : asDip + (falls == 1 ? asClimbingJitter : 0) + spikes() + lasting(last.until());
     }
 
     private boolean leadsUpTo(Run next) {

@@ -8,7 +8,7 @@ import weir.value.Num;
  *
  * @param index its place among the undecided runs; -1 for the last decided one
  * @param shown the rate that the undecided steps up to here have shown, in which older ones fade
-   * @param afterFault whether that way passes over a fault just before it
+ * @param afterFault whether that way passes over a fault just before it
  * @param total the growth of the whole way
  * @param cost of the whole way
  */
@@ -17,8 +17,8 @@ record TrellisNode(
         Anchor anchor,
         Move move,
         Num growth,
- boolean afterFault,
- double total,
+        boolean afterFault,
+        double total,
         double shown,
         double cost,
         @Nullable TrellisNode before) {
@@ -32,10 +32,19 @@ record TrellisNode(
         return anchor.run();
     }
 
-    TrellisNode then(int nextIndex, Run next, Move how, boolean overFault, double wayCost, Pace pace, CounterRule rule) {
+    TrellisNode then(
+            int nextIndex, Run next, Move how, boolean overFault, double wayCost, Pace pace, CounterRule rule) {
         Num step = anchor.growth(how, next, rule);
-        double rate = how.isStep() ? pace.rate(step.toDouble(), next.time() - run().until())  : 0;
+        double rate = how.isStep() ? pace.rate(step.toDouble(), next.time() - run().until()) : 0;
         return new TrellisNode(
-                nextIndex, anchor.after(how, next, rule), how, step, overFault, total + step.toDouble(), Math.max(rate, shown * FADING), wayCost, this);
+                nextIndex,
+                anchor.after(how, next, rule),
+                how,
+                step,
+                overFault,
+                total + step.toDouble(),
+                Math.max(rate, shown * FADING),
+                wayCost,
+                this);
     }
 }

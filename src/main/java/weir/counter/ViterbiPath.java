@@ -1,7 +1,7 @@
 package weir.counter;
 
-import java.util.Arrays;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -43,7 +43,7 @@ final class ViterbiPath {
         this.costs = new MoveCosts(anchor, runs, pace, rule);
         this.closeCalls = new CloseCalls(rule, pace, known.isUnknown() && Math.abs(first.height()) <= pace.most(0, 0));
         if (anchor != null) {
- add(TrellisNode.first(-1, anchor, 0), deadline);
+            add(TrellisNode.first(-1, anchor, 0), deadline);
         }
         for (int at = 0; at < runs.size(); at++) {
             add(cheapestTo(at), Times.NEVER);
@@ -79,7 +79,8 @@ final class ViterbiPath {
             verdicts.add(new Verdict(kindOf(node, level), node.growth(), doubtful[node.index()] || late));
             level = node.run();
         }
-        passOver(level, runs.size(), rule.restarts() && runs.get(runs.size() - 1).height() >= 0, doubtful, verdicts);
+        passOver(
+                level, runs.size(), rule.restarts() && runs.get(runs.size() - 1).height() >= 0, doubtful, verdicts);
         return verdicts;
     }
 
@@ -91,7 +92,8 @@ final class ViterbiPath {
             // Only what comes after a leap can tell a spike from growth or a swap.
             Arrays.fill(doubtful, nodes.get(end).index() + 1, runs.size(), true);
         }
-        double close = costOfEnding(end, ending, Costs.IMPOSSIBLE) + closeCalls.margin(stretches.get(end).isFaulty());
+        double close = costOfEnding(end, ending, Costs.IMPOSSIBLE)
+                + closeCalls.margin(stretches.get(end).isFaulty());
         for (int at = 0; at < nodes.size(); at++) {
             TrellisNode other = nodes.get(at);
             if (at != end && costOfEnding(at, ending, close) < close) {
@@ -115,7 +117,8 @@ final class ViterbiPath {
         return node.cost() < limit && stretches.get(at).passesOver(runs, node.index() + 1, end, limit - node.cost());
     }
 
-    private void passOver(@Nullable Run level, int end, boolean restarting, boolean[] doubtful, List<Verdict> verdicts) {
+    private void passOver(
+            @Nullable Run level, int end, boolean restarting, boolean[] doubtful, List<Verdict> verdicts) {
         while (verdicts.size() < end) {
             Run run = runs.get(verdicts.size());
             Kind kind = Kind.GLITCH;
@@ -157,8 +160,8 @@ final class ViterbiPath {
         Run run = runs.get(index);
         TrellisNode from = null;
         Move how = Move.SWAP;
- boolean overFault = index > 0;
- double close = least + closeCalls.margin(overFault);
+        boolean overFault = index > 0;
+        double close = least + closeCalls.margin(overFault);
         for (int at = nodes.size() - 1; at >= 0; at--) {
             if (!reaches(at, index, close)) {
                 continue;

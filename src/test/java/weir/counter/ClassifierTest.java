@@ -3,7 +3,9 @@ package weir.counter;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -137,11 +139,11 @@ class ClassifierTest {
 
     @Test
     void aCloseCallIsMarkedWholeThoughItIsDecidedInParts() {
-        String readings = "0 66 78 0 91 150 210 260 330 400 450 520 580 640 700 760";
-        assertThat(Judged.of(Judged.parse(readings), Judged.PLAIN).verdicts())
-                .extracting(Verdict::doubtful)
-                .startsWith(false, false, false, true, true)
-                .endsWith(false, false, false, false, false, false, false, false);
+        String readings = "10 20 30 40 50 60 70 80 90 100 110 120 130 0 10 20 30 0 45 55 65 75 85 95 105 115 125 135";
+        List<Verdict> verdicts = Judged.of(Judged.parse(readings), Judged.PLAIN).verdicts();
+        assertThat(IntStream.range(0, verdicts.size())
+                        .filter(at -> verdicts.get(at).doubtful()))
+                .containsExactly(17, 18);
     }
 
     @Test
@@ -150,8 +152,7 @@ class ClassifierTest {
         assertThat(Judged.of(Judged.parse(climb + "1100 1101 1102"), Judged.PLAIN)
                         .total())
                 .isEqualTo(21);
-        assertThat(Judged.of(Judged.parse(climb + "900 901 902"), Judged.PLAIN)
-                        .total())
+        assertThat(Judged.of(Judged.parse(climb + "900 901 902"), Judged.PLAIN).total())
                 .isEqualTo(901);
     }
 

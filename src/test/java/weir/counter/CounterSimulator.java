@@ -1,9 +1,9 @@
 package weir.counter;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
@@ -157,7 +157,9 @@ public final class CounterSimulator {
     private void book(long time, long units) {
         long day = time / Times.DAY * Times.DAY;
         double growth = (double) units / unitsInOne;
-        double before = restarted || reportedAt >= day ? 0 : growth * (double) (day - reportedAt) / (double) (time - reportedAt);
+        double before = restarted || reportedAt >= day
+                ? 0
+                : growth * (double) (day - reportedAt) / (double) (time - reportedAt);
         before = unitsInOne == 1 ? Math.floor(before) : before;
         if (before > 0) {
             series.days().merge(day - Times.DAY, before, Double::sum);
@@ -239,7 +241,7 @@ public final class CounterSimulator {
         }
         if (faultLeft == 0 && start(Fault.FALL_BACK, daily / 30, 1 + random.nextInt(hour))) {
             level = List.copyOf(saved).get(random.nextInt(saved.size()));
-            
+
             saved.clear();
         }
     }

@@ -14,8 +14,6 @@ import weir.value.Num;
 record Judged(List<Reading> readings, List<Verdict> verdicts) {
     static final CounterRule PLAIN = new CounterRule(null, null);
 
-    
-
     record Cycle(long start, long end, boolean reset, double total) {}
 
     static CounterRule daily(long drift) {
@@ -52,7 +50,7 @@ record Judged(List<Reading> readings, List<Verdict> verdicts) {
         Verdicts out = (at, verdict) -> verdicts.set((int) at.offset(), verdict);
         Classifier judge = new Classifier(rule);
         for (int at = 0; at < readings.size(); at++) {
-            
+
             verdicts.add(null);
             judge.read(moment(readings, at), readings.get(at).value(), out);
         }

@@ -96,6 +96,8 @@ final class Meter {
         if (!amidClimb) {
             return levels[at];
         }
-        return !scenario.has(Feature.CYCLES) && levels[at] >= 10 * CLEAR_OF_ZERO && random.nextBoolean() ? 0 : PlainCounter.FULL_REGISTER;
+        return !scenario.has(Feature.CYCLES) && levels[at] >= 10 * CLEAR_OF_ZERO && random.nextBoolean()
+                ? 0
+                : PlainCounter.FULL_REGISTER;
     }
 }
