@@ -59,6 +59,11 @@ record Anchor(Run run, @Nullable Fall fall) {
                 : run.until();
     }
 
+    /** The level from which it last restarted; zero if no restart is on record. */
+    double lastPeak() {
+        return fall == null || fall.swap() ? 0 : fall.lost().toDouble();
+    }
+
     /** Whether it fell within the hour, and has hardly left the bottom, and not for long. */
     boolean isJustAfterFall(long time) {
         return fall != null

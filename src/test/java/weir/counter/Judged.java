@@ -50,6 +50,7 @@ record Judged(List<Reading> readings, List<Verdict> verdicts) {
         Verdicts out = (at, verdict) -> verdicts.set((int) at.offset(), verdict);
         Classifier judge = new Classifier(rule);
         for (int at = 0; at < readings.size(); at++) {
+
             verdicts.add(null);
             judge.read(moment(readings, at), readings.get(at).value(), out);
         }
@@ -70,6 +71,10 @@ record Judged(List<Reading> readings, List<Verdict> verdicts) {
                 .filter(verdict ->
                         verdict != null && (verdict.kind() == Kind.RESET || verdict.kind() == Kind.HIDDEN_RESET))
                 .count();
+    }
+
+    boolean isDoubtful() {
+        return verdicts.stream().anyMatch(verdict -> verdict != null && verdict.doubtful());
     }
 
     int glitches() {
