@@ -49,7 +49,6 @@ public record AggregationPlan(
         long forget,
         boolean keepsMembers,
         Lineage lineage) {
-    
 
     public CounterSettings settingsOf(Counter counter) {
         return counters.isEmpty()

@@ -69,7 +69,8 @@ final class CounterFold {
             return verdict;
         }
         if (step.to() > window.end()) {
-            stepsBeyondWindow = Stream.concat(stepsBeyondWindow.stream(), Stream.of(step)).toList();
+            stepsBeyondWindow =
+                    Stream.concat(stepsBeyondWindow.stream(), Stream.of(step)).toList();
         }
         return new Verdict(verdict.kind(), step.to() > window.end() ? Num.ZERO : step.shareOf(window));
     }
@@ -130,7 +131,10 @@ final class CounterFold {
 
     /** After all readings of the window: adds its shares of the steps that no reading there has completed. */
     void addShares(Interval window, PartialAggregate into) {
-        openSteps().filter(step -> step.spans(window)).forEach(step -> into.addShare(counter, step.shareOf(window), step.from() < window.start() && step.to() >= window.end()));
+        openSteps()
+                .filter(step -> step.spans(window))
+                .forEach(step -> into.addShare(
+                        counter, step.shareOf(window), step.from() < window.start() && step.to() >= window.end()));
     }
 
     /** After all readings before an edge, as are the methods below. */
@@ -159,7 +163,8 @@ final class CounterFold {
             if (lastRead <= edge && across.growth().toDouble() == 0) {
                 return true;
             }
-            // A step that counts whole after the edge takes along what grew before it, however near its later reading is.
+            // A step that counts whole after the edge takes along what grew before it, however near its later reading
+            // is.
             if (announcedStep() != null) {
                 readings = LongStream.concat(readings, LongStream.of(next.time()));
             }

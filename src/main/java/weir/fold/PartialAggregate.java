@@ -1,8 +1,7 @@
 package weir.fold;
 
-import java.util.Set;
-import weir.value.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -24,6 +23,7 @@ import weir.time.Moment;
 import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Num;
+import weir.value.Path;
 import weir.value.Value;
 
 /** All that some readings of one series add up to. Those of different readings merge. */
@@ -107,7 +107,6 @@ public final class PartialAggregate {
      * then stores it.
      */
     public Provenance provenance(Interval window) {
-
 
         return others.with(config, newest).before(window.end());
     }

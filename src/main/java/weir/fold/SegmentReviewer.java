@@ -185,7 +185,10 @@ final class SegmentReviewer {
                                         other.time() == reading.time() && counter.valueIn(other.figured()) != null)
                                 .reduce((earlier, later) -> later)
                                 .orElse(null);
-                if (entry != null && entry.setNext(counter, next)) {
+                NextReading known = entry == null ? null : entry.next(counter);
+                // A step into an expired window stands, though that window's readings may be gone.
+                boolean isFinal = known != null && next == null && windows.isExpired(known.time());
+                if (entry != null && !isFinal && entry.setNext(counter, next)) {
                     changed(segment, reading.time());
                 }
             }

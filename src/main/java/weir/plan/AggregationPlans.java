@@ -78,8 +78,12 @@ final class AggregationPlans {
     }
 
     private static boolean combinesSeries(PipelineSettings settings, @Nullable PipelineSettings below) {
-        return below != null && settings.window() != null && settings.input().hasSpans()
-                && !settings.input().wholeKeyPaths().containsAll(below.keyNames().stream().map(Path::of).toList());
+        return below != null
+                && settings.window() != null
+                && settings.input().hasSpans()
+                && !settings.input()
+                        .wholeKeyPaths()
+                        .containsAll(below.keyNames().stream().map(Path::of).toList());
     }
 
     /** It is stored, so it names its parts one by one. Records with spans replace each other unless they are dropped. */

@@ -1,11 +1,11 @@
 package weir.engine;
 
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import weir.testing.Rows;
 
 /** Settings that change between two runs on one store, in cases that are worked out by hand. */

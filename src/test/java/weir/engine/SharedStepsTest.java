@@ -153,7 +153,11 @@ class SharedStepsTest {
 
     @Test
     void soIsOneWhoseOwnWindowIsStillOpen() {
-        Live meter = live("{size: 10s, corrections: 30s}").read(0, 100).read(5, 105).read(15, 115).pass("40s");
+        Live meter = live("{size: 10s, corrections: 30s}")
+                .read(0, 100)
+                .read(5, 105)
+                .read(15, 115)
+                .pass("40s");
 
         assertThat(meter.read(10, 114).reasons()).containsExactly("too_late");
         assertThat(meter.pass("1m").lastRows()).containsExactly("0 10 false", "10 5 false");
@@ -161,9 +165,15 @@ class SharedStepsTest {
 
     @Test
     void aTriggerDoesNotWithholdTheRowsOfAnOutage() {
-        Live meter = live("{size: 10s}\nmerge: {fields: [v, fw], trigger: [v]}").read(0, 100).read(10, 110).read("pump", 25, "fw", 7).read(40, 140).pass("1m");
+        Live meter = live("{size: 10s}\nmerge: {fields: [v, fw], trigger: [v]}")
+                .read(0, 100)
+                .read(10, 110)
+                .read("pump", 25, "fw", 7)
+                .read(40, 140)
+                .pass("1m");
 
-        assertThat(meter.lastRows()).containsExactly("0 10 false", "10 10 true", "20 10 true", "30 10 true", "40 0 true");
+        assertThat(meter.lastRows())
+                .containsExactly("0 10 false", "10 10 true", "20 10 true", "30 10 true", "40 0 true");
     }
 
     @Test
@@ -174,7 +184,14 @@ class SharedStepsTest {
             meter.read(second += 10, value);
         }
         assertThat(meter.pass("1m").lastRows())
-                .containsExactly("0 100 false", "10 100 false", "20 100 false", "30 0 true", "40 160 true", "50 100 false", "60 0 true");
+                .containsExactly(
+                        "0 100 false",
+                        "10 100 false",
+                        "20 100 false",
+                        "30 0 true",
+                        "40 160 true",
+                        "50 100 false",
+                        "60 0 true");
     }
 
     @Test
@@ -198,7 +215,9 @@ class SharedStepsTest {
     void aSpanGivesNoCoverToAWindowWhoseSumLacksIt() {
         for (String more : List.of("", ", level: time_avg(w)")) {
             Harness harness = new Harness(
-                    "input: {key: id, time: ts, end: until}\nwindow: {size: 1h}\naggregates: {kwh: sum(v)%s}".formatted(more), EmitStrategy.AT_END);
+                    "input: {key: id, time: ts, end: until}\nwindow: {size: 1h}\naggregates: {kwh: sum(v)%s}"
+                            .formatted(more),
+                    EmitStrategy.AT_END);
             String span = "{\"id\":1,\"ts\":%d,\"until\":%d,\"v\":%d,\"w\":1}";
             harness.send(span.formatted(START, START + 5400, 100)).send(span.formatted(START + 5400, START + 7200, 1));
 
@@ -208,7 +227,11 @@ class SharedStepsTest {
 
     @Test
     void aStepAcrossTooManyEdgesCountsWhole() {
-        Live meter = new Live(METER + "window: {size: 1s}", "grew estimated").pass("3h").read(0, 0).read(10_001, 500).read(10_002, 500)
+        Live meter = new Live(METER + "window: {size: 1s}", "grew estimated")
+                .pass("3h")
+                .read(0, 0)
+                .read(10_001, 500)
+                .read(10_002, 500)
                 .pass("10s");
         assertThat(meter.lastRows()).containsExactly("0 0 true", "10001 500 true", "10002 0 true");
         assertThat(new Live(METER + "window: {size: 1s}", "grew")

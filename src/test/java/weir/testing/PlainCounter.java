@@ -106,7 +106,10 @@ final class PlainCounter {
         return edge % size != 0
                 || between(0, edge).isEmpty()
                 || steps.stream()
-                        .filter(step -> step.time < edge || between(edge, Long.MAX_VALUE).stream().limit(1).allMatch(this::isShared))
+                        .filter(step -> step.time < edge
+                                || between(edge, Long.MAX_VALUE).stream()
+                                        .limit(1)
+                                        .allMatch(this::isShared))
                         .anyMatch(step -> Math.abs(step.to - edge) <= size * 3 / 4)
                 || between(edge, Long.MAX_VALUE).stream().limit(1).anyMatch(across -> across.growth == 0);
     }

@@ -1,6 +1,5 @@
 package weir.testing;
 
-import java.util.function.BiPredicate;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -11,6 +10,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import weir.testing.Fleet.Event;
@@ -233,7 +233,10 @@ public final class Reference {
         if (scenario.has(Feature.SPANS)) {
             row.put("covered", Num.of(covered(from, until) / 1000.0));
         }
-        return !scenario.has(Feature.MERGE) || putMerged(row, until, !a.isEmpty()) || (inside.isEmpty() && reachedInto) || (scenario.has(Feature.COUNTER) && counter.spansAllOf(from, until));
+        return !scenario.has(Feature.MERGE)
+                || putMerged(row, until, !a.isEmpty())
+                || (inside.isEmpty() && reachedInto)
+                || (scenario.has(Feature.COUNTER) && counter.spansAllOf(from, until));
     }
 
     private static boolean isRead(Event event, String name) {
@@ -293,10 +296,11 @@ public final class Reference {
     /** Counted millisecond by millisecond, by the records that have every summed field which any has. */
     private long covered(long from, long until) {
         boolean weighted = scenario.has(Feature.WEIGHTED);
-        List<Event> records = weighted || scenario.has(Feature.COUNTER) ? overlapping(from, until) : between(from, until);
+        List<Event> records =
+                weighted || scenario.has(Feature.COUNTER) ? overlapping(from, until) : between(from, until);
         // Only time_avg and integral take a value from a record of an earlier window.
-        BiPredicate<Event, String> gives = (event, name) ->
-                isRead(event, name) && (event.time() >= from || (weighted && !name.equals("p")));
+        BiPredicate<Event, String> gives =
+                (event, name) -> isRead(event, name) && (event.time() >= from || (weighted && !name.equals("p")));
         List<String> needed = Stream.of("a", weighted ? "b" : "a", scenario.has(Feature.DERIVE) ? "p" : "a")
                 .filter(name -> records.stream().anyMatch(event -> gives.test(event, name)))
                 .toList();

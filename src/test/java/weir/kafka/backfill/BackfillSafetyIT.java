@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.net.http.HttpResponse;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
@@ -146,7 +145,7 @@ class BackfillSafetyIT {
             files.installFile(reading("sparse", 10_000, 0));
         }
 
-        assertThat(Rows.table(out.lastRows(), "id n used window_start"))
+        assertThat(Rows.table(out.lastRows(), "id n used"))
                 .containsExactlyInAnyOrder("A 1 10", "A 1 10", "A 1 10", "A 0 10", "A 1 10", "A 1 0", "sparse 1 0");
         assertThat(letters.messages()).hasSize(1);
     }

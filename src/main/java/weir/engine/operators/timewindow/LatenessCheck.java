@@ -34,14 +34,13 @@ record LatenessCheck(AggregationPlan plan, WindowAssigner assigner) {
             return true;
         }
         if (later != null
-                && span != null && plan.splitsSpans() && later.start() > reading.time()
+                && span != null
+                && plan.splitsSpans()
+                && later.start() > reading.time()
                 && reading.time() + span.length() > later.start()) {
             return true;
         }
-        return plan.hasCounters()
-                && reading.time() < series.newest()
-                
-                && splitsExpiredStep(series, reading);
+        return plan.hasCounters() && reading.time() < series.newest() && splitsExpiredStep(series, reading);
     }
 
     /** Whether it lies within a step of which an expired window has had a share. */

@@ -60,7 +60,8 @@ final class TimeWindowEvaluator implements Evaluator {
             segments = timeline.addTo(total, range);
             // A cycle's edge that is not its window's lies on a reading.
             total.markEstimated(LongStream.of(range.start(), range.end())
-                    .anyMatch(edge -> series.spec().windowOf(edge).start() == edge && !timeline.isSureAt(edge, range.start())));
+                    .anyMatch(edge ->
+                            series.spec().windowOf(edge).start() == edge && !timeline.isSureAt(edge, range.start())));
         }
         CarriedSpans spans = plan.spans() ? total.addSpansBefore(plan, before.spans(), range) : CarriedSpans.NONE;
         int unquoted = total.isEmpty() ? before.unquoted() : total.unquoted();
@@ -131,7 +132,8 @@ final class TimeWindowEvaluator implements Evaluator {
         if (merger != null) {
             Fields merged = known.merged(merger, latest, range.end() - 1);
             // A window within an outage has no reading that could let its row out, and its share must not be lost.
-            if (!total.hasShareWithoutReading() && !known.hasRow(merger, merged, total.triggered() || merger.triggers(Fields.EMPTY))) {
+            if (!total.hasShareWithoutReading()
+                    && !known.hasRow(merger, merged, total.triggered() || merger.triggers(Fields.EMPTY))) {
                 return null;
             }
             figures.putAll(plan.afterMerge()

@@ -134,8 +134,11 @@ public final class TimeWindowOperator extends WindowOperator {
         if (plan.hasCounters() && window.isClosed()) {
             markDirty(series.after(window), now);
         }
-        if (reading.span() != null && plan.splitsSpans() && reading.time() + reading.span().length() > window.end()) {
-            series.windowsIn(new Interval(window.end(), reading.time() + reading.span().length()))
+        if (reading.span() != null
+                && plan.splitsSpans()
+                && reading.time() + reading.span().length() > window.end()) {
+            series.windowsIn(new Interval(
+                            window.end(), reading.time() + reading.span().length()))
                     .forEach(later -> later.markDirty(now));
         }
         Timeline timeline = series.openTimeline();

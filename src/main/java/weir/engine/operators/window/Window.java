@@ -1,7 +1,5 @@
 package weir.engine.operators.window;
 
-import weir.value.Value;
-import weir.fold.AggregationPlan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
@@ -9,6 +7,7 @@ import weir.codec.Encoder;
 import weir.engine.OperatorContext;
 import weir.engine.state.Clocks;
 import weir.engine.state.Footprint;
+import weir.fold.AggregationPlan;
 import weir.fold.PartialAggregate;
 import weir.lineage.Provenance;
 import weir.message.Reading;
@@ -16,6 +15,7 @@ import weir.store.WriteBackMap;
 import weir.time.Interval;
 import weir.time.Times;
 import weir.value.Fields;
+import weir.value.Value;
 
 /**
  * One window of one series: its contents, and where it stands in its life. Each transition has it stored.

@@ -8,7 +8,6 @@ import weir.engine.Operator;
 import weir.engine.OperatorContext;
 import weir.engine.SeriesView;
 import weir.engine.state.Timer;
-import weir.fold.PartialAggregate;
 import weir.message.Reading;
 import weir.message.Rejection;
 import weir.time.Interval;
