@@ -133,6 +133,9 @@ class ArchitectureTest {
                         "org.apache.kafka.common.message..",
                         "org.apache.kafka.common.protocol..",
                         "org.apache.kafka.common.requests..")
+                .orShould()
+                .dependOnClassesThat()
+                .haveFullyQualifiedName("org.apache.kafka.common.utils.Utils")
                 .check(WEIR);
         noClasses()
                 .that()

@@ -20,12 +20,6 @@ import weir.kafka.workarounds.ClientInternals;
 /** Logs to standard error: what weir has to say, and what libraries warn of. {@code WEIR_LOG=info} shows all of theirs. */
 public final class Logging extends ContextAwareBase implements Configurator {
 
-    /** Kafka warns of these in the normal course of things, through loggers that have real warnings too. */
-    private static final List<String> ROUTINE = List.of(
-            "left). Error: CONCURRENT_TRANSACTIONS",
-            "left). Error: OUT_OF_ORDER_SEQUENCE_NUMBER",
-            "Performing controller activation");
-
     @Override
     public ExecutionStatus configure(LoggerContext logs) {
         Encoder<ILoggingEvent> encoder = "json".equalsIgnoreCase(System.getenv("WEIR_LOG_FORMAT")) ? json() : text();
@@ -89,7 +83,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
         public FilterReply decide(ILoggingEvent event) {
             boolean routine = event.getLevel() == Level.WARN
                     && !event.getLoggerName().startsWith("weir")
-                    && ROUTINE.stream().anyMatch(event.getFormattedMessage()::contains);
+                    && ClientInternals.ROUTINE_WARNINGS.stream().anyMatch(event.getFormattedMessage()::contains);
             return routine ? FilterReply.DENY : FilterReply.NEUTRAL;
         }
     }

@@ -21,8 +21,8 @@ public final class Failures {
             "it is not of the form: LOGIN.MODULE.CLASS required username=\"...\" password=\"...\";"
                     + " (the quotes and the last semicolon are needed)";
 
-    /** Of the admin client that all pipelines share, and of a RocksDB store that was never closed. */
-    private static final List<String> FATAL = List.of(ClientInternals.DEAD_ADMIN, "lock hold by current process");
+    /** All pipelines share the admin client, and only the end of the process frees a store's lock. */
+    private static final List<String> FATAL = List.of(ClientInternals.DEAD_ADMIN, ClientInternals.STORE_LEFT_OPEN);
 
     private Failures() {}
 

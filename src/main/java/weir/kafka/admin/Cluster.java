@@ -29,7 +29,6 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
-import org.apache.kafka.common.utils.Utils;
 import weir.config.ServiceSettings;
 import weir.kafka.Failures;
 import weir.kafka.Waiting;
@@ -136,7 +135,7 @@ public final class Cluster implements AutoCloseable {
             if (found.size() == names.size()) {
                 return found;
             }
-            Utils.sleep(50);
+            pause(50);
         }
         throw new Waiting("the broker does not show the topics that it has just created");
     }
@@ -218,6 +217,15 @@ public final class Cluster implements AutoCloseable {
             }
         });
         await(admin.deleteRecords(done).all());
+    }
+
+    /** Between two looks at the cluster. */
+    public static void pause(long millis) {
+        try {
+            Thread.sleep(millis);
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        }
     }
 
     /** Empty if the request fails in the expected way. */

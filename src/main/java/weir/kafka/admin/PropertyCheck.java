@@ -15,7 +15,6 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.SaslConfigs;
-import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.StreamsConfig;
 import org.jspecify.annotations.Nullable;
 import weir.kafka.Failures;
@@ -85,7 +84,7 @@ public final class PropertyCheck {
 
     private static @Nullable String missingClass(String name) {
         try {
-            Utils.loadClass(name.strip(), Object.class);
+            Class.forName(name.strip(), true, Thread.currentThread().getContextClassLoader());
             return null;
         } catch (ClassNotFoundException | LinkageError e) {
             return "the class " + name + " cannot be loaded" + (e instanceof LinkageError ? " (" + e + ")" : "")

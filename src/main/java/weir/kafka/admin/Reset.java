@@ -23,7 +23,6 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.GroupNotEmptyException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import weir.config.ServiceSettings;
 import weir.kafka.Failed;
@@ -211,7 +210,7 @@ public final class Reset implements AutoCloseable {
             if (tries == 300) {
                 throw new Waiting("the broker still shows the topics that it has deleted");
             }
-            Utils.sleep(100);
+            Cluster.pause(100);
         }
     }
 

@@ -13,7 +13,6 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregates;
 import weir.backfill.BackfillCommands;
@@ -146,7 +145,7 @@ public final class Backfill implements AutoCloseable {
                     return installed;
                 }
                 progress.show("the service is installing series", installed, series[0]);
-                Utils.sleep(POLL_MILLIS);
+                Cluster.pause(POLL_MILLIS);
             }
         });
     }
@@ -154,7 +153,7 @@ public final class Backfill implements AutoCloseable {
     /** Begins on the first so many partitions. It waits for as long as another backfill runs there. */
     private void claim(BackfillSender opened, int partitions, Pipeline pipeline) {
         long began = System.currentTimeMillis();
-        for (long askedAt = 0; ; Utils.sleep(POLL_MILLIS)) {
+        for (long askedAt = 0; ; Cluster.pause(POLL_MILLIS)) {
             Collection<BackfillReport> answers = answers();
             long now = System.currentTimeMillis();
             boolean busy = count(answers, Stage.BUSY) > 0;

@@ -51,17 +51,14 @@ public final class TrackedConsumer extends StreamThreadConsumer {
         });
         for (TopicPartition partition : fetched.partitions()) {
             if (!cursors.containsKey(partition) && assignment().contains(partition)) {
-                // Its task is not running, and must find these when it does.
-                seek(partition, fetched.records(partition).get(0).offset());
-                pause(List.of(partition));
+                leaveForTask(partition, fetched.records(partition).get(0).offset());
             }
         }
         bundles.values().removeIf(List::isEmpty);
-
         return new ConsumerRecords<>(bundles, nextOffsets);
     }
 
-    /** For a task that starts. Streams keeps a partition paused until then. */
+    /** For a task that starts. See {@link #leaveForTask} for why it has missed nothing. */
     InputCursor follow(TopicPartition partition, Position position) {
         InputCursor cursor = new InputCursor(this, partition, position);
         cursors.put(partition, cursor);

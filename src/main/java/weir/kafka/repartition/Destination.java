@@ -1,7 +1,7 @@
 package weir.kafka.repartition;
 
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
+import weir.kafka.workarounds.ClientInternals;
 import weir.value.SeriesKey;
 
 /**
@@ -13,6 +13,6 @@ public record Destination(String topic, int hash, byte @Nullable [] key) {
     /** As the Java producer hashes a key, so that a record keyed by its one key field is already where it belongs. */
     public static int hashOf(SeriesKey series) {
         byte[] only = series.onlyPart();
-        return Utils.toPositive(Utils.murmur2(only != null ? only : series.bytes()));
+        return ClientInternals.hashOf(only != null ? only : series.bytes());
     }
 }

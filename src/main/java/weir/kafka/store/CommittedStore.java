@@ -1,16 +1,15 @@
 package weir.kafka.store;
 
-import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StoreQueryParameters;
 import org.apache.kafka.streams.state.QueryableStoreTypes;
 import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 import org.jspecify.annotations.Nullable;
+import weir.kafka.workarounds.SafeStreams;
 import weir.query.Unavailable;
 import weir.store.Store;
 
@@ -31,12 +30,11 @@ public final class CommittedStore implements Store {
         return new Unavailable("partition " + partition + " is being restored or is moving between instances");
     }
 
-    /** Streams has several ways of saying that a store is not, or no longer, open here. */
     private <T> T read(Supplier<T> reading) {
         try {
             return reading.get();
-        } catch (KafkaException | IllegalStateException | ConcurrentModificationException e) {
-            throw moving(partition);
+        } catch (RuntimeException e) {
+            throw SafeStreams.isStoreClosed(e) ? moving(partition) : e;
         }
     }
 

@@ -10,6 +10,7 @@ import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.internals.Topic;
 import org.apache.kafka.common.security.JaasContext;
+import org.apache.kafka.common.utils.Utils;
 
 /** Small things that Kafka's clients offer only through internal classes and texts. Tested by ClientInternalsTest. */
 public final class ClientInternals {
@@ -19,10 +20,24 @@ public final class ClientInternals {
             "org.apache.kafka.clients.admin.internals.AdminMetadataManager",
             "org.apache.kafka.clients.consumer.internals.CompletedFetch");
 
+    /** Kafka warns of these in the normal course of things, through loggers that have real warnings too. */
+    public static final List<String> ROUTINE_WARNINGS = List.of(
+            "left). Error: CONCURRENT_TRANSACTIONS",
+            "left). Error: OUT_OF_ORDER_SEQUENCE_NUMBER",
+            "Performing controller activation");
+
     /** In the message of each call to an admin client whose thread has died. */
     public static final String DEAD_ADMIN = "The AdminClient thread has exited";
 
+    /** In RocksDB's refusal to open a store that this process has never closed. */
+    public static final String STORE_LEFT_OPEN = "lock hold by current process";
+
     private ClientInternals() {}
+
+    /** The Java producer's hash of a key. It places series in partitions and buckets, so it is part of the stored format. */
+    public static int hashOf(byte[] key) {
+        return Utils.toPositive(Utils.murmur2(key));
+    }
 
     public static Headers newHeaders() {
         return new RecordHeaders();

@@ -6,15 +6,17 @@ import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.ConcurrentModificationException;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Metric;
 import org.apache.kafka.common.MetricName;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.Topology;
 
-/** Kafka Streams with guards against three faults of 4.4.0. Tested by SafeStreamsIT. */
+/** Kafka Streams with guards against three faults of 4.4.0, and what its closed stores throw. Tested by SafeStreamsIT. */
 public final class SafeStreams extends KafkaStreams {
     /** JMX can leave out only whole groups. */
     public static final String HIDDEN_FROM_JMX = "kafka.streams:type=stream-state-metrics,.*";
@@ -30,6 +32,16 @@ public final class SafeStreams extends KafkaStreams {
                 discardState.run();
             }
         });
+    }
+
+    /**
+     * Whether an interactive query failed because its store is not, or no longer, open here. Only InvalidStateStoreException
+     * is documented. The others come from a client that has stopped, and from a store that closes during the call.
+     */
+    public static boolean isStoreClosed(RuntimeException failure) {
+        return failure instanceof KafkaException
+                || failure instanceof IllegalStateException
+                || failure instanceof ConcurrentModificationException;
     }
 
     public static Path lockOf(Path applicationFolder) {

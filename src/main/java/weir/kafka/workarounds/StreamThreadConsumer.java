@@ -1,6 +1,7 @@
 package weir.kafka.workarounds;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -64,6 +65,15 @@ public abstract class StreamThreadConsumer extends BoundedConsumer {
             ConsumerRecords<byte[], byte[]> fetched, boolean metadataUpdated);
 
     protected abstract void onOutOfRange(TopicPartition partition);
+
+    /**
+     * Leaves the records from that offset on for a task that is not running. Streams itself keeps a partition paused while its
+     * task starts, so the task can still seek, and resumes it afterwards, whoever paused it.
+     */
+    protected final void leaveForTask(TopicPartition partition, long offset) {
+        seek(partition, offset);
+        pause(List.of(partition));
+    }
 
     @Override
     public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {

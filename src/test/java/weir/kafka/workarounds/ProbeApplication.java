@@ -42,7 +42,9 @@ final class ProbeApplication implements AutoCloseable {
 
     private final TopicPartition input;
 
-    interface Step extends BiConsumer<ProcessorContext<Void, Void>, Record<byte[], byte[]>> {}
+    interface Step extends BiConsumer<ProcessorContext<Void, Void>, Record<byte[], byte[]>> {
+        default void onTaskStart() {}
+    }
 
     ProbeApplication(Rig rig, Function<Map<String, Object>, Consumer<byte[], byte[]>> consumer, Step step) {
         rig.variable("KAFKA_COMMIT_INTERVAL_MS", "500000").variable("KAFKA_PRODUCER_TRANSACTION_TIMEOUT_MS", "600000");
@@ -84,6 +86,12 @@ final class ProbeApplication implements AutoCloseable {
 
         Stepper(Step step) {
             this.step = step;
+        }
+
+        @Override
+        public void init(ProcessorContext<Void, Void> context) {
+            super.init(context);
+            step.onTaskStart();
         }
 
         @Override

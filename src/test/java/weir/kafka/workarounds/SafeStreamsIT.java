@@ -1,6 +1,7 @@
 package weir.kafka.workarounds;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weir.testing.Rig.eventually;
 
 import java.io.IOException;
@@ -11,7 +12,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import javax.management.JMException;
 import javax.management.ObjectName;
 import org.apache.kafka.common.MetricName;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.StoreQueryParameters;
+import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.QueryableStoreTypes;
+import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import weir.testing.Rig;
@@ -62,6 +69,34 @@ class SafeStreamsIT {
                 .isFalse();
         assertThat(application.stateDiscarded).isFalse();
         eventually(() -> assertThat(application.committed()).isEqualTo(1));
+    }
+
+    @Test
+    void knowsEachWayInWhichAClosedStoreFails() {
+        ProbeApplication application = start();
+        StoreQueryParameters<ReadOnlyKeyValueStore<String, String>> query = StoreQueryParameters.fromNameAndType(
+                        ProbeApplication.STORE, QueryableStoreTypes.<String, String>keyValueStore())
+                .withPartition(0);
+        eventually(() -> assertThat(application.streams.state()).isEqualTo(KafkaStreams.State.RUNNING));
+        ReadOnlyKeyValueStore<String, String> store = application.streams.store(query);
+        KeyValueIterator<String, String> range = store.range("a", "z");
+        range.hasNext();
+        assertStoreClosed(
+                () -> application.streams.store(query.withPartition(1)).get("key"));
+
+        application.close();
+
+        assertStoreClosed(() -> application.streams.store(query));
+        assertStoreClosed(() -> store.get("key"));
+        assertStoreClosed(() -> store.range("a", "z").hasNext());
+        assertStoreClosed(() -> store.reverseRange("a", "z").hasNext());
+        assertStoreClosed(range::hasNext);
+        assertThat(SafeStreams.isStoreClosed(new NullPointerException())).isFalse();
+    }
+
+    private static void assertStoreClosed(ThrowingCallable read) {
+        assertThatThrownBy(read)
+                .matches(failure -> failure instanceof RuntimeException e && SafeStreams.isStoreClosed(e));
     }
 
     @Test

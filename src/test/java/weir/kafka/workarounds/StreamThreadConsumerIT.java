@@ -13,6 +13,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import weir.testing.Rig;
@@ -44,6 +46,31 @@ class StreamThreadConsumerIT {
                 .streams.start();
 
         eventually(() -> assertThat(positions).containsExactly(1L));
+    }
+
+    @Test
+    void aPartitionIsPausedWhileItsTaskStartsAndIsResumedWhereTheTaskLeftIt() {
+        TopicPartition partition =
+                new TopicPartition(rig.topic("in", 1).send("one\ntwo\nthree").name(), 0);
+        List<TopicPartition> pausedAtStart = new CopyOnWriteArrayList<>();
+        List<Long> processed = new CopyOnWriteArrayList<>();
+        ProbeApplication.Step step = new ProbeApplication.Step() {
+            @Override
+            public void onTaskStart() {
+                StreamThreadConsumer consumer = StreamThreadConsumer.ofThisThread();
+                pausedAtStart.addAll(consumer.paused());
+                consumer.leaveForTask(partition, 1);
+            }
+
+            @Override
+            public void accept(ProcessorContext<Void, Void> context, Record<byte[], byte[]> record) {
+                processed.add(context.recordMetadata().orElseThrow().offset());
+            }
+        };
+        new ProbeApplication(rig, Observer::new, step).streams.start();
+
+        eventually(() -> assertThat(processed).containsExactly(1L, 2L));
+        assertThat(pausedAtStart).containsExactly(partition);
     }
 
     @Test
