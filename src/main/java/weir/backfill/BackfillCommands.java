@@ -22,7 +22,7 @@ public record BackfillCommands(long id) {
     public static final long ALIVE_EVERY_MILLIS = 2000;
 
     /** Stored by position: add only at the end. */
-    enum Kind {
+    enum CommandKind {
         BEGIN,
         PART,
         /** From the coordinator: all are prepared, so install. */
@@ -70,44 +70,44 @@ public record BackfillCommands(long id) {
     }
 
     public Encoder begin(Encoder out, Pipeline pipeline, Interval range) {
-        return start(out, Kind.BEGIN).fixed(pipeline.stateFingerprint()).interval(range);
+        return start(out, CommandKind.BEGIN).fixed(pipeline.stateFingerprint()).interval(range);
     }
 
     public Encoder part(Encoder out, Recomputation.Part part) {
-        return start(out, Kind.PART)
+        return start(out, CommandKind.PART)
                 .bytes(part.series().bytes())
                 .count(part.number())
                 .bytes(part.bytes());
     }
 
     public Encoder propose(Encoder out, int partitions, Proposal proposal) {
-        proposal.write(start(out, Kind.PROPOSE).count(partitions));
+        proposal.write(start(out, CommandKind.PROPOSE).count(partitions));
         return out;
     }
 
     Encoder prepare(Encoder out, int partitions, Proposal proposal) {
-        proposal.write(start(out, Kind.PREPARE).count(partitions));
+        proposal.write(start(out, CommandKind.PREPARE).count(partitions));
         return out;
     }
 
     Encoder prepared(Encoder out) {
-        return start(out, Kind.PREPARED);
+        return start(out, CommandKind.PREPARED);
     }
 
     public Encoder cancel(Encoder out) {
-        return start(out, Kind.CANCEL);
+        return start(out, CommandKind.CANCEL);
     }
 
     public Encoder alive(Encoder out) {
-        return start(out, Kind.ALIVE);
+        return start(out, CommandKind.ALIVE);
     }
 
     Encoder end(Encoder out, Proposal proposal) {
-        proposal.write(start(out, Kind.END));
+        proposal.write(start(out, CommandKind.END));
         return out;
     }
 
-    private Encoder start(Encoder out, Kind kind) {
+    private Encoder start(Encoder out, CommandKind kind) {
         return out.count(kind.ordinal()).fixed(id);
     }
 }

@@ -11,12 +11,12 @@ import weir.message.Rejection;
 
 /** What one partition's side of a backfill sends, other than rows. It must go out in the transaction that caused it. */
 public final class BackfillOutbox {
-    private record Command(int partition, UnaryOperator<Encoder> writer) {}
+    private record PendingCommand(int partition, UnaryOperator<Encoder> writer) {}
 
-    private record Refusal(Reading reading, Rejection rejection) {}
+    private record RefusedReading(Reading reading, Rejection rejection) {}
 
-    private final List<Command> commands = new ArrayList<>();
-    private final List<Refusal> refusals = new ArrayList<>();
+    private final List<PendingCommand> commands = new ArrayList<>();
+    private final List<RefusedReading> refusals = new ArrayList<>();
 
     private @Nullable BackfillReport report;
 
@@ -27,11 +27,11 @@ public final class BackfillOutbox {
     }
 
     void tell(int partition, UnaryOperator<Encoder> writer) {
-        commands.add(new Command(partition, writer));
+        commands.add(new PendingCommand(partition, writer));
     }
 
     void refuse(Reading reading, Rejection rejection) {
-        refusals.add(new Refusal(reading, rejection));
+        refusals.add(new RefusedReading(reading, rejection));
     }
 
     /** The last thing that the command has to be told since the last call, if any. */

@@ -65,20 +65,20 @@ public final class BackfillParticipant implements Interceptor {
 
     /** Takes what {@link BackfillCommands} wrote. */
     public void onCommand(Decoder in, long now) {
-        BackfillCommands.Kind kind = in.oneOf(BackfillCommands.Kind.values());
+        BackfillCommands.CommandKind kind = in.oneOf(BackfillCommands.CommandKind.values());
         long sender = in.fixed();
         changed = true;
-        if (kind == BackfillCommands.Kind.BEGIN) {
+        if (kind == BackfillCommands.CommandKind.BEGIN) {
             begin(sender, in.fixed(), in.interval(), now);
         } else if (sender == state.id) {
             state.heardAt = clocks.retentionTimeAt(now);
-            follow(kind, in, now);
+            handle(kind, in, now);
         } else {
-            turnAway(kind, sender, in);
+            rejectStale(kind, sender, in);
         }
     }
 
-    private void follow(BackfillCommands.Kind kind, Decoder in, long now) {
+    private void handle(BackfillCommands.CommandKind kind, Decoder in, long now) {
         BackfillCommands commands = new BackfillCommands(state.id);
         switch (kind) {
             case PART -> staging().putPart(in.series(), in.integer(), in.bytes());
@@ -88,7 +88,7 @@ public final class BackfillParticipant implements Interceptor {
                 state.partitions = partitions;
                 state.proposal = proposal;
                 state.proposedAt = now;
-                tell(1, partitions, out -> commands.prepare(out, partitions, proposal));
+                sendToPartitions(1, partitions, out -> commands.prepare(out, partitions, proposal));
             }
             case PREPARE -> {
                 in.count();
@@ -97,17 +97,17 @@ public final class BackfillParticipant implements Interceptor {
             }
             case PREPARED -> countPrepared(now);
             case END -> commit(Proposal.read(in), now);
-            case CANCEL -> giveUp();
+            case CANCEL -> abort();
             case BEGIN, ALIVE -> {}
         }
     }
 
     /** For a backfill that this partition has given up: no other may install it then. */
-    private void turnAway(BackfillCommands.Kind kind, long sender, Decoder in) {
-        if (kind == BackfillCommands.Kind.PROPOSE || kind == BackfillCommands.Kind.PREPARE) {
-            tell(0, in.integer(), new BackfillCommands(sender)::cancel);
+    private void rejectStale(BackfillCommands.CommandKind kind, long sender, Decoder in) {
+        if (kind == BackfillCommands.CommandKind.PROPOSE || kind == BackfillCommands.CommandKind.PREPARE) {
+            sendToPartitions(0, in.integer(), new BackfillCommands(sender)::cancel);
         }
-        if (kind != BackfillCommands.Kind.ALIVE && kind != BackfillCommands.Kind.CANCEL) {
+        if (kind != BackfillCommands.CommandKind.ALIVE && kind != BackfillCommands.CommandKind.CANCEL) {
             outbox.report(sender, Stage.DROPPED, 0);
         }
     }
@@ -143,8 +143,8 @@ public final class BackfillParticipant implements Interceptor {
         state.afterLoss = true;
         changed = true;
         if (state.agreedAt == Times.NEVER && (state.proposal == null || state.partitions > 0 || ofCommands)) {
-            tell(1, state.partitions, new BackfillCommands(state.id)::cancel);
-            giveUp();
+            sendToPartitions(1, state.partitions, new BackfillCommands(state.id)::cancel);
+            abort();
         }
     }
 
@@ -152,12 +152,12 @@ public final class BackfillParticipant implements Interceptor {
         if (++state.prepared == state.partitions) {
             Proposal agreed = Objects.requireNonNull(state.proposal);
             BackfillCommands commands = new BackfillCommands(state.id);
-            tell(1, state.partitions, out -> commands.end(out, agreed));
+            sendToPartitions(1, state.partitions, out -> commands.end(out, agreed));
             commit(agreed, now);
         }
     }
 
-    private void tell(int from, int to, UnaryOperator<Encoder> command) {
+    private void sendToPartitions(int from, int to, UnaryOperator<Encoder> command) {
         IntStream.range(from, to).forEach(partition -> outbox.tell(partition, command));
     }
 
@@ -170,7 +170,7 @@ public final class BackfillParticipant implements Interceptor {
         staging().markEndOfReadings();
     }
 
-    private void giveUp() {
+    private void abort() {
         if (state.agreedAt == Times.NEVER) {
             outbox.report(state.id, Stage.DROPPED, 0);
             state.clear();
@@ -186,12 +186,12 @@ public final class BackfillParticipant implements Interceptor {
             return rejection;
         }
         // Expired rows after the range may be replaced too, and with them all windows in between.
-        boolean bears = state.staged.holds(reading.time())
+        boolean mayBeReplaced = state.staged.holds(reading.time())
                 || (pipeline.carries()
                         && series instanceof WindowedSeries windowed
                         && windowed.expired().atOrAfter(reading.time()) != null);
         boolean late = rejection != null && rejection.reason() == Rejection.Reason.TOO_LATE;
-        if (!bears || (rejection != null && !late)) {
+        if (!mayBeReplaced || (rejection != null && !late)) {
             return rejection;
         }
         staging()
@@ -217,7 +217,7 @@ public final class BackfillParticipant implements Interceptor {
             cleanUp(state.leftovers);
         }
         if (state.id != 0 && state.proposal == null && clocks.retentionTime() - state.heardAt > ABANDONED) {
-            giveUp();
+            abort();
         }
         if (clocks.watermark() >= state.proposedAt + CLOCK_MARGIN) {
             state.proposedAt = Times.NEVER;

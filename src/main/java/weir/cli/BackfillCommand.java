@@ -149,7 +149,7 @@ final class BackfillCommand extends Subcommand {
     }
 
     /** A line for each phase, and another every few seconds, so that it reads as well in a log as on a terminal. */
-    private final class Progress implements Backfill.Progress {
+    private final class Progress implements Backfill.ProgressListener {
         private static final long EVERY_MILLIS = 3000;
 
         private String phase = "";

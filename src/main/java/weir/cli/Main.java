@@ -16,7 +16,7 @@ import weir.value.UserError;
         description = "Turns the late, interleaved messages of IoT devices into figures, on Kafka Streams.",
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
-        versionProvider = Main.Version.class,
+        versionProvider = Main.VersionProvider.class,
         subcommands = {
             DemoCommand.class,
             ServeCommand.class,
@@ -65,7 +65,7 @@ public final class Main {
                 });
     }
 
-    static final class Version implements CommandLine.IVersionProvider {
+    static final class VersionProvider implements CommandLine.IVersionProvider {
         @Override
         public String[] getVersion() {
             return new String[] {"weir " + Main.class.getPackage().getImplementationVersion()};

@@ -21,7 +21,7 @@ import weir.row.Row;
 import weir.value.Fields;
 
 /** Plays the simulated fleet, in real time. */
-public final class FleetInput implements DemoInput, SimulatedFleet.Listener {
+public final class FleetInput implements DemoInput, SimulatedFleet.FleetListener {
     private static final String CONFIG = "fleet.yaml";
     private static final String MAIN_TOPIC = "climate-10s";
 

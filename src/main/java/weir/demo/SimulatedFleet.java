@@ -17,17 +17,17 @@ final class SimulatedFleet {
     private static final int OFFLINE_UNTIL = 41;
     private static final int RESET_DELAY = 4;
 
-    interface Listener {
+    interface FleetListener {
         void message(String topic, String key, String value);
 
         void mishap(String story);
     }
 
     private final long start;
-    private final Listener listener;
+    private final FleetListener listener;
 
     /** @param start the second, since 1970, from which on things go wrong */
-    SimulatedFleet(long start, Listener listener) {
+    SimulatedFleet(long start, FleetListener listener) {
         this.start = start;
         this.listener = listener;
     }

@@ -21,7 +21,7 @@ public interface SeriesView {
         return List.of();
     }
 
-    /** For each dirty window that bears on the range, the wall time from which it makes the emitted rows stale. */
+    /** For each dirty window that affects the range, the wall time from which it makes the emitted rows stale. */
     default LongStream staleFrom(Interval range) {
         return LongStream.empty();
     }

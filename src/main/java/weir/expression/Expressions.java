@@ -25,7 +25,7 @@ public final class Expressions {
     /** The tokens joined by single spaces, so that a change of white space does not count as a new formula. */
     private static String spelling(String text) {
         List<String> words = new ArrayList<>();
-        for (Tokens tokens = new Tokens(text); tokens.peek().kind() != Tokens.Kind.END; ) {
+        for (Tokens tokens = new Tokens(text); tokens.peek().kind() != Tokens.TokenKind.END; ) {
             words.add(tokens.take().text());
         }
         return String.join(" ", words);

@@ -12,8 +12,8 @@ import weir.expression.Term.Choice;
 import weir.expression.Term.Constant;
 import weir.expression.Term.Field;
 import weir.expression.Term.Quoted;
-import weir.expression.Tokens.Kind;
 import weir.expression.Tokens.Token;
+import weir.expression.Tokens.TokenKind;
 import weir.value.Num;
 import weir.value.Path;
 import weir.value.UserError;
@@ -46,7 +46,7 @@ final class Parser {
 
     Term whole() {
         Term term = choice();
-        if (tokens.peek().kind() != Kind.END) {
+        if (tokens.peek().kind() != TokenKind.END) {
             throw unexpected("an operator");
         }
         return term;
@@ -285,11 +285,11 @@ final class Parser {
             case "&", "|" -> "; write and, or, && or ||";
             case "," -> "; a decimal number is written with a point";
             case "if", "then", "else" -> "; a choice is written if(condition, then, otherwise)";
-            default -> found.kind() == Kind.NAME ? "; if its name has a space, " + BRACKETS : "";
+            default -> found.kind() == TokenKind.NAME ? "; if its name has a space, " + BRACKETS : "";
         };
         return tokens.error(
                 found.start(),
-                found.kind() == Kind.END
+                found.kind() == TokenKind.END
                         ? wanted + " is missing"
                         : "expected " + wanted + ", not " + Wording.quote(found.text()) + hint);
     }

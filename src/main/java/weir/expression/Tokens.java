@@ -16,7 +16,7 @@ final class Tokens {
     private static final Pattern NUMBER = Pattern.compile("(?:[0-9]++\\.?+[0-9]*+|\\.[0-9]++)(?:[eE][-+]?[0-9]++)?");
     private static final List<String> PAIRS = List.of("**", "==", "!=", "<>", "<=", ">=", "&&", "||");
 
-    enum Kind {
+    enum TokenKind {
         NUMBER,
         /** A path, the name of a function or a word such as {@code and}. */
         NAME,
@@ -26,7 +26,7 @@ final class Tokens {
         END
     }
 
-    record Token(Kind kind, String text, int start) {}
+    record Token(TokenKind kind, String text, int start) {}
 
     private final String text;
     private Token next;
@@ -67,7 +67,7 @@ final class Tokens {
 
     /** The text between a token's quotes. */
     String unquoted(Token token) {
-        if (token.kind() == Kind.SINGLE_QUOTED) {
+        if (token.kind() == TokenKind.SINGLE_QUOTED) {
             return token.text().substring(1, token.text().length() - 1).replaceAll("\\\\(['\\\\])", "$1");
         }
         try {
@@ -83,27 +83,27 @@ final class Tokens {
             start++;
         }
         if (start == text.length()) {
-            return new Token(Kind.END, "", start);
+            return new Token(TokenKind.END, "", start);
         }
         char first = text.charAt(start);
         Matcher number = NUMBER.matcher(text).region(start, text.length());
         if (number.lookingAt()) {
-            return token(Kind.NUMBER, start, number.end());
+            return token(TokenKind.NUMBER, start, number.end());
         }
         if (first == '"' || first == '\'') {
-            return token(first == '"' ? Kind.DOUBLE_QUOTED : Kind.SINGLE_QUOTED, start, afterQuotes(start));
+            return token(first == '"' ? TokenKind.DOUBLE_QUOTED : TokenKind.SINGLE_QUOTED, start, afterQuotes(start));
         }
         if (first == '.' || first == '[' || isInName(text.codePointAt(start))) {
-            return token(Kind.NAME, start, afterPath(start));
+            return token(TokenKind.NAME, start, afterPath(start));
         }
         int end = text.offsetByCodePoints(start, 1);
         return token(
-                Kind.SYMBOL,
+                TokenKind.SYMBOL,
                 start,
                 end < text.length() && PAIRS.contains(text.substring(start, end + 1)) ? end + 1 : end);
     }
 
-    private Token token(Kind kind, int start, int end) {
+    private Token token(TokenKind kind, int start, int end) {
         return new Token(kind, text.substring(start, end), start);
     }
 

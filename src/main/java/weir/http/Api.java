@@ -57,7 +57,7 @@ final class Api {
 
     void query(Context request) throws IOException {
         PeerRequest ask = new PeerRequest(
-                PeerRequest.Kind.QUERY, pipeline(request), new Value.Text(text(body(request, MOST_BYTES))), 0);
+                PeerRequest.RequestKind.QUERY, pipeline(request), new Value.Text(text(body(request, MOST_BYTES))), 0);
         ServiceSettings settings = service.settings();
         try (RequestLimiter.Turn turn = turns.begin(false)) {
             Query query = ask.query(settings);
@@ -99,7 +99,7 @@ final class Api {
         }
     }
 
-    void page(Context request, PeerRequest.Kind kind) {
+    void page(Context request, PeerRequest.RequestKind kind) {
         // Javalin drops a value that it cannot decode, and a dropped filter would widen the answer.
         String queryString = Objects.requireNonNullElse(request.queryString(), "");
         if (STRAY_PERCENT.matcher(queryString).find()) {
@@ -112,7 +112,7 @@ final class Api {
             ScatterGather.Gathered<Page> found = scatterGather.gather(ask, ask.page(service.settings()), false, turn);
             List<Fields> items = found.part().items();
             Fields.Builder answer = new Fields.Builder();
-            if (kind == PeerRequest.Kind.GAPS) {
+            if (kind == PeerRequest.RequestKind.GAPS) {
                 answer.put("series", new Value.Items(List.copyOf(items)));
             } else {
                 answer.put("rows", Value.Items.of(items, item -> item.get(Browse.ROW)));

@@ -84,9 +84,9 @@ public final class HttpServer implements AutoCloseable {
         routes.get("/metrics", request -> request.contentType(PROMETHEUS_TEXT).result(scrape()));
         routes.get("/api/openapi.yaml", request -> api(request).description(request));
         routes.get("/api/pipelines", request -> api(request).pipelines(request));
-        routes.get(PIPELINE + "/latest", request -> api(request).page(request, PeerRequest.Kind.LATEST));
-        routes.get(PIPELINE + "/rows", request -> api(request).page(request, PeerRequest.Kind.ROWS));
-        routes.get(PIPELINE + "/gaps", request -> api(request).page(request, PeerRequest.Kind.GAPS));
+        routes.get(PIPELINE + "/latest", request -> api(request).page(request, PeerRequest.RequestKind.LATEST));
+        routes.get(PIPELINE + "/rows", request -> api(request).page(request, PeerRequest.RequestKind.ROWS));
+        routes.get(PIPELINE + "/gaps", request -> api(request).page(request, PeerRequest.RequestKind.GAPS));
         routes.post(PIPELINE + "/query", request -> api(request).query(request));
         routes.get("/api/dead-letters", request -> api(request).deadLetters(request));
         routes.post("/api/try", request -> api(request).trial(request));

@@ -38,14 +38,14 @@ record Overview(Service service, Peers peers) {
     }
 
     Fields all() {
-        List<Peers.Call> calls = service.addresses().stream()
+        List<Peers.PendingCall> calls = service.addresses().stream()
                 .filter(address -> !address.equals(service.address()))
                 .map(address -> peers.call(address, PATH, new byte[0]))
                 .toList();
         long deadline = System.nanoTime() + TIMEOUT.toNanos();
         List<Fields> instances = new ArrayList<>(List.of(service.statistics()));
         List<String> silent = new ArrayList<>();
-        for (Peers.Call call : calls) {
+        for (Peers.PendingCall call : calls) {
             try {
                 Decoder in = Decoder.versioned(call.answer(deadline - System.nanoTime()));
                 if (in.text().equals(service.settings().applicationId())) {

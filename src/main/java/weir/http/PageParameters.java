@@ -37,16 +37,16 @@ final class PageParameters {
     private static final String KEY = "key.";
 
     private final Schema schema;
-    private final PeerRequest.Kind kind;
+    private final PeerRequest.RequestKind kind;
     private final Fields given;
     private final List<String> own = new ArrayList<>(List.of("from", "to", "zone", "prefix", "limit", "page"));
 
     /** @param given each name with the list of its values */
-    PageParameters(Schema schema, PeerRequest.Kind kind, Fields given) {
+    PageParameters(Schema schema, PeerRequest.RequestKind kind, Fields given) {
         this.schema = schema;
         this.kind = kind;
         this.given = given;
-        if (kind == PeerRequest.Kind.GAPS) {
+        if (kind == PeerRequest.RequestKind.GAPS) {
             own.addAll(List.of("column", "expected_interval"));
         }
     }
@@ -63,13 +63,13 @@ final class PageParameters {
                 new Interval(from, to),
                 one("page", new byte[0], PageParameters::position),
                 one("limit", USUAL_LIMIT, text -> Scalars.integer(text, 1, HIGHEST_LIMIT)));
-        if (kind == PeerRequest.Kind.GAPS) {
+        if (kind == PeerRequest.RequestKind.GAPS) {
             CalendarDuration unit = one("expected_interval", CalendarDuration.ZERO, Scalars::positiveLength);
             return browse.gaps(
                     all("column").stream().map(this::column).toList(),
                     unit.equals(CalendarDuration.ZERO) ? null : unit);
         }
-        return kind == PeerRequest.Kind.ROWS ? browse.rows() : browse.latest();
+        return kind == PeerRequest.RequestKind.ROWS ? browse.rows() : browse.latest();
     }
 
     private Path column(String text) {

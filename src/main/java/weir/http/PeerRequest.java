@@ -18,8 +18,8 @@ import weir.value.Value;
  * @param input a query's text, or the parameters of a page
  * @param depth 0 to ask the pipeline itself, or n to check that the pipeline n levels below has emitted its changes
  */
-record PeerRequest(Kind kind, String pipeline, Value input, int depth) {
-    enum Kind {
+record PeerRequest(RequestKind kind, String pipeline, Value input, int depth) {
+    enum RequestKind {
         QUERY,
         LATEST,
         ROWS,
@@ -35,7 +35,7 @@ record PeerRequest(Kind kind, String pipeline, Value input, int depth) {
     }
 
     Question<Page> page(ServiceSettings settings) {
-        if (kind == Kind.QUERY) {
+        if (kind == RequestKind.QUERY) {
             Query query = query(settings);
             Selector selector = query.selector();
             for (int level = 0; level < depth; level++) {
@@ -48,7 +48,7 @@ record PeerRequest(Kind kind, String pipeline, Value input, int depth) {
     }
 
     Question<?> question(ServiceSettings settings) {
-        return kind == Kind.QUERY && depth == 0 ? Question.figures(query(settings)) : page(settings);
+        return kind == RequestKind.QUERY && depth == 0 ? Question.figures(query(settings)) : page(settings);
     }
 
     Encoder write(Encoder out) {
@@ -56,7 +56,7 @@ record PeerRequest(Kind kind, String pipeline, Value input, int depth) {
     }
 
     static PeerRequest read(Decoder in) {
-        Kind kind = Kind.values()[in.below(Kind.values().length)];
-        return new PeerRequest(kind, in.text(), kind == Kind.QUERY ? in.value() : in.fields(), in.integer());
+        RequestKind kind = RequestKind.values()[in.below(RequestKind.values().length)];
+        return new PeerRequest(kind, in.text(), kind == RequestKind.QUERY ? in.value() : in.fields(), in.integer());
     }
 }

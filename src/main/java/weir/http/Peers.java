@@ -20,7 +20,7 @@ final class Peers {
     private @Nullable Client client;
 
     /** One call that is under way. */
-    record Call(String address, CompletableFuture<HttpResponse<byte[]>> response) {
+    record PendingCall(String address, CompletableFuture<HttpResponse<byte[]>> response) {
         /** @throws Unavailable if the instance gives no answer, or a {@link UserError} or {@link Refusal} that it found in the request */
         byte[] answer(long nanos) {
             HttpResponse<byte[]> answer;
@@ -48,9 +48,9 @@ final class Peers {
         this.token = token;
     }
 
-    Call call(String address, String path, byte[] body) {
+    PendingCall call(String address, String path, byte[] body) {
         try {
-            return new Call(
+            return new PendingCall(
                     address, client().post(URI.create("http://" + address + path), body, RequestLimiter.TIME_LIMIT));
         } catch (IllegalArgumentException e) {
             throw new Unavailable("an instance advertises " + Wording.quote(address)

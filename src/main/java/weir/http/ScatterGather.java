@@ -53,7 +53,7 @@ record ScatterGather(Service service, Peers peers) {
                 elsewhere.computeIfAbsent(owner, first -> new ArrayList<>()).add(partition);
             }
         }
-        List<Peers.Call> calls = new ArrayList<>();
+        List<Peers.PendingCall> calls = new ArrayList<>();
         try {
             elsewhere.forEach((address, theirs) -> {
                 Encoder out = ask.write(Encoder.versioned())
@@ -64,7 +64,7 @@ record ScatterGather(Service service, Peers peers) {
             });
             Gathered<P> own = readHere(question, partitions, here, turn);
             long asOf = own.asOf;
-            for (Peers.Call call : calls) {
+            for (Peers.PendingCall call : calls) {
                 Decoder in = Decoder.versioned(call.answer(turn.nanosLeft()));
                 asOf = Math.min(asOf, in.signed());
                 P theirs = question.nothing().get();

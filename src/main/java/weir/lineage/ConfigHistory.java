@@ -95,14 +95,14 @@ public final class ConfigHistory {
     public boolean predatesChange(Provenance provenance) {
         return !isUniform()
                 && provenance.sources().stream()
-                        .map(Provenance.Source::config)
+                        .map(Provenance.Contribution::config)
                         .anyMatch(config ->
                                 config instanceof Num && !named(config).equals(current.id()));
     }
 
     public Mismatches mismatches(Provenance provenance) {
         List<Mismatch> found = null;
-        for (Provenance.Source source : provenance.sources()) {
+        for (Provenance.Contribution source : provenance.sources()) {
             Predicate<Definition> meets = source.until() == Provenance.NO_READING ? null : other(source.config());
             if (meets != null) {
                 found = found == null ? new ArrayList<>(2) : found;

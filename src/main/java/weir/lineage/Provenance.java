@@ -10,7 +10,7 @@ import weir.value.Num;
 import weir.value.Value;
 
 /** The configs under which some state took in readings, each with the time of its latest reading. Immutable. */
-public record Provenance(List<Source> sources) {
+public record Provenance(List<Contribution> sources) {
     public static final Provenance NONE = new Provenance(List.of());
 
     /** Stands for the time of a config that has rewritten state, and has added no reading to it. */
@@ -26,7 +26,7 @@ public record Provenance(List<Source> sources) {
     public static final Value LOST = Num.of(1);
 
     /** @param config a {@link Definitions#id}, the {@link RowLineage} of rows below, or one of the constants above */
-    public record Source(Value config, long until) {}
+    public record Contribution(Value config, long until) {}
 
     public static Provenance unnamed(long until) {
         return NONE.with(UNNAMED, until).with(UNNAMED_ROWS, until);
@@ -53,19 +53,19 @@ public record Provenance(List<Source> sources) {
         if (includes(config, until)) {
             return this;
         }
-        List<Source> more = new ArrayList<>(sources.size() + 1);
-        for (Source source : sources) {
+        List<Contribution> more = new ArrayList<>(sources.size() + 1);
+        for (Contribution source : sources) {
             if (!source.config.equals(config)) {
                 more.add(source);
             }
         }
-        more.add(new Source(config, until));
+        more.add(new Contribution(config, until));
         return new Provenance(more);
     }
 
     public Provenance with(Provenance other) {
         Provenance both = isEmpty() ? other : this;
-        for (Source source : other.sources) {
+        for (Contribution source : other.sources) {
             both = both.with(source.config, source.until);
         }
         return both;
@@ -81,7 +81,7 @@ public record Provenance(List<Source> sources) {
     /** For readings that are known to lie before the time. */
     public Provenance before(long end) {
         Provenance earlier = NONE;
-        for (Source source : sources) {
+        for (Contribution source : sources) {
             earlier = earlier.with(source.config, Math.min(source.until, end - 1));
         }
         return earlier;
@@ -93,6 +93,6 @@ public record Provenance(List<Source> sources) {
     }
 
     public static Provenance read(Decoder in) {
-        return new Provenance(in.list(same -> new Source(in.value(), in.signed())));
+        return new Provenance(in.list(same -> new Contribution(in.value(), in.signed())));
     }
 }

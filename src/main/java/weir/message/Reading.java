@@ -51,6 +51,6 @@ public record Reading(
     }
 
     public static Reading read(Decoder in) {
-        return in.isExtended() ? new ReadingBatch.Reader(in).next() : ReleasedReadings.single(in);
+        return in.isExtended() ? new ReadingBatch.BatchReader(in).next() : ReleasedReadings.single(in);
     }
 }

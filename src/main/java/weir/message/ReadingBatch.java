@@ -67,19 +67,19 @@ public final class ReadingBatch {
             ReleasedReadings.batch(in, taker);
             return;
         }
-        for (Reader reader = new Reader(in); in.hasMore(); ) {
+        for (BatchReader reader = new BatchReader(in); in.hasMore(); ) {
             taker.accept(reader.next(), reader.inMessage);
         }
     }
 
-    static final class Reader implements ReadingCodec.Factory<Reading> {
+    static final class BatchReader implements ReadingCodec.Factory<Reading> {
         private final Decoder in;
         private final ReadingCodec codec = new ReadingCodec();
         private String topic = "";
         private int inMessage = 1;
         private long repeatsAfter;
 
-        Reader(Decoder in) {
+        BatchReader(Decoder in) {
             this.in = in;
         }
 

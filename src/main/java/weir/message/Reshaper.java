@@ -30,7 +30,7 @@ record Reshaper(Shape shape, List<Path> keyAndTime, RecordFilter filter) {
         if (message instanceof Fields one && envelope.size() == 0 && shape == Shape.PLAIN) {
             return List.of(one);
         }
-        Records records = new Records(parsed);
+        RecordCollector records = new RecordCollector(parsed);
         for (Value item : message instanceof Value.Items batch ? batch.items() : List.of(message)) {
             records.ifObject(item, "a message", one -> records.each(joined(one, envelope)));
         }
@@ -52,12 +52,12 @@ record Reshaper(Shape shape, List<Path> keyAndTime, RecordFilter filter) {
         return keyAndTime.stream().anyMatch(path -> path.name(0).equals(name));
     }
 
-    private final class Records {
+    private final class RecordCollector {
         private final List<Fields> list = new ArrayList<>();
         private final Parsed parsed;
         private long size;
 
-        Records(Parsed parsed) {
+        RecordCollector(Parsed parsed) {
             this.parsed = parsed;
         }
 

@@ -84,7 +84,7 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
         return question(range, (partition, page) -> {
             ArchiveReader archive = partition.archive();
             walkSome(archive::series, page, (series, listed) -> {
-                ArchiveReader.Visitor newest = (block, at) ->
+                ArchiveReader.RowVisitor newest = (block, at) ->
                         addLatest(page, series, new StateView.Newest(block.start(at), archived(block, at)));
                 archive.scan(series, Interval.at(Times.NEVER), name -> true, newest);
                 return page.next() == null;
@@ -132,7 +132,7 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
         return question(range, (partition, page) -> {
             ArchiveReader archive = partition.archive();
             selector.walk(archive::series, firstSeries, (series, listed) -> {
-                ArchiveReader.Visitor inRange = (block, at) ->
+                ArchiveReader.RowVisitor inRange = (block, at) ->
                         block.start(at) < range.start() || addRow(page, series, block.place(at), archived(block, at));
                 archive.scan(series, rest(series, firstSeries), name -> true, inRange);
                 return page.next() == null;

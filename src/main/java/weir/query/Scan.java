@@ -78,7 +78,7 @@ final class Scan {
         return true;
     }
 
-    private final class OneSeries implements ArchiveReader.Visitor {
+    private final class OneSeries implements ArchiveReader.RowVisitor {
         private final SeriesKey series;
         private final Fields key;
 

@@ -59,7 +59,7 @@ enum Separator {
             return CsvReader.builder()
                     .fieldSeparator(symbol)
                     .trimWhitespacesAroundQuotes(true)
-                    .ofSingleCsvRecord(new Collector(), text + "\r");
+                    .ofSingleCsvRecord(new CellCollector(), text + "\r");
         } catch (CsvParseException e) {
             return null;
         }
@@ -106,7 +106,7 @@ enum Separator {
         return next == 0 || Character.isWhitespace(next) || Character.isSpaceChar(next) || next == '\uFEFF';
     }
 
-    private final class Collector extends AbstractBaseCsvCallbackHandler<Split> {
+    private final class CellCollector extends AbstractBaseCsvCallbackHandler<Split> {
         private final List<String> cells = new ArrayList<>();
         private boolean endsInLineEnd;
 

@@ -21,11 +21,11 @@ public sealed interface Node {
 
     record Sequence(int line, List<Node> items) implements Node {}
 
-    record Mapping(int line, List<Entry> entries) implements Node {}
+    record Mapping(int line, List<MappingEntry> entries) implements Node {}
 
     /** Stands for something whose problem is already reported. */
-    record Broken(int line) implements Node {}
+    record Invalid(int line) implements Node {}
 
     /** @param bare whether it had no colon, as the {@code b} of {@code {a: 1, b}} */
-    record Entry(Scalar name, Node value, boolean bare) {}
+    record MappingEntry(Scalar name, Node value, boolean bare) {}
 }

@@ -19,9 +19,9 @@ import org.snakeyaml.engine.v2.parser.ParserImpl;
 import org.snakeyaml.engine.v2.scanner.StreamReader;
 import weir.value.UserError;
 import weir.value.Wording;
-import weir.yaml.Node.Broken;
-import weir.yaml.Node.Entry;
+import weir.yaml.Node.Invalid;
 import weir.yaml.Node.Mapping;
+import weir.yaml.Node.MappingEntry;
 import weir.yaml.Node.Scalar;
 import weir.yaml.Node.Sequence;
 
@@ -83,7 +83,7 @@ public abstract class NodeReader {
     }
 
     /** Lets a subclass check or replace the entries of each mapping, before {@code <<} is resolved. */
-    protected List<Entry> entries(List<Entry> entries) {
+    protected List<MappingEntry> entries(List<MappingEntry> entries) {
         return entries;
     }
 
@@ -137,7 +137,7 @@ public abstract class NodeReader {
 
     protected final Node broken(int line, String problem) {
         problem(line, problem);
-        return new Broken(line);
+        return new Invalid(line);
     }
 
     private Node node(int depth) {
@@ -198,14 +198,14 @@ public abstract class NodeReader {
     }
 
     private Node mapping(int line, int depth) {
-        List<Entry> written = new ArrayList<>();
+        List<MappingEntry> written = new ArrayList<>();
         while (!leave()) {
             Node name = node(depth + 1);
             boolean colon = colonFollows();
             Node value = node(depth + 1);
             if (name instanceof Scalar text) {
-                written.add(new Entry(text, value, !colon && value.isBlank()));
-            } else if (!(name instanceof Broken)) {
+                written.add(new MappingEntry(text, value, !colon && value.isBlank()));
+            } else if (!(name instanceof Invalid)) {
                 problem(name.line(), "a name must be text; put one that starts with [ or { in single quotes");
             }
         }
@@ -213,10 +213,10 @@ public abstract class NodeReader {
     }
 
     /** A mapping's own entries win over those that {@code <<} brings, and of those the earlier wins. */
-    private List<Entry> distinct(List<Entry> written) {
-        Map<String, Entry> entries = new LinkedHashMap<>();
+    private List<MappingEntry> distinct(List<MappingEntry> written) {
+        Map<String, MappingEntry> entries = new LinkedHashMap<>();
         Map<String, Integer> ownLines = new HashMap<>();
-        for (Entry entry : written) {
+        for (MappingEntry entry : written) {
             Scalar name = entry.name();
             if (name.plain() && name.text().equals("<<")) {
                 merge(entry, entries);
@@ -232,12 +232,12 @@ public abstract class NodeReader {
         return List.copyOf(entries.values());
     }
 
-    private void merge(Entry merge, Map<String, Entry> entries) {
+    private void merge(MappingEntry merge, Map<String, MappingEntry> entries) {
         for (Node each : merge.value() instanceof Sequence list ? list.items() : List.of(merge.value())) {
             if (each instanceof Mapping mapping) {
                 mapping.entries()
                         .forEach(shared -> entries.putIfAbsent(shared.name().text(), shared));
-            } else if (!(each instanceof Broken)) {
+            } else if (!(each instanceof Invalid)) {
                 problem(merge.name().line(), "<< takes a map or a list of maps, as in <<: *shared");
             }
         }

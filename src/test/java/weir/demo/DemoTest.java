@@ -53,7 +53,7 @@ class DemoTest {
                 EmitStrategy.AT_END,
                 1 << 24);
         long start = Harness.START / Times.SECOND;
-        SimulatedFleet fleet = new SimulatedFleet(start, new SimulatedFleet.Listener() {
+        SimulatedFleet fleet = new SimulatedFleet(start, new SimulatedFleet.FleetListener() {
             @Override
             public void message(String topic, String key, String value) {
                 if (chosen.input().topics().contains(topic)) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import weir.value.UserError;
 import weir.yaml.Node;
-import weir.yaml.Node.Entry;
+import weir.yaml.Node.MappingEntry;
 import weir.yaml.Node.Scalar;
 import weir.yaml.NodeReader;
 
@@ -98,13 +98,13 @@ final class ConfigSyntax extends NodeReader {
 
     /** Reports a call that a comma has split, as in <code>{p95: percentile(v, 95)}</code>. */
     @Override
-    protected List<Entry> entries(List<Entry> written) {
-        List<Entry> entries = new ArrayList<>();
+    protected List<MappingEntry> entries(List<MappingEntry> written) {
+        List<MappingEntry> entries = new ArrayList<>();
         int open = 0;
-        for (Entry entry : written) {
+        for (MappingEntry entry : written) {
             if (entry.bare() && open > 0) {
-                Entry cut = entries.remove(entries.size() - 1);
-                entries.add(new Entry(cut.name(), broken(cut.value().line(), SPLIT), false));
+                MappingEntry cut = entries.remove(entries.size() - 1);
+                entries.add(new MappingEntry(cut.name(), broken(cut.value().line(), SPLIT), false));
                 open += unclosed(entry.name());
             } else {
                 entries.add(entry);

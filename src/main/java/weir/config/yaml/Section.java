@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import weir.config.yaml.Problems.Place;
 import weir.value.Wording;
-import weir.yaml.Node.Entry;
+import weir.yaml.Node.MappingEntry;
 
 /** A map whose names are fixed. Making one reports the names that do not belong in it. */
 public final class Section {
@@ -16,17 +16,17 @@ public final class Section {
     private final KnownSettings names;
     private final Map<String, Setting> settings = new HashMap<>();
 
-    Section(Setting whole, List<Entry> entries, boolean readable, KnownSettings names) {
+    Section(Setting whole, List<MappingEntry> entries, boolean readable, KnownSettings names) {
         this.whole = whole;
         this.names = names;
-        for (Entry entry : entries) {
+        for (MappingEntry entry : entries) {
             if (names.names().contains(entry.name().text())) {
                 settings.put(entry.name().text(), whole.member(entry));
             }
         }
         // As in Compose files, a name that starts with x- is a place to keep anchors.
         String previous = "";
-        for (Entry entry : entries) {
+        for (MappingEntry entry : entries) {
             String name = entry.name().text();
             if (names.names().contains(name)) {
                 previous = name;
@@ -71,7 +71,7 @@ public final class Section {
     }
 
     /** A setting that the name was probably meant for becomes unreadable, so that it is not also reported as missing. */
-    private void reportUnknown(Entry entry, String previous) {
+    private void reportUnknown(MappingEntry entry, String previous) {
         String name = entry.name().text();
         String unknown = "there is no setting " + Wording.quote(name) + " " + names.place();
         String beforeColon = name.split("[:=]", 2)[0].strip();

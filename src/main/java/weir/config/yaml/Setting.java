@@ -11,9 +11,9 @@ import weir.value.Fields;
 import weir.value.UserError;
 import weir.value.Value;
 import weir.yaml.Node;
-import weir.yaml.Node.Broken;
-import weir.yaml.Node.Entry;
+import weir.yaml.Node.Invalid;
 import weir.yaml.Node.Mapping;
+import weir.yaml.Node.MappingEntry;
 import weir.yaml.Node.Scalar;
 import weir.yaml.Node.Sequence;
 
@@ -28,7 +28,7 @@ public final class Setting {
     final Document document;
 
     private final @Nullable Setting parent;
-    private final @Nullable Entry entry;
+    private final @Nullable MappingEntry entry;
     private final @Nullable Node node;
     private final String label;
     private final int line;
@@ -38,7 +38,7 @@ public final class Setting {
     Setting(
             Document document,
             @Nullable Setting parent,
-            @Nullable Entry entry,
+            @Nullable MappingEntry entry,
             @Nullable Node node,
             String label,
             int line) {
@@ -49,7 +49,7 @@ public final class Setting {
         this.label = label;
         this.line = line;
         needsVariables = parent == null || parent.needsVariables;
-        if (node instanceof Broken) {
+        if (node instanceof Invalid) {
             markFaulty();
         }
     }
@@ -239,11 +239,11 @@ public final class Setting {
 
     /** A map whose names are fixed. Call this once for a setting, and keep the result. */
     public Section section(KnownSettings names) {
-        List<Entry> entries = entries("of " + String.join(", ", names.names()));
+        List<MappingEntry> entries = entries("of " + String.join(", ", names.names()));
         return new Section(this, entries, isMap() || !faulty, names);
     }
 
-    private List<Entry> entries(String which) {
+    private List<MappingEntry> entries(String which) {
         if (node instanceof Mapping mapping) {
             return mapping.entries();
         }
@@ -259,7 +259,7 @@ public final class Setting {
     }
 
     private boolean isEmpty() {
-        return !isWritten() || isBlank() || node instanceof Broken;
+        return !isWritten() || isBlank() || node instanceof Invalid;
     }
 
     private @Nullable Scalar scalar() {
@@ -270,7 +270,7 @@ public final class Setting {
         return isWritten() && node instanceof Scalar scalar ? scalar : null;
     }
 
-    Setting member(Entry member) {
+    Setting member(MappingEntry member) {
         // A name without a colon may be the part of a password after a comma, so no message shows it.
         String name = member.bare() ? label : below(member.name().text());
         return new Setting(
@@ -282,7 +282,7 @@ public final class Setting {
     }
 
     Setting unreadable(String name) {
-        return new Setting(document, this, null, new Broken(line), below(name), line);
+        return new Setting(document, this, null, new Invalid(line), below(name), line);
     }
 
     void missing(String text, Problems.Place place) {

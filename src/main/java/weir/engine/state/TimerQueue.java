@@ -20,7 +20,7 @@ final class TimerQueue {
 
     private final Store store;
     private final char letter;
-    private final Timer.Kind kindWithoutWindow;
+    private final Timer.TimerKind kindWithoutWindow;
     private final long precision;
     private final LongSupplier serials;
     private final Map<Long, List<Timer>> unsaved = new HashMap<>();
@@ -28,7 +28,7 @@ final class TimerQueue {
     /** Nothing is due before this, which also spares each search the deleted entries before it. */
     private long earliest = -Times.NEVER;
 
-    TimerQueue(Store store, char letter, Timer.Kind kindWithoutWindow, long precision, LongSupplier serials) {
+    TimerQueue(Store store, char letter, Timer.TimerKind kindWithoutWindow, long precision, LongSupplier serials) {
         this.store = store;
         this.letter = letter;
         this.kindWithoutWindow = kindWithoutWindow;
@@ -48,7 +48,7 @@ final class TimerQueue {
     }
 
     private Timer timer(SeriesKey series, @Nullable Interval window) {
-        return new Timer(window == null ? kindWithoutWindow : Timer.Kind.EXPIRY, series, window);
+        return new Timer(window == null ? kindWithoutWindow : Timer.TimerKind.EXPIRY, series, window);
     }
 
     /** Removes and returns the earliest batch that is due; empty if none is. */

@@ -20,9 +20,10 @@ public final class Timers {
         this.enabled = enabled;
         this.forget = forget;
         emits = new TimerQueue(
-                store, StateKeys.EMIT_TIMERS, Timer.Kind.EMIT, 100 * Times.MILLISECOND, clocks::nextSerial);
-        expiries = new TimerQueue(store, StateKeys.EXPIRY_TIMERS, Timer.Kind.IDLE, Times.SECOND, clocks::nextSerial);
-        turns = new TimerQueue(store, StateKeys.TURNS, Timer.Kind.TURN, 1, clocks::nextSerial);
+                store, StateKeys.EMIT_TIMERS, Timer.TimerKind.EMIT, 100 * Times.MILLISECOND, clocks::nextSerial);
+        expiries =
+                new TimerQueue(store, StateKeys.EXPIRY_TIMERS, Timer.TimerKind.IDLE, Times.SECOND, clocks::nextSerial);
+        turns = new TimerQueue(store, StateKeys.TURNS, Timer.TimerKind.TURN, 1, clocks::nextSerial);
     }
 
     /** A series has one such timer, the earliest, and needs none while it is queued. */

@@ -16,10 +16,10 @@ import weir.value.Path;
  *
  * @param at where its output path is written
  */
-record Property(Function function, Path input, Path output, Setting at) {
+record Property(AzureFunction function, Path input, Path output, Setting at) {
     static final KnownSettings NAMES = KnownSettings.of("in a property", "function inputPath outputPath");
 
-    enum Function {
+    enum AzureFunction {
         SUM,
         AVERAGE,
         COUNT,
@@ -33,8 +33,8 @@ record Property(Function function, Path input, Path output, Setting at) {
     /** Null if it has a problem. */
     static @Nullable Property read(Setting item) {
         Section section = item.section(NAMES);
-        Function function = section.require("function", "it says what to compute")
-                .as(text -> Scalars.choice(text, Function.values()));
+        AzureFunction function = section.require("function", "it says what to compute")
+                .as(text -> Scalars.choice(text, AzureFunction.values()));
         Path input = section.require("inputPath", "it is the path to read").as(AzureSyntax::path);
         Setting at = section.require("outputPath", "it says where the result goes");
         Path output = at.as(AzureSyntax::path);
@@ -48,7 +48,7 @@ record Property(Function function, Path input, Path output, Setting at) {
         } else if (List.of(Row.WINDOW_START, Row.WINDOW_END, Row.REVISION, Row.TRUNCATED)
                 .contains(first)) {
             at.problem("weir's rows have their own " + first + "; choose another name");
-        } else if (property.goesByField() && function != Function.FIRST && function != Function.LAST) {
+        } else if (property.goesByField() && function != AzureFunction.FIRST && function != AzureFunction.LAST) {
             (input.depth() == 0 ? section.get("inputPath") : at)
                     .problem("weir takes the whole message, \".\", only with first, last and as the input of count;"
                             + " name a part of it, such as .payload");
@@ -58,7 +58,7 @@ record Property(Function function, Path input, Path output, Setting at) {
 
     /** Whether it reads or writes a whole message, which weir does field by field. */
     boolean goesByField() {
-        return output.depth() == 0 || (input.depth() == 0 && function != Function.COUNT);
+        return output.depth() == 0 || (input.depth() == 0 && function != AzureFunction.COUNT);
     }
 
     String name() {
@@ -66,7 +66,8 @@ record Property(Function function, Path input, Path output, Setting at) {
     }
 
     String call() {
-        String name = function == Function.AVERAGE ? "avg" : function.name().toLowerCase(Locale.ROOT);
+        String name =
+                function == AzureFunction.AVERAGE ? "avg" : function.name().toLowerCase(Locale.ROOT);
         return name + "(" + spelling(input) + ")";
     }
 

@@ -21,7 +21,7 @@ final class Vocabulary {
     /** How .NET writes a duration: days.hours:minutes:seconds. */
     private static final Pattern TIME_SPAN = Pattern.compile("(?:(\\d{1,5})\\.)?(\\d\\d?):(\\d\\d):(\\d\\d)");
 
-    private enum Function {
+    private enum OctoMeshFunction {
         COUNT,
         MINIMUM,
         MAXIMUM,
@@ -51,7 +51,7 @@ final class Vocabulary {
             throw new UserError("this node refuses " + name + "; leave it out, and add "
                     + (weighted ? "time_avg(column)" : "duration(column, value)") + " to the query");
         }
-        return switch (Scalars.choice(name, Function.values())) {
+        return switch (Scalars.choice(name, OctoMeshFunction.values())) {
             case COUNT -> "count";
             case MINIMUM -> "min";
             case MAXIMUM -> "max";

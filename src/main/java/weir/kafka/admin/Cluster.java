@@ -107,7 +107,7 @@ public final class Cluster implements AutoCloseable {
     /**
      * The form in which the cluster would create it.
      *
-     * @throws TopicNegotiator.Refused if in none
+     * @throws TopicNegotiator.TopicRefused if in none
      */
     NewTopic negotiate(TopicSpec topic) {
         return new TopicNegotiator(admin, clients).negotiate(topic);

@@ -171,7 +171,7 @@ public final class ConnectionCheck {
             untried.add(topic.name());
         } catch (AuthorizationException e) {
             lacks(Set.of(AclOperation.CREATE), "the topic " + topic.name() + ", which does not exist");
-        } catch (TopicNegotiator.Refused e) {
+        } catch (TopicNegotiator.TopicRefused e) {
             problems.add(String.valueOf(e.getMessage()));
         } catch (TopicExistsException e) {
             // A service has just created it.

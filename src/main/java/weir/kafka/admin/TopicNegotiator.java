@@ -24,8 +24,8 @@ import org.apache.kafka.common.errors.UnsupportedVersionException;
 /** Finds the best replicas and settings with which a cluster takes a new topic, by requests that create nothing. */
 record TopicNegotiator(Admin admin, ClientSettings clients) {
     /** The cluster takes the topic in no form. */
-    static final class Refused extends KafkaException {
-        Refused(String topic, String reason) {
+    static final class TopicRefused extends KafkaException {
+        TopicRefused(String topic, String reason) {
             super("the topic " + topic + " cannot be created: " + reason);
         }
     }
@@ -51,7 +51,7 @@ record TopicNegotiator(Admin admin, ClientSettings clients) {
                     throw e;
                 } catch (InvalidReplicationFactorException e) {
                     // Brokers are missing. Better to wait for them than to have too few replicas for good.
-                    throw new Refused(topic.name(), String.valueOf(e.getMessage()));
+                    throw new TopicRefused(topic.name(), String.valueOf(e.getMessage()));
                 } catch (PolicyViolationException
                         | InvalidConfigurationException
                         | InvalidRequestException
@@ -62,7 +62,7 @@ record TopicNegotiator(Admin admin, ClientSettings clients) {
             }
         }
         if (underReplicated.isEmpty()) {
-            throw new Refused(topic.name(), refusal);
+            throw new TopicRefused(topic.name(), refusal);
         }
         return underReplicated.get(0);
     }

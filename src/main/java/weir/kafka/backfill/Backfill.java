@@ -42,14 +42,14 @@ public final class Backfill implements AutoCloseable {
     private static final long BEGIN_PATIENCE_MILLIS = 60_000;
     private static final long POLL_MILLIS = 200;
 
-    public interface Progress {
+    public interface ProgressListener {
         void show(String doing, long done, long total);
     }
 
     private final ServiceSettings service;
     private final PipelineSettings settings;
     private final Interval range;
-    private final Progress progress;
+    private final ProgressListener progress;
     private final ClientSettings clients;
     private final Cluster cluster;
     private final TopicNames names;
@@ -60,7 +60,7 @@ public final class Backfill implements AutoCloseable {
     private boolean allSeries;
     private boolean fromTopic;
 
-    public Backfill(ServiceSettings service, PipelineSettings settings, Interval range, Progress progress) {
+    public Backfill(ServiceSettings service, PipelineSettings settings, Interval range, ProgressListener progress) {
         this.service = service;
         this.settings = settings;
         this.range = range;
@@ -72,7 +72,7 @@ public final class Backfill implements AutoCloseable {
 
     /** With the catalog as it is now. */
     public Pipeline pipeline() {
-        return explained(() -> {
+        return translatingErrors(() -> {
             try (CatalogWatch watch = CatalogWatch.start(settings, clients)) {
                 return new Pipeline(settings, service.pipelines(), Aggregates.LARGEST_ROW, watch.catalog());
             }
@@ -81,7 +81,7 @@ public final class Backfill implements AutoCloseable {
 
     /** Waits for its turn, and has every partition note the readings that come from then on. Must come before the input is read. */
     public void begin(Pipeline pipeline) {
-        explained(() -> {
+        translatingErrors(() -> {
             int partitions = seriesPartitions();
             new StateCompatibility(
                             new ServiceSettings(
@@ -101,7 +101,7 @@ public final class Backfill implements AutoCloseable {
 
     /** @throws UserError if the input no longer covers the range */
     public void readTopic(Pipeline pipeline, Recomputation into, Store scratch) {
-        explained(() -> {
+        translatingErrors(() -> {
             List<TopicPartition> inputs = inputs();
             refuseCompacted();
             ends = ends.isEmpty() ? cluster.offsets(inputs, OffsetSpec.latest()) : ends;
@@ -125,7 +125,7 @@ public final class Backfill implements AutoCloseable {
 
     /** Returns, once their rows are sent, how many series the service has installed. */
     public long install(Recomputation results) {
-        return explained(() -> {
+        return translatingErrors(() -> {
             BackfillSender opened = Objects.requireNonNull(sender);
             long[] series = {0};
             results.export(part -> {
@@ -218,7 +218,7 @@ public final class Backfill implements AutoCloseable {
         }
     }
 
-    private <T> T explained(Supplier<T> work) {
+    private <T> T translatingErrors(Supplier<T> work) {
         try {
             return work.get();
         } catch (KafkaException | Waiting e) {

@@ -13,7 +13,7 @@ import weir.sensor.SensorSettings;
 /** Loads a pipeline's sensor catalog, and keeps it up to date from its files and its topic until it is closed. */
 public final class CatalogWatch implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CatalogWatch.class);
-    private static final long LOOK_MILLIS = 1000;
+    private static final long POLL_MILLIS = 1000;
     private static final int MOST_PROBLEMS_LOGGED = 20;
 
     private final String pipeline;
@@ -47,7 +47,7 @@ public final class CatalogWatch implements AutoCloseable {
         LiveCatalog catalog = watch.catalog;
         if (catalog != null) {
             try {
-                watch.look(catalog);
+                watch.poll(catalog);
             } catch (RuntimeException e) {
                 watch.closeTopic();
                 throw e;
@@ -65,18 +65,18 @@ public final class CatalogWatch implements AutoCloseable {
     }
 
     private void follow(LiveCatalog live) {
-        while (lifetime.pause(LOOK_MILLIS)) {
+        while (lifetime.pause(POLL_MILLIS)) {
             try {
-                look(live);
+                poll(live);
             } catch (RuntimeException e) {
                 LOG.warn("{}: the catalog stays as it is for now: {}", pipeline, e.getMessage());
-                lifetime.pause(10 * LOOK_MILLIS);
+                lifetime.pause(10 * POLL_MILLIS);
             }
         }
         closeTopic();
     }
 
-    private void look(LiveCatalog live) {
+    private void poll(LiveCatalog live) {
         problems = 0;
         changed = false;
         note(live.reload());

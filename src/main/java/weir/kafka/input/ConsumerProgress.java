@@ -38,7 +38,7 @@ public final class ConsumerProgress implements InputProgress {
     private final Map<String, CompletableFuture<LogCheck.Result>> checks = new HashMap<>();
 
     /** Kept until it is reached: under load the latest sample would stay ahead for ever. */
-    private EndOffsets.@Nullable Sample awaited;
+    private EndOffsets.@Nullable Snapshot awaited;
 
     private long readBefore = -Times.NEVER;
     private int failedChecks;
@@ -149,8 +149,8 @@ public final class ConsumerProgress implements InputProgress {
 
     @Override
     public long readBefore(Positions positions) {
-        EndOffsets.Sample latest = ends.latest();
-        for (EndOffsets.Sample sample = awaited == null ? latest : awaited;
+        EndOffsets.Snapshot latest = ends.latest();
+        for (EndOffsets.Snapshot sample = awaited == null ? latest : awaited;
                 latest != null && sample != null && sample.time() > readBefore;
                 sample = latest) {
             if (!hasReached(sample, latest, positions)) {
@@ -164,7 +164,7 @@ public final class ConsumerProgress implements InputProgress {
     }
 
     /** A log that has been truncated since the sample may never reach that end again. */
-    private boolean hasReached(EndOffsets.Sample sample, EndOffsets.Sample latest, Positions positions) {
+    private boolean hasReached(EndOffsets.Snapshot sample, EndOffsets.Snapshot latest, Positions positions) {
         for (String topic : layout.inputs()) {
             Long end = sample.ends().get(partitionOf(topic));
             if (end != null && processedUntil(topic, positions) < Math.min(end, endOf(topic, latest))) {
@@ -174,13 +174,13 @@ public final class ConsumerProgress implements InputProgress {
         return true;
     }
 
-    private long endOf(String topic, EndOffsets.@Nullable Sample sample) {
+    private long endOf(String topic, EndOffsets.@Nullable Snapshot sample) {
         return sample == null ? 0 : sample.ends().getOrDefault(partitionOf(topic), 0L);
     }
 
     @Override
     public long unread(Positions positions) {
-        EndOffsets.Sample latest = ends.latest();
+        EndOffsets.Snapshot latest = ends.latest();
         return layout.inputs().stream()
                 .mapToLong(topic -> Math.max(
                         0,

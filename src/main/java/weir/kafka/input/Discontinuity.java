@@ -8,8 +8,8 @@ import org.apache.kafka.common.TopicPartition;
  * @param from the first offset concerned
  * @param until the offset after the last
  */
-public record Discontinuity(Kind kind, TopicPartition partition, long from, long until) {
-    public enum Kind {
+public record Discontinuity(Cause kind, TopicPartition partition, long from, long until) {
+    public enum Cause {
         /** These offsets were deleted before they were read. */
         DELETED,
         /** These offsets were read, and are now those of other records. What followed them was never seen. */

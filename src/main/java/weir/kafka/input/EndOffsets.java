@@ -15,20 +15,20 @@ public final class EndOffsets {
     private static final int SAMPLES_KEPT = 16;
 
     /** @param time just before the ends were asked for */
-    public record Sample(long time, Map<TopicPartition, Long> ends) {}
+    public record Snapshot(long time, Map<TopicPartition, Long> ends) {}
 
     /** The newest first. */
-    private volatile List<Sample> recent = List.of();
+    private volatile List<Snapshot> recent = List.of();
 
-    public void publish(Sample sample) {
+    public void publish(Snapshot sample) {
         recent = Stream.concat(Stream.of(sample), recent.stream())
                 .limit(SAMPLES_KEPT)
                 .toList();
     }
 
     @Nullable
-    Sample latest() {
-        List<Sample> samples = recent;
+    Snapshot latest() {
+        List<Snapshot> samples = recent;
         return samples.isEmpty() ? null : samples.get(0);
     }
 
@@ -36,7 +36,7 @@ public final class EndOffsets {
     OptionalLong appendedAfter(TopicPartition partition, long offset) {
         return recent.stream()
                 .filter(sample -> sample.ends.getOrDefault(partition, Long.MAX_VALUE) <= offset)
-                .mapToLong(Sample::time)
+                .mapToLong(Snapshot::time)
                 .findFirst();
     }
 }

@@ -17,7 +17,7 @@ import weir.kafka.workarounds.Bundle;
  * changed, the last record is fetched again and compared.
  */
 final class InputCursor {
-    private enum State {
+    private enum Phase {
         READING,
         /** The next record fetched must be the last one delivered. */
         VERIFYING,
@@ -31,7 +31,7 @@ final class InputCursor {
     /** The first offset of each bundle that the task has yet to process. */
     private final Deque<Long> buffered = new ArrayDeque<>();
 
-    private State state = State.READING;
+    private Phase state = Phase.READING;
     private @Nullable RecordChecksum last;
     private long next;
 
@@ -50,13 +50,13 @@ final class InputCursor {
 
     /** False while it is not reading, or has yet to learn where it starts. */
     boolean canVerify() {
-        return state == State.READING && next >= 0;
+        return state == Phase.READING && next >= 0;
     }
 
     /** The log may have changed. */
     void verify() {
         if (canVerify()) {
-            state = State.VERIFYING;
+            state = Phase.VERIFYING;
             if (isAssigned()) {
                 consumer.seek(partition, last != null ? last.offset() : next);
             }
@@ -65,7 +65,7 @@ final class InputCursor {
 
     /** The log is not as it was, or nothing shows that it is. */
     void hold() {
-        state = State.HELD;
+        state = Phase.HELD;
         if (isAssigned()) {
             // Without a leader epoch, which the consumer would go on failing to validate.
             consumer.seek(partition, Math.max(0, next));
@@ -75,7 +75,7 @@ final class InputCursor {
 
     /** Whether it is held, and the task has processed all that came before. */
     boolean needsCheck(long processed) {
-        return state == State.HELD && !hasBuffered(processed);
+        return state == Phase.HELD && !hasBuffered(processed);
     }
 
     /** Goes on from a position that has just been checked. */
@@ -83,11 +83,11 @@ final class InputCursor {
         last = position.last();
         next = position.next();
         if (isAssigned()) {
-            state = State.READING;
+            state = Phase.READING;
             consumer.seek(partition, Math.max(0, next));
             consumer.resume(List.of(partition));
         } else if (next < 0) {
-            state = State.READING;
+            state = Phase.READING;
         }
     }
 
@@ -97,7 +97,7 @@ final class InputCursor {
     }
 
     boolean isReading() {
-        return state == State.READING;
+        return state == Phase.READING;
     }
 
     /**
@@ -107,11 +107,11 @@ final class InputCursor {
      */
     List<ConsumerRecord<byte[], byte[]>> deliver(List<ConsumerRecord<byte[], byte[]>> fetched, long fetchedUntil) {
         List<ConsumerRecord<byte[], byte[]>> fresh = fetched;
-        if (state == State.VERIFYING && !fetched.isEmpty() && last != null && last.matches(fetched.get(0))) {
-            state = State.READING;
+        if (state == Phase.VERIFYING && !fetched.isEmpty() && last != null && last.matches(fetched.get(0))) {
+            state = Phase.READING;
             fresh = fetched.subList(1, fetched.size());
         }
-        if (state != State.READING) {
+        if (state != Phase.READING) {
             hold();
             return List.of();
         }
@@ -128,7 +128,7 @@ final class InputCursor {
 
     /** After a poll that brought nothing for it. A log that ends just where the last record was gives no error. */
     void checkEnd() {
-        if (state == State.VERIFYING
+        if (state == Phase.VERIFYING
                 && last != null
                 && isAssigned()
                 && consumer.currentLag(partition).orElse(1) <= 0) {
@@ -145,14 +145,14 @@ final class InputCursor {
         if (hasBuffered(processed)) {
             return buffered.element();
         }
-        if (next < 0 && state == State.READING && isAssigned()) {
+        if (next < 0 && state == Phase.READING && isAssigned()) {
             try {
                 next = consumer.position(partition, Duration.ZERO);
             } catch (TimeoutException e) {
                 return -1;
             }
         }
-        return state == State.HELD || (state == State.VERIFYING && last != null) ? -1 : next;
+        return state == Phase.HELD || (state == Phase.VERIFYING && last != null) ? -1 : next;
     }
 
     private boolean hasBuffered(long processed) {

@@ -45,7 +45,7 @@ final class LogCheck implements AutoCloseable {
         TopicDescription topic = describe();
         Uuid id = topic.topicId();
         if (partition.partition() >= topic.partitions().size()) {
-            return new Result(Position.unknown(id), found(Discontinuity.Kind.RECREATED, 0, position.offset() + 1));
+            return new Result(Position.unknown(id), found(Discontinuity.Cause.RECREATED, 0, position.offset() + 1));
         }
         start = offsetOf(cluster.offsets(List.of(partition), OffsetSpec.earliest()));
         end = offsetOf(cluster.offsets(List.of(partition), OffsetSpec.latest()));
@@ -87,8 +87,8 @@ final class LogCheck implements AutoCloseable {
 
     private Result restart(Uuid id) {
         Discontinuity found = position.offset() >= 0
-                ? found(Discontinuity.Kind.RECREATED, start, position.offset() + 1)
-                : found(Discontinuity.Kind.DELETED, 0, start);
+                ? found(Discontinuity.Cause.RECREATED, start, position.offset() + 1)
+                : found(Discontinuity.Cause.DELETED, 0, start);
         return new Result(position.restartedAt(id, start), found);
     }
 
@@ -97,13 +97,13 @@ final class LogCheck implements AutoCloseable {
         if (divergence <= position.offset()) {
             return new Result(
                     position.rewoundTo(id, divergence),
-                    found(Discontinuity.Kind.TRUNCATED, divergence, position.offset() + 1));
+                    found(Discontinuity.Cause.TRUNCATED, divergence, position.offset() + 1));
         }
         // A truncation may have taken only markers, whose offsets new records then have.
         long next = position.offset() >= 0 ? position.offset() + 1 : Math.min(position.next(), end);
         return new Result(
                 position.resumedAt(id, Math.max(start, next), isStillThere(position.last())),
-                found(Discontinuity.Kind.DELETED, firstUnread(names), start));
+                found(Discontinuity.Cause.DELETED, firstUnread(names), start));
     }
 
     /** Anybody can move a group's offset, so it counts only where the position may not know of the last markers. */
@@ -168,8 +168,8 @@ final class LogCheck implements AutoCloseable {
     }
 
     /** Null if it concerns no offset. */
-    private @Nullable Discontinuity found(Discontinuity.Kind kind, long from, long until) {
-        boolean any = until > (kind == Discontinuity.Kind.RECREATED ? 0 : from);
+    private @Nullable Discontinuity found(Discontinuity.Cause kind, long from, long until) {
+        boolean any = until > (kind == Discontinuity.Cause.RECREATED ? 0 : from);
         return any ? new Discontinuity(kind, partition, from, until) : null;
     }
 

@@ -85,8 +85,8 @@ public final class ReadingTimes {
      * @param lastTimestamp of the messages before it, or 0; it dates a loss that no reading has come before
      */
     public void lost(Discontinuity gap, long lastTimestamp, long now) {
-        boolean rewound = gap.kind() != Discontinuity.Kind.DELETED;
-        long nearby = Math.max(NEARBY, gap.kind() == Discontinuity.Kind.RECREATED ? 0 : gap.until() - gap.from());
+        boolean rewound = gap.kind() != Discontinuity.Cause.DELETED;
+        long nearby = Math.max(NEARBY, gap.kind() == Discontinuity.Cause.RECREATED ? 0 : gap.until() - gap.from());
         long newestOffset = Arrays.stream(offsets).max().orElseThrow();
         long resumesAt = rewound ? gap.from() : gap.until();
         LongSummaryStatistics before = new LongSummaryStatistics();
@@ -119,10 +119,10 @@ public final class ReadingTimes {
     }
 
     /** The last loss, if its dates have changed since the last call. */
-    public @Nullable Loss takeNews() {
-        Loss news = changed ? open : null;
+    public @Nullable Loss takeUpdate() {
+        Loss update = changed ? open : null;
         changed = false;
-        return news;
+        return update;
     }
 
     public void write(Encoder out) {

@@ -163,7 +163,7 @@ final class PipelineRunner implements Runnable {
                 for (int partition = 0; partition < layout.seriesPartitions(); partition++) {
                     read.add(new TopicPartition(layout.names().routed(), partition));
                 }
-                ends.publish(new EndOffsets.Sample(now * Times.MILLISECOND, shared.cluster.highWatermarks(read)));
+                ends.publish(new EndOffsets.Snapshot(now * Times.MILLISECOND, shared.cluster.highWatermarks(read)));
                 if (now >= purgeAt) {
                     purgeAt = now + PURGE_MILLIS;
                     intake.unseenFields().warnings().stream()

@@ -30,7 +30,7 @@ final class DeadLetters {
     private final Forwarder forwarder;
     private final TopicLayout layout;
     private final PipelineMetrics metrics;
-    private @Nullable Refused refused;
+    private @Nullable RefusedMessage refused;
 
     DeadLetters(Forwarder forwarder, TopicLayout layout, PipelineMetrics metrics) {
         this.forwarder = forwarder;
@@ -53,17 +53,17 @@ final class DeadLetters {
             flush();
         }
         if (refused == null) {
-            refused = new Refused(origin, readings);
+            refused = new RefusedMessage(origin, readings);
         }
         refused.others--;
         refused.byReason
-                .computeIfAbsent(rejection.reason(), reason -> new Records(rejection))
+                .computeIfAbsent(rejection.reason(), reason -> new RefusedRecords(rejection))
                 .add(reading, layout.deadLetterBytes());
     }
 
     /** A message's own bytes stay behind when a reading is routed, so the records as JSON stand in for them. */
     void flush() {
-        Refused message = refused;
+        RefusedMessage message = refused;
         if (message != null) {
             refused = null;
             message.byReason.forEach((reason, records) -> {
@@ -122,26 +122,26 @@ final class DeadLetters {
         headers.add("weir." + name, value.getBytes(StandardCharsets.UTF_8));
     }
 
-    private static final class Refused {
+    private static final class RefusedMessage {
         private final Message origin;
-        private final Map<Rejection.Reason, Records> byReason = new EnumMap<>(Rejection.Reason.class);
+        private final Map<Rejection.Reason, RefusedRecords> byReason = new EnumMap<>(Rejection.Reason.class);
         private int others;
 
-        Refused(Message origin, int readings) {
+        RefusedMessage(Message origin, int readings) {
             this.origin = origin;
             others = readings;
         }
     }
 
     /** One record as a JSON object, and several as an array, which is a batch that can be sent again. */
-    private static final class Records {
+    private static final class RefusedRecords {
         private static final OwnFields WITHOUT_ENVELOPE = new OwnFields(List.of(), List.of());
 
         private final Rejection first;
         private final List<Value> records = new ArrayList<>();
         private long bytes;
 
-        Records(Rejection first) {
+        RefusedRecords(Rejection first) {
             this.first = first;
         }
 

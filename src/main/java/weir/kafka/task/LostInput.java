@@ -45,7 +45,7 @@ final class LostInput {
     /**
      * Must come before the task sends a watermark beyond the loss.
      *
-     * @param own takes the news for the task's own partition, which must not wait for a trip through the topic
+     * @param own takes each loss for the task's own partition, which must not wait for a trip through the topic
      */
     void report(List<Discontinuity> found, Positions positions, long now, Consumer<Loss> own) {
         announce(own);
@@ -59,7 +59,7 @@ final class LostInput {
 
     private void announce(Consumer<Loss> own) {
         for (ReadingTimes times : byTopic.values()) {
-            Loss loss = times.takeNews();
+            Loss loss = times.takeUpdate();
             if (loss != null) {
                 own.accept(loss);
                 repartitioner.tellOthers(loss.write(Routed.LOSS.start()).toBytes());

@@ -27,7 +27,7 @@ final class SpillBuffer {
 
     private static final int LARGEST_BLOCK = 60 << 10;
 
-    interface Taker {
+    interface ReadingConsumer {
         /** @param inMessage how many readings its message has */
         void accept(Reading reading, int inMessage, byte[] parsedWith);
     }
@@ -131,7 +131,7 @@ final class SpillBuffer {
     }
 
     /** Hands over the next block of the bucket whose turn it is, and returns whether that was its last. The buffer must not be empty. */
-    boolean takeNext(Taker taker) {
+    boolean takeNext(ReadingConsumer taker) {
         while (buckets[turn].readings == 0) {
             turn = (turn + 1) % BUCKETS;
         }

@@ -12,7 +12,7 @@ import weir.value.SeriesKey;
 public record ArchiveReader(Store store) {
     private static final int BLOCKS_AT_ONCE = 16;
 
-    public interface Visitor {
+    public interface RowVisitor {
         /** Returns whether to go on. */
         boolean visit(Block block, int at);
     }
@@ -44,7 +44,7 @@ public record ArchiveReader(Store store) {
      *
      * @param needed which columns to decode
      */
-    public void scan(SeriesKey series, Interval range, Predicate<String> needed, Visitor visitor) {
+    public void scan(SeriesKey series, Interval range, Predicate<String> needed, RowVisitor visitor) {
         byte[] from = ArchiveKeys.blocksFrom(series, range.start());
         RowPosition seen = RowPosition.FIRST;
         Store.Entry entry = store.last(ArchiveKeys.firstBlock(series), from);
@@ -70,7 +70,7 @@ public record ArchiveReader(Store store) {
     }
 
     /** Returns the last place seen, or null at the end. Rows up to {@code seen} were in a block that has since split. */
-    private static @Nullable RowPosition visit(Block block, RowPosition seen, Interval range, Visitor visitor) {
+    private static @Nullable RowPosition visit(Block block, RowPosition seen, Interval range, RowVisitor visitor) {
         int at = 0;
         while (at < block.size() && block.place(at).compareTo(seen) <= 0) {
             at++;

@@ -15,11 +15,11 @@ public final class SeenColumns {
     private static final int MOST_NAMES = 10_000;
     private static final int MOST_CHARACTERS = 100_000;
 
-    private static final class Node {
-        final Map<String, Node> members = new LinkedHashMap<>();
+    private static final class NameTree {
+        final Map<String, NameTree> members = new LinkedHashMap<>();
     }
 
-    private final Node root = new Node();
+    private final NameTree root = new NameTree();
     private int names;
     private int characters;
 
@@ -36,12 +36,12 @@ public final class SeenColumns {
         return names > before;
     }
 
-    private void add(Node parent, Fields fields) {
+    private void add(NameTree parent, Fields fields) {
         for (int at = 0; at < fields.size(); at++) {
             String name = fields.name(at);
-            Node node = parent.members.get(name);
+            NameTree node = parent.members.get(name);
             if (node == null && names < MOST_NAMES && characters + name.length() <= MOST_CHARACTERS) {
-                node = new Node();
+                node = new NameTree();
                 parent.members.put(name, node);
                 names++;
                 characters += name.length();
@@ -54,7 +54,7 @@ public final class SeenColumns {
 
     /** What lies within arrays is not recorded. */
     public boolean has(Path column) {
-        Node node = root;
+        NameTree node = root;
         for (int depth = 0; node != null && depth < column.depth(); depth++) {
             node = column.steps().get(depth).name() == null ? null : node.members.get(column.name(depth));
         }
@@ -68,7 +68,7 @@ public final class SeenColumns {
         return paths;
     }
 
-    private static void collect(Node parent, Path place, List<Path> paths, int most) {
+    private static void collect(NameTree parent, Path place, List<Path> paths, int most) {
         parent.members.forEach((name, node) -> {
             if (paths.size() < most && node.members.isEmpty()) {
                 paths.add(place.then(name));
@@ -82,7 +82,7 @@ public final class SeenColumns {
         return Encoder.versioned().value(tree(root)).toBytes();
     }
 
-    private static Fields tree(Node parent) {
+    private static Fields tree(NameTree parent) {
         Fields.Builder tree = new Fields.Builder();
         parent.members.forEach((name, node) -> tree.put(name, tree(node)));
         return tree.build();

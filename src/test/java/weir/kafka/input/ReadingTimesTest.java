@@ -43,14 +43,14 @@ class ReadingTimesTest {
     private void lose(long count) {
         TopicPartition partition = new TopicPartition("in", 0);
         times.lost(
-                new Discontinuity(Discontinuity.Kind.DELETED, partition, offset, offset + count),
+                new Discontinuity(Discontinuity.Cause.DELETED, partition, offset, offset + count),
                 0,
                 NOW * Times.MINUTE);
         offset += count;
     }
 
     private String news() {
-        Loss loss = times.takeNews();
+        Loss loss = times.takeUpdate();
         return loss == null
                 ? "none"
                 : loss.times().start() / Times.MINUTE + " to " + loss.times().end() / Times.MINUTE;
@@ -99,17 +99,17 @@ class ReadingTimesTest {
         lose(10);
         assertThat(news()).isEqualTo("8000 to 9000");
         read("a", 110);
-        assertThat(times.takeNews().times()).isEqualTo(new Interval(-Times.NEVER, 110 * Times.MINUTE + 1));
+        assertThat(times.takeUpdate().times()).isEqualTo(new Interval(-Times.NEVER, 110 * Times.MINUTE + 1));
     }
 
     @Test
     void lossesWithoutAReadingBetweenThemAreOne() {
         read("a", 100);
         lose(10);
-        long id = times.takeNews().id();
+        long id = times.takeUpdate().id();
         lose(10);
         read("a", 130);
-        assertThat(times.takeNews())
+        assertThat(times.takeUpdate())
                 .isEqualTo(new Loss(id, "in", 0, new Interval(100 * Times.MINUTE, 130 * Times.MINUTE + 1)));
     }
 }

@@ -132,7 +132,7 @@ public final class HeapCluster {
     public void lose(long from, long until) {
         tasks.get(0)
                 .breaks
-                .add(new Discontinuity(Discontinuity.Kind.DELETED, new TopicPartition("in", 0), from, until));
+                .add(new Discontinuity(Discontinuity.Cause.DELETED, new TopicPartition("in", 0), from, until));
     }
 
     public long waiting() {

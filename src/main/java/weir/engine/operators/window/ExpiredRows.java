@@ -31,13 +31,13 @@ public final class ExpiredRows {
      *
      * @param groups the figures by which roll-ups group them
      */
-    private record Run(long start, long end, long length, Fields groups) {
-        boolean isContinuedBy(Run next) {
+    private record RowRun(long start, long end, long length, Fields groups) {
+        boolean isContinuedBy(RowRun next) {
             return end == next.start && length == next.length && groups.equals(next.groups);
         }
 
-        Run between(long from, long to) {
-            return new Run(from, to, length, groups);
+        RowRun between(long from, long to) {
+            return new RowRun(from, to, length, groups);
         }
 
         /** The start of its first row that starts no earlier, or its end. */
@@ -51,7 +51,7 @@ public final class ExpiredRows {
     private final SeriesKey series;
 
     /** The last page, which is stored with the head. */
-    private List<Run> recent = new ArrayList<>(1);
+    private List<RowRun> recent = new ArrayList<>(1);
 
     /** How many pages before it have a key of their own. */
     private long pages;
@@ -62,16 +62,16 @@ public final class ExpiredRows {
     }
 
     void add(Interval row, Fields groups) {
-        add(new Run(row.start(), row.end(), row.length(), groups));
+        add(new RowRun(row.start(), row.end(), row.length(), groups));
     }
 
     /** For windows that expired in a format without this list. */
     void addEveryWindow(Interval stretch) {
-        recent.add(new Run(stretch.start(), stretch.end(), ANY_WINDOW, Fields.EMPTY));
+        recent.add(new RowRun(stretch.start(), stretch.end(), ANY_WINDOW, Fields.EMPTY));
     }
 
-    private void add(Run added) {
-        Run run = added;
+    private void add(RowRun added) {
+        RowRun run = added;
         for (int at = recent.size() - 1; at >= 0; at--) {
             if (recent.get(at).isContinuedBy(run)) {
                 run = run.between(recent.remove(at).start, run.end);
@@ -81,8 +81,8 @@ public final class ExpiredRows {
         }
         recent.add(run);
         if (recent.size() >= RUNS_IN_PAGE + RECENT_RUNS) {
-            List<Run> oldest = recent.subList(0, RUNS_IN_PAGE);
-            oldest.sort(Comparator.comparingLong(Run::start));
+            List<RowRun> oldest = recent.subList(0, RUNS_IN_PAGE);
+            oldest.sort(Comparator.comparingLong(RowRun::start));
             save(pages++, oldest);
             oldest.clear();
         }
@@ -98,9 +98,9 @@ public final class ExpiredRows {
      * @return how many it took: fewer than {@code most} only if the page has no more
      */
     public int take(long page, Interval range, TumblingWindows grid, int most, BiConsumer<Interval, Fields> action) {
-        List<Run> rest = new ArrayList<>();
+        List<RowRun> rest = new ArrayList<>();
         int taken = 0;
-        for (Run run : page == pages ? recent : load(page)) {
+        for (RowRun run : page == pages ? recent : load(page)) {
             long first = run.firstFrom(range.start());
             long time = first;
             for (; time < Math.min(run.end, range.end()) && taken < most; taken++) {
@@ -120,12 +120,12 @@ public final class ExpiredRows {
         return taken;
     }
 
-    private List<Run> load(long page) {
+    private List<RowRun> load(long page) {
         byte[] stored = store.get(StateKeys.expiredRows(series, page));
         return stored == null ? List.of() : readRuns(Decoder.versioned(stored));
     }
 
-    private void save(long page, List<Run> runs) {
+    private void save(long page, List<RowRun> runs) {
         if (runs.isEmpty()) {
             store.delete(StateKeys.expiredRows(series, page));
         } else {
@@ -149,10 +149,10 @@ public final class ExpiredRows {
     }
 
     /** A run that is like the one before, and a whole number of rows away from it, is counted in rows. */
-    private static void writeRuns(List<Run> runs, Encoder out) {
+    private static void writeRuns(List<RowRun> runs, Encoder out) {
         out.count(runs.size());
-        Run last = new Run(0, 0, ANY_WINDOW, Fields.EMPTY);
-        for (Run run : runs) {
+        RowRun last = new RowRun(0, 0, ANY_WINDOW, Fields.EMPTY);
+        for (RowRun run : runs) {
             long gap = run.start - last.end;
             boolean inStep = run.length != ANY_WINDOW
                     && run.length == last.length
@@ -171,15 +171,15 @@ public final class ExpiredRows {
         }
     }
 
-    private static List<Run> readRuns(Decoder in) {
-        List<Run> runs = new ArrayList<>(1);
-        Run last = new Run(0, 0, ANY_WINDOW, Fields.EMPTY);
+    private static List<RowRun> readRuns(Decoder in) {
+        List<RowRun> runs = new ArrayList<>(1);
+        RowRun last = new RowRun(0, 0, ANY_WINDOW, Fields.EMPTY);
         for (int left = in.size(); left > 0; left--) {
             long rows = in.count();
             long start = last.end + in.signed() * (rows > 0 ? last.length : 1);
             last = rows > 0
                     ? last.between(start, start + rows * last.length)
-                    : new Run(start, start + in.count(), in.count(), in.fields());
+                    : new RowRun(start, start + in.count(), in.count(), in.fields());
             runs.add(last);
         }
         return runs;

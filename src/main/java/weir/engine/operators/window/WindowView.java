@@ -51,9 +51,9 @@ record WindowView(WindowedSeries series, WindowOperator operator, Evaluator eval
 
     @Override
     public LongStream staleFrom(Interval range) {
-        Interval bearing = series.context().plan().carries() ? new Interval(-Times.NEVER, range.end()) : range;
+        Interval relevant = series.context().plan().carries() ? new Interval(-Times.NEVER, range.end()) : range;
         return series.trigger().dirty.stretches().stream()
-                .map(bearing::intersection)
+                .map(relevant::intersection)
                 .filter(stretch -> stretch.length() > 0)
                 .flatMap(series::streamIn)
                 .filter(Window::isDirty)
