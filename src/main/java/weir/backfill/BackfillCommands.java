@@ -55,11 +55,11 @@ public record BackfillCommands(long id) {
             return origin.offset() >= readUntil.getOrDefault(new Source(origin.topic(), origin.partition()), 0L);
         }
 
-        void write(Encoder out) {
+        Encoder write(Encoder out) {
             out.count(readUntil.size());
             readUntil.forEach((source, offset) ->
                     out.name(source.topic).count(source.partition).count(offset));
-            out.interval(range).flag(allSeries).flag(files);
+            return out.interval(range).flag(allSeries).flag(files);
         }
 
         static Proposal read(Decoder in) {
@@ -81,13 +81,11 @@ public record BackfillCommands(long id) {
     }
 
     public Encoder propose(Encoder out, int partitions, Proposal proposal) {
-        proposal.write(start(out, CommandKind.PROPOSE).count(partitions));
-        return out;
+        return proposal.write(start(out, CommandKind.PROPOSE).count(partitions));
     }
 
     Encoder prepare(Encoder out, int partitions, Proposal proposal) {
-        proposal.write(start(out, CommandKind.PREPARE).count(partitions));
-        return out;
+        return proposal.write(start(out, CommandKind.PREPARE).count(partitions));
     }
 
     Encoder prepared(Encoder out) {
@@ -103,8 +101,7 @@ public record BackfillCommands(long id) {
     }
 
     Encoder end(Encoder out, Proposal proposal) {
-        proposal.write(start(out, CommandKind.END));
-        return out;
+        return proposal.write(start(out, CommandKind.END));
     }
 
     private Encoder start(Encoder out, CommandKind kind) {

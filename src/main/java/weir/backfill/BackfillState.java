@@ -52,9 +52,9 @@ public final class BackfillState {
 
     public static BackfillState in(Store store) {
         BackfillState state = new BackfillState();
-        byte[] stored = store.get(StateKeys.BACKFILL);
+        Decoder stored = store.open(StateKeys.BACKFILL);
         if (stored != null) {
-            state.read(Decoder.versioned(stored), store);
+            state.read(stored, store);
         }
         return state;
     }
@@ -87,12 +87,8 @@ public final class BackfillState {
             store.delete(StateKeys.BACKFILL);
             return;
         }
-        Encoder out = Encoder.extended(128)
-                .fixed(id)
-                .interval(staged)
-                .count(stagedReadings)
-                .signed(agreedAt);
-        out.count(cursor.part).count(cursor.installed);
+        Encoder out = Encoder.extended(128).fixed(id).interval(staged).count(stagedReadings);
+        out.signed(agreedAt).count(cursor.part).count(cursor.installed);
         out.flag(leftovers != null).flag(cursor.done != null).flag(proposal != null);
         if (cursor.done != null) {
             out.bytes(cursor.done.bytes());

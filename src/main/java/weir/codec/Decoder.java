@@ -221,7 +221,7 @@ public final class Decoder {
             case Encoder.TRUE -> Value.Bool.TRUE;
             case Encoder.BIG -> big(bytes());
             case Encoder.TEXT -> new Value.Text(text());
-            case Encoder.ITEMS -> items(depth + 1);
+            case Encoder.ITEMS -> new Value.Items(list(in -> value(depth + 1)));
             case Encoder.FIELDS -> members(Fields.EMPTY, depth + 1);
             default -> Value.NULL;
         };
@@ -232,10 +232,6 @@ public final class Decoder {
             throw new UnreadableState("an integer has no digits");
         }
         return Num.of(new BigInteger(digits));
-    }
-
-    private Value items(int depth) {
-        return new Value.Items(list(in -> value(depth)));
     }
 
     /** An object of the given members and the stored ones. */

@@ -4,8 +4,12 @@ import java.time.Instant;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** The devices of fleet.yaml, and what goes wrong with them. What they send depends only on the time. */
-final class SimulatedFleet {
+/**
+ * The devices of fleet.yaml, and what goes wrong with them. What they send depends only on the time.
+ *
+ * @param start the second, since 1970, from which on things go wrong
+ */
+record SimulatedFleet(long start, FleetListener listener) {
     /** The mishaps come round again after this many seconds. */
     static final int ROUND = 120;
 
@@ -21,15 +25,6 @@ final class SimulatedFleet {
         void message(String topic, String key, String value);
 
         void mishap(String story);
-    }
-
-    private final long start;
-    private final FleetListener listener;
-
-    /** @param start the second, since 1970, from which on things go wrong */
-    SimulatedFleet(long start, FleetListener listener) {
-        this.start = start;
-        this.listener = listener;
     }
 
     /** Sends what reaches the broker in that second. */

@@ -56,9 +56,7 @@ final class Envelope {
                 headers.put(items.get(at).text(), asText(items.get(at + 1)));
             }
         } else if (written instanceof Fields members) {
-            for (int at = 0; at < members.size(); at++) {
-                headers.put(members.name(at), asText(members.value(at)));
-            }
+            members.forEach((name, value) -> headers.put(name, asText(value)));
         }
         return headers.build();
     }

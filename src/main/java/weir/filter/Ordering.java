@@ -1,7 +1,7 @@
 package weir.filter;
 
 import java.time.ZoneOffset;
-import java.util.List;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import weir.time.IsoTime;
 import weir.time.WrittenTime;
@@ -45,7 +45,7 @@ public final class Ordering {
             return Long.compare(leftTime.in(ZoneOffset.UTC), rightTime.in(ZoneOffset.UTC));
         }
         if (left instanceof Value.Items a && right instanceof Value.Items b) {
-            return compare(a.items(), b.items());
+            return Arrays.compare(a.items().toArray(Value[]::new), b.items().toArray(Value[]::new), Ordering::compare);
         }
         int byKind = kind(left).compareTo(kind(right));
         return byKind != 0 ? byKind : byCodePoint(left.text(), right.text());
@@ -79,16 +79,6 @@ public final class Ordering {
             }
         }
         return left.length() - right.length();
-    }
-
-    private static int compare(List<Value> left, List<Value> right) {
-        for (int at = 0; at < Math.min(left.size(), right.size()); at++) {
-            int order = compare(left.get(at), right.get(at));
-            if (order != 0) {
-                return order;
-            }
-        }
-        return left.size() - right.size();
     }
 
     private static @Nullable WrittenTime instant(Value value) {

@@ -107,9 +107,7 @@ record Overview(Service service, Peers peers) {
     private static Value sum(Value left, Value right) {
         if (left instanceof Fields mine && right instanceof Fields theirs) {
             Fields.Builder both = new Fields.Builder();
-            for (int at = 0; at < mine.size(); at++) {
-                both.put(mine.name(at), sum(mine.value(at), theirs.get(mine.name(at))));
-            }
+            mine.forEach((name, value) -> both.put(name, sum(value, theirs.get(name))));
             return both.build();
         }
         return left instanceof Num.Whole one && right instanceof Num.Whole other

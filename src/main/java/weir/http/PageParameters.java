@@ -84,12 +84,11 @@ final class PageParameters {
 
     private Selector selector() {
         Map<Integer, Set<String>> wanted = new HashMap<>();
-        for (int at = 0; at < given.size(); at++) {
-            String name = given.name(at);
+        given.forEach((name, values) -> {
             if (!own.contains(name)) {
                 wanted.computeIfAbsent(keyField(name), first -> new HashSet<>()).addAll(all(name));
             }
-        }
+        });
         String prefix = one("prefix", "", text -> text);
         if (!prefix.isEmpty() && schema.keyNames().isEmpty()) {
             throw new UserError("prefix: the pipeline has no key fields");

@@ -65,12 +65,12 @@ final class Trials {
                 && (request.get("stream").isNull() || request.get("stream") instanceof Value.Bool))) {
             throw new UserError("the request must be like {\"config\": TEXT, \"messages\": TEXT, \"stream\": false}");
         }
-        for (int at = 0; at < request.size(); at++) {
-            if (!MEMBERS.contains(request.name(at))) {
-                throw new UserError("the request cannot have " + Wording.quote(request.name(at))
-                        + Wording.suggestion(request.name(at), MEMBERS));
+        request.forEach((name, value) -> {
+            if (!MEMBERS.contains(name)) {
+                throw new UserError(
+                        "the request cannot have " + Wording.quote(name) + Wording.suggestion(name, MEMBERS));
             }
-        }
+        });
         return request;
     }
 }

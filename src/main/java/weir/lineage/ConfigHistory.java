@@ -38,9 +38,9 @@ public final class ConfigHistory {
         this.store = store;
         this.key = key;
         this.current = current;
-        byte[] stored = store.get(key);
+        Decoder stored = store.open(key);
         if (stored != null) {
-            read(Decoder.versioned(stored));
+            read(stored);
         }
         configs.put(current.id(), current.definitions());
         if (runs.isEmpty() || !runs.get(run()).equals(current.id())) {
@@ -143,8 +143,7 @@ public final class ConfigHistory {
 
     public void flush() {
         if (changed) {
-            Encoder out = Encoder.extended(256).count(configs.size());
-            configs.values().forEach(config -> config.write(out));
+            Encoder out = Encoder.extended(256).list(configs.values(), Definitions::write);
             store.put(key, out.value(new Value.Items(runs)).toBytes());
             changed = false;
         }

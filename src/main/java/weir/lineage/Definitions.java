@@ -67,9 +67,10 @@ public record Definitions(List<Definition> all) {
     }
 
     Encoder write(Encoder out) {
-        out.count(all.size());
-        all.forEach(one -> out.count(one.aspect().ordinal()).path(one.field()).signed(one.digest()));
-        return out;
+        return out.list(
+                all,
+                (one, into) ->
+                        into.count(one.aspect().ordinal()).path(one.field()).signed(one.digest()));
     }
 
     static Definitions read(Decoder in) {

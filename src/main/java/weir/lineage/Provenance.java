@@ -88,8 +88,7 @@ public record Provenance(List<Contribution> sources) {
     }
 
     public void write(Encoder out) {
-        out.count(sources.size());
-        sources.forEach(source -> out.value(source.config).signed(source.until));
+        out.list(sources, (source, into) -> into.value(source.config).signed(source.until));
     }
 
     public static Provenance read(Decoder in) {

@@ -195,11 +195,6 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
     }
 
     private static boolean hasAll(Fields row, List<Path> columns) {
-        for (Path column : columns) {
-            if (column.in(row).isNull()) {
-                return false;
-            }
-        }
-        return true;
+        return columns.stream().noneMatch(column -> column.in(row).isNull());
     }
 }

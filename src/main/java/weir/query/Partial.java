@@ -90,15 +90,11 @@ public final class Partial implements Part<Partial> {
     @Override
     public void write(Encoder out) {
         Stream.of(groups, shortfalls, overlaps, cuts).forEach(part -> part.write(out));
-        out.count(unknown.size());
-        unknown.forEach(out::path);
-        out.count(names.size());
-        names.forEach(out::text);
+        out.list(unknown, (column, into) -> into.path(column)).list(names, (name, into) -> into.text(name));
         met.forEach(values -> out.bytes(values.toByteArray()));
         out.count(scanned).count(checked).signed(firstStart).signed(lastEnd);
         out.flag(startCutsRow).signed(cutBefore).signed(missedBefore);
-        out.count(backfills.size());
-        backfills.forEach(out::fixed);
+        out.list(backfills, (id, into) -> into.fixed(id));
     }
 
     @Override

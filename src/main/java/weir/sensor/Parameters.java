@@ -58,9 +58,7 @@ record Parameters(
     private static Map<BigDecimal, Value> titles(Value given) {
         Map<BigDecimal, Value> titles = new HashMap<>();
         if (given instanceof Fields byValue && !(byValue.has("value") && byValue.has("title"))) {
-            for (int at = 0; at < byValue.size(); at++) {
-                addTitle(new Value.Text(byValue.name(at)), byValue.value(at), titles);
-            }
+            byValue.forEach((value, title) -> addTitle(new Value.Text(value), title, titles));
         } else if (!given.isNull()) {
             for (Value item : given instanceof Value.Items list ? list.items() : List.of(given)) {
                 if (!(item instanceof Fields pair)

@@ -1,7 +1,10 @@
 package weir.sensor;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import weir.value.Fields;
 import weir.value.UserError;
@@ -89,5 +92,23 @@ final class SensorParser {
                     .build();
             return Parameters.of(new CatalogRow(all));
         });
+    }
+
+    /** Remembers the results for the keys last used, so that equal rows share them and old ones never pile up. */
+    private static final class LruCache<K, V> {
+        private final Map<K, V> results = new LinkedHashMap<>(16, 0.75f, true);
+        private final int most;
+
+        LruCache(int most) {
+            this.most = most;
+        }
+
+        V get(K key, Function<K, V> maker) {
+            V result = results.computeIfAbsent(key, maker);
+            if (results.size() > most) {
+                results.remove(results.keySet().iterator().next());
+            }
+            return result;
+        }
     }
 }

@@ -15,8 +15,7 @@ final class Spelling {
     /** @throws UserError if the row lacks a known name, and has one that is nearly that */
     static void check(CatalogRow row, List<String> known, String kind) {
         Fields fields = row.fields();
-        for (int at = 0; at < fields.size(); at++) {
-            String name = fields.name(at);
+        fields.forEach((name, value) -> {
             for (int next = 0; next < known.size() && !known.contains(name); next++) {
                 String meant = known.get(next);
                 if (!fields.has(meant)
@@ -27,6 +26,6 @@ final class Spelling {
                             + Wording.suggestion(name, List.of(meant)));
                 }
             }
-        }
+        });
     }
 }

@@ -3,6 +3,7 @@ package weir.value;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON object. It keeps the order of its members, which plays no part in equality. */
@@ -66,6 +67,13 @@ public final class Fields implements Value {
     public Value get(String name) {
         int at = placeOf(name);
         return at < 0 ? NULL : values[at];
+    }
+
+    /** In their order. */
+    public void forEach(BiConsumer<String, Value> action) {
+        for (int at = 0; at < size; at++) {
+            action.accept(names[at], values[at]);
+        }
     }
 
     /** -1 if it has no such member. */

@@ -1,13 +1,11 @@
 package weir.file.print;
 
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import weir.file.spill.ExternalSort;
 import weir.value.Fields;
-import weir.value.Value;
 
 /**
  * Prints rows under a header that has the fields of them all, and so holds them back until the end. When it is live it
@@ -82,11 +80,7 @@ final class ColumnWriter implements RowWriter {
     }
 
     private void print(Fields cells) {
-        List<Value> row = new ArrayList<>(header.size());
-        for (String column : header) {
-            row.add(cells.get(column));
-        }
-        out.line(layout.row(row));
+        out.line(layout.row(header.stream().map(cells::get).toList()));
     }
 
     @Override

@@ -6,14 +6,8 @@ import weir.value.Fields;
 import weir.value.JsonText;
 
 /** One JSON object a line. */
-public final class JsonWriter implements RowWriter {
+public record JsonWriter(Printer out) implements RowWriter {
     private static final byte DELETE = 0x7F;
-
-    private final Printer out;
-
-    public JsonWriter(Printer out) {
-        this.out = out;
-    }
 
     @Override
     public void write(Fields row) {

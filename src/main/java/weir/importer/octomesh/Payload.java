@@ -8,9 +8,9 @@ import com.jayway.jsonpath.JsonPath;
 import com.jayway.jsonpath.JsonPathException;
 import com.jayway.jsonpath.Option;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.json.Json;
 import weir.json.Selection;
@@ -68,11 +68,9 @@ public final class Payload {
 
     /** As {@link #matches}, with each array's items in its place. */
     List<Value> items(String path) {
-        List<Value> items = new ArrayList<>();
-        for (Value match : matches(path)) {
-            items.addAll(match instanceof Value.Items array ? array.items() : List.of(match));
-        }
-        return items;
+        return matches(path).stream()
+                .flatMap(match -> match instanceof Value.Items array ? array.items().stream() : Stream.of(match))
+                .toList();
     }
 
     private static List<Value> valuesOf(List<?> found) {

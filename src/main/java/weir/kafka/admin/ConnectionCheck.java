@@ -81,7 +81,7 @@ public final class ConnectionCheck {
         applications.forEach(this::tryGroup);
         tryTransactions(applications);
         try {
-            new StateCompatibility(service, cluster, cluster.clients()).check();
+            new StateCompatibility(service, cluster).check();
         } catch (UserError e) {
             problems.add(String.valueOf(e.getMessage()));
         } catch (AuthorizationException e) {

@@ -61,9 +61,8 @@ public final class Reset implements AutoCloseable {
     /** @throws UserError if Kafka's clients refuse their settings */
     public Reset(ServiceSettings service) {
         this.service = service;
-        ClientSettings clients = new ClientSettings(service);
-        cluster = Cluster.connect(clients, service);
-        compatibility = new StateCompatibility(service, cluster, clients);
+        cluster = Cluster.connect(new ClientSettings(service), service);
+        compatibility = new StateCompatibility(service, cluster);
     }
 
     public String settingsTopic() {

@@ -25,7 +25,7 @@ import weir.window.WindowSettings;
  * The settings that give stored state its meaning, kept for each pipeline in a compacted topic and compared at start.
  * Windows of one size read as windows of another would give figures that look right and are not.
  */
-public record StateCompatibility(ServiceSettings service, Cluster cluster, ClientSettings clients) {
+public record StateCompatibility(ServiceSettings service, Cluster cluster) {
     /** Among the stored settings of a pipeline whose state is partly deleted. */
     static final String RESETTING = "resetting";
 
@@ -81,7 +81,7 @@ public record StateCompatibility(ServiceSettings service, Cluster cluster, Clien
     public Map<String, Fields> stored() {
         Map<String, Fields> stored = new LinkedHashMap<>();
         if (!cluster.describe(List.of(topic())).isEmpty()) {
-            try (CompactedTopic reader = new CompactedTopic(clients, topic())) {
+            try (CompactedTopic reader = new CompactedTopic(cluster.clients(), topic())) {
                 reader.readToEnd((key, value) -> stored.compute(
                         new String(key, StandardCharsets.UTF_8),
                         (name, old) ->
@@ -124,12 +124,11 @@ public record StateCompatibility(ServiceSettings service, Cluster cluster, Clien
     private static String refusal(String pipeline, Fields before, Fields now) {
         Fields both = new Fields.Builder().putAll(before).putAll(now).build();
         List<String> changes = new ArrayList<>();
-        for (int at = 0; at < both.size(); at++) {
-            String name = both.name(at);
+        both.forEach((name, value) -> {
             if (!before.get(name).equals(now.get(name))) {
                 changes.add(name + " was " + shown(before.get(name)) + " and is now " + shown(now.get(name)));
             }
-        }
+        });
         return "the pipeline " + pipeline + " has stored state that these settings would misread: "
                 + String.join("; ", changes)
                 + ".\nPut the settings back; or rename the pipeline, which then reads its topic from the start; or stop every instance"
@@ -153,7 +152,7 @@ public record StateCompatibility(ServiceSettings service, Cluster cluster, Clien
         }
         String topic = topic();
         cluster.ensure(List.of(TopicSpec.settings(topic)));
-        try (Producer<byte[], byte[]> producer = clients.producer()) {
+        try (Producer<byte[], byte[]> producer = cluster.clients().producer()) {
             entries.forEach((key, value) -> Cluster.await(producer.send(new ProducerRecord<>(
                     topic,
                     key.getBytes(StandardCharsets.UTF_8),

@@ -23,7 +23,7 @@ public record TopicProvisioner(ServiceSettings service, Cluster cluster) {
         TopicNames names = TopicNames.of(service, pipeline);
         Map<String, TopicDescription> found = inputsOf(pipeline);
         int widest = Cluster.widest(found.values());
-        StoredOrigin stored = new StoredOrigin(new StateCompatibility(service, cluster, cluster.clients()), names);
+        StoredOrigin stored = new StoredOrigin(new StateCompatibility(service, cluster), names);
         if (found.values().stream().anyMatch(TopicProvisioner::lacksId)) {
             stored.dropIfTopicIsGone();
         }

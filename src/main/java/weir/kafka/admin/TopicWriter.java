@@ -17,7 +17,6 @@ import weir.json.Json;
 import weir.kafka.workarounds.ClientInternals;
 import weir.message.Message;
 import weir.value.UserError;
-import weir.value.Value;
 import weir.value.Wording;
 
 /** Writes messages as a device or gateway would, creating each topic on first use. For one thread. */
@@ -53,12 +52,9 @@ public final class TopicWriter implements AutoCloseable {
     public void send(String topic, Message message) {
         create(topic);
         Headers headers = ClientInternals.newHeaders();
-        for (int at = 0; at < message.headers().size(); at++) {
-            Value value = message.headers().value(at);
-            headers.add(
-                    message.headers().name(at),
-                    value.isNull() ? null : value.text().getBytes(StandardCharsets.UTF_8));
-        }
+        message.headers()
+                .forEach((name, value) ->
+                        headers.add(name, value.isNull() ? null : value.text().getBytes(StandardCharsets.UTF_8)));
         Long timestamp = message.timestamp() < 0 ? null : message.timestamp();
         producer.send(
                 new ProducerRecord<>(topic, null, timestamp, message.key(), message.value(), headers),

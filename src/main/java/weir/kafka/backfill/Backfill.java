@@ -83,12 +83,9 @@ public final class Backfill implements AutoCloseable {
     public void begin(Pipeline pipeline) {
         translatingErrors(() -> {
             int partitions = seriesPartitions();
-            new StateCompatibility(
-                            new ServiceSettings(
-                                    service.kafka(), service.http(), service.deadLetters(), List.of(settings)),
-                            cluster,
-                            clients)
-                    .check();
+            ServiceSettings alone =
+                    new ServiceSettings(service.kafka(), service.http(), service.deadLetters(), List.of(settings));
+            new StateCompatibility(alone, cluster).check();
             BackfillSender opened = new BackfillSender(clients, names, partitions, commands);
             sender = opened;
             reports = new BackfillReports(clients, names, commands.id());
@@ -107,8 +104,7 @@ public final class Backfill implements AutoCloseable {
             ends = ends.isEmpty() ? cluster.offsets(inputs, OffsetSpec.latest()) : ends;
             TopicHistory history =
                     new TopicHistory(pipeline, range, cluster.offsets(ends.keySet(), OffsetSpec.earliest()), ends);
-            LossNotices.requireNoneAfter(
-                    new StateCompatibility(service, cluster, clients).stored(), names, history.needed());
+            LossNotices.requireNoneAfter(new StateCompatibility(service, cluster).stored(), names, history.needed());
             into.includeDependents(scratch);
             try (KafkaConsumer<byte[], byte[]> consumer = clients.consumerOfEveryRecord()) {
                 history.read(consumer, into, count -> progress.show("reading messages", count, history.size()));

@@ -41,14 +41,13 @@ public final class Repartitioner {
 
     /** Sends the batches that the last commit before a restart left open. Must come before anything else. */
     public void resume() {
-        byte[] open = store.get(TaskKeys.OUTBOX);
+        Decoder open = store.open(TaskKeys.OUTBOX);
         if (open != null) {
             outboxStored = true;
-            byte[] before = store.get(TaskKeys.OUTBOX_FINGERPRINT);
-            byte[] parsedWith =
-                    before == null ? null : Decoder.versioned(before).bytes();
-            for (Decoder in = Decoder.versioned(open); in.hasMore(); ) {
-                send(in.below(batches.length), parsedWith, in.bytes());
+            Decoder before = store.open(TaskKeys.OUTBOX_FINGERPRINT);
+            byte[] parsedWith = before == null ? null : before.bytes();
+            while (open.hasMore()) {
+                send(open.below(batches.length), parsedWith, open.bytes());
             }
         }
     }

@@ -9,7 +9,6 @@ import weir.kafka.TopicNames;
 import weir.kafka.Waiting;
 import weir.kafka.store.CommittedStore;
 import weir.kafka.store.Heartbeat;
-import weir.kafka.store.Pacer;
 import weir.query.Unavailable;
 
 /**
@@ -19,14 +18,6 @@ import weir.query.Unavailable;
 final class CommitWatch {
     /** After this many times the patience, waiting longer will not help. */
     private static final int HOPELESS = 10;
-
-    private static final Pacer UNPACED = new Pacer() {
-        @Override
-        public void step() {}
-
-        @Override
-        public void rest() {}
-    };
 
     /** By partition, the last commit that was seen. */
     private final Map<Integer, Heartbeat> commits = new HashMap<>();
@@ -84,8 +75,8 @@ final class CommitWatch {
     /** Since the last call. */
     private boolean hasCommitted(StreamsApplication application, int partition, long run) {
         try {
-            Heartbeat beat =
-                    Heartbeat.in(new CommittedStore(application.streams(), TopicNames.STATE_STORE, partition, UNPACED));
+            Heartbeat beat = Heartbeat.in(
+                    new CommittedStore(application.streams(), TopicNames.STATE_STORE, partition, () -> {}));
             return beat.run() == run && !beat.equals(commits.put(partition, beat));
         } catch (Unavailable e) {
             return false;

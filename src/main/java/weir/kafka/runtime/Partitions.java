@@ -111,7 +111,7 @@ public final class Partitions {
     }
 
     CommittedStore stateStore(int partition, Pacer pacer) {
-        return new CommittedStore(application.streams(), TopicNames.STATE_STORE, partition, pacer);
+        return new CommittedStore(application.streams(), TopicNames.STATE_STORE, partition, pacer::step);
     }
 
     private static long now() {
@@ -160,7 +160,7 @@ public final class Partitions {
         @Override
         public ArchiveReader archive() {
             long serial = Heartbeat.in(state).serial();
-            Store archive = new CommittedStore(application.streams(), TopicNames.ARCHIVE_STORE, partition, pacer);
+            Store archive = new CommittedStore(application.streams(), TopicNames.ARCHIVE_STORE, partition, pacer::step);
             await(archive, found -> found.serial() >= serial, "has not finished a commit");
             return new ArchiveReader(archive);
         }

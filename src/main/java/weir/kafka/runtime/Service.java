@@ -72,7 +72,7 @@ public final class Service implements AutoCloseable {
     }
 
     private void startPipelines() {
-        StateCompatibility compatibility = new StateCompatibility(shared.service(), shared.cluster(), shared.clients());
+        StateCompatibility compatibility = new StateCompatibility(shared.service(), shared.cluster());
         for (long pause = 0; shared.lifetime().pause(pause); pause = 1000) {
             try {
                 compatibility.store(compatibility.check());

@@ -18,12 +18,12 @@ public final class CommittedStore implements Store {
     private final int partition;
     private final StoreReader reader;
 
-    public CommittedStore(KafkaStreams streams, String name, int partition, Pacer pacer) {
+    public CommittedStore(KafkaStreams streams, String name, int partition, Runnable beforeRead) {
         this.partition = partition;
         ReadOnlyKeyValueStore<Bytes, byte[]> store = read(() -> streams.store(
                 StoreQueryParameters.fromNameAndType(name, QueryableStoreTypes.<Bytes, byte[]>keyValueStore())
                         .withPartition(partition)));
-        reader = new StoreReader(store, pacer::step);
+        reader = new StoreReader(store, beforeRead);
     }
 
     public static Unavailable moving(int partition) {
