@@ -19,7 +19,6 @@ import weir.value.UserError;
         subcommands = {ImportCommand.Azure.class, ImportCommand.OctoMesh.class})
 @SuppressWarnings("NullAway.Init")
 final class ImportCommand {
-
     @Command(name = "azure", description = "Prints the config for an aggregate stage of Azure IoT Data Processor.")
     static final class Azure extends Subcommand {
         @Parameters(paramLabel = "STAGE.json", description = "The stage's JSON configuration.")

@@ -19,7 +19,6 @@ import weir.kafka.workarounds.ClientInternals;
 
 /** Logs to standard error: what weir has to say, and what libraries warn of. {@code WEIR_LOG=info} shows all of theirs. */
 public final class Logging extends ContextAwareBase implements Configurator {
-
     @Override
     public ExecutionStatus configure(LoggerContext logs) {
         Encoder<ILoggingEvent> encoder = "json".equalsIgnoreCase(System.getenv("WEIR_LOG_FORMAT")) ? json() : text();

@@ -28,7 +28,6 @@ public record OperatorContext(
         Timers timers,
         DirtyWindows dirtyWindows,
         ConfigHistory history) {
-
     /** @param heapBytes about how much heap its state may take; asked again from time to time */
     public static OperatorContext of(
             Pipeline pipeline,

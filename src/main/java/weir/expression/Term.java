@@ -94,8 +94,8 @@ sealed interface Term {
         public Value of(Value[] inputs) {
             Value first = left.of(inputs);
             Value second = right.of(inputs);
-            Ordering.Kind kind = Ordering.kind(first);
-            return kind == Ordering.Kind.UNORDERED || kind != Ordering.kind(second)
+            Ordering.ValueKind kind = Ordering.kind(first);
+            return kind == Ordering.ValueKind.UNORDERED || kind != Ordering.kind(second)
                     ? Value.NULL
                     : Value.Bool.of(wanted.test(Ordering.compare(first, second)));
         }

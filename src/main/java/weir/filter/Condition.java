@@ -85,11 +85,11 @@ public final class Condition {
 
     /** Unlike values have no order: "ERR" is neither above 90 nor below it. */
     private static Predicate<Value> ordered(Value bound, IntPredicate wanted) {
-        Ordering.Kind kind = Ordering.kind(bound);
-        if (kind == Ordering.Kind.UNORDERED) {
+        Ordering.ValueKind kind = Ordering.kind(bound);
+        if (kind == Ordering.ValueKind.UNORDERED) {
             throw new UserError(Wording.quote(bound) + " has no order; compare with a number, a time or text");
         }
-        if (kind == Ordering.Kind.TEXT) {
+        if (kind == Ordering.ValueKind.TEXT) {
             return found ->
                     found instanceof Value.Text && wanted.test(Ordering.byCodePoint(found.text(), bound.text()));
         }
@@ -101,7 +101,7 @@ public final class Condition {
     }
 
     private static boolean isTime(Value value) {
-        return Ordering.kind(value) == Ordering.Kind.INSTANT;
+        return Ordering.kind(value) == Ordering.ValueKind.INSTANT;
     }
 
     private static List<Value> itemsOf(Value value) {

@@ -12,7 +12,7 @@ import weir.value.Value;
 /** When two values are the same, and which is the lesser. */
 public final class Ordering {
     /** In the order in which {@code min} and {@code max} prefer them. */
-    public enum Kind {
+    public enum ValueKind {
         NUMBER,
         INSTANT,
         TEXT,
@@ -22,14 +22,14 @@ public final class Ordering {
 
     private Ordering() {}
 
-    public static Kind kind(Value value) {
+    public static ValueKind kind(Value value) {
         if (value.number() != null) {
-            return Kind.NUMBER;
+            return ValueKind.NUMBER;
         }
         if (value instanceof Value.Text) {
-            return instant(value) != null ? Kind.INSTANT : Kind.TEXT;
+            return instant(value) != null ? ValueKind.INSTANT : ValueKind.TEXT;
         }
-        return value instanceof Value.Items ? Kind.ARRAY : Kind.UNORDERED;
+        return value instanceof Value.Items ? ValueKind.ARRAY : ValueKind.UNORDERED;
     }
 
     /** Numbers by value, date-times as instants, text by code point, arrays item by item, and unlike values by kind. */

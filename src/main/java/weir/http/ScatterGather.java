@@ -15,7 +15,7 @@ import weir.kafka.runtime.Partitions;
 import weir.kafka.runtime.Service;
 import weir.plan.Pipeline;
 import weir.plan.PipelineSettings;
-import weir.query.Part;
+import weir.query.AnswerPart;
 import weir.query.Question;
 import weir.query.Unavailable;
 import weir.time.Times;
@@ -32,7 +32,7 @@ record ScatterGather(Service service, Peers peers) {
     record Gathered<P>(P part, long asOf) {}
 
     /** @param everywhere whether to ask also the partitions that cannot hold one of its series */
-    <P extends Part<P>> Gathered<P> gather(
+    <P extends AnswerPart<P>> Gathered<P> gather(
             PeerRequest ask, Question<P> question, boolean everywhere, RequestLimiter.Turn turn) {
         Partitions partitions = partitionsOf(question);
         Set<SeriesKey> exactly = everywhere ? null : question.selector().exactly();
@@ -100,7 +100,7 @@ record ScatterGather(Service service, Peers peers) {
                 throw new Unavailable("it belongs to another service, or runs another config");
             }
             List<Integer> asked = in.list(same -> in.below(partitions.count()));
-            Gathered<? extends Part<?>> found = readHere(question, partitions, asked, turn);
+            Gathered<? extends AnswerPart<?>> found = readHere(question, partitions, asked, turn);
             Encoder out = Encoder.versioned().signed(found.asOf);
             found.part.write(out);
             return out.toBytes();
@@ -129,7 +129,7 @@ record ScatterGather(Service service, Peers peers) {
                 + Pipeline.fingerprintOfRows(pipeline, service.settings().pipelines());
     }
 
-    private static <P extends Part<P>> Gathered<P> readHere(
+    private static <P extends AnswerPart<P>> Gathered<P> readHere(
             Question<P> question, Partitions partitions, List<Integer> asked, RequestLimiter.Turn turn) {
         P all = question.nothing().get();
         long asOf = Times.NEVER;

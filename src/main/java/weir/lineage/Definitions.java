@@ -10,7 +10,6 @@ import weir.value.Path;
 
 /** All that one config does with readings, as far as a later config must know it to go on from its state. */
 public record Definitions(List<Definition> all) {
-
     /** Sorted, so that the order in the config makes no difference. */
     public Definitions {
         all = all.stream()

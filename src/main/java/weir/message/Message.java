@@ -21,7 +21,6 @@ public record Message(
         Fields headers,
         byte @Nullable [] value,
         @Nullable Rejection refusal) {
-
     public static Message ofLine(int file, long line, byte @Nullable [] value) {
         return new Message("", file, line, 0, -1, null, Fields.EMPTY, value, null);
     }

@@ -12,7 +12,6 @@ import weir.value.Wording;
 
 /** Takes one message apart into its records, as {@code each}, {@code pivot} and {@code unpivot} say. */
 record Reshaper(Shape shape, List<Path> keyAndTime, RecordFilter filter) {
-
     /** The places in a message from which those places in its records can come. */
     List<Path> sources(List<Path> inRecords) {
         List<Path> paths = new ArrayList<>(inRecords);

@@ -18,7 +18,7 @@ import weir.value.UserError;
 import weir.value.Value;
 
 /** The running figures of each group. Values with the same text are one group, as they are one series. */
-final class Groups implements Part<Groups> {
+final class Groups implements AnswerPart<Groups> {
     private static final int MOST_GROUPS = 100_000;
 
     /** About how much heap all groups may take, and one figure of one. */

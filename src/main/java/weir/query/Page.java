@@ -14,7 +14,7 @@ import weir.value.Fields;
  * The first items of a sorted whole, within limits of number and size. Whatever the order in which they are added or
  * pages are merged, it holds every item up to its last one.
  */
-public final class Page implements Part<Page> {
+public final class Page implements AnswerPart<Page> {
     private static final long MOST_WEIGHT = 16 << 20;
 
     private final int limit;

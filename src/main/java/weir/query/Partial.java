@@ -14,7 +14,7 @@ import weir.time.Times;
 import weir.value.Path;
 
 /** What a query found in some partitions. {@link Answer} checks it once all partitions are merged. */
-public final class Partial implements Part<Partial> {
+public final class Partial implements AnswerPart<Partial> {
     static final int MOST_SERIES_LISTED = 1000;
     static final int MOST_NAMES = 200;
 

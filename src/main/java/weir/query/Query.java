@@ -27,7 +27,6 @@ public record Query(
         List<Criterion> filter,
         Interval range,
         @Nullable Guard guard) {
-
     /** @param interval the unit in which holes are counted; null for the rows' span */
     public record Guard(@Nullable CalendarDuration interval, long mostRows) {}
 

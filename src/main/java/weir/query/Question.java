@@ -17,7 +17,7 @@ import weir.value.Fields;
  * @param archived the starts of the rows that it reads from the archive; null if it reads the state
  * @param nothing makes an empty part
  */
-public record Question<P extends Part<P>>(
+public record Question<P extends AnswerPart<P>>(
         Selector selector, @Nullable Interval archived, Supplier<P> nothing, Function<PartitionView, P> ask) {
     /** If emission lags by more than this, {@link #asOf} checks whether the chosen series are affected. */
     private static final long SLIGHTLY_LATE = 2 * Times.SECOND;

@@ -13,7 +13,6 @@ public sealed interface Node {
 
     /** @param plain whether it had no quotes, and so may be a number, a boolean or null */
     record Scalar(int line, String text, boolean plain) implements Node {
-
         public boolean isNull() {
             return plain && (text.equals("~") || text.equalsIgnoreCase("null"));
         }

@@ -93,7 +93,7 @@ final class Archived {
                 }));
     }
 
-    private <P extends Part<P>> P combine(Supplier<P> nothing, Function<Integer, P> partition) {
+    private <P extends AnswerPart<P>> P combine(Supplier<P> nothing, Function<Integer, P> partition) {
         P all = nothing.get();
         for (int at = 0; at < stores.size(); at++) {
             Encoder out = new Encoder();

@@ -209,7 +209,6 @@ public final class Cluster implements AutoCloseable {
 
     /** Deletes from the topic what the group has committed. */
     public void purge(String topic, String group) {
-
         Map<TopicPartition, RecordsToDelete> done = new HashMap<>();
         committed(group).forEach((partition, offset) -> {
             if (partition.topic().equals(topic) && offset != null) {

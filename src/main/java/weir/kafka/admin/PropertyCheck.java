@@ -46,7 +46,6 @@ public final class PropertyCheck {
 
     /** No finding shows a secret. */
     public static List<Finding> of(Map<String, String> properties) {
-
         List<Finding> findings = new ArrayList<>();
         new TreeMap<>(properties).forEach((name, value) -> check(name, value).ifPresent(findings::add));
         return findings;

@@ -22,7 +22,6 @@ import weir.plan.PipelineSettings;
  */
 record RequiredTopics(
         int seriesPartitions, int tasks, boolean feedsRollUps, List<TopicSpec> topics, List<String> tooNarrow) {
-
     /**
      * @param widest how many partitions its widest input has
      * @param owned those of its own topics that exist

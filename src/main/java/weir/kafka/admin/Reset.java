@@ -38,7 +38,6 @@ import weir.value.Value;
  * beside the new ones wherever those have another key or window.
  */
 public final class Reset implements AutoCloseable {
-
     /**
      * What one pipeline has.
      *

@@ -14,7 +14,6 @@ import weir.value.Fields;
  * deletes. Instances that start together each write one, and the first in the log counts for all.
  */
 record StoredOrigin(StateCompatibility settings, TopicNames names) {
-
     /** For topics that were deleted by hand. The keys are read first, as one written since would be of a new topic. */
     void dropIfTopicIsGone() {
         Map<String, @Nullable Fields> gone = new LinkedHashMap<>();

@@ -56,7 +56,6 @@ record TopicNegotiator(Admin admin, ClientSettings clients) {
                         | InvalidConfigurationException
                         | InvalidRequestException
                         | InvalidPartitionsException e) {
-
                     refusal = String.valueOf(e.getMessage());
                 }
             }

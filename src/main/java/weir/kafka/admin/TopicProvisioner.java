@@ -17,7 +17,6 @@ import weir.row.RowFitter;
 
 /** Finds a pipeline's input topics, and creates the others that it needs. */
 public record TopicProvisioner(ServiceSettings service, Cluster cluster) {
-
     /** @throws Waiting while an input topic is missing */
     public TopicLayout provision(PipelineSettings pipeline) {
         TopicNames names = TopicNames.of(service, pipeline);

@@ -24,7 +24,6 @@ public record Position(
         int leaderEpoch,
         @Nullable RecordChecksum first,
         @Nullable RecordChecksum last) {
-
     static Position unknown(Uuid topicId) {
         return new Position(topicId, -1, -1, 0, -1, null, null);
     }

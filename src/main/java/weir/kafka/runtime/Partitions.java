@@ -16,7 +16,7 @@ import weir.kafka.store.CommittedStore;
 import weir.kafka.store.Heartbeat;
 import weir.kafka.store.Pacer;
 import weir.plan.Pipeline;
-import weir.query.Part;
+import weir.query.AnswerPart;
 import weir.query.PartitionView;
 import weir.query.Question;
 import weir.query.Unavailable;
@@ -92,7 +92,7 @@ public final class Partitions {
     }
 
     /** @throws Unavailable unless the partition is here, and stays here, with stores that are whole and current */
-    public <T extends Part<T>> Found<T> read(int partition, Pacer pacer, Question<T> question) {
+    public <T extends AnswerPart<T>> Found<T> read(int partition, Pacer pacer, Question<T> question) {
         Long run = application.runOf(partition);
         if (run == null) {
             throw CommittedStore.moving(partition);

@@ -67,7 +67,6 @@ public final class Service implements AutoCloseable {
 
     /** Returns at once. */
     public void start() {
-
         spawn("weir-start", this::startPipelines);
     }
 

@@ -11,7 +11,6 @@ import weir.kafka.workarounds.SafeStreams;
 
 /** One pipeline's part of {@code state.dir}. */
 record StateFolder(Path root, TopicNames names) {
-
     /** @throws Failed if this process has it locked, as Streams leaves it when its constructor fails */
     void prepare() {
         try {

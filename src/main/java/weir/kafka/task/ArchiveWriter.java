@@ -40,7 +40,6 @@ final class ArchiveWriter {
                 ? null
                 : new Archive(archiveStore, pipeline.output().timeStyle());
         if (archive != null) {
-
             Optional.ofNullable(archive.isNew() ? sent : unarchived).ifPresent(archive::missed);
             unarchived = null;
         }

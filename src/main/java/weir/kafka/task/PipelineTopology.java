@@ -34,7 +34,6 @@ import weir.plan.Pipeline;
  * is one task with one store, and a reading that is already in its series' partition takes no detour.
  */
 public final class PipelineTopology {
-
     private static final Duration TICK = Duration.ofMillis(100);
     private static final String PROCESSOR = "series";
 

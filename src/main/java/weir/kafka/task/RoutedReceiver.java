@@ -28,7 +28,6 @@ record RoutedReceiver(
         ReadingTimes times,
         BackfillParticipant backfill,
         Runnable sendBackfillOutbox) {
-
     /** @param parsedWith the aggregate fingerprint of the config that parsed its readings, if it has any */
     void receive(byte[] message, byte[] parsedWith, String topic, long offset, long now) {
         Decoder in = Decoder.versioned(message);

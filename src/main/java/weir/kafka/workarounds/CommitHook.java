@@ -33,7 +33,6 @@ public final class CommitHook extends InMemoryKeyValueStore {
     /** @param actions by partition; each task adds its own while it runs */
     public static StoreBuilder<KeyValueStore<Bytes, byte[]>> builder(Map<Integer, Runnable> actions) {
         KeyValueBytesStoreSupplier supplier = new InMemoryKeyValueBytesStoreSupplier(NAME) {
-
             @Override
             public KeyValueStore<Bytes, byte[]> get() {
                 return new CommitHook(actions);

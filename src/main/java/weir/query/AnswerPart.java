@@ -4,7 +4,7 @@ import weir.codec.Decoder;
 import weir.codec.Encoder;
 
 /** What some partitions contribute to an answer. Parts merge in any order, also after being written and read. */
-public interface Part<P extends Part<P>> {
+public interface AnswerPart<P extends AnswerPart<P>> {
     /** @param other of other partitions; it must not be used afterwards */
     void merge(P other);
 
