@@ -156,10 +156,10 @@ public final class RecordOperator implements Operator<RecordSeries> {
         values.catchUp(history, previous);
         values.add(provenanceOf(reading, parsedWith, time));
         Fields brought = merger.brought(reading.fields());
-        boolean news = Latest.bringsValue(brought)
+        boolean isLatest = Latest.bringsValue(brought)
                 ? values.latest.add(brought, reading.moment().at(time))
                 : time >= previous;
-        if (!news || !merger.triggers(reading.fields()) || !merger.isWithin(time - previous)) {
+        if (!isLatest || !merger.triggers(reading.fields()) || !merger.isWithin(time - previous)) {
             return null;
         }
         MergedValues.Figures figures = values.figures(context, merger, series.newest(), reading.fields());
