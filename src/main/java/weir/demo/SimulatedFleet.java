@@ -4,8 +4,12 @@ import java.time.Instant;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** The devices of fleet.yaml, and what goes wrong with them. What they send depends only on the time. */
-final class SimulatedFleet {
+/**
+ * The devices of fleet.yaml, and what goes wrong with them. What they send depends only on the time.
+ *
+ * @param start the second, since 1970, from which on things go wrong
+ */
+record SimulatedFleet(long start, FleetListener listener) {
     /** The mishaps come round again after this many seconds. */
     static final int ROUND = 120;
 
@@ -17,19 +21,10 @@ final class SimulatedFleet {
     private static final int OFFLINE_UNTIL = 41;
     private static final int RESET_DELAY = 4;
 
-    interface Listener {
+    interface FleetListener {
         void message(String topic, String key, String value);
 
         void mishap(String story);
-    }
-
-    private final long start;
-    private final Listener listener;
-
-    /** @param start the second, since 1970, from which on things go wrong */
-    SimulatedFleet(long start, Listener listener) {
-        this.start = start;
-        this.listener = listener;
     }
 
     /** Sends what reaches the broker in that second. */

@@ -1,7 +1,7 @@
 package weir.filter;
 
 import java.time.ZoneOffset;
-import java.util.List;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 import weir.time.IsoTime;
 import weir.time.WrittenTime;
@@ -12,7 +12,7 @@ import weir.value.Value;
 /** When two values are the same, and which is the lesser. */
 public final class Ordering {
     /** In the order in which {@code min} and {@code max} prefer them. */
-    public enum Kind {
+    public enum ValueKind {
         NUMBER,
         INSTANT,
         TEXT,
@@ -22,14 +22,14 @@ public final class Ordering {
 
     private Ordering() {}
 
-    public static Kind kind(Value value) {
+    public static ValueKind kind(Value value) {
         if (value.number() != null) {
-            return Kind.NUMBER;
+            return ValueKind.NUMBER;
         }
         if (value instanceof Value.Text) {
-            return instant(value) != null ? Kind.INSTANT : Kind.TEXT;
+            return instant(value) != null ? ValueKind.INSTANT : ValueKind.TEXT;
         }
-        return value instanceof Value.Items ? Kind.ARRAY : Kind.UNORDERED;
+        return value instanceof Value.Items ? ValueKind.ARRAY : ValueKind.UNORDERED;
     }
 
     /** Numbers by value, date-times as instants, text by code point, arrays item by item, and unlike values by kind. */
@@ -45,7 +45,7 @@ public final class Ordering {
             return Long.compare(leftTime.in(ZoneOffset.UTC), rightTime.in(ZoneOffset.UTC));
         }
         if (left instanceof Value.Items a && right instanceof Value.Items b) {
-            return compare(a.items(), b.items());
+            return Arrays.compare(a.items().toArray(Value[]::new), b.items().toArray(Value[]::new), Ordering::compare);
         }
         int byKind = kind(left).compareTo(kind(right));
         return byKind != 0 ? byKind : byCodePoint(left.text(), right.text());
@@ -79,16 +79,6 @@ public final class Ordering {
             }
         }
         return left.length() - right.length();
-    }
-
-    private static int compare(List<Value> left, List<Value> right) {
-        for (int at = 0; at < Math.min(left.size(), right.size()); at++) {
-            int order = compare(left.get(at), right.get(at));
-            if (order != 0) {
-                return order;
-            }
-        }
-        return left.size() - right.size();
     }
 
     private static @Nullable WrittenTime instant(Value value) {

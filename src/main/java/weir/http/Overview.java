@@ -38,14 +38,14 @@ record Overview(Service service, Peers peers) {
     }
 
     Fields all() {
-        List<Peers.Call> calls = service.addresses().stream()
+        List<Peers.PendingCall> calls = service.addresses().stream()
                 .filter(address -> !address.equals(service.address()))
                 .map(address -> peers.call(address, PATH, new byte[0]))
                 .toList();
         long deadline = System.nanoTime() + TIMEOUT.toNanos();
         List<Fields> instances = new ArrayList<>(List.of(service.statistics()));
         List<String> silent = new ArrayList<>();
-        for (Peers.Call call : calls) {
+        for (Peers.PendingCall call : calls) {
             try {
                 Decoder in = Decoder.versioned(call.answer(deadline - System.nanoTime()));
                 if (in.text().equals(service.settings().applicationId())) {
@@ -107,9 +107,7 @@ record Overview(Service service, Peers peers) {
     private static Value sum(Value left, Value right) {
         if (left instanceof Fields mine && right instanceof Fields theirs) {
             Fields.Builder both = new Fields.Builder();
-            for (int at = 0; at < mine.size(); at++) {
-                both.put(mine.name(at), sum(mine.value(at), theirs.get(mine.name(at))));
-            }
+            mine.forEach((name, value) -> both.put(name, sum(value, theirs.get(name))));
             return both.build();
         }
         return left instanceof Num.Whole one && right instanceof Num.Whole other

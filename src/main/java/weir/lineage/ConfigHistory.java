@@ -38,9 +38,9 @@ public final class ConfigHistory {
         this.store = store;
         this.key = key;
         this.current = current;
-        byte[] stored = store.get(key);
+        Decoder stored = store.open(key);
         if (stored != null) {
-            read(Decoder.versioned(stored));
+            read(stored);
         }
         configs.put(current.id(), current.definitions());
         if (runs.isEmpty() || !runs.get(run()).equals(current.id())) {
@@ -95,14 +95,14 @@ public final class ConfigHistory {
     public boolean predatesChange(Provenance provenance) {
         return !isUniform()
                 && provenance.sources().stream()
-                        .map(Provenance.Source::config)
+                        .map(Provenance.Contribution::config)
                         .anyMatch(config ->
                                 config instanceof Num && !named(config).equals(current.id()));
     }
 
     public Mismatches mismatches(Provenance provenance) {
         List<Mismatch> found = null;
-        for (Provenance.Source source : provenance.sources()) {
+        for (Provenance.Contribution source : provenance.sources()) {
             Predicate<Definition> meets = source.until() == Provenance.NO_READING ? null : other(source.config());
             if (meets != null) {
                 found = found == null ? new ArrayList<>(2) : found;
@@ -143,8 +143,7 @@ public final class ConfigHistory {
 
     public void flush() {
         if (changed) {
-            Encoder out = Encoder.extended(256).count(configs.size());
-            configs.values().forEach(config -> config.write(out));
+            Encoder out = Encoder.extended(256).list(configs.values(), Definitions::write);
             store.put(key, out.value(new Value.Items(runs)).toBytes());
             changed = false;
         }

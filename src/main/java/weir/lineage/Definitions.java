@@ -10,7 +10,6 @@ import weir.value.Path;
 
 /** All that one config does with readings, as far as a later config must know it to go on from its state. */
 public record Definitions(List<Definition> all) {
-
     /** Sorted, so that the order in the config makes no difference. */
     public Definitions {
         all = all.stream()
@@ -67,9 +66,10 @@ public record Definitions(List<Definition> all) {
     }
 
     Encoder write(Encoder out) {
-        out.count(all.size());
-        all.forEach(one -> out.count(one.aspect().ordinal()).path(one.field()).signed(one.digest()));
-        return out;
+        return out.list(
+                all,
+                (one, into) ->
+                        into.count(one.aspect().ordinal()).path(one.field()).signed(one.digest()));
     }
 
     static Definitions read(Decoder in) {

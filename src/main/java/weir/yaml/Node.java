@@ -13,7 +13,6 @@ public sealed interface Node {
 
     /** @param plain whether it had no quotes, and so may be a number, a boolean or null */
     record Scalar(int line, String text, boolean plain) implements Node {
-
         public boolean isNull() {
             return plain && (text.equals("~") || text.equalsIgnoreCase("null"));
         }
@@ -21,11 +20,11 @@ public sealed interface Node {
 
     record Sequence(int line, List<Node> items) implements Node {}
 
-    record Mapping(int line, List<Entry> entries) implements Node {}
+    record Mapping(int line, List<MappingEntry> entries) implements Node {}
 
     /** Stands for something whose problem is already reported. */
-    record Broken(int line) implements Node {}
+    record Invalid(int line) implements Node {}
 
     /** @param bare whether it had no colon, as the {@code b} of {@code {a: 1, b}} */
-    record Entry(Scalar name, Node value, boolean bare) {}
+    record MappingEntry(Scalar name, Node value, boolean bare) {}
 }

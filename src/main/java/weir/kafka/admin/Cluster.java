@@ -29,7 +29,6 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
-import org.apache.kafka.common.utils.Utils;
 import weir.config.ServiceSettings;
 import weir.kafka.Failures;
 import weir.kafka.Waiting;
@@ -108,7 +107,7 @@ public final class Cluster implements AutoCloseable {
     /**
      * The form in which the cluster would create it.
      *
-     * @throws TopicNegotiator.Refused if in none
+     * @throws TopicNegotiator.TopicRefused if in none
      */
     NewTopic negotiate(TopicSpec topic) {
         return new TopicNegotiator(admin, clients).negotiate(topic);
@@ -136,7 +135,7 @@ public final class Cluster implements AutoCloseable {
             if (found.size() == names.size()) {
                 return found;
             }
-            Utils.sleep(50);
+            pause(50);
         }
         throw new Waiting("the broker does not show the topics that it has just created");
     }
@@ -210,7 +209,6 @@ public final class Cluster implements AutoCloseable {
 
     /** Deletes from the topic what the group has committed. */
     public void purge(String topic, String group) {
-
         Map<TopicPartition, RecordsToDelete> done = new HashMap<>();
         committed(group).forEach((partition, offset) -> {
             if (partition.topic().equals(topic) && offset != null) {
@@ -218,6 +216,15 @@ public final class Cluster implements AutoCloseable {
             }
         });
         await(admin.deleteRecords(done).all());
+    }
+
+    /** Between two looks at the cluster. */
+    public static void pause(long millis) {
+        try {
+            Thread.sleep(millis);
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        }
     }
 
     /** Empty if the request fails in the expected way. */

@@ -15,7 +15,6 @@ import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.config.ConfigException;
 import org.apache.kafka.common.config.SaslConfigs;
-import org.apache.kafka.common.utils.Utils;
 import org.apache.kafka.streams.StreamsConfig;
 import org.jspecify.annotations.Nullable;
 import weir.kafka.Failures;
@@ -47,7 +46,6 @@ public final class PropertyCheck {
 
     /** No finding shows a secret. */
     public static List<Finding> of(Map<String, String> properties) {
-
         List<Finding> findings = new ArrayList<>();
         new TreeMap<>(properties).forEach((name, value) -> check(name, value).ifPresent(findings::add));
         return findings;
@@ -85,7 +83,7 @@ public final class PropertyCheck {
 
     private static @Nullable String missingClass(String name) {
         try {
-            Utils.loadClass(name.strip(), Object.class);
+            Class.forName(name.strip(), true, Thread.currentThread().getContextClassLoader());
             return null;
         } catch (ClassNotFoundException | LinkageError e) {
             return "the class " + name + " cannot be loaded" + (e instanceof LinkageError ? " (" + e + ")" : "")

@@ -23,7 +23,6 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.apache.kafka.common.errors.GroupNotEmptyException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import weir.config.ServiceSettings;
 import weir.kafka.Failed;
@@ -39,7 +38,6 @@ import weir.value.Value;
  * beside the new ones wherever those have another key or window.
  */
 public final class Reset implements AutoCloseable {
-
     /**
      * What one pipeline has.
      *
@@ -62,9 +60,8 @@ public final class Reset implements AutoCloseable {
     /** @throws UserError if Kafka's clients refuse their settings */
     public Reset(ServiceSettings service) {
         this.service = service;
-        ClientSettings clients = new ClientSettings(service);
-        cluster = Cluster.connect(clients, service);
-        compatibility = new StateCompatibility(service, cluster, clients);
+        cluster = Cluster.connect(new ClientSettings(service), service);
+        compatibility = new StateCompatibility(service, cluster);
     }
 
     public String settingsTopic() {
@@ -211,7 +208,7 @@ public final class Reset implements AutoCloseable {
             if (tries == 300) {
                 throw new Waiting("the broker still shows the topics that it has deleted");
             }
-            Utils.sleep(100);
+            Cluster.pause(100);
         }
     }
 

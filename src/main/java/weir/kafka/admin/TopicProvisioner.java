@@ -17,13 +17,12 @@ import weir.row.RowFitter;
 
 /** Finds a pipeline's input topics, and creates the others that it needs. */
 public record TopicProvisioner(ServiceSettings service, Cluster cluster) {
-
     /** @throws Waiting while an input topic is missing */
     public TopicLayout provision(PipelineSettings pipeline) {
         TopicNames names = TopicNames.of(service, pipeline);
         Map<String, TopicDescription> found = inputsOf(pipeline);
         int widest = Cluster.widest(found.values());
-        StoredOrigin stored = new StoredOrigin(new StateCompatibility(service, cluster, cluster.clients()), names);
+        StoredOrigin stored = new StoredOrigin(new StateCompatibility(service, cluster), names);
         if (found.values().stream().anyMatch(TopicProvisioner::lacksId)) {
             stored.dropIfTopicIsGone();
         }

@@ -13,7 +13,6 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.TopicConfig;
-import org.apache.kafka.common.utils.Utils;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregates;
 import weir.backfill.BackfillCommands;
@@ -43,14 +42,14 @@ public final class Backfill implements AutoCloseable {
     private static final long BEGIN_PATIENCE_MILLIS = 60_000;
     private static final long POLL_MILLIS = 200;
 
-    public interface Progress {
+    public interface ProgressListener {
         void show(String doing, long done, long total);
     }
 
     private final ServiceSettings service;
     private final PipelineSettings settings;
     private final Interval range;
-    private final Progress progress;
+    private final ProgressListener progress;
     private final ClientSettings clients;
     private final Cluster cluster;
     private final TopicNames names;
@@ -61,7 +60,7 @@ public final class Backfill implements AutoCloseable {
     private boolean allSeries;
     private boolean fromTopic;
 
-    public Backfill(ServiceSettings service, PipelineSettings settings, Interval range, Progress progress) {
+    public Backfill(ServiceSettings service, PipelineSettings settings, Interval range, ProgressListener progress) {
         this.service = service;
         this.settings = settings;
         this.range = range;
@@ -73,7 +72,7 @@ public final class Backfill implements AutoCloseable {
 
     /** With the catalog as it is now. */
     public Pipeline pipeline() {
-        return explained(() -> {
+        return translatingErrors(() -> {
             try (CatalogWatch watch = CatalogWatch.start(settings, clients)) {
                 return new Pipeline(settings, service.pipelines(), Aggregates.LARGEST_ROW, watch.catalog());
             }
@@ -82,14 +81,11 @@ public final class Backfill implements AutoCloseable {
 
     /** Waits for its turn, and has every partition note the readings that come from then on. Must come before the input is read. */
     public void begin(Pipeline pipeline) {
-        explained(() -> {
+        translatingErrors(() -> {
             int partitions = seriesPartitions();
-            new StateCompatibility(
-                            new ServiceSettings(
-                                    service.kafka(), service.http(), service.deadLetters(), List.of(settings)),
-                            cluster,
-                            clients)
-                    .check();
+            ServiceSettings alone =
+                    new ServiceSettings(service.kafka(), service.http(), service.deadLetters(), List.of(settings));
+            new StateCompatibility(alone, cluster).check();
             BackfillSender opened = new BackfillSender(clients, names, partitions, commands);
             sender = opened;
             reports = new BackfillReports(clients, names, commands.id());
@@ -102,14 +98,13 @@ public final class Backfill implements AutoCloseable {
 
     /** @throws UserError if the input no longer covers the range */
     public void readTopic(Pipeline pipeline, Recomputation into, Store scratch) {
-        explained(() -> {
+        translatingErrors(() -> {
             List<TopicPartition> inputs = inputs();
             refuseCompacted();
             ends = ends.isEmpty() ? cluster.offsets(inputs, OffsetSpec.latest()) : ends;
             TopicHistory history =
                     new TopicHistory(pipeline, range, cluster.offsets(ends.keySet(), OffsetSpec.earliest()), ends);
-            LossNotices.requireNoneAfter(
-                    new StateCompatibility(service, cluster, clients).stored(), names, history.needed());
+            LossNotices.requireNoneAfter(new StateCompatibility(service, cluster).stored(), names, history.needed());
             into.includeDependents(scratch);
             try (KafkaConsumer<byte[], byte[]> consumer = clients.consumerOfEveryRecord()) {
                 history.read(consumer, into, count -> progress.show("reading messages", count, history.size()));
@@ -126,7 +121,7 @@ public final class Backfill implements AutoCloseable {
 
     /** Returns, once their rows are sent, how many series the service has installed. */
     public long install(Recomputation results) {
-        return explained(() -> {
+        return translatingErrors(() -> {
             BackfillSender opened = Objects.requireNonNull(sender);
             long[] series = {0};
             results.export(part -> {
@@ -146,7 +141,7 @@ public final class Backfill implements AutoCloseable {
                     return installed;
                 }
                 progress.show("the service is installing series", installed, series[0]);
-                Utils.sleep(POLL_MILLIS);
+                Cluster.pause(POLL_MILLIS);
             }
         });
     }
@@ -154,7 +149,7 @@ public final class Backfill implements AutoCloseable {
     /** Begins on the first so many partitions. It waits for as long as another backfill runs there. */
     private void claim(BackfillSender opened, int partitions, Pipeline pipeline) {
         long began = System.currentTimeMillis();
-        for (long askedAt = 0; ; Utils.sleep(POLL_MILLIS)) {
+        for (long askedAt = 0; ; Cluster.pause(POLL_MILLIS)) {
             Collection<BackfillReport> answers = answers();
             long now = System.currentTimeMillis();
             boolean busy = count(answers, Stage.BUSY) > 0;
@@ -219,7 +214,7 @@ public final class Backfill implements AutoCloseable {
         }
     }
 
-    private <T> T explained(Supplier<T> work) {
+    private <T> T translatingErrors(Supplier<T> work) {
         try {
             return work.get();
         } catch (KafkaException | Waiting e) {

@@ -16,7 +16,7 @@ import weir.kafka.store.CommittedStore;
 import weir.kafka.store.Heartbeat;
 import weir.kafka.store.Pacer;
 import weir.plan.Pipeline;
-import weir.query.Part;
+import weir.query.AnswerPart;
 import weir.query.PartitionView;
 import weir.query.Question;
 import weir.query.Unavailable;
@@ -92,7 +92,7 @@ public final class Partitions {
     }
 
     /** @throws Unavailable unless the partition is here, and stays here, with stores that are whole and current */
-    public <T extends Part<T>> Found<T> read(int partition, Pacer pacer, Question<T> question) {
+    public <T extends AnswerPart<T>> Found<T> read(int partition, Pacer pacer, Question<T> question) {
         Long run = application.runOf(partition);
         if (run == null) {
             throw CommittedStore.moving(partition);
@@ -111,7 +111,7 @@ public final class Partitions {
     }
 
     CommittedStore stateStore(int partition, Pacer pacer) {
-        return new CommittedStore(application.streams(), TopicNames.STATE_STORE, partition, pacer);
+        return new CommittedStore(application.streams(), TopicNames.STATE_STORE, partition, pacer::step);
     }
 
     private static long now() {
@@ -160,7 +160,7 @@ public final class Partitions {
         @Override
         public ArchiveReader archive() {
             long serial = Heartbeat.in(state).serial();
-            Store archive = new CommittedStore(application.streams(), TopicNames.ARCHIVE_STORE, partition, pacer);
+            Store archive = new CommittedStore(application.streams(), TopicNames.ARCHIVE_STORE, partition, pacer::step);
             await(archive, found -> found.serial() >= serial, "has not finished a commit");
             return new ArchiveReader(archive);
         }

@@ -67,12 +67,11 @@ public final class Service implements AutoCloseable {
 
     /** Returns at once. */
     public void start() {
-
         spawn("weir-start", this::startPipelines);
     }
 
     private void startPipelines() {
-        StateCompatibility compatibility = new StateCompatibility(shared.service(), shared.cluster(), shared.clients());
+        StateCompatibility compatibility = new StateCompatibility(shared.service(), shared.cluster());
         for (long pause = 0; shared.lifetime().pause(pause); pause = 1000) {
             try {
                 compatibility.store(compatibility.check());

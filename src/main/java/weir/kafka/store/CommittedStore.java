@@ -1,16 +1,15 @@
 package weir.kafka.store;
 
-import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StoreQueryParameters;
 import org.apache.kafka.streams.state.QueryableStoreTypes;
 import org.apache.kafka.streams.state.ReadOnlyKeyValueStore;
 import org.jspecify.annotations.Nullable;
+import weir.kafka.workarounds.SafeStreams;
 import weir.query.Unavailable;
 import weir.store.Store;
 
@@ -19,24 +18,23 @@ public final class CommittedStore implements Store {
     private final int partition;
     private final StoreReader reader;
 
-    public CommittedStore(KafkaStreams streams, String name, int partition, Pacer pacer) {
+    public CommittedStore(KafkaStreams streams, String name, int partition, Runnable beforeRead) {
         this.partition = partition;
         ReadOnlyKeyValueStore<Bytes, byte[]> store = read(() -> streams.store(
                 StoreQueryParameters.fromNameAndType(name, QueryableStoreTypes.<Bytes, byte[]>keyValueStore())
                         .withPartition(partition)));
-        reader = new StoreReader(store, pacer::step);
+        reader = new StoreReader(store, beforeRead);
     }
 
     public static Unavailable moving(int partition) {
         return new Unavailable("partition " + partition + " is being restored or is moving between instances");
     }
 
-    /** Streams has several ways of saying that a store is not, or no longer, open here. */
     private <T> T read(Supplier<T> reading) {
         try {
             return reading.get();
-        } catch (KafkaException | IllegalStateException | ConcurrentModificationException e) {
-            throw moving(partition);
+        } catch (RuntimeException e) {
+            throw SafeStreams.isStoreClosed(e) ? moving(partition) : e;
         }
     }
 

@@ -160,10 +160,10 @@ public final class RecordOperator implements Operator<RecordSeries> {
         values.add(provenanceOf(reading, parsedWith, time));
         merger.noteRecord(time, values.latest);
         Fields brought = merger.brought(reading.fields());
-        boolean news = Latest.bringsValue(brought)
+        boolean isLatest = Latest.bringsValue(brought)
                 ? values.latest.add(brought, reading.moment().at(time))
                 : time >= previous;
-        if (!news) {
+        if (!isLatest) {
             context.sink().superseded();
             return null;
         }
