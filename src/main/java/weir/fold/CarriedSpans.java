@@ -19,10 +19,11 @@ public record CarriedSpans(List<Overhang> overhangs, SortedMap<Long, Long> membe
 
     /** The start of the earliest span that reaches on. */
     public long since() {
-        return overhangs.stream()
-                .mapToLong(one -> one.rest().end() - one.span().length())
-                .min()
-                .orElse(Times.NEVER);
+        long since = Times.NEVER;
+        for (Overhang overhang : overhangs) {
+            since = Math.min(since, overhang.rest().end() - overhang.span().length());
+        }
+        return since;
     }
 
     public void write(Encoder out) {

@@ -35,7 +35,8 @@ public record NoReading(Set<Path> fields) {
 
     /** Whether the record is there only to end holds. It is then no reading, and counts nowhere. */
     public static boolean isAllOf(Fields record) {
-        return record.has(ALONE);
+        // Every reading is asked several times, so it does not search: the mark is always the first member.
+        return record.size() > 0 && ALONE.equals(record.name(0));
     }
 
     /** The fields at or within those places whose value says so, or that lie within such a value. */

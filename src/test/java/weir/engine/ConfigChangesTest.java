@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -87,10 +86,8 @@ class ConfigChangesTest {
                 .forEach(sent -> rows.compute(
                         Num.of(sent.row().time().start() / Times.MILLISECOND), (start, old) -> sent.shaped()));
         // A row that the new config would hold back is not withdrawn, and has that config's figures.
-        Set<Feature> lax = new HashSet<>(after.features());
-        lax.remove(Feature.STRICT_MERGE);
-        List<Fields> right = Stream.of(before, after, new Scenario(lax, after.size(), after.hold()))
-                .flatMap(one -> Reference.rows(one, inOrder).stream())
+        List<Fields> right = Stream.of(Reference.rows(before, inOrder), Reference.rows(after, inOrder, false))
+                .flatMap(List::stream)
                 .toList();
         rows.forEach((start, row) -> {
             List<Fields> choices = right.stream()

@@ -14,6 +14,8 @@ final class Meter {
     /** Without {@link Feature#AMBIGUOUS} it resets only from this high, and drops out only from ten times that. */
     private static final long CLEAR_OF_ZERO = 60;
 
+    private static final int LARGEST_STEP = 14;
+
     private final Random random;
     private final Scenario scenario;
     private final boolean ambiguous;
@@ -40,9 +42,10 @@ final class Meter {
         long[] levels = places.stream()
                 .mapToLong(at -> advanceTo(events.get(at).time()))
                 .toArray();
+        long[] times = places.stream().mapToLong(at -> events.get(at).time()).toArray();
         List<Event> read = new ArrayList<>(events);
         for (int at = 0; at < levels.length; at++) {
-            long shown = ambiguous ? withAnyFault(levels[at]) : withPlainFault(levels, at);
+            long shown = ambiguous ? withAnyFault(levels[at]) : withPlainFault(levels, times, at);
             Event event = events.get(places.get(at));
             read.set(
                     places.get(at),
@@ -74,7 +77,7 @@ final class Meter {
             }
             resetAt = (time + period / 2) / period * period + period + random.nextLong(-period / 4, period / 4);
         } else {
-            level += random.nextInt(4) == 0 ? 0 : 5 + random.nextInt(10);
+            level += random.nextInt(4) == 0 ? 0 : random.nextInt(5, LARGEST_STEP + 1);
         }
         return level;
     }
@@ -88,15 +91,24 @@ final class Meter {
         };
     }
 
-    /** One false reading at a time, amid true ones that climb.  With cycles no zero is false, since it could be a reset. */
-    private long withPlainFault(long[] levels, int at) {
+    /** One false reading at a time, amid true ones that climb. With cycles no zero is false, since it could be a reset. */
+    private long withPlainFault(long[] levels, long[] times, int at) {
         boolean amidClimb = at % 12 == 11
                 && at + 2 < levels.length
                 && IntStream.range(at - 2, at + 2).allMatch(before -> levels[before] < levels[before + 1]);
         if (!amidClimb) {
             return levels[at];
         }
-        return !scenario.has(Feature.CYCLES) && levels[at] >= 10 * CLEAR_OF_ZERO && random.nextBoolean()
+        // A zero is plainly a dropout only if the counter, at its fastest, could not nearly have climbed back in the
+        // time.
+        long shortest = IntStream.rangeClosed(1, at)
+                .mapToLong(one -> times[one] - times[one - 1])
+                .min()
+                .orElseThrow();
+        long reach = LARGEST_STEP * (times[at + 1] - times[at - 1]) / shortest;
+        return !scenario.has(Feature.CYCLES)
+                        && levels[at] >= 10 * Math.max(CLEAR_OF_ZERO, reach)
+                        && random.nextBoolean()
                 ? 0
                 : PlainCounter.FULL_REGISTER;
     }

@@ -72,7 +72,10 @@ final class PlainCounter {
     }
 
     boolean spansAllOf(long from, long until) {
-        return steps.stream().anyMatch(step -> isShared(step) && step.from < from && step.to >= until);
+        return steps.stream()
+                .anyMatch(step -> isShared(step)
+                        && step.from < from
+                        && (step.to > until || (step.to == until && (step.time < from || step.time >= until))));
     }
 
     Fields figures(long from, long until) {

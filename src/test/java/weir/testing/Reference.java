@@ -27,8 +27,10 @@ public final class Reference {
     private final List<Event> events;
     private final PlainCounter counter;
     private final PlainHolds holds;
+    private final boolean withholds;
 
-    private Reference(Scenario scenario, List<Event> sent) {
+    private Reference(Scenario scenario, List<Event> sent, boolean withholds) {
+        this.withholds = withholds;
         this.scenario = scenario;
         List<Event> sorted = sent.stream()
                 .filter(event -> !PlainHolds.isInvalid(event))
@@ -55,11 +57,16 @@ public final class Reference {
 
     /** By start and then by key, without revisions. */
     public static List<Fields> rows(Scenario scenario, List<Event> events) {
+        return rows(scenario, events, true);
+    }
+
+    /** @param withholds false to have also the rows that a strict merge holds back */
+    public static List<Fields> rows(Scenario scenario, List<Event> events, boolean withholds) {
         Map<String, List<Event>> devices = events.stream()
                 .sorted(Comparator.comparingLong(Event::time).thenComparingLong(Event::offset))
                 .collect(Collectors.groupingBy(Event::id, TreeMap::new, Collectors.toList()));
         List<Fields> rows = new ArrayList<>();
-        devices.values().forEach(sorted -> rows.addAll(new Reference(scenario, sorted).windows()));
+        devices.values().forEach(sorted -> rows.addAll(new Reference(scenario, sorted, withholds).windows()));
         rows.sort(Comparator.comparingLong(Reference::startOf));
         return scenario.has(Feature.ROLL_UP) ? rolledUp(rows, scenario) : rows;
     }
@@ -256,7 +263,7 @@ public final class Reference {
         if (scenario.has(Feature.DERIVE) && !product(a, b).isNull()) {
             row.put("p", product(a, b));
         }
-        return !scenario.has(Feature.STRICT_MERGE) || (triggered && !a.isNull() && !b.isNull());
+        return !withholds || !scenario.has(Feature.STRICT_MERGE) || (triggered && !a.isNull() && !b.isNull());
     }
 
     private void putWeighted(Fields.Builder row, long from, long until) {
