@@ -140,9 +140,7 @@ public final class Accumulators {
         }
     }
 
-    /**
-     * Marks as missed each column that the fingerprint lacks: a reading that was parsed without it may lack its input.
-     */
+    /** Marks as missed each column that the fingerprint lacks: a reading parsed without it may lack its input. */
     public void markUnknownExcept(byte[] fingerprint) {
         IntBuffer known = ByteBuffer.wrap(fingerprint).asIntBuffer();
         for (int at = 0; at < columns(); at++) {

@@ -16,10 +16,8 @@ public record Aggregate(Path output, Call call) {
         Call call = Call.parse(callText);
         int lastName = name.lastIndexOf('.') + 1;
         boolean wildcard = name.indexOf('*', lastName) >= 0 && !name.strip().matches("(?s).*[\"\\]]");
-        if (!wildcard
-                && call.wildcard()
-                && call.function() == Function.COUNT
-                && call.input().depth() == 0) {
+        boolean countsAll = call.function() == Function.COUNT && call.input().depth() == 0;
+        if (countsAll && call.wildcard() && !wildcard) {
             call = new Call(Function.COUNT, Path.ROOT, false, null, Value.NULL);
         }
         if (wildcard != call.wildcard()) {

@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import weir.value.Fields;
 import weir.value.Path;
@@ -30,21 +31,16 @@ public final class Aggregates {
 
     /** @param key with the time, what wildcards pass over */
     public Aggregates(List<Aggregate> aggregates, List<Path> key, List<Path> time) {
-
         for (Aggregate aggregate : aggregates) {
-
-            columns.add(new Column(withKnownWrap(aggregate, aggregates), key, time));
+            columns.add(Column.of(withKnownWrap(aggregate, aggregates), key, time));
         }
         byPlace = columns.toArray(Column[]::new);
         layout = new SummaryLayout(columns);
-        held = fedBy(Function.Feed.HELD_VALUES);
-        judged = fedBy(Function.Feed.VERDICTS);
-        summed = columns.stream()
-                .filter(column -> column.call().function().sums())
-                .toList();
-        needOrder = !held.isEmpty()
-                || !judged.isEmpty()
-                || columns.stream().anyMatch(column -> column.call().function() == Function.COLLECT);
+        held = calling(function -> function.feed() == Function.Feed.HELD_VALUES);
+        judged = calling(function -> function.feed() == Function.Feed.VERDICTS);
+        summed = calling(Function::sums);
+        List<Column> collected = calling(function -> function == Function.COLLECT);
+        needOrder = !held.isEmpty() || !judged.isEmpty() || !collected.isEmpty();
         namedCounters = judged.stream().anyMatch(column -> column.call().wildcard())
                 ? null
                 : judged.stream()
@@ -53,14 +49,12 @@ public final class Aggregates {
                         .toList();
     }
 
-    /**
-     * Gives {@code resets(x)} and {@code glitches(x)} the wrap of {@code increase(x, 65536)}, so that users state it
-     * once.
-     */
+    /** Gives {@code resets(x)} and {@code glitches(x)} the wrap of {@code increase(x, 65536)}: users state it once. */
     private static Aggregate withKnownWrap(Aggregate aggregate, List<Aggregate> all) {
         Call call = aggregate.call();
-        if (call.function().feed() != Function.Feed.VERDICTS
-                || call.function().addsSteps()
+        Function function = call.function();
+        if (function.feed() != Function.Feed.VERDICTS
+                || function.addsSteps()
                 || !call.argument().isNull()) {
             return aggregate;
         }
@@ -74,9 +68,9 @@ public final class Aggregates {
                 .orElse(aggregate);
     }
 
-    private List<Column> fedBy(Function.Feed feed) {
+    private List<Column> calling(Predicate<Function> wanted) {
         return columns.stream()
-                .filter(column -> column.call().function().feed() == feed)
+                .filter(column -> wanted.test(column.call().function()))
                 .toList();
     }
 

@@ -9,43 +9,24 @@ import weir.value.Path;
 import weir.value.Value;
 
 /** One aggregate, ready to run: which fields of a record it takes, and the label of its stored form. */
-public final class Column {
-    private final Aggregate aggregate;
-    private final Path input;
-    private final int label;
-    private final List<String> passedOver;
-    private final boolean onlyNumbers;
-
-    Column(Aggregate aggregate, List<Path> key, List<Path> time) {
-        this.aggregate = aggregate;
-        input = aggregate.call().input();
+public record Column(Aggregate aggregate, Path input, int label, List<String> passedOver, boolean onlyNumbers) {
+    static Column of(Aggregate aggregate, List<Path> key, List<Path> time) {
         Call call = aggregate.call();
-        label = (int) new Digest().add(call.toString()).value();
-        onlyNumbers = call.function().need() != Function.Need.ANYTHING;
+        int label = (int) new Digest().add(call.toString()).value();
+        boolean onlyNumbers = call.function().need() != Function.Need.ANYTHING;
         List<Path> paths = new ArrayList<>(key);
         if (onlyNumbers || call.function() == Function.DURATION) {
             paths.addAll(time);
         }
-        passedOver = paths.stream()
+        List<String> passedOver = paths.stream()
                 .filter(path -> path.parent().equals(call.input()))
                 .map(path -> path.name(path.depth() - 1))
                 .toList();
+        return new Column(aggregate, call.input(), label, passedOver, onlyNumbers);
     }
 
     public Call call() {
         return aggregate.call();
-    }
-
-    public Aggregate aggregate() {
-        return aggregate;
-    }
-
-    Path input() {
-        return input;
-    }
-
-    int label() {
-        return label;
     }
 
     /** Whether a wildcard applies to this member of its object. */

@@ -60,9 +60,8 @@ final class Deviation implements Accumulator {
             shift(that.count, gap, rest);
             squares.addProduct(2 * gap, sum);
             squares.addProduct(2 * rest, sum);
-            squares.addProduct(
-                    2 * gap,
-                    that.distances.toDecimal().subtract(new BigDecimal(sum)).doubleValue());
+            BigDecimal restOfSum = that.distances.toDecimal().subtract(new BigDecimal(sum));
+            squares.addProduct(2 * gap, restOfSum.doubleValue());
         }
     }
 

@@ -14,8 +14,7 @@ final class Summary extends Total {
     private long count;
     private long numbers;
 
-    // The extremes of the plain doubles. Other values go to the accumulators below, as does zero, since 0.0 and -0.0
-    // tie.
+    // The extremes of the plain doubles. The accumulators below take other values, and zero, since 0.0 and -0.0 tie.
     private double least = Double.POSITIVE_INFINITY;
     private double most = Double.NEGATIVE_INFINITY;
     private @Nullable Extreme otherLeast;

@@ -179,7 +179,7 @@ public final class Decoder {
     }
 
     public Moment moment() {
-        return new Moment(signed(), signed(), below(Integer.MAX_VALUE), count(), below(Integer.MAX_VALUE));
+        return new Moment(signed(), signed(), integer(), count(), integer());
     }
 
     public Num number() {

@@ -59,23 +59,11 @@ public final class Encoder {
 
     /** Starts a value that stands alone in a store or a topic. */
     public static Encoder versioned() {
-        return versioned(64);
-    }
-
-    public static Encoder versioned(int room) {
-        return new Encoder(room).count(PLAIN_FORMAT);
-    }
-
-    public static Encoder compact(int room) {
-        return compact(room, COMPACT_FORMAT);
+        return new Encoder().count(PLAIN_FORMAT);
     }
 
     public static Encoder extended(int room) {
-        return compact(room, EXTENDED_FORMAT);
-    }
-
-    private static Encoder compact(int room, int format) {
-        Encoder out = new Encoder(room).count(format);
+        Encoder out = new Encoder(room).count(EXTENDED_FORMAT);
         out.compact = true;
         return out;
     }

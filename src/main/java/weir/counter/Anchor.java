@@ -20,10 +20,6 @@ record Anchor(Run run, @Nullable Fall fall) {
      */
     record Fall(Num lost, boolean swap, long time, long until) {}
 
-    static Anchor first(Run run) {
-        return new Anchor(run, null);
-    }
-
     /** Jitter shows that the counter was still at its level. */
     Anchor heldUntil(long time) {
         return new Anchor(run.repeatedAt(time), fall);
@@ -53,10 +49,7 @@ record Anchor(Run run, @Nullable Fall fall) {
 
     /** Since when the counter may have grown unseen, if its fall was a dip. Not while it climbed from a restart. */
     long unseenSince() {
-        return fall != null
-                        && (fall.swap() || run.height() * NOISE < fall.lost().toDouble())
-                ? fall.time()
-                : run.until();
+        return fall != null && (fall.swap() || isAtBottomOf(fall)) ? fall.time() : run.until();
     }
 
     /** The level from which it last restarted; zero if no restart is on record. */
@@ -66,10 +59,11 @@ record Anchor(Run run, @Nullable Fall fall) {
 
     /** Whether it fell within the hour, and has hardly left the bottom, and not for long. */
     boolean isJustAfterFall(long time) {
-        return fall != null
-                && time - fall.time() <= Times.HOUR
-                && run.count() <= 2
-                && run.height() * NOISE < fall.lost().toDouble();
+        return fall != null && time - fall.time() <= Times.HOUR && run.count() <= 2 && isAtBottomOf(fall);
+    }
+
+    private boolean isAtBottomOf(Fall last) {
+        return run.height() * NOISE < last.lost().toDouble();
     }
 
     Anchor after(Move move, Run next, CounterRule rule) {

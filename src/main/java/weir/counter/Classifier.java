@@ -197,13 +197,11 @@ public final class Classifier {
 
     public void write(Encoder out) {
         pace.write(out);
-        out.optional(anchor, Anchor::write);
-        out.flag(deadline != Times.NEVER);
+        out.optional(anchor, Anchor::write).flag(deadline != Times.NEVER);
         if (deadline != Times.NEVER) {
             out.signed(deadline);
         }
-        out.count(undecided.size());
-        undecided.forEach(run -> run.write(out));
+        out.list(undecided, Run::write);
     }
 
     public static Classifier read(Decoder in, CounterRule rule) {

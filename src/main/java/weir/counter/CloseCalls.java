@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import weir.value.Num;
 
 /** Finds where the cheapest path is in doubt: another is nearly as cheap, and gives materially different growth. */
 final class CloseCalls {
@@ -48,12 +49,8 @@ final class CloseCalls {
                 Rival rival = rivals.get(next);
                 if (rival.index() == node.index() && rival.cost() < node.cost() + margin(node.afterFault())) {
                     TrellisNode from = rival.from();
-                    double total = from == null
-                            ? 0
-                            : from.total()
-                                    + from.anchor()
-                                            .growth(rival.move(), node.run(), rule)
-                                            .toDouble();
+                    Num step = from == null ? Num.ZERO : from.anchor().growth(rival.move(), node.run(), rule);
+                    double total = from == null ? 0 : from.total() + step.toDouble();
                     mark(node, from, total, node.index(), doubtful);
                 }
             }

@@ -18,14 +18,6 @@ public record CounterRule(
     /** A counter that runs at exactly its highest rate must not fail on the last digit. */
     private static final double ROUNDING = 1 + 1e-9;
 
-    public CounterRule(@Nullable Num wrap, @Nullable Schedule schedule, double threshold) {
-        this(wrap, schedule, threshold, Double.POSITIVE_INFINITY, true);
-    }
-
-    public CounterRule(@Nullable Num wrap, @Nullable Schedule schedule) {
-        this(wrap, schedule, CycleSettings.DEFAULT_THRESHOLD);
-    }
-
     boolean hasMaxRate() {
         return maxRate < Double.POSITIVE_INFINITY;
     }

@@ -7,7 +7,6 @@ import weir.value.Num;
 
 /** What it costs to get from a true run to one of the undecided runs, by each {@link Move}. */
 final class MoveCosts {
-
     /** With no pace to go by, a counter is taken to have needed this many steps to its highest value. */
     private static final int STEPS_SO_FAR = 16;
     /** With only zeros to go by, a step up to this size is ordinary. */
@@ -36,18 +35,16 @@ final class MoveCosts {
 
     /** Of opening the series there, after nothing but spikes. */
     double asFirst(int index) {
+        Run run = runs.get(index);
+        double cost = 0;
         for (int at = 0; at < index; at++) {
             Run spike = runs.get(at);
-            Run run = runs.get(index);
             if (!run.isBelow(spike)
                     || (run.height() >= 0 && run.height() <= reach.fromZero(spike, spike.until(), index, 0, true))) {
                 return Costs.IMPOSSIBLE;
             }
-        }
-        // Just under a swap, which is the other way to read it, unless it is repeated.
-        double cost = 0;
-        for (int at = 0; at < index; at++) {
-            cost += Costs.SWAP - 1 + Costs.excess(runs.get(at).count(), 2);
+            // Just under a swap, which is the other way to read it, unless it is repeated.
+            cost += Costs.SWAP - 1 + Costs.excess(spike.count(), 2);
         }
         return cost;
     }
@@ -61,7 +58,7 @@ final class MoveCosts {
         double passedOver = switch (move) {
             case CLIMB -> between.beforeClimb(run);
             case RETURN -> mayComeBack(from.anchor(), run) ? between.beforeClimb(run) : Costs.IMPOSSIBLE;
-            case WRAP -> rule.wrap() == null ? Costs.IMPOSSIBLE : between.beforeWrap();
+            case WRAP -> rule.wrap() == null ? Costs.IMPOSSIBLE : between.asFault();
             case RESTART -> between.beforeRestart(run);
             case SWAP -> mayBeSwap(from, index) ? between.beforeSwap(run) : Costs.IMPOSSIBLE;
         };
@@ -111,7 +108,6 @@ final class MoveCosts {
             // The step is a burst with or without the fault, so the time that the fault took is no excuse for it.
             surprise = surprise(step, between.until(), index, from.shown());
         }
-
         return rule.hasMaxRate() ? Math.min(surprise, Costs.ALLOWED_STEP) : surprise;
     }
 
@@ -184,15 +180,14 @@ final class MoveCosts {
         // The step just before a fall may be a spike, and must not vouch for what follows it.
         TrellisNode before = from.before();
         double shown = before == null ? 0 : Math.min(before.shown(), VOUCHED_SPEEDUP * pace.fastest());
-        double early =
-                Costs.excess(from.anchor().lastPeak() / 2, Math.abs(from.run().height()));
-        boolean echoes =
-                before != null && before.move() == Move.RESTART && from.anchor().isJustAfterFall(run.time());
+        Anchor anchor = from.anchor();
+        double early = Costs.excess(anchor.lastPeak() / 2, Math.abs(from.run().height()));
+        boolean echoes = before != null && before.move() == Move.RESTART && anchor.isJustAfterFall(run.time());
         return Costs.RESTART
                 + (run.height() > 0 ? Costs.ABOVE_ZERO : 0)
                 + (echoes ? Costs.ECHO : 0)
                 + (pace.hasCleanRecord() ? 0 : Costs.EARLY * Math.min(2, early))
-                + offSchedule(from.anchor(), run.time())
+                + offSchedule(anchor, run.time())
                 + surprise(run.height(), between.heldUntil(), index, shown);
     }
 

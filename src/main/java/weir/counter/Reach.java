@@ -85,11 +85,9 @@ final class Reach {
         for (int at = index + 1; at < runs.size(); at++) {
             Run before = runs.get(at - 1);
             Run run = runs.get(at);
-            if (run.isBelow(before)
-                    || run.height() - before.height() > ALIKE * pace.most(run.time() - before.until(), shown)) {
-                return false;
-            }
-            if (!run.isBelow(level) && at == index + 1) {
+            double most = ALIKE * pace.most(run.time() - before.until(), shown);
+            boolean backAtOnce = at == index + 1 && !run.isBelow(level);
+            if (run.isBelow(before) || run.height() - before.height() > most || backAtOnce) {
                 return false;
             }
             if (level.isBelow(run)) {

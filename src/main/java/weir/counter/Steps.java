@@ -44,9 +44,8 @@ public final class Steps {
         }
         double leftUnits = Math.rint(left * scale);
         double rightUnits = Math.rint(right * scale);
-        return leftUnits / scale == left && rightUnits / scale == right
-                ? (leftUnits - rightUnits) / scale
-                : left - right;
+        boolean lossless = leftUnits / scale == left && rightUnits / scale == right;
+        return lossless ? (leftUnits - rightUnits) / scale : left - right;
     }
 
     private static double finite(double value) {

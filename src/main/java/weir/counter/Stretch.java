@@ -137,11 +137,8 @@ final class Stretch {
             // A silence is as likely as any time to end in a fault, but much more likely to hold a reset.
             double silence = pace.silence(run.time() - last.until());
             boolean expected = due != Times.NEVER && pace.isWellKnown() && anchor.expectsReset(run.time(), rule);
-
-            asDip += (isSecondSeries(run) ? Costs.SECOND_SERIES : Costs.DIP)
-                    + benefit
-                    + silence
-                    + (expected ? Costs.ON_SCHEDULE : 0);
+            double dip = isSecondSeries(run) ? Costs.SECOND_SERIES : Costs.DIP;
+            asDip += dip + benefit + silence + (expected ? Costs.ON_SCHEDULE : 0);
             asDecline += Costs.DECLINE + silence;
         } else if (last.isBelow(run)) {
             addRise(run);
@@ -238,15 +235,12 @@ final class Stretch {
         if (level.isBelow(next)) {
             return Math.max(0, cost - nearness(next));
         }
-        // To come back to zero is what a restart does too, but seldom straight after the first rise in a long time.
-        return next.height() == 0
-                ? cost + Math.max(0, unproven() / 2 - 2 * Costs.excess(level.count(), spikeReadings + 1))
-                : Math.max(
-                        0,
-                        cost
-                                - Math.max(
-                                        nearness(next),
-                                        pace.hasCleanRecord() ? Costs.SAME_VALUE : Costs.SAME_VALUE_AGAIN));
+        if (next.height() == 0) {
+            // To come back to zero is what a restart does too, but seldom straight after the first rise in a long time.
+            return cost + Math.max(0, unproven() / 2 - 2 * Costs.excess(level.count(), spikeReadings + 1));
+        }
+        double sameValue = pace.hasCleanRecord() ? Costs.SAME_VALUE : Costs.SAME_VALUE_AGAIN;
+        return Math.max(0, cost - Math.max(nearness(next), sameValue));
     }
 
     /** What speaks for a dropout in that the counter is back so close to its level, as a restart would be only by chance. */
@@ -255,10 +249,6 @@ final class Stretch {
         return dipped && runs == 1 && step > 0
                 ? Math.min(Costs.SAME_VALUE_AGAIN, Costs.excess(level.height(), NEAR_STEPS * step))
                 : 0;
-    }
-
-    double beforeWrap() {
-        return asFault();
     }
 
     /** Whether the schedule says that these runs were a reset, and so forbids that move. */
@@ -278,10 +268,8 @@ final class Stretch {
 
     /** If nothing more comes. What has reached zero, stayed up or begun to climb is then taken for true. */
     double atEnd() {
-        if (spikeReadings > FEW
-                || (nearZero && (rule.restarts() || readings > FEW))
-                || mimics
-                || last.until() > deadline) {
+        boolean reachedZero = nearZero && (rule.restarts() || readings > FEW);
+        if (spikeReadings > FEW || reachedZero || mimics || last.until() > deadline) {
             return Costs.IMPOSSIBLE;
         }
         return asFault() + unproven() + (dipped ? Costs.LAST_DIP : 0) + (level.isBelow(last) ? Costs.LAST_SPIKE : 0);
@@ -289,12 +277,11 @@ final class Stretch {
 
     /** If more is to come. A fault that is young, or that goes up and down and gets nowhere, may well end yet. */
     double soFar() {
-        return (runs <= FEW || (falls * 4 >= runs && highs <= Math.max(FEW, runs / 2))) && last.until() <= deadline
-                ? asFault()
-                : atEnd();
+        boolean mayEnd = runs <= FEW || (falls * 4 >= runs && highs <= Math.max(FEW, runs / 2));
+        return mayEnd && last.until() <= deadline ? asFault() : atEnd();
     }
 
-    private double asFault() {
+    double asFault() {
         return levelSeen
                 ? Costs.IMPOSSIBLE
                 : asDip + (falls == 1 ? asClimbingJitter : 0) + spikes() + lasting(last.until());

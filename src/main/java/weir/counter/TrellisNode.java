@@ -36,15 +36,8 @@ record TrellisNode(
             int nextIndex, Run next, Move how, boolean overFault, double wayCost, Pace pace, CounterRule rule) {
         Num step = anchor.growth(how, next, rule);
         double rate = how.isStep() ? pace.rate(step.toDouble(), next.time() - run().until()) : 0;
-        return new TrellisNode(
-                nextIndex,
-                anchor.after(how, next, rule),
-                how,
-                step,
-                overFault,
-                total + step.toDouble(),
-                Math.max(rate, shown * FADING),
-                wayCost,
-                this);
+        Anchor after = anchor.after(how, next, rule);
+        double fastest = Math.max(rate, shown * FADING);
+        return new TrellisNode(nextIndex, after, how, step, overFault, total + step.toDouble(), fastest, wayCost, this);
     }
 }

@@ -11,7 +11,7 @@ import weir.value.Num;
 
 /**
  * The cheapest account of the undecided runs: which of them are true, and how the counter moved from each of those to
- * the next. It is a shortest path, on which a {@link Move} leads from one true run to a later one and the {@node
+ * the next. It is a shortest path, on which a {@link Move} leads from one true run to a later one and the {@link
  * Stretch} between them is false.
  */
 final class ViterbiPath {
@@ -187,7 +187,7 @@ final class ViterbiPath {
             }
         }
         return from == null
-                ? TrellisNode.first(index, Anchor.first(run), least)
+                ? TrellisNode.first(index, new Anchor(run, null), least)
                 : from.then(index, run, how, overFault, least, pace, rule);
     }
 }

@@ -48,12 +48,7 @@ record Maths(String name, int least, int most, String arguments, Function<List<T
             folded("atan2", 2, "(y, x)", (y, x) -> Arithmetic.real(StrictMath.atan2(y.toDouble(), x.toDouble()))),
             folded("min", ANY, "(x, y, ...); the least over time is an aggregate", MIN),
             folded("max", ANY, "(x, y, ...); the most over time is an aggregate", MAX),
-            new Maths(
-                    "clamp",
-                    3,
-                    3,
-                    "(x, low, high)",
-                    terms -> new TwoNumbers(MIN, fold(MAX, terms.subList(0, 2)), terms.get(2))),
+            new Maths("clamp", 3, 3, "(x, low, high)", Maths::clamp),
             new Maths("pi", 0, 0, "()", terms -> new Constant(Num.of(Math.PI))));
 
     private static Maths unary(String name, Function<Num, Value> operation) {
@@ -62,16 +57,17 @@ record Maths(String name, int least, int most, String arguments, Function<List<T
 
     private static Maths unaryOrBinary(
             String name, String arguments, Function<Num, Value> unary, BiFunction<Num, Num, Value> binary) {
-        return new Maths(
-                name,
-                1,
-                2,
-                arguments,
-                terms -> terms.size() == 1 ? new OneNumber(unary, terms.get(0)) : fold(binary, terms));
+        Function<List<Term>, Term> builder =
+                terms -> terms.size() == 1 ? new OneNumber(unary, terms.get(0)) : fold(binary, terms);
+        return new Maths(name, 1, 2, arguments, builder);
     }
 
     private static Maths folded(String name, int most, String arguments, BiFunction<Num, Num, Value> operation) {
         return new Maths(name, 2, most, arguments, terms -> fold(operation, terms));
+    }
+
+    private static Term clamp(List<Term> terms) {
+        return new TwoNumbers(MIN, fold(MAX, terms.subList(0, 2)), terms.get(2));
     }
 
     private static Term fold(BiFunction<Num, Num, Value> operation, List<Term> terms) {

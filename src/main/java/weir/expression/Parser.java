@@ -30,6 +30,7 @@ import weir.value.Wording;
 final class Parser {
     private static final int MAX_DEPTH = 50;
     private static final Set<String> EQUALITIES = Set.of("==", "=", "!=", "<>");
+    private static final Set<String> AGGREGATES = Set.of("avg", "sum", "count", "first", "last");
     private static final Map<String, IntPredicate> ORDERS = Map.of(
             "<", order -> order < 0, "<=", order -> order <= 0, ">", order -> order > 0, ">=", order -> order >= 0);
     private static final Term NOTHING = new Constant(Value.NULL);
@@ -93,10 +94,8 @@ final class Parser {
             throw tokens.error(tokens.peek().start(), "comparisons do not chain; write a < b and b < c");
         }
         if (left.equals(NOTHING) || right.equals(NOTHING)) {
-            throw tokens.error(
-                    operator.start(),
-                    "nothing compares with null: where an input is absent there is no"
-                            + " result; merge.defaults can give it a value");
+            String why = "where an input is absent there is no result; merge.defaults can give it a value";
+            throw tokens.error(operator.start(), "nothing compares with null: " + why);
         }
         IntPredicate order = ORDERS.get(operator.text());
         if (order != null && (left.isNumber() || right.isNumber())) {
@@ -121,11 +120,8 @@ final class Parser {
     private Term sum() {
         Term term = product();
         for (Token operator = tokens.peek(); tokens.accept("+", "-"); operator = tokens.peek()) {
-            term = numbers(
-                    operator.text().equals("+") ? Arithmetic::add : Arithmetic::subtract,
-                    term,
-                    operator,
-                    this::product);
+            boolean adds = operator.text().equals("+");
+            term = numbers(adds ? Arithmetic::add : Arithmetic::subtract, term, operator, this::product);
         }
         return term;
     }
@@ -213,12 +209,9 @@ final class Parser {
         labels.add("if");
         if (!labels.contains(word)) {
             String suggestion = Wording.suggestion(word.substring(word.lastIndexOf('.') + 1), labels);
-            throw tokens.error(
-                    name.start(),
-                    "there is no function " + Wording.quote(name.text())
-                            + (Set.of("avg", "sum", "count", "first", "last").contains(word)
-                                    ? "; figures over time belong under aggregates"
-                                    : suggestion.isEmpty() ? "; there are " + String.join(", ", labels) : suggestion));
+            String known = suggestion.isEmpty() ? "; there are " + String.join(", ", labels) : suggestion;
+            String hint = AGGREGATES.contains(word) ? "; figures over time belong under aggregates" : known;
+            throw tokens.error(name.start(), "there is no function " + Wording.quote(name.text()) + hint);
         }
         List<Term> arguments = new ArrayList<>();
         if (!tokens.accept(")")) {
@@ -250,9 +243,8 @@ final class Parser {
         if (term instanceof Field field) {
             inputs.needsNumber(field);
         } else if (isText(term)) {
-            throw tokens.error(
-                    user.start(),
-                    user.text() + " needs a number, and what stands in single quotes is text; " + BRACKETS);
+            String cause = user.text() + " needs a number, and what stands in single quotes is text; ";
+            throw tokens.error(user.start(), cause + BRACKETS);
         }
         return term;
     }
@@ -287,11 +279,8 @@ final class Parser {
             case "if", "then", "else" -> "; a choice is written if(condition, then, otherwise)";
             default -> found.kind() == TokenKind.NAME ? "; if its name has a space, " + BRACKETS : "";
         };
-        return tokens.error(
-                found.start(),
-                found.kind() == TokenKind.END
-                        ? wanted + " is missing"
-                        : "expected " + wanted + ", not " + Wording.quote(found.text()) + hint);
+        String instead = "expected " + wanted + ", not " + Wording.quote(found.text()) + hint;
+        return tokens.error(found.start(), found.kind() == TokenKind.END ? wanted + " is missing" : instead);
     }
 
     private static boolean isComparison(Token token) {

@@ -97,10 +97,8 @@ final class Tokens {
             return token(TokenKind.NAME, start, afterPath(start));
         }
         int end = text.offsetByCodePoints(start, 1);
-        return token(
-                TokenKind.SYMBOL,
-                start,
-                end < text.length() && PAIRS.contains(text.substring(start, end + 1)) ? end + 1 : end);
+        boolean pair = end < text.length() && PAIRS.contains(text.substring(start, end + 1));
+        return token(TokenKind.SYMBOL, start, pair ? end + 1 : end);
     }
 
     private Token token(TokenKind kind, int start, int end) {

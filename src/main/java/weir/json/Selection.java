@@ -94,7 +94,6 @@ public final class Selection {
         if (member == null || !member.is(bytes, from, to)) {
             String name = new String(bytes, from, to - from, StandardCharsets.UTF_8);
             member = new Member(Arrays.copyOfRange(bytes, from, to), names.getOrDefault(name, name), member(name));
-
             table[slot] = member;
         }
         return member;
@@ -130,11 +129,7 @@ public final class Selection {
             return kept.build();
         }
         if (value instanceof Value.Items array) {
-            Selection each = items;
-            return new Value.Items(
-                    each == null
-                            ? List.of()
-                            : array.items().stream().map(each::prune).toList());
+            return items == null ? new Value.Items(List.of()) : Value.Items.of(array.items(), items::prune);
         }
         return value;
     }

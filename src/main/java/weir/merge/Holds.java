@@ -54,9 +54,7 @@ public final class Holds {
         return new Holds(new Hold(length, false), Map.of());
     }
 
-    /**
-     * A derived field that has no hold of its own gets the shortest of its inputs', and is sent on change if all of them are.
-     */
+    /** A derived field with no hold of its own gets its inputs' shortest, and is sent on change if they all are. */
     public static Holds of(@Nullable CalendarDuration usual, @Nullable FieldHolds fields, List<Derived> derive) {
         Holds holds = of(usual == null ? Times.NEVER : usual.longest());
         if (fields == null) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import weir.time.CalendarDuration;
 import weir.time.Moment;
@@ -153,15 +154,12 @@ public final class Merger {
 
     private Fields valid(Latest latest, long after, long time) {
         long silence = holds.anyOnChange() ? time - latest.lastRecord() : Times.NEVER;
-        return latest.since(
-                place -> {
-                    Holds.Hold hold = holdsInRows.at(place);
-                    return 1
-                            + (hold.onChange() && silence < hold.length()
-                                    ? after
-                                    : Math.max(after, time - hold.length()));
-                },
-                holdsInRows.depth());
+        ToLongFunction<Path> earliest = place -> {
+            Holds.Hold hold = holdsInRows.at(place);
+            boolean keptValid = hold.onChange() && silence < hold.length();
+            return 1 + (keptValid ? after : Math.max(after, time - hold.length()));
+        };
+        return latest.since(earliest, holdsInRows.depth());
     }
 
     /**

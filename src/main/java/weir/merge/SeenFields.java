@@ -9,9 +9,7 @@ import weir.value.Fields;
 import weir.value.Path;
 import weir.value.Value;
 
-/**
- * Applies {@code duplicates} to the records of one key and time: each field goes to the first record that claims it.
- */
+/** Applies {@code duplicates} to the records of one key and time: each field goes to the first that claims it. */
 public final class SeenFields {
     private final OwnFields ownFields;
     private final Set<Path> taken = new HashSet<>();

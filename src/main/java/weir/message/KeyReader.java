@@ -31,21 +31,18 @@ record KeyReader(List<KeyField> fields) {
 
     private static Value valueOf(KeyField field, Fields record, boolean required) throws Rejected {
         Value found = field.path().in(record);
-        if (found instanceof Fields
-                || found instanceof Value.Items
-                || (found instanceof Num && found.number() == null)) {
+        boolean nested = found instanceof Fields || found instanceof Value.Items;
+        if (nested || (found instanceof Num && found.number() == null)) {
             throw new Rejected(Reason.NO_KEY, field.path() + " must be text or a number to be a key");
         }
-        Pattern pattern = field.pattern();
         Value value = picked(field, found);
-        if (required
-                && (value.isNull()
-                        || (value instanceof Value.Text text && text.text().isEmpty()))) {
-            throw new Rejected(
-                    Reason.NO_KEY,
-                    pattern == null || found.isNull()
-                            ? "the record has no " + field.path()
-                            : "the pattern of " + field.name() + " does not match " + Wording.quote(found));
+        boolean absent = value.isNull()
+                || (value instanceof Value.Text text && text.text().isEmpty());
+        if (required && absent) {
+            String detail = field.pattern() == null || found.isNull()
+                    ? "the record has no " + field.path()
+                    : "the pattern of " + field.name() + " does not match " + Wording.quote(found);
+            throw new Rejected(Reason.NO_KEY, detail);
         }
         return value;
     }

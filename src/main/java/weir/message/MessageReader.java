@@ -102,12 +102,8 @@ public final class MessageReader {
         boolean sample = unseen.wantsSample();
         Value marked =
                 badCells.isEmpty() || validity.held().isEmpty() ? content : withBadCells((Fields) content, badCells);
-        return read(
-                message,
-                sample ? marked : inMessages.prune(marked),
-                badCells.isEmpty() ? validity : validity.withBadCells(),
-                sample,
-                now);
+        Validity rules = badCells.isEmpty() ? validity : validity.withBadCells();
+        return read(message, sample ? marked : inMessages.prune(marked), rules, sample, now);
     }
 
     /** A cell that names the record or its value stays null. */
@@ -136,9 +132,8 @@ public final class MessageReader {
             record = sample ? (Fields) inRecords.prune(record) : record;
             weight += records.size() > 1 ? record.weight() : 0;
             if (weight > MAX_WEIGHT) {
-                return Parsed.rejected(new Rejection(
-                        Reason.TOO_LARGE,
-                        "its records, each with the fields that they share, would take over 512 MiB"));
+                String detail = "its records, each with the fields that they share, would take over 512 MiB";
+                return Parsed.rejected(new Rejection(Reason.TOO_LARGE, detail));
             }
             Fields fields = accepted(numericText.asNumbers(record), validity);
             try {
@@ -176,14 +171,8 @@ public final class MessageReader {
         if (when.byFallback()) {
             parsed.countFallbackTime();
         }
-        return new Reading(
-                key.series(),
-                key.unquoted(),
-                message.moment(when.time(), index),
-                when.span(),
-                fields,
-                when.repeatsAfter(),
-                message);
+        Moment moment = message.moment(when.time(), index);
+        return new Reading(key.series(), key.unquoted(), moment, when.span(), fields, when.repeatsAfter(), message);
     }
 
     /** For a roll-up. A row that the filter drops withdraws its earlier revision, which may have passed. */
@@ -203,16 +192,12 @@ public final class MessageReader {
             KeyReader.Key key = keys.read(row);
             // Rows of one time are ordered by their series, since the order in which they were sent is chance.
             long rank = new Digest().add(source.bytes()).value() >>> 1;
+            Moment moment = new Moment(span.start(), rank, message.partition(), message.offset(), 0);
             Span whole = new Span(span.length(), covered, source, false, estimated);
             Span kept = counts ? whole : whole.withdrawal();
+            Fields read = Objects.requireNonNullElse(fields, Fields.EMPTY);
             parsed.add(new Reading(
-                    key.series(),
-                    key.unquoted(),
-                    new Moment(span.start(), rank, message.partition(), message.offset(), 0),
-                    input.hasSpans() ? kept : null,
-                    Objects.requireNonNullElse(fields, Fields.EMPTY),
-                    0,
-                    message));
+                    key.series(), key.unquoted(), moment, input.hasSpans() ? kept : null, read, 0, message));
         } catch (Rejected e) {
             reject(fields, e, parsed);
         }
@@ -230,14 +215,9 @@ public final class MessageReader {
                 Reading old = reading(message, 0, record, Fields.EMPTY, now, parsed);
                 Span span = old.span() == null ? null : old.span().withdrawal();
                 // Such a key has every field as text, which says nothing of how the records had it.
+                int unquoted = Integer.MAX_VALUE >> 1;
                 parsed.add(new Reading(
-                        old.key(),
-                        Integer.MAX_VALUE >> 1,
-                        old.moment(),
-                        span,
-                        Fields.EMPTY,
-                        old.repeatsAfter(),
-                        message));
+                        old.key(), unquoted, old.moment(), span, Fields.EMPTY, old.repeatsAfter(), message));
             } catch (Rejected e) {
                 return parsed;
             }

@@ -20,8 +20,7 @@ public final class ReleasedReadings {
     private static final int KEYED_BY_SERIES = 4;
     private static final int KEYED_OTHERWISE = 8;
 
-    // A field there is a value of its own (0), the series' one key field as text, or the reading's time in
-    // milliseconds.
+    // A field there is a value of its own (0), the series' one key field as text, or its reading's time in millis.
     private static final int KEY = 1;
     private static final int MILLIS = 2;
 
@@ -88,12 +87,9 @@ public final class ReleasedReadings {
     public static <T> void chunk(Decoder in, ReadingCodec.Factory<T> factory, List<T> into) {
         Moment at = Moment.startOf(0);
         for (int left = in.size(); left > 0; left--) {
-            at = new Moment(
-                    at.time() + in.signed(),
-                    at.stamp() + in.signed(),
-                    in.integer(),
-                    at.offset() + in.signed(),
-                    in.integer());
+            long time = at.time() + in.signed();
+            long stamp = at.stamp() + in.signed();
+            at = new Moment(time, stamp, in.integer(), at.offset() + in.signed(), in.integer());
             into.add(factory.make(at, in.integer(), Span.read(in), in.fields()));
         }
     }

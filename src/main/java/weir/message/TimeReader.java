@@ -66,12 +66,9 @@ final class TimeReader {
                 return when(record, start(written), start(written).in(zone), now, true);
             }
         }
-        throw new Rejected(
-                fault.rejection().reason(),
-                fault.rejection().detail() + "; fallback_time " + path
-                        + (value.isNull()
-                                ? " is missing"
-                                : " is " + Wording.quote(value) + ", which is no usable time either"));
+        Rejection first = fault.rejection();
+        String found = value.isNull() ? "missing" : Wording.quote(value) + ", which is no usable time either";
+        throw new Rejected(first.reason(), first.detail() + "; fallback_time " + path + " is " + found);
     }
 
     /** The start of the span that the written time marks; without one, that time. */
@@ -87,16 +84,12 @@ final class TimeReader {
     /** Null if the time is neither too early nor too far ahead. */
     private @Nullable Rejected implausible(Value value, WrittenTime written, long start, long now) {
         if (start < earliest && written.in(zone) < earliest) {
-            return new Rejected(
-                    Reason.BAD_TIME,
-                    Wording.quote(value) + " reads as " + Times.iso(written.in(zone)) + ", which is before "
-                            + Times.iso(earliest) + " (not_before)" + hint(value, now));
+            String early = Times.iso(written.in(zone)) + ", which is before " + Times.iso(earliest) + " (not_before)";
+            return new Rejected(Reason.BAD_TIME, Wording.quote(value) + " reads as " + early + hint(value, now));
         }
         if (start > now + settings.maxAhead()) {
-            return new Rejected(
-                    Reason.FUTURE,
-                    Times.iso(start) + " is more than " + CalendarDuration.of(settings.maxAhead())
-                            + " ahead (max_ahead)" + hint(value, now));
+            String limit = CalendarDuration.of(settings.maxAhead()) + " ahead (max_ahead)";
+            return new Rejected(Reason.FUTURE, Times.iso(start) + " is more than " + limit + hint(value, now));
         }
         return null;
     }
@@ -115,9 +108,8 @@ final class TimeReader {
         Path end = settings.end();
         Span span = null;
         if (interval != null) {
-            span = span(
-                    time,
-                    followsCalendar(interval) ? moved(written, interval, 1).in(zone) : time + interval.micros());
+            long until = followsCalendar(interval) ? moved(written, interval, 1).in(zone) : time + interval.micros();
+            span = span(time, until);
         } else if (end != null) {
             span = span(time, end(written, time, repeatsAfter, parse(present(end, record), settings.format(), now)));
         }
@@ -176,13 +168,10 @@ final class TimeReader {
     private WrittenTime parse(Value value, TimeFormat in, long now) throws Rejected {
         WrittenTime written = in.read(value);
         if (written == null) {
-            throw new Rejected(
-                    Reason.BAD_TIME,
-                    Wording.quote(value)
-                            + (in == TimeFormat.AUTOMATIC
-                                    ? " is neither a time since 1970 nor a date that reads only one way; time_format says how to read it"
-                                    : " does not fit the time_format " + in)
-                            + hint(value, now));
+            String cause = in == TimeFormat.AUTOMATIC
+                    ? " is neither a time since 1970 nor a date that reads only one way; time_format says how to read it"
+                    : " does not fit the time_format " + in;
+            throw new Rejected(Reason.BAD_TIME, Wording.quote(value) + cause + hint(value, now));
         }
         return written;
     }

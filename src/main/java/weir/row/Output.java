@@ -8,17 +8,9 @@ import weir.value.Path;
 import weir.value.TreeBuilder;
 
 /** Applies a pipeline's {@code output}: its filter, then its choice of fields, then their new names. */
-public final class Output {
-    private final OutputSettings settings;
-    private final RowEncoder encoder;
-
-    public Output(OutputSettings settings) {
-        this.settings = settings;
-        encoder = new JsonEncoder();
-    }
-
+public record Output(OutputSettings settings) {
     public RowEncoder encoder() {
-        return encoder;
+        return new JsonEncoder();
     }
 
     /** Null if the filter drops the row. */

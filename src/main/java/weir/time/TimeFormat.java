@@ -36,17 +36,9 @@ public final class TimeFormat {
             Map.of("epoch_s", 1_000_000_000L, "epoch_ms", 1_000_000L, "epoch_us", 1000L, "epoch_ns", 1L);
 
     /** All that can read a number: the units, and dates written as digits alone. */
-    private static final List<TimeFormat> OF_DIGITS = Stream.of(
-                    "epoch_s",
-                    "epoch_ms",
-                    "epoch_us",
-                    "epoch_ns",
-                    "yyyyMM",
-                    "yyyyMMdd",
-                    "yyyyMMddHH",
-                    "yyyyMMddHHmm",
-                    "yyyyMMddHHmmss",
-                    "yyMMddHHmmss")
+    private static final List<TimeFormat> OF_DIGITS = Stream.concat(
+                    Stream.of("epoch_s", "epoch_ms", "epoch_us", "epoch_ns"),
+                    Stream.of("yyyyMM", "yyyyMMdd", "yyyyMMddHH", "yyyyMMddHHmm", "yyyyMMddHHmmss", "yyMMddHHmmss"))
             .map(TimeFormat::of)
             .toList();
 
@@ -84,10 +76,8 @@ public final class TimeFormat {
         } catch (IllegalArgumentException | DateTimeException | ClassCastException | IndexOutOfBoundsException e) {
             // The JDK fails in the last two ways on some odd patterns, such as pHmm or a year of twelve letters.
             String suggestion = Wording.suggestion(name, NANOS_IN_UNIT.keySet());
-            throw new UserError(problem
-                    + (suggestion.isEmpty()
-                            ? ": use epoch_s, epoch_ms, epoch_us, epoch_ns or a pattern such as dd.MM.yyyy HH:mm:ss"
-                            : suggestion));
+            String choices = ": use epoch_s, epoch_ms, epoch_us, epoch_ns or a pattern such as dd.MM.yyyy HH:mm:ss";
+            throw new UserError(problem + (suggestion.isEmpty() ? choices : suggestion));
         }
     }
 
@@ -139,9 +129,8 @@ public final class TimeFormat {
     /** A table's time cells stay text, so a decimal comma is still in them. */
     private static @Nullable Num epochNumber(Value value) {
         Num number = value.number();
-        return number != null || value.text().indexOf(',') < 0
-                ? number
-                : Num.parse(value.text().replace(',', '.'));
+        boolean hasComma = number == null && value.text().indexOf(',') >= 0;
+        return hasComma ? Num.parse(value.text().replace(',', '.')) : number;
     }
 
     private @Nullable WrittenTime fromEpoch(Num number) {
@@ -182,9 +171,7 @@ public final class TimeFormat {
         }
     }
 
-    /**
-     * Meters end a day at 24:00. Only the SMART style reads that, but it also accepts 31 April, so the day is checked.
-     */
+    /** Meters end a day at 24:00. Only the SMART style reads that, but it accepts 31 April, so the day is checked. */
     private static TemporalAccessor parse(DateTimeFormatter pattern, String text) {
         try {
             return pattern.parse(text);
@@ -195,10 +182,8 @@ public final class TimeFormat {
             }
             TemporalAccessor next =
                     pattern.withResolverStyle(ResolverStyle.SMART).parse(text);
-            if (!has(
-                    raw,
-                    ChronoField.DAY_OF_MONTH,
-                    LocalDate.from(next).minusDays(1).getDayOfMonth())) {
+            LocalDate day = LocalDate.from(next).minusDays(1);
+            if (!has(raw, ChronoField.DAY_OF_MONTH, day.getDayOfMonth())) {
                 throw e;
             }
             return next;

@@ -88,9 +88,8 @@ public final class JsonText {
         double size = Math.abs(number);
         // Java itself writes no exponent from 10^-3 to 10^7.
         if (plain && ((size >= 1e-6 && size < 1e-3) || (size >= 1e7 && size < 1e21))) {
-            out.writeNumber(new BigDecimal(NumberOutput.toString(number, true))
-                    .stripTrailingZeros()
-                    .toPlainString());
+            BigDecimal shortest = new BigDecimal(NumberOutput.toString(number, true));
+            out.writeNumber(shortest.stripTrailingZeros().toPlainString());
         } else {
             out.writeNumber(number);
         }

@@ -3,6 +3,7 @@ package weir.value;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -87,8 +88,7 @@ public final class Path {
 
     /** The name at that depth; empty for an index. */
     public String name(int depth) {
-        String name = steps[depth].name();
-        return name == null ? "" : name;
+        return Objects.requireNonNullElse(steps[depth].name(), "");
     }
 
     public Path parent() {
@@ -126,8 +126,7 @@ public final class Path {
 
     /** Whether this reads the Kafka record and not its message. */
     public boolean readsEnvelope() {
-        String first = steps.length == 0 ? null : steps[0].name();
-        return first != null && isEnvelope(first);
+        return steps.length > 0 && isEnvelope(name(0));
     }
 
     /** The last member's name: {@code id} for {@code device.id} and {@code id[0]}, {@code key} for {@code $key}. */

@@ -94,15 +94,6 @@ public final class SeriesKey implements Comparable<SeriesKey> {
         return same;
     }
 
-    /** Whether it has just one field, with that text. False for text that is not ASCII. */
-    public boolean isOnly(String text) {
-        boolean same = text.length() == length - 2;
-        for (int at = 0; same && at < length - 2; at++) {
-            same = text.charAt(at) < 0x7F && bytes[at + 1] == text.charAt(at) + 1;
-        }
-        return same;
-    }
-
     /** The UTF-8 of a key that has just one field; else null. */
     public byte @Nullable [] onlyPart() {
         if (bytes.length < 2) {

@@ -22,7 +22,7 @@ class ClassifierLawsTest {
     private static final List<CounterRule> RULES = List.of(
             Judged.PLAIN,
             Judged.daily(CounterSimulator.DRIFT),
-            new CounterRule(Num.of(256), null),
+            Judged.rule(Num.of(256), null),
             new CounterRule(null, null, CycleSettings.DEFAULT_THRESHOLD, 1.0 / Times.SECOND, false));
     private static final String[] EXTREMES =
             "0 -0.0 -1 1e308 -1e308 4.9e-324 9223372036854775807 -9223372036854775808 99999999999999999999999 0.1"

@@ -96,7 +96,7 @@ class ClassifierTest {
             30000 30010 30020 5 15       | 35 | BCCRC
             """)
     void aWrapIsAStep(String readings, double growth, String kinds) {
-        Judged judged = Judged.of(Judged.parse(readings), new CounterRule(Num.of(65536), null));
+        Judged judged = Judged.of(Judged.parse(readings), Judged.rule(Num.of(65536), null));
         assertThat(letters(judged)).isEqualTo(kinds);
         assertThat(judged.total()).isEqualTo(growth);
     }

@@ -26,7 +26,7 @@ class ExamplesTest {
     @ParameterizedTest(name = "{0}")
     @CsvFileSource(resources = "wraps.csv", delimiter = '|')
     void wraps(String what, long wrap, String readings, double growth) {
-        assertThat(Judged.of(Judged.parse(readings), new CounterRule(Num.of(wrap), null))
+        assertThat(Judged.of(Judged.parse(readings), Judged.rule(Num.of(wrap), null))
                         .total())
                 .as(what)
                 .isEqualTo(growth);

@@ -12,12 +12,16 @@ import weir.value.Num;
 
 /** A whole series with its verdicts, cut into windows or cycles. A follower has a null verdict. */
 record Judged(List<Reading> readings, List<Verdict> verdicts) {
-    static final CounterRule PLAIN = new CounterRule(null, null);
+    static final CounterRule PLAIN = rule(null, null);
 
     record Cycle(long start, long end, boolean reset, double total) {}
 
+    static CounterRule rule(Num wrap, Schedule schedule) {
+        return new CounterRule(wrap, schedule, CycleSettings.DEFAULT_THRESHOLD, Double.POSITIVE_INFINITY, true);
+    }
+
     static CounterRule daily(long drift) {
-        return new CounterRule(null, time -> {
+        return rule(null, time -> {
             long end = Math.floorDiv(time + Times.DAY / 2, Times.DAY) * Times.DAY;
             return Math.abs(time - end) <= drift ? end + drift : Times.NEVER;
         });

@@ -49,7 +49,7 @@ class WriteBackMapTest {
 
         @Override
         public Encoder newValue(int room) {
-            return Encoder.versioned(room);
+            return Encoder.versioned();
         }
 
         @Override
