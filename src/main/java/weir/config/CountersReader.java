@@ -55,9 +55,8 @@ final class CountersReader {
             throw new UserError(Wording.quote(text) + " is not a rate above zero, such as 40/h or 10/15m");
         }
         String time = parts[1].strip();
-        return growth.toDouble()
-                / Scalars.positiveLength(Character.isDigit(time.charAt(0)) ? time : "1" + time)
-                        .shortest();
+        String length = Character.isDigit(time.charAt(0)) ? time : "1" + time;
+        return growth.toDouble() / Scalars.positiveLength(length).shortest();
     }
 
     /** Settings for a field that nothing reads as a counter would silently do nothing. */
@@ -76,11 +75,10 @@ final class CountersReader {
             Path path = field.value();
             if (!path.equals(ofCycles)
                     && calls.stream().noneMatch(call -> call.input().equals(call.wildcard() ? path.parent() : path))) {
-                field.at()
-                        .problem("no increase, change, resets, glitches or verdicts reads "
-                                + Wording.quote(path.toString()) + Wording.suggestion(path.toString(), names));
+                field.problem("no increase, change, resets, glitches or verdicts reads "
+                        + Wording.quote(path.toString()) + Wording.suggestion(path.toString(), names));
             } else if (path.equals(ofCycles) && !pipeline.counter(path).restarts()) {
-                field.at().problem("cycles end at its restarts, so restarts cannot be false");
+                field.problem("cycles end at its restarts, so restarts cannot be false");
             }
         }
     }

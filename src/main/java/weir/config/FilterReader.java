@@ -41,10 +41,8 @@ final class FilterReader {
     }
 
     static @Nullable Condition condition(Section condition, List<Located<Path>> mentions) {
-        Path field = condition.require("field", "it is the path to test").as(Path::parse);
-        Op op = condition
-                .require("op", "it is the test, such as eq, gt, in or exists")
-                .as(FilterReader::op);
+        Path field = condition.require("field", "it is the path to test", Path::parse);
+        Op op = condition.require("op", "it is the test, such as eq, gt, in or exists", FilterReader::op);
         if (field != null) {
             mentions.add(new Located<>(field, condition.get("field")));
         }

@@ -55,11 +55,8 @@ final class HoldReader {
     /** Null if it says nothing about single fields. */
     @Nullable
     FieldHolds fields() {
-        return lengths.isEmpty() && onChange.isEmpty()
-                ? null
-                : new FieldHolds(
-                        Map.copyOf(lengths),
-                        Located.values(onChange).stream().distinct().toList());
+        List<Path> changing = Located.values(onChange).stream().distinct().toList();
+        return lengths.isEmpty() && changing.isEmpty() ? null : new FieldHolds(Map.copyOf(lengths), changing);
     }
 
     /** Whatever is weighed by time or sent on change needs a limit, or a dead device would be billed for ever. */
@@ -67,9 +64,8 @@ final class HoldReader {
         Holds holds = settings.holds();
         for (Located<Path> field : onChange) {
             if (!hold.isFaulty() && holds.at(field.value()).length() == Times.NEVER) {
-                field.at()
-                        .problem(Wording.quote(field.value().toString())
-                                + " must know how long its key may be silent; add a default, or name it under fields");
+                field.problem(Wording.quote(field.value().toString())
+                        + " must know how long its key may be silent; add a default, or name it under fields");
             }
         }
         for (Located<Aggregate> entry : aggregates) {

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.config.yaml.Located;
 import weir.config.yaml.Scalars;
@@ -29,22 +30,8 @@ import weir.value.Wording;
 
 /** Reads a pipeline's {@code input}. */
 final class InputReader {
-    private static final List<String> FOR_MESSAGES = List.of(
-            "time",
-            "time_format",
-            "zone",
-            "max_ahead",
-            "not_before",
-            "fallback_time",
-            "encoding",
-            "each",
-            "pivot",
-            "unpivot",
-            "interval",
-            "end",
-            "time_marks",
-            "columns",
-            "decimal_mark");
+    private static final String FOR_MESSAGES = "time time_format zone max_ahead not_before fallback_time encoding"
+            + " each pivot unpivot interval end time_marks columns decimal_mark";
     private static final String KEY = "it lists the fields that tell one series from another; [] makes all one series";
 
     private enum Mark {
@@ -66,7 +53,7 @@ final class InputReader {
         boolean rollsUp = source.isWritten();
         input.notBoth("topic", "pipeline", "a pipeline reads either a topic or another pipeline; leave one out");
         if (rollsUp && !topic.isWritten()) {
-            FOR_MESSAGES.stream()
+            Stream.of(FOR_MESSAGES.split(" "))
                     .map(input::get)
                     .filter(Setting::isUsable)
                     .forEach(setting -> setting.problem(
@@ -197,9 +184,8 @@ final class InputReader {
     }
 
     private static Shape.@Nullable Pivot pivot(Section pivot) {
-        Path name = pivot.require("name", "it is the path of the field's name").as(Path::parse);
-        Path value =
-                pivot.require("value", "it is the path of the field's value").as(Path::parse);
+        Path name = pivot.require("name", "it is the path of the field's name", Path::parse);
+        Path value = pivot.require("value", "it is the path of the field's value", Path::parse);
         if (name != null && name.equals(value)) {
             pivot.get("value").problem("it must differ from name");
         }
@@ -208,10 +194,8 @@ final class InputReader {
 
     private static Shape.@Nullable Unpivot unpivot(Section unpivot) {
         Path path = unpivot.get("path").or(Path.ROOT, text -> text.equals(".") ? Path.ROOT : Path.parse(text));
-        String name = unpivot.require("name", "it is the new field for each member's name")
-                .text();
-        String value = unpivot.require("value", "it is the new field for each member's value")
-                .text();
+        String name = unpivot.require("name", "it is the new field for each member's name", text -> text);
+        String value = unpivot.require("value", "it is the new field for each member's value", text -> text);
         if (name != null && name.equals(value)) {
             unpivot.get("value").problem("it must differ from name");
         }
@@ -223,7 +207,7 @@ final class InputReader {
         Set<String> seen = new HashSet<>();
         for (Located<String> column : columns) {
             if (!seen.add(column.value())) {
-                column.at().problem(Wording.quote(column.value()) + " is repeated");
+                column.problem(Wording.quote(column.value()) + " is repeated");
             }
         }
         return Located.values(columns);

@@ -6,7 +6,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.apache.commons.text.similarity.LevenshteinDistance;
-import org.jspecify.annotations.Nullable;
 import weir.config.yaml.Setting;
 import weir.value.Wording;
 
@@ -103,14 +102,10 @@ final class KafkaReader {
                 setting.problem("Kafka has no such property; did you mean " + Wording.quote(vital) + "?");
             }
         }
-        String value = setting.isList() ? joined(setting) : setting.property();
-        if (value != null) {
-            properties.put(name, value);
+        List<Setting> items = setting.isList() ? setting.items() : List.of(setting);
+        List<String> values = items.stream().map(Setting::property).toList();
+        if (!values.contains(null)) {
+            properties.put(name, String.join(",", values));
         }
-    }
-
-    private static @Nullable String joined(Setting list) {
-        List<String> items = list.items().stream().map(Setting::property).toList();
-        return items.contains(null) ? null : String.join(",", items);
     }
 }

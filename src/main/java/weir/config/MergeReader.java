@@ -75,18 +75,13 @@ final class MergeReader {
                 readDefaults(member, path, own);
                 continue;
             }
-            if (fields.isEmpty() ? !own.includes(path) : !listed.covers(path)) {
-                notMerged(member, path.toString());
-            } else if (defaulted.claim(path.inRow(), "the default of " + path, member)) {
+            boolean isMerged = fields.isEmpty() ? own.includes(path) : listed.covers(path);
+            if (isMerged && defaulted.claim(path.inRow(), "the default of " + path, member)) {
                 defaults.put(path, member.value());
+            } else if (!isMerged && knowsFields()) {
+                String hint = Hints.nearestOrAll(path.toString(), Located.values(fields));
+                member.problem(Wording.quote(path.toString()) + " is not a merged field" + hint);
             }
-        }
-    }
-
-    private void notMerged(Setting member, String name) {
-        if (knowsFields()) {
-            member.problem(
-                    Wording.quote(name) + " is not a merged field" + Hints.nearestOrAll(name, Located.values(fields)));
         }
     }
 }

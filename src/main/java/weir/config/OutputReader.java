@@ -83,11 +83,9 @@ final class OutputReader {
             if (fields.isEmpty() || output.get("fields").isFaulty()) {
                 columns.require(new Located<>(old, renamed.at()), "the rows");
             } else if (chosen.ownerAround(old) == null) {
-                String hint = Wording.suggestion(
-                        old.toString(), kept.stream().map(Path::toString).toList());
-                renamed.at()
-                        .problem(Wording.quote(old.toString()) + " is not among output.fields, which apply first"
-                                + hint);
+                List<String> names = kept.stream().map(Path::toString).toList();
+                renamed.problem(Wording.quote(old.toString()) + " is not among output.fields, which apply first"
+                        + Wording.suggestion(old.toString(), names));
             }
             if (!renamed.at().isFaulty() && !staysWithin(old, renamed.value(), chosen)) {
                 row.claim(renamed.value(), "the field renamed from " + old, renamed.at());

@@ -18,23 +18,21 @@ final class Overlaps {
     private final PipelineSettings pipeline;
     private final OutputPlaces row = new OutputPlaces();
 
-    private Overlaps(PipelineSettings pipeline) {
+    Overlaps(PipelineSettings pipeline) {
         this.pipeline = pipeline;
     }
 
-    static void check(
-            PipelineSettings pipeline, List<Located<KeyField>> key, List<Located<Path>> merged, Results results) {
-        Overlaps overlaps = new Overlaps(pipeline);
-        overlaps.key(key);
-        overlaps.derive(results.derive);
-        overlaps.merged(merged);
+    void check(List<Located<KeyField>> key, List<Located<Path>> merged, Results results) {
+        checkKey(key);
+        checkDerive(results.derive);
+        checkMerged(merged);
         for (Located<Aggregate> entry : results.aggregates) {
             Path output = entry.value().output();
-            overlaps.row.claim(output, "the aggregate " + output, entry.at());
+            row.claim(output, "the aggregate " + output, entry.at());
         }
     }
 
-    private void key(List<Located<KeyField>> key) {
+    private void checkKey(List<Located<KeyField>> key) {
         RowColumns.ownFields(pipeline).stream()
                 .filter(name -> !name.equals(Row.ESTIMATED))
                 .forEach(name -> row.reserve(Path.of(name), "the row's own " + name));
@@ -42,16 +40,15 @@ final class Overlaps {
             String name = field.value().name();
             String owner = row.ownerAround(Path.of(name));
             if (owner != null) {
-                field.at()
-                        .problem("the name " + Wording.quote(name) + " is taken by " + owner
-                                + "; choose names with a map, as in key: {other_name: "
-                                + field.value().path() + "}");
+                field.problem("the name " + Wording.quote(name) + " is taken by " + owner
+                        + "; choose names with a map, as in key: {other_name: "
+                        + field.value().path() + "}");
             }
             row.reserve(Path.of(name), "the key field " + name);
         }
     }
 
-    private void derive(List<Located<Derived>> derive) {
+    private void checkDerive(List<Located<Derived>> derive) {
         OutputPlaces record = new OutputPlaces();
         pipeline.input().keyNames().forEach(name -> record.reserve(Path.of(name), "the key field " + name));
         pipeline.input().keyPaths().forEach(path -> record.reserve(path, "the key field " + path));
@@ -67,17 +64,16 @@ final class Overlaps {
         }
         for (int at = 0; at < derive.size(); at++) {
             Located<Derived> entry = derive.get(at);
-            for (Path read : entry.value().expression().inputs().stream()
-                    .flatMap(Path::prefixes)
-                    .toList()) {
+            List<Path> inputs = entry.value().expression().inputs();
+            for (Path read : inputs.stream().flatMap(Path::prefixes).toList()) {
                 if (order.getOrDefault(read, at) > at) {
-                    entry.at().problem("it reads " + read + ", which is derived after it; move that one up");
+                    entry.problem("it reads " + read + ", which is derived after it; move that one up");
                 }
             }
         }
     }
 
-    private void merged(List<Located<Path>> fields) {
+    private void checkMerged(List<Located<Path>> fields) {
         InputSettings input = pipeline.input();
         // Listing the key or the time changes nothing, and merged fields may lie within each other.
         List<Located<Path>> free = fields.stream()

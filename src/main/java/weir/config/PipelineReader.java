@@ -92,7 +92,7 @@ final class PipelineReader {
         if (!hasMisplacedStage && results.knowsNames() && results.failed.isEmpty()) {
             counters.check(settings);
         }
-        Overlaps.check(settings, input.key, merge.fields, results);
+        new Overlaps(settings).check(input.key, merge.fields, results);
         output.check(columns);
         if (below != null) {
             checkRollUp(settings, below);

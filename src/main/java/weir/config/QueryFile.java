@@ -93,9 +93,8 @@ public final class QueryFile {
         for (Located<Path> column : mentions) {
             if (!schema.mayHave(column.value())) {
                 String name = column.value().toString();
-                column.at()
-                        .problem("the rows have no column " + Wording.quote(name)
-                                + Hints.nearestOrAll(name, schema.columns()));
+                column.problem(
+                        "the rows have no column " + Wording.quote(name) + Hints.nearestOrAll(name, schema.columns()));
             }
         }
         return new Query(schema, figures, groupBy, filter, range(), guard());
@@ -156,12 +155,12 @@ public final class QueryFile {
         int keyField = schema.keyField(condition.field());
         if (keyField >= 0 && (chooses || op == Op.NE || op == Op.NOT_IN)) {
             // Keys are text, just as it is written: 7 is not 007, and 1.10 is not 1.1.
-            List<Value> texts = (op == Op.IN || op == Op.NOT_IN ? given.items() : List.of(given))
-                    .stream()
-                            .flatMap(value -> Stream.ofNullable(value.property()))
-                            .distinct()
-                            .<Value>map(Value.Text::new)
-                            .toList();
+            List<Setting> listed = op == Op.IN || op == Op.NOT_IN ? given.items() : List.of(given);
+            List<Value> texts = listed.stream()
+                    .flatMap(value -> Stream.ofNullable(value.property()))
+                    .distinct()
+                    .<Value>map(Value.Text::new)
+                    .toList();
             Condition asText = new Condition(condition.field(), chooses ? Op.IN : Op.NOT_IN, new Value.Items(texts));
             return chooses ? new Criterion(asText, keyField, texts) : new Criterion(asText, -1, List.of());
         }
@@ -181,7 +180,8 @@ public final class QueryFile {
     }
 
     private Query.@Nullable Guard guard() {
-        CalendarDuration interval = top.get("expected_interval").as(Scalars::positiveLength);
+        Setting expected = top.get("expected_interval");
+        CalendarDuration interval = expected.as(Scalars::positiveLength);
         long mostRows = top.get("max_gap_scan_rows")
                 .or(Long.MAX_VALUE, text -> (long) Scalars.integer(text, 1, Integer.MAX_VALUE));
         Setting guard = top.get("require_gap_free");
@@ -201,10 +201,8 @@ public final class QueryFile {
                 && window != null
                 && !pipeline.input().hasSpans()
                 && interval.longest() < window.size().shortest()) {
-            top.get("expected_interval")
-                    .problem("a window of " + window.size()
-                            + " has a row after one reading, so it cannot vouch for every " + interval
-                            + "; give the readings a span with input.interval");
+            expected.problem("a window of " + window.size() + " has a row after one reading, so it cannot vouch"
+                    + " for every " + interval + "; give the readings a span with input.interval");
         }
         return new Query.Guard(interval, mostRows);
     }

@@ -7,6 +7,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
+import weir.config.yaml.Setting;
 import weir.value.Fields;
 import weir.value.JsonText;
 import weir.value.Value;
@@ -22,10 +23,10 @@ final class RolledUpMerge {
     /** @param windowed a roll-up that has a window */
     static void check(Draft.Outline windowed, Draft lower) {
         for (Draft next = lower; next != null && !next.settings().hasWindowedRows(); next = next.below()) {
-            boolean merges = next.settings().merge() != null;
-            if (merges
-                    && !next.outline().pipeline().get("window").isFaulty()
-                    && !next.outline().pipeline().isMisplaced("window")) {
+            Section written = next.outline().pipeline();
+            if (next.settings().merge() != null
+                    && !written.get("window").isFaulty()
+                    && !written.isMisplaced("window")) {
                 refuse(windowed, next, next == lower);
                 return;
             }
@@ -52,13 +53,12 @@ final class RolledUpMerge {
         if (!direct) {
             left.add("what the pipelines between them do");
         }
-        windowed.input()
-                .get("pipeline")
-                .problemUnlessFaulty(Wording.quote(merging.settings().name())
-                        + " merges without a window, so figures of its rows would depend on the order in which messages arrive;"
-                        + " merge in the pipeline that has the window, which is exact: "
-                        + flow(form.build())
-                        + (left.isEmpty() ? "" : "; then add " + String.join(", and ", left)));
+        Setting source = windowed.input().get("pipeline");
+        source.problemUnlessFaulty(Wording.quote(merging.settings().name())
+                + " merges without a window, so figures of its rows would depend on the order in which messages arrive;"
+                + " merge in the pipeline that has the window, which is exact: "
+                + flow(form.build())
+                + (left.isEmpty() ? "" : "; then add " + String.join(", and ", left)));
     }
 
     private static void copy(Section from, String name, Fields.Builder to) {

@@ -54,10 +54,8 @@ public final class RowColumns {
 
     /** The fields that weir itself puts in this pipeline's rows, the key aside. */
     public static List<String> ownFields(PipelineSettings pipeline) {
-        List<String> names = new ArrayList<>(
-                pipeline.hasWindowedRows()
-                        ? List.of(Row.WINDOW_START, Row.WINDOW_END, Row.REVISION)
-                        : List.of(Row.TIME));
+        List<String> ofWindows = List.of(Row.WINDOW_START, Row.WINDOW_END, Row.REVISION);
+        List<String> names = new ArrayList<>(pipeline.hasWindowedRows() ? ofWindows : List.of(Row.TIME));
         if (pipeline.cycles() != null) {
             names.addAll(List.of(Row.CYCLE_START, Row.CYCLE_END, Row.RESET));
         }

@@ -52,8 +52,7 @@ final class SensorsReader {
         Setting catalog = sensors.require("catalog", "it names a CSV, JSON or YAML file, or {topic: NAME}");
         String topic = catalog.isMap()
                 ? catalog.section(Sections.CATALOG)
-                        .require("topic", "it names the compacted topic that holds the catalog")
-                        .as(Topics::legal)
+                        .require("topic", "it names the compacted topic that holds the catalog", Topics::legal)
                 : null;
         return new Sources(
                 catalog.isMap() ? null : catalog.file(),

@@ -64,7 +64,6 @@ public record ServiceSettings(
     @Override
     public String toString() {
         return "ServiceSettings[kafka=" + kafka.keySet() + ", http=" + http + ", deadLetters=" + deadLetters
-                + ", pipelines="
-                + pipelineNames() + "]";
+                + ", pipelines=" + pipelineNames() + "]";
     }
 }

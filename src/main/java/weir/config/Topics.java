@@ -76,10 +76,8 @@ final class Topics {
             if (serves && !input.get("pipeline").isWritten()) {
                 input.require("topic", "the service needs a topic to read, or input.pipeline for a roll-up");
             }
-            if (serves
-                    && sourcesKnown
-                    && pipeline.archive() == null
-                    && topics.next("pipeline " + pipeline.name()).isEmpty()) {
+            boolean rowsGoOn = !topics.next("pipeline " + pipeline.name()).isEmpty();
+            if (serves && sourcesKnown && pipeline.archive() == null && !rowsGoOn) {
                 output.require(
                         "topic",
                         "the service needs a topic for the rows, unless a roll-up reads them or an archive keeps them");

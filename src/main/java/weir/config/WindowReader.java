@@ -86,8 +86,7 @@ final class WindowReader {
         if (!cycles.whole().isWritten()) {
             return null;
         }
-        Path field = cycles.require("field", "it is the counter whose resets end the cycles")
-                .as(Path::parse);
+        Path field = cycles.require("field", "it is the counter whose resets end the cycles", Path::parse);
         if (field != null) {
             mentions.add(new Located<>(field, cycles.get("field")));
         }
@@ -131,13 +130,11 @@ final class WindowReader {
                         fields == null ? Stream.empty() : fields.fields().values().stream())
                 .max(Comparator.comparingLong(CalendarDuration::longest))
                 .orElse(null);
+        int most = PipelineSettings.MAX_FILLED_WINDOWS;
         for (CalendarDuration size : Located.values(sizes)) {
-            if (held != null
-                    && pipeline.fills()
-                    && held.longest() / size.shortest() > PipelineSettings.MAX_FILLED_WINDOWS) {
-                hold.problem(
-                        "one reading held for " + held + " would fill more than " + PipelineSettings.MAX_FILLED_WINDOWS
-                                + " windows of " + size + "; shorten it, or set window.fill to false");
+            if (held != null && pipeline.fills() && held.longest() / size.shortest() > most) {
+                hold.problem("one reading held for " + held + " would fill more than " + most + " windows of " + size
+                        + "; shorten it, or set window.fill to false");
             }
         }
     }
@@ -146,9 +143,8 @@ final class WindowReader {
     void checkRollUp(WindowSettings upper, Draft below) {
         PipelineSettings lower = below.settings();
         Section written = below.outline().pipeline();
-        if (window.whole().isFaulty()
-                || written.get("window").isFaulty()
-                || written.get("input").isFaulty()) {
+        if (Stream.of(window.whole(), written.get("window"), written.get("input"))
+                .anyMatch(Setting::isFaulty)) {
             return;
         }
         WindowSettings inner = lower.window();

@@ -42,7 +42,7 @@ public final class ConfigHistory {
         if (stored != null) {
             read(stored);
         }
-        configs.put(current.id(), current.definitions());
+        configs.put(current.id(), current.definitions);
         if (runs.isEmpty() || !runs.get(run()).equals(current.id())) {
             runs.add(current.id());
             changed = true;
@@ -118,7 +118,7 @@ public final class ConfigHistory {
      */
     private @Nullable Predicate<Definition> other(Value config) {
         if (config instanceof Fields rows) {
-            return rows.equals(current.rowsBelow()) ? null : asRows(new Definitions(RowLineage.definitions(rows)));
+            return rows.equals(current.rowsBelow) ? null : asRows(new Definitions(RowLineage.definitions(rows)));
         }
         Value id = named(config);
         if (id.equals(current.id())) {
@@ -150,10 +150,7 @@ public final class ConfigHistory {
     }
 
     private void read(Decoder in) {
-        for (int left = in.size(); left > 0; left--) {
-            Definitions config = Definitions.read(in);
-            configs.put(Num.of(config.id()), config);
-        }
+        in.list(Definitions::read).forEach(config -> configs.put(Num.of(config.id()), config));
         if (!(in.value() instanceof Value.Items ids)) {
             throw new UnreadableState("the list of configs is missing");
         }

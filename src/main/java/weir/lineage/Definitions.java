@@ -45,14 +45,9 @@ public record Definitions(List<Definition> all) {
         if (!needed.aspect().tracks()) {
             return of(needed.aspect(), needed.field()).digest() == needed.digest();
         }
-        for (Definition definition : all) {
-            if (definition.aspect() == needed.aspect()
-                    && definition.digest() == needed.digest()
-                    && holds(definition.field(), needed.field())) {
-                return true;
-            }
-        }
-        return false;
+        return all.stream()
+                .filter(one -> one.aspect() == needed.aspect() && one.digest() == needed.digest())
+                .anyMatch(one -> holds(one.field(), needed.field()));
     }
 
     /** "All fields" are those of the message, and not those of the Kafka record. */

@@ -19,7 +19,7 @@ final class Formulas {
      */
     record Formula(Path output, int digest, Set<Path> inputs) {}
 
-    private final List<Formula> all = new ArrayList<>();
+    final List<Formula> all = new ArrayList<>();
     private final @Nullable Merger merger;
 
     Formulas(List<Derived> derive, @Nullable Merger merger) {
@@ -41,10 +41,6 @@ final class Formulas {
             }
             all.add(new Formula(entry.output(), (int) digest.value(), inputs));
         }
-    }
-
-    List<Formula> all() {
-        return all;
     }
 
     private List<Formula> writing(Path field) {

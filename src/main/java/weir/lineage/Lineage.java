@@ -77,8 +77,8 @@ public final class Lineage {
     private final Settings settings;
     private final Formulas formulas;
     private final RowLineage rowsRead;
-    private final Fields rowsBelow;
-    private final Definitions definitions;
+    final Fields rowsBelow;
+    final Definitions definitions;
     private final Value id;
     private final Map<Call, List<Definition>> needsOfCalls = new ConcurrentHashMap<>();
     private final Map<Path, List<Definition>> needsOfFields = new ConcurrentHashMap<>();
@@ -99,30 +99,29 @@ public final class Lineage {
         List<Definition> all = new ArrayList<>(RowLineage.definitions(rowsBelow));
         all.add(new Definition(Aspect.RECORDS, Path.ROOT, settings.records));
         all.add(new Definition(Aspect.NULL_VALUES, Path.ROOT, settings.nullValues));
-        all.add(new Definition(Aspect.HOLD, Path.ROOT, (int)
-                new Digest().add(settings.holds.at(Path.ROOT).length()).value()));
-        settings.holds
-                .named()
-                .forEach((field, hold) ->
-                        all.add(new Definition(Aspect.HOLD, field, digest(hold.toString(), List.of()))));
+        Digest usualHold = new Digest().add(settings.holds.at(Path.ROOT).length());
+        all.add(new Definition(Aspect.HOLD, Path.ROOT, (int) usualHold.value()));
+        settings.holds.named().forEach((field, hold) -> all.add(spelled(Aspect.HOLD, field, hold)));
         all.add(new Definition(Aspect.CYCLES, Path.ROOT, settings.cycles));
         settings.parsed.forEach(field -> all.add(new Definition(Aspect.PARSED, field, 0)));
-        formulas.all().forEach(one -> all.add(new Definition(Aspect.DERIVED, one.output(), one.digest())));
+        formulas.all.forEach(one -> all.add(new Definition(Aspect.DERIVED, one.output(), one.digest())));
         Merger merger = settings.merger;
         if (merger == null) {
-            formulas.all().forEach(one -> all.add(new Definition(Aspect.COMPETING, Path.ROOT, one.digest())));
+            formulas.all.forEach(one -> all.add(new Definition(Aspect.COMPETING, Path.ROOT, one.digest())));
         } else {
             merger.fields().forEach(field -> all.add(merged(field)));
-            merger.trigger()
-                    .forEach(field ->
-                            all.add(new Definition(Aspect.TRIGGER, field, digest(field.toString(), List.of()))));
-            formulas.all().forEach(one -> one.inputs().forEach(input -> all.add(deriveInput(input))));
+            merger.trigger().forEach(field -> all.add(spelled(Aspect.TRIGGER, field, field)));
+            formulas.all.forEach(one -> one.inputs().forEach(input -> all.add(deriveInput(input))));
         }
         settings.aggregates.columns().forEach(column -> all.addAll(tracking(column.call())));
         if (settings.cycleCounter != null) {
             all.addAll(tracking(settings.cycleCounter.increase()));
         }
         return new Definitions(all);
+    }
+
+    private static Definition spelled(Aspect aspect, Path field, Object setting) {
+        return new Definition(aspect, field, digest(setting.toString(), List.of()));
     }
 
     /** An item of an array has a place of its own in a row, and not one within its array's. */
@@ -267,7 +266,7 @@ public final class Lineage {
             described = RowLineage.with(
                     described, field.inRow(), digest(field + held(List.of(field), filled), ofReading(field)));
         }
-        for (Formulas.Formula formula : formulas.all()) {
+        for (Formulas.Formula formula : formulas.all) {
             String held = held(formula.inputs().isEmpty() ? List.of(formula.output()) : formula.inputs(), filled);
             described = RowLineage.with(described, formula.output(), digest(held, ofResult(formula.output())));
         }
@@ -306,14 +305,6 @@ public final class Lineage {
 
     public RowLineage rowsRead() {
         return rowsRead;
-    }
-
-    Fields rowsBelow() {
-        return rowsBelow;
-    }
-
-    Definitions definitions() {
-        return definitions;
     }
 
     /** Names the config in a {@link Provenance}. */

@@ -6,17 +6,11 @@ import weir.codec.Digest;
 import weir.lineage.Definition.Aspect;
 
 /** Of the configs in a {@link Provenance}, those that differ from the one that runs. Mostly there are none. */
-public final class Mismatches {
+public record Mismatches(List<Mismatch> all) {
     public static final Mismatches NONE = new Mismatches(List.of());
 
     /** Which definitions a config meets. */
-    record Mismatch(Predicate<Definition> meets, long until) {}
-
-    private final List<Mismatch> all;
-
-    Mismatches(List<Mismatch> all) {
-        this.all = all;
-    }
+    public record Mismatch(Predicate<Definition> meets, long until) {}
 
     public boolean isEmpty() {
         return all.isEmpty();

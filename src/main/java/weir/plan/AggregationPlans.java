@@ -78,12 +78,11 @@ final class AggregationPlans {
     }
 
     private static boolean combinesSeries(PipelineSettings settings, @Nullable PipelineSettings below) {
-        return below != null
-                && settings.window() != null
-                && settings.input().hasSpans()
-                && !settings.input()
-                        .wholeKeyPaths()
-                        .containsAll(below.keyNames().stream().map(Path::of).toList());
+        if (below == null || settings.window() == null || !settings.input().hasSpans()) {
+            return false;
+        }
+        List<Path> kept = settings.input().wholeKeyPaths();
+        return !below.keyNames().stream().map(Path::of).allMatch(kept::contains);
     }
 
     /** It is stored, so it names its parts one by one. Records with spans replace each other unless they are dropped. */
@@ -98,11 +97,11 @@ final class AggregationPlans {
     }
 
     private static int digestOfRowsWithheld(@Nullable MergeSettings merge) {
-        return merge == null
-                ? 0
-                : (int) (Fingerprint.inAnyOrder(merge.trigger())
-                        + Fingerprint.of(merge.within())
-                        + (merge.complete() ? Fingerprint.of(merge.fields()) : 0));
+        if (merge == null) {
+            return 0;
+        }
+        long awaited = merge.complete() ? Fingerprint.of(merge.fields()) : 0;
+        return (int) (Fingerprint.inAnyOrder(merge.trigger()) + Fingerprint.of(merge.within()) + awaited);
     }
 
     private static List<Path> fieldsRead(

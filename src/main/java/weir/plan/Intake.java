@@ -6,7 +6,6 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Function;
-import weir.counter.CycleSettings;
 import weir.fold.AggregationPlan;
 import weir.fold.Derivation;
 import weir.lineage.RowLineage;
@@ -38,12 +37,7 @@ public final class Intake {
     private final boolean holdsValues;
     private final UnseenStates unseenStates;
 
-    Intake(
-            MessageReader reader,
-            @Nullable SensorDecoder decoder,
-            Derivation derivation,
-            AggregationPlan plan,
-            @Nullable CycleSettings cycles) {
+    Intake(MessageReader reader, @Nullable SensorDecoder decoder, Derivation derivation, AggregationPlan plan) {
         this.reader = reader;
         rowsRead = plan.lineage().rowsRead();
         this.decoder = decoder;
@@ -52,8 +46,8 @@ public final class Intake {
         beforeMerge = derivation.isEmpty() || plan.merger() != null ? null : derivation;
         numbersToDerive = derivation.numericInputs();
         Set<Path> needed = new LinkedHashSet<>(plan.aggregates().needing(Function.Need.NUMBER));
-        if (cycles != null) {
-            needed.add(cycles.field());
+        if (plan.cycles() != null) {
+            needed.add(plan.cycles().field());
         }
         numbers = needed.stream()
                 .filter(field -> !plan.afterMerge().writes(field))

@@ -106,9 +106,9 @@ public final class KnownFigures {
     private boolean isGroupedBy(Call call) {
         return call.function().keepsValues()
                 && plan.aggregates().columns().stream()
-                        .anyMatch(column -> column.call().equals(call)
-                                && groupings.stream()
-                                        .anyMatch(column.aggregate().output()::overlaps));
+                        .filter(column -> column.call().equals(call))
+                        .anyMatch(column ->
+                                groupings.stream().anyMatch(column.aggregate().output()::overlaps));
     }
 
     private boolean isGroupedBy(Path merged) {
@@ -162,11 +162,9 @@ public final class KnownFigures {
         boolean hasDefault =
                 plan.merger() != null && !plan.merger().defaultOf(input).isNull();
         long until = read == NONE ? earlier.unnoticedUntil(needs, hasDefault) : earlier.until(needs);
-        return until == NONE
-                ? NONE
-                : Math.min(
-                        read > until ? read : Times.NEVER,
-                        hasDefault ? Times.NEVER : until + plan.holds().reach(input));
+        long readAnew = read > until ? read : Times.NEVER;
+        long expired = hasDefault ? Times.NEVER : until + plan.holds().reach(input);
+        return until == NONE ? NONE : Math.min(readAnew, expired);
     }
 
     /** The merged fields at that time, without values that a reading may have replaced unnoticed. */

@@ -27,7 +27,6 @@ import weir.value.Fields;
 import weir.value.Path;
 import weir.value.SeriesKey;
 import weir.value.Value;
-import weir.window.TumblingWindows;
 import weir.window.WindowSpec;
 
 /** One pipeline, ready to run. Immutable but for its catalog, and shared by all of its engines. */
@@ -93,7 +92,6 @@ public final class Pipeline {
         parsed.addAll(settings.tested().stream()
                 .filter(field -> !settings.filter().fields().contains(field))
                 .toList());
-        Derivation derivation = new Derivation(settings.derive());
         if (settings.fieldHolds() != null) {
             // So that a misspelt one is noticed.
             settings.fieldHolds().named().stream()
@@ -113,12 +111,8 @@ public final class Pipeline {
         sensorColumns = sensors == null
                 ? null
                 : new SensorColumns(sensors, Objects.requireNonNull(catalog), settings.window() != null);
-        intake = new Intake(
-                new MessageReader(input, settings.filter(), validity, parsed, format),
-                decoder,
-                derivation,
-                plan,
-                settings.cycles());
+        MessageReader reader = new MessageReader(input, settings.filter(), validity, parsed, format);
+        intake = new Intake(reader, decoder, new Derivation(settings.derive()), plan);
         output = new Output(settings.output());
         specs = new WindowSpecs(settings);
         List<PipelineSettings> rollUps = all.stream()
@@ -171,12 +165,7 @@ public final class Pipeline {
 
     /** The whole windows of the series that the range touches. Records that are rows of their own go by their start. */
     public Interval widen(SeriesKey series, Interval range) {
-        TumblingWindows grid = specOf(series).grid();
-        return settings.window() == null
-                ? range
-                : new Interval(
-                        grid.windowOf(range.start()).start(),
-                        grid.windowOf(range.end() - 1).end());
+        return settings.window() == null ? range : specOf(series).widen(range, 0);
     }
 
     /** Holds the range as any series widens it, with that many more windows on either side. */

@@ -26,26 +26,23 @@ final class WindowSpecs {
     WindowSpecs(PipelineSettings settings) {
         WindowSettings window = settings.window() == null ? NO_WINDOW : settings.window();
         usual = spec(window, settings);
-        if (settings.cycles() != null) {
-            settings.cycles()
-                    .periods()
-                    .forEach((tag, period) -> byTag.put(tag, spec(window.withSize(period), settings)));
+        CycleSettings cycles = settings.cycles();
+        if (cycles != null) {
+            cycles.periods().forEach((tag, period) -> byTag.put(tag, spec(window.withSize(period), settings)));
         }
         tagField = settings.input().key().size() - 1;
     }
 
     private static WindowSpec spec(WindowSettings window, PipelineSettings settings) {
         CycleSettings cycles = settings.cycles();
-        long drift = cycles == null
-                ? 0
-                : cycles.drift() == null
-                        ? window.size().longest() / 10
-                        : cycles.drift().longest();
-        return new WindowSpec(
-                new TumblingWindows(window),
-                drift,
-                window.graceOrDefault(),
-                window.correctionsOrDefault(settings.input().hasSpans()));
+        long drift = 0;
+        if (cycles != null) {
+            drift = cycles.drift() == null
+                    ? window.size().longest() / 10
+                    : cycles.drift().longest();
+        }
+        long corrections = window.correctionsOrDefault(settings.input().hasSpans());
+        return new WindowSpec(new TumblingWindows(window), drift, window.graceOrDefault(), corrections);
     }
 
     WindowSpec of(SeriesKey series) {
@@ -58,14 +55,9 @@ final class WindowSpecs {
         long start = range.start();
         long end = range.end();
         for (WindowSpec spec : all().toList()) {
-            Interval first = spec.windowOf(range.start());
-            Interval last = spec.windowOf(range.end() - 1);
-            for (int added = 0; added < more; added++) {
-                first = spec.windowOf(first.start() - 1);
-                last = spec.windowOf(last.end());
-            }
-            start = Math.min(start, first.start());
-            end = Math.max(end, last.end());
+            Interval wide = spec.widen(range, more);
+            start = Math.min(start, wide.start());
+            end = Math.max(end, wide.end());
         }
         return new Interval(start, end);
     }

@@ -75,8 +75,7 @@ public final class Ranges {
         List<Interval> removed = new ArrayList<>(0);
         for (int at = stretches.size() - 1; at >= 0; at--) {
             Interval stretch = stretches.get(at);
-            Interval common =
-                    new Interval(Math.max(stretch.start(), range.start()), Math.min(stretch.end(), range.end()));
+            Interval common = stretch.intersection(range);
             if (common.length() > 0) {
                 removed.add(common);
                 stretches.set(at, new Interval(stretch.start(), common.start()));

@@ -13,6 +13,17 @@ public record WindowSpec(TumblingWindows grid, long drift, long grace, long corr
         return grid.windowOf(time);
     }
 
+    /** The whole windows that the range touches, with that many more on either side. */
+    public Interval widen(Interval range, int more) {
+        Interval first = windowOf(range.start());
+        Interval last = windowOf(range.end() - 1);
+        for (int added = 0; added < more; added++) {
+            first = windowOf(first.start() - 1);
+            last = windowOf(last.end());
+        }
+        return new Interval(first.start(), last.end());
+    }
+
     /** How long past its end a window is due. */
     public long delay() {
         return drift + grace;

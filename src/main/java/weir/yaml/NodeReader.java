@@ -153,10 +153,8 @@ public abstract class NodeReader {
         if (event instanceof ScalarEvent text) {
             grow(1 + text.getValue().length() / limits.charsPerUnit(), depth, line);
             int end = text.getEndMark().map(Mark::getIndex).orElse(0);
-            node = scalar(
-                    new Scalar(line, text.getValue(), text.isPlain()),
-                    text.getTag().orElse(null),
-                    end);
+            String tag = text.getTag().orElse(null);
+            node = scalar(new Scalar(line, text.getValue(), text.isPlain()), tag, end);
         } else {
             grow(1, depth, line);
             boolean flow = ((CollectionStartEvent) event).isFlow();
@@ -172,10 +170,10 @@ public abstract class NodeReader {
     private Node aliased(String name, int line, int depth) {
         Anchored anchored = anchors.get(name);
         if (anchored == null) {
-            return broken(
-                    line,
+            String problem =
                     "what starts with * is an alias, and no finished &anchor above has this name; if it is text,"
-                            + " put it in quotes, as in \"*_avg\"" + Wording.suggestion(name, anchors.keySet()));
+                            + " put it in quotes, as in \"*_avg\"";
+            return broken(line, problem + Wording.suggestion(name, anchors.keySet()));
         }
         grow(anchored.size(), depth + anchored.height(), line);
         return anchored.node();

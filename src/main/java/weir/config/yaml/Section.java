@@ -5,7 +5,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import weir.config.yaml.Problems.Place;
 import weir.value.Wording;
 import weir.yaml.Node.MappingEntry;
@@ -58,6 +60,11 @@ public final class Section {
         return setting;
     }
 
+    /** The value of a setting that must be written, as {@link Setting#as} reads it. */
+    public <T> @Nullable T require(String name, String explanation, Function<String, T> reader) {
+        return require(name, explanation).as(reader);
+    }
+
     /** Reports the problem at the second setting if both are usable. */
     public void notBoth(String first, String second, String problem) {
         if (get(first).isUsable() && get(second).isUsable()) {
@@ -79,8 +86,7 @@ public final class Section {
                 .filter(other -> other.names().contains(name))
                 .toList();
         Optional<String> nearest = Wording.nearest(name, names.names());
-        boolean plural = nearest.filter(near -> near.equals(name + "s") || name.equals(near + "s"))
-                .isPresent();
+        boolean plural = nearest.stream().anyMatch(near -> near.equals(name + "s") || name.equals(near + "s"));
         String problem;
         if (names.names().contains(beforeColon)) {
             problem = "write \"" + beforeColon + ": \", with a colon and a space, before its value";

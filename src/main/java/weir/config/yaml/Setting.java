@@ -155,9 +155,8 @@ public final class Setting {
 
     /** One of the fallback's enum, by name. */
     public <E extends Enum<E>> E choiceOr(E fallback) {
-        return or(
-                fallback,
-                text -> Scalars.choice(text, fallback.getDeclaringClass().getEnumConstants()));
+        E[] constants = fallback.getDeclaringClass().getEnumConstants();
+        return or(fallback, text -> Scalars.choice(text, constants));
     }
 
     /** The name of a file, which is found relative to the document. */
@@ -232,9 +231,8 @@ public final class Setting {
 
     /** The members of a map whose names the user chooses. */
     public List<Setting> members() {
-        return entries("with a space after each colon").stream()
-                .map(this::member)
-                .toList();
+        List<MappingEntry> entries = entries("with a space after each colon");
+        return entries.stream().map(this::member).toList();
     }
 
     /** A map whose names are fixed. Call this once for a setting, and keep the result. */

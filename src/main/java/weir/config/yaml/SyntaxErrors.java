@@ -33,12 +33,10 @@ final class SyntaxErrors {
     static UserError explain(YamlEngineException failure, String text, Problems problems) {
         if (failure instanceof ReaderException unfit) {
             int code = unfit.getCodePoint();
-            return problems.fatal(
-                    lineAt(text, Math.max(0, text.indexOf(code))),
-                    code == 0
-                            ? "the file has NUL bytes, so it is not text or is UTF-16 without a byte order mark;"
-                                    + " save it as UTF-8"
-                            : "the control character U+%04X cannot stand in YAML".formatted(code));
+            String cause = code == 0
+                    ? "the file has NUL bytes, so it is not text or is UTF-16 without a byte order mark; save it as UTF-8"
+                    : "the control character U+%04X cannot stand in YAML".formatted(code);
+            return problems.fatal(lineAt(text, Math.max(0, text.indexOf(code))), cause);
         }
         if (!(failure instanceof MarkedYamlEngineException marked)) {
             return problems.fatal(1, "this is not YAML 1.2");

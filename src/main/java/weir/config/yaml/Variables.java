@@ -45,9 +45,6 @@ final class Variables {
 
     /** @param keepsOthers whether references of other forms stay as they are, for another program to fill in */
     static String fill(String text, Map<String, String> environment, boolean keepsOthers) {
-        if (!text.contains("${")) {
-            return text;
-        }
         return REFERENCE.matcher(text).replaceAll(found -> {
             String name = found.group(1);
             if (name != null) {

@@ -83,14 +83,13 @@ public final class AzureStage {
             }
         }
         for (Property property : properties.values()) {
-            property.output()
-                    .prefixes()
-                    .skip(1)
-                    .map(properties::get)
-                    .filter(Objects::nonNull)
-                    .forEach(outer -> property.at()
-                            .problem("it lies within the result of line "
-                                    + outer.at().line() + ", ." + outer.output() + "; give each result its own place"));
+            for (Path above : property.output().prefixes().skip(1).toList()) {
+                Property outer = properties.get(above);
+                if (outer != null) {
+                    String result = "the result of line " + outer.at().line() + ", ." + above;
+                    property.at().problem("it lies within " + result + "; give each result its own place");
+                }
+            }
         }
     }
 

@@ -33,9 +33,9 @@ record Property(AzureFunction function, Path input, Path output, Setting at) {
     /** Null if it has a problem. */
     static @Nullable Property read(Setting item) {
         Section section = item.section(NAMES);
-        AzureFunction function = section.require("function", "it says what to compute")
-                .as(text -> Scalars.choice(text, AzureFunction.values()));
-        Path input = section.require("inputPath", "it is the path to read").as(AzureSyntax::path);
+        AzureFunction function = section.require(
+                "function", "it says what to compute", text -> Scalars.choice(text, AzureFunction.values()));
+        Path input = section.require("inputPath", "it is the path to read", AzureSyntax::path);
         Setting at = section.require("outputPath", "it says where the result goes");
         Path output = at.as(AzureSyntax::path);
         if (function == null || input == null || output == null) {
@@ -49,9 +49,9 @@ record Property(AzureFunction function, Path input, Path output, Setting at) {
                 .contains(first)) {
             at.problem("weir's rows have their own " + first + "; choose another name");
         } else if (property.goesByField() && function != AzureFunction.FIRST && function != AzureFunction.LAST) {
-            (input.depth() == 0 ? section.get("inputPath") : at)
-                    .problem("weir takes the whole message, \".\", only with first, last and as the input of count;"
-                            + " name a part of it, such as .payload");
+            Setting whole = input.depth() == 0 ? section.get("inputPath") : at;
+            whole.problem("weir takes the whole message, \".\", only with first, last and as the input of count;"
+                    + " name a part of it, such as .payload");
         }
         return item.isFaulty() ? null : property;
     }

@@ -41,11 +41,11 @@ final class Field {
 
     private static void gather(Path path, Value value, Map<Path, Field> fields) {
         if (value instanceof Fields members) {
-            for (int at = 0; at < members.size(); at++) {
-                if (canName(members.name(at))) {
-                    gather(path.then(members.name(at)), members.value(at), fields);
+            members.forEach((name, member) -> {
+                if (canName(name)) {
+                    gather(path.then(name), member, fields);
                 }
-            }
+            });
         } else if (value instanceof Value.Items array) {
             for (int at = 0; at < array.items().size() && array.items().size() <= MAX_ITEMS; at++) {
                 if (!(array.items().get(at) instanceof Fields)) {

@@ -17,6 +17,7 @@ import weir.importer.Yaml;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.Value;
+import weir.value.Wording;
 
 /** Writes a first config for a sample of messages. */
 public final class Init {
@@ -36,7 +37,7 @@ public final class Init {
     private final TimeChoice choice;
     private final TimeGuess time;
     private final @Nullable StateSeries states;
-    private final @Nullable Pivot pivot;
+    private final @Nullable PivotGuess pivot;
     private final List<Path> key;
     private final double clashes;
     private final Collection<List<Timed>> series;
@@ -67,15 +68,15 @@ public final class Init {
         // A number that only could be a time, such as a large counter, stays a reading.
         Set<Path> timeFields = new HashSet<>(time.paths());
         times.stream()
-                .filter(other -> !other.isNumber() || (other.fields.get(0).name.isTime() && !other.isSmall()))
+                .filter(other -> !other.isNumber() || (other.name().isTime() && !other.isSmall()))
                 .forEach(other -> timeFields.addAll(other.paths()));
         List<Field> untimed = without(fields, timeFields);
         KeyFinder keys = new KeyFinder(untimed, timed);
-        pivot = Pivot.find(untimed, time.paths(), timed, keys);
+        pivot = PivotGuess.find(untimed, time.paths(), timed, keys);
         key = pivot == null ? keys.find(List.of()) : pivot.key();
         clashes = keys.clashes(pivot == null ? key : KeyFinder.with(key, pivot.name()));
         for (Timed record : timed) {
-            Value first = key.isEmpty() ? Value.Bool.TRUE : key.get(0).in(record.fields());
+            Value first = key.isEmpty() ? Value.Bool.TRUE : record.at(key.get(0));
             if (first.isNull() || first.text().isEmpty()) {
                 unplaced.add(record.fields(), "has no " + key.get(0));
             } else {
@@ -100,7 +101,9 @@ public final class Init {
                 undated.add(record);
             }
             if (written.isEmpty()) {
-                unplaced.add(record, UnplacedRecords.badTime(TimeGuess.written(time.fields, record)));
+                Value bad = TimeGuess.written(time.fields, record);
+                String cause = "has the time " + Wording.quote(bad) + ", unlike the others";
+                unplaced.add(record, bad.isNull() ? "has no time" : cause);
             } else {
                 timed.add(new Timed(written.getAsLong(), record));
             }

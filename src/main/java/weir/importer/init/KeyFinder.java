@@ -50,13 +50,11 @@ final class KeyFinder {
     }
 
     private boolean countsRecords(Candidate candidate, List<Candidate> all) {
-        Stream<List<Path>> others = all.stream()
+        List<List<Path>> keys = new ArrayList<>(List.of(List.of()));
+        all.stream()
                 .filter(other -> other != candidate && (other.identity != Identity.NONE || !other.field.isNumeric()))
-                .map(other -> List.of(other.field.path));
-        return Numbering.countsRecords(
-                candidate.field,
-                Stream.concat(Stream.of(List.<Path>of()), others).toList(),
-                records);
+                .forEach(other -> keys.add(List.of(other.field.path)));
+        return Numbering.countsRecords(candidate.field, keys, records);
     }
 
     static List<Path> with(List<Path> key, Path more) {
@@ -69,7 +67,7 @@ final class KeyFinder {
 
     private static Candidate candidate(Field field, List<Timed> records) {
         List<String> values = records.stream()
-                .map(record -> field.path.in(record.fields()))
+                .map(record -> record.at(field.path))
                 .filter(value -> !value.isNull() && !value.text().isEmpty())
                 .map(Value::text)
                 .toList();
@@ -185,8 +183,7 @@ final class KeyFinder {
     /** Whether the field changes in most records, as a device's id does and a status does not. */
     private boolean takesTurns(Collection<List<Timed>> series, Path path) {
         long changes = Timed.pairs(series)
-                .filter(pair -> !path.in(pair.earlier().fields())
-                        .equals(path.in(pair.later().fields())))
+                .filter(pair -> !pair.earlier().at(path).equals(pair.later().at(path)))
                 .count();
         return 3 * changes >= 2 * (records.size() - series.size());
     }

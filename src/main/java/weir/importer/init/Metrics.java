@@ -28,7 +28,7 @@ final class Metrics {
 
     final List<Field> fields;
     final Sentinels sentinels;
-    private final List<Field> passedOver = new ArrayList<>();
+    private final List<Field> passedOver;
     private final List<String> unread = new ArrayList<>();
     private final List<Field> counters = new ArrayList<>();
 
@@ -48,9 +48,9 @@ final class Metrics {
                 .filter(field -> !field.name.isTransport() && !field.name.isId() && !Numbering.countsRows(field))
                 .limit(MOST)
                 .toList();
-        numeric.stream()
+        passedOver = numeric.stream()
                 .filter(field -> !fields.contains(field) && !field.path.readsEnvelope())
-                .forEach(passedOver::add);
+                .toList();
         for (Field field : others) {
             List<Value> decorated = field.values.stream()
                     .filter(value -> value.number() == null
@@ -64,9 +64,8 @@ final class Metrics {
         Set<Path> paths = others.stream().map(field -> field.path).collect(Collectors.toSet());
         fields.stream()
                 .filter(field -> paths.contains(field.path.then(Path.Step.item(0))))
-                .forEach(field -> unread.add(
-                        field.path + " is a list in some messages. Its items have figures of their own, and the"
-                                + " list as a whole will be rejected."));
+                .forEach(field -> unread.add(field.path + " is a list in some messages. Its items have figures of"
+                        + " their own, and the list as a whole will be rejected."));
         sentinels = new Sentinels(fields);
         for (Field field : fields) {
             FieldTrend trend = new FieldTrend(field.path, field.name, series, sentinels);
@@ -93,13 +92,10 @@ final class Metrics {
         }
         if (whole.isCounter() || !meters.isEmpty()) {
             FieldTrend.Daily resets = whole.isCounter() ? whole.daily() : null;
-            boolean allDaily = !hasGauges && meters.stream().allMatch(meter -> meter.daily() != null);
-            addCounter(
-                    field,
-                    resets == null && allDaily && !meters.isEmpty()
-                            ? meters.get(0).daily()
-                            : resets);
-            if (hasGauges && meters.size() < series.size() && !meters.isEmpty()) {
+            boolean allDaily = !meters.isEmpty() && meters.stream().allMatch(meter -> meter.daily() != null);
+            FieldTrend.Daily ofMeters = allDaily && !hasGauges ? meters.get(0).daily() : null;
+            addCounter(field, resets == null ? ofMeters : resets);
+            if (hasGauges && !meters.isEmpty()) {
                 mixed.add(field);
             }
         }
@@ -111,11 +107,9 @@ final class Metrics {
                 .filter(other ->
                         other.name.isOneOf("unit", "units", "unitofmeasurement", "name", "displayname", "stateclass"))
                 .map(other -> other.path);
-        return Name.of(Stream.of(
-                        Stream.concat(Stream.of(field.path), key.stream()).map(Path::lastName),
-                        Stream.concat(key.stream(), labels)
-                                .map(path -> path.in(record).text()))
-                .flatMap(words -> words)
+        Stream<Path> named = Stream.concat(Stream.of(field.path), key.stream());
+        Stream<Value> values = Stream.concat(key.stream(), labels).map(path -> path.in(record));
+        return new Name(Stream.concat(named.map(Path::lastName), values.map(Value::text))
                 .collect(Collectors.joining(" ")));
     }
 

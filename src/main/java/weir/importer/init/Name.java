@@ -37,8 +37,8 @@ final class Name {
     private static final Set<String> NOT_DEVICES = words("app application tenant session message msg event correlation"
             + " deduplication request trace gateway gw join profile network version firmware row record entry reading"
             + " packet frame partition transaction");
-    private static final Set<String> TIMES = words(
-            "time timestamp ts t date datetime dt epoch when zeit datum" + " zeitstempel fecha hora heure day utc");
+    private static final Set<String> TIMES =
+            words("time timestamp ts t date datetime dt epoch when zeit datum zeitstempel fecha hora heure day utc");
     private static final Set<String> OTHER_TIMES = words("last local updated");
     private static final Set<String> OTHER_EVENTS = words("end until next boot since expires expiry due reset");
     private static final Set<String> RECEIPTS = words("received receive receipt recv rcv rcvd rx arrival arrived ingest"
@@ -81,8 +81,9 @@ final class Name {
         stamped = path.lastName().startsWith("_");
     }
 
-    private Name(List<String> words) {
-        own = words;
+    /** For text that names a series, such as {@code sensor.grid_energy}. */
+    Name(String text) {
+        own = wordsOf(text);
         internal = false;
         stamped = false;
     }
@@ -110,11 +111,6 @@ final class Name {
 
     boolean isOneOf(String... names) {
         return List.of(names).contains(String.join("", own));
-    }
-
-    /** For text that names a series, such as {@code sensor.grid_energy}. */
-    static Name of(String text) {
-        return new Name(wordsOf(text));
     }
 
     Identity identity() {

@@ -3,6 +3,7 @@ package weir.importer.init;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import weir.value.Path;
 import weir.value.Value;
@@ -25,12 +26,8 @@ final class Numbering {
             return false;
         }
         double lifetime = meanLifetime(Timed.series(records, List.of(field.path)));
-        boolean wraps = records.stream()
-                        .mapToDouble(record -> record.number(field.path))
-                        .filter(Double::isFinite)
-                        .max()
-                        .orElse(0)
-                == LAST_OF_A_BYTE;
+        DoubleStream numbers = records.stream().mapToDouble(record -> record.number(field.path));
+        boolean wraps = numbers.filter(Double::isFinite).max().orElse(0) == LAST_OF_A_BYTE;
         return keys.stream()
                 .map(key -> Timed.series(records, key))
                 .anyMatch(series -> runsOneWay(field.path, series, wraps)

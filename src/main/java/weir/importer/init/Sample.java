@@ -157,10 +157,8 @@ final class Sample {
             }
             int before = unreadable;
             try {
-                addAll(
-                        Json.parse(outer.get("payload").text().getBytes(StandardCharsets.UTF_8)),
-                        envelope.build(),
-                        entry);
+                byte[] payload = outer.get("payload").text().getBytes(StandardCharsets.UTF_8);
+                addAll(Json.parse(payload), envelope.build(), entry);
             } catch (Json.Unreadable e) {
                 fault(entry, String.valueOf(e.getMessage()));
             }

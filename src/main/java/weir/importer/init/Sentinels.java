@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -80,17 +79,14 @@ final class Sentinels {
     private void judgeNumbers(Field field, Set<Double> real) {
         Set<Double> seen = new LinkedHashSet<>();
         DoubleSummaryStatistics rest = new DoubleSummaryStatistics();
-        field.values.stream()
-                .map(Value::number)
-                .filter(Objects::nonNull)
-                .map(Num::toDouble)
-                .forEach(number -> {
-                    if (USUAL.contains(number)) {
-                        seen.add(number);
-                    } else {
-                        rest.accept(number);
-                    }
-                });
+        for (Value value : field.values) {
+            Num number = value.number();
+            if (number != null && USUAL.contains(number.toDouble())) {
+                seen.add(number.toDouble());
+            } else if (number != null) {
+                rest.accept(number.toDouble());
+            }
+        }
         for (double number : rest.getCount() == 0 ? Set.<Double>of() : seen) {
             double gap = Math.max(rest.getMin() - number, number - rest.getMax());
             boolean far = gap > 2 * (rest.getMax() - rest.getMin()) && gap > Math.abs(number) / 2;

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.importer.Yaml;
@@ -23,16 +22,15 @@ record StateSeries(Path column, Path field, Set<String> names) {
         for (Field column : fields) {
             for (Path field : column.name.isAnyValue() ? key : List.<Path>of()) {
                 Map<Boolean, List<List<Timed>>> byKind = Timed.series(records, List.of(field)).stream()
-                        .collect(Collectors.partitioningBy(series -> count(series, column.path, StateSeries::isText)
-                                > count(series, column.path, value -> value.number() != null)));
-                Set<String> names = byKind.getOrDefault(true, List.of()).stream()
-                        .map(series -> field.in(series.get(0).fields()).text())
-                        .collect(Collectors.toCollection(TreeSet::new));
+                        .collect(Collectors.partitioningBy(one -> texts(one, column.path) > numbers(one, column.path)));
+                List<List<Timed>> textual = byKind.getOrDefault(true, List.of());
                 List<List<Timed>> numeric = byKind.getOrDefault(false, List.of());
+                Set<String> names = textual.stream()
+                        .map(series -> series.get(0).at(field).text())
+                        .collect(Collectors.toCollection(TreeSet::new));
                 if (!names.isEmpty()
-                        && isClean(byKind.getOrDefault(true, List.of()), key, column.path)
-                        && numeric.stream()
-                                .anyMatch(series -> count(series, column.path, value -> value.number() != null) > 0)) {
+                        && isClean(textual, key, column.path)
+                        && numeric.stream().anyMatch(series -> numbers(series, column.path) > 0)) {
                     return new StateSeries(column.path, field, names);
                 }
             }
@@ -44,23 +42,25 @@ record StateSeries(Path column, Path field, Set<String> names) {
     private static boolean isClean(List<List<Timed>> textual, List<Path> key, Path column) {
         return textual.stream()
                 .flatMap(records -> Timed.series(records, key).stream())
-                .allMatch(series -> count(series, column, StateSeries::isText)
-                        >= count(series, column, value -> value.number() != null));
+                .allMatch(series -> texts(series, column) >= numbers(series, column));
     }
 
     private static boolean isText(Value value) {
         return !value.isNull() && value.number() == null && !Words.meansNoReading(value);
     }
 
-    private static long count(List<Timed> series, Path column, Predicate<Value> test) {
+    private static long texts(List<Timed> series, Path column) {
+        return series.stream().filter(record -> isText(record.at(column))).count();
+    }
+
+    private static long numbers(List<Timed> series, Path column) {
         return series.stream()
-                .map(record -> column.in(record.fields()))
-                .filter(test)
+                .filter(record -> record.at(column).number() != null)
                 .count();
     }
 
     boolean holds(Timed record) {
-        return names.contains(field.in(record.fields()).text());
+        return names.contains(record.at(field).text());
     }
 
     /** Returns the condition that filters them. */

@@ -31,12 +31,12 @@ record TimeChoice(TimeGuess own, @Nullable TimeGuess fallback, long notBefore, l
                 .findFirst()
                 .orElse(null);
         if (fallback != null
-                && (own.isSmall() || OldTimes.areAllUnset(own.times()))
+                && (own.isSmall() || OldTimes.areAllUnset(own.times))
                 && own.latest() < OldTimes.USUAL_LIMIT) {
             return new TimeChoice(fallback, null, OldTimes.USUAL_LIMIT, 0);
         }
         long lead = fallback != null && own.local && !fallback.local ? lead(own, fallback, records) : 0;
-        return new TimeChoice(own, fallback, OldTimes.notBefore(own.times()), lead);
+        return new TimeChoice(own, fallback, OldTimes.notBefore(own.times), lead);
     }
 
     private static long lead(TimeGuess local, TimeGuess received, List<Fields> records) {
@@ -53,9 +53,8 @@ record TimeChoice(TimeGuess own, @Nullable TimeGuess fallback, long notBefore, l
 
     /** A message is received late after an outage, so the device's clock is better, if it is set and runs. */
     private static boolean canReplace(TimeGuess nearer, TimeGuess received) {
-        Name name = nearer.fields.get(0).name;
-        return (name.isTime() || !nearer.isNumber())
-                && !name.isOtherEvent()
+        return (nearer.name().isTime() || !nearer.isNumber())
+                && !nearer.name().isOtherEvent()
                 && nearer.hasTimeOfDay
                 && 4 * nearer.distinctSince(OldTimes.USUAL_LIMIT)
                         > received.distinctSince(-Times.NEVER) + (received.span() > 0 ? 3 : 0)
@@ -63,7 +62,7 @@ record TimeChoice(TimeGuess own, @Nullable TimeGuess fallback, long notBefore, l
     }
 
     private static boolean isReceipt(TimeGuess other, TimeGuess own) {
-        Name name = other.fields.get(0).name;
+        Name name = other.name();
         return (other.clock() == Name.Clock.RECEIVER || !name.isOtherTime())
                 && !name.isOtherEvent()
                 && (name.isTime() || !other.isNumber())

@@ -61,13 +61,12 @@ final class TimeFinder {
         found.sort(Comparator.comparing((TimeGuess guess) -> guess.count() < 0.8 * most)
                 .thenComparing(guess -> guess.fields.get(0).path.readsEnvelope())
                 .thenComparing(TimeGuess::isSmall)
-                .thenComparing(
-                        guess -> guess.isNumber() && !guess.fields.get(0).name.isTime())
+                .thenComparing(guess -> guess.isNumber() && !guess.name().isTime())
                 .thenComparing(guess -> guess.span() == 0)
                 .thenComparing(guess -> !guess.hasTimeOfDay)
                 .thenComparing(guess -> -guess.fields.size())
-                .thenComparing(guess -> guess.fields.get(0).name.isOtherTime())
-                .thenComparing(guess -> !guess.fields.get(0).name.isTime())
+                .thenComparing(guess -> guess.name().isOtherTime())
+                .thenComparing(guess -> !guess.name().isTime())
                 .thenComparing(guess -> -guess.count())
                 .thenComparing(guess -> guess.local)
                 .thenComparing(guess -> guess.fields.get(0).path.depth()));
@@ -76,12 +75,12 @@ final class TimeFinder {
 
     /** Any number can be read as a time, so it needs a time's name or a recent time's size. */
     private static boolean isCredible(TimeGuess guess, long now) {
-        Name name = guess.fields.get(0).name;
-        if (guess.isNumber() && isDayNumber(guess.fields.get(0))) {
-            return false;
-        }
+        Name name = guess.name();
         if (!guess.isNumber()) {
             return guess.example.number() == null || name.isTime() || !(name.isId() || name.isCounter());
+        }
+        if (isDayNumber(guess.fields.get(0))) {
+            return false;
         }
         boolean recent = !guess.isSmall() && guess.typical() < now + Times.DAY;
         return recent
@@ -94,8 +93,7 @@ final class TimeFinder {
         return field.isNumeric()
                 && field.values.stream()
                         .map(Value::number)
-                        .allMatch(
-                                number -> number == null || (number.toDouble() > 30_000 && number.toDouble() < 60_000));
+                        .allMatch(days -> days == null || (days.toDouble() > 30_000 && days.toDouble() < 60_000));
     }
 
     /** Year, month, day and so on, each in a column of its own. */

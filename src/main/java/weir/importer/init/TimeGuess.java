@@ -35,7 +35,7 @@ final class TimeGuess {
     boolean hasTimeOfDay;
 
     /** In order. */
-    private final long[] times;
+    final long[] times;
 
     private TimeGuess(List<Field> fields, TimeFormat format, List<Value> values) {
         this.fields = fields;
@@ -144,13 +144,12 @@ final class TimeGuess {
         return fields.stream().map(field -> field.path).toList();
     }
 
-    Name.Clock clock() {
-        return fields.get(0).name.clock();
+    Name name() {
+        return fields.get(0).name;
     }
 
-    /** In order. */
-    long[] times() {
-        return times.clone();
+    Name.Clock clock() {
+        return name().clock();
     }
 
     long distinctSince(long from) {

@@ -72,17 +72,10 @@ final class TimePatterns {
                 orders.add(List.of("yy", "M", "d"));
             }
         }
-        String weekday = parts.group("weekday") == null
-                ? ""
-                : "EEE" + parts.group("weekday").substring(3);
-        return orders.stream()
-                .map(order -> weekday
-                        + order.get(0)
-                        + parts.group("first")
-                        + order.get(1)
-                        + parts.group("second")
-                        + order.get(2))
-                .toList();
+        String weekday = parts.group("weekday");
+        String start = weekday == null ? "" : "EEE" + weekday.substring(3);
+        String form = start + "%s" + parts.group("first") + "%s" + parts.group("second") + "%s";
+        return orders.stream().map(order -> form.formatted(order.toArray())).toList();
     }
 
     private static boolean isWord(String part) {

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import weir.value.Fields;
 import weir.value.Num;
 import weir.value.Path;
+import weir.value.Value;
 
 /** A record of the sample, and its time. */
 record Timed(long time, Fields fields) {
@@ -30,7 +31,7 @@ record Timed(long time, Fields fields) {
         Map<List<String>, List<Timed>> series = new LinkedHashMap<>();
         for (Timed record : records) {
             List<String> values =
-                    key.stream().map(path -> path.in(record.fields).text()).toList();
+                    key.stream().map(path -> record.at(path).text()).toList();
             series.computeIfAbsent(values, first -> new ArrayList<>()).add(record);
         }
         return series.values();
@@ -46,9 +47,13 @@ record Timed(long time, Fields fields) {
         return pairs(series).map(Pair::duration).filter(step -> step > 0).toList();
     }
 
+    Value at(Path path) {
+        return path.in(fields);
+    }
+
     /** NaN if it has none there. */
     double number(Path path) {
-        Num number = path.in(fields).number();
+        Num number = at(path).number();
         return number == null ? Double.NaN : number.toDouble();
     }
 }

@@ -3,13 +3,12 @@ package weir.importer.init;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.importer.Yaml;
 import weir.value.Fields;
 import weir.value.Path;
-import weir.value.Value;
-import weir.value.Wording;
 
 /** The records of a sample that the config cannot place in a series and a time. */
 final class UnplacedRecords {
@@ -35,12 +34,9 @@ final class UnplacedRecords {
                         readings.stream().allMatch(path -> path.in(record).number() == null))
                 .toList();
         Optional<Path> mark = candidates
-                .filter(path -> !empty.isEmpty() && empty.stream().allMatch(record -> isAbsent(path, record)))
-                .filter(path -> records.stream()
-                                .filter(record -> isAbsent(path, record))
-                                .count()
-                        == empty.size())
-                .filter(path -> good.stream().noneMatch(record -> isAbsent(path, record.fields())))
+                .filter(path -> !empty.isEmpty() && empty.stream().allMatch(lacks(path)))
+                .filter(path -> records.stream().filter(lacks(path)).count() == empty.size())
+                .filter(path -> good.stream().map(Timed::fields).noneMatch(lacks(path)))
                 .findFirst();
         if (mark.isPresent()) {
             yaml.note("Messages without " + mark.get() + " are filtered. The sample has " + empty.size()
@@ -49,7 +45,7 @@ final class UnplacedRecords {
         List<String> rejected = new ArrayList<>();
         for (int at = 0; at < records.size(); at++) {
             String cause = causes.get(at);
-            if (cause != null && (mark.isEmpty() || !isAbsent(mark.get(), records.get(at)))) {
+            if (cause != null && (mark.isEmpty() || !lacks(mark.get()).test(records.get(at)))) {
                 rejected.add(cause);
             }
         }
@@ -59,11 +55,7 @@ final class UnplacedRecords {
         return mark.map(path -> "{field: " + Yaml.path(path) + ", op: exists}");
     }
 
-    static String badTime(Value written) {
-        return written.isNull() ? "has no time" : "has the time " + Wording.quote(written) + ", unlike the others";
-    }
-
-    private static boolean isAbsent(Path path, Fields record) {
-        return path.in(record).isNull();
+    private static Predicate<Fields> lacks(Path path) {
+        return record -> path.in(record).isNull();
     }
 }

@@ -76,9 +76,8 @@ final class Filters {
 
     void fieldFilter(Setting item) {
         Section filter = item.section(NAMES);
-        Path column =
-                filter.require("attributePath", "it is the column to test").as(Vocabulary::column);
-        Op op = filter.require("operator", "it is the test, such as Equals").as(Filters::operator);
+        Path column = filter.require("attributePath", "it is the column to test", Vocabulary::column);
+        Op op = filter.require("operator", "it is the test, such as Equals", Filters::operator);
         if (column == null || op == null) {
             return;
         }
@@ -121,8 +120,7 @@ final class Filters {
                         Wording.quote(written) + " could be one value or several; write a list, as in [a, b]");
             }
             List<Value> items = written instanceof Value.Items array ? array.items() : List.of(written);
-            return new Value.Items(
-                    items.stream().map(item -> checked(column, Op.EQ, item)).toList());
+            return Value.Items.of(items, item -> checked(column, Op.EQ, item));
         }
         Value value = single(written);
         if (op == Op.LIKE && value.text().contains("*")) {

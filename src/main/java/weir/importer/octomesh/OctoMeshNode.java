@@ -80,9 +80,8 @@ public final class OctoMeshNode {
         aggregations();
         List<Path> groups = Located.values(node.get("groupBy").each(Vocabulary::column));
         if (!groups.isEmpty()) {
-            yaml.setting(
-                    "group_by",
-                    Yaml.list(groups.stream().distinct().map(Yaml::path).toList()));
+            List<String> columns = groups.stream().distinct().map(Yaml::path).toList();
+            yaml.setting("group_by", Yaml.list(columns));
         }
         Filters filters = new Filters(payload);
         filters.entities(node, "wellKnownNames", Vocabulary.WELL_KNOWN_NAME);
@@ -104,9 +103,8 @@ public final class OctoMeshNode {
         Set<String> calls = new LinkedHashSet<>();
         for (Setting item : list.someItems("it needs at least one entry")) {
             Section entry = item.section(AGGREGATION);
-            Path column = entry.require("attributePath", "it is the column").as(Vocabulary::column);
-            String function =
-                    entry.require("function", "it says what to compute").as(Vocabulary::function);
+            Path column = entry.require("attributePath", "it is the column", Vocabulary::column);
+            String function = entry.require("function", "it says what to compute", Vocabulary::function);
             if (column != null && function != null) {
                 calls.add(Yaml.scalar(function + "(" + Yaml.spelling(column) + ")"));
             }

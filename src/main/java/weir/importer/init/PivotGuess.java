@@ -5,15 +5,16 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weir.value.Fields;
 import weir.value.Path;
 import weir.value.Value;
 
 /** The two fields of messages that each bring one named value, and the key that goes with them. */
-record Pivot(Path name, Path value, List<Path> key) {
+record PivotGuess(Path name, Path value, List<Path> key) {
     /** With more tags than a config should list, each is better a series of its own. */
     private static final int MOST_TAGS = Metrics.MOST;
 
-    static @Nullable Pivot find(List<Field> fields, List<Path> time, List<Timed> records, KeyFinder keys) {
+    static @Nullable PivotGuess find(List<Field> fields, List<Path> time, List<Timed> records, KeyFinder keys) {
         List<Field> values =
                 fields.stream().filter(field -> field.name.isValue()).toList();
         if (values.size() != 1) {
@@ -27,7 +28,7 @@ record Pivot(Path name, Path value, List<Path> key) {
             }
             List<Path> key = keys.find(List.of(tag.path));
             if ((sure || !key.isEmpty()) && namesFields(tag, value, key, time, records)) {
-                return new Pivot(tag.path, value, key);
+                return new PivotGuess(tag.path, value, key);
             }
         }
         return null;
@@ -42,18 +43,18 @@ record Pivot(Path name, Path value, List<Path> key) {
                 && tags.stream().allMatch(Field::canName)
                 && Stream.concat(key.stream(), time.stream()).noneMatch(path -> tags.contains(path.name(0)))
                 && records.stream()
-                        .noneMatch(record -> tag.path.in(record.fields()).isNull()
-                                && !value.in(record.fields()).isNull())
+                        .noneMatch(record -> record.at(tag.path).isNull()
+                                && !record.at(value).isNull())
                 && Timed.series(records, withTag).size()
                         > Timed.series(records, key).size();
     }
 
     Timed turn(Timed record) {
-        Value tag = name.in(record.fields());
-        return tag.isNull()
-                ? record
-                : new Timed(
-                        record.time(),
-                        value.remove(name.remove(record.fields())).with(tag.text(), value.in(record.fields())));
+        Value tag = record.at(name);
+        if (tag.isNull()) {
+            return record;
+        }
+        Fields rest = value.remove(name.remove(record.fields()));
+        return new Timed(record.time(), rest.with(tag.text(), record.at(value)));
     }
 }
