@@ -79,13 +79,13 @@ final class BackfillCommand extends Subcommand {
         }
         List<InputFile> inputs = files.isEmpty() ? List.of() : InputFile.all(files);
         RunSummary summary = new RunSummary(notes, OutputStream.nullOutputStream());
-        try (Backfill backfill = new Backfill(service, settings, range, new Progress());
+        try (Backfill backfill = new Backfill(service, settings, range, new ProgressPrinter());
                 SpillingStore scratch = SpillingStore.oneOf(2);
                 SpillingStore ofDependents = SpillingStore.oneOf(2);
                 ExternalSort rows = new ExternalSort()) {
             Pipeline compiled = backfill.pipeline();
             Recomputation results = new Recomputation(compiled, range, scratch, (row, shaped) -> {
-                summary.countRow();
+                summary.countRows(1);
                 if (dryRun) {
                     rows.add(row, shaped);
                 }
@@ -97,12 +97,9 @@ final class BackfillCommand extends Subcommand {
             if (inputs.isEmpty()) {
                 backfill.readTopic(compiled, results, ofDependents);
             } else {
+                FileFeed.Taker taker = (messages, now) -> messages.forEach(message -> results.accept(message, now));
                 new FileFeed(inputs, envelope, summary, notes)
-                        .feed(
-                                compiled,
-                                () -> Times.of(Instant.now()),
-                                List.of((messages, now) -> messages.forEach(message -> results.accept(message, now))),
-                                () -> {});
+                        .feed(compiled, () -> Times.of(Instant.now()), List.of(taker), () -> {});
             }
             results.finish(inputs.isEmpty() ? "the topic" : "the files");
             Interval whole = compiled.widenForAll(results.range(), 0);
@@ -113,14 +110,9 @@ final class BackfillCommand extends Subcommand {
             String done = dryRun
                     ? "would install " + summary.rows() + " rows" + span + "; nothing was changed"
                     : "installed " + summary.rows() + " rows of " + backfill.install(results) + " series" + span;
-            notes.say(
-                    inputs.isEmpty()
-                            ? done
-                                    + summary.replacedSpans()
-                                            .sentence()
-                                            .map(sentence -> ". " + sentence)
-                                            .orElse("")
-                            : summary.summary() + "; " + done);
+            String replaced =
+                    summary.replacedSpans().sentence().map(". "::concat).orElse("");
+            notes.say(inputs.isEmpty() ? done + replaced : summary.summary() + "; " + done);
             return summary.anyRejected() ? Exit.REJECTED : Exit.DONE;
         }
     }
@@ -157,7 +149,7 @@ final class BackfillCommand extends Subcommand {
     }
 
     /** A line for each phase, and another every few seconds, so that it reads as well in a log as on a terminal. */
-    private final class Progress implements Backfill.ProgressListener {
+    private final class ProgressPrinter implements Backfill.ProgressListener {
         private static final long EVERY_MILLIS = 3000;
 
         private String phase = "";

@@ -72,11 +72,8 @@ final class CheckCommand extends Subcommand {
 
     /** The variable that sets it, or the first line that has its name or, in nested maps, the end of its name. */
     private String placeOf(String property) {
-        String variable = "KAFKA_"
-                + property.replace("_", "__")
-                        .replace("-", "___")
-                        .replace('.', '_')
-                        .toUpperCase(Locale.ROOT);
+        String escaped = property.replace("_", "__").replace("-", "___");
+        String variable = "KAFKA_" + escaped.replace('.', '_').toUpperCase(Locale.ROOT);
         if (!System.getenv().getOrDefault(variable, "").isEmpty()) {
             return "the variable " + variable;
         }

@@ -14,7 +14,6 @@ import weir.demo.FileInput;
 import weir.demo.FleetInput;
 import weir.demo.OutputPrinter;
 import weir.file.InputFile;
-import weir.plan.PipelineSettings;
 import weir.value.UserError;
 
 @Command(
@@ -64,7 +63,6 @@ final class DemoCommand extends Subcommand {
         if (files.isEmpty()) {
             throw new UserError("name the files to play after the config, as in: weir demo " + file + " readings.csv");
         }
-        PipelineSettings chosen = settings.pipelineOrLast(pipeline);
-        return new FileInput(settings, chosen, InputFile.all(files), envelope, notes);
+        return new FileInput(settings, settings.pipelineOrLast(pipeline), InputFile.all(files), envelope, notes);
     }
 }

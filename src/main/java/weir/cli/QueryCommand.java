@@ -67,10 +67,9 @@ final class QueryCommand extends Subcommand {
             return print(rows.items());
         }
         // The service does not know what the query's file is called.
-        Client.error(response)
-                .lines()
-                .forEach(line ->
-                        notes.say(line.startsWith("query:") ? given.name() + line.substring("query".length()) : line));
+        for (String line : Client.error(response).lines().toList()) {
+            notes.say(line.startsWith("query:") ? given.name() + line.substring("query".length()) : line);
+        }
         if (response.statusCode() == 401) {
             notes.say("weir query takes the token from the environment variable WEIR_TOKEN");
         }

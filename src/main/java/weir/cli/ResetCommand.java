@@ -56,12 +56,10 @@ final class ResetCommand extends Subcommand {
     }
 
     private void describe(Reset.Holding holding, String settingsTopic) {
-        err().println(
-                        holding.pipeline().equals(pipeline)
-                                ? "This deletes all windows, counters and archived rows of the pipeline " + pipeline
-                                        + ":"
-                                : "And those of its roll-up " + holding.pipeline()
-                                        + ", which was built from the old rows:");
+        String heading = holding.pipeline().equals(pipeline)
+                ? "This deletes all windows, counters and archived rows of the pipeline " + pipeline + ":"
+                : "And those of its roll-up " + holding.pipeline() + ", which was built from the old rows:";
+        err().println(heading);
         if (holding.group() != null) {
             err().println("  the offsets of the group " + holding.group());
         }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import weir.config.ServiceSettings;
 import weir.file.FileMessage;
@@ -61,14 +62,13 @@ public final class FileInput implements DemoInput {
         Set<String> inputs = new LinkedHashSet<>(List.of(usual));
         try (TopicWriter writer = new TopicWriter(settings, 1)) {
             writer.create(usual);
-            messages.forEach(
-                    one -> {
-                        String named = one.message().topic();
-                        String topic = named.isEmpty() ? usual : named;
-                        inputs.add(topic);
-                        play(one, topic, writer);
-                    },
-                    notes::say);
+            Consumer<FileMessage> player = one -> {
+                String named = one.message().topic();
+                String topic = named.isEmpty() ? usual : named;
+                inputs.add(topic);
+                play(one, topic, writer);
+            };
+            messages.forEach(player, notes::say);
             writer.flush();
         }
         notes.say(String.format(Locale.ROOT, "%,d messages are in %s.", played, String.join(", ", inputs)));
@@ -92,9 +92,8 @@ public final class FileInput implements DemoInput {
         }
         if (!one.isUnreadable()) {
             Message read = one.message();
-            writer.send(
-                    topic,
-                    new Message(topic, 0, 0, 0, read.timestamp(), read.key(), read.headers(), one.bytes(), null));
+            Message sent = new Message(topic, 0, 0, 0, read.timestamp(), read.key(), read.headers(), one.bytes(), null);
+            writer.send(topic, sent);
             played++;
         }
     }

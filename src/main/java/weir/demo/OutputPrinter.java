@@ -56,10 +56,8 @@ public final class OutputPrinter {
         }
         if (before != null) {
             corrections++;
-            note(
-                    "corrections",
-                    timestamp,
-                    "^ A correction, which replaces the earlier row of this window: " + changes(before, now));
+            String line = "^ A correction, which replaces the earlier row of this window: " + changes(before, now);
+            note("corrections", timestamp, line);
         }
     }
 
@@ -73,12 +71,9 @@ public final class OutputPrinter {
 
     void deadLetter(Message letter) {
         deadLetters++;
-        Fields headers = letter.headers();
-        note(
-                "dead letters",
-                letter.timestamp(),
-                "! Dead letter, " + headers.get("weir.reason").text() + ": "
-                        + headers.get("weir.detail").text());
+        String reason = letter.headers().get("weir.reason").text();
+        String detail = letter.headers().get("weir.detail").text();
+        note("dead letters", letter.timestamp(), "! Dead letter, " + reason + ": " + detail);
     }
 
     private void note(String kind, long timestamp, String line) {

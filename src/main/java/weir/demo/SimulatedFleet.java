@@ -115,20 +115,13 @@ record SimulatedFleet(long start, FleetListener listener) {
     }
 
     private void probe(String device, long second, long level) {
-        send(
-                "probes",
-                "device_id",
-                device,
-                second,
-                "\"sensor_name\":\"lls_1\",\"value\":" + (level + noise(second, 20)));
+        String reading = "\"sensor_name\":\"lls_1\",\"value\":" + (level + noise(second, 20));
+        send("probes", "device_id", device, second, reading);
     }
 
     private void send(String topic, String keyField, String key, long second, String fields) {
-        listener.message(
-                topic,
-                key,
-                "{\"" + keyField + "\":\"" + key + "\",\"ts\":\"" + Instant.ofEpochSecond(second) + "\"," + fields
-                        + "}");
+        String keyAndTime = "\"" + keyField + "\":\"" + key + "\",\"ts\":\"" + Instant.ofEpochSecond(second) + "\"";
+        listener.message(topic, key, "{" + keyAndTime + "," + fields + "}");
     }
 
     private static int noise(long seed, int bound) {

@@ -30,9 +30,7 @@ final class Envelope {
         }
     }
 
-    /**
-     * Keeps the file's own partition and offset, so that its order decides, whatever partitions the records came from.
-     */
+    /** Keeps the file's own partition and offset, so that its order decides, and not the records' partitions. */
     private static FileMessage opened(FileMessage line, Fields envelope) {
         Message message = new Message(
                 envelope.get("topic") instanceof Value.Text topic ? topic.text() : "",

@@ -59,13 +59,10 @@ public final class FileMessages {
             text.add(input.shape().pivot().name());
         }
         List<Path> time = input.time() == null ? List.of() : input.time().paths();
-        return new Columns(
-                time.stream().filter(path -> !path.readsEnvelope()).toList(),
-                pipeline.namedFields(),
-                text,
-                input.columns(),
-                pipeline.readsUnnamedFields(),
-                input.decimalMark());
+        List<Path> required =
+                time.stream().filter(path -> !path.readsEnvelope()).toList();
+        boolean readsOthers = pipeline.readsUnnamedFields();
+        return new Columns(required, pipeline.namedFields(), text, input.columns(), readsOthers, input.decimalMark());
     }
 
     /**
@@ -152,12 +149,11 @@ public final class FileMessages {
             return;
         }
         Message empty = Message.ofLine(number, offset, null);
-        if (entry instanceof FileEntry.Cells row) {
+        if (entry instanceof FileEntry.TableRow row) {
             Rejection doubt = row.doubt() == null ? null : new Rejection(Reason.BAD_VALUE, row.doubt());
             Fields content = unpivots ? withoutEmptyCells(row.fields()) : row.fields();
-            listener.message(
-                    new FileMessage(file, entry.line(), empty, content, doubt, row.leftOut()),
-                    row.length() + row.fields().size());
+            int size = row.length() + row.fields().size();
+            listener.message(new FileMessage(file, entry.line(), empty, content, doubt, row.leftOut()), size);
         } else if (entry instanceof FileEntry.Broken broken) {
             Rejection fault = new Rejection(broken.tooLarge() ? Reason.TOO_LARGE : Reason.MALFORMED, broken.detail());
             listener.message(new FileMessage(file, entry.line(), empty, null, fault), 0);

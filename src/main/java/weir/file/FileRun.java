@@ -25,7 +25,7 @@ import weir.value.SeriesKey;
 import weir.value.Value;
 
 /** Runs one pipeline, and those that it rolls up, over files. */
-public final class FileRun implements LocalRunner.Listener {
+public final class FileRun implements LocalRunner.RunListener {
     /**
      * @param stream whether rows come when the service would send them, and not once each at the end
      * @param envelopes whether the files are the output of {@code kcat -J}
@@ -64,8 +64,7 @@ public final class FileRun implements LocalRunner.Listener {
         sorting = !job.stream();
         archive = job.query() == null
                 ? null
-                : new Archive(
-                        archiveStore, job.query().schema().pipeline().output().timeStyle());
+                : new Archive(archiveStore, job.pipeline().output().timeStyle());
     }
 
     /** @param clock the wall clock, by which times far ahead are rejected */
@@ -114,7 +113,7 @@ public final class FileRun implements LocalRunner.Listener {
     public void publish(Row row, @Nullable Fields shaped) {
         if (archive != null) {
             synchronized (archive) {
-                summary.countRow();
+                summary.countRows(1);
                 archive.put(row, shaped);
             }
             return;
@@ -128,7 +127,7 @@ public final class FileRun implements LocalRunner.Listener {
         if (sorting && row.hasWindow()) {
             sorted.add(row, shown);
         } else {
-            summary.countRow();
+            summary.countRows(1);
             out.write(shown);
         }
     }

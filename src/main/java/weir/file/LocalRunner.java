@@ -27,7 +27,7 @@ import weir.value.SeriesKey;
 
 /** Runs a pipeline and the roll-ups above it in this process, without Kafka. Only the top one publishes. */
 public final class LocalRunner implements AutoCloseable {
-    public interface Listener {
+    public interface RunListener {
         /** Any of the engines has made a row, which is its {@code count}th, whether or not {@code output} keeps it. */
         default void onRow(Pipeline pipeline, long count) {}
 
@@ -56,7 +56,7 @@ public final class LocalRunner implements AutoCloseable {
     private final List<Engine<?>[]> levels = new ArrayList<>();
 
     private final List<SpillingStore> stores = new ArrayList<>();
-    private final Listener listener;
+    private final RunListener listener;
     private volatile long now;
 
     /** Whether the reading that is being offered is. Pipelines without a window do not work in parallel. */
@@ -73,7 +73,7 @@ public final class LocalRunner implements AutoCloseable {
             int width,
             long heap,
             Supplier<SpillingStore> newStore,
-            Listener listener) {
+            RunListener listener) {
         this.pipelines = pipelines;
         this.listener = listener;
         for (int level = 0; level < pipelines.size(); level++) {
@@ -89,7 +89,7 @@ public final class LocalRunner implements AutoCloseable {
     }
 
     /** Sized for a run that has the process to itself. */
-    static LocalRunner usingWholeProcess(List<Pipeline> pipelines, EmitStrategy strategy, Listener listener) {
+    static LocalRunner usingWholeProcess(List<Pipeline> pipelines, EmitStrategy strategy, RunListener listener) {
         boolean parallel = pipelines.size() == 1
                 && strategy == EmitStrategy.AT_END
                 && pipelines.get(0).settings().hasWindowedRows();

@@ -72,11 +72,7 @@ public final class RunSummary {
         return replacedSpans;
     }
 
-    public void countRow() {
-        rows++;
-    }
-
-    void countRows(long count) {
+    public void countRows(long count) {
         rows += count;
     }
 

@@ -34,7 +34,7 @@ import weir.value.UserError;
 import weir.value.Value;
 
 /** Runs a config's last pipeline over pasted messages, on the heap alone and with an empty environment. */
-final class Trial implements LocalRunner.Listener {
+final class Trial implements LocalRunner.RunListener {
     private static final String CONFIG = "config";
     private static final String MESSAGES = "messages";
 

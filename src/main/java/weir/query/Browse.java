@@ -9,7 +9,6 @@ import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.engine.SeriesView.CurrentRow;
 import weir.engine.StateView;
@@ -73,11 +72,10 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
         if (hasState) {
             return question(null, (partition, page) -> {
                 StateView state = partition.state();
-                walkSome(
-                        state::series,
-                        page,
-                        (series, head) -> !range.holds(state.newestTime(series, head))
-                                || addLatest(page, series, state.newest(series, head)));
+                walkSome(state::series, page, (series, head) -> {
+                    boolean inRange = range.holds(state.newestTime(series, head));
+                    return !inRange || addLatest(page, series, state.newest(series, head));
+                });
             });
         }
         selector.schema().requireArchive();
@@ -120,9 +118,8 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
                 selector.walk(state::series, firstSeries, (series, head) -> {
                     // Asks for extra rows, since some with the same start may have been on the previous page.
                     for (CurrentRow row : state.rows(series, head, rest(series, firstSeries), 2 * limit + 1)) {
-                        RowPosition place =
-                                new RowPosition(row.time().start(), row.time().length());
-                        addRow(page, series, place, row);
+                        Interval time = row.time();
+                        addRow(page, series, new RowPosition(time.start(), time.length()), row);
                     }
                     return page.next() == null;
                 });
@@ -145,8 +142,7 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
         if (start.length < RowPosition.BYTES || !Arrays.equals(series.bytes(), firstSeries)) {
             return range;
         }
-        RowPosition place = RowPosition.read(new Decoder(Arrays.copyOfRange(start, firstSeries.length, start.length)));
-        return new Interval(Math.max(range.start(), place.start()), range.end());
+        return new Interval(Math.max(range.start(), RowPosition.atEndOf(start).start()), range.end());
     }
 
     private boolean addRow(Page page, SeriesKey series, RowPosition place, CurrentRow row) {

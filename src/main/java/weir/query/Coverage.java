@@ -69,14 +69,13 @@ final class Coverage {
         }
         CalendarDuration usual = schema.usualSpan();
         long unit = asked != null ? asked.longest() : span == 0 && usual != null ? usual.longest() : span;
+        // Rounded, because days and months differ in length.
+        Value intervals = unit == 0 ? Value.NULL : Num.of(Math.max(holeCount, (missing + unit / 2) / unit));
         return new Fields.Builder()
                 .put("key", key)
                 .put("missing", new Value.Text(CalendarDuration.of(missing).toString()))
                 .put("missing_seconds", Times.seconds(missing))
-                // Rounded, because days and months differ in length.
-                .put(
-                        "missing_intervals",
-                        unit == 0 ? Value.NULL : Num.of(Math.max(holeCount, (missing + unit / 2) / unit)))
+                .put("missing_intervals", intervals)
                 .put("hole_count", Num.of(holeCount))
                 .put("holes", new Value.Items(holes))
                 .build();

@@ -55,17 +55,15 @@ public record Figure(String name, Call call) {
 
     private static String title(Call call) {
         String label = call.function().label();
+        String capitalized = Character.toUpperCase(label.charAt(0)) + label.substring(1);
+        Value argument = call.argument();
         return switch (call.function()) {
             case MIN -> "Minimum";
             case MAX -> "Maximum";
             case AVG -> call.weight() == null ? "Average" : "Average by " + nameOf(call.weight());
             case TIME_AVG -> "TimeWeightedAverage";
-            case INTEGRAL ->
-                "Integral " + CalendarDuration.of(Long.parseLong(call.argument().text()));
-            default ->
-                Character.toUpperCase(label.charAt(0))
-                        + label.substring(1)
-                        + (call.argument().isNull() ? "" : " " + call.argument().text());
+            case INTEGRAL -> "Integral " + CalendarDuration.of(Long.parseLong(argument.text()));
+            default -> argument.isNull() ? capitalized : capitalized + " " + argument.text();
         };
     }
 

@@ -64,19 +64,17 @@ final class GapGuard {
                     "a backfill has replaced only some of the rows that were read; if that lasts, run it again");
         }
         if (found.scanned > guard.mostRows()) {
-            throw refusal(
-                    "too_many_rows",
-                    "the range has more rows than max_gap_scan_rows (" + guard.mostRows() + ") lets the guard check",
-                    Fields.EMPTY);
+            String cause =
+                    "the range has more rows than max_gap_scan_rows (" + guard.mostRows() + ") lets the guard check";
+            throw refusal("too_many_rows", cause, Fields.EMPTY);
         }
         if (found.cuts.offered() > 0) {
             Fields cut = found.cuts.items().get(0);
-            throw refusal(
-                    "cut_row",
-                    "an end of the range cuts the row of " + name(cut) + " from "
-                            + Path.parse("row.from").in(cut).text() + " to "
-                            + Path.parse("row.to").in(cut).text() + "; let the range start and end where rows do",
-                    cut);
+            Fields row = (Fields) cut.get("row");
+            String cause = "an end of the range cuts the row of " + name(cut) + " from "
+                    + row.get("from").text() + " to " + row.get("to").text()
+                    + "; let the range start and end where rows do";
+            throw refusal("cut_row", cause, cut);
         }
         List<Fields> listed = new ArrayList<>(found.shortfalls.items());
         long count = found.shortfalls.offered() + addNeverSeen(found, guard, listed);
@@ -90,13 +88,11 @@ final class GapGuard {
             if (found.query.schema().pipeline().hasEstimates()) {
                 text.append("\nan estimated row counts as a hole");
             }
-            throw refusal(
-                    "holes",
-                    text.toString(),
-                    Fields.EMPTY
-                            .with("range", Coverage.show(found.query.range()))
-                            .with("series_count", Num.of(count))
-                            .with("series", new Value.Items(List.copyOf(listed))));
+            Fields details = Fields.EMPTY
+                    .with("range", Coverage.show(found.query.range()))
+                    .with("series_count", Num.of(count))
+                    .with("series", new Value.Items(List.copyOf(listed)));
+            throw refusal("holes", text.toString(), details);
         }
         if (found.checked == 0) {
             throw refusal("no_series", "no series has a row in the range that passes the filter", Fields.EMPTY);
@@ -113,15 +109,11 @@ final class GapGuard {
             return true;
         }
         Interval times = gap.times().intersection(new Interval(Times.EARLIEST, Times.LATEST));
-        throw refusal(
-                "lost",
-                "the pipeline " + schema.pipeline().name() + " has lost input of the topic "
-                        + gap.loss().topic() + ", partition "
-                        + gap.loss().partition() + ", that bears on " + Times.iso(times.start()) + " to "
-                        + Times.iso(times.end() - 1)
-                        + "; backfill that stretch"
-                        + (series == null ? "" : " for " + name(Fields.EMPTY.with("key", schema.keyOf(series)))),
-                Fields.EMPTY.with("range", Coverage.show(times)));
+        String whose = series == null ? "" : " for " + name(Fields.EMPTY.with("key", schema.keyOf(series)));
+        String cause = "the pipeline " + schema.pipeline().name() + " has lost input of the topic "
+                + gap.loss().topic() + ", partition " + gap.loss().partition() + ", that bears on "
+                + Times.iso(times.start()) + " to " + Times.iso(times.end() - 1) + "; backfill that stretch" + whose;
+        throw refusal("lost", cause, Fields.EMPTY.with("range", Coverage.show(times)));
     }
 
     /** Returns how many expected values no checked series has, and lists as many as there is room for. */
@@ -133,13 +125,12 @@ final class GapGuard {
             String column = criterion.keyField() >= 0
                     ? query.schema().keyNames().get(criterion.keyField())
                     : Figure.nameOf(criterion.condition().field());
+            List<Value> expected = criterion.expected();
             BitSet met = found.met.get(at);
-            for (int value = met.nextClearBit(0);
-                    value < criterion.expected().size();
-                    value = met.nextClearBit(value + 1)) {
+            for (int value = met.nextClearBit(0); value < expected.size(); value = met.nextClearBit(value + 1)) {
                 count++;
                 if (listed.size() < Partial.MOST_SERIES_LISTED) {
-                    Fields key = Fields.EMPTY.with(column, criterion.expected().get(value));
+                    Fields key = Fields.EMPTY.with(column, expected.get(value));
                     listed.add(Objects.requireNonNull(
                             new Coverage(query.range()).shortfall(key, guard.interval(), query.schema())));
                 }
@@ -171,11 +162,7 @@ final class GapGuard {
     }
 
     private static Refusal refusal(String reason, String cause, Fields details) {
-        return new Refusal(
-                "no figure: " + cause,
-                new Fields.Builder()
-                        .put("reason", new Value.Text(reason))
-                        .putAll(details)
-                        .build());
+        Fields.Builder all = new Fields.Builder().put("reason", new Value.Text(reason));
+        return new Refusal("no figure: " + cause, all.putAll(details).build());
     }
 }

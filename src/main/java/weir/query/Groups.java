@@ -4,8 +4,10 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Accumulator;
+import weir.aggregate.Call;
 import weir.aggregate.Function;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
@@ -98,11 +100,8 @@ final class Groups implements AnswerPart<Groups> {
             throw new UserError("the result has too many groups (at most " + MOST_GROUPS
                     + ", and fewer with many figures or with percentiles): filter, or group by less");
         }
-        return new Group(
-                values,
-                query.figures().stream()
-                        .map(figure -> Accumulator.of(figure.call()))
-                        .toArray(Accumulator[]::new));
+        Stream<Call> calls = query.figures().stream().map(Figure::call);
+        return new Group(values, calls.map(Accumulator::of).toArray(Accumulator[]::new));
     }
 
     /** In order of their groups. Without {@code group_by} there is one even if nothing matched. */

@@ -50,9 +50,8 @@ public final class Partial implements AnswerPart<Partial> {
     public Partial(Query query) {
         this.query = query;
         groups = new Groups(query);
-        query.columns().stream()
-                .filter(column -> !query.schema().declares(column))
-                .forEach(unknown::add);
+        unknown.addAll(query.columns());
+        unknown.removeIf(query.schema()::declares);
         query.filter().forEach(criterion -> met.add(new BitSet()));
     }
 

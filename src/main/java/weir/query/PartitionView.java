@@ -29,8 +29,6 @@ public interface PartitionView {
     /** The state has every reading that reached Kafka before this wall time. */
     long readBefore();
 
-    /**
-     * The archive has every reading that reached Kafka before this wall time, except in windows that were not yet due.
-     */
+    /** The archive has every reading that reached Kafka before this wall time, unless its window was not due. */
     long sentBefore();
 }

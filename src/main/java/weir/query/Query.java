@@ -1,5 +1,6 @@
 package weir.query;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -32,24 +33,17 @@ public record Query(
 
     /** Every column that it names. */
     List<Path> columns() {
-        return Stream.of(
-                        groupBy.stream(),
-                        filter.stream().map(criterion -> criterion.condition().field()),
-                        figures.stream().map(figure -> figure.call().input()),
-                        figures.stream()
-                                .flatMap(figure ->
-                                        Stream.ofNullable(figure.call().weight())))
-                .flatMap(paths -> paths)
-                .filter(path -> path.depth() > 0)
-                .distinct()
-                .toList();
+        List<Path> named = new ArrayList<>(groupBy);
+        filter.forEach(criterion -> named.add(criterion.condition().field()));
+        figures.forEach(figure -> named.add(figure.call().input()));
+        figures.forEach(figure -> Stream.ofNullable(figure.call().weight()).forEach(named::add));
+        return named.stream().filter(path -> path.depth() > 0).distinct().toList();
     }
 
     /** The columns of its result. */
     public List<String> header() {
-        return Stream.concat(
-                        groupBy.stream().map(Figure::nameOf), figures.stream().map(Figure::name))
-                .toList();
+        Stream<String> groups = groupBy.stream().map(Figure::nameOf);
+        return Stream.concat(groups, figures.stream().map(Figure::name)).toList();
     }
 
     public Selector selector() {

@@ -67,7 +67,7 @@ public record Question<P extends AnswerPart<P>>(
         // One device with a wrong clock must not hold back the answers about all others.
         StateView state = partition.state();
         LongSummaryStatistics times = new LongSummaryStatistics();
-        selector.walk(state::series, new byte[0], (series, head) -> {
+        selector.walk(state::series, (series, head) -> {
             times.accept(times.getCount() < MOST_SERIES_VISITED ? state.staleFrom(series, head, range) : -Times.NEVER);
             return times.getMin() > partition.sentBefore();
         });
@@ -78,14 +78,9 @@ public record Question<P extends AnswerPart<P>>(
         if (!lost.isEmpty()) {
             Schema schema = selector.schema();
             GapGuard.requireNone(lost.ofAllSeries(), schema, null);
+            selector.walk(state::series, (series, head) -> GapGuard.requireNone(lost.of(series, head), schema, series));
             selector.walk(
-                    state::series,
-                    new byte[0],
-                    (series, head) -> GapGuard.requireNone(lost.of(series, head), schema, series));
-            selector.walk(
-                    lost::dropped,
-                    new byte[0],
-                    (series, trace) -> GapGuard.requireNone(lost.ofDropped(series), schema, series));
+                    lost::dropped, (series, trace) -> GapGuard.requireNone(lost.ofDropped(series), schema, series));
         }
     }
 
@@ -96,7 +91,7 @@ public record Question<P extends AnswerPart<P>>(
             throw new Unavailable("a backfill is replacing rows of the range");
         }
         requireNothingLost(new LostRows(partition.pipeline(), partition.store(), range), state, selector);
-        selector.walk(state::series, new byte[0], (series, head) -> {
+        selector.walk(state::series, (series, head) -> {
             if (state.hasDirty(series, head, range)) {
                 Schema schema = selector.schema();
                 throw new Unavailable("the pipeline " + schema.pipeline().name() + " has yet to send changes of "

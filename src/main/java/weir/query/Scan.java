@@ -48,7 +48,7 @@ final class Scan {
                 seen.paths(Partial.MOST_NAMES).forEach(column -> found.names.add(column.toString()));
             }
         }
-        query.selector().walk(archive::series, new byte[0], (series, listed) -> {
+        query.selector().walk(archive::series, (series, listed) -> {
             OneSeries rows = new OneSeries(series);
             archive.scan(series, ArchiveReader.reaching(range, listed), needed::contains, rows);
             rows.finish();
@@ -132,10 +132,8 @@ final class Scan {
         }
 
         private void count(long start, long end) {
-            if (!any) {
-                any = true;
-                found.firstStart = Math.min(found.firstStart, start);
-            }
+            any = true;
+            found.firstStart = Math.min(found.firstStart, start);
             if (start < reached && overlapping++ == 0) {
                 firstOverlap = start;
             }
@@ -152,9 +150,8 @@ final class Scan {
             found.lastEnd = Math.max(found.lastEnd, reached);
             Fields named = Fields.EMPTY.with("key", key);
             if (overlapping > 0) {
-                found.overlaps.add(
-                        series.bytes(),
-                        named.with("rows", Num.of(overlapping)).with("first", TimeStyle.ISO.show(firstOverlap)));
+                Fields counted = named.with("rows", Num.of(overlapping));
+                found.overlaps.add(series.bytes(), counted.with("first", TimeStyle.ISO.show(firstOverlap)));
             }
             if (cut != null) {
                 found.cuts.add(series.bytes(), named.with("row", Coverage.show(cut)));

@@ -47,15 +47,12 @@ public final class Schema {
 
     private Path renamed(Path field) {
         for (Map.Entry<Path, Path> change : output.rename().entrySet()) {
-            if (field.startsWith(change.getKey())) {
-                return moved(field, change.getKey(), change.getValue());
+            Path from = change.getKey();
+            if (field.startsWith(from)) {
+                return change.getValue().then(new Path(field.steps().subList(from.depth(), field.depth())));
             }
         }
         return field;
-    }
-
-    private static Path moved(Path field, Path from, Path to) {
-        return to.then(new Path(field.steps().subList(from.depth(), field.depth())));
     }
 
     public PipelineSettings pipeline() {

@@ -79,6 +79,10 @@ public record Selector(Schema schema, Map<Integer, Set<String>> wanted, String p
         return new TreeSet<>(Set.of(new SeriesKey(Arrays.copyOf(closed, closed.length - 1))));
     }
 
+    void walk(Index index, BiPredicate<SeriesKey, byte[]> visitor) {
+        walk(index, new byte[0], visitor);
+    }
+
     /** Visits the chosen series in order, starting at {@code least}, until the visitor returns false. */
     void walk(Index index, byte[] least, BiPredicate<SeriesKey, byte[]> visitor) {
         for (SeriesKey start : starts()) {

@@ -3,17 +3,20 @@ package weir.sensor;
 import java.util.List;
 
 /** Gathers the rows of one of the catalog's files. */
-interface CatalogTable {
+abstract class CatalogTable {
     /** The columns that the file must have, by which the header of a CSV file is found. */
-    List<String> required();
+    final List<String> required;
 
-    default List<String> optional() {
-        return List.of();
+    final List<String> optional;
+
+    CatalogTable(List<String> required, List<String> optional) {
+        this.required = required;
+        this.optional = optional;
     }
 
     /** @throws weir.value.UserError if the row cannot be used */
-    void add(CatalogRow row);
+    abstract void add(CatalogRow row);
 
     /** @throws weir.value.UserError if the rows make no sense together */
-    default void finish() {}
+    void finish() {}
 }

@@ -9,7 +9,7 @@ import weir.value.Value;
 import weir.value.Wording;
 
 /** The {@code descriptions}: words for the codes of units and groups. Rows of any other type are ignored. */
-final class Descriptions implements CatalogTable {
+final class Descriptions extends CatalogTable {
     static final String UNITS = "sensor_description_units_type";
     static final String GROUPS = "sensor_description_group_type";
 
@@ -17,13 +17,12 @@ final class Descriptions implements CatalogTable {
     private final Map<Value, Value> groups = new HashMap<>();
     private @Nullable String otherType;
 
-    @Override
-    public List<String> required() {
-        return List.of("type", "key", "description");
+    Descriptions() {
+        super(List.of("type", "key", "description"), List.of());
     }
 
     @Override
-    public void add(CatalogRow row) {
+    void add(CatalogRow row) {
         String type = CatalogRow.plainName(row.required("type"));
         if (!type.equals(UNITS) && !type.equals(GROUPS)) {
             otherType = type;
@@ -39,7 +38,7 @@ final class Descriptions implements CatalogTable {
     }
 
     @Override
-    public void finish() {
+    void finish() {
         if (otherType != null && units.isEmpty() && groups.isEmpty()) {
             throw new UserError(
                     "no row has the type " + UNITS + " or " + GROUPS + "; the last has " + Wording.quote(otherType));

@@ -30,7 +30,7 @@ public final class LiveCatalog {
 
     private LiveCatalog(SensorSettings.Sources sources) {
         topicRows = sources.topic() == null ? null : new TopicRows(sensors);
-        watch(sources.catalog(), SensorTable::new, table -> sensors = table.catalog());
+        watch(sources.catalog(), SensorTable::new, table -> sensors = table.catalog);
         watch(sources.objects(), ObjectLabels::new, table -> objects = table);
         watch(sources.descriptions(), Descriptions::new, table -> descriptions = table);
     }

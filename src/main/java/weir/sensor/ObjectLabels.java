@@ -6,24 +6,18 @@ import java.util.Map;
 import weir.value.Value;
 
 /** The {@code objects}: what each device is fitted to. Of several that are not deleted, the last counts. */
-final class ObjectLabels implements CatalogTable {
+final class ObjectLabels extends CatalogTable {
     static final String DELETED = "is_deleted";
 
     private final Map<String, Value> byDevice = new HashMap<>();
 
-    @Override
-    public List<String> required() {
-        return List.of("device_id", "object_label");
-    }
-
-    @Override
-    public List<String> optional() {
-        return List.of(DELETED);
+    ObjectLabels() {
+        super(List.of("device_id", "object_label"), List.of(DELETED));
     }
 
     /** An object may be without a device for a time. */
     @Override
-    public void add(CatalogRow row) {
+    void add(CatalogRow row) {
         String device = row.text("device_id");
         if (!row.flag(DELETED) && device != null) {
             byDevice.put(SensorIds.withoutPoint(device), row.label("object_label"));

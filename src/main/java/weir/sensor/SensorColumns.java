@@ -50,14 +50,10 @@ public record SensorColumns(SensorSettings settings, LiveCatalog catalog, boolea
         Num titled = windowed ? putWindow(row, figures, known) : putRecord(row, figures, known);
         Descriptions descriptions = catalog.descriptions();
         Value unitsType = descriptions.ofUnits(model.unitsType());
-        put(
-                row,
-                TRAILING,
-                catalog.objects().of(device),
-                unitsType,
-                descriptions.ofGroup(model.groupType()),
-                model.units().isNull() ? unitsType : model.units(),
-                model.parameters().titleOf(titled));
+        Value groupType = descriptions.ofGroup(model.groupType());
+        Value units = model.units().isNull() ? unitsType : model.units();
+        Value title = model.parameters().titleOf(titled);
+        put(row, TRAILING, catalog.objects().of(device), unitsType, groupType, units, title);
         for (int at = 0; at < figures.size(); at++) {
             if (row.get(figures.name(at)).isNull()) {
                 row.put(figures.name(at), figures.value(at));
@@ -89,19 +85,12 @@ public record SensorColumns(SensorSettings settings, LiveCatalog catalog, boolea
     /** A sensor that has left the catalog may have had a calibration table, so its value must not pass for a volume. */
     private static void putVolume(
             Fields.Builder row, List<String> names, @Nullable Num value, @Nullable Sensor sensor) {
-        Volume volume = Volume.UNKNOWN;
+        Volume found = Volume.UNKNOWN;
         if (value != null && sensor != null) {
             Calibration table = sensor.calibration();
-            volume = table == null ? Volume.uncalibrated(value) : table.at(value.toDouble());
+            found = table == null ? Volume.uncalibrated(value) : table.at(value.toDouble());
         }
-        put(
-                row,
-                names,
-                volume.valueLow(),
-                volume.valueHigh(),
-                volume.volumeLow(),
-                volume.volumeHigh(),
-                volume.volume());
+        put(row, names, found.valueLow(), found.valueHigh(), found.volumeLow(), found.volumeHigh(), found.volume());
     }
 
     private static void put(Fields.Builder row, List<String> names, Value... values) {

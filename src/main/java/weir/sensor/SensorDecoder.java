@@ -30,10 +30,9 @@ public record SensorDecoder(SensorSettings settings, LiveCatalog catalog, boolea
             added += sensors.size() - 1;
             if (added > MAX_ADDED_READINGS) {
                 parsed.takeReadings();
-                parsed.reject(new Rejection(
-                        Reason.TOO_LARGE,
-                        "sensors that share an input would add more than " + MAX_ADDED_READINGS
-                                + " readings to the message"));
+                String detail = "sensors that share an input would add more than " + MAX_ADDED_READINGS
+                        + " readings to the message";
+                parsed.reject(new Rejection(Reason.TOO_LARGE, detail));
                 return;
             }
             Value sent = settings.value().in(reading.fields());

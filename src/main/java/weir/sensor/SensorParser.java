@@ -86,11 +86,8 @@ final class SensorParser {
             }
             CatalogRow members = new CatalogRow(given instanceof Fields object ? object : Fields.EMPTY);
             Spelling.check(members, List.of("calc_method", "bit_index", "value_titles"), "parameter");
-            Fields all = new Fields.Builder()
-                    .putAll(columns)
-                    .putAll(members.only(Parameters.NAMES))
-                    .build();
-            return Parameters.of(new CatalogRow(all));
+            Fields.Builder all = new Fields.Builder().putAll(columns).putAll(members.only(Parameters.NAMES));
+            return Parameters.of(new CatalogRow(all.build()));
         });
     }
 

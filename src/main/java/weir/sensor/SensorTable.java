@@ -1,30 +1,19 @@
 package weir.sensor;
 
-import java.util.List;
 import weir.value.UserError;
 import weir.value.Wording;
 
 /** Gathers a catalog from a file. An id need only be unique among the sensors of one input. */
-final class SensorTable implements CatalogTable {
-    private final Catalog catalog = new Catalog();
+final class SensorTable extends CatalogTable {
+    final Catalog catalog = new Catalog();
     private final SensorParser parser = new SensorParser();
 
-    Catalog catalog() {
-        return catalog;
+    SensorTable() {
+        super(SensorParser.REQUIRED, SensorParser.OPTIONAL);
     }
 
     @Override
-    public List<String> required() {
-        return SensorParser.REQUIRED;
-    }
-
-    @Override
-    public List<String> optional() {
-        return SensorParser.OPTIONAL;
-    }
-
-    @Override
-    public void add(CatalogRow row) {
+    void add(CatalogRow row) {
         if (row.flag(ObjectLabels.DELETED)) {
             return;
         }

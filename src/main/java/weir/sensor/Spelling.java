@@ -18,10 +18,8 @@ final class Spelling {
         fields.forEach((name, value) -> {
             for (int next = 0; next < known.size() && !known.contains(name); next++) {
                 String meant = known.get(next);
-                if (!fields.has(meant)
-                        && !name.isEmpty()
-                        && name.charAt(0) == meant.charAt(0)
-                        && TYPO.apply(name, meant) >= 0) {
+                boolean sameInitial = name.regionMatches(0, meant, 0, 1);
+                if (sameInitial && !fields.has(meant) && TYPO.apply(name, meant) >= 0) {
                     throw new UserError("there is no " + kind + " " + Wording.quote(name)
                             + Wording.suggestion(name, List.of(meant)));
                 }

@@ -40,8 +40,7 @@ final class TableFile {
     private TableFile(String name, CatalogTable table) {
         this.name = name;
         this.table = table;
-        known = Stream.concat(table.required().stream(), table.optional().stream())
-                .toList();
+        known = Stream.concat(table.required.stream(), table.optional.stream()).toList();
     }
 
     /**
@@ -78,7 +77,7 @@ final class TableFile {
                 Stream.concat(known.stream(), Parameters.NAMES.stream()).toList();
         List<String> text =
                 named.stream().filter(column -> !NUMBERS.contains(column)).toList();
-        Columns columns = new Columns(paths(table.required()), paths(named), paths(text), List.of(), false, null);
+        Columns columns = new Columns(paths(table.required), paths(named), paths(text), List.of(), false, null);
         List<String> warnings = new ArrayList<>();
         Entries entries;
         try {
@@ -94,10 +93,10 @@ final class TableFile {
                 problem(entry.line(), withoutInputSettings(broken.detail()));
             } else if (entry instanceof FileEntry.JsonBytes json) {
                 addJson(json);
-            } else if (entry instanceof FileEntry.Cells cells && cells.doubt() != null) {
-                problem(entry.line(), withoutInputSettings(cells.doubt()));
-            } else if (entry instanceof FileEntry.Cells cells) {
-                add(entry.line(), "", cells.fields());
+            } else if (entry instanceof FileEntry.TableRow row && row.doubt() != null) {
+                problem(entry.line(), withoutInputSettings(row.doubt()));
+            } else if (entry instanceof FileEntry.TableRow row) {
+                add(entry.line(), "", row.fields());
             }
         }
     }
@@ -128,7 +127,7 @@ final class TableFile {
     /** The value is a row, a list of rows, or an object whose only list holds the rows, as APIs return them. */
     private List<Value> rowsIn(Value value) {
         if (value instanceof Fields object
-                && table.required().stream()
+                && table.required.stream()
                         .allMatch(column -> CatalogRow.member(object, column).isNull())) {
             List<Value> lists = IntStream.range(0, object.size())
                     .filter(at -> !known.contains(object.name(at)))
@@ -168,7 +167,7 @@ final class TableFile {
         }
         try {
             table.finish();
-            for (String column : table.required()) {
+            for (String column : table.required) {
                 if (rows > 0 && !seenColumns.contains(column)) {
                     throw new UserError("no row has the column " + Wording.quote(column));
                 }

@@ -15,23 +15,20 @@ import weir.value.UserError;
  * The messages of one file: JSON lines, JSON documents or a table, plain or gzipped, told apart by their content. A
  * fault that spoils the whole file is a {@link UserError}, and one that spoils a message is a {@link FileEntry.Broken}.
  */
-public final class Entries {
+public record Entries(String name, Lines lines, Source source) {
+    /** The reader of one kind of file. */
+    interface Source {
+        /** Null at the end. */
+        @Nullable
+        FileEntry next() throws IOException;
+    }
+
     /** Advice in an error message that applies only to files of readings, so the catalog removes it. */
     public static final String DECIMAL_SETTING = "set input.decimal_mark to point or comma, or ";
 
     /** The same for a file that is not UTF-8. */
     public static final String ENCODING_SETTING =
             "set input.encoding to the file's character set, such as windows-1252, or ";
-
-    private final String name;
-    private final Lines lines;
-    private final EntrySource source;
-
-    private Entries(String name, Lines lines, EntrySource source) {
-        this.name = name;
-        this.lines = lines;
-        this.source = source;
-    }
 
     /**
      * The caller closes the stream.

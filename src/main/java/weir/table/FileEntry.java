@@ -20,7 +20,7 @@ public sealed interface FileEntry {
      * @param doubt why a cell was left out: it could be either of two numbers
      * @param leftOut the places of such cells
      */
-    record Cells(
+    record TableRow(
             long line, Fields fields, int length, @Nullable String doubt, List<Path> leftOut) implements FileEntry {}
 
     /** A message that cannot be read. Reading goes on after it. */

@@ -3,8 +3,9 @@ package weir.table;
 import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
-import java.util.StringJoiner;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import weir.value.Path;
 
 /**
@@ -34,12 +35,8 @@ record Header(long line, Separator separator, List<String> names) {
 
     /** The name of the column that serves a path: {@code a.b} for the member b of a, {@code a[0]} for an item. */
     static String nameOf(Path path) {
-        StringJoiner name = new StringJoiner(".");
         Path names = path.readsEnvelope() ? path : path.inRow();
-        for (int depth = 0; depth < names.depth(); depth++) {
-            name.add(names.name(depth));
-        }
-        return name.toString();
+        return IntStream.range(0, names.depth()).mapToObj(names::name).collect(Collectors.joining("."));
     }
 
     /** How many of the paths have a column. */

@@ -1,6 +1,5 @@
 package weir.table;
 
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,9 +11,9 @@ final class HeaderGuess {
 
     /** Columns of a file without a header are called column1, column2 and so on. */
     static Header of(List<String> lines, List<Separator> separators) {
-        Shape best = new Shape(separators.size() == 1 ? separators.get(0) : Separator.COMMA, 1, 0);
+        CellShape best = new CellShape(separators.size() == 1 ? separators.get(0) : Separator.COMMA, 1, 0);
         for (Separator separator : separators) {
-            Shape shape = Shape.of(lines, separator);
+            CellShape shape = CellShape.of(lines, separator);
             if (shape.beats(best, lines)) {
                 best = shape;
             }
@@ -53,8 +52,8 @@ final class HeaderGuess {
     }
 
     /** The width that most lines have under a separator, and how many have it. */
-    private record Shape(Separator separator, int width, int lines) {
-        static Shape of(List<String> lines, Separator separator) {
+    private record CellShape(Separator separator, int width, int lines) {
+        static CellShape of(List<String> lines, Separator separator) {
             Map<Integer, Integer> sizes = new HashMap<>();
             Map<Integer, Integer> widths = new HashMap<>();
             for (String line : lines) {
@@ -64,19 +63,16 @@ final class HeaderGuess {
                     widths.merge(cells.size(), Header.width(cells), Math::max);
                 }
             }
-            if (sizes.isEmpty()) {
-                return new Shape(separator, 1, 0);
-            }
-            Map.Entry<Integer, Integer> commonest = Collections.max(
-                    sizes.entrySet(),
-                    Map.Entry.<Integer, Integer>comparingByValue().thenComparing(Map.Entry.comparingByKey()));
-            return new Shape(separator, widths.getOrDefault(commonest.getKey(), 1), commonest.getValue());
+            return sizes.entrySet().stream()
+                    .max(Map.Entry.<Integer, Integer>comparingByValue().thenComparing(Map.Entry.comparingByKey()))
+                    .map(size -> new CellShape(separator, widths.getOrDefault(size.getKey(), 1), size.getValue()))
+                    .orElse(new CellShape(separator, 1, 0));
         }
 
         /** Commas and spaces also stand within cells, so they need to fit clearly better. */
-        boolean beats(Shape earlier, List<String> text) {
+        boolean beats(CellShape earlier, List<String> text) {
             if (separator == Separator.SPACE && earlier.separator == Separator.COMMA && lines >= earlier.lines) {
-                return width > 1 && (earlier.lines == 0 || text.stream().allMatch(Shape::hasOnlyDecimalCommas));
+                return width > 1 && (earlier.lines == 0 || text.stream().allMatch(CellShape::hasOnlyDecimalCommas));
             }
             // Semicolons stand within cells too, as in the OPC UA node ns=2;s=Speed, but not in the header then.
             return lines > 2 * earlier.lines

@@ -57,9 +57,8 @@ final class HeaderSearch {
 
     private boolean fitsGiven(Separator separator, String line) {
         List<String> cells = separator.cells(line);
-        return cells.size() >= columns.given().size()
-                && Header.width(cells) <= columns.given().size()
-                && Header.width(cells) > 0;
+        int given = columns.given().size();
+        return cells.size() >= given && Header.width(cells) <= given && Header.width(cells) > 0;
     }
 
     /** A spreadsheet's header often breaks a name over lines, within quotes. */
@@ -75,14 +74,13 @@ final class HeaderSearch {
     }
 
     private void consider(Header header) {
-        if (header.count(columns.required()) < columns.required().size()) {
+        int required = columns.required().size();
+        if (header.count(columns.required()) < required) {
             return;
         }
         int count = header.count(columns.named());
         boolean words = header.separator() == Separator.SPACE;
-        if (words
-                && count <= columns.required().size()
-                && header.names().stream().anyMatch(HeaderSearch::hasSeparators)) {
+        if (words && count <= required && header.names().stream().anyMatch(HeaderSearch::hasSeparators)) {
             return;
         }
         boolean better = best == null

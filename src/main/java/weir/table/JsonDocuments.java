@@ -9,7 +9,7 @@ import weir.json.Json;
  * Cuts JSON of any layout into messages: the values at the top, and the items of an array at the top. It only counts
  * brackets, since a parser could not go on after a broken message.
  */
-final class JsonDocuments implements EntrySource {
+final class JsonDocuments implements Entries.Source {
     private static final int NOTHING = -2;
 
     private final Lines lines;

@@ -23,7 +23,7 @@ record Sniffer(String name, Lines lines, Columns columns, Consumer<String> warni
         WRONG
     }
 
-    EntrySource open() throws IOException {
+    Entries.Source open() throws IOException {
         HeaderSearch search = new HeaderSearch(columns);
         String first = null;
         int at = 0;
@@ -122,10 +122,8 @@ record Sniffer(String name, Lines lines, Columns columns, Consumer<String> warni
             return values == 1 ? Syntax.ONE_VALUE : Syntax.WRONG;
         } catch (IOException e) {
             // Jackson has no class of its own for an end that comes between two members.
-            return e instanceof JsonEOFException
-                            || String.valueOf(e.getMessage()).startsWith("Unexpected end-of-input")
-                    ? Syntax.UNFINISHED
-                    : Syntax.WRONG;
+            boolean endsEarly = String.valueOf(e.getMessage()).startsWith("Unexpected end-of-input");
+            return e instanceof JsonEOFException || endsEarly ? Syntax.UNFINISHED : Syntax.WRONG;
         }
     }
 }

@@ -15,7 +15,7 @@ import weir.value.Value;
 import weir.value.Wording;
 
 /** The rows under a header, as records. */
-final class Table implements EntrySource {
+final class Table implements Entries.Source {
     private static final int PREVIEWED_ROWS = 1000;
 
     private final String file;
@@ -131,7 +131,7 @@ final class Table implements EntrySource {
             }
         }
         Fields fields = indexed ? withArrays : tree != null ? tree.build() : flat.build();
-        return new FileEntry.Cells(record.line(), fields, record.length(), doubt, leftOut);
+        return new FileEntry.TableRow(record.line(), fields, record.length(), doubt, leftOut);
     }
 
     private @Nullable Value value(TableColumn column, String cell, long line) {
@@ -146,11 +146,9 @@ final class Table implements EntrySource {
         }
         Value value = numbers.read(column.index(), cell, line);
         if (value instanceof Value.Text && Numbers.hasDecimalComma(cell)) {
-            warnOnce(
-                    "comma",
-                    line,
-                    Wording.quote(cell) + " is text, since commas separate this file's cells; "
-                            + "decimal commas need input.decimal_mark: comma, or another separator such as the semicolon");
+            String warning = Wording.quote(cell) + " is text, since commas separate this file's cells; "
+                    + "decimal commas need input.decimal_mark: comma, or another separator such as the semicolon";
+            warnOnce("comma", line, warning);
         }
         return value;
     }

@@ -56,8 +56,7 @@ public final class Utf8 {
         if (magic.length < 2 || ((magic[0] & 0xFF) | (magic[1] & 0xFF) << 8) != GZIPInputStream.GZIP_MAGIC) {
             return in;
         }
-        // Java looks for a further member of a gzip file only if bytes are available, which on a pipe depends on
-        // timing.
+        // Java looks for a further gzip member only if bytes are available, which on a pipe depends on timing.
         InputStream alwaysAvailable = new FilterInputStream(in) {
             @Override
             public int available() {

@@ -45,7 +45,7 @@ record Read(List<String> entries, List<Long> lines, List<String> warnings) {
 
     /** With single quotes, which are easier on the eye in tests. */
     static String shown(FileEntry entry) {
-        if (entry instanceof FileEntry.Cells cells) {
+        if (entry instanceof FileEntry.TableRow cells) {
             return cells.doubt() == null ? cells.fields().text().replace('"', '\'') : "!" + cells.doubt();
         }
         if (entry instanceof FileEntry.Broken broken) {

@@ -21,11 +21,8 @@ final class MarkdownLayout implements ColumnFormat {
     public String row(List<Value> cells) {
         StringJoiner line = new StringJoiner(" | ", "| ", " |");
         for (Value cell : cells) {
-            line.add(
-                    cell.isNull()
-                            ? ""
-                            : ControlCharacters.escaped(
-                                    MARKUP.matcher(JsonText.plain(cell)).replaceAll("\\\\$0")));
+            String text = cell.isNull() ? "" : JsonText.plain(cell);
+            line.add(ControlCharacters.escaped(MARKUP.matcher(text).replaceAll("\\\\$0")));
         }
         return line.toString();
     }

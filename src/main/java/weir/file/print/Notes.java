@@ -38,13 +38,8 @@ public final class Notes {
         nextDrawing = now + REDRAWN_AFTER;
         double done = Math.min(1, (double) bytes / total);
         int full = (int) (done * BAR_WIDTH);
-        out.printf(
-                Locale.ROOT,
-                "\r[%s%s] %3d%%  %,d messages",
-                "#".repeat(full),
-                "-".repeat(BAR_WIDTH - full),
-                (int) (done * 100),
-                messages);
+        String bar = "#".repeat(full) + "-".repeat(BAR_WIDTH - full);
+        out.printf(Locale.ROOT, "\r[%s] %3d%%  %,d messages", bar, (int) (done * 100), messages);
         out.flush();
         drawn = true;
     }

@@ -17,9 +17,9 @@ final class TableLayout implements ColumnFormat {
 
     private final Map<String, Integer> widths = new HashMap<>();
     private final Set<String> withText = new HashSet<>();
-    private List<Column> columns = List.of();
+    private List<ColumnWidth> columns = List.of();
 
-    private record Column(int width, boolean numeric) {}
+    private record ColumnWidth(int width, boolean numeric) {}
 
     @Override
     public void measure(String column, Value cell) {
@@ -32,7 +32,7 @@ final class TableLayout implements ColumnFormat {
     @Override
     public List<String> header(List<String> names) {
         columns = names.stream()
-                .map(name -> new Column(
+                .map(name -> new ColumnWidth(
                         Math.max(widths.getOrDefault(name, 0), width(ControlCharacters.escaped(name))),
                         !withText.contains(name)))
                 .toList();

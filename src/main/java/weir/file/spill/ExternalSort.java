@@ -29,13 +29,9 @@ public final class ExternalSort implements AutoCloseable {
 
     /** Ranked by start, then by key, then by end. Thread-safe. */
     public void add(Row row, Fields shaped) {
-        add(
-                new Encoder()
-                        .sortable(row.time().start())
-                        .raw(row.series().bytes())
-                        .sortable(row.time().end())
-                        .toBytes(),
-                shaped);
+        Encoder rank = new Encoder().sortable(row.time().start());
+        rank.raw(row.series().bytes()).sortable(row.time().end());
+        add(rank.toBytes(), shaped);
     }
 
     /** @param rank must not be a prefix of another rank */

@@ -128,7 +128,7 @@ final class Sample {
         if (entry instanceof FileEntry.Broken broken) {
             hasOtherBytes |= broken.detail().contains(Utf8.ADVICE);
             fault(entry, broken.detail());
-        } else if (entry instanceof FileEntry.Cells row) {
+        } else if (entry instanceof FileEntry.TableRow row) {
             add(row.fields());
             if (row.doubt() != null) {
                 fault(entry, row.doubt());

@@ -135,7 +135,7 @@ public final class Archive {
         while (!changes.isEmpty()) {
             Store.Entry block = store.last(
                     ArchiveKeys.firstBlock(series), Store.justAfter(ArchiveKeys.block(series, changes.lastKey())));
-            RowPosition bound = block == null ? RowPosition.FIRST : ArchiveKeys.boundOf(block.key());
+            RowPosition bound = block == null ? RowPosition.FIRST : RowPosition.atEndOf(block.key());
             List<ArchivedRow> rows = block == null ? new ArrayList<>() : Block.read(block.value());
             NavigableMap<RowPosition, @Nullable ArchivedRow> own = changes.tailMap(bound, true);
             boolean appends =
@@ -159,9 +159,7 @@ public final class Archive {
         return merged;
     }
 
-    /**
-     * Appended rows fill their blocks. An insert splits a block in half, or each later insert would split off one row.
-     */
+    /** Appended rows fill their blocks. An insert halves a block, or each later insert would split off one row. */
     private void writeBlocks(SeriesKey series, RowPosition bound, List<ArchivedRow> rows, boolean appends) {
         if (rows.isEmpty()) {
             store.delete(ArchiveKeys.block(series, bound));

@@ -1,7 +1,6 @@
 package weir.query.archive;
 
 import java.util.Arrays;
-import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.value.SeriesKey;
 
@@ -34,10 +33,5 @@ final class ArchiveKeys {
 
     static byte[] blocksFrom(SeriesKey series, long start) {
         return block(series, new RowPosition(start, 0));
-    }
-
-    static RowPosition boundOf(byte[] blockKey) {
-        return RowPosition.read(
-                new Decoder(Arrays.copyOfRange(blockKey, blockKey.length - RowPosition.BYTES, blockKey.length)));
     }
 }

@@ -19,13 +19,13 @@ import weir.value.Value;
  * it is the format version, the rows' places, each column's name and {@link Cells}, and a checksum.
  */
 public final class Block {
-    private record Column(String name, @Nullable Value[] cells) {}
+    private record StoredColumn(String name, @Nullable Value[] cells) {}
 
     private final boolean spans;
     private final long[] starts;
     private final long[] ranks;
     private final boolean[] whole;
-    private final List<Column> columns = new ArrayList<>();
+    private final List<StoredColumn> columns = new ArrayList<>();
 
     Block(byte[] stored, Predicate<String> needed) {
         Decoder in = Decoder.versioned(stored);
@@ -54,7 +54,7 @@ public final class Block {
             String name = in.text();
             byte[] cells = in.bytes();
             if (needed.test(name)) {
-                columns.add(new Column(name, Cells.read(cells, rows)));
+                columns.add(new StoredColumn(name, Cells.read(cells, rows)));
             }
         }
     }
@@ -62,7 +62,7 @@ public final class Block {
     /** @param rows in order, and at least one */
     static byte[] write(List<ArchivedRow> rows) {
         Encoder out = Encoder.versioned().flag(rows.get(0).spans()).count(rows.size());
-        Map<String, Column> columns = new LinkedHashMap<>();
+        Map<String, StoredColumn> columns = new LinkedHashMap<>();
         RowPosition last = new RowPosition(0, 0);
         long lastStep = 0;
         for (int at = 0; at < rows.size(); at++) {
@@ -72,8 +72,8 @@ public final class Block {
             last = row.place();
             lastStep = step;
             for (int cell = 0; cell < row.cells().size(); cell++) {
-                Column column = columns.computeIfAbsent(
-                        row.cells().name(cell), name -> new Column(name, new Value[rows.size()]));
+                StoredColumn column = columns.computeIfAbsent(
+                        row.cells().name(cell), name -> new StoredColumn(name, new Value[rows.size()]));
                 column.cells[at] = row.cells().value(cell);
             }
         }
@@ -127,7 +127,7 @@ public final class Block {
     private Fields fields(int at, boolean shown) {
         Fields.Builder row = new Fields.Builder();
         for (int index = 0; index < columns.size(); index++) {
-            Column column = columns.get(index);
+            StoredColumn column = columns.get(index);
             Value cell = column.cells[at];
             if (cell != null) {
                 row.put(column.name, shown ? Cells.shown(cell, starts[at], end(at)) : cell);

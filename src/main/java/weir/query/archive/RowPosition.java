@@ -1,5 +1,6 @@
 package weir.query.archive;
 
+import java.util.Arrays;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.time.Times;
@@ -20,7 +21,8 @@ public record RowPosition(long start, long rank) implements Comparable<RowPositi
         return out.sortable(start).sortable(rank);
     }
 
-    public static RowPosition read(Decoder in) {
+    public static RowPosition atEndOf(byte[] key) {
+        Decoder in = new Decoder(Arrays.copyOfRange(key, key.length - BYTES, key.length));
         return new RowPosition(in.sortable(), in.sortable());
     }
 
