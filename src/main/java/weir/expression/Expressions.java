@@ -20,7 +20,7 @@ public final class Expressions {
         for (int at = 0; at < needsNumber.length; at++) {
             needsNumber[at] = numeric.contains(inputs.all().get(at));
         }
-        return new Parsed(spelling(text), term, inputs.all(), numeric, needsNumber);
+        return new ParsedExpression(spelling(text), term, inputs.all(), numeric, needsNumber);
     }
 
     /** The tokens joined by single spaces, so that a change of white space does not count as a new formula. */
@@ -32,7 +32,7 @@ public final class Expressions {
         return String.join(" ", words);
     }
 
-    private record Parsed(String text, Term term, List<Path> inputs, List<Path> numericInputs, boolean[] needsNumber)
+    private record ParsedExpression(String text, Term term, List<Path> inputs, List<Path> numericInputs, boolean[] needsNumber)
             implements Expression {
         @Override
         public Value evaluate(Value[] values) {
