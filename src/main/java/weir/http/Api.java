@@ -5,14 +5,16 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import weir.config.ServiceSettings;
 import weir.file.print.PrintFormat;
 import weir.file.print.RowWriter;
+import weir.http.PeerRequest.RequestKind;
+import weir.kafka.runtime.Partitions;
 import weir.kafka.runtime.RecentDeadLetters;
 import weir.kafka.runtime.Service;
 import weir.plan.PipelineSettings;
@@ -56,20 +58,18 @@ final class Api {
     }
 
     void query(Context request) throws IOException {
-        PeerRequest ask = new PeerRequest(
-                PeerRequest.RequestKind.QUERY, pipeline(request), new Value.Text(text(body(request, MOST_BYTES))), 0);
-        ServiceSettings settings = service.settings();
+        PeerRequest ask = new PeerRequest(RequestKind.QUERY, pipeline(request), text(body(request, MOST_BYTES)), 0);
         try (RequestLimiter.Turn turn = turns.begin(false)) {
-            Query query = ask.query(settings);
+            Query query = ask.query(service.settings());
             Question<Partial> question = Question.figures(query);
             if (query.guard() != null) {
                 requireSentBelow(ask, query.schema().pipeline(), turn);
             }
-            ScatterGather.Gathered<Partial> found = scatterGather.gather(ask, question, false, turn);
-            if (!found.part().knowsAllColumns() && question.selector().exactly() != null) {
+            Partitions.Found<Partial> found = scatterGather.gather(ask, question, false, turn);
+            if (!found.value().knowsAllColumns() && question.selector().exactly() != null) {
                 found = scatterGather.gather(ask, question, true, turn);
             }
-            Answer answer = Answer.of(found.part());
+            Answer answer = Answer.of(found.value());
             if ("text/csv".equalsIgnoreCase(request.header("Accept"))) {
                 request.contentType("text/csv; charset=utf-8").result(csv(answer));
             } else {
@@ -87,10 +87,7 @@ final class Api {
         return text.toByteArray();
     }
 
-    /**
-     * Requires that the pipelines below a roll-up have emitted their changes, checking from the bottom up as changes
-     * travel.
-     */
+    /** The pipelines below a roll-up must have emitted their changes. Checks from the bottom up, as changes travel. */
     private void requireSentBelow(PeerRequest ask, PipelineSettings pipeline, RequestLimiter.Turn turn) {
         PipelineSettings below = service.settings().below(pipeline);
         if (below != null) {
@@ -99,7 +96,7 @@ final class Api {
         }
     }
 
-    void page(Context request, PeerRequest.RequestKind kind) {
+    void page(Context request, RequestKind kind) {
         // Javalin drops a value that it cannot decode, and a dropped filter would widen the answer.
         String queryString = Objects.requireNonNullElse(request.queryString(), "");
         if (STRAY_PERCENT.matcher(queryString).find()) {
@@ -109,16 +106,16 @@ final class Api {
         request.queryParamMap().forEach((name, values) -> parameters.put(name, Answer.texts(values)));
         PeerRequest ask = new PeerRequest(kind, pipeline(request), parameters.build(), 0);
         try (RequestLimiter.Turn turn = turns.begin(false)) {
-            ScatterGather.Gathered<Page> found = scatterGather.gather(ask, ask.page(service.settings()), false, turn);
-            List<Fields> items = found.part().items();
+            Partitions.Found<Page> found = scatterGather.gather(ask, ask.page(service.settings()), false, turn);
+            List<Fields> items = found.value().items();
             Fields.Builder answer = new Fields.Builder();
-            if (kind == PeerRequest.RequestKind.GAPS) {
+            if (kind == RequestKind.GAPS) {
                 answer.put("series", new Value.Items(List.copyOf(items)));
             } else {
                 answer.put("rows", Value.Items.of(items, item -> item.get(Browse.ROW)));
                 answer.put("about", Value.Items.of(items, item -> item.without(Browse.ROW)));
             }
-            answer.put("next", PageParameters.page(found.part().next())).put("as_of", asOf(found));
+            answer.put("next", PageParameters.page(found.value().next())).put("as_of", asOf(found));
             HttpServer.json(request, answer.build());
         }
     }
@@ -147,7 +144,7 @@ final class Api {
         request.contentType("application/octet-stream").result(overview.own());
     }
 
-    private static Value asOf(ScatterGather.Gathered<?> found) {
+    private static Value asOf(Partitions.Found<?> found) {
         return Math.abs(found.asOf()) == Times.NEVER ? Value.NULL : TimeStyle.ISO.show(found.asOf());
     }
 
@@ -169,12 +166,10 @@ final class Api {
         return body;
     }
 
-    private static String text(byte[] body) {
+    private static Value text(byte[] body) {
+        CharsetDecoder strict = StandardCharsets.UTF_8.newDecoder();
         try {
-            return StandardCharsets.UTF_8
-                    .newDecoder()
-                    .decode(ByteBuffer.wrap(body))
-                    .toString();
+            return new Value.Text(strict.decode(ByteBuffer.wrap(body)).toString());
         } catch (CharacterCodingException e) {
             throw new UserError("the query's encoding is not UTF-8");
         }

@@ -18,9 +18,7 @@ import weir.json.Selection;
 import weir.value.Fields;
 import weir.value.Value;
 
-/**
- * Calls weir's API, for the command line and for other instances. It follows no redirect, which could leak the token.
- */
+/** Calls weir's API for the command line and other instances. It follows no redirect, which could leak the token. */
 public final class Client {
     private final HttpClient http = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
@@ -45,9 +43,8 @@ public final class Client {
     /** Null unless the body is a JSON object. */
     public static @Nullable Fields json(HttpResponse<byte[]> response) {
         try (JsonParser parser = Json.FACTORY.createParser(response.body())) {
-            return parser.nextToken() != null && Json.read(parser, Selection.ALL) instanceof Fields fields
-                    ? fields
-                    : null;
+            Value body = parser.nextToken() == null ? Value.NULL : Json.read(parser, Selection.ALL);
+            return body instanceof Fields fields ? fields : null;
         } catch (IOException e) {
             return null;
         }

@@ -117,9 +117,8 @@ public final class HttpServer implements AutoCloseable {
     private String advertised(InetAddress host) {
         String address = settings.advertise();
         if (address == null) {
-            String own = (host.isAnyLocalAddress() ? thisMachine() : host)
-                    .getHostAddress()
-                    .replaceFirst("%.*", "");
+            InetAddress reachable = host.isAnyLocalAddress() ? thisMachine() : host;
+            String own = reachable.getHostAddress().replaceFirst("%.*", "");
             address = own.contains(":") ? "[" + own + "]" : own;
         }
         return address.matches(".*:[0-9]+") ? address : address + ":" + port();

@@ -71,12 +71,12 @@ record Overview(Service service, Peers peers) {
                 .filter(Fields.class::isInstance)
                 .map(Fields.class::cast)
                 .toList();
-        Optional<String> problem = Stream.concat(
-                        reports.stream()
-                                .filter(report -> report.get("ready") != Value.Bool.TRUE)
-                                .map(report -> report.get("detail").text()),
-                        silent.stream().map(address -> "the instance at " + address + " is out of reach"))
-                .findFirst();
+        Optional<String> problem = reports.stream()
+                .filter(report -> report.get("ready") != Value.Bool.TRUE)
+                .map(report -> report.get("detail").text())
+                .findFirst()
+                .or(() -> silent.stream().findFirst().map(first -> "the instance at " + first + " is out of reach"));
+        Value lag = each(reports, "lag_seconds").max(Ordering::compare).orElse(Value.NULL);
         Schema schema = QueryFile.schemaOf(pipeline);
         return new Fields.Builder()
                 .put("name", text(pipeline.name()))
@@ -93,9 +93,7 @@ record Overview(Service service, Peers peers) {
                 .put("retention", text(pipeline.archive()))
                 .put("ready", Value.Bool.of(problem.isEmpty()))
                 .put("detail", text(problem.orElse("running")))
-                .put(
-                        "lag_seconds",
-                        each(reports, "lag_seconds").max(Ordering::compare).orElse(Value.NULL))
+                .put("lag_seconds", lag)
                 .put("counts", each(reports, "counts").reduce(Overview::sum).orElse(Fields.EMPTY))
                 .build();
     }

@@ -2,7 +2,6 @@ package weir.http;
 
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,27 +27,22 @@ import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
 
-/** Reads the parameters of {@code /latest}, {@code /rows} and {@code /gaps}. One that is unknown is refused. */
-final class PageParameters {
+/**
+ * Reads the parameters of {@code /latest}, {@code /rows} and {@code /gaps}. One that is unknown is refused.
+ *
+ * @param given each name with the list of its values
+ */
+record PageParameters(Schema schema, PeerRequest.RequestKind kind, Fields given) {
     private static final int USUAL_LIMIT = 1000;
     private static final int HIGHEST_LIMIT = 10_000;
 
     /** For a key field that has the name of a parameter. */
     private static final String KEY = "key.";
 
-    private final Schema schema;
-    private final PeerRequest.RequestKind kind;
-    private final Fields given;
-    private final List<String> own = new ArrayList<>(List.of("from", "to", "zone", "prefix", "limit", "page"));
-
-    /** @param given each name with the list of its values */
-    PageParameters(Schema schema, PeerRequest.RequestKind kind, Fields given) {
-        this.schema = schema;
-        this.kind = kind;
-        this.given = given;
-        if (kind == PeerRequest.RequestKind.GAPS) {
-            own.addAll(List.of("column", "expected_interval"));
-        }
+    private List<String> own() {
+        return kind == PeerRequest.RequestKind.GAPS
+                ? List.of("from", "to", "zone", "prefix", "limit", "page", "column", "expected_interval")
+                : List.of("from", "to", "zone", "prefix", "limit", "page");
     }
 
     Question<Page> question() {
@@ -65,9 +59,8 @@ final class PageParameters {
                 one("limit", USUAL_LIMIT, text -> Scalars.integer(text, 1, HIGHEST_LIMIT)));
         if (kind == PeerRequest.RequestKind.GAPS) {
             CalendarDuration unit = one("expected_interval", CalendarDuration.ZERO, Scalars::positiveLength);
-            return browse.gaps(
-                    all("column").stream().map(this::column).toList(),
-                    unit.equals(CalendarDuration.ZERO) ? null : unit);
+            List<Path> columns = all("column").stream().map(this::column).toList();
+            return browse.gaps(columns, unit.equals(CalendarDuration.ZERO) ? null : unit);
         }
         return kind == PeerRequest.RequestKind.ROWS ? browse.rows() : browse.latest();
     }
@@ -85,7 +78,7 @@ final class PageParameters {
     private Selector selector() {
         Map<Integer, Set<String>> wanted = new HashMap<>();
         given.forEach((name, values) -> {
-            if (!own.contains(name)) {
+            if (!own().contains(name)) {
                 wanted.computeIfAbsent(keyField(name), first -> new HashSet<>()).addAll(all(name));
             }
         });
@@ -104,7 +97,7 @@ final class PageParameters {
         int field = keyNames.contains(name) ? keyNames.indexOf(name) : schema.keyField(Path.of(name));
         if (field < 0) {
             throw new UserError("there is no parameter " + Wording.quote(parameter) + "; there are "
-                    + Stream.concat(keyNames.stream(), own.stream()).collect(Collectors.joining(", ")));
+                    + Stream.concat(keyNames.stream(), own().stream()).collect(Collectors.joining(", ")));
         }
         return field;
     }

@@ -31,16 +31,14 @@ final class Peers {
             } catch (InterruptedException e) {
                 throw RequestLimiter.stopping();
             }
-            if (answer.statusCode() == 400) {
-                throw new UserError(Client.error(answer));
-            }
-            if (answer.statusCode() == 409) {
-                throw new Refusal(Client.error(answer), Objects.requireNonNullElse(Client.json(answer), Fields.EMPTY));
-            }
-            if (answer.statusCode() != 200) {
-                throw new Unavailable("the instance at " + address + " says: " + Client.error(answer));
-            }
-            return answer.body();
+            return switch (answer.statusCode()) {
+                case 200 -> answer.body();
+                case 400 -> throw new UserError(Client.error(answer));
+                case 409 ->
+                    throw new Refusal(
+                            Client.error(answer), Objects.requireNonNullElse(Client.json(answer), Fields.EMPTY));
+                default -> throw new Unavailable("the instance at " + address + " says: " + Client.error(answer));
+            };
         }
     }
 

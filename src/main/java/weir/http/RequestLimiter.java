@@ -18,9 +18,7 @@ final class RequestLimiter {
     private final Semaphore processors =
             new Semaphore(Math.max(1, Runtime.getRuntime().availableProcessors() / 2), true);
 
-    /**
-     * Separate from the peers' places, or two instances that are full of users' requests could not answer each other.
-     */
+    /** Apart from the peers' places, or two instances that are full of users' requests could not answer each other. */
     private final Semaphore users = new Semaphore(MOST_AT_ONCE, true);
 
     private final Semaphore peers = new Semaphore(MOST_AT_ONCE, true);

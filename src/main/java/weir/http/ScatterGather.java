@@ -12,6 +12,7 @@ import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.codec.UnreadableState;
 import weir.kafka.runtime.Partitions;
+import weir.kafka.runtime.Partitions.Found;
 import weir.kafka.runtime.Service;
 import weir.plan.Pipeline;
 import weir.plan.PipelineSettings;
@@ -22,17 +23,12 @@ import weir.time.Times;
 import weir.value.SeriesKey;
 import weir.value.UserError;
 
-/**
- * Asks each partition that a question concerns exactly once, here or at its owner. If any is silent, the request fails.
- */
+/** Asks each partition that a question concerns exactly once, here or at its owner. It fails if any is silent. */
 record ScatterGather(Service service, Peers peers) {
     static final String PATH = "/internal/part";
 
-    /** @param asOf the earliest {@link Question#asOf} of the partitions */
-    record Gathered<P>(P part, long asOf) {}
-
     /** @param everywhere whether to ask also the partitions that cannot hold one of its series */
-    <P extends AnswerPart<P>> Gathered<P> gather(
+    <P extends AnswerPart<P>> Found<P> gather(
             PeerRequest ask, Question<P> question, boolean everywhere, RequestLimiter.Turn turn) {
         Partitions partitions = partitionsOf(question);
         Set<SeriesKey> exactly = everywhere ? null : question.selector().exactly();
@@ -56,22 +52,20 @@ record ScatterGather(Service service, Peers peers) {
         List<Peers.PendingCall> calls = new ArrayList<>();
         try {
             elsewhere.forEach((address, theirs) -> {
-                Encoder out = ask.write(Encoder.versioned())
-                        .text(identity(question, partitions))
-                        .count(theirs.size());
-                theirs.forEach(out::count);
+                Encoder out = ask.write(Encoder.versioned()).text(identity(question, partitions));
+                out.list(theirs, (partition, list) -> list.count(partition));
                 calls.add(peers.call(address, PATH, out.toBytes()));
             });
-            Gathered<P> own = readHere(question, partitions, here, turn);
-            long asOf = own.asOf;
+            Found<P> own = readHere(question, partitions, here, turn);
+            long asOf = own.asOf();
             for (Peers.PendingCall call : calls) {
                 Decoder in = Decoder.versioned(call.answer(turn.nanosLeft()));
                 asOf = Math.min(asOf, in.signed());
                 P theirs = question.nothing().get();
                 theirs.read(in);
-                own.part.merge(theirs);
+                own.value().merge(theirs);
             }
-            return new Gathered<>(own.part, asOf);
+            return new Found<>(own.value(), asOf);
         } catch (UnreadableState e) {
             throw new Unavailable("another instance's answer cannot be read; it may run another release");
         } finally {
@@ -100,9 +94,9 @@ record ScatterGather(Service service, Peers peers) {
                 throw new Unavailable("it belongs to another service, or runs another config");
             }
             List<Integer> asked = in.list(same -> in.below(partitions.count()));
-            Gathered<? extends AnswerPart<?>> found = readHere(question, partitions, asked, turn);
-            Encoder out = Encoder.versioned().signed(found.asOf);
-            found.part.write(out);
+            Found<? extends AnswerPart<?>> found = readHere(question, partitions, asked, turn);
+            Encoder out = Encoder.versioned().signed(found.asOf());
+            found.value().write(out);
             return out.toBytes();
         } catch (UnreadableState e) {
             throw new Unavailable("it cannot read the request, and may run another release");
@@ -129,16 +123,16 @@ record ScatterGather(Service service, Peers peers) {
                 + Pipeline.fingerprintOfRows(pipeline, service.settings().pipelines());
     }
 
-    private static <P extends AnswerPart<P>> Gathered<P> readHere(
+    private static <P extends AnswerPart<P>> Found<P> readHere(
             Question<P> question, Partitions partitions, List<Integer> asked, RequestLimiter.Turn turn) {
         P all = question.nothing().get();
         long asOf = Times.NEVER;
         for (int partition : asked) {
-            Partitions.Found<P> found = partitions.read(partition, turn, question);
+            Found<P> found = partitions.read(partition, turn, question);
             all.merge(found.value());
             asOf = Math.min(asOf, found.asOf());
         }
         turn.releaseProcessor();
-        return new Gathered<>(all, asOf);
+        return new Found<>(all, asOf);
     }
 }

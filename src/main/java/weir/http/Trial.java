@@ -75,10 +75,7 @@ final class Trial implements LocalRunner.Listener {
         long heap = TrialLimits.HEAP_BYTES / 4 / all.size();
         try (LocalRunner runner =
                 new LocalRunner(chain, strategy, 1, heap, () -> SpillingStore.heapOnly(limits::spend), this)) {
-            read(
-                    messages.getBytes(StandardCharsets.UTF_8),
-                    chain.get(0),
-                    runner.takers().get(0));
+            read(messages, chain.get(0), runner.takers().get(0));
             int firstToSort = stream ? emitted.size() : 0;
             runner.finish();
             chain.forEach(pipeline -> warnings.addAll(pipeline.intake().warnings()));
@@ -92,10 +89,9 @@ final class Trial implements LocalRunner.Listener {
 
     private Fields answer(int firstToSort) {
         if (emitted.stream().allMatch(one -> one.row.hasWindow())) {
+            Comparator<Row> byStart = Comparator.comparingLong(row -> row.time().start());
             emitted.subList(firstToSort, emitted.size())
-                    .sort(Comparator.<Emitted>comparingLong(
-                                    one -> one.row.time().start())
-                            .thenComparing(one -> one.row.series()));
+                    .sort(Comparator.comparing(Emitted::row, byStart.thenComparing(Row::series)));
         }
         Fields.Builder counts = new Fields.Builder();
         outcomes.forEach((outcome, count) -> counts.put(outcome.label(), Num.of(count)));
@@ -107,7 +103,8 @@ final class Trial implements LocalRunner.Listener {
                 .build();
     }
 
-    private void read(byte[] messages, Pipeline pipeline, FileFeed.Taker engine) {
+    private void read(String text, Pipeline pipeline, FileFeed.Taker engine) {
+        byte[] messages = text.getBytes(StandardCharsets.UTF_8);
         if (messages.length > TrialLimits.MESSAGES_BYTES) {
             throw TrialLimits.exceeded("the messages are over " + (TrialLimits.MESSAGES_BYTES >> 10) + " KiB");
         }

@@ -5,4 +5,8 @@ public final class Waiting extends RuntimeException {
     public Waiting(String reason) {
         super(reason, null, false, false);
     }
+
+    public static Waiting forTopic(String topic) {
+        return new Waiting("waiting for the topic " + topic + " to be created");
+    }
 }

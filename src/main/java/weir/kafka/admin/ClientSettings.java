@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregates;
 import weir.config.ServiceSettings;
 import weir.kafka.TopicLayout;
+import weir.kafka.TopicNames;
 import weir.kafka.store.SharedRocksDb;
 import weir.kafka.workarounds.BoundedConsumer;
 import weir.kafka.workarounds.SafeStreams;
@@ -31,7 +32,6 @@ import weir.value.UserError;
 /** The properties of every Kafka client: weir's defaults, then the user's, then the few that weir depends on. */
 public final class ClientSettings {
     private static final Map<String, Object> STREAMS_DEFAULTS = Map.ofEntries(
-
             // A task that is caught up asks for commits sooner.
             Map.entry(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, 2000),
             Map.entry(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true),
@@ -91,8 +91,8 @@ public final class ClientSettings {
     public StreamsConfig streams(TopicLayout layout) {
         Map<String, Object> properties = new HashMap<>(STREAMS_DEFAULTS);
         int cores = Runtime.getRuntime().availableProcessors();
-        int share =
-                (cores + service.pipelines().size() - 1) / service.pipelines().size();
+        int pipelines = service.pipelines().size();
+        int share = (cores + pipelines - 1) / pipelines;
         properties.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, Math.min(layout.tasks(), share));
         properties.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, SharedRocksDb.class);
         properties.put(StreamsConfig.STATE_DIR_CONFIG, stateFolder().toString());
@@ -106,10 +106,9 @@ public final class ClientSettings {
         if (address != null) {
             properties.put(StreamsConfig.APPLICATION_SERVER_CONFIG, address);
         }
-        properties.put(StreamsConfig.APPLICATION_ID_CONFIG, layout.names().application());
-        properties.computeIfPresent(
-                StreamsConfig.CLIENT_ID_CONFIG,
-                (name, id) -> id + "-" + layout.names().pipeline());
+        TopicNames names = layout.names();
+        properties.put(StreamsConfig.APPLICATION_ID_CONFIG, names.application());
+        properties.computeIfPresent(StreamsConfig.CLIENT_ID_CONFIG, (name, id) -> id + "-" + names.pipeline());
         return new StreamsConfig(properties);
     }
 

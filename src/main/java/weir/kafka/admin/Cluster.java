@@ -47,9 +47,9 @@ public final class Cluster implements AutoCloseable {
     }
 
     /** @throws UserError if Kafka's clients refuse their settings */
-    public static Cluster connect(ClientSettings clients, ServiceSettings service) {
+    public static Cluster connect(ServiceSettings service) {
         try {
-            return new Cluster(clients);
+            return new Cluster(new ClientSettings(service));
         } catch (KafkaException e) {
             throw new UserError("kafka: " + Failures.describe(e, service));
         }
@@ -59,7 +59,7 @@ public final class Cluster implements AutoCloseable {
         return admin;
     }
 
-    ClientSettings clients() {
+    public ClientSettings clients() {
         return clients;
     }
 
@@ -104,6 +104,10 @@ public final class Cluster implements AutoCloseable {
         return found;
     }
 
+    public Optional<TopicDescription> find(String topic) {
+        return Optional.ofNullable(describe(List.of(topic)).get(topic));
+    }
+
     /**
      * The form in which the cluster would create it.
      *
@@ -127,7 +131,6 @@ public final class Cluster implements AutoCloseable {
                 }
             } catch (TopicExistsException e) {
                 // Another instance or pipeline was quicker.
-                continue;
             }
         }
         for (int tries = 0; tries < 100; tries++) {

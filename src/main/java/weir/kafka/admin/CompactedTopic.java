@@ -3,6 +3,7 @@ package weir.kafka.admin;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -19,11 +20,6 @@ public final class CompactedTopic implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(100);
     private static final long PATIENCE_MILLIS = 30_000;
 
-    public interface Changes {
-        /** @param key empty if the record has none */
-        void accept(byte[] key, byte @Nullable [] value);
-    }
-
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final String topic;
 
@@ -32,14 +28,14 @@ public final class CompactedTopic implements AutoCloseable {
         this.topic = topic;
     }
 
-    /** Reads on to where the topic ends now. */
-    public void readToEnd(Changes changes) {
+    /** Passes on each key and value up to where the topic ends now. A record without a key gets an empty one. */
+    public void readToEnd(BiConsumer<byte[], byte @Nullable []> changes) {
         List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
                 .map(partition -> new TopicPartition(topic, partition.partition()))
                 .toList();
         if (partitions.isEmpty()) {
             consumer.unsubscribe();
-            throw new Waiting("waiting for the topic " + topic + " to be created");
+            throw Waiting.forTopic(topic);
         }
         if (!consumer.assignment().containsAll(partitions)) {
             consumer.assign(partitions);

@@ -41,23 +41,20 @@ public final class ConnectionCheck {
     private static final String PROBE = "weir-check";
 
     private final ServiceSettings service;
-
     private final Cluster cluster;
     private final Map<String, Set<AclOperation>> needs = new LinkedHashMap<>();
     private final Map<String, TopicSpec> creatable = new HashMap<>();
-
     private final Set<String> problems = new LinkedHashSet<>();
     private final List<String> untried = new ArrayList<>();
 
     private ConnectionCheck(ServiceSettings service, Cluster cluster) {
         this.service = service;
-
         this.cluster = cluster;
     }
 
     /** @throws UserError if Kafka's clients refuse their settings */
     public static Report of(ServiceSettings service) {
-        try (Cluster cluster = Cluster.connect(new ClientSettings(service), service)) {
+        try (Cluster cluster = Cluster.connect(service)) {
             ConnectionCheck check = new ConnectionCheck(service, cluster);
             try {
                 check.run();
@@ -86,17 +83,14 @@ public final class ConnectionCheck {
             problems.add(String.valueOf(e.getMessage()));
         } catch (AuthorizationException e) {
             // The settings topic has been reported with the others.
-            return;
         }
     }
 
     private void addNeeds(PipelineSettings pipeline) {
         TopicNames names = TopicNames.of(service, pipeline);
         pipeline.input().topics().forEach(topic -> need(topic, AclOperation.READ));
-        String catalog =
-                pipeline.sensors() == null ? null : pipeline.sensors().sources().topic();
-        if (catalog != null) {
-            need(catalog, AclOperation.READ);
+        if (pipeline.sensors() != null && pipeline.sensors().sources().topic() != null) {
+            need(pipeline.sensors().sources().topic(), AclOperation.READ);
         }
         if (pipeline.output().topic() != null) {
             need(pipeline.output().topic(), AclOperation.WRITE, AclOperation.DESCRIBE_CONFIGS);
@@ -121,21 +115,17 @@ public final class ConnectionCheck {
         int widest = below == null
                 ? Math.max(1, Cluster.widest(visible(pipeline.input().topics())))
                 : requiredBy(below).seriesPartitions();
-        return RequiredTopics.of(
-                service,
-                pipeline,
-                widest,
-                visible(TopicNames.of(service, pipeline).owned()));
+        List<String> owned = TopicNames.of(service, pipeline).owned();
+        return RequiredTopics.of(service, pipeline, widest, visible(owned));
     }
 
     private List<TopicDescription> visible(List<String> topics) {
         List<TopicDescription> found = new ArrayList<>();
         for (String topic : topics) {
             try {
-                found.addAll(cluster.describe(List.of(topic)).values());
+                cluster.find(topic).ifPresent(found::add);
             } catch (AuthorizationException e) {
                 // It is reported with the rights that weir needs on it.
-                continue;
             }
         }
         return found;
@@ -182,9 +172,8 @@ public final class ConnectionCheck {
     private void tryGrowing(String topic, int partitions) {
         try {
             CreatePartitionsOptions dryRun = new CreatePartitionsOptions().validateOnly(true);
-            await(cluster.admin()
-                    .createPartitions(Map.of(topic, NewPartitions.increaseTo(partitions)), dryRun)
-                    .all());
+            Map<String, NewPartitions> growth = Map.of(topic, NewPartitions.increaseTo(partitions));
+            await(cluster.admin().createPartitions(growth, dryRun).all());
         } catch (AuthorizationException e) {
             lacks(Set.of(AclOperation.ALTER), "the topic " + topic + ", which needs more partitions");
         } catch (TimeoutException e) {
@@ -207,7 +196,6 @@ public final class ConnectionCheck {
             problems.add(noCoordinator("groups", "offsets.topic.replication.factor"));
         } catch (KafkaException e) {
             // As expected, there is no such member or group.
-            return;
         }
     }
 

@@ -17,6 +17,7 @@ import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.admin.DeleteConsumerGroupsResult;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.KafkaException;
@@ -53,14 +54,13 @@ public final class Reset implements AutoCloseable {
     }
 
     private final ServiceSettings service;
-
     private final Cluster cluster;
     private final StateCompatibility compatibility;
 
     /** @throws UserError if Kafka's clients refuse their settings */
     public Reset(ServiceSettings service) {
         this.service = service;
-        cluster = Cluster.connect(new ClientSettings(service), service);
+        cluster = Cluster.connect(service);
         compatibility = new StateCompatibility(service, cluster);
     }
 
@@ -186,11 +186,8 @@ public final class Reset implements AutoCloseable {
     private void deleteGroup(Holding holding) {
         try {
             if (holding.group != null) {
-                awaitUnless(
-                        GroupIdNotFoundException.class,
-                        cluster.admin()
-                                .deleteConsumerGroups(List.of(holding.group))
-                                .all());
+                DeleteConsumerGroupsResult deleted = cluster.admin().deleteConsumerGroups(List.of(holding.group));
+                awaitUnless(GroupIdNotFoundException.class, deleted.all());
             }
         } catch (GroupNotEmptyException e) {
             throw running(holding.pipeline, List.of());
@@ -202,8 +199,7 @@ public final class Reset implements AutoCloseable {
         cluster.admin()
                 .deleteTopics(topics)
                 .topicNameValues()
-                .values()
-                .forEach(deleted -> awaitUnless(UnknownTopicOrPartitionException.class, deleted));
+                .forEach((topic, deleted) -> awaitUnless(UnknownTopicOrPartitionException.class, deleted));
         for (int tries = 0; !cluster.describe(topics).isEmpty(); tries++) {
             if (tries == 300) {
                 throw new Waiting("the broker still shows the topics that it has deleted");

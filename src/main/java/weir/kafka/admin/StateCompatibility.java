@@ -40,11 +40,10 @@ public record StateCompatibility(ServiceSettings service, Cluster cluster) {
         InputSettings input = pipeline.input();
         settings.put(BELOW, input.pipeline());
         settings.put("sensors", pipeline.sensors() == null ? null : "set");
-        settings.put(
-                "input.key",
-                input.key().stream()
-                        .map(field -> field.path() + (field.pattern() == null ? "" : " matching " + field.pattern()))
-                        .toList());
+        List<String> key = input.key().stream()
+                .map(field -> field.path() + (field.pattern() == null ? "" : " matching " + field.pattern()))
+                .toList();
+        settings.put("input.key", key);
         TimeSettings time = input.time();
         if (time != null) {
             settings.put("input.time", time.paths());
@@ -80,7 +79,7 @@ public record StateCompatibility(ServiceSettings service, Cluster cluster) {
     /** All entries of the topic, in the order of their first writes. A pipeline's settings are under its name. */
     public Map<String, Fields> stored() {
         Map<String, Fields> stored = new LinkedHashMap<>();
-        if (!cluster.describe(List.of(topic())).isEmpty()) {
+        if (cluster.find(topic()).isPresent()) {
             try (CompactedTopic reader = new CompactedTopic(cluster.clients(), topic())) {
                 reader.readToEnd((key, value) -> stored.compute(
                         new String(key, StandardCharsets.UTF_8),
@@ -109,7 +108,7 @@ public record StateCompatibility(ServiceSettings service, Cluster cluster) {
             if (before != null && before.has(RESETTING)) {
                 refusals.add("a reset of the pipeline " + pipeline.name()
                         + " was not finished. Run it again: weir reset CONFIG --pipeline " + pipeline.name());
-            } else if (before == null || cluster.describe(List.of(routed)).isEmpty()) {
+            } else if (before == null || cluster.find(routed).isEmpty()) {
                 unknown.add(pipeline);
             } else {
                 refusals.add(refusal(pipeline.name(), before, of(pipeline)));

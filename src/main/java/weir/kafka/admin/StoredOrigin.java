@@ -18,7 +18,7 @@ record StoredOrigin(StateCompatibility settings, TopicNames names) {
     void dropIfTopicIsGone() {
         Map<String, @Nullable Fields> gone = new LinkedHashMap<>();
         keys().forEach(key -> gone.put(key, null));
-        if (settings.cluster().describe(List.of(names.routed())).isEmpty()) {
+        if (settings.cluster().find(names.routed()).isEmpty()) {
             settings.write(gone);
         }
     }

@@ -80,9 +80,8 @@ record TopicNegotiator(Admin admin, ClientSettings clients) {
     /** Those that are down count too, where the cluster tells of them and can give them replicas: from Kafka 4.0. */
     private int brokers() {
         try {
-            return await(admin.describeCluster(new DescribeClusterOptions().includeFencedBrokers(true))
-                            .nodes())
-                    .size();
+            DescribeClusterOptions withFenced = new DescribeClusterOptions().includeFencedBrokers(true);
+            return await(admin.describeCluster(withFenced).nodes()).size();
         } catch (UnsupportedVersionException e) {
             return await(admin.describeCluster().nodes()).size();
         }

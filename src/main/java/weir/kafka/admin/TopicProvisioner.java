@@ -67,10 +67,7 @@ public record TopicProvisioner(ServiceSettings service, Cluster cluster) {
         Map<String, TopicDescription> found = cluster.describe(inputs);
         for (String input : inputs) {
             if (!found.containsKey(input)) {
-                throw new Waiting(
-                        below == null
-                                ? "waiting for the topic " + input + " to be created"
-                                : "waiting for the pipeline " + below);
+                throw below == null ? Waiting.forTopic(input) : new Waiting("waiting for the pipeline " + below);
             }
         }
         return found;

@@ -28,9 +28,8 @@ public final class TopicWriter implements AutoCloseable {
     private volatile @Nullable Exception failure;
 
     public TopicWriter(ServiceSettings settings, int partitions) {
-        ClientSettings clients = new ClientSettings(settings);
-        cluster = new Cluster(clients);
-        producer = clients.producer();
+        cluster = new Cluster(new ClientSettings(settings));
+        producer = cluster.clients().producer();
         this.partitions = partitions;
     }
 
@@ -40,11 +39,9 @@ public final class TopicWriter implements AutoCloseable {
             if (!ClientInternals.isTopicName(topic)) {
                 throw new UserError(Wording.quote(topic) + " cannot name a Kafka topic");
             }
-            cluster.ensure(List.of(new TopicSpec(
-                    topic,
-                    partitions,
-                    Map.of(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, Integer.toString(2 * Json.MAX_BYTES)),
-                    false)));
+            String largest = Integer.toString(2 * Json.MAX_BYTES);
+            Map<String, String> settings = Map.of(TopicConfig.MAX_MESSAGE_BYTES_CONFIG, largest);
+            cluster.ensure(List.of(new TopicSpec(topic, partitions, settings, false)));
         }
     }
 
@@ -56,13 +53,13 @@ public final class TopicWriter implements AutoCloseable {
                 .forEach((name, value) ->
                         headers.add(name, value.isNull() ? null : value.text().getBytes(StandardCharsets.UTF_8)));
         Long timestamp = message.timestamp() < 0 ? null : message.timestamp();
-        producer.send(
-                new ProducerRecord<>(topic, null, timestamp, message.key(), message.value(), headers),
-                (place, cause) -> {
-                    if (cause != null) {
-                        failure = cause;
-                    }
-                });
+        ProducerRecord<byte[], byte[]> record =
+                new ProducerRecord<>(topic, null, timestamp, message.key(), message.value(), headers);
+        producer.send(record, (place, cause) -> {
+            if (cause != null) {
+                failure = cause;
+            }
+        });
     }
 
     /** Waits until the broker has all, and fails if it refused any. */

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -22,9 +23,9 @@ import weir.backfill.Recomputation;
 import weir.config.ServiceSettings;
 import weir.kafka.Failed;
 import weir.kafka.Failures;
+import weir.kafka.Lifetime;
 import weir.kafka.TopicNames;
 import weir.kafka.Waiting;
-import weir.kafka.admin.ClientSettings;
 import weir.kafka.admin.Cluster;
 import weir.kafka.admin.StateCompatibility;
 import weir.kafka.admin.TopicProvisioner;
@@ -50,13 +51,13 @@ public final class Backfill implements AutoCloseable {
     private final PipelineSettings settings;
     private final Interval range;
     private final ProgressListener progress;
-    private final ClientSettings clients;
     private final Cluster cluster;
     private final TopicNames names;
     private final BackfillCommands commands = new BackfillCommands(new SecureRandom().nextLong() | 1);
     private @Nullable BackfillSender sender;
     private @Nullable BackfillReports reports;
     private Map<TopicPartition, Long> ends = Map.of();
+    private int partitions;
     private boolean allSeries;
     private boolean fromTopic;
 
@@ -65,15 +66,14 @@ public final class Backfill implements AutoCloseable {
         this.settings = settings;
         this.range = range;
         this.progress = progress;
-        clients = new ClientSettings(service);
-        cluster = Cluster.connect(clients, service);
+        cluster = Cluster.connect(service);
         names = new TopicNames(service.applicationId(), settings.name());
     }
 
     /** With the catalog as it is now. */
     public Pipeline pipeline() {
         return translatingErrors(() -> {
-            try (CatalogWatch watch = CatalogWatch.start(settings, clients)) {
+            try (CatalogWatch watch = CatalogWatch.start(settings, cluster.clients(), new Lifetime())) {
                 return new Pipeline(settings, service.pipelines(), Aggregates.LARGEST_ROW, watch.catalog());
             }
         });
@@ -82,13 +82,13 @@ public final class Backfill implements AutoCloseable {
     /** Waits for its turn, and has every partition note the readings that come from then on. Must come before the input is read. */
     public void begin(Pipeline pipeline) {
         translatingErrors(() -> {
-            int partitions = seriesPartitions();
+            partitions = seriesPartitions();
             ServiceSettings alone =
                     new ServiceSettings(service.kafka(), service.http(), service.deadLetters(), List.of(settings));
             new StateCompatibility(alone, cluster).check();
-            BackfillSender opened = new BackfillSender(clients, names, partitions, commands);
+            BackfillSender opened = new BackfillSender(cluster.clients(), names, partitions, commands);
             sender = opened;
-            reports = new BackfillReports(clients, names, commands.id());
+            reports = new BackfillReports(cluster.clients(), names, commands.id());
             // Of two that start together, the one that the coordinator takes is the only one to ask the others.
             claim(opened, 1, pipeline);
             claim(opened, partitions, pipeline);
@@ -106,7 +106,7 @@ public final class Backfill implements AutoCloseable {
                     new TopicHistory(pipeline, range, cluster.offsets(ends.keySet(), OffsetSpec.earliest()), ends);
             LossNotices.requireNoneAfter(new StateCompatibility(service, cluster).stored(), names, history.needed());
             into.includeDependents(scratch);
-            try (KafkaConsumer<byte[], byte[]> consumer = clients.consumerOfEveryRecord()) {
+            try (KafkaConsumer<byte[], byte[]> consumer = cluster.clients().consumerOfEveryRecord()) {
                 history.read(consumer, into, count -> progress.show("reading messages", count, history.size()));
             }
             into.startAtFirstReading();
@@ -137,7 +137,7 @@ public final class Backfill implements AutoCloseable {
                 Collection<BackfillReport> answers = answers();
                 long installed =
                         answers.stream().mapToLong(BackfillReport::series).sum();
-                if (count(answers, Stage.DONE) == opened.partitions()) {
+                if (count(answers, Stage.DONE) == partitions) {
                     return installed;
                 }
                 progress.show("the service is installing series", installed, series[0]);
@@ -147,23 +147,22 @@ public final class Backfill implements AutoCloseable {
     }
 
     /** Begins on the first so many partitions. It waits for as long as another backfill runs there. */
-    private void claim(BackfillSender opened, int partitions, Pipeline pipeline) {
+    private void claim(BackfillSender opened, int first, Pipeline pipeline) {
         long began = System.currentTimeMillis();
         for (long askedAt = 0; ; Cluster.pause(POLL_MILLIS)) {
             Collection<BackfillReport> answers = answers();
             long now = System.currentTimeMillis();
             boolean busy = count(answers, Stage.BUSY) > 0;
-            if (count(answers, Stage.BEGUN) >= partitions) {
+            if (count(answers, Stage.BEGUN) >= first) {
                 return;
             }
             if (askedAt == 0 || (busy && now - askedAt > BackfillCommands.ALIVE_EVERY_MILLIS)) {
-                opened.begin(partitions, pipeline, range);
+                opened.begin(first, pipeline, range);
                 askedAt = now;
             }
-            if (answers.size() < partitions && now - began > BEGIN_PATIENCE_MILLIS) {
-                throw new Failed(
-                        "the pipeline " + settings.name()
-                                + " does not answer, and nothing was changed. The service installs a backfill, so weir serve must be running");
+            if (answers.size() < first && now - began > BEGIN_PATIENCE_MILLIS) {
+                throw new Failed("the pipeline " + settings.name() + " does not answer, and nothing was changed."
+                        + " The service installs a backfill, so weir serve must be running");
             }
             progress.show(busy ? "waiting for another backfill to end" : "waiting for the service", 0, 0);
         }
@@ -180,20 +179,20 @@ public final class Backfill implements AutoCloseable {
                     + " with settings that give other figures than this config; deploy the config first");
         }
         if (count(answers, Stage.DROPPED) > 0) {
-            throw new Failed(
-                    "the service has given up this backfill of " + settings.name()
-                            + ": it heard nothing from it for too long, or found meanwhile that input is lost. Nothing was changed; run it again");
+            throw new Failed("the service has given up this backfill of " + settings.name()
+                    + ": it heard nothing from it for too long, or found meanwhile that input is lost."
+                    + " Nothing was changed; run it again");
         }
         return answers;
     }
 
     private int seriesPartitions() {
-        TopicDescription routed = cluster.describe(List.of(names.routed())).get(names.routed());
-        if (routed == null) {
+        Optional<TopicDescription> routed = cluster.find(names.routed());
+        if (routed.isEmpty()) {
             throw new Failed("the pipeline " + settings.name()
                     + " has never run in this cluster. The service installs a backfill, so start weir serve first");
         }
-        return routed.partitions().size();
+        return routed.get().partitions().size();
     }
 
     private List<TopicPartition> inputs() {

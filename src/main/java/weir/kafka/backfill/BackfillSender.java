@@ -43,10 +43,6 @@ final class BackfillSender implements AutoCloseable {
                 () -> tell(partitions, commands.alive(Routed.BACKFILL.start())), every, every, TimeUnit.MILLISECONDS);
     }
 
-    int partitions() {
-        return partitions;
-    }
-
     /** On the first so many partitions. One that has begun already ignores it. */
     void begin(int first, Pipeline pipeline, Interval range) {
         tell(first, commands.begin(Routed.BACKFILL.start(), pipeline, range));

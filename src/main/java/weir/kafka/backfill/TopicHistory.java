@@ -42,7 +42,7 @@ final class TopicHistory {
     private final Map<TopicPartition, Long> stamps = new HashMap<>();
 
     /** Partitions that have lost records, until the Kafka timestamp of their first shows that those were earlier. */
-    private final Set<TopicPartition> cut = new HashSet<>();
+    private final Set<TopicPartition> cut;
 
     /** How many readings each series has had in such a partition. If they start before the range, so does all that it lost. */
     private final Map<List<Object>, Integer> readingsSinceCut = new HashMap<>();
@@ -52,11 +52,8 @@ final class TopicHistory {
         this.starts = starts;
         this.ends = ends;
         needed = pipeline.widenForAll(range, pipeline.carries() ? 1 : 0).start();
-        starts.forEach((partition, start) -> {
-            if (start > 0) {
-                cut.add(partition);
-            }
-        });
+        cut = new HashSet<>(starts.keySet());
+        cut.removeIf(partition -> starts.getOrDefault(partition, 0L) <= 0);
     }
 
     long needed() {
@@ -115,7 +112,6 @@ final class TopicHistory {
         if (first && timestamp * Times.MILLISECOND <= needed) {
             cut.remove(partition);
         }
-
         long stamp = stamps.merge(partition, timestamp, Math::max);
         Parsed parsed = InputDispatcher.parse(
                 ConsumedMessages.of(record, stamp, pipeline.intake().readsHeaders()), pipeline, now);
@@ -127,10 +123,8 @@ final class TopicHistory {
                 int number = readingsSinceCut.merge(List.of(partition, reading.key()), 1, Integer::sum);
                 boolean live = timestamp * Times.MILLISECOND - reading.time() < LIVE;
                 if (number <= (live ? FIRST_OF_LIVE_SERIES : 1) && reading.time() >= needed) {
-                    throw uncovered(
-                            partition,
-                            "has lost its first records, and what is left of " + reading.key() + " starts at "
-                                    + Times.iso(reading.time()));
+                    String left = "what is left of " + reading.key() + " starts at " + Times.iso(reading.time());
+                    throw uncovered(partition, "has lost its first records, and " + left);
                 }
             }
         }

@@ -34,14 +34,10 @@ public final class CatalogWatch implements AutoCloseable {
     /**
      * Returns once all of the catalog is there.
      *
+     * @param service ends if the catalog can no longer be followed
      * @throws Waiting while its topic is missing
      * @throws UserError if a file is broken
      */
-    public static CatalogWatch start(PipelineSettings settings, ClientSettings clients) {
-        return start(settings, clients, new Lifetime());
-    }
-
-    /** @param service ends if the catalog can no longer be followed */
     public static CatalogWatch start(PipelineSettings settings, ClientSettings clients, Lifetime service) {
         CatalogWatch watch = new CatalogWatch(settings, clients);
         LiveCatalog catalog = watch.catalog;

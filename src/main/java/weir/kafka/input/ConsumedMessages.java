@@ -31,9 +31,8 @@ public final class ConsumedMessages {
         Fields.Builder headers = new Fields.Builder();
         for (Header header : written) {
             byte[] value = header.value();
-            headers.put(
-                    header.key(),
-                    value == null ? Value.NULL : new Value.Text(new String(value, StandardCharsets.UTF_8)));
+            Value text = value == null ? Value.NULL : new Value.Text(new String(value, StandardCharsets.UTF_8));
+            headers.put(header.key(), text);
         }
         return headers.build();
     }

@@ -17,7 +17,6 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import weir.kafka.Failures;
 import weir.kafka.TopicLayout;
-import weir.kafka.admin.ClientSettings;
 import weir.kafka.admin.Cluster;
 import weir.kafka.workarounds.StreamThreadConsumer;
 import weir.time.Times;
@@ -25,11 +24,9 @@ import weir.time.Times;
 /** One task's progress through its partitions of a real cluster. Only for the task's thread. */
 public final class ConsumerProgress implements InputProgress {
     private static final Logger LOG = LoggerFactory.getLogger(ConsumerProgress.class);
-
     private static final int WARN_EVERY = 10;
 
     private final Cluster cluster;
-    private final ClientSettings clients;
     private final TopicLayout layout;
     private final EndOffsets ends;
     private final int partition;
@@ -43,10 +40,8 @@ public final class ConsumerProgress implements InputProgress {
     private long readBefore = -Times.NEVER;
     private int failedChecks;
 
-    public ConsumerProgress(
-            Cluster cluster, ClientSettings clients, TopicLayout layout, EndOffsets ends, int partition) {
+    public ConsumerProgress(Cluster cluster, TopicLayout layout, EndOffsets ends, int partition) {
         this.cluster = cluster;
-        this.clients = clients;
         this.layout = layout;
         this.ends = ends;
         this.partition = partition;
@@ -129,7 +124,7 @@ public final class ConsumerProgress implements InputProgress {
     private CompletableFuture<LogCheck.Result> startCheck(String topic, Position position, Executor executor) {
         return CompletableFuture.supplyAsync(
                 () -> {
-                    try (LogCheck check = new LogCheck(cluster, clients, partitionOf(topic), position)) {
+                    try (LogCheck check = new LogCheck(cluster, partitionOf(topic), position)) {
                         return check.run(layout.names());
                     }
                 },
@@ -181,12 +176,12 @@ public final class ConsumerProgress implements InputProgress {
     @Override
     public long unread(Positions positions) {
         EndOffsets.Snapshot latest = ends.latest();
-        return layout.inputs().stream()
-                .mapToLong(topic -> Math.max(
-                        0,
-                        endOf(topic, latest)
-                                - Math.max(0, pastMarkers(topic, positions).next())))
-                .sum();
+        long unread = 0;
+        for (String topic : layout.inputs()) {
+            long next = Math.max(0, pastMarkers(topic, positions).next());
+            unread += Math.max(0, endOf(topic, latest) - next);
+        }
+        return unread;
     }
 
     @Override

@@ -15,7 +15,6 @@ import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 import weir.kafka.TopicNames;
 import weir.kafka.Waiting;
-import weir.kafka.admin.ClientSettings;
 import weir.kafka.admin.Cluster;
 
 /** Compares a partition's log with a task's position in it, and says where to go on. It waits for the cluster. */
@@ -32,11 +31,11 @@ final class LogCheck implements AutoCloseable {
     private long start;
     private long end;
 
-    LogCheck(Cluster cluster, ClientSettings clients, TopicPartition partition, Position position) {
+    LogCheck(Cluster cluster, TopicPartition partition, Position position) {
         this.cluster = cluster;
         this.partition = partition;
         this.position = position;
-        consumer = clients.consumerOfEveryRecord();
+        consumer = cluster.clients().consumerOfEveryRecord();
         consumer.assign(List.of(partition));
     }
 
@@ -60,11 +59,7 @@ final class LogCheck implements AutoCloseable {
     }
 
     private TopicDescription describe() {
-        TopicDescription topic = cluster.describe(List.of(partition.topic())).get(partition.topic());
-        if (topic == null) {
-            throw new Waiting("waiting for the topic " + partition.topic() + " to be created");
-        }
-        return topic;
+        return cluster.find(partition.topic()).orElseThrow(() -> Waiting.forTopic(partition.topic()));
     }
 
     private long offsetOf(Map<TopicPartition, Long> offsets) {
@@ -95,9 +90,8 @@ final class LogCheck implements AutoCloseable {
     private Result resume(Uuid id, TopicNames names) {
         long divergence = divergence();
         if (divergence <= position.offset()) {
-            return new Result(
-                    position.rewoundTo(id, divergence),
-                    found(Discontinuity.Cause.TRUNCATED, divergence, position.offset() + 1));
+            Discontinuity found = found(Discontinuity.Cause.TRUNCATED, divergence, position.offset() + 1);
+            return new Result(position.rewoundTo(id, divergence), found);
         }
         // A truncation may have taken only markers, whose offsets new records then have.
         long next = position.offset() >= 0 ? position.offset() + 1 : Math.min(position.next(), end);
@@ -123,9 +117,8 @@ final class LogCheck implements AutoCloseable {
         if (intact <= start || isStillThere(position.last())) {
             return intact;
         }
-        long low = Math.min(
-                end,
-                Math.max(start, position.first() == null ? 0 : position.first().offset()));
+        long firstRead = position.first() == null ? 0 : position.first().offset();
+        long low = Math.min(end, Math.max(start, firstRead));
         for (long high = Math.min(end, intact); low < high; ) {
             long middle = low + high >>> 1;
             ConsumerRecord<byte[], byte[]> record = firstFrom(middle);

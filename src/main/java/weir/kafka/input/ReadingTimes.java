@@ -44,7 +44,6 @@ public final class ReadingTimes {
     private long latest;
 
     private long limit;
-
     private boolean changed;
 
     public ReadingTimes(long since) {
@@ -108,11 +107,8 @@ public final class ReadingTimes {
         long id = open != null && !resumed
                 ? open.id()
                 : ThreadLocalRandom.current().nextLong();
-        open = new Loss(
-                id,
-                gap.partition().topic(),
-                gap.partition().partition(),
-                new Interval(start, Math.max(now, latest) + 1));
+        Interval during = new Interval(start, Math.max(now, latest) + 1);
+        open = new Loss(id, gap.partition().topic(), gap.partition().partition(), during);
         openUntil = resumesAt + nearby;
         resumed = false;
         changed = true;
@@ -138,13 +134,8 @@ public final class ReadingTimes {
         }
         out.count(0).flag(open != null);
         if (open != null) {
-            open.write(out)
-                    .count(openUntil)
-                    .signed(awaited)
-                    .flag(resumed)
-                    .signed(latest)
-                    .signed(limit)
-                    .flag(changed);
+            open.write(out).count(openUntil).signed(awaited).flag(resumed);
+            out.signed(latest).signed(limit).flag(changed);
         }
     }
 

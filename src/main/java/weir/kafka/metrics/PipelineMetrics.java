@@ -33,7 +33,7 @@ public final class PipelineMetrics {
     private static final int REVISION = 1;
     private static final int WITHDRAWAL = 2;
 
-    private record Progress(long watermark, int activeSeries) {}
+    private record TaskProgress(long watermark, int activeSeries) {}
 
     /** The counters of one metric, one for each value of its label. */
     private static final class Counters {
@@ -78,7 +78,7 @@ public final class PipelineMetrics {
     private final LongAdder fallbackTimes = new LongAdder();
     private final AtomicLongArray loggedAt = new AtomicLongArray(Rejection.Reason.values().length);
     private final Workload workload = new Workload();
-    private final Map<Integer, Progress> partitions = new ConcurrentHashMap<>();
+    private final Map<Integer, TaskProgress> tasks = new ConcurrentHashMap<>();
     private final Map<Integer, Long> runs = new ConcurrentHashMap<>();
     private volatile long lostAtMillis;
 
@@ -136,7 +136,7 @@ public final class PipelineMetrics {
     }
 
     public void progress(int partition, long watermark, int activeSeries) {
-        partitions.put(partition, new Progress(watermark, activeSeries));
+        tasks.put(partition, new TaskProgress(watermark, activeSeries));
     }
 
     /** A task has been restored and starts to work. Returns a number that no other start of it has. */
@@ -162,7 +162,7 @@ public final class PipelineMetrics {
 
     public void closed(int partition) {
         runs.remove(partition);
-        partitions.remove(partition);
+        tasks.remove(partition);
         workload.closed(partition);
     }
 
@@ -172,7 +172,7 @@ public final class PipelineMetrics {
 
     /** Of the partitions that run here; before any time if there are none. */
     public long watermark() {
-        return partitions.values().stream().mapToLong(Progress::watermark).min().orElse(-Times.NEVER);
+        return tasks.values().stream().mapToLong(TaskProgress::watermark).min().orElse(-Times.NEVER);
     }
 
     public void bindTo(MeterRegistry registry) {
@@ -204,13 +204,13 @@ public final class PipelineMetrics {
     }
 
     private long activeSeries() {
-        return partitions.values().stream().mapToLong(Progress::activeSeries).sum();
+        return tasks.values().stream().mapToLong(TaskProgress::activeSeries).sum();
     }
 
     /** Until the first watermark it counts from the start of the process, since a backlog is at least that old. */
     private double lagSeconds() {
         long now = System.currentTimeMillis() * Times.MILLISECOND;
-        long watermark = partitions.isEmpty() ? now : watermark();
+        long watermark = tasks.isEmpty() ? now : watermark();
         return (double) (now - (watermark < 0 ? started : watermark)) / Times.SECOND;
     }
 }

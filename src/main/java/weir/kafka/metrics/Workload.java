@@ -31,12 +31,8 @@ public final class Workload {
 
     public void bindTo(MeterRegistry registry, String pipeline, File state) {
         gauge(registry, pipeline, "weir.lag.messages", "Input offsets not read yet", () -> total(Share::unread));
-        gauge(
-                registry,
-                pipeline,
-                "weir.deferred.readings",
-                "Readings that are read and wait for their series' turn",
-                () -> total(Share::spilled));
+        String deferred = "Readings that are read and wait for their series' turn";
+        gauge(registry, pipeline, "weir.deferred.readings", deferred, () -> total(Share::spilled));
         gauge(registry, pipeline, "weir.open.windows", "Windows with unsent changes", () -> total(Share::dirtyWindows));
         gauge(registry, pipeline, "weir.state.bytes", "State on disk, with standbys", () -> sizeOf(state));
         gauge(registry, pipeline, "weir.state.free.bytes", "Room left on the state's disk", () -> roomAt(state));
@@ -53,10 +49,9 @@ public final class Workload {
     /** RocksDB deletes files meanwhile, which java.io.File takes for empty where a walk would fail. */
     private static long sizeOf(File file) {
         File[] inside = file.listFiles();
-        if (inside == null) {
-            return file.length();
-        }
-        return Arrays.stream(inside).mapToLong(Workload::sizeOf).sum();
+        return inside == null
+                ? file.length()
+                : Arrays.stream(inside).mapToLong(Workload::sizeOf).sum();
     }
 
     private static long roomAt(File folder) {

@@ -99,12 +99,10 @@ public final class Repartitioner {
             forwarder.send(destination, message);
             return;
         }
-        ValuePart.split(
-                message,
-                StreamsStore.PART_BYTES,
-                (part, index) -> forwarder.send(
-                        destination,
-                        part.appendTo(Routed.FRAGMENT.start().count(partition).count(index))));
+        ValuePart.split(message, StreamsStore.PART_BYTES, (part, index) -> {
+            Encoder fragment = Routed.FRAGMENT.start().count(partition).count(index);
+            forwarder.send(destination, part.appendTo(fragment));
+        });
     }
 
     /** Takes a fragment from another task, and returns the whole message with its last one. */
@@ -115,9 +113,8 @@ public final class Repartitioner {
         if (part.last()) {
             return ValuePart.join(at -> at == index ? part : takeStored(TaskKeys.fragment(sender, at)));
         }
-        store.put(
-                TaskKeys.fragment(sender, index),
-                Encoder.versioned().bytes(part.bytes()).toBytes());
+        byte[] stored = Encoder.versioned().bytes(part.bytes()).toBytes();
+        store.put(TaskKeys.fragment(sender, index), stored);
         return null;
     }
 
@@ -139,9 +136,8 @@ public final class Repartitioner {
         }
         if (any && !fingerprintStored) {
             fingerprintStored = true;
-            store.put(
-                    TaskKeys.OUTBOX_FINGERPRINT,
-                    Encoder.versioned().bytes(fingerprint).toBytes());
+            byte[] stored = Encoder.versioned().bytes(fingerprint).toBytes();
+            store.put(TaskKeys.OUTBOX_FINGERPRINT, stored);
         }
         if (any) {
             store.put(TaskKeys.OUTBOX, open.toBytes());

@@ -60,10 +60,8 @@ public final class RowCodec {
         try {
             Fields figures = (Fields) Json.parse(in.bytes());
             Fields lineage = in.isExtended() && in.value() instanceof Fields stored ? stored : null;
-            return intake.readRow(
-                    message,
-                    new Row(series, key, time, cycle, revision, figures, lineage, in.isExtended() && in.flag()),
-                    withdrawn);
+            Row row = new Row(series, key, time, cycle, revision, figures, lineage, in.isExtended() && in.flag());
+            return intake.readRow(message, row, withdrawn);
         } catch (Json.Unreadable e) {
             return Parsed.rejected(new Rejection(Rejection.Reason.TOO_LARGE, e.getMessage()));
         }

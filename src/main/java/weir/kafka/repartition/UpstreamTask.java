@@ -33,9 +33,8 @@ public final class UpstreamTask {
             }
         }
         long shift = shift(watermark, now);
-        reached(
-                watermark.readBefore() + shift,
-                watermark.completeBefore() == -Times.NEVER ? -Times.NEVER : watermark.completeBefore() + shift);
+        long complete = watermark.completeBefore();
+        reached(watermark.readBefore() + shift, complete == -Times.NEVER ? complete : complete + shift);
     }
 
     private long shift(Watermark watermark, long now) {

@@ -1,6 +1,7 @@
 package weir.kafka.repartition;
 
 import weir.codec.Decoder;
+import weir.codec.Encoder;
 import weir.time.Times;
 
 /**
@@ -12,13 +13,8 @@ import weir.time.Times;
 public record Watermark(int sender, long readBefore, long completeBefore, long sentAt) {
     /** The last two fields follow what format 1 has, so that an instance of an earlier release can still read it. */
     public byte[] toBytes() {
-        return Routed.MARK
-                .start()
-                .count(sender)
-                .signed(readBefore)
-                .signed(completeBefore)
-                .signed(sentAt)
-                .toBytes();
+        Encoder out = Routed.MARK.start().count(sender).signed(readBefore);
+        return out.signed(completeBefore).signed(sentAt).toBytes();
     }
 
     public static Watermark read(Decoder in) {

@@ -54,9 +54,8 @@ final class CommitWatch {
         if (stalled.isEmpty()) {
             return null;
         }
-        String problem =
-                (stalled.size() == 1 ? "partition " + stalled.get(0) + " has" : "partitions " + stalled + " have")
-                        + " not committed for over " + patience.toSeconds() + " s";
+        String who = stalled.size() == 1 ? "partition " + stalled.get(0) + " has" : "partitions " + stalled + " have";
+        String problem = who + " not committed for over " + patience.toSeconds() + " s";
         if (!silentFor(patience.multipliedBy(HOPELESS)).isEmpty()) {
             stalled.forEach(partition -> silences.put(partition, patience));
             throw new Waiting("starting again, because " + problem);

@@ -30,7 +30,7 @@ public final class Partitions {
     /** How long a reader waits for a task's next commit. */
     private static final long PATIENCE = 2 * Times.SECOND;
 
-    /** @param asOf see {@link Question#asOf} */
+    /** @param asOf the earliest {@link Question#asOf} of the partitions that were read */
     public record Found<T>(T value, long asOf) {}
 
     private final StreamsApplication application;

@@ -23,7 +23,6 @@ import weir.kafka.Failures;
 import weir.kafka.Lifetime;
 import weir.kafka.TopicLayout;
 import weir.kafka.Waiting;
-import weir.kafka.admin.ClientSettings;
 import weir.kafka.admin.Cluster;
 import weir.kafka.admin.TopicProvisioner;
 import weir.kafka.input.CatalogWatch;
@@ -43,7 +42,6 @@ import weir.value.UserError;
 final class PipelineRunner implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(PipelineRunner.class);
     private static final long SAMPLE_MILLIS = 400;
-
     private static final long PURGE_MILLIS = 30_000;
     private static final long LONGEST_PAUSE_MILLIS = 15_000;
 
@@ -53,12 +51,7 @@ final class PipelineRunner implements Runnable {
      * @param serving whether any of them has started
      */
     record Shared(
-            ServiceSettings service,
-            ClientSettings clients,
-            Cluster cluster,
-            HeapShares heap,
-            Lifetime lifetime,
-            AtomicBoolean serving) {}
+            ServiceSettings service, Cluster cluster, HeapShares heap, Lifetime lifetime, AtomicBoolean serving) {}
 
     private final Shared shared;
     private final PipelineSettings settings;
@@ -110,7 +103,7 @@ final class PipelineRunner implements Runnable {
 
     private void runOnce() {
         if (catalog == null) {
-            catalog = CatalogWatch.start(settings, shared.clients, shared.lifetime);
+            catalog = CatalogWatch.start(settings, shared.cluster.clients(), shared.lifetime);
         }
         LiveCatalog sensors = catalog.catalog();
         TopicLayout layout = new TopicProvisioner(shared.service, shared.cluster).provision(settings);
@@ -121,9 +114,9 @@ final class PipelineRunner implements Runnable {
                 layout,
                 metrics,
                 shared.heap,
-                partition -> new ConsumerProgress(shared.cluster, shared.clients, layout, ends, partition));
-        StreamsApplication started =
-                new StreamsApplication(parts, shared.clients.streams(layout), shared.cluster, shared.lifetime);
+                partition -> new ConsumerProgress(shared.cluster, layout, ends, partition));
+        StreamsApplication started = new StreamsApplication(
+                parts, shared.cluster.clients().streams(layout), shared.cluster, shared.lifetime);
         try {
             application = started;
             shared.serving.set(true);
@@ -141,7 +134,6 @@ final class PipelineRunner implements Runnable {
     /** Returns when the service stops, or when the input topics have changed and must be provisioned again. */
     private void watch(StreamsApplication running, EndOffsets ends, Intake intake) {
         TopicLayout layout = running.layout();
-
         long purgeAt = System.currentTimeMillis() + PURGE_MILLIS;
         Set<String> warned = new HashSet<>();
         // Every task tells every other of each sample, so many partitions sample less often.
@@ -200,12 +192,12 @@ final class PipelineRunner implements Runnable {
 
     /** Returns whether the problem has changed. */
     private boolean setProblem(@Nullable String now, Level level) {
-        boolean news = !Objects.equals(problem, now);
+        boolean changed = !Objects.equals(problem, now);
         problem = now;
-        if (news) {
+        if (changed) {
             LOG.atLevel(level).log("{}: {}", settings.name(), health().detail());
         }
-        return news;
+        return changed;
     }
 
     Health health() {

@@ -80,10 +80,9 @@ public final class RecentDeadLetters {
         Consumer<byte[], byte[]> consumer = new ClientSettings(settings).consumer();
         try {
             boolean complete = search(consumer, settings.deadLetters());
-            List<Value> letters = newest.stream().<Value>map(Letter::shown).toList();
             return new Fields.Builder()
                     .put("topic", new Value.Text(settings.deadLetters()))
-                    .put("letters", new Value.Items(letters))
+                    .put("letters", Value.Items.of(List.copyOf(newest), Letter::shown))
                     .put("searched", Num.of(searched))
                     .put("complete", Value.Bool.of(complete))
                     .build();

@@ -22,7 +22,6 @@ import weir.codec.UnreadableState;
 import weir.config.ServiceSettings;
 import weir.kafka.Lifetime;
 import weir.kafka.TopicNames;
-import weir.kafka.admin.ClientSettings;
 import weir.kafka.admin.Cluster;
 import weir.kafka.admin.StateCompatibility;
 import weir.kafka.metrics.Lateness;
@@ -43,10 +42,8 @@ public final class Service implements AutoCloseable {
     public Service(ServiceSettings settings) {
         // Unpacking RocksDB's library takes a while, and a core is free while the cluster is asked about its topics.
         CompletableFuture.runAsync(RocksDB::loadLibrary);
-        ClientSettings clients = new ClientSettings(settings);
-        Cluster cluster = Cluster.connect(clients, settings);
-        shared = new PipelineRunner.Shared(
-                settings, clients, cluster, new HeapShares(), new Lifetime(), new AtomicBoolean());
+        Cluster cluster = Cluster.connect(settings);
+        shared = new PipelineRunner.Shared(settings, cluster, new HeapShares(), new Lifetime(), new AtomicBoolean());
         runners = settings.pipelines().stream()
                 .map(pipeline -> new PipelineRunner(shared, pipeline))
                 .toList();
@@ -54,11 +51,11 @@ public final class Service implements AutoCloseable {
 
     /** Before {@link #start}: the {@code host:port} at which other instances reach this one's API. */
     public void advertise(String address) {
-        shared.clients().advertise(address);
+        shared.cluster().clients().advertise(address);
     }
 
     public @Nullable String address() {
-        return shared.clients().address();
+        return shared.cluster().clients().address();
     }
 
     public ServiceSettings settings() {
@@ -80,9 +77,7 @@ public final class Service implements AutoCloseable {
             } catch (UserError | ConfigException | UnreadableState e) {
                 shared.lifetime().fail(new UserError(String.valueOf(e.getMessage())));
             } catch (RuntimeException e) {
-                if (!shared.lifetime().isOver()) {
-                    runners.forEach(runner -> runner.report(e));
-                }
+                runners.forEach(runner -> runner.report(e));
             }
         }
     }
@@ -147,11 +142,8 @@ public final class Service implements AutoCloseable {
         Fields.Builder all = new Fields.Builder();
         for (PipelineRunner runner : runners) {
             Health health = runner.health();
-            Fields counted = runner.metrics().statistics();
-            all.put(
-                    health.pipeline(),
-                    counted.with("ready", Value.Bool.of(health.ready()))
-                            .with("detail", new Value.Text(health.detail())));
+            Fields counted = runner.metrics().statistics().with("ready", Value.Bool.of(health.ready()));
+            all.put(health.pipeline(), counted.with("detail", new Value.Text(health.detail())));
         }
         return all.build();
     }
@@ -161,13 +153,13 @@ public final class Service implements AutoCloseable {
         for (PipelineRunner runner : runners) {
             TopicNames names = TopicNames.of(settings(), runner.settings());
             Workload workload = runner.metrics().workload();
-            Path state = shared.clients().stateFolder().resolve(names.application());
+            Path state = shared.cluster().clients().stateFolder().resolve(names.application());
             workload.bindTo(registry, names.pipeline(), state.toFile());
             lateness.put(names.pipeline(), workload.lateness());
             runner.metrics().bindTo(registry);
             Gauge.builder("weir.ready", () -> runner.health().ready() ? 1 : 0)
                     .description("Whether the pipeline runs on this instance")
-                    .tag("pipeline", runner.settings().name())
+                    .tag("pipeline", names.pipeline())
                     .register(registry);
         }
         registry.getPrometheusRegistry().register(Lateness.collector(lateness));

@@ -8,6 +8,7 @@ import java.time.Duration;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsConfig;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
@@ -40,11 +41,9 @@ final class StreamsApplication implements AutoCloseable {
 
     private final StreamsClients clients;
     private final KafkaStreams streams;
-
     private final Lifetime lifetime;
     private final Duration requestTimeout;
     private final PipelineTopology.Parts parts;
-
     private final long lease;
     private final Duration commitPatience;
     private final boolean staticMember;
@@ -154,10 +153,8 @@ final class StreamsApplication implements AutoCloseable {
 
     /** Leaving the group hands its partitions over at once. A static member is expected back, and keeps them. */
     private boolean closeWithin(Duration timeout) {
-        return streams.close(CloseOptions.timeout(timeout)
-                .withGroupMembershipOperation(
-                        staticMember
-                                ? CloseOptions.GroupMembershipOperation.REMAIN_IN_GROUP
-                                : CloseOptions.GroupMembershipOperation.LEAVE_GROUP));
+        GroupMembershipOperation membership =
+                staticMember ? GroupMembershipOperation.REMAIN_IN_GROUP : GroupMembershipOperation.LEAVE_GROUP;
+        return streams.close(CloseOptions.timeout(timeout).withGroupMembershipOperation(membership));
     }
 }

@@ -50,11 +50,8 @@ public record Heartbeat(
 
     public void putIn(Store store) {
         Encoder out = Encoder.extended(96).fixed(run).count(serial).signed(time);
-        out.signed(watermark)
-                .signed(readBefore)
-                .signed(sentBefore)
-                .optional(sent)
-                .optional(unarchived);
+        out.signed(watermark).signed(readBefore).signed(sentBefore);
+        out.optional(sent).optional(unarchived);
         store.put(TaskKeys.HEARTBEAT, out.toBytes());
     }
 }

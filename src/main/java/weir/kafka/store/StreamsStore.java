@@ -67,9 +67,8 @@ public final class StreamsStore implements Store {
             store.put(TaskKeys.part(key, part), null);
         }
         if (had != parts) {
-            store.put(
-                    TaskKeys.partCount(key),
-                    parts == 0 ? null : Encoder.versioned().count(parts).toBytes());
+            byte[] count = parts == 0 ? null : Encoder.versioned().count(parts).toBytes();
+            store.put(TaskKeys.partCount(key), count);
         }
     }
 

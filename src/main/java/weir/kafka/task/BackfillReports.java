@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import weir.backfill.BackfillOutbox;
 import weir.backfill.BackfillReport;
+import weir.backfill.BackfillReport.Stage;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.kafka.TopicNames;
@@ -28,11 +29,9 @@ public final class BackfillReports implements AutoCloseable {
         BackfillReport report = outbox.takeReport();
         if (report != null) {
             byte[] key = (prefix(names) + partition).getBytes(StandardCharsets.UTF_8);
-            forwarder.send(
-                    new Destination(names.settings(), 0, key),
-                    Encoder.versioned().value(report.toFields()).toBytes());
+            byte[] value = Encoder.versioned().value(report.toFields()).toBytes();
+            forwarder.send(new Destination(names.settings(), 0, key), value);
         }
-
         outbox.takeCommands((target, command) -> forwarder.send(
                 new Destination(names.routed(), target, null),
                 command.apply(Routed.BACKFILL.start()).toBytes()));
@@ -61,10 +60,8 @@ public final class BackfillReports implements AutoCloseable {
                 BackfillReport before = latest.get(partition);
                 if (report.id() == id) {
                     latest.put(partition, report);
-                } else if (before != null
-                        && before.stage() == BackfillReport.Stage.BEGUN
-                        && report.stage() == BackfillReport.Stage.BEGUN) {
-                    latest.put(partition, new BackfillReport(id, BackfillReport.Stage.DROPPED, 0));
+                } else if (before != null && before.stage() == Stage.BEGUN && report.stage() == Stage.BEGUN) {
+                    latest.put(partition, new BackfillReport(id, Stage.DROPPED, 0));
                 }
             }
         });

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Headers;
 import org.jspecify.annotations.Nullable;
 import weir.kafka.TopicLayout;
@@ -79,16 +80,8 @@ final class DeadLetters {
 
     /** One letter for all of it, without a key and with nothing in it. */
     void lost(Discontinuity gap) {
-        Message place = new Message(
-                gap.partition().topic(),
-                gap.partition().partition(),
-                gap.from(),
-                0,
-                -1,
-                null,
-                Fields.EMPTY,
-                null,
-                null);
+        TopicPartition log = gap.partition();
+        Message place = new Message(log.topic(), log.partition(), gap.from(), 0, -1, null, Fields.EMPTY, null, null);
         send(place, new byte[0], new Rejection(Rejection.Reason.LOST, gap.detail()), false);
     }
 

@@ -93,12 +93,11 @@ final class SpillBuffer {
             storeOpenBlock(number);
             bucket.parsedWith = parsedWith;
         }
-        ReadingBatch block = bucket.open != null
-                ? bucket.open
-                : new ReadingBatch(Encoder.extended(1024).bytes(parsedWith));
-        bucket.open = block;
-        block.add(reading, inMessage);
-        if (block.bytes() >= blockBytes) {
+        if (bucket.open == null) {
+            bucket.open = new ReadingBatch(Encoder.extended(1024).bytes(parsedWith));
+        }
+        bucket.open.add(reading, inMessage);
+        if (bucket.open.bytes() >= blockBytes) {
             storeOpenBlock(number);
         }
     }
@@ -177,10 +176,8 @@ final class SpillBuffer {
             for (int number = 0; number < BUCKETS; number++) {
                 Bucket bucket = buckets[number];
                 if (bucket.readings > 0) {
-                    out.count(number)
-                            .count(bucket.first)
-                            .count(bucket.next - bucket.first)
-                            .count(bucket.readings);
+                    long blocks = bucket.next - bucket.first;
+                    out.count(number).count(bucket.first).count(blocks).count(bucket.readings);
                 }
             }
             store.put(TaskKeys.BUCKETS, out.toBytes());

@@ -23,6 +23,7 @@ import weir.kafka.input.ConsumedMessages;
 import weir.kafka.input.InputProgress;
 import weir.kafka.input.Position;
 import weir.kafka.input.Positions;
+import weir.kafka.input.ReadingTimes;
 import weir.kafka.input.TrackedConsumer;
 import weir.kafka.metrics.Lateness;
 import weir.kafka.metrics.PipelineMetrics;
@@ -111,7 +112,7 @@ public final class Task {
                 : new StreamsStore(context.getStateStore(TopicNames.ARCHIVE_STORE));
         archiveWriter = new ArchiveWriter(pipeline.settings(), metrics.started(partition), store, archive);
         MergeOutcomes outcomes = new MergeOutcomes(pipeline.settings(), metrics);
-        sink = new TopicSink(forwarder, layout, pipeline, metrics, outcomes, archiveWriter, partition);
+        sink = new TopicSink(forwarder, parts, outcomes, archiveWriter, partition);
         engine = Operators.engine(
                 OperatorContext.of(pipeline, EmitStrategy.LIVE, layout.tasks() > 1, store, sink, parts.heap()::share));
         backfill = BackfillParticipant.attachTo(engine);
@@ -120,12 +121,9 @@ public final class Task {
                 engine, new SpillBuffer(store, parts.heap()::share), deadLetters, outcomes, fingerprint);
         input = parts.progress().apply(partition);
         input.start(positions);
+        long now = context.currentSystemTimeMs() * Times.MILLISECOND;
         lostInput = new LostInput(
-                store,
-                repartitioner,
-                deadLetters,
-                layout.topicIds().keySet(),
-                context.currentSystemTimeMs() * Times.MILLISECOND);
+                store, repartitioner, deadLetters, layout.topicIds().keySet(), now);
         watermarks = new WatermarkTracker(partition, layout.tasks(), rollsUp, input);
         dispatcher = new InputDispatcher(
                 pipeline,
@@ -138,14 +136,9 @@ public final class Task {
                 metrics,
                 outcomes,
                 lateness);
+        ReadingTimes routedTimes = lostInput.timesOf(routedTopic);
         receiver = new RoutedReceiver(
-                repartitioner,
-                feeder,
-                deadLetters,
-                watermarks,
-                lostInput.timesOf(routedTopic),
-                backfill,
-                this::reportBackfill);
+                repartitioner, feeder, deadLetters, watermarks, routedTimes, backfill, this::reportBackfill);
         engine.context().clocks().inputCompleteBefore(archiveWriter.readBefore());
     }
 
@@ -164,12 +157,8 @@ public final class Task {
         for (ConsumerRecord<byte[], byte[]> one : records) {
             stamp = Math.max(stamp, one.timestamp());
             if (routed) {
-                receiver.receive(
-                        one.value(),
-                        Objects.requireNonNullElse(one.key(), fingerprint),
-                        routedTopic,
-                        one.offset(),
-                        now);
+                byte[] parsedWith = Objects.requireNonNullElse(one.key(), fingerprint);
+                receiver.receive(one.value(), parsedWith, routedTopic, one.offset(), now);
             } else {
                 messages.add(ConsumedMessages.of(one, stamp, pipeline.intake().readsHeaders()));
             }
@@ -193,13 +182,8 @@ public final class Task {
         if (partition < layout.seriesPartitions()) {
             tickEngine(now);
         }
-        metrics.workload()
-                .report(
-                        partition,
-                        input.unread(positions),
-                        feeder.waiting(),
-                        engine.context().dirtyWindows().count(),
-                        lateness);
+        long dirtyWindows = engine.context().dirtyWindows().count();
+        metrics.workload().report(partition, input.unread(positions), feeder.waiting(), dirtyWindows, lateness);
         arm();
     }
 
@@ -216,9 +200,8 @@ public final class Task {
         long read = watermarks.least(UpstreamTask::readBefore);
         boolean waiting = feeder.catchUp(now, read, now - read < LIVE);
         long watermark = feeder.watermark();
-        engine.context()
-                .clocks()
-                .inputCompleteBefore(Math.min(watermark, watermarks.least(UpstreamTask::completeBefore)));
+        long complete = Math.min(watermark, watermarks.least(UpstreamTask::completeBefore));
+        engine.context().clocks().inputCompleteBefore(complete);
         Engine.Left left = engine.tick(now, watermark, WORK_PER_TICK);
         if (waiting || left != Engine.Left.NOTHING) {
             TrackedConsumer.hurry();

@@ -2,13 +2,11 @@ package weir.kafka.task;
 
 import org.jspecify.annotations.Nullable;
 import weir.engine.Sink;
-import weir.kafka.TopicLayout;
 import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.repartition.Destination;
 import weir.kafka.repartition.Forwarder;
 import weir.kafka.repartition.RowCodec;
 import weir.kafka.repartition.Watermark;
-import weir.plan.Pipeline;
 import weir.row.OutputSettings;
 import weir.row.Row;
 import weir.row.RowEncoder;
@@ -31,28 +29,25 @@ final class TopicSink implements Sink {
 
     TopicSink(
             Forwarder forwarder,
-            TopicLayout layout,
-            Pipeline pipeline,
-            PipelineMetrics metrics,
+            PipelineTopology.Parts parts,
             MergeOutcomes outcomes,
             ArchiveWriter archiveWriter,
             int partition) {
         this.outcomes = outcomes;
         this.archiveWriter = archiveWriter;
         this.forwarder = forwarder;
-        output = pipeline.settings().output();
-        encoder = pipeline.output().encoder();
-        this.metrics = metrics;
+        output = parts.pipeline().settings().output();
+        encoder = parts.pipeline().output().encoder();
+        metrics = parts.metrics();
         this.partition = partition;
-        rowsTopic = layout.feedsRollUps() ? layout.names().rows() : null;
+        rowsTopic = parts.layout().feedsRollUps() ? parts.layout().names().rows() : null;
     }
 
     @Override
     public void row(Row row, boolean withdrawn) {
         if (rowsTopic != null) {
-            forwarder.send(
-                    new Destination(rowsTopic, partition, RowCodec.key(row, withdrawn)),
-                    RowCodec.write(row, withdrawn));
+            byte[] key = RowCodec.key(row, withdrawn);
+            forwarder.send(new Destination(rowsTopic, partition, key), RowCodec.write(row, withdrawn));
         }
     }
 
@@ -85,9 +80,8 @@ final class TopicSink implements Sink {
         String topic = output.topic();
         if (topic != null) {
             byte[] key = encoder.key(row.identity(output.timeStyle()));
-            forwarder.send(
-                    new Destination(topic, Destination.hashOf(row.series()), key),
-                    shaped == null ? null : encoder.value(shaped));
+            byte[] value = shaped == null ? null : encoder.value(shaped);
+            forwarder.send(new Destination(topic, Destination.hashOf(row.series()), key), value);
         }
     }
 }

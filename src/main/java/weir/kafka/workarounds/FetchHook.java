@@ -29,7 +29,6 @@ final class FetchHook {
     private static final Field BUFFER = field(AbstractFetch.class, "fetchBuffer");
     private static final Field QUEUE = field(FetchBuffer.class, "completedFetches");
     private static final Field BATCHES = field(CompletedFetch.class, "batches");
-
     private static final Field CURRENT_BATCH = field(CompletedFetch.class, "currentBatch");
 
     /** An uncompressed batch of this size can do no harm, and is often a single message, which the hook would slow. */

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.ToLongFunction;
@@ -93,11 +94,9 @@ public final class RestoreConsumer extends KafkaConsumer<byte[], byte[]> {
 
     private Set<TopicPartition> staleAt(long now) {
         Set<TopicPartition> partitions = assignment();
-        long half = retention.applyAsLong(partitions.stream()
-                        .map(TopicPartition::topic)
-                        .distinct()
-                        .toList())
-                / 2;
+        List<String> topics =
+                partitions.stream().map(TopicPartition::topic).distinct().toList();
+        long half = retention.applyAsLong(topics) / 2;
         allowedLag = Math.max(half, LEAST_LAG_MILLIS);
         Map<TopicPartition, Long> since = new HashMap<>();
         partitions.forEach(partition ->

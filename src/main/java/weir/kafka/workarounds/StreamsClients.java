@@ -75,7 +75,6 @@ public final class StreamsClients implements KafkaClientSupplier {
      */
     public synchronized void abort() {
         producers.forEach(AbortableProducer::abort);
-
         consumers.forEach(Consumer::wakeup);
     }
 }

@@ -67,7 +67,7 @@ class LogCheckIT {
     private String check(Position position) {
         ClientSettings clients = new ClientSettings(settings);
         try (Cluster cluster = new Cluster(clients);
-                LogCheck check = new LogCheck(cluster, clients, partition, position)) {
+                LogCheck check = new LogCheck(cluster, partition, position)) {
             LogCheck.Result result = check.run(new TopicNames("nobody", "p"));
             return (result.found() == null ? "nothing" : result.found().kind()) + ", on from "
                     + result.position().next();
