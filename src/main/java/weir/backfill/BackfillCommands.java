@@ -74,10 +74,8 @@ public record BackfillCommands(long id) {
     }
 
     public Encoder part(Encoder out, Recomputation.Part part) {
-        return start(out, CommandKind.PART)
-                .bytes(part.series().bytes())
-                .count(part.number())
-                .bytes(part.bytes());
+        start(out, CommandKind.PART).bytes(part.series().bytes());
+        return out.count(part.number()).bytes(part.bytes());
     }
 
     public Encoder propose(Encoder out, int partitions, Proposal proposal) {

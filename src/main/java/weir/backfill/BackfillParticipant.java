@@ -114,11 +114,10 @@ public final class BackfillParticipant implements Interceptor {
 
     private void begin(long sender, long fingerprint, Interval range, long now) {
         long heardAt = clocks.retentionTimeAt(now);
+        boolean active = state.proposal != null || heardAt - state.heardAt < SILENT;
         if (fingerprint != pipeline.stateFingerprint()) {
             outbox.report(sender, Stage.OTHER_CONFIG, 0);
-        } else if (state.id != 0
-                && state.id != sender
-                && (state.proposal != null || heardAt - state.heardAt < SILENT)) {
+        } else if (state.id != 0 && state.id != sender && active) {
             outbox.report(sender, Stage.BUSY, 0);
         } else if (state.id != sender) {
             state.clear();
@@ -194,13 +193,8 @@ public final class BackfillParticipant implements Interceptor {
         if (!mayBeReplaced || (rejection != null && !late)) {
             return rejection;
         }
-        staging()
-                .putReading(
-                        reading,
-                        Objects.requireNonNullElseGet(parsedWith, pipeline::aggregateFingerprint),
-                        late,
-                        state.afterLoss,
-                        state.stagedReadings++);
+        byte[] fingerprint = Objects.requireNonNullElseGet(parsedWith, pipeline::aggregateFingerprint);
+        staging().putReading(reading, fingerprint, late, state.afterLoss, state.stagedReadings++);
         changed = true;
         return null;
     }

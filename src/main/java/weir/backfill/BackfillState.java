@@ -96,12 +96,8 @@ public final class BackfillState {
         if (proposal != null) {
             proposal.write(out);
         }
-        out.count(heardAt)
-                .count(partitions)
-                .count(prepared)
-                .fixed(lastAgreed)
-                .signed(proposedAt)
-                .flag(afterLoss);
+        out.count(heardAt).count(partitions).count(prepared);
+        out.fixed(lastAgreed).signed(proposedAt).flag(afterLoss);
         cursor.writePlaceInSeries(out);
         store.put(StateKeys.BACKFILL, out.toBytes());
     }

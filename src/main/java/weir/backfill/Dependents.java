@@ -2,8 +2,8 @@ package weir.backfill;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
-import weir.engine.EmitStrategy;
 import weir.engine.Engine;
 import weir.engine.OperatorContext;
 import weir.engine.Sink;
@@ -42,13 +42,8 @@ final class Dependents {
     Dependents(Pipeline pipeline, Interval range, Store scratch) {
         this.pipeline = pipeline;
         this.range = range;
-        OperatorContext context = OperatorContext.of(
-                pipeline,
-                EmitStrategy.AT_END,
-                false,
-                scratch,
-                Sink.NOWHERE,
-                () -> Runtime.getRuntime().maxMemory() / 6);
+        LongSupplier heapBytes = () -> Runtime.getRuntime().maxMemory() / 6;
+        OperatorContext context = OperatorContext.atEnd(pipeline, scratch, Sink.NOWHERE, heapBytes);
         afterRange = new Engine<>(context, Operators.windowed(context));
     }
 
@@ -111,9 +106,9 @@ final class Dependents {
     /** How far a reading before that time would reach. The service may have had one that the source lacks. */
     private long reachFrom(WindowedSeries series, long time) {
         Holds holds = pipeline.plan().holds();
-        long reached = holds.longest() == 0
-                ? time
-                : series.spec().windowOf(time + holds.longest()).end();
+        long longest = holds.longest();
+        long reached =
+                longest == 0 ? time : series.spec().windowOf(time + longest).end();
         for (Window window : series.windowsIn(Interval.from(time))) {
             if (window.readings() > 0) {
                 reached = Math.max(reached, window.end());

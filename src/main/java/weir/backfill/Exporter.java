@@ -3,6 +3,7 @@ package weir.backfill;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
+import weir.backfill.Slice.PieceKind;
 import weir.codec.Encoder;
 import weir.codec.ValuePart;
 import weir.engine.operators.window.CarryOver;
@@ -50,19 +51,17 @@ final class Exporter {
             end = Slice.endWithin(series, new Interval(start, range.end()));
             Slice slice =
                     new Slice(new Interval(start, end), start == range.start(), end == until, newest, until, hasRows);
-            slice.write(next(Slice.Kind.HEADER));
+            slice.write(next(PieceKind.HEADER));
             // The service may no longer have the windows on either side.
-            boolean withNeighbours = operator.reachesIntoNeighbours();
-            long from = slice.first() && withNeighbours
-                    ? series.spec().windowOf(start - 1).start()
-                    : start;
-            long to =
-                    slice.last() && withNeighbours ? series.spec().windowOf(end).end() : end;
+            boolean withBefore = slice.first() && operator.reachesIntoNeighbours();
+            boolean withAfter = slice.last() && operator.reachesIntoNeighbours();
+            long from = withBefore ? series.spec().windowOf(start - 1).start() : start;
+            long to = withAfter ? series.spec().windowOf(end).end() : end;
             if (slice.first() && series.context().plan().carries()) {
                 LongStream.of(from, start).distinct().forEach(this::writeRestorePoint);
             }
             series.windowsIn(new Interval(from, to)).forEach(this::writeWindow);
-            next(Slice.Kind.END);
+            next(PieceKind.END);
             send();
         }
     }
@@ -70,25 +69,24 @@ final class Exporter {
     private void writeRestorePoint(long time) {
         Window before = series.lastBefore(time);
         CarryOver carryOver = before == null ? null : before.carryOver();
-        Encoder out = next(Slice.Kind.RESTORE_POINT).signed(time).flag(carryOver != null);
+        Encoder out = next(PieceKind.RESTORE_POINT).signed(time).flag(carryOver != null);
         if (before != null && carryOver != null) {
-            carryOver
-                    .endingAt(before.end() == time ? carryOver.cycleEnd() : time)
-                    .write(out);
+            long cycleEnd = before.end() == time ? carryOver.cycleEnd() : time;
+            carryOver.endingAt(cycleEnd).write(out);
             Timeline timeline = series.timeline();
             (timeline == null ? RestorePoints.State.START : timeline.stateAt(time)).write(out);
         }
     }
 
     private void writeWindow(Window window) {
-        window.write(next(Slice.Kind.WINDOW).interval(window.key()));
+        window.write(next(PieceKind.WINDOW).interval(window.key()));
         Timeline timeline = series.timeline();
         if (timeline != null) {
-            timeline.export(window.key(), segment -> next(Slice.Kind.SEGMENT).bytes(segment));
+            timeline.export(window.key(), segment -> next(PieceKind.SEGMENT).bytes(segment));
         }
     }
 
-    private Encoder next(Slice.Kind kind) {
+    private Encoder next(PieceKind kind) {
         if (piece.size() >= PART_BYTES / 2) {
             send();
         }

@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.backfill.BackfillCommands.Proposal;
+import weir.backfill.Slice.PieceKind;
 import weir.codec.Decoder;
 import weir.engine.Engine;
 import weir.engine.OperatorContext;
@@ -80,10 +81,9 @@ final class Installer {
         if (!proposal.allSeries() || cursor.part > 0) {
             return staged;
         }
-        return Stream.of(
-                        staged,
-                        engine.cache().storedAfter(cursor.done),
-                        operator.dropped().after(cursor.done))
+        SeriesKey stored = engine.cache().storedAfter(cursor.done);
+        SeriesKey dropped = operator.dropped().after(cursor.done);
+        return Stream.of(staged, stored, dropped)
                 .filter(Objects::nonNull)
                 .min(Comparator.naturalOrder())
                 .orElse(null);
@@ -132,7 +132,7 @@ final class Installer {
         Staging.Pieces pieces = staging.pieces(series.key(), cursor.part);
         Decoder piece = pieces.next();
         // A series that the source lacks has no rows.
-        Slice slice = piece != null && piece.oneOf(Slice.Kind.values()) == Slice.Kind.HEADER
+        Slice slice = piece != null && piece.oneOf(PieceKind.values()) == PieceKind.HEADER
                 ? Slice.read(piece)
                 : new Slice(asked, true, true, -Times.NEVER, asked.end(), false);
         long from = Math.max(slice.range().start(), cursor.replacedUntil);
@@ -187,11 +187,10 @@ final class Installer {
     /** A slice is of a bounded size, but what the service has in its place is not. */
     private long endOfStep(WindowedSeries series, Interval range) {
         Reading staged = staging.readingAfter(STAGED_IN_STEP, series.key(), range);
-        long end = staged == null
-                ? range.end()
-                : context.pipeline()
-                        .widen(series.key(), new Interval(staged.time(), staged.time() + 1))
-                        .end();
-        return Slice.endWithin(series, new Interval(range.start(), end));
+        if (staged == null) {
+            return Slice.endWithin(series, range);
+        }
+        Interval lastWindow = context.pipeline().widen(series.key(), new Interval(staged.time(), staged.time() + 1));
+        return Slice.endWithin(series, new Interval(range.start(), lastWindow.end()));
     }
 }

@@ -9,7 +9,6 @@ import weir.time.Interval;
  *
  * @param id the same in each report about it, of which the last counts
  * @param times from the readings before it to those after it
- *
  */
 public record Loss(long id, String topic, int partition, Interval times) {
     public Loss during(Interval other) {

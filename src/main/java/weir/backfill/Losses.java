@@ -25,7 +25,6 @@ final class Losses {
     record Known(Loss loss, Ranges backfilled, Ranges whole) {}
 
     private final Store store;
-
     private final long hold;
 
     Losses(OperatorContext context) {
@@ -78,8 +77,8 @@ final class Losses {
     }
 
     Ranges backfilledOf(Loss loss, SeriesKey series) {
-        byte[] stored = store.get(keyOf(loss, series));
-        return stored == null ? new Ranges() : new Ranges().read(Decoder.versioned(stored));
+        Decoder in = store.open(keyOf(loss, series));
+        return in == null ? new Ranges() : new Ranges().read(in);
     }
 
     /** The parts of the interval that none of the ranges holds. */
@@ -115,10 +114,7 @@ final class Losses {
     }
 
     private static byte[] keyOf(Loss loss, SeriesKey series) {
-        return new Encoder()
-                .count(OF_SERIES)
-                .fixed(loss.id())
-                .raw(series.bytes())
-                .toBytes();
+        Encoder prefix = new Encoder().count(OF_SERIES).fixed(loss.id());
+        return prefix.raw(series.bytes()).toBytes();
     }
 }

@@ -2,9 +2,9 @@ package weir.backfill;
 
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
-import weir.engine.EmitStrategy;
 import weir.engine.Engine;
 import weir.engine.OperatorContext;
 import weir.engine.Sink;
@@ -81,13 +81,8 @@ public final class Recomputation {
                 }
             }
         };
-        OperatorContext context = OperatorContext.of(
-                pipeline,
-                EmitStrategy.AT_END,
-                false,
-                scratch,
-                sink,
-                () -> Runtime.getRuntime().maxMemory() / 3);
+        LongSupplier heapBytes = () -> Runtime.getRuntime().maxMemory() / 3;
+        OperatorContext context = OperatorContext.atEnd(pipeline, scratch, sink, heapBytes);
         operator = Operators.windowed(context);
         engine = new Engine<>(context, operator);
     }

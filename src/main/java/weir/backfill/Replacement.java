@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weir.backfill.BackfillCommands.Proposal;
+import weir.backfill.Slice.PieceKind;
 import weir.codec.Decoder;
 import weir.engine.operators.window.CarryOver;
 import weir.engine.operators.window.Window;
@@ -110,7 +111,7 @@ final class Replacement {
         }
         boolean takesSegments = false;
         for (Decoder in = piece; ; in = in.hasMore() ? in : more.get()) {
-            switch (in.oneOf(Slice.Kind.values())) {
+            switch (in.oneOf(PieceKind.values())) {
                 case RESTORE_POINT -> takeRestorePoint(in);
                 case WINDOW -> takesSegments = takeWindow(Window.read(series, in.interval(), in));
                 case SEGMENT -> {

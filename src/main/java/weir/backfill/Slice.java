@@ -19,7 +19,7 @@ record Slice(Interval range, boolean first, boolean last, long newest, long depe
     private static final long MOST_READINGS = 100_000;
 
     /** Stored by position: add only at the end. */
-    enum Kind {
+    enum PieceKind {
         /** Opens a slice. */
         HEADER,
         /** What windows from a time on inherit, or that the source had nothing before it. */

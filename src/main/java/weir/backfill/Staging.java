@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import weir.backfill.Slice.PieceKind;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.codec.ValuePart;
@@ -66,7 +67,7 @@ record Staging(Store store, long id) {
         /** Passes over the rest of the slice whose header was read, as {@link #consume} does. */
         int skipSlice() {
             int afterSlice = nextPart;
-            for (Decoder piece; (piece = next()) != null && piece.oneOf(Slice.Kind.values()) != Slice.Kind.HEADER; ) {
+            for (Decoder piece; (piece = next()) != null && piece.oneOf(PieceKind.values()) != PieceKind.HEADER; ) {
                 afterSlice = nextPart;
             }
             nextPart = afterSlice;
@@ -103,26 +104,23 @@ record Staging(Store store, long id) {
     void putReading(Reading reading, byte[] parsedWith, boolean late, boolean afterLoss, long serial) {
         Encoder out = Encoder.extended(128);
         reading.write(out);
-        store.put(
-                readingKey(reading.key(), reading.time()).sortable(serial).toBytes(),
-                out.bytes(parsedWith).flag(late).flag(afterLoss).toBytes());
+        byte[] key = readingKey(reading.key(), reading.time()).sortable(serial).toBytes();
+        store.put(key, out.bytes(parsedWith).flag(late).flag(afterLoss).toBytes());
     }
 
     /** In order of time. */
     void forEachReading(SeriesKey series, Interval range, Consumer<StagedReading> action) {
-        store.forEach(
-                readingKey(series, range.start()).toBytes(),
-                readingKey(series, range.end()).toBytes(),
-                entry -> action.accept(StagedReading.of(entry)));
+        byte[] from = readingKey(series, range.start()).toBytes();
+        byte[] to = readingKey(series, range.end()).toBytes();
+        store.forEach(from, to, entry -> action.accept(StagedReading.of(entry)));
     }
 
     /** The one that follows so many others in the range, if there is one. */
     @Nullable
     Reading readingAfter(int others, SeriesKey series, Interval range) {
-        List<Store.Entry> readings = store.first(
-                readingKey(series, range.start()).toBytes(),
-                readingKey(series, range.end()).toBytes(),
-                others + 1);
+        byte[] from = readingKey(series, range.start()).toBytes();
+        byte[] to = readingKey(series, range.end()).toBytes();
+        List<Store.Entry> readings = store.first(from, to, others + 1);
         return readings.size() > others ? StagedReading.of(readings.get(others)).reading() : null;
     }
 
@@ -158,10 +156,8 @@ record Staging(Store store, long id) {
     }
 
     private byte[] partKey(SeriesKey series, int number) {
-        return StateKeys.ofBackfill(id, 'p')
-                .raw(series.bytes())
-                .sortable(number)
-                .toBytes();
+        Encoder prefix = StateKeys.ofBackfill(id, 'p').raw(series.bytes());
+        return prefix.sortable(number).toBytes();
     }
 
     private Encoder readingKey(SeriesKey series, long time) {

@@ -37,29 +37,23 @@ public record OperatorContext(
             Sink sink,
             LongSupplier heapBytes) {
         Clocks clocks = new Clocks(store);
-        Timers timers = new Timers(
-                store,
-                clocks,
-                strategy == EmitStrategy.LIVE,
-                pipeline.settings().forget().longest());
+        long forget = pipeline.settings().forget().longest();
+        Timers timers = new Timers(store, clocks, strategy == EmitStrategy.LIVE, forget);
         ConfigHistory history =
                 new ConfigHistory(store, StateKeys.CONFIGS, pipeline.plan().lineage());
+        HeapBudget budget = new HeapBudget(heapBytes);
+        DirtyWindows dirty = new DirtyWindows(store);
         return new OperatorContext(
-                pipeline,
-                strategy,
-                partitioned,
-                store,
-                sink,
-                new HeapBudget(heapBytes),
-                clocks,
-                timers,
-                new DirtyWindows(store),
-                history);
+                pipeline, strategy, partitioned, store, sink, budget, clocks, timers, dirty, history);
+    }
+
+    public static OperatorContext atEnd(Pipeline pipeline, Store store, Sink sink, LongSupplier heapBytes) {
+        return of(pipeline, EmitStrategy.AT_END, false, store, sink, heapBytes);
     }
 
     /** For looking at state that another engine owns. */
     public static OperatorContext readOnly(Pipeline pipeline, OverlayStore store) {
-        return of(pipeline, EmitStrategy.AT_END, false, store, Sink.NOWHERE, () -> Long.MAX_VALUE);
+        return atEnd(pipeline, store, Sink.NOWHERE, () -> Long.MAX_VALUE);
     }
 
     public AggregationPlan plan() {

@@ -68,14 +68,8 @@ public final class RollUpReplay<S extends Series> {
                 engine.cache().changed(found);
             }
         }
-        store.put(
-                StateKeys.REPLAY,
-                Encoder.versioned()
-                        .text(groupings)
-                        .flag(done)
-                        .optional(series)
-                        .optional(window)
-                        .toBytes());
+        Encoder out = Encoder.versioned().text(groupings).flag(done);
+        store.put(StateKeys.REPLAY, out.optional(series).optional(window).toBytes());
         saved = true;
         return done;
     }

@@ -143,11 +143,8 @@ final class Deduplication {
      * withdrawal, which no pass counts, with its fields inside one that nothing reads.
      */
     private static Entry inReserve(Entry entry, Span span) {
-        return new Entry(
-                entry.moment,
-                entry.unquoted,
-                span.withdrawn(true),
-                Fields.EMPTY.with(RESERVE, new Value.Items(List.of(entry.fields))));
+        Fields packed = Fields.EMPTY.with(RESERVE, new Value.Items(List.of(entry.fields)));
+        return new Entry(entry.moment, entry.unquoted, span.withdrawn(true), packed);
     }
 
     /** A real withdrawal covers nothing. */
@@ -156,7 +153,7 @@ final class Deduplication {
     }
 
     private static Entry unpacked(Entry reserve, Span span) {
-        return new Entry(reserve.moment, reserve.unquoted, span.withdrawn(false), (Fields)
-                ((Value.Items) reserve.fields.get(RESERVE)).items().get(0));
+        List<Value> packed = ((Value.Items) reserve.fields.get(RESERVE)).items();
+        return new Entry(reserve.moment, reserve.unquoted, span.withdrawn(false), (Fields) packed.get(0));
     }
 }

@@ -96,12 +96,8 @@ final class Fold {
             steps = new CounterFold(plan, spec, counter);
             counters.put(counter, steps);
         }
-        partial.figures()
-                .judged(
-                        counter,
-                        steps == null ? verdict : steps.add(entry, window, value, verdict, partial),
-                        entry.time(),
-                        value);
+        Verdict counted = steps == null ? verdict : steps.add(entry, window, value, verdict, partial);
+        partial.figures().judged(counter, counted, entry.time(), value);
     }
 
     /** A reading that repeats the one before it is false if that one was, and never growth. */

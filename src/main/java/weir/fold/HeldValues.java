@@ -107,9 +107,8 @@ final class HeldValues {
     }
 
     void writeLastRecord(Encoder out) {
-        out.optional(
-                lastRecord == -Times.NEVER || !holds.anyOnChange() ? null : lastRecord,
-                (time, same) -> out.signed(time));
+        boolean followed = lastRecord != -Times.NEVER && holds.anyOnChange();
+        out.optional(followed ? lastRecord : null, (time, same) -> out.signed(time));
     }
 
     void readLastRecord(Decoder in) {

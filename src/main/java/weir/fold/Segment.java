@@ -102,7 +102,7 @@ final class Segment extends WriteBackMap.Item<Moment> {
 
     private byte[] entryBytes() {
         byte[] stored =
-                unsaved != null ? unsaved : home.store().get(apart ? home.entriesKey(from) : home.map.storeKey(from));
+                unsaved != null ? unsaved : home.store.get(apart ? home.entriesKey(from) : home.map.storeKey(from));
         if (stored == null) {
             throw new UnreadableState("part of a timeline is missing");
         }
@@ -134,7 +134,7 @@ final class Segment extends WriteBackMap.Item<Moment> {
 
     void deleteEntries() {
         if (apart) {
-            home.store().delete(home.entriesKey(from));
+            home.store.delete(home.entriesKey(from));
         }
     }
 
@@ -144,7 +144,7 @@ final class Segment extends WriteBackMap.Item<Moment> {
         pack();
         apart |= unsaved != null && unsaved.length > FEW_BYTES;
         if (apart && unsaved != null) {
-            home.store().put(home.entriesKey(from), unsaved);
+            home.store.put(home.entriesKey(from), unsaved);
         }
         writePlain(out.bytes(apart ? NOTHING : entryBytes()));
         out.flag(outdated);

@@ -28,7 +28,7 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
 
     final WriteBackMap<Moment, Segment> map;
     final RestorePoints restorePoints = new RestorePoints();
-    private final Store store;
+    final Store store;
     private final HeapBudget budget;
     private final byte[] entriesPrefix;
     private final List<Segment> unpacked = new ArrayList<>(0);
@@ -110,7 +110,7 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
                 }
             } else {
                 Interval window = grid.windowOf(moment.time());
-                segment = create(Moment.startOf(window.start()), Moment.startOf(window.end()));
+                segment = new Segment(this, Moment.startOf(window.start()), Moment.startOf(window.end()));
             }
             while (end < sorted.size() && segment.until.isAfter(sorted.get(end).moment)) {
                 entries.add(sorted.get(end++));
@@ -129,7 +129,8 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
             map.put(segment);
             changed.accept(segment.from);
             if (end < entries.size()) {
-                Segment rest = create(Deduplication.boundary(entries.get(end - 1), entries.get(end)), segment.until);
+                Moment boundary = Deduplication.boundary(entries.get(end - 1), entries.get(end));
+                Segment rest = new Segment(this, boundary, segment.until);
                 rest.reviewed = segment.reviewed;
                 segment.until = rest.from;
                 segment = rest;
@@ -192,10 +193,6 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
         restorePoints.write(out);
     }
 
-    private Segment create(Moment from, Moment until) {
-        return new Segment(this, from, until);
-    }
-
     byte[] entriesKey(Moment from) {
         Encoder key = new Encoder().raw(entriesPrefix);
         writeKey(from, key);
@@ -208,10 +205,8 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
         boolean exact = !key.equals(Moment.startOf(key.time()));
         out.sortable(key.time()).flag(exact);
         if (exact) {
-            out.sortable(key.stamp())
-                    .sortable(key.partition())
-                    .sortable(key.offset())
-                    .sortable(key.index());
+            out.sortable(key.stamp()).sortable(key.partition());
+            out.sortable(key.offset()).sortable(key.index());
         }
     }
 
@@ -231,9 +226,5 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
     @Override
     public Segment read(Moment key, Decoder in) {
         return Segment.read(this, key, in);
-    }
-
-    Store store() {
-        return store;
     }
 }

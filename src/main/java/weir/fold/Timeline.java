@@ -112,11 +112,8 @@ public final class Timeline {
         List<Moment> changed = new ArrayList<>();
         segments.insert(entries, plan, spec.grid(), changed::add, windows::onSpanReplaced);
         changed.forEach(reviewer::markStale);
-        List<Interval> changedWindows = reviewer.run(
-                entries.isEmpty()
-                        ? until
-                        : Math.max(until, entries.get(entries.size() - 1).time()),
-                windows);
+        long last = entries.isEmpty() ? until : entries.get(entries.size() - 1).time();
+        List<Interval> changedWindows = reviewer.run(Math.max(until, last), windows);
         // Folding now, while the entries are on the heap, spares a large window one long fold when it falls due.
         for (Moment start : changed.subList(0, Math.max(0, changed.size() - 1))) {
             segments.trim();

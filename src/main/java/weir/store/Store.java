@@ -27,6 +27,10 @@ public interface Store {
 
     void delete(byte[] key);
 
+    default void deleteAll(byte[] from, byte[] to) {
+        forEach(from, to, entry -> delete(entry.key()));
+    }
+
     /** The first entries of the range, in order. */
     List<Entry> first(byte[] from, byte[] to, int limit);
 

@@ -171,7 +171,7 @@ class StoredFormatsTest {
     @CsvSource({
         "weir.kafka.repartition.Routed, READINGS MARK FRAGMENT ROW BACKFILL LOSS",
         "weir.backfill.BackfillCommands$CommandKind, BEGIN PART END PROPOSE PREPARE PREPARED CANCEL ALIVE",
-        "weir.backfill.Slice$Kind, HEADER RESTORE_POINT WINDOW SEGMENT END",
+        "weir.backfill.Slice$PieceKind, HEADER RESTORE_POINT WINDOW SEGMENT END",
         "weir.counter.Verdict$Kind, CLIMB JITTER GLITCH FALLING RESET HIDDEN_RESET BASELINE WRAP NEW_BASELINE",
         "weir.aggregate.Function, COUNT SUM AVG STDDEV MIN MAX FIRST LAST COLLECT PERCENTILE TIME_AVG INTEGRAL DURATION"
                 + " INCREASE RESETS GLITCHES CHANGE VERDICTS"

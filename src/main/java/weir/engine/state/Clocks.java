@@ -84,11 +84,8 @@ public final class Clocks {
     }
 
     public void flush() {
-        byte[] current = Encoder.versioned()
-                .count(retentionTime / Times.SECOND)
-                .count(serial)
-                .count(revisionBound)
-                .toBytes();
+        Encoder out = Encoder.versioned().count(retentionTime / Times.SECOND);
+        byte[] current = out.count(serial).count(revisionBound).toBytes();
         if (!Arrays.equals(current, saved)) {
             store.put(StateKeys.ENGINE, current);
             saved = current;

@@ -34,10 +34,8 @@ public final class DirtyWindows {
         count += windows;
         changed = true;
         if (staleFrom != Times.NEVER) {
-            bySecond.merge(
-                    Math.floorDiv(staleFrom, Times.SECOND),
-                    windows,
-                    (had, added) -> had + added == 0 ? null : had + added);
+            long second = Math.floorDiv(staleFrom, Times.SECOND);
+            bySecond.merge(second, windows, (had, added) -> had + added == 0 ? null : had + added);
         }
     }
 

@@ -87,10 +87,7 @@ public final class SeriesCache<S extends Series> {
         byHash[slotOf(series.key())] = null;
         series.changed = false;
         store.delete(StateKeys.head(series.key()));
-        store.forEach(
-                StateKeys.partsOf(series.key()).toBytes(),
-                StateKeys.afterPartsOf(series.key()),
-                part -> store.delete(part.key()));
+        store.deleteAll(StateKeys.partsOf(series.key()).toBytes(), StateKeys.afterPartsOf(series.key()));
     }
 
     /** In order of their keys. The action may change them. */

@@ -5,7 +5,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
@@ -22,18 +21,18 @@ final class TimerQueue {
     private final char letter;
     private final Timer.TimerKind kindWithoutWindow;
     private final long precision;
-    private final LongSupplier serials;
+    private final Clocks clocks;
     private final Map<Long, List<Timer>> unsaved = new HashMap<>();
 
     /** Nothing is due before this, which also spares each search the deleted entries before it. */
     private long earliest = -Times.NEVER;
 
-    TimerQueue(Store store, char letter, Timer.TimerKind kindWithoutWindow, long precision, LongSupplier serials) {
+    TimerQueue(Store store, char letter, Timer.TimerKind kindWithoutWindow, long precision, Clocks clocks) {
         this.store = store;
         this.letter = letter;
         this.kindWithoutWindow = kindWithoutWindow;
         this.precision = precision;
-        this.serials = serials;
+        this.clocks = clocks;
     }
 
     void add(long time, SeriesKey series, @Nullable Interval window) {
@@ -79,7 +78,7 @@ final class TimerQueue {
     private void save(long time, List<Timer> batch) {
         Encoder out = Encoder.versioned();
         batch.forEach(timer -> out.bytes(timer.series().bytes()).optional(timer.window()));
-        store.put(key(time).sortable(serials.getAsLong()).toBytes(), out.toBytes());
+        store.put(key(time).sortable(clocks.nextSerial()).toBytes(), out.toBytes());
     }
 
     private Encoder key(long time) {

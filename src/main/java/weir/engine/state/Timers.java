@@ -19,11 +19,9 @@ public final class Timers {
         this.clocks = clocks;
         this.enabled = enabled;
         this.forget = forget;
-        emits = new TimerQueue(
-                store, StateKeys.EMIT_TIMERS, Timer.TimerKind.EMIT, 100 * Times.MILLISECOND, clocks::nextSerial);
-        expiries =
-                new TimerQueue(store, StateKeys.EXPIRY_TIMERS, Timer.TimerKind.IDLE, Times.SECOND, clocks::nextSerial);
-        turns = new TimerQueue(store, StateKeys.TURNS, Timer.TimerKind.TURN, 1, clocks::nextSerial);
+        emits = new TimerQueue(store, StateKeys.EMIT_TIMERS, Timer.TimerKind.EMIT, 100 * Times.MILLISECOND, clocks);
+        expiries = new TimerQueue(store, StateKeys.EXPIRY_TIMERS, Timer.TimerKind.IDLE, Times.SECOND, clocks);
+        turns = new TimerQueue(store, StateKeys.TURNS, Timer.TimerKind.TURN, 1, clocks);
     }
 
     /** A series has one such timer, the earliest, and needs none while it is queued. */

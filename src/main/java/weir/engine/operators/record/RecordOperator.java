@@ -96,14 +96,10 @@ public final class RecordOperator implements Operator<RecordSeries> {
             return null;
         }
         series.merged.catchUp(history, series.newest());
-        Fields figures = pipeline.labelled(
-                series.key(),
-                series.merged
-                        .figures(context, merger, series.newest(), Fields.EMPTY)
-                        .all());
-        return pipeline.output()
-                .shape(new Row(
-                        series.key(), pipeline.keyOf(series.key(), 0), Interval.at(series.newest()), null, 0, figures));
+        MergedValues.Figures merged = series.merged.figures(context, merger, series.newest(), Fields.EMPTY);
+        Fields figures = pipeline.labelled(series.key(), merged.all());
+        Fields key = pipeline.keyOf(series.key(), 0);
+        return pipeline.output().shape(new Row(series.key(), key, Interval.at(series.newest()), null, 0, figures));
     }
 
     private @Nullable Rejection pass(Reading reading, byte @Nullable [] parsedWith) {
@@ -119,10 +115,8 @@ public final class RecordOperator implements Operator<RecordSeries> {
         Row row = row(reading, reading.time(), pipeline.labelled(reading.key(), figures), lineage);
         Fields shaped = pipeline.output().shape(row);
         int room = pipeline.roomFor(reading.key());
-        if (shaped != null && !RowFitter.fits(shaped, room)) {
-            return Footprint.tooLarge(room);
-        }
-        if (pipeline.feedsRollUps() && !RowFitter.fits(row.figures(), room)) {
+        if ((shaped != null && !RowFitter.fits(shaped, room))
+                || (pipeline.feedsRollUps() && !RowFitter.fits(row.figures(), room))) {
             return Footprint.tooLarge(room);
         }
         send(row, shaped);

@@ -1,5 +1,6 @@
 package weir.engine.operators.span;
 
+import weir.value.Fields;
 import java.util.Objects;
 import weir.engine.OperatorContext;
 import weir.engine.operators.window.Evaluation;
@@ -24,17 +25,13 @@ record SpanEvaluator(OperatorContext context) implements Evaluator {
         Pipeline pipeline = context.pipeline();
         provenance =
                 context.plan().lineage().rollsUp() ? provenance.withRow(record.fields(), record.time()) : provenance;
-        Row row = new Row(
-                series.key(),
-                pipeline.keyOf(series.key(), record.unquoted()),
-                window.key(),
-                null,
-                window.emission().nextRevision(),
-                pipeline.fitted(series.key(), context.plan().ownFields().of(record.fields())),
-                new KnownFigures(pipeline, context.history().mismatches(provenance))
-                        .ofRecord()
-                        .rowLineage(),
-                Objects.requireNonNull(record.span()).estimated());
+        Fields key = pipeline.keyOf(series.key(), record.unquoted());
+        long revision = window.emission().nextRevision();
+        Fields figures =
+                pipeline.fitted(series.key(), context.plan().ownFields().of(record.fields()));
+        KnownFigures known = new KnownFigures(pipeline, context.history().mismatches(provenance)).ofRecord();
+        boolean estimated = Objects.requireNonNull(record.span()).estimated();
+        Row row = new Row(series.key(), key, window.key(), null, revision, figures, known.rowLineage(), estimated);
         return new Evaluation(row, null, 0, provenance, 0);
     }
 }

@@ -25,9 +25,8 @@ public final class SpanOperator extends WindowOperator {
 
     @Override
     public Interval windowOf(WindowedSeries series, Reading reading) {
-        return new Interval(
-                reading.time(),
-                reading.time() + Objects.requireNonNull(reading.span()).length());
+        long length = Objects.requireNonNull(reading.span()).length();
+        return new Interval(reading.time(), reading.time() + length);
     }
 
     @Override

@@ -134,12 +134,10 @@ public final class TimeWindowOperator extends WindowOperator {
         if (plan.hasCounters() && window.isClosed()) {
             markDirty(series.after(window), now);
         }
-        if (reading.span() != null
-                && plan.splitsSpans()
-                && reading.time() + reading.span().length() > window.end()) {
-            series.windowsIn(new Interval(
-                            window.end(), reading.time() + reading.span().length()))
-                    .forEach(later -> later.markDirty(now));
+        Span span = reading.span();
+        if (span != null && plan.splitsSpans() && reading.time() + span.length() > window.end()) {
+            Interval overhang = new Interval(window.end(), reading.time() + span.length());
+            series.windowsIn(overhang).forEach(later -> later.markDirty(now));
         }
         Timeline timeline = series.openTimeline();
         timeline.add(reading);
@@ -184,10 +182,8 @@ public final class TimeWindowOperator extends WindowOperator {
             long end = time < Times.NEVER
                     ? series.spec().windowOf(time - series.spec().delay()).start()
                     : time;
-            markChanged(
-                    series,
-                    timeline.processBefore(end, time, new TimelineWindows(series, inheritance, context.sink())),
-                    now);
+            TimelineWindows windows = new TimelineWindows(series, inheritance, context.sink());
+            markChanged(series, timeline.processBefore(end, time, windows), now);
         }
     }
 
@@ -238,11 +234,6 @@ public final class TimeWindowOperator extends WindowOperator {
         } else {
             super.expire(series, window, now);
         }
-    }
-
-    @Override
-    protected boolean windowsOverlap() {
-        return false;
     }
 
     @Override

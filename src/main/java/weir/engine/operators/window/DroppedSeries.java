@@ -56,9 +56,8 @@ public final class DroppedSeries {
         expired.write(out);
         series.history().write(out.signed(series.newest()).count(series.revisionBound()));
         store.put(StateKeys.dropped(series.key()), out.toBytes());
-        store.put(
-                StateKeys.droppedAt(serial++),
-                Encoder.extended(32).bytes(series.key().bytes()).toBytes());
+        Encoder key = Encoder.extended(32).bytes(series.key().bytes());
+        store.put(StateKeys.droppedAt(serial++), key.toBytes());
         if (++size > LIMIT) {
             evictOldest();
         }
@@ -112,10 +111,7 @@ public final class DroppedSeries {
         WindowedSeries series =
                 new WindowedSeries(Decoder.versioned(first.value()).series(), context);
         take(series);
-        store.forEach(
-                StateKeys.expiredRows(series.key(), 0),
-                StateKeys.expiredRows(series.key(), Long.MAX_VALUE),
-                page -> store.delete(page.key()));
+        store.deleteAll(StateKeys.expiredRows(series.key(), 0), StateKeys.expiredRows(series.key(), Long.MAX_VALUE));
         if (evicted != null) {
             series.expired().add(evicted);
         }
@@ -123,13 +119,7 @@ public final class DroppedSeries {
     }
 
     private void save() {
-        store.put(
-                StateKeys.droppedSummary(),
-                Encoder.extended(32)
-                        .count(serial)
-                        .count(oldest)
-                        .count(size)
-                        .optional(evicted)
-                        .toBytes());
+        Encoder out = Encoder.extended(32).count(serial).count(oldest).count(size);
+        store.put(StateKeys.droppedSummary(), out.optional(evicted).toBytes());
     }
 }

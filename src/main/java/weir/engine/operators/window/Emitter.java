@@ -12,7 +12,6 @@ import weir.value.SeriesKey;
 
 /** Sends a window's row if it differs from the last, with the next revision, and withdraws one that no longer stands. */
 public record Emitter(Pipeline pipeline, Sink sink) {
-
     /** Returns what now stands for the window. */
     Emission emit(SeriesKey series, Window window, @Nullable Row row) {
         Emission last = window.emission();

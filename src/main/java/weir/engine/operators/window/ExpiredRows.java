@@ -61,17 +61,13 @@ public final class ExpiredRows {
         this.series = series;
     }
 
-    void add(Interval row, Fields groups) {
-        add(new RowRun(row.start(), row.end(), row.length(), groups));
-    }
-
     /** For windows that expired in a format without this list. */
     void addEveryWindow(Interval stretch) {
         recent.add(new RowRun(stretch.start(), stretch.end(), ANY_WINDOW, Fields.EMPTY));
     }
 
-    private void add(RowRun added) {
-        RowRun run = added;
+    void add(Interval row, Fields groups) {
+        RowRun run = new RowRun(row.start(), row.end(), row.length(), groups);
         for (int at = recent.size() - 1; at >= 0; at--) {
             if (recent.get(at).isContinuedBy(run)) {
                 run = run.between(recent.remove(at).start, run.end);
@@ -121,8 +117,8 @@ public final class ExpiredRows {
     }
 
     private List<RowRun> load(long page) {
-        byte[] stored = store.get(StateKeys.expiredRows(series, page));
-        return stored == null ? List.of() : readRuns(Decoder.versioned(stored));
+        Decoder in = store.open(StateKeys.expiredRows(series, page));
+        return in == null ? List.of() : readRuns(in);
     }
 
     private void save(long page, List<RowRun> runs) {
@@ -161,11 +157,8 @@ public final class ExpiredRows {
             if (inStep) {
                 out.count((run.end - run.start) / run.length).signed(gap / run.length);
             } else {
-                out.count(0)
-                        .signed(gap)
-                        .count(run.end - run.start)
-                        .count(run.length)
-                        .value(run.groups);
+                out.count(0).signed(gap);
+                out.count(run.end - run.start).count(run.length).value(run.groups);
             }
             last = run;
         }

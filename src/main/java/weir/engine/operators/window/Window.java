@@ -308,9 +308,8 @@ public final class Window extends WriteBackMap.Item<Interval> {
         OperatorContext context = series.context();
         if (closed && context.isLive()) {
             long ahead = Math.max(0, end() + series.spec().delay() - now);
-            expiresAt = context.clocks().retentionTimeAt(now)
-                    + ahead
-                    + series.spec().corrections();
+            long corrections = series.spec().corrections();
+            expiresAt = context.clocks().retentionTimeAt(now) + ahead + corrections;
             if (!hasExpiryTimer) {
                 hasExpiryTimer = true;
                 context.timers().expireAt(series, interval, expiresAt);
@@ -336,9 +335,8 @@ public final class Window extends WriteBackMap.Item<Interval> {
     /** Its timer has fired, but a later reading may still change it. */
     public void postponeExpiry() {
         long wait = Math.max(series.spec().corrections(), Times.MINUTE);
-        series.context()
-                .timers()
-                .expireAt(series, interval, series.context().clocks().retentionTime() + wait);
+        OperatorContext context = series.context();
+        context.timers().expireAt(series, interval, context.clocks().retentionTime() + wait);
     }
 
     public void expire() {
@@ -356,10 +354,9 @@ public final class Window extends WriteBackMap.Item<Interval> {
 
     /** It takes the contents that a backfill has computed, or none, and stays the same window as far as subscribers can tell. */
     public void replaceContents(@Nullable Window replacement) {
-        Window computed = replacement != null
-                ? replacement
-                : new Window(
-                        series, interval, new PartialAggregate(series.context().plan()), 0);
+        AggregationPlan plan = series.context().plan();
+        Window computed =
+                replacement != null ? replacement : new Window(series, interval, new PartialAggregate(plan), 0);
         aggregate = computed.aggregate;
         records = computed.records;
         footprint = computed.footprint;
@@ -385,11 +382,8 @@ public final class Window extends WriteBackMap.Item<Interval> {
         Footprint.write(footprint, out);
         out.optional(carryOver, (left, same) -> left.write(out).fixed(inherited));
         out.flag(dirty).flag(closed).flag(expired).flag(hasExpiryTimer).flag(emission.published());
-        out.count(readings)
-                .signed(dueAt)
-                .signed(dirty ? dueAt - dirtySince : 0)
-                .count(clockSkew)
-                .count(quietEmits);
+        out.count(readings).signed(dueAt).signed(dirty ? dueAt - dirtySince : 0);
+        out.count(clockSkew).count(quietEmits);
         out.count(throttledUntil).count(expiresAt).count(emission.nextRevision());
         out.fixed(emission.digest()).value(emission.groups());
         if (dirty) {
@@ -399,8 +393,8 @@ public final class Window extends WriteBackMap.Item<Interval> {
 
     /** The series does not hold it yet. */
     public static Window read(WindowedSeries series, Interval interval, Decoder in) {
-        Window window = new Window(
-                series, interval, PartialAggregate.read(series.context().plan(), in), 0);
+        PartialAggregate aggregate = PartialAggregate.read(series.context().plan(), in);
+        Window window = new Window(series, interval, aggregate, 0);
         window.records = List.copyOf(in.list(Reading::read));
         window.footprint = Footprint.read(in);
         window.carryOver = in.optional(CarryOver::read);

@@ -45,7 +45,9 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
     protected abstract void afterAdding(WindowedSeries series, Window window, Reading reading, long now);
 
     /** Whether one window may start inside another. */
-    protected abstract boolean windowsOverlap();
+    protected boolean windowsOverlap() {
+        return false;
+    }
 
     /** Whether a row may take in readings of the windows on either side of its own. */
     public boolean reachesIntoNeighbours() {

@@ -142,12 +142,8 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
 
     public Timeline openTimeline() {
         if (timeline == null) {
-            timeline = new Timeline(
-                    context.plan(),
-                    spec,
-                    context.store(),
-                    context.budget(),
-                    StateKeys.partsOf(key()).toBytes());
+            byte[] prefix = StateKeys.partsOf(key()).toBytes();
+            timeline = new Timeline(context.plan(), spec, context.store(), context.budget(), prefix);
         }
         return timeline;
     }
@@ -383,11 +379,9 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
             openTimeline().read(in);
             if (context.pipeline().settings().hasEstimates()) {
                 // Those formats counted each step whole. The windows that are kept share theirs from now on.
-                openTimeline()
-                        .reviewFrom(
-                                expired.isEmpty()
-                                        ? -Times.NEVER
-                                        : expired.hull().end());
+                long firstKept =
+                        expired.isEmpty() ? -Times.NEVER : expired.hull().end();
+                openTimeline().reviewFrom(firstKept);
             }
         }
         readReleasedRepeatedHour(in, hasRepeatedHour);
