@@ -32,7 +32,8 @@ public final class Expressions {
         return String.join(" ", words);
     }
 
-    private record ParsedExpression(String text, Term term, List<Path> inputs, List<Path> numericInputs, boolean[] needsNumber)
+    private record ParsedExpression(
+            String text, Term term, List<Path> inputs, List<Path> numericInputs, boolean[] needsNumber)
             implements Expression {
         @Override
         public Value evaluate(Value[] values) {

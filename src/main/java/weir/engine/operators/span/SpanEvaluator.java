@@ -1,6 +1,5 @@
 package weir.engine.operators.span;
 
-import weir.value.Fields;
 import java.util.Objects;
 import weir.engine.OperatorContext;
 import weir.engine.operators.window.Evaluation;
@@ -12,6 +11,7 @@ import weir.message.Reading;
 import weir.plan.KnownFigures;
 import weir.plan.Pipeline;
 import weir.row.Row;
+import weir.value.Fields;
 
 /** A span's row has the fields of the record that counts, unless that is a tombstone. */
 record SpanEvaluator(OperatorContext context) implements Evaluator {
