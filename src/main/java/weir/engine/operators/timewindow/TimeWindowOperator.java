@@ -136,8 +136,10 @@ public final class TimeWindowOperator extends WindowOperator {
         }
         Span span = reading.span();
         if (span != null && plan.splitsSpans() && reading.time() + span.length() > window.end()) {
-            Interval overhang = new Interval(window.end(), reading.time() + span.length());
-            series.windowsIn(overhang).forEach(later -> later.markDirty(now));
+            // Not by windowsIn, which could evict the reading's own window.
+            for (Window later = series.after(window); later != null && later.start() < reading.time() + span.length(); later = series.after(later)) {
+                later.markDirty(now);
+            }
         }
         Timeline timeline = series.openTimeline();
         timeline.add(reading);
