@@ -107,7 +107,7 @@ final class Meter {
                 .orElseThrow();
         long reach = LARGEST_STEP * (times[at + 1] - times[at - 1]) / shortest;
         return !scenario.has(Feature.CYCLES)
-                        && levels[at] >= 10 * Math.max(CLEAR_OF_ZERO, reach)
+                        && levels[at] >= Math.max(10 * CLEAR_OF_ZERO, 30 * reach)
                         && random.nextBoolean()
                 ? 0
                 : PlainCounter.FULL_REGISTER;

@@ -137,7 +137,9 @@ public final class TimeWindowOperator extends WindowOperator {
         Span span = reading.span();
         if (span != null && plan.splitsSpans() && reading.time() + span.length() > window.end()) {
             // Not by windowsIn, which could evict the reading's own window.
-            for (Window later = series.after(window); later != null && later.start() < reading.time() + span.length(); later = series.after(later)) {
+            for (Window later = series.after(window);
+                    later != null && later.start() < reading.time() + span.length();
+                    later = series.after(later)) {
                 later.markDirty(now);
             }
         }
