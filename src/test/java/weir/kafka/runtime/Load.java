@@ -92,7 +92,8 @@ final class Load implements AutoCloseable {
                 int total = IntStream.range(start, end)
                         .map(second -> value(device, second))
                         .sum();
-                int grown = (end - Math.max(start, 1)) * (device + 1);
+                // The reading at a window's end closes it, and the last window has none.
+                int grown = (Math.min(end, sent - 1) - start) * (device + 1);
                 expected.add(String.format(
                         Locale.ROOT,
                         "d%d %d %d %d %d %d %d",
