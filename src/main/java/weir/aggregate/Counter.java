@@ -18,7 +18,7 @@ public record Counter(Path field, Value wrap) {
     private static final Value SIGNED = Value.Bool.TRUE;
 
     /** The one that the call reads at that field. */
-    static Counter of(Call call, Path field) {
+    public static Counter of(Call call, Path field) {
         return new Counter(field, wrapOf(call));
     }
 

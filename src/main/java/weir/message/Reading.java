@@ -27,6 +27,11 @@ public record Reading(
         return moment.time();
     }
 
+    /** The end of its span or, if it has none, its time. */
+    public long end() {
+        return span == null ? time() : time() + span.length();
+    }
+
     /** False for a filtered record that is passed on only to end what its fields hold. */
     public boolean counts() {
         return !NoReading.isAllOf(fields);

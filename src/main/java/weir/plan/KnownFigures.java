@@ -137,8 +137,7 @@ public final class KnownFigures {
                     case READINGS -> true;
                     case HELD_VALUES -> plan.spans() ? spansSince > until : knowsHeld(call, until, inputsKnown);
                     case VERDICTS ->
-                        timeline != null
-                                && timeline.judgedUntil(new Counter(call.input(), Counter.wrapOf(call)), start) > until;
+                        timeline != null && timeline.judgedUntil(Counter.of(call, call.input()), start) > until;
                 };
     }
 

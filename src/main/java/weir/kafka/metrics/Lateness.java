@@ -7,7 +7,6 @@ import io.prometheus.metrics.model.snapshots.Labels;
 import java.util.Arrays;
 import java.util.Map;
 import weir.message.Reading;
-import weir.message.Span;
 import weir.time.Times;
 
 /** A histogram of how long readings took to reach Kafka. Each task fills its own without a lock, and hands it in. */
@@ -21,9 +20,7 @@ public final class Lateness {
 
     /** @param timestamp its message's in Kafka, in milliseconds */
     public void add(Reading reading, long timestamp) {
-        Span span = reading.span();
-        long end = reading.time() + (span == null ? 0 : span.length());
-        double seconds = Math.max(0, timestamp * 1e-3 - end * (1.0 / Times.SECOND));
+        double seconds = Math.max(0, timestamp * 1e-3 - reading.end() * (1.0 / Times.SECOND));
         int bucket = 0;
         while (seconds > SECONDS[bucket]) {
             bucket++;

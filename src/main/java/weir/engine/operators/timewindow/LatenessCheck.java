@@ -14,7 +14,6 @@ import weir.merge.Latest;
 import weir.merge.Merger;
 import weir.message.NoReading;
 import weir.message.Reading;
-import weir.message.Span;
 import weir.time.Interval;
 import weir.value.Fields;
 import weir.value.Path;
@@ -27,17 +26,16 @@ record LatenessCheck(AggregationPlan plan, WindowAssigner assigner) {
             return false;
         }
         Interval later = series.expired().atOrAfter(reading.time());
-        Span span = reading.span();
         if (window == null
                 ? wouldChangeExpiredRow(series, series.spec().windowOf(reading.time()), reading)
                 : window.isExpired()) {
             return true;
         }
         if (later != null
-                && span != null
+                && reading.span() != null
                 && plan.splitsSpans()
                 && later.start() > reading.time()
-                && reading.time() + span.length() > later.start()) {
+                && reading.end() > later.start()) {
             return true;
         }
         return plan.hasCounters() && reading.time() < series.newest() && splitsExpiredStep(series, reading);

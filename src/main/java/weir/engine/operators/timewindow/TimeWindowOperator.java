@@ -22,7 +22,6 @@ import weir.lineage.Mismatches;
 import weir.lineage.Provenance;
 import weir.message.Reading;
 import weir.message.Rejection;
-import weir.message.Span;
 import weir.plan.FieldSizer;
 import weir.plan.PipelineSettings;
 import weir.time.Interval;
@@ -103,10 +102,9 @@ public final class TimeWindowOperator extends WindowOperator {
     }
 
     private @Nullable Rejection checkTime(WindowedSeries series, @Nullable Window window, Reading reading) {
-        Span span = reading.span();
-        if (span != null
+        if (reading.span() != null
                 && plan.holdsValues()
-                && series.spec().grid().edgesBetween(reading.time(), reading.time() + span.length())
+                && series.spec().grid().edgesBetween(reading.time(), reading.end())
                         > PipelineSettings.MAX_FILLED_WINDOWS) {
             return new Rejection(
                     Rejection.Reason.TOO_LARGE,
@@ -134,11 +132,10 @@ public final class TimeWindowOperator extends WindowOperator {
         if (plan.hasCounters() && window.isClosed()) {
             markDirty(series.after(window), now);
         }
-        Span span = reading.span();
-        if (span != null && plan.splitsSpans() && reading.time() + span.length() > window.end()) {
+        if (reading.span() != null && plan.splitsSpans() && reading.end() > window.end()) {
             // Not by windowsIn, which could evict the reading's own window.
             for (Window later = series.after(window);
-                    later != null && later.start() < reading.time() + span.length();
+                    later != null && later.start() < reading.end();
                     later = series.after(later)) {
                 later.markDirty(now);
             }
