@@ -110,6 +110,15 @@ class ArchitectureTest {
     }
 
     @Test
+    void noNestedClassHasTheNameOfATopLevelOne() {
+        assertThat(WEIR.stream().filter(JavaClass::isMemberClass).map(JavaClass::getSimpleName))
+                .doesNotContainAnyElementsOf(WEIR.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .toList());
+    }
+
+    @Test
     void onlyTheDriverAndTheDemoKnowKafka() {
         noClasses()
                 .that()

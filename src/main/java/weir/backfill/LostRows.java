@@ -80,12 +80,12 @@ public final class LostRows {
     }
 
     /** The first series between those bytes that {@code forget} has dropped, whose rows the archive still has. */
-    public List<Store.Entry> dropped(byte[] from, byte[] to, int limit) {
+    public List<Store.KeyValue> dropped(byte[] from, byte[] to, int limit) {
         return overlay
                 .first(StateKeys.dropped(new SeriesKey(from)), StateKeys.dropped(new SeriesKey(to)), limit)
                 .stream()
-                .map(trace ->
-                        new Store.Entry(StateKeys.seriesOfDropped(trace.key()).bytes(), trace.value()))
+                .map(trace -> new Store.KeyValue(
+                        StateKeys.seriesOfDropped(trace.key()).bytes(), trace.value()))
                 .toList();
     }
 

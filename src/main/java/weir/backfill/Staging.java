@@ -26,7 +26,7 @@ record Staging(Store store, long id) {
             return afterLoss || proposal.leavesToService(reading);
         }
 
-        static StagedReading of(Store.Entry entry) {
+        static StagedReading of(Store.KeyValue entry) {
             Decoder in = Decoder.versioned(entry.value());
             Reading reading = Reading.read(in);
             return in.isExtended()
@@ -96,7 +96,8 @@ record Staging(Store store, long id) {
     SeriesKey seriesAfter(@Nullable SeriesKey last) {
         byte[] prefix = StateKeys.ofBackfill(id, 'p').toBytes();
         byte[] from = last == null ? prefix : partKey(last, Integer.MAX_VALUE);
-        List<Store.Entry> part = store.first(from, StateKeys.ofBackfill(id, 'q').toBytes(), 1);
+        List<Store.KeyValue> part =
+                store.first(from, StateKeys.ofBackfill(id, 'q').toBytes(), 1);
         byte[] key = part.isEmpty() ? null : part.get(0).key();
         return key == null ? null : new SeriesKey(Arrays.copyOfRange(key, prefix.length, key.length - Long.BYTES));
     }
@@ -120,7 +121,7 @@ record Staging(Store store, long id) {
     Reading readingAfter(int others, SeriesKey series, Interval range) {
         byte[] from = readingKey(series, range.start()).toBytes();
         byte[] to = readingKey(series, range.end()).toBytes();
-        List<Store.Entry> readings = store.first(from, to, others + 1);
+        List<Store.KeyValue> readings = store.first(from, to, others + 1);
         return readings.size() > others ? StagedReading.of(readings.get(others)).reading() : null;
     }
 
@@ -142,7 +143,7 @@ record Staging(Store store, long id) {
         byte[] own = StateKeys.ofBackfill(id, 'a').toBytes();
         int letter = own.length - 1;
         byte[] reached = null;
-        for (Store.Entry entry : store.first(from, StateKeys.AFTER_BACKFILLS, most)) {
+        for (Store.KeyValue entry : store.first(from, StateKeys.AFTER_BACKFILLS, most)) {
             reached = entry.key();
             if (Arrays.equals(reached, 0, letter, own, 0, letter)) {
                 return StateKeys.ofBackfill(id, 'z').toBytes();

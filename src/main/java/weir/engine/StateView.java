@@ -38,9 +38,10 @@ public final class StateView {
     }
 
     /** The first series between those bytes, each with its head, which the other methods take. */
-    public List<Store.Entry> series(byte[] from, byte[] to, int limit) {
+    public List<Store.KeyValue> series(byte[] from, byte[] to, int limit) {
         return store.first(StateKeys.head(new SeriesKey(from)), StateKeys.head(new SeriesKey(to)), limit).stream()
-                .map(head -> new Store.Entry(StateKeys.seriesOfHead(head.key()).bytes(), head.value()))
+                .map(head ->
+                        new Store.KeyValue(StateKeys.seriesOfHead(head.key()).bytes(), head.value()))
                 .toList();
     }
 

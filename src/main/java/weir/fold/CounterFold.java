@@ -38,7 +38,7 @@ final class CounterFold {
     private @Nullable NextReading next;
 
     /** Steps to readings with a span, which are taken at its end and so may lie beyond their window. */
-    private List<Step> stepsBeyondWindow = List.of();
+    private List<CounterStep> stepsBeyondWindow = List.of();
 
     CounterFold(AggregationPlan plan, WindowSpec spec, Counter counter) {
         this.plan = plan;
@@ -57,7 +57,7 @@ final class CounterFold {
         if (lastRead == UNREAD || verdict.kind() == Kind.BASELINE) {
             into.markEstimated(readAt - window.start() > settings.toleranceFor(window));
         }
-        Step step = next == null && readAt <= window.end() ? null : stepInto(window, readAt, verdict, into);
+        CounterStep step = next == null && readAt <= window.end() ? null : stepInto(window, readAt, verdict, into);
         if (!stepsBeyondWindow.isEmpty()) {
             stepsBeyondWindow = stepsBeyondWindow.stream()
                     .filter(earlier -> earlier.to() > window.start())
@@ -76,8 +76,8 @@ final class CounterFold {
     }
 
     /** The step to a reading, as far as earlier windows have not had it. Null if it counts whole in the reading's window. */
-    private @Nullable Step stepInto(Interval window, long readAt, Verdict verdict, PartialAggregate into) {
-        Step announced = announcedStep();
+    private @Nullable CounterStep stepInto(Interval window, long readAt, Verdict verdict, PartialAggregate into) {
+        CounterStep announced = announcedStep();
         if (announced == null || announced.from() >= window.start()) {
             long from = Math.max(lastRead, window.start());
             return readAt > window.end() && isShared(from, readAt, verdict)
@@ -105,15 +105,15 @@ final class CounterFold {
                         : Num.of(rest.toBigInteger()));
     }
 
-    private @Nullable Step announcedStep() {
+    private @Nullable CounterStep announcedStep() {
         long to = next == null ? UNREAD : Math.max(lastRead, next.time());
         return next != null && isShared(lastRead, to, next.verdict())
                 ? step(lastRead, to, next.verdict().growth())
                 : null;
     }
 
-    private Step step(long from, long to, Num growth) {
-        return new Step(from, to, growth, allWhole && isWhole(growth));
+    private CounterStep step(long from, long to, Num growth) {
+        return new CounterStep(from, to, growth, allWhole && isWhole(growth));
     }
 
     private boolean isShared(long from, long to, Verdict verdict) {
@@ -125,7 +125,7 @@ final class CounterFold {
         return !(number instanceof Num.Real real) || real.value() == Math.rint(real.value());
     }
 
-    private Stream<Step> openSteps() {
+    private Stream<CounterStep> openSteps() {
         return Stream.concat(stepsBeyondWindow.stream(), Stream.ofNullable(announcedStep()));
     }
 
@@ -144,7 +144,7 @@ final class CounterFold {
 
     /** The start of the earliest step that the window before the edge shares with a reading at or after it; else the edge. */
     long sharedFrom(long edge) {
-        return openSteps().mapToLong(Step::from).reduce(edge, Math::min);
+        return openSteps().mapToLong(CounterStep::from).reduce(edge, Math::min);
     }
 
     /** Whether the step across the edge is 0, or a true reading within the tolerance pins down what came before the edge. */
@@ -183,13 +183,16 @@ final class CounterFold {
     }
 
     void write(Encoder out) {
-        out.signed(lastRead).flag(allWhole).optional(next, NextReading::write).list(stepsBeyondWindow, Step::write);
+        out.signed(lastRead)
+                .flag(allWhole)
+                .optional(next, NextReading::write)
+                .list(stepsBeyondWindow, CounterStep::write);
     }
 
     void read(Decoder in) {
         lastRead = in.signed();
         allWhole = in.flag();
         next = in.optional(NextReading::read);
-        stepsBeyondWindow = in.list(Step::read);
+        stepsBeyondWindow = in.list(CounterStep::read);
     }
 }

@@ -27,7 +27,7 @@ public record Selector(Schema schema, Map<Integer, Set<String>> wanted, String p
 
     /** Series in order of their bytes, each with a stored value. */
     public interface Index {
-        List<Store.Entry> first(byte[] from, byte[] to, int limit);
+        List<Store.KeyValue> first(byte[] from, byte[] to, int limit);
     }
 
     /** The series of the pipeline below whose rows may go into these. */
@@ -92,10 +92,10 @@ public record Selector(Schema schema, Map<Integer, Set<String>> wanted, String p
             if (Arrays.compareUnsigned(from, to) >= 0) {
                 continue;
             }
-            List<Store.Entry> page;
+            List<Store.KeyValue> page;
             do {
                 page = index.first(from, to, SERIES_AT_ONCE);
-                for (Store.Entry entry : page) {
+                for (Store.KeyValue entry : page) {
                     SeriesKey series = new SeriesKey(entry.key());
                     if (chooses(series) && !visitor.test(series, entry.value())) {
                         return;

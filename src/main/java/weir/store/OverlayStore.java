@@ -1,5 +1,6 @@
 package weir.store;
 
+import org.apache.kafka.streams.KeyValue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -40,22 +41,22 @@ public final class OverlayStore implements Store {
     }
 
     @Override
-    public List<Entry> first(byte[] from, byte[] to, int limit) {
+    public List<KeyValue> first(byte[] from, byte[] to, int limit) {
         Map<byte[], byte @Nullable []> own = between(from, to);
-        List<Entry> entries =
+        List<KeyValue> entries =
                 new ArrayList<>(base.first(from, to, (int) Math.min(Integer.MAX_VALUE, (long) limit + own.size())));
         entries.removeIf(entry -> own.containsKey(entry.key()));
         entries.addAll(written(own));
-        entries.sort(Comparator.comparing(Entry::key, Arrays::compareUnsigned));
+        entries.sort(Comparator.comparing(KeyValue::key, Arrays::compareUnsigned));
         return entries.subList(0, Math.min(limit, entries.size()));
     }
 
     @Override
-    public @Nullable Entry last(byte[] from, byte[] to) {
-        List<Entry> own = written(between(from, to));
-        Entry lastOwn = own.isEmpty() ? null : own.get(own.size() - 1);
+    public @Nullable KeyValue last(byte[] from, byte[] to) {
+        List<KeyValue> own = written(between(from, to));
+        KeyValue lastOwn = own.isEmpty() ? null : own.get(own.size() - 1);
         byte[] floor = lastOwn == null ? from : lastOwn.key();
-        Entry last = base.last(floor, to);
+        KeyValue last = base.last(floor, to);
         while (last != null && changes.containsKey(last.key())) {
             last = base.last(floor, last.key());
         }
@@ -66,11 +67,11 @@ public final class OverlayStore implements Store {
         return Arrays.compareUnsigned(from, to) >= 0 ? Map.of() : changes.subMap(from, to);
     }
 
-    private static List<Entry> written(Map<byte[], byte @Nullable []> changes) {
-        List<Entry> entries = new ArrayList<>();
+    private static List<KeyValue> written(Map<byte[], byte @Nullable []> changes) {
+        List<KeyValue> entries = new ArrayList<>();
         changes.forEach((key, value) -> {
             if (value != null) {
-                entries.add(new Entry(key, value));
+                entries.add(new KeyValue(key, value));
             }
         });
         return entries;

@@ -8,7 +8,7 @@ import weir.codec.Decoder;
 
 /** Bytes under keys that sort as unsigned bytes. Ranges hold their start and not their end. */
 public interface Store {
-    record Entry(byte[] key, byte[] value) {}
+    record KeyValue(byte[] key, byte[] value) {}
 
     /** The least key that is greater. */
     static byte[] justAfter(byte[] key) {
@@ -32,16 +32,16 @@ public interface Store {
     }
 
     /** The first entries of the range, in order. */
-    List<Entry> first(byte[] from, byte[] to, int limit);
+    List<KeyValue> first(byte[] from, byte[] to, int limit);
 
     @Nullable
-    Entry last(byte[] from, byte[] to);
+    KeyValue last(byte[] from, byte[] to);
 
     /** In order, a page at a time. The action may write. */
-    default void forEach(byte[] from, byte[] to, Consumer<Entry> action) {
+    default void forEach(byte[] from, byte[] to, Consumer<KeyValue> action) {
         int page = 500;
         for (byte[] next = from; ; ) {
-            List<Entry> entries = first(next, to, page);
+            List<KeyValue> entries = first(next, to, page);
             entries.forEach(action);
             if (entries.size() < page) {
                 return;

@@ -79,7 +79,7 @@ public final class WriteBackMap<K extends Comparable<K>, V extends WriteBackMap.
             return near;
         }
         byte[] from = inclusive ? storeKey(key) : Store.justAfter(storeKey(key));
-        List<Store.Entry> found = store.first(from, near == null ? end() : storeKey(near.key()), 1);
+        List<Store.KeyValue> found = store.first(from, near == null ? end() : storeKey(near.key()), 1);
         return found.isEmpty() ? near : load(found.get(0));
     }
 
@@ -92,7 +92,7 @@ public final class WriteBackMap<K extends Comparable<K>, V extends WriteBackMap.
         }
         boolean reachesHeapEnd = (inclusive || at >= 0) && heapHasAllAbove(key, true);
         byte[] to = inclusive ? Store.justAfter(storeKey(key)) : storeKey(key);
-        Store.Entry found = store.last(near == null ? prefix : Store.justAfter(storeKey(near.key())), to);
+        Store.KeyValue found = store.last(near == null ? prefix : Store.justAfter(storeKey(near.key())), to);
         V item = found == null ? near : load(found);
         if (reachesHeapEnd) {
             highestOffHeap = item == null ? null : item.key();
@@ -211,7 +211,7 @@ public final class WriteBackMap<K extends Comparable<K>, V extends WriteBackMap.
         }
     }
 
-    private V load(Store.Entry entry) {
+    private V load(Store.KeyValue entry) {
         Decoder key = new Decoder(entry.key());
         key.raw(prefix.length);
         return load(format.readKey(key), entry.value());

@@ -56,7 +56,7 @@ class LostRowsTest {
         Pipeline pipeline = new Pipeline(settings.pipelines().get(0), settings.pipelines());
         StateView state = new StateView(pipeline, service.flush().store(), Operators::of);
         SeriesKey key = SeriesKey.of(new Value.Text(id));
-        List<Store.Entry> head = state.series(key.bytes(), Store.justAfter(key.bytes()), 1);
+        List<Store.KeyValue> head = state.series(key.bytes(), Store.justAfter(key.bytes()), 1);
         return IntStream.range(0, 6)
                 .filter(minute -> {
                     LostRows lost = new LostRows(pipeline, service.store(), seconds(60L * minute, 60L * minute + 60));

@@ -235,7 +235,7 @@ class StoredFormatsTest {
         List<Fields> rows = new ArrayList<>();
         for (int partition = 0; partition < HeapCluster.PARTITIONS; partition++) {
             ArchiveReader archive = new ArchiveReader(cluster.store(pipeline.name() + "-archive/" + partition));
-            for (Store.Entry series : archive.series(new byte[0], new byte[] {-1}, 100)) {
+            for (Store.KeyValue series : archive.series(new byte[0], new byte[] {-1}, 100)) {
                 archive.scan(
                         new SeriesKey(series.key()),
                         new Interval(0, cluster.now()),

@@ -1,5 +1,6 @@
 package weir.testing;
 
+import org.apache.kafka.streams.KeyValue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -30,9 +31,9 @@ public final class MemoryStore implements Store {
     }
 
     @Override
-    public List<Entry> first(byte[] from, byte[] to, int limit) {
+    public List<KeyValue> first(byte[] from, byte[] to, int limit) {
         moved(from, null);
-        List<Entry> found = new ArrayList<>();
+        List<KeyValue> found = new ArrayList<>();
         // A stream would first count the whole range.
         Iterator<Map.Entry<byte[], byte[]>> range =
                 entries.subMap(from, to).entrySet().iterator();
@@ -43,14 +44,14 @@ public final class MemoryStore implements Store {
     }
 
     @Override
-    public Entry last(byte[] from, byte[] to) {
+    public KeyValue last(byte[] from, byte[] to) {
         moved(from, null);
         Map.Entry<byte[], byte[]> last = entries.subMap(from, true, to, false).lastEntry();
         return last == null ? null : handOut(last);
     }
 
-    private Entry handOut(Map.Entry<byte[], byte[]> entry) {
-        return new Entry(entry.getKey(), moved(entry.getKey(), entry.getValue()));
+    private KeyValue handOut(Map.Entry<byte[], byte[]> entry) {
+        return new KeyValue(entry.getKey(), moved(entry.getKey(), entry.getValue()));
     }
 
     private byte[] moved(byte[] key, byte[] value) {

@@ -112,7 +112,7 @@ public final class SeriesCache<S extends Series> {
     /** The first series in the store after that one, or the very first. */
     public @Nullable SeriesKey storedAfter(@Nullable SeriesKey last) {
         byte[] from = last == null ? StateKeys.FIRST_HEAD : Store.justAfter(StateKeys.head(last));
-        List<Store.Entry> next = store.first(from, StateKeys.AFTER_HEADS, 1);
+        List<Store.KeyValue> next = store.first(from, StateKeys.AFTER_HEADS, 1);
         return next.isEmpty() ? null : StateKeys.seriesOfHead(next.get(0).key());
     }
 

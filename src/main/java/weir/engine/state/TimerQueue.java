@@ -56,7 +56,7 @@ final class TimerQueue {
             return List.of();
         }
         flush();
-        List<Store.Entry> first =
+        List<Store.KeyValue> first =
                 store.first(key(earliest).toBytes(), key(Times.NEVER).toBytes(), 1);
         earliest = first.isEmpty() ? Times.NEVER : timeOf(first.get(0).key());
         if (earliest > now) {

@@ -1,5 +1,6 @@
 package weir.file.spill;
 
+import org.apache.kafka.streams.KeyValue;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -73,20 +74,20 @@ final class DiskStore implements Store, AutoCloseable {
     }
 
     @Override
-    public List<Entry> first(byte[] from, byte[] to, int limit) {
+    public List<KeyValue> first(byte[] from, byte[] to, int limit) {
         return use(open -> range(open, from, to, limit, false));
     }
 
     @Override
-    public @Nullable Entry last(byte[] from, byte[] to) {
-        List<Entry> found = use(open -> range(open, from, to, 1, true));
+    public @Nullable KeyValue last(byte[] from, byte[] to) {
+        List<KeyValue> found = use(open -> range(open, from, to, 1, true));
         return found.isEmpty() ? null : found.get(0);
     }
 
     /** The bounds keep RocksDB from walking over deleted keys outside the range. */
-    private static List<Entry> range(RocksDB open, byte[] from, byte[] to, int limit, boolean fromTheEnd)
+    private static List<KeyValue> range(RocksDB open, byte[] from, byte[] to, int limit, boolean fromTheEnd)
             throws RocksDBException {
-        List<Entry> entries = new ArrayList<>();
+        List<KeyValue> entries = new ArrayList<>();
         try (Slice lower = new Slice(from);
                 Slice upper = new Slice(to);
                 ReadOptions bounds = new ReadOptions();
@@ -98,7 +99,7 @@ final class DiskStore implements Store, AutoCloseable {
                 cursor.seek(from);
             }
             while (entries.size() < limit && cursor.isValid()) {
-                entries.add(new Entry(cursor.key(), cursor.value()));
+                entries.add(new KeyValue(cursor.key(), cursor.value()));
                 if (entries.size() < limit) {
                     cursor.next();
                 }

@@ -63,7 +63,7 @@ public final class ExternalSort implements AutoCloseable {
     /** A page decodes its rows as they are streamed, on whichever threads take them. */
     public void forEachPage(Consumer<Stream<Fields>> pages) {
         int limit = 1 + PAGE_BYTES / largest;
-        List<Store.Entry> page = store.first(new byte[] {0}, END, limit);
+        List<Store.KeyValue> page = store.first(new byte[] {0}, END, limit);
         while (!page.isEmpty()) {
             pages.accept(page.stream().map(entry -> read(new Decoder(entry.value()))));
             byte[] last = page.get(page.size() - 1).key();

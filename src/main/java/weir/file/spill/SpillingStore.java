@@ -1,5 +1,6 @@
 package weir.file.spill;
 
+import org.apache.kafka.streams.KeyValue;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -76,7 +77,7 @@ public final class SpillingStore implements Store, AutoCloseable {
     }
 
     @Override
-    public List<Entry> first(byte[] from, byte[] to, int limit) {
+    public List<KeyValue> first(byte[] from, byte[] to, int limit) {
         account(0);
         if (Arrays.compareUnsigned(from, to) >= 0) {
             return List.of();
@@ -84,18 +85,18 @@ public final class SpillingStore implements Store, AutoCloseable {
         if (disk != null) {
             return disk.first(from, to, limit);
         }
-        List<Entry> entries = new ArrayList<>();
+        List<KeyValue> entries = new ArrayList<>();
         for (Map.Entry<byte[], byte[]> entry : heap.subMap(from, to).entrySet()) {
             if (entries.size() == limit) {
                 break;
             }
-            entries.add(new Entry(entry.getKey(), entry.getValue()));
+            entries.add(new KeyValue(entry.getKey(), entry.getValue()));
         }
         return entries;
     }
 
     @Override
-    public @Nullable Entry last(byte[] from, byte[] to) {
+    public @Nullable KeyValue last(byte[] from, byte[] to) {
         account(0);
         if (Arrays.compareUnsigned(from, to) >= 0) {
             return null;
@@ -104,7 +105,7 @@ public final class SpillingStore implements Store, AutoCloseable {
             return disk.last(from, to);
         }
         Map.Entry<byte[], byte[]> last = heap.subMap(from, true, to, false).lastEntry();
-        return last == null ? null : new Entry(last.getKey(), last.getValue());
+        return last == null ? null : new KeyValue(last.getKey(), last.getValue());
     }
 
     private void account(long change) {

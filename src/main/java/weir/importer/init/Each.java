@@ -40,14 +40,14 @@ record Each(@Nullable Path array, List<Fields> records, List<Fields> withoutArra
     }
 
     private static boolean hasReadings(List<Fields> records) {
-        return Field.of(records).stream()
+        return SeenField.of(records).stream()
                 .anyMatch(field ->
                         field.isNumeric() && !field.name.isId() && !field.name.isTime() && !field.name.isTransport());
     }
 
     private static void gather(Path path, Fields object, Map<Path, Integer> arrays) {
-        for (int at = 0; at < object.size() && arrays.size() < Field.MAX_FIELDS; at++) {
-            if (!Field.canName(object.name(at))) {
+        for (int at = 0; at < object.size() && arrays.size() < SeenField.MAX_FIELDS; at++) {
+            if (!SeenField.canName(object.name(at))) {
                 continue;
             }
             if (object.value(at) instanceof Fields inner) {

@@ -58,8 +58,8 @@ public final class Init {
         this.sample = sample;
         each = Each.of(sample.messages);
         each.withoutArray().forEach(message -> unplaced.add(message, "has no array " + each.array()));
-        List<Field> fields = Field.of(each.records());
-        tooWide = fields.size() == Field.MAX_FIELDS;
+        List<SeenField> fields = SeenField.of(each.records());
+        tooWide = fields.size() == SeenField.MAX_FIELDS;
         List<TimeGuess> times = TimeFinder.find(file, fields, each.records(), now);
         choice = TimeChoice.choose(times, each.records());
         time = choice.own();
@@ -70,7 +70,7 @@ public final class Init {
         times.stream()
                 .filter(other -> !other.isNumber() || (other.name().isTime() && !other.isSmall()))
                 .forEach(other -> timeFields.addAll(other.paths()));
-        List<Field> untimed = without(fields, timeFields);
+        List<SeenField> untimed = without(fields, timeFields);
         KeyFinder keys = new KeyFinder(untimed, timed);
         pivot = PivotGuess.find(untimed, time.paths(), timed, keys);
         key = pivot == null ? keys.find(List.of()) : pivot.key();
@@ -88,7 +88,8 @@ public final class Init {
             records.removeIf(states::holds);
         }
         series = Timed.series(records, key);
-        List<Field> turned = Field.of(records.stream().map(Timed::fields).toList());
+        List<SeenField> turned =
+                SeenField.of(records.stream().map(Timed::fields).toList());
         metrics = new Metrics(without(without(turned, timeFields), key), key, series);
     }
 
@@ -112,7 +113,7 @@ public final class Init {
         return timed;
     }
 
-    private static List<Field> without(List<Field> fields, Collection<Path> paths) {
+    private static List<SeenField> without(List<SeenField> fields, Collection<Path> paths) {
         return fields.stream().filter(field -> !paths.contains(field.path)).toList();
     }
 
@@ -126,7 +127,7 @@ public final class Init {
         yaml.comment("The topics matter only to weir serve.");
         sample.warnings.forEach(warning -> yaml.note(warning));
         if (tooWide) {
-            yaml.note("Only the first " + Field.MAX_FIELDS + " fields were looked at.");
+            yaml.note("Only the first " + SeenField.MAX_FIELDS + " fields were looked at.");
         }
         yaml.pipeline(name);
         yaml.section("input");

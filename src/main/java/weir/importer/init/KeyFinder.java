@@ -20,14 +20,14 @@ final class KeyFinder {
     /** The hour that repeats in autumn gives a few clashes, and no key explains those. */
     private static final double TOLERATED_CLASHES = 0.02;
 
-    private record Candidate(Field field, Identity identity, long distinct, boolean everywhere) {}
+    private record Candidate(SeenField field, Identity identity, long distinct, boolean everywhere) {}
 
     private final List<Timed> records;
     private final List<Path> numbers;
     private final List<Candidate> candidates;
 
     /** @param all in the order of time */
-    KeyFinder(List<Field> fields, List<Timed> all) {
+    KeyFinder(List<SeenField> fields, List<Timed> all) {
         records = all.subList(0, Math.min(all.size(), MOST_RECORDS));
         numbers = fields.stream()
                 .filter(field -> field.isNumeric() && !field.name.isId() && !field.name.isTransport())
@@ -65,7 +65,7 @@ final class KeyFinder {
         return value instanceof Num.Real || value instanceof Value.Bool;
     }
 
-    private static Candidate candidate(Field field, List<Timed> records) {
+    private static Candidate candidate(SeenField field, List<Timed> records) {
         List<String> values = records.stream()
                 .map(record -> record.at(field.path))
                 .filter(value -> !value.isNull() && !value.text().isEmpty())

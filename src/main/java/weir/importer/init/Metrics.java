@@ -26,22 +26,22 @@ final class Metrics {
     private static final Pattern DECORATED_NUMBER =
             Pattern.compile("[-+(<>\u2212\u2013\\p{Sc} ]{0,3}+\\d++(?:[.,]\\d++){0,3}+[^\\d]{0,8}+");
 
-    final List<Field> fields;
+    final List<SeenField> fields;
     final Sentinels sentinels;
-    private final List<Field> passedOver;
+    private final List<SeenField> passedOver;
     private final List<String> unread = new ArrayList<>();
-    private final List<Field> counters = new ArrayList<>();
+    private final List<SeenField> counters = new ArrayList<>();
 
     /** The counters that are gauges in some series. */
-    private final List<Field> mixed = new ArrayList<>();
+    private final List<SeenField> mixed = new ArrayList<>();
 
     private final List<Long> steps;
-    private @Nullable Field totalizer;
+    private @Nullable SeenField totalizer;
     private FieldTrend.@Nullable Daily daily;
 
     /** @param others the fields that are neither key nor time */
-    Metrics(List<Field> others, List<Path> key, Collection<List<Timed>> series) {
-        List<Field> numeric = others.stream()
+    Metrics(List<SeenField> others, List<Path> key, Collection<List<Timed>> series) {
+        List<SeenField> numeric = others.stream()
                 .filter(field -> Sentinels.leavesNumbers(field) && !isCode(field))
                 .toList();
         fields = numeric.stream()
@@ -51,7 +51,7 @@ final class Metrics {
         passedOver = numeric.stream()
                 .filter(field -> !fields.contains(field) && !field.path.readsEnvelope())
                 .toList();
-        for (Field field : others) {
+        for (SeenField field : others) {
             List<Value> decorated = field.values.stream()
                     .filter(value -> value.number() == null
                             && DECORATED_NUMBER.matcher(value.text()).matches())
@@ -67,7 +67,7 @@ final class Metrics {
                 .forEach(field -> unread.add(field.path + " is a list in some messages. Its items have figures of"
                         + " their own, and the list as a whole will be rejected."));
         sentinels = new Sentinels(fields);
-        for (Field field : fields) {
+        for (SeenField field : fields) {
             FieldTrend trend = new FieldTrend(field.path, field.name, series, sentinels);
             if (field.name.isAnyValue() && !key.isEmpty()) {
                 judgeEachSeries(field, trend, key, series);
@@ -79,7 +79,7 @@ final class Metrics {
     }
 
     /** One column of values may hold a meter in one series and a temperature in the next. */
-    private void judgeEachSeries(Field field, FieldTrend whole, List<Path> key, Collection<List<Timed>> series) {
+    private void judgeEachSeries(SeenField field, FieldTrend whole, List<Path> key, Collection<List<Timed>> series) {
         List<FieldTrend> meters = new ArrayList<>();
         boolean hasGauges = false;
         for (List<Timed> one : series) {
@@ -102,8 +102,8 @@ final class Metrics {
     }
 
     /** The key says what a series measures, as may a unit or a label beside it. */
-    private static Name nameOf(Field field, List<Path> key, Fields record) {
-        Stream<Path> labels = Field.of(List.of(record)).stream()
+    private static Name nameOf(SeenField field, List<Path> key, Fields record) {
+        Stream<Path> labels = SeenField.of(List.of(record)).stream()
                 .filter(other ->
                         other.name.isOneOf("unit", "units", "unitofmeasurement", "name", "displayname", "stateclass"))
                 .map(other -> other.path);
@@ -113,7 +113,7 @@ final class Metrics {
                 .collect(Collectors.joining(" ")));
     }
 
-    private void addCounter(Field field, FieldTrend.@Nullable Daily resets) {
+    private void addCounter(SeenField field, FieldTrend.@Nullable Daily resets) {
         counters.add(field);
         if (daily == null) {
             daily = resets;
@@ -121,7 +121,7 @@ final class Metrics {
         }
     }
 
-    private static boolean isCode(Field field) {
+    private static boolean isCode(SeenField field) {
         return field.values.stream()
                 .anyMatch(value -> value instanceof Value.Text && value.text().matches("0\\d{3,}+"));
     }
@@ -161,7 +161,7 @@ final class Metrics {
     void writeAggregates(Yaml yaml, Naming naming) {
         yaml.section("aggregates");
         yaml.setting(naming.free("records"), "count()");
-        for (Field field : fields) {
+        for (SeenField field : fields) {
             if (!counters.contains(field) || mixed.contains(field)) {
                 write(yaml, naming, "avg", field.path);
                 if (field.name.isAmount()) {
@@ -193,7 +193,7 @@ final class Metrics {
         yaml.setting(naming.figure(field, function), Yaml.scalar(function + "(" + Yaml.spelling(field) + ")"));
     }
 
-    private static String names(List<Field> fields) {
+    private static String names(List<SeenField> fields) {
         return fields.stream().limit(MOST).map(field -> field.path.toString()).collect(Collectors.joining(", "))
                 + (fields.size() > MOST ? " and " + (fields.size() - MOST) + " more" : "");
     }

@@ -21,7 +21,7 @@ final class Numbering {
      * Whether the field counts along in the series of some other key. Devices that are polled in turn do that too, but
      * each of their numbers comes back all through the sample.
      */
-    static boolean countsRecords(Field field, List<List<Path>> keys, List<Timed> records) {
+    static boolean countsRecords(SeenField field, List<List<Path>> keys, List<Timed> records) {
         if (!field.isNumeric() || field.name.namesEquipment()) {
             return false;
         }
@@ -35,7 +35,7 @@ final class Numbering {
     }
 
     /** Whether it is the number of its row in the file. */
-    static boolean countsRows(Field field) {
+    static boolean countsRows(SeenField field) {
         double[] numbers = field.values.stream()
                 .map(Value::number)
                 .mapToDouble(number -> number == null ? Double.NaN : number.toDouble())

@@ -14,14 +14,14 @@ record PivotGuess(Path name, Path value, List<Path> key) {
     /** With more tags than a config should list, each is better a series of its own. */
     private static final int MOST_TAGS = Metrics.MOST;
 
-    static @Nullable PivotGuess find(List<Field> fields, List<Path> time, List<Timed> records, KeyFinder keys) {
-        List<Field> values =
+    static @Nullable PivotGuess find(List<SeenField> fields, List<Path> time, List<Timed> records, KeyFinder keys) {
+        List<SeenField> values =
                 fields.stream().filter(field -> field.name.isValue()).toList();
         if (values.size() != 1) {
             return null;
         }
         Path value = values.get(0).path;
-        for (Field tag : fields) {
+        for (SeenField tag : fields) {
             boolean sure = tag.name.isTag();
             if (!sure && !tag.name.mayBeTag()) {
                 continue;
@@ -34,13 +34,14 @@ record PivotGuess(Path name, Path value, List<Path> key) {
         return null;
     }
 
-    private static boolean namesFields(Field tag, Path value, List<Path> key, List<Path> time, List<Timed> records) {
+    private static boolean namesFields(
+            SeenField tag, Path value, List<Path> key, List<Path> time, List<Timed> records) {
         Set<String> tags = tag.values.stream().map(Value::text).collect(Collectors.toSet());
         List<Path> withTag = KeyFinder.with(key, tag.path);
         return tags.size() <= MOST_TAGS
                 && !tag.isNumeric()
                 && !key.contains(value)
-                && tags.stream().allMatch(Field::canName)
+                && tags.stream().allMatch(SeenField::canName)
                 && Stream.concat(key.stream(), time.stream()).noneMatch(path -> tags.contains(path.name(0)))
                 && records.stream()
                         .noneMatch(record -> record.at(tag.path).isNull()

@@ -93,7 +93,7 @@ final class Sample {
 
     /** A key's cells are text, so that 7.1 and 7.10 are two series, as are two numbers of 20 digits. */
     private static List<Path> numericIds(List<Fields> rows) {
-        return Field.of(rows).stream()
+        return SeenField.of(rows).stream()
                 .filter(field -> field.values.stream().anyMatch(Num.class::isInstance))
                 .filter(field -> field.name.isId()
                         || (field.name.identity() == Name.Identity.DEVICE

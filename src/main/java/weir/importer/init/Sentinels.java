@@ -27,10 +27,10 @@ final class Sentinels {
     final List<String> doubts = new ArrayList<>();
     private final Set<Double> numbers = new LinkedHashSet<>();
 
-    Sentinels(List<Field> metrics) {
+    Sentinels(List<SeenField> metrics) {
         Set<Double> real = new LinkedHashSet<>();
         Set<Value> words = new LinkedHashSet<>();
-        for (Field field : metrics) {
+        for (SeenField field : metrics) {
             judgeNumbers(field, real);
             List<Value> texts = wordsOf(field);
             // An unknown word, such as "ERR", is taken for a fault of the sensor.
@@ -55,7 +55,7 @@ final class Sentinels {
     }
 
     /** Whether a field has numbers, and beside them little else than such words. */
-    static boolean leavesNumbers(Field field) {
+    static boolean leavesNumbers(SeenField field) {
         List<Value> words = wordsOf(field);
         List<Value> others =
                 words.stream().filter(word -> !Words.meansNoReading(word)).toList();
@@ -68,7 +68,7 @@ final class Sentinels {
                         && field.values.stream().anyMatch(value -> value.number() != null));
     }
 
-    private static List<Value> wordsOf(Field field) {
+    private static List<Value> wordsOf(SeenField field) {
         return field.values.stream()
                 .filter(value -> value.number() == null)
                 .distinct()
@@ -76,7 +76,7 @@ final class Sentinels {
     }
 
     /** @param real gets the usual sentinels that fit in among this field's readings */
-    private void judgeNumbers(Field field, Set<Double> real) {
+    private void judgeNumbers(SeenField field, Set<Double> real) {
         Set<Double> seen = new LinkedHashSet<>();
         DoubleSummaryStatistics rest = new DoubleSummaryStatistics();
         for (Value value : field.values) {

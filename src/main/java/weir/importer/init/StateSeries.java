@@ -18,8 +18,8 @@ import weir.value.Wording;
  * @param names their values of that field
  */
 record StateSeries(Path column, Path field, Set<String> names) {
-    static @Nullable StateSeries find(List<Field> fields, List<Path> key, List<Timed> records) {
-        for (Field column : fields) {
+    static @Nullable StateSeries find(List<SeenField> fields, List<Path> key, List<Timed> records) {
+        for (SeenField column : fields) {
             for (Path field : column.name.isAnyValue() ? key : List.<Path>of()) {
                 Map<Boolean, List<List<Timed>>> byKind = Timed.series(records, List.of(field)).stream()
                         .collect(Collectors.partitioningBy(one -> texts(one, column.path) > numbers(one, column.path)));

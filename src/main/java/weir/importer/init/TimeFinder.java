@@ -29,25 +29,25 @@ final class TimeFinder {
      *
      * @throws UserError if there is none
      */
-    static List<TimeGuess> find(String file, List<Field> fields, List<Fields> records, long now) {
+    static List<TimeGuess> find(String file, List<SeenField> fields, List<Fields> records, long now) {
         List<TimeGuess> found = new ArrayList<>();
-        for (Field field : fields) {
+        for (SeenField field : fields) {
             TimeGuess.of(List.of(field), records, List.of())
                     .filter(guess -> isCredible(guess, now))
                     .ifPresent(found::add);
         }
-        List<Field> clocks = fields.stream()
+        List<SeenField> clocks = fields.stream()
                 .filter(field -> TimePatterns.isClock(
                         field.values.get(field.values.size() / 2).text().strip()))
                 .filter(field -> !field.isNumeric())
                 .limit(MOST_PAIRS)
                 .toList();
-        List<Field> dates = found.stream()
+        List<SeenField> dates = found.stream()
                 .filter(guess -> !guess.hasTimeOfDay && !guess.isNumber())
                 .map(guess -> guess.fields.get(0))
                 .limit(MOST_PAIRS)
                 .toList();
-        for (Field date : dates) {
+        for (SeenField date : dates) {
             clocks.stream()
                     .filter(clock -> clock != date)
                     .forEach(clock -> TimeGuess.of(List.of(date, clock), records, List.of())
@@ -89,7 +89,7 @@ final class TimeFinder {
     }
 
     /** A spreadsheet's count of days, for the years 1982 to 2064. As seconds these would all fall on one day of 1970. */
-    private static boolean isDayNumber(Field field) {
+    private static boolean isDayNumber(SeenField field) {
         return field.isNumeric()
                 && field.values.stream()
                         .map(Value::number)
@@ -97,8 +97,8 @@ final class TimeFinder {
     }
 
     /** Year, month, day and so on, each in a column of its own. */
-    private static Optional<TimeGuess> inColumns(List<Field> fields, List<Fields> records) {
-        List<Field> parts = UNITS.stream()
+    private static Optional<TimeGuess> inColumns(List<SeenField> fields, List<Fields> records) {
+        List<SeenField> parts = UNITS.stream()
                 .map(unit -> fields.stream()
                         .filter(field -> field.name.isOneOf(unit))
                         .findFirst())
@@ -109,8 +109,8 @@ final class TimeFinder {
         return parts.size() < 3 ? Optional.empty() : TimeGuess.of(parts, records, List.of(pattern));
     }
 
-    private static String whyNone(List<Field> fields) {
-        for (Field field : fields) {
+    private static String whyNone(List<SeenField> fields) {
+        for (SeenField field : fields) {
             if (field.name.isTime()) {
                 return Wording.quote(field.path.toString()) + " has values such as "
                         + Wording.quote(field.values.get(0)) + (isDayNumber(field) ? DAY_NUMBERS : UNKNOWN_FORM);

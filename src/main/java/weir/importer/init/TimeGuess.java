@@ -24,7 +24,7 @@ final class TimeGuess {
 
     private static final int PROBES = 40;
 
-    final List<Field> fields;
+    final List<SeenField> fields;
     final TimeFormat format;
 
     /** Formats that read as many values as this one, but as other times. */
@@ -37,7 +37,7 @@ final class TimeGuess {
     /** In order. */
     final long[] times;
 
-    private TimeGuess(List<Field> fields, TimeFormat format, List<Value> values) {
+    private TimeGuess(List<SeenField> fields, TimeFormat format, List<Value> values) {
         this.fields = fields;
         this.format = format;
         Value first = Value.NULL;
@@ -56,7 +56,7 @@ final class TimeGuess {
     }
 
     /** The format that reads most of these fields' values; empty if none reads half of them. */
-    static Optional<TimeGuess> of(List<Field> fields, List<Fields> records, List<String> extraPatterns) {
+    static Optional<TimeGuess> of(List<SeenField> fields, List<Fields> records, List<String> extraPatterns) {
         List<Value> values = fields.size() == 1
                 ? fields.get(0).values
                 : records.stream()
@@ -112,7 +112,7 @@ final class TimeGuess {
     }
 
     private static Optional<TimeGuess> tried(
-            List<Field> fields, TimeFormat format, List<Value> probes, List<Value> values) {
+            List<SeenField> fields, TimeFormat format, List<Value> probes, List<Value> values) {
         if (3 * new TimeGuess(fields, format, probes).count() <= probes.size()) {
             return Optional.empty();
         }
@@ -120,12 +120,12 @@ final class TimeGuess {
     }
 
     /** {@link Value#NULL} if the record lacks a part of it. */
-    static Value written(List<Field> fields, Fields record) {
+    static Value written(List<SeenField> fields, Fields record) {
         if (fields.size() == 1) {
             return fields.get(0).path.in(record);
         }
         StringJoiner joined = new StringJoiner(" ");
-        for (Field field : fields) {
+        for (SeenField field : fields) {
             Value part = field.path.in(record);
             if (part.isNull()) {
                 return part;

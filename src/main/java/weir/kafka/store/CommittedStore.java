@@ -1,5 +1,6 @@
 package weir.kafka.store;
 
+import org.apache.kafka.streams.KeyValue;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -44,12 +45,12 @@ public final class CommittedStore implements Store {
     }
 
     @Override
-    public List<Entry> first(byte[] from, byte[] to, int limit) {
+    public List<KeyValue> first(byte[] from, byte[] to, int limit) {
         return read(() -> reader.first(from, to, limit));
     }
 
     @Override
-    public @Nullable Entry last(byte[] from, byte[] to) {
+    public @Nullable KeyValue last(byte[] from, byte[] to) {
         return read(() -> Optional.ofNullable(reader.last(from, to))).orElse(null);
     }
 

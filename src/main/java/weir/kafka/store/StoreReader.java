@@ -27,31 +27,31 @@ record StoreReader(ReadOnlyKeyValueStore<Bytes, byte[]> store, Runnable beforeRe
         return value == null ? null : whole(key, value);
     }
 
-    List<Store.Entry> first(byte[] from, byte[] to, int limit) {
+    List<Store.KeyValue> first(byte[] from, byte[] to, int limit) {
         beforeRead.run();
         return Arrays.compareUnsigned(from, to) >= 0
                 ? List.of()
                 : take(store.range(Bytes.wrap(from), Bytes.wrap(to)), to, limit);
     }
 
-    Store.@Nullable Entry last(byte[] from, byte[] to) {
+    Store.@Nullable KeyValue last(byte[] from, byte[] to) {
         beforeRead.run();
-        List<Store.Entry> last = Arrays.compareUnsigned(from, to) >= 0
+        List<Store.KeyValue> last = Arrays.compareUnsigned(from, to) >= 0
                 ? List.of()
                 : take(store.reverseRange(Bytes.wrap(from), Bytes.wrap(to)), to, 1);
         return last.isEmpty() ? null : last.get(0);
     }
 
     /** Streams' ranges hold their end, and ours do not. */
-    private List<Store.Entry> take(KeyValueIterator<Bytes, byte[]> range, byte[] end, int limit) {
-        List<Store.Entry> entries = new ArrayList<>();
+    private List<Store.KeyValue> take(KeyValueIterator<Bytes, byte[]> range, byte[] end, int limit) {
+        List<Store.KeyValue> entries = new ArrayList<>();
         try (range) {
             while (entries.size() < limit && range.hasNext()) {
                 KeyValue<Bytes, byte[]> next = range.next();
                 if (!Arrays.equals(next.key.get(), end)) {
                     byte[] value = whole(next.key.get(), next.value);
                     if (value != null) {
-                        entries.add(new Store.Entry(next.key.get(), value));
+                        entries.add(new Store.KeyValue(next.key.get(), value));
                     }
                 }
             }

@@ -1,5 +1,6 @@
 package weir.kafka.store;
 
+import org.apache.kafka.streams.KeyValue;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +30,7 @@ public final class StreamsStore implements Store {
     public StreamsStore(KeyValueStore<Bytes, byte[]> store) {
         this.store = store;
         reader = new StoreReader(store, () -> {});
-        for (Entry entry : reader.first(TaskKeys.PART_COUNTS, TaskKeys.AFTER_PART_COUNTS, Integer.MAX_VALUE)) {
+        for (KeyValue entry : reader.first(TaskKeys.PART_COUNTS, TaskKeys.AFTER_PART_COUNTS, Integer.MAX_VALUE)) {
             byte[] key = Arrays.copyOfRange(entry.key(), 1, entry.key().length);
             partCounts.put(Bytes.wrap(key), Decoder.versioned(entry.value()).integer());
         }
@@ -73,12 +74,12 @@ public final class StreamsStore implements Store {
     }
 
     @Override
-    public List<Entry> first(byte[] from, byte[] to, int limit) {
+    public List<KeyValue> first(byte[] from, byte[] to, int limit) {
         return reader.first(from, to, limit);
     }
 
     @Override
-    public @Nullable Entry last(byte[] from, byte[] to) {
+    public @Nullable KeyValue last(byte[] from, byte[] to) {
         return reader.last(from, to);
     }
 

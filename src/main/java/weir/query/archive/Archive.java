@@ -133,7 +133,7 @@ public final class Archive {
         }
         // Working backwards, a block's changes are simply all that remain from its bound on.
         while (!changes.isEmpty()) {
-            Store.Entry block = store.last(
+            Store.KeyValue block = store.last(
                     ArchiveKeys.firstBlock(series), Store.justAfter(ArchiveKeys.block(series, changes.lastKey())));
             RowPosition bound = block == null ? RowPosition.FIRST : RowPosition.atEndOf(block.key());
             List<ArchivedRow> rows = block == null ? new ArrayList<>() : Block.read(block.value());

@@ -27,9 +27,9 @@ public record ArchiveReader(Store store) {
     }
 
     /** The first series between those bytes, each with what {@link #reaching} reads. */
-    public List<Store.Entry> series(byte[] from, byte[] to, int limit) {
+    public List<Store.KeyValue> series(byte[] from, byte[] to, int limit) {
         return store.first(ArchiveKeys.extent(from), ArchiveKeys.extent(to), limit).stream()
-                .map(entry -> new Store.Entry(ArchiveKeys.seriesOf(entry.key()), entry.value()))
+                .map(entry -> new Store.KeyValue(ArchiveKeys.seriesOf(entry.key()), entry.value()))
                 .toList();
     }
 
@@ -47,7 +47,7 @@ public record ArchiveReader(Store store) {
     public void scan(SeriesKey series, Interval range, Predicate<String> needed, RowVisitor visitor) {
         byte[] from = ArchiveKeys.blocksFrom(series, range.start());
         RowPosition seen = RowPosition.FIRST;
-        Store.Entry entry = store.last(ArchiveKeys.firstBlock(series), from);
+        Store.KeyValue entry = store.last(ArchiveKeys.firstBlock(series), from);
         while (entry != null) {
             Block block = new Block(entry.value(), needed);
             from = entry.key();
@@ -60,7 +60,7 @@ public record ArchiveReader(Store store) {
         }
         byte[] to = ArchiveKeys.blocksFrom(series, range.end());
         for (boolean more = true; more && seen != null; ) {
-            List<Store.Entry> page = store.first(from, to, BLOCKS_AT_ONCE);
+            List<Store.KeyValue> page = store.first(from, to, BLOCKS_AT_ONCE);
             for (int at = 0; at < page.size() && seen != null; at++) {
                 seen = visit(new Block(page.get(at).value(), needed), seen, range, visitor);
                 from = Store.justAfter(page.get(at).key());

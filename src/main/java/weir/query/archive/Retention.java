@@ -35,10 +35,10 @@ final class Retention {
             return;
         }
         long limit = now - keptFor;
-        List<Store.Entry> page =
+        List<Store.KeyValue> page =
                 store.first(ArchiveKeys.extent(next), ArchiveKeys.extent(ArchiveKeys.AFTER_SERIES), MOST_SERIES);
         int blocksLeft = MOST_BLOCKS;
-        for (Store.Entry entry : page) {
+        for (Store.KeyValue entry : page) {
             next = ArchiveKeys.seriesOf(entry.key());
             Extent extent = Extent.read(entry.value());
             if (extent.oldest() <= limit - keptFor / SLACK) {
@@ -59,7 +59,7 @@ final class Retention {
         byte[] extentKey = ArchiveKeys.extent(series.bytes());
         byte[] from = ArchiveKeys.firstBlock(series);
         for (int left = most - 1; left >= 0; left--) {
-            List<Store.Entry> first = store.first(from, ArchiveKeys.blocksFrom(series, Times.NEVER), 1);
+            List<Store.KeyValue> first = store.first(from, ArchiveKeys.blocksFrom(series, Times.NEVER), 1);
             if (first.isEmpty()) {
                 store.delete(extentKey);
                 return left;

@@ -178,7 +178,7 @@ class TaskTest {
             assertThat(restarted.get(key)).isEqualTo(value);
             assertThat(restarted.first(new byte[] {'S'}, new byte[] {'T'}, 10))
                     .singleElement()
-                    .extracting(Store.Entry::value)
+                    .extracting(Store.KeyValue::value)
                     .isEqualTo(value);
         }
         new StreamsStore(state).delete(key);

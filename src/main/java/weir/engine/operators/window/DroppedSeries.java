@@ -85,7 +85,7 @@ public final class DroppedSeries {
     /** The first one after that series, or the very first. */
     public @Nullable SeriesKey after(@Nullable SeriesKey last) {
         byte[] from = last == null ? StateKeys.dropped(SeriesKey.of()) : Store.justAfter(StateKeys.dropped(last));
-        List<Store.Entry> next = size == 0 ? List.of() : store.first(from, StateKeys.afterDropped(), 1);
+        List<Store.KeyValue> next = size == 0 ? List.of() : store.first(from, StateKeys.afterDropped(), 1);
         return next.isEmpty() ? null : StateKeys.seriesOfDropped(next.get(0).key());
     }
 
@@ -105,7 +105,7 @@ public final class DroppedSeries {
     }
 
     private void evictOldest() {
-        Store.Entry first = store.first(StateKeys.droppedAt(oldest), StateKeys.droppedAt(serial), 1)
+        Store.KeyValue first = store.first(StateKeys.droppedAt(oldest), StateKeys.droppedAt(serial), 1)
                 .get(0);
         oldest = StateKeys.serialOfDropped(first.key());
         WindowedSeries series =

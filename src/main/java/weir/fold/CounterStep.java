@@ -12,7 +12,7 @@ import weir.value.Num;
  *
  * @param whole whether its value at an edge is cut to a whole number, towards the earlier reading
  */
-record Step(long from, long to, Num growth, boolean whole) {
+record CounterStep(long from, long to, Num growth, boolean whole) {
     /** Whether the window has a share, be that 0. A step that ends on an edge lies before that edge. */
     boolean spans(Interval window) {
         return to > window.start() && (from < window.end() || to <= window.end());
@@ -47,8 +47,8 @@ record Step(long from, long to, Num growth, boolean whole) {
         out.signed(from).count(to - from).value(growth).flag(whole);
     }
 
-    static Step read(Decoder in) {
+    static CounterStep read(Decoder in) {
         long from = in.signed();
-        return new Step(from, from + in.count(), in.number(), in.flag());
+        return new CounterStep(from, from + in.count(), in.number(), in.flag());
     }
 }

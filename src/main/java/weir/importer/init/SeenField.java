@@ -9,7 +9,7 @@ import weir.value.Path;
 import weir.value.Value;
 
 /** One place in a sample's records that holds plain values, with all that it held. */
-final class Field {
+final class SeenField {
     static final int MAX_FIELDS = 500;
 
     /** A longer array is a waveform or a dump, not a reading for each phase or channel. */
@@ -21,14 +21,14 @@ final class Field {
     final Name name;
     final List<Value> values = new ArrayList<>();
 
-    private Field(Path path) {
+    private SeenField(Path path) {
         this.path = path;
         name = new Name(path);
     }
 
     /** In the order in which they first appear. */
-    static List<Field> of(List<Fields> records) {
-        Map<Path, Field> fields = new LinkedHashMap<>();
+    static List<SeenField> of(List<Fields> records) {
+        Map<Path, SeenField> fields = new LinkedHashMap<>();
         records.forEach(record -> gather(Path.ROOT, record, fields));
         return List.copyOf(fields.values());
     }
@@ -39,7 +39,7 @@ final class Field {
                 && (!Path.isEnvelope(name) || name.equals(Path.KEY) || name.equals(Path.TIMESTAMP));
     }
 
-    private static void gather(Path path, Value value, Map<Path, Field> fields) {
+    private static void gather(Path path, Value value, Map<Path, SeenField> fields) {
         if (value instanceof Fields members) {
             members.forEach((name, member) -> {
                 if (canName(name)) {
@@ -53,7 +53,7 @@ final class Field {
                 }
             }
         } else if (!value.isNull() && (fields.size() < MAX_FIELDS || fields.containsKey(path))) {
-            fields.computeIfAbsent(path, Field::new).values.add(value);
+            fields.computeIfAbsent(path, SeenField::new).values.add(value);
         }
     }
 
