@@ -1,5 +1,6 @@
 package weir.config;
 
+import weir.registry.RegistrySettings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,7 @@ public final class ConfigFile {
                 : purpose == Purpose.SERVE;
         Map<String, String> kafka = KafkaReader.read(top.get("kafka").neededIf(serves), environment);
         HttpSettings http = HttpReader.read(top.get("http").neededIf(serves));
+        RegistrySettings registry = RegistryReader.read(top.get("registry").neededIf(serves), purpose != Purpose.RUN);
         String prefix = kafka.get(ServiceSettings.APPLICATION_ID) + "-";
         String deadLetters = top.get("dead_letters").neededIf(serves).or(prefix + "dead-letters", Topics::legal);
         List<Draft> drafts = pipelines.read(serves);
@@ -48,6 +50,6 @@ public final class ConfigFile {
             document.finish();
         }
         List<PipelineSettings> settings = drafts.stream().map(Draft::settings).toList();
-        return new Checked(new ServiceSettings(kafka, http, deadLetters, settings), serves);
+        return new Checked(new ServiceSettings(kafka, http, deadLetters, settings, registry), serves);
     }
 }

@@ -5,11 +5,14 @@ import weir.config.yaml.KnownSettings;
 
 /** Every name that a config may have, by section. */
 public final class Sections {
-    public static final KnownSettings TOP = KnownSettings.of("at the top level", "kafka http dead_letters pipelines");
+    public static final KnownSettings TOP = KnownSettings.of("at the top level", "kafka registry http dead_letters pipelines");
 
     /** Only the best known: this section takes any of Kafka's properties. */
     public static final KnownSettings KAFKA = KnownSettings.of(
             "under kafka", "bootstrap.servers application.id security.protocol processing.guarantee state.dir");
+
+    public static final KnownSettings REGISTRY =
+            KnownSettings.of("under registry", "url basic_auth bearer_token ca keystore keystore_password timeout");
 
     public static final KnownSettings HTTP = KnownSettings.of("under http", "host port token advertise");
     public static final KnownSettings PIPELINE = KnownSettings.of(
@@ -39,7 +42,7 @@ public final class Sections {
     public static final KnownSettings ARCHIVE = KnownSettings.of("under archive", "retention");
 
     public static final List<KnownSettings> ALL = List.of(
-            TOP, KAFKA, HTTP, PIPELINE, INPUT, KEY_FIELD, PIVOT, UNPIVOT, CONDITION, SENSORS, MERGE, HOLD, WINDOW,
+            TOP, KAFKA, REGISTRY, HTTP, PIPELINE, INPUT, KEY_FIELD, PIVOT, UNPIVOT, CONDITION, SENSORS, MERGE, HOLD, WINDOW,
             CYCLES, COUNTER, OUTPUT, ARCHIVE);
 
     private Sections() {}

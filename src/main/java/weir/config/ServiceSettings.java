@@ -1,5 +1,6 @@
 package weir.config;
 
+import weir.registry.RegistrySettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,13 +16,17 @@ import weir.value.Wording;
  * @param pipelines in the config's order, in which a roll-up may come before the pipeline that it reads
  */
 public record ServiceSettings(
-        Map<String, String> kafka, HttpSettings http, String deadLetters, List<PipelineSettings> pipelines) {
+        Map<String, String> kafka, HttpSettings http, String deadLetters, List<PipelineSettings> pipelines, @Nullable RegistrySettings registry) {
     static final String APPLICATION_ID = "application.id";
     static final String DEFAULT_APPLICATION_ID = "weir";
 
     public ServiceSettings {
         kafka = Map.copyOf(kafka);
         pipelines = List.copyOf(pipelines);
+    }
+
+    public ServiceSettings withPipelines(List<PipelineSettings> others) {
+        return new ServiceSettings(kafka, http, deadLetters, others, registry);
     }
 
     public String applicationId() {

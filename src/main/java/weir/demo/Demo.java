@@ -82,14 +82,14 @@ public final class Demo {
         }
     }
 
-    /** Nothing that the config or the environment says of a cluster or an address is kept. */
+    /** Nothing that the config or the environment says of a cluster or an address is kept, but for the registry, whose schemas the files may need. */
     static ServiceSettings confined(ServiceSettings config, String broker, Path folder) {
         Map<String, String> kafka = Map.ofEntries(
                 Map.entry("bootstrap.servers", broker),
                 Map.entry("state.dir", folder.resolve("state").toString()),
                 Map.entry("num.stream.threads", "1"),
                 Map.entry("max.request.size", Integer.toString(2 * Json.MAX_BYTES)));
-        return new ServiceSettings(kafka, HttpSettings.DEFAULT, config.deadLetters(), config.pipelines());
+        return new ServiceSettings(kafka, HttpSettings.DEFAULT, config.deadLetters(), config.pipelines(), config.registry());
     }
 
     private void serve(ServiceSettings settings, EmbeddedBroker broker) {

@@ -81,7 +81,7 @@ public final class FileInput implements DemoInput {
         List<PipelineSettings> pipelines = chain.stream()
                 .map(one -> one.withTopics(one == bottom ? List.copyOf(inputs) : List.of(), one == top ? output : null))
                 .toList();
-        return new ServiceSettings(settings.kafka(), settings.http(), settings.deadLetters(), pipelines);
+        return settings.withPipelines(pipelines);
     }
 
     /** What the file's reader finds wrong cannot be put into a message, so it is told here. */

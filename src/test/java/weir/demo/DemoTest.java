@@ -49,7 +49,7 @@ class DemoTest {
         ServiceSettings all = new FleetInput(notes).load(folder);
         PipelineSettings chosen = all.pipeline(pipeline);
         Harness harness = new Harness(
-                new ServiceSettings(all.kafka(), all.http(), all.deadLetters(), List.of(chosen)),
+                all.withPipelines(List.of(chosen)),
                 EmitStrategy.AT_END,
                 1 << 24);
         long start = Harness.START / Times.SECOND;

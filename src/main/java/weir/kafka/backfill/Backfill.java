@@ -84,7 +84,7 @@ public final class Backfill implements AutoCloseable {
         translatingErrors(() -> {
             partitions = seriesPartitions();
             ServiceSettings alone =
-                    new ServiceSettings(service.kafka(), service.http(), service.deadLetters(), List.of(settings));
+                    service.withPipelines(List.of(settings));
             new StateCompatibility(alone, cluster).check();
             BackfillSender opened = new BackfillSender(cluster.clients(), names, partitions, commands);
             sender = opened;

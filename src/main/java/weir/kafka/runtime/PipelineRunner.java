@@ -82,9 +82,14 @@ final class PipelineRunner implements Runnable {
 
     private void keepRunning() {
         long pause = 0;
+        Waiting waiting = null;
         for (boolean first = true; shared.lifetime.pause(pause); first = false) {
             long began = System.currentTimeMillis();
             try {
+                if (waiting != null) {
+                    waiting.retry();
+                    waiting = null;
+                }
                 runOnce();
                 pause = 0;
             } catch (Failed e) {
@@ -95,7 +100,8 @@ final class PipelineRunner implements Runnable {
                     shared.lifetime.fail(new UserError(settings.name() + ": " + e.getMessage()));
                 }
                 report(e);
-                boolean failsAgain = !(e instanceof Waiting) && System.currentTimeMillis() - began < 60_000;
+                waiting = Failures.rootOf(e) instanceof Waiting cause ? cause : null;
+                boolean failsAgain = waiting == null && System.currentTimeMillis() - began < 60_000;
                 pause = failsAgain ? Math.min(2 * pause + 500, LONGEST_PAUSE_MILLIS) : 500;
             }
         }

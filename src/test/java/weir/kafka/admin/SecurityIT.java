@@ -194,7 +194,7 @@ class SecurityIT {
         Map<String, String> asAdmin = new HashMap<>(settings.kafka());
         asAdmin.put("sasl.jaas.config", SecuredBroker.login("admin", "admin"));
         ClientSettings clients = new ClientSettings(
-                new ServiceSettings(asAdmin, settings.http(), settings.deadLetters(), settings.pipelines()));
+                new ServiceSettings(asAdmin, settings.http(), settings.deadLetters(), settings.pipelines(), null));
         List<String> rows = new ArrayList<>(List.of(""));
         try (CompactedTopic output = new CompactedTopic(clients, "climate-1m")) {
             eventually(() -> {

@@ -1,0 +1,16 @@
+package weir.format;
+
+import org.jspecify.annotations.Nullable;
+import java.util.UUID;
+
+/** How a message names its schema: by a number or, where there is one, by a GUID. */
+public record SchemaId(int number, @Nullable UUID guid) {
+    public static SchemaId of(int number) {
+        return new SchemaId(number, null);
+    }
+
+    @Override
+    public String toString() {
+        return guid == null ? Integer.toString(number) : guid.toString();
+    }
+}
