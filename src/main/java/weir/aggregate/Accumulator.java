@@ -33,6 +33,9 @@ public interface Accumulator {
             case DURATION -> new TimeInState(call.argument());
             case INCREASE, CHANGE, RESETS, GLITCHES -> new Increase(call.function());
             case VERDICTS -> new VerdictList();
+            case TIME_OF_MAX -> new TimeOfExtreme(1);
+            case TIME_OF_MIN -> new TimeOfExtreme(-1);
+            case CIRCULAR_AVG -> new CircularAverage();
         };
     }
 

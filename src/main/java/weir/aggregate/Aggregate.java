@@ -39,6 +39,17 @@ public record Aggregate(Path output, Call call) {
         return call.wildcard() ? output.parent() : output;
     }
 
+    /** Whether its result is at that place or, with a wildcard, one of them may be. */
+    public boolean mayWrite(Path field) {
+        if (!call.wildcard()) {
+            return output.equals(field);
+        }
+        String pattern = output.lastName();
+        return field.parent().equals(output.parent())
+                && field.lastName().startsWith(pattern.substring(0, pattern.indexOf('*')))
+                && field.lastName().endsWith(pattern.substring(pattern.lastIndexOf('*') + 1));
+    }
+
     /** Where a wildcard puts its result for the field of that name. */
     public Path outputFor(String field) {
         return output.parent().then(output.lastName().replace("*", field));

@@ -49,20 +49,17 @@ final class Extreme implements Accumulator {
         if (value.equals(current)) {
             return false;
         }
-        Value mine = rankOf(value);
-        Value theirs = rankOf(current);
-        int byKind = Ordering.kind(mine).compareTo(Ordering.kind(theirs));
-        if (byKind != 0 || current.isNull()) {
-            return byKind < 0;
-        }
-        int order = direction * Ordering.compare(mine, theirs);
+        int order = lead(direction, Quantities.rankOf(value), Quantities.rankOf(current));
         // Of two spellings of one value, such as 1 and 1.0, the same one must win in any order.
-        return order != 0 ? order > 0 : Ordering.byCodePoint(JsonText.of(value), JsonText.of(current)) < 0;
+        return order != 0 || current.isNull()
+                ? order > 0
+                : Ordering.byCodePoint(JsonText.of(value), JsonText.of(current)) < 0;
     }
 
-    private static Value rankOf(Value value) {
-        Num number = Quantities.numberOf(value);
-        return number == null ? value : number;
+    /** Above zero if the one is the more extreme of two ranks, and zero if they tie. Null loses to all that has an order. */
+    static int lead(int direction, Value one, Value other) {
+        int byKind = Ordering.kind(other).compareTo(Ordering.kind(one));
+        return byKind != 0 || other.isNull() ? byKind : direction * Ordering.compare(one, other);
     }
 
     @Override

@@ -21,7 +21,10 @@ public enum Function {
     RESETS(Feed.VERDICTS, Need.NUMBER, "resets(x) or resets(x, 65536), with the value at which it wraps"),
     GLITCHES(Feed.VERDICTS, Need.NUMBER, "glitches(x) or glitches(x, 65536), with the value at which it wraps"),
     CHANGE(Feed.VERDICTS, Need.NUMBER, "change(x)"),
-    VERDICTS(Feed.VERDICTS, Need.NUMBER, "verdicts(x) or verdicts(x, 65536), with the value at which it wraps");
+    VERDICTS(Feed.VERDICTS, Need.NUMBER, "verdicts(x) or verdicts(x, 65536), with the value at which it wraps"),
+    TIME_OF_MAX(Feed.READINGS, Need.ORDER, "time_of_max(x)"),
+    TIME_OF_MIN(Feed.READINGS, Need.ORDER, "time_of_min(x)"),
+    CIRCULAR_AVG(Feed.READINGS, Need.NUMBER, "circular_avg(x), of degrees");
 
     /** What a function is given. */
     public enum Feed {
@@ -64,6 +67,11 @@ public enum Function {
     /** Whether its result is one of the values that it was given, of whatever size. */
     public boolean keepsValues() {
         return this == MIN || this == MAX || this == FIRST || this == LAST;
+    }
+
+    /** Whether its result is a time. That is ISO 8601 in UTC until {@code output} writes it. */
+    public boolean givesTime() {
+        return this == TIME_OF_MAX || this == TIME_OF_MIN;
     }
 
     /** Whether its result is off if a record lacks its field. */

@@ -20,6 +20,12 @@ public final class Quantities {
 
     private Quantities() {}
 
+    /** What a value is ordered by: its {@linkplain #numberOf number} if it has one, and else itself. */
+    public static Value rankOf(Value value) {
+        Num number = numberOf(value);
+        return number == null ? value : number;
+    }
+
     /** The number that a value is or, if it is a quantity, starts with. Else null. */
     public static @Nullable Num numberOf(Value value) {
         Num number = value.number();

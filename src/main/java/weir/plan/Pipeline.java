@@ -17,6 +17,7 @@ import weir.message.MessageReader;
 import weir.message.Validity;
 import weir.row.Output;
 import weir.row.RowFitter;
+import weir.row.TimeFigures;
 import weir.sensor.LiveCatalog;
 import weir.sensor.SensorColumns;
 import weir.sensor.SensorDecoder;
@@ -113,7 +114,7 @@ public final class Pipeline {
                 : new SensorColumns(sensors, Objects.requireNonNull(catalog), settings.window() != null);
         MessageReader reader = new MessageReader(input, settings.filter(), validity, parsed, format);
         intake = new Intake(reader, decoder, new Derivation(settings.derive()), plan);
-        output = new Output(settings.output());
+        output = new Output(settings.output(), timeFigures(settings, all));
         specs = new WindowSpecs(settings);
         List<PipelineSettings> rollUps = all.stream()
                 .filter(other -> settings.name().equals(other.input().pipeline()))
@@ -124,6 +125,12 @@ public final class Pipeline {
                 .toList();
         feedsRollUps = !rollUps.isEmpty();
         delayBelow = delayBelow(settings, all);
+    }
+
+    private static TimeFigures timeFigures(PipelineSettings settings, List<PipelineSettings> all) {
+        PipelineSettings below = settings.below(all);
+        TimeFigures read = below == null ? TimeFigures.NONE : timeFigures(below, all);
+        return read.through(settings.aggregates(), settings.window() == null || settings.merge() != null);
     }
 
     private static long delayBelow(PipelineSettings settings, List<PipelineSettings> all) {

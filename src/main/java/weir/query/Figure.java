@@ -6,6 +6,8 @@ import java.util.List;
 import weir.aggregate.Accumulator;
 import weir.aggregate.Call;
 import weir.aggregate.Function;
+import weir.row.TimeFigures;
+import weir.row.TimeStyle;
 import weir.time.CalendarDuration;
 import weir.time.Moment;
 import weir.value.Fields;
@@ -62,6 +64,9 @@ public record Figure(String name, Call call) {
             case MAX -> "Maximum";
             case AVG -> call.weight() == null ? "Average" : "Average by " + nameOf(call.weight());
             case TIME_AVG -> "TimeWeightedAverage";
+            case TIME_OF_MIN -> "Time of minimum";
+            case TIME_OF_MAX -> "Time of maximum";
+            case CIRCULAR_AVG -> "Circular average";
             case INTEGRAL -> "Integral " + CalendarDuration.of(Long.parseLong(argument.text()));
             default -> argument.isNull() ? capitalized : capitalized + " " + argument.text();
         };
@@ -77,6 +82,10 @@ public record Figure(String name, Call call) {
         } else {
             accumulator.add(value, row, moment);
         }
+    }
+
+    Value result(Accumulator accumulator, TimeStyle style) {
+        return call.function().givesTime() ? TimeFigures.shown(accumulator.result(), style) : accumulator.result();
     }
 
     /** Whether the row has a value that this figure can use. For a sum, "ERR" is as useless as null. */

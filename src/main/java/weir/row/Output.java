@@ -8,14 +8,15 @@ import weir.value.Path;
 import weir.value.TreeBuilder;
 
 /** Applies a pipeline's {@code output}: its filter, then its choice of fields, then their new names. */
-public record Output(OutputSettings settings) {
+public record Output(OutputSettings settings, TimeFigures timeFigures) {
     public RowEncoder encoder() {
         return new JsonEncoder();
     }
 
     /** Null if the filter drops the row. */
     public @Nullable Fields shape(Row row) {
-        Fields fields = row.fields(settings.timeStyle());
+        TimeStyle style = settings.timeStyle();
+        Fields fields = timeFigures.shown(row, style).fields(style);
         for (Condition condition : settings.filter().conditions()) {
             // A date in the filter means the same however the row's times are printed.
             if (!condition.holdsFor(condition.namesTime() ? row.fields(TimeStyle.ISO) : fields)) {

@@ -52,6 +52,7 @@ class FixtureWriter {
     @Test
     void writeAll() throws IOException {
         write("functions", 20, FixtureWriter::mixed);
+        write("peaks", 10, FixtureWriter::mixed);
         write("roll-up", 20, FixtureWriter::mixed);
         write("timeline", 20, FixtureWriter::mixed);
         write("spans", 15, FixtureWriter::mixed);

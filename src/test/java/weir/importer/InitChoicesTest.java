@@ -66,6 +66,24 @@ class InitChoicesTest {
         assertThat(yaml).contains("key: [device]");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "wind_dir, 350, circular_avg",
+        "WindDirection, 350, circular_avg",
+        "wd (deg), 350, circular_avg",
+        "heading, -170, circular_avg",
+        "wind_dir, -999, circular_avg",
+        "wind_dir_std, 35, avg",
+        "wind_speed, 35, avg",
+        "temp_deg, 35, avg",
+        "bearing_temp, 35, avg",
+        "direction, 1200, avg"
+    })
+    void aDirectionIsAveragedAroundTheCircle(String name, int odd, String function) throws IOException {
+        rows("device,ts," + name, 40, at -> "d," + (EIGHT + 60 * at) + "," + (at % 4 == 0 ? odd : 30 + at % 3));
+        assertThat(yaml).containsPattern("_avg: ['\"]?" + function + "\\(");
+    }
+
     @Test
     void aRowNumberIsNeitherAKeyNorACounter() throws IOException {
         rows("Serial No,index,ts,level", 150, at -> (at + 1) + "," + at + "," + (EIGHT + 60 * at) + ",1.5");

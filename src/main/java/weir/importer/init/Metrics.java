@@ -13,6 +13,7 @@ import weir.importer.Yaml;
 import weir.time.CalendarDuration;
 import weir.time.Times;
 import weir.value.Fields;
+import weir.value.Num;
 import weir.value.Path;
 import weir.value.Value;
 import weir.value.Wording;
@@ -71,7 +72,7 @@ final class Metrics {
             FieldTrend trend = new FieldTrend(field.path, field.name, series, sentinels);
             if (field.name.isAnyValue() && !key.isEmpty()) {
                 judgeEachSeries(field, trend, key, series);
-            } else if (trend.isCounter()) {
+            } else if (trend.isCounter() && !isDirection(field)) {
                 addCounter(field, trend.daily());
             }
         }
@@ -121,6 +122,16 @@ final class Metrics {
         }
     }
 
+    /** By its name, if its readings can be degrees. */
+    private boolean isDirection(SeenField field) {
+        return field.name.isDirection()
+                && field.values.stream()
+                        .flatMap(value -> Stream.ofNullable(value.number()))
+                        .mapToDouble(Num::toDouble)
+                        .filter(sentinels::isReading)
+                        .allMatch(degrees -> degrees >= -180 && degrees <= 360);
+    }
+
     private static boolean isCode(SeenField field) {
         return field.values.stream()
                 .anyMatch(value -> value instanceof Value.Text && value.text().matches("0\\d{3,}+"));
@@ -162,7 +173,9 @@ final class Metrics {
         yaml.section("aggregates");
         yaml.setting(naming.free("records"), "count()");
         for (SeenField field : fields) {
-            if (!counters.contains(field) || mixed.contains(field)) {
+            if (isDirection(field)) {
+                yaml.setting(naming.figure(field.path, "avg"), call("circular_avg", field.path));
+            } else if (!counters.contains(field) || mixed.contains(field)) {
                 write(yaml, naming, "avg", field.path);
                 if (field.name.isAmount()) {
                     write(yaml, naming, "sum", field.path);
@@ -190,7 +203,11 @@ final class Metrics {
     }
 
     private static void write(Yaml yaml, Naming naming, String function, Path field) {
-        yaml.setting(naming.figure(field, function), Yaml.scalar(function + "(" + Yaml.spelling(field) + ")"));
+        yaml.setting(naming.figure(field, function), call(function, field));
+    }
+
+    private static String call(String function, Path field) {
+        return Yaml.scalar(function + "(" + Yaml.spelling(field) + ")");
     }
 
     private static String names(List<SeenField> fields) {

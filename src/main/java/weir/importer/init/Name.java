@@ -58,6 +58,10 @@ final class Name {
             "total totalizer cumulative counter count energy kwh wh mwh yield"
                     + " odometer mileage volume litres liters hours pulse pulses meter register index uptime today daily zählerstand");
     private static final Set<String> AMOUNTS = words("kwh wh mwh consumption pulses");
+    private static final Set<String> DIRECTIONS =
+            words("direction heading course azimuth cog wd wdir winddir winddirection windbearing windrichtung");
+    private static final Set<String> WIND_ANGLES = words("dir deg degree degrees angle");
+    private static final Set<String> SPREADS = words("std stdev stddev sd sigma accuracy");
     private static final Set<String> VALUES = words("value val v reading wert");
     private static final Set<String> READINGS = words("readings measurements data values samples records metrics items"
             + " results events feeds points sensors channels rows observations telemetry");
@@ -221,6 +225,14 @@ final class Name {
 
     boolean isState() {
         return List.of("state", "status", "mode", "zustand").contains(last());
+    }
+
+    /** Whether it names a direction on the compass, and not how much one varies. */
+    boolean isDirection() {
+        boolean ofWind = own.contains("wind") || own.contains("gust") || above.contains("wind");
+        // A bearing is also a part of a machine, as in "bearing_temp".
+        boolean named = any(own, DIRECTIONS) || last().equals("bearing");
+        return (named || (ofWind && any(own, WIND_ANGLES))) && !any(own, SPREADS);
     }
 
     boolean isCounter() {
