@@ -28,15 +28,20 @@ function condition({ field: name, op, value }) {
 /** @param values of the form, or of an address */
 export function queryOf(values) {
   const given = (name) => values.get(name)?.trim() || undefined;
-  const guarded = values.has('guard');
+  const marked = values.has('mark_gaps');
+  const guarded = values.has('guard') && !marked;
   return {
     aggregates: items(values.get('aggregates')),
     group_by: items(values.get('group_by')),
+    every: given('every'),
     filter: conditionsIn(values).filter((one) => one.field.trim()).map(condition),
     from: given('from'),
     to: given('to'),
     zone: given('zone'),
+    order_by: items(values.get('order_by')),
+    limit: given('limit'),
     require_gap_free: guarded,
+    mark_gaps: marked,
     expected_interval: guarded ? given('expected_interval') : undefined,
   };
 }
@@ -62,13 +67,17 @@ export function queryForm(pipelines, pipeline, columns, values) {
     h('div', { class: 'filters' },
       field('Pipeline', select('pipeline', pipelines.map(({ name }) => name), pipeline.name)),
       field('Figures', text('aggregates', { required: true, placeholder: 'sum(kwh), max(power), count()' }), 'wide'),
-      field('For each', text('group_by', { list: 'columns', placeholder: 'one row for all' }))),
+      field('For each', text('group_by', { list: 'columns', placeholder: 'one row for all' })),
+      field('And every', text('every', { placeholder: '1d', size: 6 })),
+      field('Order by', text('order_by', { placeholder: 'kwh desc', size: 12 })),
+      field('Limit', text('limit', { placeholder: 'none', size: 6 }))),
     h('div', { class: 'filters' },
       field('From', text('from', { placeholder: '2026-07-01T00:00', size: 22 })),
       field('To, not included', text('to', { placeholder: '2026-08-01T00:00', size: 22 })),
       field('Their zone', text('zone', { placeholder: 'UTC', size: 14 })),
       field('Expected interval', text('expected_interval', { placeholder: pipeline.span ?? 'rows', size: 10 })),
-      check('guard', 'No figure unless gap-free', values.has('guard'))),
+      check('guard', 'No figure unless gap-free', values.has('guard')),
+      check('mark_gaps', 'Mark gaps instead', values.has('mark_gaps'))),
     conditions,
     h('div', { class: 'actions' },
       h('button', { class: 'primary' }, 'Run'),

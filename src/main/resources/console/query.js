@@ -44,7 +44,7 @@ function figures(pipeline, body, answer, signal) {
     h('div', { class: 'pager' },
       h('span', {},
         counted(rows.length, 'row'),
-        body.require_gap_free ? tag('good', 'gap-free') : tag('open', 'not checked for gaps'),
+        body.require_gap_free ? tag('good', 'gap-free') : tag('open', body.mark_gaps ? 'gaps marked' : 'not checked for gaps'),
         asOf && h('span', { class: 'faint' }, ` Includes all that reached Kafka before ${moment(Date.parse(asOf)).slice(0, 19)}.`)),
       button('Download CSV', save, { disabled: !rows.length })),
     h('div'),

@@ -5,6 +5,8 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,16 +32,18 @@ import weir.value.Path;
 import weir.value.UserError;
 import weir.value.Value;
 import weir.value.Wording;
+import weir.window.TumblingWindows;
 import weir.window.WindowSettings;
 
 /** Reads a query. A {@link UserError} from here lists every problem, one a line, as {@code name:line: cause}. */
 public final class QueryFile {
-    private static final KnownSettings TOP = KnownSettings.of(
+    static final KnownSettings TOP = KnownSettings.of(
             "in a query",
-            "aggregates group_by filter from to zone require_gap_free expected_interval max_gap_scan_rows");
+            "aggregates group_by every filter from to zone order_by limit"
+                    + " require_gap_free mark_gaps expected_interval max_gap_scan_rows");
     private static final KnownSettings CONDITION = KnownSettings.of("in a filter", "field op value required");
 
-    /** Of figures, of columns to group by, and of conditions. */
+    /** Of figures, of columns to group or to order by, and of conditions. */
     private static final int MOST_ITEMS = 100;
 
     private final Schema schema;
@@ -81,7 +85,12 @@ public final class QueryFile {
                 limited(top.get("group_by"), top.get("group_by").each(Path::parse));
         mentions.addAll(groups);
         List<Path> groupBy = Located.values(groups).stream().distinct().toList();
-        List<Figure> figures = figures(groupBy.stream().map(Figure::nameOf).toList());
+        ZoneId zone = top.get("zone").or(ZoneOffset.UTC, Scalars::zone);
+        Interval range = range(zone);
+        TumblingWindows every = every(zone);
+        boolean marks = top.get("mark_gaps").or(false, Scalars::flag);
+        boolean windowed = top.get("every").isWritten();
+        List<Figure> figures = figures(ownColumns(Query.header(groupBy, windowed, List.of(), marks)));
         List<Criterion> filter = new ArrayList<>();
         for (Setting item : limited(top.get("filter"), top.get("filter").items())) {
             Criterion criterion = criterion(item.section(CONDITION));
@@ -97,7 +106,71 @@ public final class QueryFile {
                         "the rows have no column " + Wording.quote(name) + Hints.nearestOrAll(name, schema.columns()));
             }
         }
-        return new Query(schema, figures, groupBy, filter, range(), guard());
+        Query.Guard guard = guard(marks);
+        if (marks && every != null && top.get("mark_gaps").isUsable()) {
+            checkWindowCount(every, range);
+        }
+        List<Query.SortKey> orderBy = orderBy(Query.header(groupBy, windowed, figures, marks), figures);
+        int limit = top.get("limit").or(Integer.MAX_VALUE, text -> Scalars.integer(text, 1, Integer.MAX_VALUE));
+        return new Query(schema, figures, groupBy, every, filter, range, guard, orderBy, limit);
+    }
+
+    private List<String> ownColumns(List<String> names) {
+        names.stream()
+                .filter(name -> names.indexOf(name) != names.lastIndexOf(name))
+                .findFirst()
+                .ifPresent(name -> top.get("group_by").problem(twice(name)));
+        return names;
+    }
+
+    private static String twice(String column) {
+        return "two columns of the result would be called " + Wording.quote(column);
+    }
+
+    private @Nullable TumblingWindows every(ZoneId zone) {
+        CalendarDuration size = top.get("every").as(WindowReader::length);
+        return size == null ? null : new TumblingWindows(size, zone, CalendarDuration.ZERO);
+    }
+
+    /** With {@code mark_gaps} every window has a result, so their number is known before a row is read. */
+    private void checkWindowCount(TumblingWindows every, Interval range) {
+        if (!top.get("from").isUsable() || !top.get("to").isUsable()) {
+            return;
+        }
+        long windows = every.edgesBetween(range.start(), range.end() - 1) + 1;
+        if (windows > Query.MOST_RESULTS) {
+            top.get("every")
+                    .problem("the range has " + windows + " such windows, and with mark_gaps the limit is "
+                            + Query.MOST_RESULTS);
+        }
+    }
+
+    private List<Query.SortKey> orderBy(List<String> columns, List<Figure> figures) {
+        Setting all = top.get("order_by");
+        if (top.get("aggregates").isFaulty() || top.get("group_by").isFaulty()) {
+            return List.of();
+        }
+        return limited(all, all.items()).stream()
+                .map(item -> item.needs("it needs a column").as(text -> sortKey(text.strip(), columns, figures)))
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    /** A figure may also be named by its call, as in SQL. */
+    private static Query.SortKey sortKey(String text, List<String> columns, List<Figure> figures) {
+        int space = text.lastIndexOf(' ');
+        String direction = text.substring(space + 1).toLowerCase(Locale.ROOT);
+        boolean directed = space > 0 && !columns.contains(text) && direction.matches("(a|de)sc(ending)?");
+        String name = directed ? text.substring(0, space).strip() : text;
+        String column = columns.contains(name)
+                ? name
+                : figures.stream()
+                        .filter(figure -> figure.call().toString().equals(name))
+                        .map(Figure::name)
+                        .findFirst()
+                        .orElseThrow(() -> new UserError(
+                                "the result has no column " + Wording.quote(name) + Hints.nearestOrAll(name, columns)));
+        return new Query.SortKey(column, directed && direction.startsWith("desc"));
     }
 
     private static <T> List<T> limited(Setting list, List<T> items) {
@@ -108,7 +181,7 @@ public final class QueryFile {
         return items;
     }
 
-    private List<Figure> figures(List<String> groups) {
+    private List<Figure> figures(List<String> others) {
         Setting all = top.require("aggregates", "it lists the figures, as in aggregates: [sum(energy)]");
         List<Figure> named = new ArrayList<>();
         List<Call> unnamed = new ArrayList<>();
@@ -128,12 +201,9 @@ public final class QueryFile {
                 unnamed.add(call);
             }
         }
-        named.addAll(Figure.named(unnamed, groups));
-        Set<String> taken = new HashSet<>(groups);
-        named.stream()
-                .filter(figure -> !taken.add(figure.name()))
-                .forEach(figure ->
-                        all.problem("two columns of the result would be called " + Wording.quote(figure.name())));
+        named.addAll(Figure.named(unnamed, others));
+        Set<String> taken = new HashSet<>(others);
+        named.stream().filter(figure -> !taken.add(figure.name())).forEach(figure -> all.problem(twice(figure.name())));
         if (named.isEmpty()) {
             all.problemUnlessFaulty("it needs a figure, such as sum(energy) or count()");
         }
@@ -169,8 +239,7 @@ public final class QueryFile {
         return new Criterion(condition, -1, required ? values : List.of());
     }
 
-    private Interval range() {
-        ZoneId zone = top.get("zone").or(ZoneOffset.UTC, Scalars::zone);
+    private Interval range(ZoneId zone) {
         long from = top.get("from").or(Interval.ALL.start(), text -> time(text, zone));
         long to = top.get("to").or(Interval.ALL.end(), text -> time(text, zone));
         if (to <= from) {
@@ -179,15 +248,15 @@ public final class QueryFile {
         return new Interval(from, to);
     }
 
-    private Query.@Nullable Guard guard() {
+    private Query.@Nullable Guard guard(boolean marks) {
         Setting expected = top.get("expected_interval");
         CalendarDuration interval = expected.as(Scalars::positiveLength);
         long mostRows = top.get("max_gap_scan_rows")
                 .or(Long.MAX_VALUE, text -> (long) Scalars.integer(text, 1, Integer.MAX_VALUE));
-        Setting guard = top.get("require_gap_free");
-        if (!guard.or(false, Scalars::flag)) {
+        if (!top.get("require_gap_free").or(false, Scalars::flag) && !marks) {
             return null;
         }
+        Setting guard = top.get(marks ? "mark_gaps" : "require_gap_free");
         if (!top.get("from").isWritten() || !top.get("to").isWritten()) {
             guard.problem("the guard needs both ends of the range: from and to");
         }
@@ -204,6 +273,6 @@ public final class QueryFile {
             expected.problem("a window of " + window.size() + " has a row after one reading, so it cannot vouch"
                     + " for every " + interval + "; give the readings a span with input.interval");
         }
-        return new Query.Guard(interval, mostRows);
+        return new Query.Guard(interval, mostRows, marks);
     }
 }

@@ -65,19 +65,23 @@ final class WindowReader {
     }
 
     private @Nullable CalendarDuration size(Setting setting) {
-        CalendarDuration size = setting.as(Scalars::positiveLength);
-        if (size == null) {
-            return null;
-        }
-        if (size.months() > 0 && size.micros() > 0) {
-            setting.problem("a window is whole months or a fixed length, not both");
-        } else if (size.micros() % Times.MILLISECOND != 0) {
-            setting.problem("a window is whole milliseconds");
-        } else {
+        CalendarDuration size = setting.as(WindowReader::length);
+        if (size != null) {
             sizes.add(new Located<>(size, setting));
-            return size;
         }
-        return null;
+        return size;
+    }
+
+    /** @throws UserError if no window can be that long */
+    static CalendarDuration length(String text) {
+        CalendarDuration size = Scalars.positiveLength(text);
+        if (size.months() > 0 && size.micros() > 0) {
+            throw new UserError("a window is whole months or a fixed length, not both");
+        }
+        if (size.micros() % Times.MILLISECOND != 0) {
+            throw new UserError("a window is whole milliseconds");
+        }
+        return size;
     }
 
     /** @param mentions gets the counter's field */

@@ -1,7 +1,6 @@
 package weir.http;
 
 import io.javalin.http.Context;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -11,8 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import weir.file.print.PrintFormat;
-import weir.file.print.RowWriter;
+import weir.config.QueryFile;
 import weir.http.PeerRequest.RequestKind;
 import weir.kafka.runtime.Partitions;
 import weir.kafka.runtime.RecentDeadLetters;
@@ -24,6 +22,7 @@ import weir.query.Page;
 import weir.query.Partial;
 import weir.query.Query;
 import weir.query.Question;
+import weir.query.Schema;
 import weir.row.TimeStyle;
 import weir.time.Times;
 import weir.value.Fields;
@@ -33,6 +32,7 @@ import weir.value.Value;
 /** The requests for data. Each runs on the thread that took it, never on one of Streams'. */
 final class Api {
     private static final int MOST_BYTES = 1 << 20;
+    private static final String AS_OF = "Weir-As-Of";
     private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
 
     private final Service service;
@@ -70,21 +70,16 @@ final class Api {
                 found = scatterGather.gather(ask, question, true, turn);
             }
             Answer answer = Answer.of(found.value());
-            if ("text/csv".equalsIgnoreCase(request.header("Accept"))) {
-                request.contentType("text/csv; charset=utf-8").result(csv(answer));
+            if (CsvAnswer.isPreferredBy(request)) {
+                try (CsvAnswer csv = new CsvAnswer(request)) {
+                    answer.rows().forEach(csv::add);
+                    header(request, AS_OF, asOf(found.asOf()));
+                    csv.send(answer.columns());
+                }
             } else {
-                HttpServer.json(request, answer.toFields().with("as_of", asOf(found)));
+                HttpServer.json(request, answer.toFields().with("as_of", asOf(found.asOf())));
             }
         }
-    }
-
-    private static byte[] csv(Answer answer) {
-        ByteArrayOutputStream text = new ByteArrayOutputStream();
-        try (RowWriter out = PrintFormat.CSV.writer(text, false)) {
-            answer.rows().forEach(out::write);
-            out.finish();
-        }
-        return text.toByteArray();
     }
 
     /** The pipelines below a roll-up must have emitted their changes. Checks from the bottom up, as changes travel. */
@@ -104,9 +99,14 @@ final class Api {
         }
         Fields.Builder parameters = new Fields.Builder();
         request.queryParamMap().forEach((name, values) -> parameters.put(name, Answer.texts(values)));
-        PeerRequest ask = new PeerRequest(kind, pipeline(request), parameters.build(), 0);
+        Schema schema = QueryFile.schemaOf(service.settings().pipeline(pipeline(request)));
+        PageParameters asked = new PageParameters(schema, kind, parameters.build());
         try (RequestLimiter.Turn turn = turns.begin(false)) {
-            Partitions.Found<Page> found = scatterGather.gather(ask, ask.page(service.settings()), false, turn);
+            if (asked.asksForCsv(CsvAnswer.isPreferredBy(request))) {
+                pagesAsCsv(request, asked, turn);
+                return;
+            }
+            Partitions.Found<Page> found = gather(asked, asked.given(), turn);
             List<Fields> items = found.value().items();
             Fields.Builder answer = new Fields.Builder();
             if (kind == RequestKind.GAPS) {
@@ -115,8 +115,37 @@ final class Api {
                 answer.put("rows", Value.Items.of(items, item -> item.get(Browse.ROW)));
                 answer.put("about", Value.Items.of(items, item -> item.without(Browse.ROW)));
             }
-            answer.put("next", PageParameters.page(found.value().next())).put("as_of", asOf(found));
+            answer.put("next", PageParameters.page(found.value().next())).put("as_of", asOf(found.asOf()));
             HttpServer.json(request, answer.build());
+        }
+    }
+
+    private Partitions.Found<Page> gather(PageParameters asked, Fields parameters, RequestLimiter.Turn turn) {
+        PeerRequest ask =
+                new PeerRequest(asked.kind(), asked.schema().pipeline().name(), parameters, 0);
+        return scatterGather.gather(ask, ask.page(service.settings()), false, turn);
+    }
+
+    /** A spreadsheet would take a first page for the whole, so this sends all of them unless it is asked for one. */
+    private void pagesAsCsv(Context request, PageParameters asked, RequestLimiter.Turn turn) {
+        try (CsvAnswer csv = new CsvAnswer(request)) {
+            long asOf = Times.NEVER;
+            byte[] next = null;
+            do {
+                Partitions.Found<Page> found =
+                        gather(asked, asked.asksForOnePage() ? asked.given() : asked.from(next), turn);
+                found.value().items().forEach(item -> csv.add((Fields) item.get(Browse.ROW)));
+                asOf = Math.min(asOf, found.asOf());
+                next = found.value().next();
+            } while (next != null && !asked.asksForOnePage());
+            header(request, AS_OF, asOf(asOf));
+            header(request, "Weir-Next", PageParameters.page(next));
+            request.header(
+                    "Content-Disposition",
+                    "attachment; filename=\"" + asked.schema().pipeline().name() + ".csv\"");
+            csv.send(asked.schema().columns().stream()
+                    .map(column -> ColumnRoles.dotted(column).text())
+                    .toList());
         }
     }
 
@@ -144,8 +173,14 @@ final class Api {
         request.contentType("application/octet-stream").result(overview.own());
     }
 
-    private static Value asOf(Partitions.Found<?> found) {
-        return Math.abs(found.asOf()) == Times.NEVER ? Value.NULL : TimeStyle.ISO.show(found.asOf());
+    private static Value asOf(long time) {
+        return Math.abs(time) == Times.NEVER ? Value.NULL : TimeStyle.ISO.show(time);
+    }
+
+    private static void header(Context request, String name, Value value) {
+        if (!value.isNull()) {
+            request.header(name, value.text());
+        }
     }
 
     private String pipeline(Context request) {

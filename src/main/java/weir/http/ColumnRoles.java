@@ -54,7 +54,7 @@ final class ColumnRoles {
     }
 
     /** The path as a CSV header spells it. */
-    private static Value dotted(Path path) {
+    static Value dotted(Path path) {
         return new Value.Text(path.steps().stream()
                 .map(step -> step.name() == null ? String.valueOf(step.index()) : step.name())
                 .collect(Collectors.joining(".")));

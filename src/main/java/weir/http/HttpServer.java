@@ -35,6 +35,9 @@ public final class HttpServer implements AutoCloseable {
     private static final String PIPELINE = "/api/pipelines/{name}";
     private static final String PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8";
 
+    /** For "All" Grafana lists every key in the address, and a page's position holds a whole key. */
+    private static final int HEADER_BYTES = 64 << 10;
+
     private final HttpSettings settings;
     private final Service service;
     private final Access access;
@@ -70,6 +73,10 @@ public final class HttpServer implements AutoCloseable {
         config.startup.showOldJavalinVersionWarning = false;
         // Jetty would give a request the value of an earlier one's header that differs only in case, such as its token.
         config.jetty.modifyHttpConfiguration(http -> http.setHeaderCacheCaseSensitive(true));
+        config.jetty.modifyHttpConfiguration(http -> {
+            http.setRequestHeaderSize(HEADER_BYTES);
+            http.setMaxResponseHeaderSize(HEADER_BYTES);
+        });
         config.routes.before(access::admit);
         addRoutes(config.routes);
         config.routes.exception(Exception.class, HttpServer::fail);

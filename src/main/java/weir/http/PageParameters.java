@@ -2,6 +2,7 @@ package weir.http;
 
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -14,6 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.config.QueryFile;
 import weir.config.yaml.Scalars;
+import weir.query.Answer;
 import weir.query.Browse;
 import weir.query.Page;
 import weir.query.Question;
@@ -36,13 +38,46 @@ record PageParameters(Schema schema, PeerRequest.RequestKind kind, Fields given)
     private static final int USUAL_LIMIT = 1000;
     private static final int HIGHEST_LIMIT = 10_000;
 
-    /** For a key field that has the name of a parameter. */
+    /** For a key field that has the name of a parameter, and for a value that is never a list. */
     private static final String KEY = "key.";
 
+    /** What Grafana's format queryparam puts before the name of a variable. */
+    private static final String VARIABLE = "var-";
+
+    private static final String FORMAT = "format";
+
+    private enum PageFormat {
+        JSON,
+        CSV
+    }
+
     private List<String> own() {
-        return kind == PeerRequest.RequestKind.GAPS
-                ? List.of("from", "to", "zone", "prefix", "limit", "page", "column", "expected_interval")
-                : List.of("from", "to", "zone", "prefix", "limit", "page");
+        List<String> names = new ArrayList<>(List.of("from", "to", "zone", "prefix", "limit", "page"));
+        if (kind == PeerRequest.RequestKind.GAPS) {
+            names.addAll(List.of("column", "expected_interval"));
+        } else if (keyField(FORMAT) < 0) {
+            names.add(FORMAT);
+        }
+        return names;
+    }
+
+    /** @param preferred whether the request's {@code Accept} header prefers it */
+    boolean asksForCsv(boolean preferred) {
+        if (!own().contains(FORMAT)) {
+            return preferred && kind != PeerRequest.RequestKind.GAPS;
+        }
+        PageFormat usual = preferred ? PageFormat.CSV : PageFormat.JSON;
+        return one(FORMAT, usual, text -> Scalars.choice(text, PageFormat.values())) == PageFormat.CSV;
+    }
+
+    boolean asksForOnePage() {
+        return given.has("limit") || given.has("page");
+    }
+
+    /** The parameters of the largest page that starts there. */
+    Fields from(byte @Nullable [] position) {
+        Fields largest = given.with("limit", Answer.texts(List.of(String.valueOf(HIGHEST_LIMIT))));
+        return position == null ? largest : largest.with("page", new Value.Items(List.of(page(position))));
     }
 
     Question<Page> question() {
@@ -79,7 +114,7 @@ record PageParameters(Schema schema, PeerRequest.RequestKind kind, Fields given)
         Map<Integer, Set<String>> wanted = new HashMap<>();
         given.forEach((name, values) -> {
             if (!own().contains(name)) {
-                wanted.computeIfAbsent(keyField(name), first -> new HashSet<>()).addAll(all(name));
+                addKeyValues(name, wanted);
             }
         });
         String prefix = one("prefix", "", text -> text);
@@ -89,17 +124,30 @@ record PageParameters(Schema schema, PeerRequest.RequestKind kind, Fields given)
         return new Selector(schema, wanted, prefix);
     }
 
-    private int keyField(String parameter) {
-        List<String> keyNames = schema.keyNames();
-        String name = parameter.startsWith(KEY) && !keyNames.contains(parameter)
-                ? parameter.substring(KEY.length())
-                : parameter;
-        int field = keyNames.contains(name) ? keyNames.indexOf(name) : schema.keyField(Path.of(name));
+    private void addKeyValues(String parameter, Map<Integer, Set<String>> wanted) {
+        String prefix = Stream.of(KEY, VARIABLE)
+                .filter(start -> parameter.startsWith(start) && keyField(parameter) < 0)
+                .findFirst()
+                .orElse("");
+        int field = keyField(parameter.substring(prefix.length()));
         if (field < 0) {
             throw new UserError("there is no parameter " + Wording.quote(parameter) + "; there are "
-                    + Stream.concat(keyNames.stream(), own().stream()).collect(Collectors.joining(", ")));
+                    + Stream.concat(schema.keyNames().stream(), own().stream()).collect(Collectors.joining(", ")));
         }
-        return field;
+        Set<String> texts = wanted.computeIfAbsent(field, first -> new HashSet<>());
+        for (String text : all(parameter)) {
+            texts.addAll(prefix.isEmpty() ? KeyValues.of(text) : List.of(text));
+            // A key may look like a list. Only /gaps would report that reading of it as a series without rows.
+            if (kind != PeerRequest.RequestKind.GAPS) {
+                texts.add(text);
+            }
+        }
+    }
+
+    /** By its name in the config or in the rows; -1 for none. */
+    private int keyField(String name) {
+        int field = schema.keyNames().indexOf(name);
+        return field >= 0 ? field : schema.keyField(Path.of(name));
     }
 
     private List<String> all(String name) {

@@ -42,7 +42,7 @@ record PeerRequest(RequestKind kind, String pipeline, Value input, int depth) {
                 selector = selector.below(QueryFile.schemaOf(
                         Objects.requireNonNull(settings.below(selector.schema().pipeline()))));
             }
-            return Question.allSent(selector, query.range());
+            return Question.allSent(selector, query);
         }
         return new PageParameters(QueryFile.schemaOf(settings.pipeline(pipeline)), kind, (Fields) input).question();
     }

@@ -1,8 +1,11 @@
 package weir.query;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import weir.filter.Ordering;
+import weir.filter.Quantities;
 import weir.time.Interval;
 import weir.time.Times;
 import weir.value.Fields;
@@ -26,6 +29,9 @@ public record Answer(
      */
     public static Answer of(Partial found) {
         GapGuard.check(found);
+        if (found.query.marksGaps()) {
+            MissingTime.addNeverSeen(found);
+        }
         List<String> notes = new ArrayList<>();
         Interval range = found.query.range();
         Interval covers = null;
@@ -39,6 +45,7 @@ public record Answer(
         } else if (found.cuts.offered() > 0) {
             notes.add("the range starts inside a row, and a row counts where it starts: the figures cover nothing");
         }
+        noteWindows(found, notes);
         List<Fields> overlaps = found.overlaps.items();
         overlaps.stream()
                 .limit(MOST_OVERLAPS_NAMED)
@@ -47,7 +54,41 @@ public record Answer(
         if (found.overlaps.offered() > MOST_OVERLAPS_NAMED) {
             notes.add("rows overlap in " + (found.overlaps.offered() - MOST_OVERLAPS_NAMED) + " more series");
         }
-        return new Answer(found.query.header(), found.groups.rows(), covers, overlaps, notes);
+        if (found.query.marksGaps() && found.checked == 0) {
+            notes.add("no series has a row in the range that passes the filter");
+        }
+        return new Answer(found.query.header(), rows(found), covers, overlaps, notes);
+    }
+
+    private static void noteWindows(Partial found, List<String> notes) {
+        Query query = found.query;
+        if (found.windowCuts.offered() > 0) {
+            notes.add("a window of every cuts "
+                    + GapGuard.cutRow(found.windowCuts.items().get(0)) + ", and a row counts where it starts");
+        }
+        for (long end : new long[] {query.range().start(), query.range().end()}) {
+            if (query.every() != null
+                    && Math.abs(end) != Times.NEVER
+                    && query.windowOf(end).start() != end) {
+                notes.add("the range has only a part of the window that holds " + Times.iso(end));
+            }
+        }
+    }
+
+    /** The sort is stable, so results that tie stay in the order of their groups. */
+    private static List<Fields> rows(Partial found) {
+        Comparator<Fields> order = (left, right) -> 0;
+        for (Query.SortKey key : found.query.orderBy()) {
+            // Figures rank as they do in max, and a group such as "10B" is no quantity.
+            boolean isFigure = found.query.figures().stream()
+                    .anyMatch(figure -> figure.name().equals(key.column()));
+            Comparator<Value> ascending =
+                    isFigure ? Comparator.comparing(Quantities::rankOf, Ordering::compare) : Ordering::compare;
+            Comparator<Value> nullsLast = Comparator.comparing(Value::isNull)
+                    .thenComparing(key.descending() ? ascending.reversed() : ascending);
+            order = order.thenComparing(row -> row.get(key.column()), nullsLast);
+        }
+        return found.groups.rows().sorted(order).limit(found.query.limit()).toList();
     }
 
     public Fields toFields() {

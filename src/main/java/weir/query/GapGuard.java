@@ -68,14 +68,28 @@ final class GapGuard {
                     "the range has more rows than max_gap_scan_rows (" + guard.mostRows() + ") lets the guard check";
             throw refusal("too_many_rows", cause, Fields.EMPTY);
         }
-        if (found.cuts.offered() > 0) {
-            Fields cut = found.cuts.items().get(0);
-            Fields row = (Fields) cut.get("row");
-            String cause = "an end of the range cuts the row of " + name(cut) + " from "
-                    + row.get("from").text() + " to " + row.get("to").text()
-                    + "; let the range start and end where rows do";
-            throw refusal("cut_row", cause, cut);
+        if (!guard.marks()) {
+            requireUncut(found.cuts, "an end of the range", "let the range start and end where rows do");
+            requireUncut(found.windowCuts, "a window of every", "choose a size and zone whose edges are edges of rows");
+            requireNoHoles(found, guard);
         }
+    }
+
+    private static void requireUncut(Page cuts, String cutter, String remedy) {
+        if (cuts.offered() > 0) {
+            Fields cut = cuts.items().get(0);
+            throw refusal("cut_row", cutter + " cuts " + cutRow(cut) + "; " + remedy, cut);
+        }
+    }
+
+    /** For an item that has a series' {@code key} and a {@code row}. */
+    static String cutRow(Fields cut) {
+        Fields row = (Fields) cut.get("row");
+        return "the row of " + name(cut) + " from " + row.get("from").text() + " to "
+                + row.get("to").text();
+    }
+
+    private static void requireNoHoles(Partial found, Query.Guard guard) {
         List<Fields> listed = new ArrayList<>(found.shortfalls.items());
         long count = found.shortfalls.offered() + addNeverSeen(found, guard, listed);
         if (count > 0) {

@@ -27,6 +27,9 @@ public final class Partial implements AnswerPart<Partial> {
     final Page overlaps = new Page(MOST_SERIES_LISTED);
     final Page cuts = new Page(1);
 
+    /** Series with a row that an edge of the windows of {@code every} cuts. */
+    final Page windowCuts = new Page(1);
+
     /** Of the query's columns, those that neither the config nor any row has shown. */
     final Set<Path> unknown = new LinkedHashSet<>();
 
@@ -71,6 +74,7 @@ public final class Partial implements AnswerPart<Partial> {
         shortfalls.merge(other.shortfalls);
         overlaps.merge(other.overlaps);
         cuts.merge(other.cuts);
+        windowCuts.merge(other.windowCuts);
         unknown.retainAll(other.unknown);
         names.addAll(other.names);
         for (int at = 0; at < met.size(); at++) {
@@ -94,6 +98,9 @@ public final class Partial implements AnswerPart<Partial> {
         out.count(scanned).count(checked).signed(firstStart).signed(lastEnd);
         out.flag(startCutsRow).signed(cutBefore).signed(missedBefore);
         out.list(backfills, (id, into) -> into.fixed(id));
+        if (query.every() != null) {
+            windowCuts.write(out);
+        }
     }
 
     @Override
@@ -111,5 +118,8 @@ public final class Partial implements AnswerPart<Partial> {
         cutBefore = in.signed();
         missedBefore = in.signed();
         in.repeat(() -> backfills.add(in.fixed()));
+        if (query.every() != null) {
+            windowCuts.read(in);
+        }
     }
 }

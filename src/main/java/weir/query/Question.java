@@ -33,7 +33,7 @@ public record Question<P extends AnswerPart<P>>(
                 return Partial.of(query, partition.archive());
             }
             long backfill = BackfillState.in(partition.store()).lastAgreed();
-            requireAllSent(partition, selector, query.range());
+            requireAllSent(partition, selector, query);
             Partial found = Partial.of(query, partition.archive());
             found.backfills.add(backfill);
             found.backfills.add(BackfillState.in(partition.store()).lastAgreed());
@@ -45,9 +45,9 @@ public record Question<P extends AnswerPart<P>>(
      * For a pipeline below a guarded roll-up. The answer is empty: the question only fails if changes are yet to be
      * emitted.
      */
-    public static Question<Page> allSent(Selector selector, Interval range) {
+    public static Question<Page> allSent(Selector selector, Query query) {
         return new Question<>(selector, null, () -> new Page(1), partition -> {
-            requireAllSent(partition, selector, range);
+            requireAllSent(partition, selector, query);
             return new Page(1);
         });
     }
@@ -84,13 +84,18 @@ public record Question<P extends AnswerPart<P>>(
         }
     }
 
-    private static void requireAllSent(PartitionView partition, Selector selector, Interval range) {
+    private static void requireAllSent(PartitionView partition, Selector selector, Query query) {
+        Interval range = query.range();
         partition.requireCaughtUp();
         StateView state = partition.state();
         if (BackfillState.in(partition.store()).isReplacing(partition.pipeline(), range)) {
             throw new Unavailable("a backfill is replacing rows of the range");
         }
         requireNothingLost(new LostRows(partition.pipeline(), partition.store(), range), state, selector);
+        if (query.marksGaps() && range.end() > partition.readBefore()) {
+            // A range that is not over always has open windows. They count as missing.
+            return;
+        }
         selector.walk(state::series, (series, head) -> {
             if (state.hasDirty(series, head, range)) {
                 Schema schema = selector.schema();

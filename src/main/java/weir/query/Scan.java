@@ -27,6 +27,10 @@ final class Scan {
     private final Set<String> needed;
     private final boolean guarded;
     private final long mostRows;
+    private final @Nullable MissingTime missing;
+
+    /** Of the last row. */
+    private Interval window = Interval.at(0);
 
     Scan(Query query, ArchiveReader archive) {
         this.query = query;
@@ -38,6 +42,7 @@ final class Scan {
         needed = query.columns().stream().map(column -> column.name(0)).collect(Collectors.toSet());
         guarded = query.guard() != null;
         mostRows = query.guard() == null ? Long.MAX_VALUE : query.guard().mostRows();
+        missing = query.marksGaps() ? new MissingTime(query) : null;
     }
 
     Partial run() {
@@ -54,6 +59,9 @@ final class Scan {
             rows.finish();
             return found.scanned <= mostRows;
         });
+        if (missing != null) {
+            missing.addTo(found.groups);
+        }
         Contents contents = archive.contents();
         found.cutBefore = contents.cutBefore();
         found.missedBefore = contents.missedBefore(range);
@@ -91,6 +99,8 @@ final class Scan {
         private @Nullable Fields before;
 
         private @Nullable Interval cut;
+        private @Nullable Interval windowCut;
+        private @Nullable SeriesGaps gaps;
         private boolean any;
         private long reached = -Times.NEVER;
         private long overlapping;
@@ -120,15 +130,37 @@ final class Scan {
                 return true;
             }
             if (passes) {
+                window = window.holds(start) ? window : query.windowOf(start);
                 found.groups.add(
-                        row, new Moment(start, tieBreak, 0, block.place(at).rank(), 0), end - start);
+                        row,
+                        window,
+                        new Moment(start, tieBreak, 0, block.place(at).rank(), 0),
+                        end - start);
                 count(start, end);
             }
             if (guarded) {
-                coverage.add(start, end, passes && block.isWhole(at) && hasEveryValue(row));
+                cover(passes ? row : null, start, end, passes && block.isWhole(at) && hasEveryValue(row));
                 note(passes ? row : null);
             }
             return ++found.scanned <= mostRows;
+        }
+
+        /** @param row null if it does not pass the filter */
+        private void cover(@Nullable Fields row, long start, long end, boolean covers) {
+            if (missing == null) {
+                coverage.add(start, end, covers);
+            } else if (row != null) {
+                // A row that is cut counts whole where it starts, so neither side of the cut has the right figure.
+                long edge = Math.min(window.end(), range.end());
+                gaps(missing).add(found.groups.keyOf(row), start, Math.min(end, edge), covers && end <= edge);
+            }
+        }
+
+        private SeriesGaps gaps(MissingTime all) {
+            if (gaps == null) {
+                gaps = new SeriesGaps(all, range, before == null ? null : found.groups.keyOf(before));
+            }
+            return gaps;
         }
 
         private void count(long start, long end) {
@@ -138,6 +170,9 @@ final class Scan {
                 firstOverlap = start;
             }
             reached = Math.max(reached, end);
+            if (end > window.end() && windowCut == null) {
+                windowCut = new Interval(start, end);
+            }
         }
 
         private void note(@Nullable Fields row) {
@@ -156,14 +191,24 @@ final class Scan {
             if (cut != null) {
                 found.cuts.add(series.bytes(), named.with("row", Coverage.show(cut)));
             }
-            Query.Guard guard = query.guard();
-            if (guard != null && (any || before != null)) {
-                found.checked++;
-                note(any ? null : before);
-                Fields shortfall = coverage.shortfall(key, guard.interval(), query.schema());
-                if (shortfall != null) {
-                    found.shortfalls.add(series.bytes(), shortfall);
-                }
+            if (windowCut != null) {
+                found.windowCuts.add(series.bytes(), named.with("row", Coverage.show(windowCut)));
+            }
+            if (query.guard() != null && (any || before != null)) {
+                check(query.guard());
+            }
+        }
+
+        private void check(Query.Guard guard) {
+            found.checked++;
+            note(any ? null : before);
+            if (missing != null) {
+                gaps(missing).finish();
+                return;
+            }
+            Fields shortfall = coverage.shortfall(key, guard.interval(), query.schema());
+            if (shortfall != null) {
+                found.shortfalls.add(series.bytes(), shortfall);
             }
         }
     }

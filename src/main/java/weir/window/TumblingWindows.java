@@ -27,12 +27,16 @@ public final class TumblingWindows {
     private final long origin;
 
     public TumblingWindows(WindowSettings settings) {
-        size = settings.size();
-        zone = settings.zone();
+        this(settings.size(), settings.zone(), settings.offset());
+    }
+
+    public TumblingWindows(CalendarDuration size, ZoneId zone, CalendarDuration offset) {
+        this.size = size;
+        this.zone = zone;
         exact = size.months() == 0
                 && (size.micros() <= Times.HOUR || zone.getRules().isFixedOffset());
-        originMonths = settings.offset().months();
-        long local = settings.offset().micros() + (size.months() == 0 && size.micros() % WEEK == 0 ? FIRST_MONDAY : 0);
+        originMonths = offset.months();
+        long local = offset.micros() + (size.months() == 0 && size.micros() % WEEK == 0 ? FIRST_MONDAY : 0);
         origin =
                 exact ? local - zone.getRules().getStandardOffset(OFFSET_DATE).getTotalSeconds() * Times.SECOND : local;
     }

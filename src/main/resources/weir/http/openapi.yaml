@@ -92,6 +92,7 @@ paths:
         - $ref: "#/components/parameters/zone"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/page"
+        - $ref: "#/components/parameters/format"
       responses:
         "200": {$ref: "#/components/responses/Rows"}
         "400": {$ref: "#/components/responses/Mistake"}
@@ -112,6 +113,7 @@ paths:
         - $ref: "#/components/parameters/zone"
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/page"
+        - $ref: "#/components/parameters/format"
       responses:
         "200": {$ref: "#/components/responses/Rows"}
         "400": {$ref: "#/components/responses/Mistake"}
@@ -187,7 +189,7 @@ paths:
                         key: {$ref: "#/components/schemas/Key"}
                         rows: {type: integer, description: How many start before an earlier one has ended.}
                         first: {$ref: "#/components/schemas/Time"}
-                  notes: {$ref: "#/components/schemas/Texts", description: The cover and the overlaps in words.}
+                  notes: {$ref: "#/components/schemas/Texts", description: "The cover, the overlaps and what every cuts, in words."}
                   as_of: {$ref: "#/components/schemas/AsOf"}
         "400": {$ref: "#/components/responses/Mistake"}
         "401": {$ref: "#/components/responses/Unauthorized"}
@@ -289,7 +291,9 @@ components:
       in: query
       style: form
       explode: true
-      description: Key fields, as in meter=7. Repeat one to allow several values. Write key.NAME if NAME is another parameter's.
+      description: >-
+        Key fields, as in meter=7. For several values repeat one, or write {a,b} or ["a","b"] as Grafana does. The values of
+        key.NAME and var-NAME are never lists, and NAME may then be another parameter's.
       schema: {type: object, additionalProperties: {type: string}}
     prefix: {name: prefix, in: query, description: What the first key field starts with., schema: {type: string}}
     from: {name: from, in: query, description: The first time of the range., schema: {type: string}}
@@ -297,6 +301,7 @@ components:
     zone: {name: zone, in: query, description: For ends that name no offset., schema: {type: string, default: UTC}}
     limit: {name: limit, in: query, description: A page may have fewer or none and still not be the last., schema: {type: integer, minimum: 1, maximum: 10000, default: 1000}}
     page: {name: page, in: query, description: What the page before gave as next., schema: {type: string}}
+    format: {name: format, in: query, description: Without it the Accept header decides. A key field of this name wins., schema: {type: string, enum: [json, csv]}}
   responses:
     Readiness:
       description: For each pipeline, "running" or why it is not ready.
@@ -307,8 +312,12 @@ components:
             required: [ready, pipelines]
             properties: {ready: {type: boolean}, pipelines: {type: object, additionalProperties: {type: string}}}
     Rows:
-      description: One page of rows.
+      description: One page of rows. As CSV, and without limit or page, all rows up to 100,000.
+      headers:
+        Weir-Next: {description: "With CSV: the next page, unless this is the last.", schema: {type: string}}
+        Weir-As-Of: {description: "With CSV: as_of, unless that is null.", schema: {$ref: "#/components/schemas/Time"}}
       content:
+        text/csv: {}
         application/json:
           schema:
             type: object
@@ -423,6 +432,9 @@ components:
       properties:
         aggregates: {type: [array, object, string], description: "Calls such as sum(Energy), or a map from names to calls."}
         group_by: {$ref: "#/components/schemas/Texts"}
+        every: {type: string, description: "Also groups by windows of this size in zone, such as 1d."}
+        order_by: {type: [array, string], items: {type: string}, description: "Columns of the result, as in kwh desc."}
+        limit: {type: integer, minimum: 1, description: The most results.}
         filter:
           type: array
           items:
@@ -437,5 +449,6 @@ components:
         to: {type: string}
         zone: {type: string, default: UTC}
         require_gap_free: {type: boolean, default: false}
+        mark_gaps: {type: boolean, default: false, description: "In place of a refusal for holes, each result has missing, in seconds."}
         expected_interval: {type: string}
         max_gap_scan_rows: {type: integer, minimum: 1}

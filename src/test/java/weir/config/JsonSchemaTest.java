@@ -67,6 +67,13 @@ class JsonSchemaTest {
     }
 
     @Test
+    void itDescribesEverySettingOfAQuery() {
+        assertThat(DEFINITIONS.at("/query/properties").fieldNames())
+                .toIterable()
+                .containsExactlyInAnyOrderElementsOf(QueryFile.TOP.names());
+    }
+
+    @Test
     void itOffersEveryChoiceAndFunction() {
         Map.<String, Enum<?>[]>of(
                         "/condition/properties/op", Condition.Op.values(),

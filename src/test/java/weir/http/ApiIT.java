@@ -15,6 +15,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import weir.testing.Endpoint;
@@ -97,12 +99,16 @@ class ApiIT {
                 .isEqualTo("{\"meter\":\"m01\",\"kwh\":240.0,\"count\":48}");
         commandsAgree();
         pages();
+        windowsAndGaps();
+        severalKeys();
+        csv();
         refusals();
         overview();
 
         in.send(Meters.line(3, 7, 1003.25));
         eventually(() -> assertThat(at(query(200, GUARDED), "rows[3].kwh")).isEqualTo("1624.0"));
         theGuardWaitsForUnsentChanges(in);
+        aCsvHasAllPagesAndNoFormula(in);
     }
 
     private void commandsAgree() {
@@ -147,6 +153,84 @@ class ApiIT {
                 .isEqualTo("new");
         eventually(() ->
                 assertThat(at(get(200, "days/rows?prefix=m1"), "rows[3].kwh")).isEqualTo("1080.0"));
+    }
+
+    private void windowsAndGaps() {
+        String days = "{aggregates: {kwh: sum(kwh), at: time_of_max(kwh)}, every: 1d, zone: Europe/Berlin,"
+                + " from: 2020-07-01, to: 2020-07-05, mark_gaps: true, order_by: [missing desc, kwh], limit: 3}";
+        // The twelve meters use 69 in each quarter hour, from 02:00 on the first day to 02:00 on the third.
+        assertThat(at(query(200, days), "rows").replace("\"", ""))
+                .isEqualTo(
+                        "[{window_start:2020-07-03T22:00:00Z,window_end:2020-07-04T22:00:00Z,kwh:null,at:null,missing:1036800},"
+                                + "{window_start:2020-07-02T22:00:00Z,window_end:2020-07-03T22:00:00Z,kwh:552.0,at:2020-07-02T22:00:00Z,missing:950400},"
+                                + "{window_start:2020-06-30T22:00:00Z,window_end:2020-07-01T22:00:00Z,kwh:6072.0,at:2020-07-01T00:00:00Z,missing:86400}]");
+        assertThat(at(query(400, days.replace("1d", "1s")), "error")).contains("the limit is 100000");
+    }
+
+    private void severalKeys() {
+        String unknown = IntStream.range(0, 2000).mapToObj(at -> ",other" + at).collect(Collectors.joining());
+        for (String keys : List.of(
+                "meter=%7Bm01,m07" + unknown + "%7D",
+                "meter=%5B%22m01%22,%22m07%22%5D",
+                "var-meter=m01&var-meter=m07")) {
+            assertThat(((Value.Items) get(200, "quarters/latest?" + keys).get("rows")).items())
+                    .map(row -> ((Fields) row).get("meter").text())
+                    .containsExactly("m01", "m07");
+        }
+        assertThat(at(get(200, "quarters/rows?key.meter=%7Bm01,m07%7D"), "rows"))
+                .isEqualTo("[]");
+        assertThat(at(get(200, "quarters/gaps?from=2020-07-01&to=2020-07-03&meter=%7Bm01,m07%7D"), "series"))
+                .isEqualTo("[]");
+        eventually(() -> assertThat(rawStatus("/api/pipelines/quarters/rows?meter={m01,m07}"))
+                .isEqualTo("HTTP/1.1 200"));
+    }
+
+    private HttpResponse<String> rows(String parameters, String accept) {
+        List<HttpResponse<String>> tries = new ArrayList<>();
+        eventually(() -> {
+            tries.add(
+                    0,
+                    second.get(
+                            "/api/pipelines/quarters/rows?" + parameters,
+                            AUTHORIZED[0],
+                            AUTHORIZED[1],
+                            "Accept",
+                            accept));
+            assertThat(tries.get(0).statusCode()).as(tries.get(0).body()).isEqualTo(200);
+        });
+        return tries.get(0);
+    }
+
+    /** With the headers and the times that Grafana's Infinity data source sends. */
+    private void csv() {
+        String last = "meter=%7Bm01,m02%7D&from=1593733500000";
+        String header = "meter,window_start,window_end,revision,kwh\n";
+        String row = "m0%d,2020-07-02T23:45:00Z,2020-07-03T00:00:00Z,0,%<d.25\n";
+        assertThat(rows(last, "text/csv; charset=utf-8").body())
+                .isEqualTo(header + row.formatted(1) + row.formatted(2));
+        assertThat(rows(last, "application/json;q=0.9,text/plain").body()).startsWith("{");
+        assertThat(rows(last, "text/csv;q=0.5, application/json").body()).startsWith("{");
+        String next = rows(last + "&format=csv&limit=1", "*/*")
+                .headers()
+                .firstValue("Weir-Next")
+                .orElseThrow();
+        assertThat(rows(last + "&format=csv&page=" + next, "*/*").body()).isEqualTo(header + row.formatted(2));
+        assertThat(rows("meter=none", "text/csv").body()).isEqualTo("meter,window_start,window_end,revision\n");
+        assertThat(at(get(400, "quarters/rows?format=csv&from=soon"), "error")).contains("from");
+    }
+
+    private void aCsvHasAllPagesAndNoFormula(Topic in) {
+        in.send(IntStream.range(0, 10_001)
+                .mapToObj(at -> Meters.line(50, at, 1).replace("m50", "{=1,2}").replace("1.0}", "\"=1+1\"}"))
+                .collect(Collectors.joining()));
+        eventually(() -> assertThat(rows("meter=%7B=1,2%7D", "text/csv")
+                        .body()
+                        .lines()
+                        .skip(1)
+                        .toList())
+                .hasSize(10_001)
+                .doesNotHaveDuplicates()
+                .allMatch(line -> line.startsWith("\"{=1,2}\",") && line.endsWith(",'=1+1")));
     }
 
     private void refusals() {
@@ -218,5 +302,9 @@ class ApiIT {
                 + Times.iso(hour + Times.HOUR) + "}";
         eventually(() -> assertThat(at(described.check(ask(second, "hours", now)), "error"))
                 .containsAnyOf("has yet to send changes of meter \"m99\"", "\"m99\": 1h missing"));
+        String marked = "{aggregates: sum(kwh), mark_gaps: true, filter: {field: meter, op: eq, value: m99}, from: "
+                + Times.iso(hour) + ", to: " + Times.iso(hour + Times.DAY) + "}";
+        assertThat(at(both(200, instance -> ask(instance, "hours", marked)), "rows[0].missing"))
+                .isEqualTo("86400");
     }
 }

@@ -191,6 +191,10 @@ class ConsoleIT {
         browser.screenshot("query");
         browser.click("Download CSV");
         eventually(() -> assertThat(folder.resolve("quarters.csv")).hasContent("meter,kwh\n'=1+1,8.0\nm01,12.0\n"));
+        browser.type("every", "1h");
+        browser.type("order_by", "kwh desc");
+        browser.type("limit", "3" + Keys.ENTER);
+        browser.sees(".pager", "3 rows", "gap-free");
     }
 
     private void trial() throws IOException {

@@ -84,6 +84,11 @@ final class ColumnWriter implements RowWriter {
     }
 
     @Override
+    public void declare(List<String> names) {
+        columns.addAll(names);
+    }
+
+    @Override
     public void flush() {
         out.flush();
     }

@@ -1,5 +1,6 @@
 package weir.file.print;
 
+import java.util.List;
 import java.util.stream.Stream;
 import weir.value.Fields;
 
@@ -10,6 +11,9 @@ public interface RowWriter extends AutoCloseable {
     default void writeAll(Stream<Fields> rows) {
         rows.forEach(this::write);
     }
+
+    /** Names columns that a header must have, whatever the rows hold. */
+    default void declare(List<String> columns) {}
 
     /** Writes out what can be printed so far. */
     void flush();
