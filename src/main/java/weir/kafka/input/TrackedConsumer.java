@@ -51,7 +51,7 @@ public final class TrackedConsumer extends StreamThreadConsumer {
         });
         for (TopicPartition partition : fetched.partitions()) {
             if (!cursors.containsKey(partition) && assignment().contains(partition)) {
-                leaveForTask(partition, fetched.records(partition).get(0).offset());
+                leaveForTask(partition, fetched.records(partition).get(0));
             }
         }
         bundles.values().removeIf(List::isEmpty);

@@ -8,6 +8,7 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.errors.SerializationException;
+import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.record.internal.DefaultRecordBatch;
 import org.apache.kafka.common.record.internal.Record;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -24,18 +25,22 @@ public class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
     private static final int POLL_BYTES = 16 << 20;
     private static final int HEAP_BYTES_OF_A_HEADER = 150;
 
+    /** A poll ends at 1 MiB of {@link RawRecords}. More would wait for so long that they are moved to the old generation. */
+    private static final long RAW_WEIGHT = POLL_BYTES >> 20;
+
     /** On this the consumer returns what it has, and offers the same record again at the next poll. */
     private static final SerializationException ENOUGH = new SerializationException("enough for one poll");
 
     private long polledBytes;
 
     public BoundedConsumer(Map<String, Object> config) {
-        this(config, new ByteArrayDeserializer());
+        this(config, new ByteArrayDeserializer(), false);
     }
 
-    BoundedConsumer(Map<String, Object> config, ByteArrayDeserializer keys) {
+    /** @param bundles whether its records go into {@link Bundle}s, so that one may stand for many */
+    BoundedConsumer(Map<String, Object> config, ByteArrayDeserializer keys, boolean bundles) {
         super(classic(config), keys, new ByteArrayDeserializer());
-        FetchHook.install(this, this::recordsOf);
+        FetchHook.install(this, (batch, buffers, isFirst) -> recordsOf(batch, buffers, bundles && !isFirst));
     }
 
     private static Map<String, Object> classic(Map<String, Object> config) {
@@ -58,9 +63,11 @@ public class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
         }
     }
 
-    private Counted recordsOf(DefaultRecordBatch batch, BufferSupplier buffers) {
+    private Counted recordsOf(DefaultRecordBatch batch, BufferSupplier buffers, boolean leavesRaw) {
         return new Counted(
-                batch.isCompressed() ? new BoundedRecords(batch, buffers) : batch.streamingIterator(buffers));
+                batch.isCompressed()
+                        ? new BoundedRecords(batch, buffers, leavesRaw)
+                        : batch.streamingIterator(buffers));
     }
 
     /** Counts records towards the poll. Once that is full, a record throws when the consumer asks for its key. */
@@ -95,7 +102,11 @@ public class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
         }
 
         private void count(Record record) {
-            polledBytes += record.sizeInBytes() + (long) HEAP_BYTES_OF_A_HEADER * record.headers().length;
+            polledBytes += record.sizeInBytes();
+            for (Header header : record.headers()) {
+                polledBytes +=
+                        header instanceof RawRecords raw ? RAW_WEIGHT * raw.bytes().length : HEAP_BYTES_OF_A_HEADER;
+            }
         }
 
         @Override

@@ -10,7 +10,6 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.header.Header;
-import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.common.record.internal.DefaultRecord;
 import org.apache.kafka.common.record.internal.DefaultRecordBatch;
 import org.apache.kafka.common.record.internal.Record;
@@ -43,27 +42,27 @@ final class BoundedRecords implements CloseableIterator<Record> {
     /** A record up to this size is parsed in the block. It has no room for too many headers. */
     private static final int SMALL_BYTES = 4 << 10;
 
+    /** For fewer records, {@link RawRecords} gain nothing. */
+    private static final int FEWEST_RAW = 32;
+
     private final BufferSupplier buffers;
+    private final boolean leavesRaw;
 
     /** It is overwritten, which is safe because the consumer copies a key and a value before it asks for more. */
     private final ByteBuffer block;
 
     private final InputStream inflated;
-    private final long baseOffset;
-    private final long baseTimestamp;
-    private final int baseSequence;
-    private final @Nullable Long appendTime;
+    private final BatchBase base;
     private int left;
     private boolean allInflated;
 
-    BoundedRecords(DefaultRecordBatch batch, BufferSupplier buffers) {
+    /** @param leavesRaw whether one record may stand for many, as {@link RawRecords} */
+    BoundedRecords(DefaultRecordBatch batch, BufferSupplier buffers, boolean leavesRaw) {
+        this.leavesRaw = leavesRaw;
         this.buffers = buffers;
         inflated = batch.recordInputStream(buffers);
         block = buffers.get(BLOCK_BYTES).limit(0);
-        baseOffset = batch.baseOffset();
-        baseTimestamp = batch.baseTimestamp();
-        baseSequence = batch.baseSequence();
-        appendTime = batch.timestampType() == TimestampType.LOG_APPEND_TIME ? batch.maxTimestamp() : null;
+        base = BatchBase.of(batch);
         left = batch.countOrNull();
     }
 
@@ -74,7 +73,6 @@ final class BoundedRecords implements CloseableIterator<Record> {
 
     @Override
     public Record next() {
-        left--;
         try {
             if (!allInflated && block.remaining() < 2 * SMALL_BYTES) {
                 block.compact();
@@ -82,19 +80,48 @@ final class BoundedRecords implements CloseableIterator<Record> {
                 allInflated = read < block.remaining();
                 block.position(block.position() + read).flip();
             }
+            Record many = leavesRaw && left >= FEWEST_RAW ? nextRaw() : null;
+            if (many != null) {
+                return many;
+            }
+            left--;
             int start = block.position();
             int size = ByteUtils.readVarint(block);
             if (size > SMALL_BYTES) {
                 return readLarge(new SequenceInputStream(new ByteBufferInputStream(block), inflated), size);
             }
-            Record record = parse(block.position(start));
+            Record record = base.parse(block.position(start));
             // The consumer does not copy headers, so a record that has any needs bytes of its own.
             return record.headers().length == 0
                     ? record
-                    : parse(ByteBuffer.wrap(Arrays.copyOfRange(block.array(), start, block.position())));
+                    : base.parse(ByteBuffer.wrap(Arrays.copyOfRange(block.array(), start, block.position())));
         } catch (IOException | BufferUnderflowException e) {
-            throw new KafkaException("the batch at offset " + baseOffset + " cannot be inflated", e);
+            throw new KafkaException("the batch at offset " + base.offset() + " cannot be inflated", e);
         }
+    }
+
+    /** Takes the small records that lie whole in the block; null if they are too few. */
+    private @Nullable Record nextRaw() {
+        int start = block.position();
+        int lastStart = start;
+        int end = start;
+        int count = 0;
+        for (; count < Math.min(left, Bundle.MOST_RECORDS) && block.remaining() > Integer.BYTES; count++) {
+            int size = ByteUtils.readVarint(block);
+            if (size < 0 || size > Math.min(SMALL_BYTES, block.remaining())) {
+                break;
+            }
+            lastStart = end;
+            end = block.position() + size;
+            block.position(end);
+        }
+        if (count < FEWEST_RAW) {
+            block.position(start);
+            return null;
+        }
+        left -= count;
+        Header[] raw = {new RawRecords(Arrays.copyOfRange(block.array(), start, end), count, base)};
+        return FetchHook.overriding(Record.class, base.parse(block.position(lastStart)), "headers", none -> raw);
     }
 
     private Record readLarge(InputStream body, int size) throws IOException {
@@ -111,11 +138,7 @@ final class BoundedRecords implements CloseableIterator<Record> {
             return standIn(
                     new ByteBufferInputStream(bytes), size, "the message has more than " + MOST_HEADERS + " headers");
         }
-        return parse(bytes.rewind());
-    }
-
-    private Record parse(ByteBuffer record) {
-        return DefaultRecord.readFrom(record, baseOffset, baseTimestamp, baseSequence, appendTime);
+        return base.parse(bytes.rewind());
     }
 
     private static int headersIn(ByteBuffer body) {
@@ -146,7 +169,7 @@ final class BoundedRecords implements CloseableIterator<Record> {
         ByteArrayOutputStream cut = new ByteArrayOutputStream();
         DefaultRecord.writeTo(
                 new DataOutputStream(cut), offset, time, key, value, new Header[] {new Oversized(detail)});
-        Record record = parse(ByteBuffer.wrap(cut.toByteArray()));
+        Record record = base.parse(ByteBuffer.wrap(cut.toByteArray()));
         record.headers()[0] = new Oversized(detail);
         return record;
     }

@@ -20,19 +20,27 @@ public record Bundle(List<ConsumerRecord<byte[], byte[]>> records) implements He
     private static final String NAME = "weir.bundle";
 
     /** A bundle is processed in one go, between commits and ticks. */
-    private static final int MOST_RECORDS = 500;
+    static final int MOST_RECORDS = 500;
 
     private static final int MOST_BYTES = 256 << 10;
 
     public static List<ConsumerRecord<byte[], byte[]>> standInsFor(List<ConsumerRecord<byte[], byte[]>> records) {
         List<ConsumerRecord<byte[], byte[]>> standIns = new ArrayList<>();
         for (int start = 0, end = 0; start < records.size(); start = end) {
-            for (long bytes = 0; end < records.size() && end - start < MOST_RECORDS && bytes < MOST_BYTES; end++) {
-                bytes += records.get(end).serializedValueSize();
-            }
+            end = endOf(records, start);
             standIns.add(new Bundle(records.subList(start, end)).standIn());
         }
         return standIns;
+    }
+
+    /** {@link RawRecords} are a bundle of their own. */
+    private static int endOf(List<ConsumerRecord<byte[], byte[]>> records, int start) {
+        int most = Math.min(records.size(), start + MOST_RECORDS);
+        int end = start;
+        for (long bytes = 0; end < most && bytes < MOST_BYTES && RawRecords.in(records.get(end)) == null; end++) {
+            bytes += records.get(end).serializedValueSize();
+        }
+        return Math.max(end, start + 1);
     }
 
     private ConsumerRecord<byte[], byte[]> standIn() {
@@ -40,7 +48,7 @@ public record Bundle(List<ConsumerRecord<byte[], byte[]>> records) implements He
         return new ConsumerRecord<>(
                 first.topic(),
                 first.partition(),
-                first.offset(),
+                RawRecords.firstOffsetOf(first),
                 first.timestamp(),
                 TimestampType.CREATE_TIME,
                 0,
@@ -51,11 +59,16 @@ public record Bundle(List<ConsumerRecord<byte[], byte[]>> records) implements He
                 first.leaderEpoch());
     }
 
+    List<ConsumerRecord<byte[], byte[]>> parsed() {
+        RawRecords raw = RawRecords.in(records.get(0));
+        return raw == null ? records : raw.parse(records.get(0));
+    }
+
     /** What the record stands for: itself, if it came through a test driver. */
     public static List<ConsumerRecord<byte[], byte[]>> recordsOf(
             Record<byte @Nullable [], byte @Nullable []> record, RecordMetadata place) {
         if (record.headers().lastHeader(NAME) instanceof Bundle bundle) {
-            return bundle.records;
+            return bundle.parsed();
         }
         return List.of(new ConsumerRecord<>(
                 place.topic(),

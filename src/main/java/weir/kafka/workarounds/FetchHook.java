@@ -35,7 +35,8 @@ final class FetchHook {
     private static final int HARMLESS_BYTES = 1024;
 
     interface Reader {
-        CloseableIterator<Record> recordsOf(DefaultRecordBatch batch, BufferSupplier buffers);
+        /** @param isFirst of its fetch. Only that one can have records from before the consumer's position */
+        CloseableIterator<Record> recordsOf(DefaultRecordBatch batch, BufferSupplier buffers, boolean isFirst);
     }
 
     private FetchHook() {}
@@ -94,7 +95,18 @@ final class FetchHook {
                 }));
     }
 
-    private record Hooked(CompletedFetch fetch, Iterator<?> batches, Reader reader) implements Iterator<RecordBatch> {
+    private static final class Hooked implements Iterator<RecordBatch> {
+        private final CompletedFetch fetch;
+        private final Iterator<?> batches;
+        private final Reader reader;
+        private int taken;
+
+        Hooked(CompletedFetch fetch, Iterator<?> batches, Reader reader) {
+            this.fetch = fetch;
+            this.batches = batches;
+            this.reader = reader;
+        }
+
         @Override
         public boolean hasNext() {
             return batches.hasNext();
@@ -103,6 +115,7 @@ final class FetchHook {
         @Override
         public RecordBatch next() {
             RecordBatch next = (RecordBatch) batches.next();
+            boolean isFirst = taken++ == 0;
             if (!(next instanceof DefaultRecordBatch batch)
                     || (!batch.isCompressed() && batch.sizeInBytes() <= HARMLESS_BYTES)) {
                 return next;
@@ -110,7 +123,7 @@ final class FetchHook {
             return overriding(RecordBatch.class, batch, "streamingIterator", arguments -> {
                 // The fetch calls its batch three times for each record, which is slow through a proxy.
                 set(CURRENT_BATCH, fetch, batch);
-                return reader.recordsOf(batch, (BufferSupplier) arguments[0]);
+                return reader.recordsOf(batch, (BufferSupplier) arguments[0], isFirst);
             });
         }
     }

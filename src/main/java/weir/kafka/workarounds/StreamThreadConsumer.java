@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.InvalidOffsetException;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
@@ -38,7 +39,7 @@ public abstract class StreamThreadConsumer extends BoundedConsumer {
     }
 
     private StreamThreadConsumer(Map<String, Object> config, MetadataUpdates metadata) {
-        super(config, metadata);
+        super(config, metadata, true);
         this.metadata = metadata;
         needsRebalance = config.get(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG) != null;
     }
@@ -67,11 +68,11 @@ public abstract class StreamThreadConsumer extends BoundedConsumer {
     protected abstract void onOutOfRange(TopicPartition partition);
 
     /**
-     * Leaves the records from that offset on for a task that is not running. Streams itself keeps a partition paused while its
+     * Leaves the records from that one on for a task that is not running. Streams itself keeps a partition paused while its
      * task starts, so the task can still seek, and resumes it afterwards, whoever paused it.
      */
-    protected final void leaveForTask(TopicPartition partition, long offset) {
-        seek(partition, offset);
+    protected final void leaveForTask(TopicPartition partition, ConsumerRecord<byte[], byte[]> first) {
+        seek(partition, RawRecords.firstOffsetOf(first));
         pause(List.of(partition));
     }
 

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -59,7 +60,7 @@ class StreamThreadConsumerIT {
             public void onTaskStart() {
                 StreamThreadConsumer consumer = StreamThreadConsumer.ofThisThread();
                 pausedAtStart.addAll(consumer.paused());
-                consumer.leaveForTask(partition, 1);
+                consumer.leaveForTask(partition, new ConsumerRecord<>(partition.topic(), 0, 1, null, null));
             }
 
             @Override
