@@ -16,19 +16,14 @@ pipelines:
       - {field: $key, op: like, value: 'tele/%/SENSOR'}   # passes over STATE, and LWT, whose "Online" is no JSON
       - {field: ENERGY, op: exists}
     # A device with two channels sends Power as a list, and Total too if it is set to keep them apart.
-    # A list has no order, so these two are absent for it.
     derive:
-      total: if(ENERGY.Total >= 0, ENERGY.Total, null)
-      watts: if(ENERGY.Power > -100000, ENERGY.Power, null)
+      total: coalesce(ENERGY.Total[0] + ENERGY.Total[1], ENERGY.Total)
+      watts: coalesce(ENERGY.Power[0] + ENERGY.Power[1], ENERGY.Power)
     window:
       size: 1h
     aggregates:
       kwh: increase(total)
       watts_avg: avg(watts)
       watts_max: max(watts)
-      channel_1.kwh: increase(ENERGY.Total[0])
-      channel_1.watts_avg: avg(ENERGY.Power[0])
-      channel_2.kwh: increase(ENERGY.Total[1])
-      channel_2.watts_avg: avg(ENERGY.Power[1])
     output:
       topic: plugs-1h

@@ -21,7 +21,7 @@ final class Area extends Total implements Accumulator {
     public void hold(Value value, long micros) {
         Num number = value.number();
         if (number != null) {
-            addProduct(number.toDouble(), (double) micros);
+            addProduct(number.unrounded(), (double) micros);
             held += micros;
         }
     }

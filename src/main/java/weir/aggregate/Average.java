@@ -39,7 +39,7 @@ final class Average extends Total implements Accumulator {
         } else if (number != null && weight != null) {
             Num factor = weight.in(record).number();
             if (factor != null) {
-                addProduct(number.toDouble(), factor.toDouble());
+                addProduct(number.unrounded(), factor.unrounded());
                 weights().add(factor);
             }
         }

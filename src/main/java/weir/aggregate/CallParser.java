@@ -31,6 +31,15 @@ final class CallParser {
 
     static Call parse(String written) {
         String text = written.strip();
+        try {
+            return call(text);
+        } catch (UserError e) {
+            MisplacedFormula.refuse(text, FUNCTIONS.keySet());
+            throw e;
+        }
+    }
+
+    private static Call call(String text) {
         int open = text.indexOf('(');
         if (open < 1 || !text.endsWith(")")) {
             throw new UserError(Wording.quote(text) + " is not a call of a function, such as avg(temperature)");
@@ -117,7 +126,7 @@ final class CallParser {
             } else if (next == '"' || (next == '\'' && (at == 0 || " ,[".indexOf(list.charAt(at - 1)) >= 0))) {
                 quote = next;
             } else if (next == '(' || next == ')') {
-                throw new UserError("a function takes fields, not other calls: compute with derive, "
+                throw new UserError("a function takes fields, not formulas: put the formula under derive,  "
                         + "or put a name that has parentheses in double quotes");
             } else if (next == ',') {
                 arguments.add(list.substring(start, at).strip());

@@ -21,7 +21,7 @@ class Total {
 
     final void add(Num number) {
         if (number instanceof Num.Real real) {
-            add(real.value());
+            add(real.unrounded());
         } else if (number instanceof Num.Whole integer) {
             addWhole(integer.value());
         } else {

@@ -30,7 +30,9 @@ final class Losses {
     Losses(OperatorContext context) {
         store = context.store();
         AggregationPlan plan = context.plan();
-        hold = plan.carries() && !plan.spans() ? plan.holds().longest() : 0;
+        hold = (plan.carries() && !plan.spans()) || plan.looksBack()
+                ? plan.holds().longest()
+                : 0;
     }
 
     /** Its times, and those for which a lost value would have been held. */

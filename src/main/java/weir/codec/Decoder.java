@@ -203,7 +203,7 @@ public final class Decoder {
     }
 
     private Value value(int depth) {
-        int tag = below((isCompact() ? Encoder.THOUSANDTHS : Encoder.FIELDS) + 1);
+        int tag = below(Encoder.ROUNDED + 1);
         return switch (tag) {
             case Encoder.THOUSANDTHS -> Num.of((double) signed() / 1000);
             case Encoder.REAL -> Num.of(real());
@@ -219,6 +219,7 @@ public final class Decoder {
         return switch (tag) {
             case Encoder.FALSE -> Value.Bool.FALSE;
             case Encoder.TRUE -> Value.Bool.TRUE;
+            case Encoder.ROUNDED -> new Num.Real(real(), (byte) signed());
             case Encoder.BIG -> big(bytes());
             case Encoder.TEXT -> new Value.Text(text());
             case Encoder.ITEMS -> new Value.Items(list(in -> value(depth + 1)));

@@ -43,6 +43,9 @@ public final class Encoder {
     /** Only in the compact format: a real that is a small whole number of thousandths, as most readings are. */
     static final int THOUSANDTHS = 9;
 
+    /** A real that is followed by what {@link Num.Real#roundedOff rounding took from it}. */
+    static final int ROUNDED = 10;
+
     private byte[] bytes;
     private int size;
     private boolean compact;
@@ -183,7 +186,7 @@ public final class Encoder {
     }
 
     public Encoder value(Value value) {
-        if (value instanceof Num.Real real) {
+        if (value instanceof Num.Real real && real.roundedOff() == 0) {
             int thousandths = compact ? (int) Math.rint(real.value() * 1000) : 0;
             return thousandths != 0 && thousandths / 1000.0 == real.value()
                     ? count(THOUSANDTHS).signed(thousandths)
@@ -198,6 +201,8 @@ public final class Encoder {
     private Encoder otherValue(Value value) {
         if (value instanceof Value.Text text) {
             return count(TEXT).text(text.text());
+        } else if (value instanceof Num.Real real) {
+            return count(ROUNDED).real(real.value()).signed(real.roundedOff());
         } else if (value instanceof Fields fields) {
             return count(FIELDS).members(fields, 0);
         } else if (value instanceof Value.Items array) {

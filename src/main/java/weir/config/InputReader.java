@@ -175,21 +175,38 @@ final class InputReader {
         Setting pivot = input.get("pivot");
         Setting unpivot = input.get("unpivot");
         input.notBoth("pivot", "unpivot", "pivot and unpivot undo each other; leave one out");
+        Setting each = input.get("each");
+        boolean takesMembers = each.or(false, text -> text.strip().matches("(?s)(.*\\.)?\\*"));
+        key.stream()
+                .filter(field -> !takesMembers
+                        && !each.isFaulty()
+                        && field.value().path().equals(Path.of(Path.MEMBER)))
+                .forEach(field ->
+                        field.problem("$member needs an each that ends in *, as in each: \"*\" or each: devices.*"));
         Shape shape = new Shape(
-                input.get("each").as(Path::parse),
+                takesMembers || each.isFaulty() ? null : each.as(Path::parse),
+                takesMembers ? each.as(InputReader::beforeStar) : null,
                 pivot.isWritten() ? pivot(pivot.section(Sections.PIVOT)) : null,
                 unpivot.isWritten() ? unpivot(unpivot.section(Sections.UNPIVOT)) : null);
         // MessageReader compares with Shape.PLAIN by identity.
         return shape.equals(Shape.PLAIN) ? Shape.PLAIN : shape;
     }
 
+    private static Path beforeStar(String text) {
+        String place = text.strip().replaceFirst("\\.?\\*$", "");
+        return place.isEmpty() ? Path.ROOT : Path.parse(place);
+    }
+
     private static Shape.@Nullable Pivot pivot(Section pivot) {
-        Path name = pivot.require("name", "it is the path of the field's name", Path::parse);
+        Setting named = pivot.require("name", "it is the path of the field's name");
+        Section picked = named.isMap() ? named.section(Sections.PIVOT_NAME) : null;
+        Path name = (picked == null ? named : picked.require("path", "it says where the name is read")).as(Path::parse);
+        Pattern pattern = picked == null ? null : picked.get("pattern").as(Patterns::regular);
         Path value = pivot.require("value", "it is the path of the field's value", Path::parse);
         if (name != null && name.equals(value)) {
             pivot.get("value").problem("it must differ from name");
         }
-        return name == null || value == null ? null : new Shape.Pivot(name, value);
+        return name == null || value == null ? null : new Shape.Pivot(name, value, pattern);
     }
 
     private static Shape.@Nullable Unpivot unpivot(Section unpivot) {

@@ -1,11 +1,14 @@
 package weir.config;
 
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import weir.config.yaml.Located;
+import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
 import weir.filter.Filter;
@@ -59,7 +62,16 @@ final class OutputReader {
                 filter,
                 Located.values(fields),
                 Collections.unmodifiableMap(rename),
-                output.get("time_format").choiceOr(TimeStyle.ISO));
+                timeStyle());
+    }
+
+    private TimeStyle timeStyle() {
+        TimeStyle.TimeNotation format = output.get("time_format").choiceOr(TimeStyle.TimeNotation.ISO);
+        ZoneId zone = output.get("zone").as(Scalars::zone);
+        if (zone != null && format != TimeStyle.TimeNotation.ISO) {
+            output.get("zone").problem("a time in epoch_ms has no offset; leave out the zone or the time_format");
+        }
+        return new TimeStyle(format, zone == null ? ZoneOffset.UTC : zone);
     }
 
     void check(RowColumns columns) {

@@ -10,6 +10,7 @@ import weir.config.yaml.Located;
 import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
+import weir.expression.Conventions;
 import weir.expression.Derived;
 import weir.expression.Expression;
 import weir.expression.Expressions;
@@ -35,7 +36,7 @@ final class PipelineReader {
     private final HoldReader hold;
     private final WindowReader windows;
     private final CountersReader counters = new CountersReader();
-    private final Results results;
+    private final Results results = new Results();
     private final OutputReader output;
 
     /** The fields of a record that are named before {@code derive} adds to it, and after. */
@@ -53,7 +54,7 @@ final class PipelineReader {
         merge = new MergeReader(pipeline.get("merge"));
         hold = new HoldReader(pipeline);
         windows = new WindowReader(pipeline);
-        results = new Results(pipeline.get("derive"), pipeline.get("aggregates"));
+
         output = new OutputReader(outline.output());
     }
 
@@ -62,11 +63,13 @@ final class PipelineReader {
         TimeSettings time = source.time();
         ZoneId zone = time != null ? time.zone() : below != null ? below.zone() : TimeSettings.DEFAULT_ZONE;
         WindowSettings window = windows.window(zone);
+        Conventions conventions = Conventions.of(source, window != null ? window.zone() : zone);
+        results.read(pipeline, conventions);
         boolean knowsKey = !outline.input().get("key").isFaulty() && (time != null || below != null);
         PipelineSettings settings = new PipelineSettings(
                 outline.name(),
                 source,
-                invalidWhen(),
+                invalidWhen(conventions),
                 FilterReader.read(pipeline.get("filter"), readEarly),
                 SensorsReader.read(pipeline.get("sensors"), source, knowsKey, readEarly),
                 merge.read(source, source.hasSpans() && outline.input().whole().isMap(), window != null),
@@ -77,14 +80,15 @@ final class PipelineReader {
                 windows.cycles(knowsKey && source.key().isEmpty(), readLate),
                 counters.read(pipeline.get("counters")),
                 Located.values(results.aggregates),
+                results.compute.isEmpty() ? null : Located.values(results.compute),
                 output.read(serves),
                 archive(pipeline.get("archive")),
                 pipeline.get("forget").or(PipelineSettings.DEFAULT_FORGET, Scalars::positiveLength),
                 below != null && below.settings().hasEstimates());
-        RowColumns columns = RowColumns.of(settings);
+        RowColumns columns = RowColumns.beforeCompute(settings);
         results.failed.forEach(name -> columns.add(name, true));
-        boolean hasMisplacedStage =
-                Stream.of("merge", "derive", "window", "cycles", "aggregates").anyMatch(pipeline::isMisplaced);
+        boolean hasMisplacedStage = Stream.of("merge", "derive", "window", "cycles", "aggregates", "compute")
+                .anyMatch(pipeline::isMisplaced);
         if (hasMisplacedStage || !knowsKey || !merge.knowsFields() || !results.knowsNames()) {
             columns.allowAnything();
         }
@@ -93,6 +97,7 @@ final class PipelineReader {
             counters.check(settings);
         }
         new Overlaps(settings).check(input.key, merge.fields, results);
+        new FormulaChecks(settings).checkCompute(results.compute, columns);
         output.check(columns);
         if (below != null) {
             checkRollUp(settings, below);
@@ -100,12 +105,14 @@ final class PipelineReader {
         return new Draft(outline, settings, columns, window != null ? window.zone() : zone, below);
     }
 
-    private @Nullable Expression invalidWhen() {
+    private @Nullable Expression invalidWhen(Conventions conventions) {
         Setting setting = outline.input().get("invalid_when");
-        Expression condition = setting.as(Expressions::parse);
-        if (condition != null && condition.inputs().isEmpty()) {
+        Expression condition = setting.as(text -> Expressions.parse(text, conventions));
+        if (condition != null && condition.inputs().isEmpty() && !condition.readsTime()) {
             setting.problem("it reads no field; write a condition such as quality != 'Good'");
-        } else if (condition != null) {
+        } else if (condition != null
+                && FormulaChecks.refuseLookingBack(
+                        condition, setting, "there, x: if(abs(x - prev(x)) < 50, x, null) drops a value")) {
             condition.inputs().forEach(field -> readEarly.add(new Located<>(field, setting)));
         }
         return condition;
@@ -125,6 +132,7 @@ final class PipelineReader {
                 stage.problem("they need a window; add one, such as window: {size: 1h}");
             }
         }
+        new FormulaChecks(settings).checkDerive(results.derive, lacksWindow);
         hold.check(settings, results.aggregates);
         windows.checkFill(settings, pipeline.get("hold"));
     }
@@ -160,7 +168,10 @@ final class PipelineReader {
         OutputPlaces derived = new OutputPlaces();
         results.failed.forEach(name -> derived.reserve(name, ""));
         for (Located<Derived> entry : results.derive) {
-            entry.value().expression().inputs().forEach(path -> readLate.add(new Located<>(path, entry.at())));
+            entry.value().expression().inputs().stream()
+                    .filter(path ->
+                            settings.input().keyNames().stream().map(Path::of).noneMatch(path::equals))
+                    .forEach(path -> readLate.add(new Located<>(path, entry.at())));
             derived.reserve(entry.value().output(), "");
         }
         results.aggregates.forEach(

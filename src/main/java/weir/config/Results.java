@@ -7,26 +7,30 @@ import weir.aggregate.Aggregate;
 import weir.aggregate.Call;
 import weir.config.yaml.Located;
 import weir.config.yaml.Scalars;
+import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
+import weir.expression.Conventions;
 import weir.expression.Derived;
 import weir.expression.Expression;
 import weir.expression.Expressions;
 import weir.value.Path;
 import weir.value.UserError;
 
-/** Reads what a pipeline computes: its {@code derive} and its {@code aggregates}. */
+/** Reads what a pipeline computes: its {@code derive}, its {@code aggregates} and its {@code compute}. */
 final class Results {
     final List<Located<Derived>> derive = new ArrayList<>();
     final List<Located<Aggregate>> aggregates = new ArrayList<>();
+    final List<Located<Derived>> compute = new ArrayList<>();
 
     /** The outputs of entries that could not be read. Other settings may name them without a second problem. */
     final List<Path> failed = new ArrayList<>();
 
     private boolean knowsNames = true;
 
-    Results(Setting deriveSetting, Setting aggregatesSetting) {
-        members(deriveSetting).forEach(this::derived);
-        members(aggregatesSetting).forEach(this::aggregate);
+    void read(Section pipeline, Conventions conventions) {
+        members(pipeline.get("derive")).forEach(member -> formula(member, conventions, derive));
+        members(pipeline.get("aggregates")).forEach(this::aggregate);
+        members(pipeline.get("compute")).forEach(member -> formula(member, conventions, compute));
     }
 
     boolean knowsNames() {
@@ -40,15 +44,15 @@ final class Results {
         return members;
     }
 
-    private void derived(Setting member) {
+    private void formula(Setting member, Conventions conventions, List<Located<Derived>> entries) {
         Path output = member.nameAs(OutputReader::target);
-        Expression expression = member.as(Expressions::parse);
+        Expression expression = member.as(text -> Expressions.parse(text, conventions));
         if (output == null) {
             knowsNames = false;
         } else if (expression == null) {
             failed.add(output);
         } else {
-            derive.add(new Located<>(new Derived(output, expression), member));
+            entries.add(new Located<>(new Derived(output, expression), member));
         }
     }
 

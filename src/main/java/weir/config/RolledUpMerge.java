@@ -40,7 +40,7 @@ final class RolledUpMerge {
         for (String name : List.of("input", "filter", "sensors", "merge", "hold", "derive")) {
             copy(below, name, form);
         }
-        for (String name : List.of("hold", "window", "cycles", "counters", "aggregates")) {
+        for (String name : List.of("hold", "window", "cycles", "counters", "aggregates", "compute")) {
             copy(above, name, form);
         }
         List<String> left = new ArrayList<>();

@@ -9,6 +9,7 @@ import java.util.Set;
 import weir.aggregate.Aggregate;
 import weir.aggregate.Function;
 import weir.config.yaml.Located;
+import weir.expression.Derived;
 import weir.merge.MergeSettings;
 import weir.plan.PipelineSettings;
 import weir.row.Row;
@@ -29,6 +30,12 @@ public final class RowColumns {
     private RowColumns() {}
 
     public static RowColumns of(PipelineSettings pipeline) {
+        RowColumns columns = beforeCompute(pipeline);
+        pipeline.formulas().forEach(entry -> columns.add(entry.output(), true));
+        return columns;
+    }
+
+    static RowColumns beforeCompute(PipelineSettings pipeline) {
         RowColumns columns = new RowColumns();
         pipeline.keyNames().forEach(name -> columns.add(Path.of(name), false));
         ownFields(pipeline).forEach(name -> columns.add(Path.of(name), name.equals(Row.TRUNCATED)));
@@ -39,7 +46,7 @@ public final class RowColumns {
         columns.open =
                 merge == null ? pipeline.window() == null : merge.fields().isEmpty();
         if (showsDerived(pipeline)) {
-            pipeline.derive().forEach(derived -> columns.add(derived.output(), true));
+            Derived.notLookingBack(pipeline.derive()).forEach(derived -> columns.add(derived.output(), true));
         }
         for (Aggregate aggregate : pipeline.allAggregates()) {
             Function function = aggregate.call().function();

@@ -22,7 +22,8 @@ final class Arithmetic {
     static Value add(Num left, Num right) {
         double sum = left.toDouble() + right.toDouble();
         if (!areIntegers(left, right)) {
-            return Num.orNull(sum);
+            // Two results that show alike differ by nothing.
+            return Num.orNull(sum == 0 ? sum : left.unrounded() + right.unrounded());
         }
         return areSmall(left, right) && Math.abs(sum) < EXACT
                 ? Num.of((long) sum)
@@ -34,7 +35,7 @@ final class Arithmetic {
     }
 
     static Value multiply(Num left, Num right) {
-        double product = left.toDouble() * right.toDouble();
+        double product = left.unrounded() * right.unrounded();
         if (!areIntegers(left, right)) {
             return real(product);
         }
@@ -44,7 +45,7 @@ final class Arithmetic {
     }
 
     static Value divide(Num left, Num right) {
-        double quotient = left.toDouble() / right.toDouble();
+        double quotient = left.unrounded() / right.unrounded();
         if (!areIntegers(left, right) || right.toDouble() == 0) {
             return real(quotient);
         }
@@ -81,8 +82,8 @@ final class Arithmetic {
     }
 
     static Num negate(Num number) {
-        if (number instanceof Num.Real) {
-            return Num.of(0.0 - number.toDouble());
+        if (number instanceof Num.Real real) {
+            return new Num.Real(0.0 - real.value(), real.roundedOff());
         }
         return areSmall(number, number)
                 ? Num.of(-(long) number.toDouble())
@@ -121,7 +122,7 @@ final class Arithmetic {
         return Math.abs(value) < EXACT ? Num.of((long) value) : exact(new BigDecimal(value).toBigInteger());
     }
 
-    private static Value exact(BigInteger value) {
+    static Value exact(BigInteger value) {
         Num number = Num.of(value).number();
         return number == null ? Value.NULL : number;
     }

@@ -1,32 +1,80 @@
 package weir.expression;
 
 import java.util.List;
+import java.util.function.Predicate;
+import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.Value;
 
-/** The right side of one {@code derive}. Its text is part of the fingerprint of stored state. Thread-safe. */
+/** A formula, or a condition. Its text is part of the fingerprint of stored state. Thread-safe. */
 public interface Expression {
-    /** The fields that it reads. */
+    /** Stands for the time of a record that has none. */
+    long NO_TIME = Times.NEVER;
+
+    /** What a key's earlier records had. Inputs go by their place in {@link #inputs}. */
+    interface Past {
+        Past NONE = new Past() {
+            @Override
+            public Value previous(int input) {
+                return Value.NULL;
+            }
+
+            @Override
+            public Value secondsSince(int input) {
+                return Value.NULL;
+            }
+        };
+
+        Value previous(int input);
+
+        Value secondsSince(int input);
+    }
+
+    /** The fields that it reads, now or at an earlier time. */
     List<Path> inputs();
 
     /** Those of its inputs that only a number can fill, so that anything else there is a {@code bad_value}. */
     List<Path> numericInputs();
 
+    /** Those of its inputs whose spelling matters, so that a table must not read the hex digits 1e34 as a number. */
+    List<Path> textInputs();
+
+    /** Those of its inputs that {@code prev} or {@code since} reads. */
+    List<Path> recalled();
+
+    /** Whether it reads that input of the record itself, and not only of earlier ones. */
+    boolean readsNow(Path input);
+
+    /** Whether it reads {@code $time}. */
+    boolean readsTime();
+
+    /** Whether its result, where it has one, is {@code $time} or the value of an input that passes the test. */
+    boolean givesTime(Predicate<Path> isTime);
+
     /**
-     * Null if an input is absent or unfit, or if the result is no finite number. Never throws.
+     * Null if an input outside of {@code coalesce} is absent or unfit, or if the result is no finite number. Never throws.
      *
      * @param values of its inputs, in their order; it may overwrite them
+     * @param time what {@code $time} is
      */
-    Value evaluate(Value[] values);
+    Value evaluate(Value[] values, long time, Past past);
 
-    /** As a condition, which does not hold where it has no value. */
-    default boolean holdsFor(Fields record) {
+    default Value evaluate(Value[] values, long time) {
+        return evaluate(values, time, Past.NONE);
+    }
+
+    default Value valueFor(Fields record, long time) {
         List<Path> inputs = inputs();
         Value[] values = new Value[inputs.size()];
         for (int at = 0; at < values.length; at++) {
             values[at] = inputs.get(at).in(record);
         }
-        return Boolean.TRUE.equals(Term.truth(evaluate(values)));
+        return evaluate(values, time);
+    }
+
+    /** As a condition, which does not hold where it has no value. */
+    default boolean holdsFor(Fields record, long time) {
+        return Boolean.TRUE.equals(Term.truth(valueFor(record, time)));
     }
 }

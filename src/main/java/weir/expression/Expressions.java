@@ -2,6 +2,8 @@ package weir.expression;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
 import weir.value.Num;
 import weir.value.Path;
 import weir.value.Rounding;
@@ -12,15 +14,29 @@ public final class Expressions {
     private Expressions() {}
 
     /** @throws UserError with the place and the cause, if the text is no expression */
-    public static Expression parse(String text) {
-        Inputs inputs = new Inputs();
+    public static Expression parse(String text, Conventions conventions) {
+        Inputs inputs = new Inputs(conventions);
         Term term = new Parser(new Tokens(text), inputs).whole();
         List<Path> numeric = inputs.numeric();
         boolean[] needsNumber = new boolean[inputs.all().size()];
         for (int at = 0; at < needsNumber.length; at++) {
             needsNumber[at] = numeric.contains(inputs.all().get(at));
         }
-        return new ParsedExpression(spelling(text), term, inputs.all(), numeric, needsNumber);
+        return new ParsedExpression(
+                spelling(text) + inputs.conventionsUsed(),
+                term,
+                inputs.all(),
+                numeric,
+                inputs.texts(),
+                inputs.recalled(),
+                inputs.readNow(),
+                inputs.readsTime(),
+                needsNumber);
+    }
+
+    /** Whether an expression can call a function of that name. */
+    public static boolean hasFunction(String name) {
+        return Signature.ALL.containsKey(name.toLowerCase(Locale.ROOT));
     }
 
     /** The tokens joined by single spaces, so that a change of white space does not count as a new formula. */
@@ -33,33 +49,56 @@ public final class Expressions {
     }
 
     private record ParsedExpression(
-            String text, Term term, List<Path> inputs, List<Path> numericInputs, boolean[] needsNumber)
+            String text,
+            Term term,
+            List<Path> inputs,
+            List<Path> numericInputs,
+            List<Path> textInputs,
+            List<Path> recalled,
+            List<Path> readNow,
+            boolean readsTime,
+            boolean[] needsNumber)
             implements Expression {
         @Override
-        public Value evaluate(Value[] values) {
+        public Value evaluate(Value[] values, long time, Past past) {
             for (int at = 0; at < values.length; at++) {
                 Value value = needsNumber[at] ? values[at].number() : values[at];
-                if (value == null || value.isNull()) {
-                    return Value.NULL;
-                }
-                values[at] = value;
+                values[at] = value == null ? Value.NULL : value;
             }
-            Value result = term.of(values);
-            if (result instanceof Num.Real real && !isAmong(real, values)) {
-                return Rounding.figure(real.value());
+            Value result = term.of(new Term.Scope(values, time, past));
+            if (result instanceof Num.Real real && !isChosen(real, values, past)) {
+                return Rounding.intermediate(real.unrounded());
             }
             return result instanceof Num && result.number() == null ? Value.NULL : result;
         }
 
         /** Whether the formula only chose the value, as {@code max(a, b)} does, and did not compute it. */
         @SuppressWarnings("ReferenceEquality")
-        private static boolean isAmong(Value result, Value[] values) {
-            for (Value value : values) {
-                if (value == result) {
+        private boolean isChosen(Value result, Value[] values, Past past) {
+            for (int at = 0; at < values.length; at++) {
+                if (values[at] == result || (!recalled.isEmpty() && past.previous(at) == result)) {
                     return true;
                 }
             }
             return false;
+        }
+
+        @Override
+        public boolean readsNow(Path input) {
+            return readNow.contains(input);
+        }
+
+        @Override
+        public boolean givesTime(Predicate<Path> isTime) {
+            List<Term> results = term.results()
+                    .filter(result -> !result.equals(Term.NOTHING))
+                    .toList();
+            return !results.isEmpty()
+                    && results.stream()
+                            .allMatch(result -> result instanceof Term.RecordTime
+                                    || (result instanceof Term.Field field && isTime.test(inputs.get(field.slot())))
+                                    || (result instanceof Term.Previous previous
+                                            && isTime.test(inputs.get(previous.slot()))));
         }
 
         @Override

@@ -30,10 +30,9 @@ import weir.value.Wording;
 final class Parser {
     private static final int MAX_DEPTH = 50;
     private static final Set<String> EQUALITIES = Set.of("==", "=", "!=", "<>");
-    private static final Set<String> AGGREGATES = Set.of("avg", "sum", "count", "first", "last");
+    private static final String TIME = "$time";
     private static final Map<String, IntPredicate> ORDERS = Map.of(
             "<", order -> order < 0, "<=", order -> order <= 0, ">", order -> order > 0, ">=", order -> order >= 0);
-    private static final Term NOTHING = new Constant(Value.NULL);
     private static final String BRACKETS = "a field is written [\"its name\"]";
 
     private final Tokens tokens;
@@ -46,7 +45,7 @@ final class Parser {
     }
 
     Term whole() {
-        Term term = choice();
+        Term term = inputs.requiringAll(this::choice);
         if (tokens.peek().kind() != TokenKind.END) {
             throw unexpected("an operator");
         }
@@ -93,28 +92,38 @@ final class Parser {
         if (isComparison(tokens.peek())) {
             throw tokens.error(tokens.peek().start(), "comparisons do not chain; write a < b and b < c");
         }
-        if (left.equals(NOTHING) || right.equals(NOTHING)) {
-            String why = "where an input is absent there is no result; merge.defaults can give it a value";
+        if (left.equals(Term.NOTHING) || right.equals(Term.NOTHING)) {
+            String why = "where an input is absent there is no result; coalesce or merge.defaults can give it a value";
             throw tokens.error(operator.start(), "nothing compares with null: " + why);
         }
         IntPredicate order = ORDERS.get(operator.text());
+        boolean equals = operator.text().startsWith("=");
+        if (left instanceof Term.RecordTime || right instanceof Term.RecordTime) {
+            IntPredicate wanted = order != null ? order : found -> (found == 0) == equals;
+            return new Term.Order(
+                    partOf(TimePart.EPOCH, left, operator), partOf(TimePart.EPOCH, right, operator), wanted);
+        }
         if (order != null && (left.isNumber() || right.isNumber())) {
-            return new Term.Order(number(left, operator), number(right, operator), order);
+            return new Term.Order(
+                    compared(number(left, operator), right), compared(number(right, operator), left), order);
         }
         if ((isText(left) && isText(right)) || (order != null && left instanceof Quoted)) {
             throw tokens.error(operator.start(), "what stands in quotes is text; " + BRACKETS);
         }
-        return order != null
-                ? new Term.Order(left, right, order)
-                : equality(left, right, operator.text().startsWith("="));
+        return order != null ? new Term.Order(left, right, order) : equality(left, right, equals);
     }
 
     private Term equality(Term left, Term right, boolean wanted) {
         Term first = right.isNumber() || right instanceof Constant ? named(left) : left;
         Term second = left.isNumber() || left instanceof Constant ? named(right) : right;
         return first instanceof Constant || first instanceof Quoted
-                ? new Term.Equality(second, first, isText(first), wanted)
-                : new Term.Equality(first, second, isText(second), wanted);
+                ? new Term.Equality(compared(second, first), compared(first, second), isText(first), wanted)
+                : new Term.Equality(compared(first, second), compared(second, first), isText(second), wanted);
+    }
+
+    /** Where one side is computed both are rounded, so that {@code x * 1 == x} holds too. */
+    private static Term compared(Term side, Term other) {
+        return (side.isComputed() || other.isComputed()) && !isText(side) ? new Term.Rounded(side) : side;
     }
 
     private Term sum() {
@@ -194,7 +203,10 @@ final class Parser {
             return new Constant(Value.Bool.of(word.equals("true")));
         }
         if (word.equals("null")) {
-            return NOTHING;
+            return Term.NOTHING;
+        }
+        if (token.text().equals(TIME)) {
+            return inputs.time();
         }
         try {
             return inputs.use(Path.parse(token.text()));
@@ -204,34 +216,61 @@ final class Parser {
     }
 
     private Term call(Token name, String word) {
-        List<String> labels = new ArrayList<>();
-        Maths.ALL.forEach(function -> labels.add(function.name()));
-        labels.add("if");
-        if (!labels.contains(word)) {
-            String suggestion = Wording.suggestion(word.substring(word.lastIndexOf('.') + 1), labels);
-            String known = suggestion.isEmpty() ? "; there are " + String.join(", ", labels) : suggestion;
-            String hint = AGGREGATES.contains(word) ? "; figures over time belong under aggregates" : known;
-            throw tokens.error(name.start(), "there is no function " + Wording.quote(name.text()) + hint);
+        Signature signature = Signature.ALL.get(word);
+        if (signature == null) {
+            throw tokens.error(
+                    name.start(), "there is no function " + Wording.quote(name.text()) + Signature.hintFor(word));
         }
+        Supplier<Term> argument = () -> nested(this::choice);
         List<Term> arguments = new ArrayList<>();
         if (!tokens.accept(")")) {
             do {
-                arguments.add(nested(this::choice));
+                arguments.add(word.equals("coalesce") ? inputs.requiringAll(argument) : argument.get());
             } while (tokens.accept(","));
             expect(")");
         }
-        if (word.equals("if")) {
-            if (arguments.size() != 3) {
-                throw tokens.error(name.start(), "write if(condition, then, otherwise)");
+        if (arguments.size() < signature.least() || arguments.size() > signature.most()) {
+            throw tokens.error(name.start(), "write " + word + signature.arguments());
+        }
+        return switch (word) {
+            case "if" -> new Choice(named(arguments.get(0)), arguments.get(1), arguments.get(2));
+            case "coalesce" -> new Term.Coalesce(arguments);
+            case "number" -> inputs.leadingNumber(named(arguments.get(0)));
+            case "hex" -> inputs.hex(named(arguments.get(0)));
+            case "prev" -> inputs.previous(field(arguments.get(0), name));
+            case "since" -> inputs.since(field(arguments.get(0), name));
+            default -> {
+                Maths function = Maths.BY_NAME.get(word);
+                yield function == null
+                        ? partOf(TimePart.valueOf(word.toUpperCase(Locale.ROOT)), named(arguments.get(0)), name)
+                        : function.builder()
+                                .apply(arguments.stream()
+                                        .map(each -> number(each, name))
+                                        .toList());
             }
-            return new Choice(named(arguments.get(0)), arguments.get(1), arguments.get(2));
+        };
+    }
+
+    private Field field(Term written, Token user) {
+        if (named(written) instanceof Field field) {
+            return field;
         }
-        Maths function = Maths.ALL.get(labels.indexOf(word));
-        if (arguments.size() < function.least() || arguments.size() > function.most()) {
-            throw tokens.error(name.start(), "write " + word + function.arguments());
+        throw tokens.error(
+                user.start(),
+                user.text() + " takes a field; give the formula an entry of its own above this one, and name that");
+    }
+
+    private Term partOf(TimePart part, Term time, Token user) {
+        Term term = inputs.partOf(part, time);
+        if ((time instanceof Constant || time instanceof Quoted)
+                && term.of(new Term.Scope(new Value[0], 0, Expression.Past.NONE))
+                        .isNull()) {
+            throw tokens.error(
+                    user.start(),
+                    user.text()
+                            + " needs a time, such as '2026-07-01T22:00'; the time of day is hour($time) and minute($time)");
         }
-        arguments.replaceAll(argument -> number(argument, name));
-        return function.builder().apply(arguments);
+        return term;
     }
 
     private Term numbers(BiFunction<Num, Num, Value> operation, Term left, Token operator, Supplier<Term> right) {
@@ -241,7 +280,11 @@ final class Parser {
     private Term number(Term written, Token user) {
         Term term = named(written);
         if (term instanceof Field field) {
-            inputs.needsNumber(field);
+            inputs.needsNumber(field.slot());
+        } else if (term instanceof Term.Previous previous) {
+            inputs.needsNumber(previous.slot());
+        } else if (term instanceof Term.RecordTime) {
+            throw tokens.error(user.start(), user.text() + " needs a number; epoch($time) is the time in seconds");
         } else if (isText(term)) {
             String cause = user.text() + " needs a number, and what stands in single quotes is text; ";
             throw tokens.error(user.start(), cause + BRACKETS);

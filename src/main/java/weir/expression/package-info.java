@@ -1,2 +1,2 @@
-/** Parses and evaluates the expressions of {@code derive}. */
+/** Parses and evaluates the expressions of {@code derive}, {@code compute} and conditions. */
 package weir.expression;

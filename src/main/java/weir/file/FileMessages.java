@@ -58,6 +58,7 @@ public final class FileMessages {
         if (input.shape().pivot() != null) {
             text.add(input.shape().pivot().name());
         }
+        pipeline.settings().expressions().forEach(expression -> text.addAll(expression.textInputs()));
         List<Path> time = input.time() == null ? List.of() : input.time().paths();
         List<Path> required =
                 time.stream().filter(path -> !path.readsEnvelope()).toList();

@@ -23,7 +23,8 @@ import weir.value.Value;
 /**
  * How a pipeline folds readings into figures.
  *
- * @param afterMerge the {@code derive} of a pipeline that merges; that of any other is done before readings get here
+ * @param statefulDerive the entries of {@code derive} that need earlier records: all after a merge, and else those that
+ *     build on {@code prev} or {@code since}. The rest is done before readings get here
  * @param holds how long values without a span stay valid
  * @param values the places whose readings keep windows filled
  * @param cycleCounter the counter that cycles follow
@@ -33,7 +34,7 @@ import weir.value.Value;
 public record AggregationPlan(
         Aggregates aggregates,
         @Nullable Merger merger,
-        Derivation afterMerge,
+        Derivation statefulDerive,
         OwnFields ownFields,
         InputSettings.Duplicates duplicates,
         boolean spans,
@@ -68,7 +69,7 @@ public record AggregationPlan(
 
     /** Whether readings must be kept, because order matters or a later one can take an earlier one back. */
     public boolean needsTimeline() {
-        return aggregates.needOrder() || holdsValues || cycles != null || !afterMerge.isEmpty() || deduplicates();
+        return aggregates.needOrder() || holdsValues || cycles != null || !statefulDerive.isEmpty() || deduplicates();
     }
 
     boolean deduplicates() {
@@ -97,7 +98,12 @@ public record AggregationPlan(
 
     /** The same, leaving aside the members. */
     public boolean carriesValues() {
-        return merger != null || fills || hasCounters || holdsValues;
+        return merger != null || fills || hasCounters || holdsValues || looksBack();
+    }
+
+    /** Whether {@code derive} uses {@code prev} or {@code since}. */
+    public boolean looksBack() {
+        return statefulDerive.looksBack();
     }
 
     /** Whether the timeline follows each value until the next, or until it ends or runs out. It then also knows which windows are filled. */

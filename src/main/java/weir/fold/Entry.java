@@ -22,7 +22,7 @@ final class Entry {
     final @Nullable Span span;
     Fields fields;
 
-    /** The fields with what was derived from merged values, where that differs. */
+    /** The fields with what was derived from merged or previous values, where that differs. */
     @Nullable
     Fields derived;
 

@@ -44,7 +44,9 @@ final class HoldFold {
                     || plan.lineage().inputsOf(field).stream().anyMatch(ended::covers);
             timed.end(isEnded, time, credit);
             filling.end(field -> !isMerged(field) && isEnded.test(field), time, HeldValues.Listener.NONE);
-            plan.afterMerge().inputs().stream().filter(ended::covers).forEach(endedInputs::add);
+            if (plan.merger() != null) {
+                plan.statefulDerive().inputs().stream().filter(ended::covers).forEach(endedInputs::add);
+            }
         }
         if (!endedInputs.isEmpty()) {
             endedInputs.removeIf(input -> !input.in(entry.fields).isNull());
@@ -111,7 +113,7 @@ final class HoldFold {
         filling.writeLastRecord(out);
         filling.last().write(out);
         out.list(
-                plan.afterMerge().inputs().stream()
+                plan.statefulDerive().inputs().stream()
                         .filter(endedInputs::contains)
                         .toList(),
                 (input, same) -> out.path(input));

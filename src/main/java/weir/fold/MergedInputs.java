@@ -32,9 +32,10 @@ final class MergedInputs {
 
     private final Value[] values;
     private final boolean[] fresh;
+    private final long[] origins;
 
     MergedInputs(AggregationPlan plan, Merger merger, LastValues stored, Mismatches mismatches) {
-        derivation = plan.afterMerge();
+        derivation = plan.statefulDerive();
         this.stored = stored;
         paths = derivation.inputs().toArray(new Path[0]);
         defaults = new Value[paths.length];
@@ -46,6 +47,7 @@ final class MergedInputs {
         Arrays.fill(unknownUntil, Provenance.NO_READING);
         values = new Value[derivation.slots()];
         fresh = new boolean[derivation.slots()];
+        origins = new long[derivation.slots()];
         for (int at = 0; at < paths.length; at++) {
             defaults[at] = merger.defaultOf(paths[at]);
             holds[at] = merger.merges(paths[at]) ? merger.holds().at(paths[at]).reach() : 1;
@@ -63,7 +65,7 @@ final class MergedInputs {
 
     void read(Fields record, long time) {
         for (int at = 0; at < paths.length; at++) {
-            Value value = paths[at].in(record);
+            Value value = Derivation.inputIn(record, paths[at]);
             if (!value.isNull()) {
                 last[at] = value;
                 since[at] = time;
@@ -72,14 +74,17 @@ final class MergedInputs {
     }
 
     /** The record with each result of which an input was read at that time. */
-    Fields derive(Fields record, long time) {
+    Fields derive(Fields record, long time, @Nullable PreviousValues previous) {
         for (int at = 0; at < paths.length; at++) {
             Value value = last[at];
             boolean valid = time - since[at] < holds[at] && since[at] > unknownUntil[at];
             values[at] = value == null ? defaults[at] : valid ? value : Value.NULL;
             fresh[at] = value != null && since[at] == time;
+            origins[at] = value == null ? time - holds[at] : Math.max(since[at], time - holds[at]);
         }
-        return derivation.apply(record, values, fresh);
+        return previous == null
+                ? derivation.apply(record, values, fresh, time, null)
+                : previous.derive(record, values, fresh, origins, time);
     }
 
     /** Brings what it was given up to date. */

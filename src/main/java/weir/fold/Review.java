@@ -21,7 +21,7 @@ import weir.value.Path;
 import weir.window.WindowSpec;
 
 /**
- * The first pass over a timeline, which writes onto its entries: what is derived from merged values, and then what it finds about
+ * The first pass over a timeline, which writes onto its entries: what is derived from merged or previous values, and then what it finds about
  * each reading of a counter. That may come many readings after the one that it is about.
  */
 final class Review {
@@ -31,6 +31,9 @@ final class Review {
     private final Map<Counter, CounterReview> counters = new HashMap<>(4);
     private final Map<Counter, Long> mismatchedUntil = new HashMap<>(0);
     private Mismatches mismatches = Mismatches.NONE;
+
+    /** The stored {@link PreviousValues}. A config that has no use for them hands them on. */
+    private byte[] previous = {};
 
     /** @param before what {@link #toBytes} gave; empty at the start of a series */
     Review(AggregationPlan plan, WindowSpec spec, byte[] before) {
@@ -43,6 +46,7 @@ final class Review {
             if (in.hasMore()) {
                 stored.forEach(review -> review.readReadings(in));
             }
+            previous = in.hasMore() ? in.bytes() : previous;
         }
     }
 
@@ -94,6 +98,10 @@ final class Review {
         return inputs.timeOf(field);
     }
 
+    PreviousValues previousValues() {
+        return new PreviousValues(plan, previous);
+    }
+
     private CounterRule ruleOf(Counter counter) {
         CycleSettings cycles = plan.followsCycles(counter) ? plan.cycles() : null;
         CounterSettings settings = plan.settingsOf(counter);
@@ -111,8 +119,7 @@ final class Review {
      * @param timeGoesOn whether the next segment opens with the time on which this one ends
      */
     boolean read(List<Entry> entries, boolean timeGoesOn, Findings findings) {
-        Merger merger = plan.merger();
-        boolean changed = merger != null && !plan.afterMerge().isEmpty() && derive(merger, entries, timeGoesOn);
+        boolean changed = !plan.statefulDerive().isEmpty() && derive(entries, timeGoesOn);
         for (int at = 0; plan.hasCounters() && at < entries.size(); at++) {
             judge(entries.get(at), findings);
         }
@@ -158,20 +165,31 @@ final class Review {
                 : !timeGoesOn || entries.get(next - 1).time() != time;
     }
 
-    /** The last entry of each time gets the results. */
-    private boolean derive(Merger merger, List<Entry> entries, boolean timeGoesOn) {
-        MergedInputs merged = new MergedInputs(plan, merger, inputs, mismatches);
+    /** After a merge the last entry of each time gets the results. Without one, each entry gets its own. */
+    private boolean derive(List<Entry> entries, boolean timeGoesOn) {
+        Derivation derivation = plan.statefulDerive();
+        Merger merger = plan.merger();
+        MergedInputs merged = merger == null ? null : new MergedInputs(plan, merger, inputs, mismatches);
+        PreviousValues past = plan.looksBack() ? previousValues() : null;
         boolean changed = false;
         for (int at = 0; at < entries.size(); at++) {
             Entry entry = entries.get(at);
-            merged.read(entry.fields, entry.time());
-            Fields derived = endsTime(entries, at, timeGoesOn)
-                    ? merged.derive(entry.fields, entry.time())
-                    : plan.afterMerge().withoutResults(entry.fields);
-            changed = changed || !derived.equals(entry.figured());
+            Fields derived;
+            if (merged == null) {
+                derived = past != null && entry.counts() ? past.derive(entry.fields, entry.time()) : entry.fields;
+            } else {
+                merged.read(entry.fields, entry.time());
+                derived = endsTime(entries, at, timeGoesOn)
+                        ? merged.derive(entry.fields, entry.time(), past)
+                        : derivation.withoutResults(entry.fields);
+            }
+            changed = changed || !derivation.agree(derived, entry.figured());
             entry.derived = derived == entry.fields ? null : derived;
         }
-        merged.store();
+        if (merged != null) {
+            merged.store();
+        }
+        previous = past == null ? previous : past.toBytes();
         return changed;
     }
 
@@ -199,6 +217,6 @@ final class Review {
             Objects.requireNonNull(counters.get(counter)).writeClassifier(out);
         }
         ordered.forEach(counter -> Objects.requireNonNull(counters.get(counter)).writeReadings(out));
-        return out.toBytes();
+        return (previous.length == 0 ? out : out.bytes(previous)).toBytes();
     }
 }

@@ -38,7 +38,7 @@ final class SegmentReviewer {
     }
 
     void markStale(Moment segment) {
-        if (plan.hasCounters() || !plan.afterMerge().isEmpty()) {
+        if (plan.hasCounters() || !plan.statefulDerive().isEmpty()) {
             stale.add(segment);
         }
     }

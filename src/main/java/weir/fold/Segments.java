@@ -104,7 +104,7 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
             List<Entry> entries = new ArrayList<>();
             if (segment != null && segment.until.isAfter(moment)) {
                 entries.addAll(entries(segment));
-                if (plan.afterMerge().isEmpty()) {
+                if (plan.statefulDerive().isEmpty()) {
                     // What an earlier config derived would hide that a duplicate takes fields away.
                     entries.forEach(entry -> entry.derived = null);
                 }
@@ -160,7 +160,7 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
 
     /** The last entry of a time gets what is derived after a merge, so the last segment with that time needs one that counts. */
     private static boolean mustFollow(Entry entry, AggregationPlan plan) {
-        return !plan.afterMerge().isEmpty() && !entry.counts();
+        return !plan.statefulDerive().isEmpty() && !entry.counts();
     }
 
     void delete(Interval window) {

@@ -207,6 +207,14 @@ public final class Timeline {
         return reviewOf(wholeBefore(time)).inputSince(field);
     }
 
+    /** As the processed readings before that time leave them. */
+    public PreviousValues previousValuesAt(long time) {
+        Segment before = wholeBefore(time);
+        RestorePoints.State restorePoint = segments.restorePoints.between(before, time);
+        return (restorePoint == null ? reviewOf(before) : new Review(plan, spec, restorePoint.reviewed()))
+                .previousValues();
+    }
+
     /** How far before that time the counter has been followed; {@link Provenance#NO_READING} if it has no reading. */
     public long judgedUntil(Counter counter, long time) {
         Segment before = wholeBefore(time);

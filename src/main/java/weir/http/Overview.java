@@ -123,6 +123,7 @@ record Overview(Service service, Peers peers) {
         stages.put("window", pipeline.window() != null);
         stages.put("cycles", pipeline.cycles() != null);
         stages.put("aggregates", !pipeline.allAggregates().isEmpty());
+        stages.put("compute", pipeline.compute() != null);
         stages.put("output", !pipeline.output().equals(OutputSettings.DEFAULT));
         stages.put("archive", pipeline.archive() != null);
         return stages.keySet().stream().filter(stages::get).toList();

@@ -8,6 +8,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Digest;
 import weir.expression.Derived;
+import weir.merge.Holds;
 import weir.merge.Merger;
 import weir.value.Path;
 
@@ -22,7 +23,7 @@ final class Formulas {
     final List<Formula> all = new ArrayList<>();
     private final @Nullable Merger merger;
 
-    Formulas(List<Derived> derive, @Nullable Merger merger) {
+    Formulas(List<Derived> derive, @Nullable Merger merger, Holds holds) {
         this.merger = merger;
         for (Derived entry : derive) {
             Digest digest = new Digest()
@@ -38,6 +39,12 @@ final class Formulas {
                 digest.add(input.toString())
                         .add(Objects.requireNonNull(merger).holds().at(input).reach())
                         .add(merger.defaultOf(input));
+            }
+            entry.expression()
+                    .recalled()
+                    .forEach(input -> digest.add(holds.at(input).reach()));
+            if (merger != null && !entry.expression().recalled().isEmpty()) {
+                digest.add(holds.at(entry.output()).reach());
             }
             all.add(new Formula(entry.output(), (int) digest.value(), inputs));
         }

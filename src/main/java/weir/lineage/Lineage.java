@@ -50,7 +50,7 @@ public final class Lineage {
      *
      * @param records of the input's shape, {@code sensors} and {@code duplicates}
      * @param repeatsByField whether {@code duplicates} drops a record for the values that it has
-     * @param holds for values that are held over time; all 0 if records have spans
+     * @param spans whether records have spans, for which their values hold whatever {@code hold} says
      * @param parsed the places in a record that it keeps
      * @param filtered the places that {@code filter} and {@code invalid_when} read
      * @param rowsWithheld of the settings of {@code merge} that hold rows back
@@ -62,9 +62,11 @@ public final class Lineage {
             int nullValues,
             boolean repeatsByField,
             Holds holds,
+            boolean spans,
             List<Path> parsed,
             List<Path> filtered,
             List<Derived> derive,
+            List<Derived> compute,
             @Nullable Merger merger,
             Aggregates aggregates,
             boolean windowed,
@@ -86,10 +88,12 @@ public final class Lineage {
 
     public Lineage(Settings settings) {
         this.settings = settings;
-        formulas = new Formulas(settings.derive, settings.merger);
+        formulas = new Formulas(settings.derive, settings.merger, settings.holds);
         rowsRead = new RowLineage(Stream.concat(settings.parsed.stream(), settings.filtered.stream())
                 .toList());
-        rowsBelow = settings.below == null ? Fields.EMPTY : rowsRead.narrowed(settings.below.rows);
+        rowsBelow = settings.below == null
+                ? Fields.EMPTY
+                : rowsRead.narrowed(settings.below.withComputed(settings.below.rows));
         definitions = define();
         id = Num.of(definitions.id());
         rows = describeRows();
@@ -99,9 +103,10 @@ public final class Lineage {
         List<Definition> all = new ArrayList<>(RowLineage.definitions(rowsBelow));
         all.add(new Definition(Aspect.RECORDS, Path.ROOT, settings.records));
         all.add(new Definition(Aspect.NULL_VALUES, Path.ROOT, settings.nullValues));
-        Digest usualHold = new Digest().add(settings.holds.at(Path.ROOT).length());
+        Holds holds = settings.spans ? Holds.of(0) : settings.holds;
+        Digest usualHold = new Digest().add(holds.at(Path.ROOT).length());
         all.add(new Definition(Aspect.HOLD, Path.ROOT, (int) usualHold.value()));
-        settings.holds.named().forEach((field, hold) -> all.add(spelled(Aspect.HOLD, field, hold)));
+        holds.named().forEach((field, hold) -> all.add(spelled(Aspect.HOLD, field, hold)));
         all.add(new Definition(Aspect.CYCLES, Path.ROOT, settings.cycles));
         settings.parsed.forEach(field -> all.add(new Definition(Aspect.PARSED, field, 0)));
         formulas.all.forEach(one -> all.add(new Definition(Aspect.DERIVED, one.output(), one.digest())));
@@ -175,7 +180,8 @@ public final class Lineage {
         return needs(counter.increase());
     }
 
-    private static List<Path> fieldsOf(Call call) {
+    /** The fields that the call reads. */
+    public static List<Path> fieldsOf(Call call) {
         Path input = call.wildcard() || call.input().depth() > 0 ? call.input() : null;
         return Stream.of(input, call.weight()).filter(Objects::nonNull).toList();
     }
@@ -282,7 +288,18 @@ public final class Lineage {
         return (int) new Digest().add(text).add(new Definitions(needs).id()).value();
     }
 
-    /** The {@link RowLineage} of its rows, where every figure is known. */
+    /** The lineage of a row, with that of each result of {@code compute}: its formula, and the lineage of what that reads. */
+    public Fields withComputed(Fields ofRow) {
+        Fields described = ofRow;
+        for (Derived entry : settings.compute) {
+            Fields inputs = new RowLineage(entry.expression().inputs()).narrowed(described);
+            described = RowLineage.with(
+                    described, entry.output(), digest(entry.expression().toString(), RowLineage.definitions(inputs)));
+        }
+        return described;
+    }
+
+    /** The {@link RowLineage} of its rows before {@code compute}, where every figure is known. */
     public Fields rows() {
         return rows;
     }

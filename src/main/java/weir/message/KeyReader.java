@@ -3,6 +3,7 @@ package weir.message;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import weir.message.InputSettings.KeyField;
 import weir.message.Rejection.Reason;
 import weir.value.Fields;
@@ -49,7 +50,11 @@ record KeyReader(List<KeyField> fields) {
 
     /** The part of the value at its path that is the key field. */
     static Value picked(KeyField field, Value found) {
-        Pattern pattern = field.pattern();
+        return picked(field.pattern(), found);
+    }
+
+    /** The pattern's first group, or else its whole match. Null if it does not match. */
+    static Value picked(@Nullable Pattern pattern, Value found) {
         if (pattern == null || found.isNull()) {
             return found;
         }

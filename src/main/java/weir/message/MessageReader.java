@@ -40,6 +40,9 @@ public final class MessageReader {
     private final Set<String> envelopeParts;
     private final UnseenFields unseen;
 
+    /** The field that names a pivot's value, if records keep it only for their key and the filter. */
+    private final @Nullable Path spentName;
+
     /** @param read the places that later stages read; {@link Path#ROOT} for all */
     public MessageReader(
             InputSettings input, Filter filter, Validity validity, List<Path> read, MessageDecoder decoder) {
@@ -54,6 +57,8 @@ public final class MessageReader {
                 .toList();
         reshaper =
                 new Reshaper(input.shape().equals(Shape.PLAIN) ? Shape.PLAIN : input.shape(), keyAndTime, this.filter);
+        Path name = reshaper.keptName();
+        spentName = name == null || read.contains(name) ? null : name;
         keys = new KeyReader(input.key());
         numericText = new NumericText(input.decimalMark(), keyAndTime, input.nullValues());
         times = input.time() == null ? null : new TimeReader(input.time());
@@ -61,7 +66,7 @@ public final class MessageReader {
         inMessages = Selection.of(sources);
         inRecords = Selection.of(paths);
         envelopeParts = sources.stream()
-                .filter(Path::readsEnvelope)
+                .filter(Path::readsKafkaRecord)
                 .map(path -> path.name(0))
                 .collect(Collectors.toUnmodifiableSet());
         unseen = new UnseenFields(paths.stream()
@@ -129,13 +134,14 @@ public final class MessageReader {
             if (sample && index < SAMPLED_RECORDS) {
                 unseen.sample(record);
             }
-            record = sample ? (Fields) inRecords.prune(record) : record;
+            record = sample || input.shape().takesMembers() ? (Fields) inRecords.prune(record) : record;
             weight += records.size() > 1 ? record.weight() : 0;
             if (weight > MAX_WEIGHT) {
                 String detail = "its records, each with the fields that they share, would take over 512 MiB";
                 return Parsed.rejected(new Rejection(Reason.TOO_LARGE, detail));
             }
-            Fields fields = accepted(numericText.asNumbers(record), validity);
+            Fields fields =
+                    accepted(numericText.asNumbers(record), validity, validity.needsTime() ? timeOf(record, now) : 0);
             try {
                 if (fields != null) {
                     parsed.add(reading(message, index, record, fields, now, parsed));
@@ -147,10 +153,23 @@ public final class MessageReader {
         return parsed;
     }
 
+    /** Never, if it has none. */
+    private long timeOf(Fields record, long now) {
+        try {
+            return Objects.requireNonNull(times).read(record, now, true).time();
+        } catch (Rejected e) {
+            return Times.NEVER;
+        }
+    }
+
     /** Null if the record is filtered, and ends no hold either. */
-    private @Nullable Fields accepted(Fields record, Validity validity) {
+    private @Nullable Fields accepted(Fields record, Validity validity, long time) {
         Fields fields = validity.blanked(record);
-        return filter.passes(fields) ? validity.checked(record, fields) : null;
+        return filter.passes(fields) ? validity.checked(withoutName(record), withoutName(fields), time) : null;
+    }
+
+    private Fields withoutName(Fields record) {
+        return spentName == null ? record : spentName.remove(record);
     }
 
     /** What counts as filtered is never rejected for its key or time. */
@@ -180,7 +199,7 @@ public final class MessageReader {
             Message message, SeriesKey source, Interval span, Fields row, boolean estimated, boolean withdrawn) {
         Parsed parsed = new Parsed();
         unseen.observe(row);
-        Fields fields = withdrawn ? null : accepted((Fields) inRecords.prune(row), validity);
+        Fields fields = withdrawn ? null : accepted((Fields) inRecords.prune(row), validity, span.start());
         boolean counts = fields != null;
         if (!counts && !input.hasSpans()) {
             return parsed;

@@ -23,6 +23,9 @@ public record Reading(
         long repeatsAfter,
         Message origin) {
 
+    /** A hidden field with the fields that it has in the second pass of a repeated hour. */
+    private static final String SECOND_PASS = "\0second pass";
+
     public long time() {
         return moment.time();
     }
@@ -45,8 +48,16 @@ public record Reading(
         return other == fields ? this : new Reading(key, unquoted, moment, span, other, repeatsAfter, origin);
     }
 
+    /** For fields that depend on its time, while it is open which pass of a repeated hour that is in. */
+    public Reading with(Fields inFirstPass, Fields inSecondPass) {
+        return with(inFirstPass.equals(inSecondPass) ? inFirstPass : inFirstPass.with(SECOND_PASS, inSecondPass));
+    }
+
+    /** @param by 0 for the first pass of a repeated hour */
     public Reading shifted(long by) {
-        return new Reading(key, unquoted, moment.at(time() + by), span, fields, 0, origin);
+        Fields ofPass =
+                by > 0 && fields.get(SECOND_PASS) instanceof Fields second ? second : fields.without(SECOND_PASS);
+        return new Reading(key, unquoted, moment.at(time() + by), span, ofPass, 0, origin);
     }
 
     /** For keeping in a window, which must not hold on to the bytes of its message. */

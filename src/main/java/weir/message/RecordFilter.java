@@ -27,7 +27,7 @@ final class RecordFilter {
     /** Whether a message's key, headers or topic rule it out, whatever it holds. */
     boolean rulesOut(Fields envelope) {
         return filter.conditions().stream()
-                .anyMatch(condition -> condition.field().readsEnvelope() && !condition.holdsFor(envelope));
+                .anyMatch(condition -> condition.field().readsKafkaRecord() && !condition.holdsFor(envelope));
     }
 
     /** A field that the record has wins over a key field of its name. */

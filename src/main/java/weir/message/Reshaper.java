@@ -2,7 +2,7 @@ package weir.message;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import weir.json.Json;
 import weir.message.Rejection.Reason;
 import weir.value.Fields;
@@ -12,13 +12,33 @@ import weir.value.Wording;
 
 /** Takes one message apart into its records, as {@code each}, {@code pivot} and {@code unpivot} say. */
 record Reshaper(Shape shape, List<Path> keyAndTime, RecordFilter filter) {
+    /** The field that an element becomes if it is no object. */
+    private static final String VALUE = "value";
+
+    /** The field that names a pivot's value, unless that uses it up: the key may read it, and a pattern takes only a part. */
+    @Nullable
+    Path keptName() {
+        Shape.Pivot pivot = shape.pivot();
+        return pivot != null && keepsName(pivot) ? pivot.name() : null;
+    }
+
+    private boolean keepsName(Shape.Pivot pivot) {
+        return pivot.pattern() != null || keyAndTime.contains(pivot.name());
+    }
+
     /** The places in a message from which those places in its records can come. */
     List<Path> sources(List<Path> inRecords) {
         List<Path> paths = new ArrayList<>(inRecords);
         paths.addAll(shape.paths());
         if (shape.each() != null) {
             Path item = shape.each().then(Path.Step.item(0));
-            paths.addAll(paths.stream().map(item::then).toList());
+            for (Path path : List.copyOf(paths)) {
+                paths.add(item.then(path));
+                if (path.startsWith(Path.of(VALUE))) {
+                    // A plain element is parsed anyway, and one that is an array is taken whole.
+                    paths.add(item.then(Path.Step.item(0)));
+                }
+            }
             paths.add(item.then(""));
         }
         return paths;
@@ -31,7 +51,11 @@ record Reshaper(Shape shape, List<Path> keyAndTime, RecordFilter filter) {
         }
         RecordCollector records = new RecordCollector(parsed);
         for (Value item : message instanceof Value.Items batch ? batch.items() : List.of(message)) {
-            records.ifObject(item, "a message", one -> records.each(joined(one, envelope)));
+            if (!(item instanceof Fields one)) {
+                parsed.reject(new Rejection(Reason.MALFORMED, "a message must be a JSON object"));
+            } else if (records.size <= Json.MAX_VALUES) {
+                records.each(joined(one, envelope));
+            }
         }
         if (records.size > Json.MAX_VALUES) {
             parsed.reject(new Rejection(
@@ -62,15 +86,37 @@ record Reshaper(Shape shape, List<Path> keyAndTime, RecordFilter filter) {
 
         void each(Fields message) {
             Path each = shape.each();
-            if (each == null) {
+            if (shape.members() != null) {
+                members(message, shape.members());
+            } else if (each == null) {
                 pivotOrAdd(message);
             } else if (each.in(message) instanceof Value.Items array) {
-                Fields shared = each.remove(message);
-                for (Value item : array.items()) {
-                    ifObject(item, "an item of " + each, own -> pivotOrAdd(joined(shared, own)));
-                }
+                elements(each.remove(message), array);
             } else {
                 rejectShape(message, "the message has no array " + each);
+            }
+        }
+
+        /** Members that hold the key or the time are no records, and are shared as the fields around the object are. */
+        private void members(Fields message, Path place) {
+            if (!(place.in(message) instanceof Fields members)) {
+                rejectShape(message, "the message has no object " + place);
+                return;
+            }
+            Fields ofAll = sharedColumns(members).without(VALUE);
+            Fields shared = place.depth() == 0 ? ofAll : joined(place.remove(message), ofAll);
+            for (int at = 0; at < members.size() && size <= Json.MAX_VALUES; at++) {
+                if (!ofAll.has(members.name(at))) {
+                    elements(shared.with(Path.MEMBER, new Value.Text(members.name(at))), members.value(at));
+                }
+            }
+        }
+
+        private void elements(Fields shared, Value oneOrMany) {
+            for (Value element : oneOrMany instanceof Value.Items array ? array.items() : List.of(oneOrMany)) {
+                if (size <= Json.MAX_VALUES) {
+                    pivotOrAdd(element instanceof Fields own ? joined(shared, own) : shared.with(VALUE, element));
+                }
             }
         }
 
@@ -85,16 +131,21 @@ record Reshaper(Shape shape, List<Path> keyAndTime, RecordFilter filter) {
         }
 
         private void pivot(Fields record, Shape.Pivot pivot) {
-            Value name = pivot.name().in(record);
+            Value written = pivot.name().in(record);
+            Value name = KeyReader.picked(pivot.pattern(), written);
             Value value = pivot.value().in(record);
-            if (name.isNull() && value.isNull()) {
+            if (written.isNull() && value.isNull()) {
                 add(record);
-            } else if (name.isNull() || name instanceof Fields || name instanceof Value.Items) {
+            } else if (written.isNull() || written instanceof Fields || written instanceof Value.Items) {
                 rejectShape(record, "the record has no " + pivot.name() + " to name its value");
+            } else if (pivot.pattern() != null && (name.isNull() || name.text().isEmpty())) {
+                rejectShape(record, "the pattern of pivot.name does not match " + Wording.quote(written));
             } else if (isKeyOrTime(name.text())) {
                 rejectShape(record, "the name " + Wording.quote(name) + " would replace the key or the time");
             } else {
-                add(pivot.value().remove(pivot.name().remove(record)).with(name.text(), value));
+                add(pivot.value()
+                        .remove(keepsName(pivot) ? record : pivot.name().remove(record))
+                        .with(name.text(), value));
             }
         }
 
@@ -124,14 +175,6 @@ record Reshaper(Shape shape, List<Path> keyAndTime, RecordFilter filter) {
                 }
             }
             return shared.build();
-        }
-
-        void ifObject(Value value, String what, Consumer<Fields> then) {
-            if (!(value instanceof Fields fields)) {
-                parsed.reject(new Rejection(Reason.MALFORMED, what + " must be a JSON object"));
-            } else if (size <= Json.MAX_VALUES) {
-                then.accept(fields);
-            }
         }
 
         /** What the filter drops is never rejected, whatever its shape. */

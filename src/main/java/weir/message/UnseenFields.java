@@ -38,7 +38,8 @@ public final class UnseenFields {
         }
     }
 
-    private synchronized void markSeen(Path seen) {
+    /** Also for a field that has another source than the records. */
+    public synchronized void markSeen(Path seen) {
         unseen = unseen.stream().filter(path -> !path.equals(seen)).toList();
     }
 
@@ -76,6 +77,9 @@ public final class UnseenFields {
                 .findFirst()
                 .or(() -> Wording.nearest(path.toString(), names))
                 .map(name -> "; did you mean " + name + "?")
-                .orElse("");
+                .orElse(
+                        path.lastName().matches(".+(?:[+/]| - ).+")
+                                ? "; if that is a formula, it belongs under derive"
+                                : "");
     }
 }

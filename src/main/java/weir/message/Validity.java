@@ -1,7 +1,6 @@
 package weir.message;
 
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.filter.Ordering;
@@ -12,15 +11,21 @@ import weir.value.Value;
 /**
  * Tells readings from what only looks like one, as {@code null_values} and {@code invalid_when} say.
  *
+ * @param needsTime whether {@code invalid} looks at the record's time
  * @param held the places in a record whose values are held over time, and so must learn when there is no reading
  */
-public record Validity(List<Value> nullValues, Predicate<Fields> invalid, List<Path> held) {
+public record Validity(List<Value> nullValues, Check invalid, boolean needsTime, List<Path> held) {
+    /** A condition on a record. */
+    public interface Check {
+        boolean holdsFor(Fields record, long time);
+    }
+
     /** Stands in for a cell that its file's reader has rejected, so that the field which it becomes has no reading. */
     static final Value BAD_CELL = new Value.Text("\0bad cell");
 
     Validity withBadCells() {
         return new Validity(
-                Stream.concat(nullValues.stream(), Stream.of(BAD_CELL)).toList(), invalid, held);
+                Stream.concat(nullValues.stream(), Stream.of(BAD_CELL)).toList(), invalid, needsTime, held);
     }
 
     /** The record with nulls for its {@code null_values}. */
@@ -34,8 +39,8 @@ public record Validity(List<Value> nullValues, Predicate<Fields> invalid, List<P
      * @param blanked what {@link #blanked} has made of it
      */
     @Nullable
-    Fields checked(Fields record, Fields blanked) {
-        if (invalid.test(record)) {
+    Fields checked(Fields record, Fields blanked, long time) {
+        if (invalid.holdsFor(record, time)) {
             NoReading all = NoReading.find(record, held, value -> true);
             return all.isEmpty() ? null : all.alone();
         }

@@ -11,6 +11,7 @@ import weir.aggregate.Aggregates;
 import weir.aggregate.Counter;
 import weir.aggregate.Function;
 import weir.counter.CycleSettings;
+import weir.expression.Derived;
 import weir.fold.AggregationPlan;
 import weir.fold.Derivation;
 import weir.lineage.Lineage;
@@ -43,10 +44,12 @@ final class AggregationPlans {
                 digestOfRecords(settings),
                 (int) Fingerprint.inAnyOrder(input.nullValues()),
                 !input.hasSpans() && input.duplicates() != Duplicates.KEEP,
-                input.hasSpans() ? Holds.of(0) : holds,
+                holds,
+                input.hasSpans(),
                 read,
                 below == null ? List.of() : settings.tested(),
                 settings.derive(),
+                settings.formulas(),
                 merger,
                 aggregates,
                 settings.window() != null,
@@ -58,7 +61,7 @@ final class AggregationPlans {
         return new AggregationPlan(
                 aggregates,
                 merger,
-                merger == null ? new Derivation(List.of()) : derivation,
+                merger == null ? new Derivation(Derived.lookingBack(settings.derive())) : derivation,
                 ownFields,
                 input.duplicates(),
                 input.hasSpans(),

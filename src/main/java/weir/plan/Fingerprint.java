@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import weir.codec.Digest;
 import weir.expression.Expression;
 import weir.filter.Condition;
+import weir.row.TimeStyle;
 import weir.time.TimeFormat;
 import weir.value.Path;
 import weir.value.Value;
@@ -51,6 +52,7 @@ final class Fingerprint {
             Path.class,
             Pattern.class,
             TimeFormat.class,
+            TimeStyle.class,
             Condition.class,
             Expression.class);
 

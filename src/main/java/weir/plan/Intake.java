@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Function;
+import weir.expression.Derived;
 import weir.fold.AggregationPlan;
 import weir.fold.Derivation;
 import weir.lineage.RowLineage;
@@ -30,30 +31,46 @@ public final class Intake {
     private final MessageReader reader;
     private final RowLineage rowsRead;
     private final @Nullable SensorDecoder decoder;
-    private final @Nullable Derivation beforeMerge;
+    private final @Nullable Derivation stateless;
+    private final boolean readsTime;
+
+    /** The names of the key fields, if {@code derive} calls one by a name that it does not have in a record. */
+    private final List<String> keyNames;
+
     private final List<Path> numbersToDerive;
     private final List<Path> numbers;
     private final List<Path> ordered;
     private final boolean holdsValues;
     private final UnseenStates unseenStates;
 
-    Intake(MessageReader reader, @Nullable SensorDecoder decoder, Derivation derivation, AggregationPlan plan) {
+    Intake(MessageReader reader, @Nullable SensorDecoder decoder, PipelineSettings settings, AggregationPlan plan) {
         this.reader = reader;
         rowsRead = plan.lineage().rowsRead();
         this.decoder = decoder;
         holdsValues = plan.holdsUntilNext();
         unseenStates = new UnseenStates(plan.aggregates());
-        beforeMerge = derivation.isEmpty() || plan.merger() != null ? null : derivation;
+        Derivation derivation = new Derivation(settings.derive());
+        List<Derived> early = plan.merger() == null ? Derived.notLookingBack(settings.derive()) : List.of();
+        stateless = early.isEmpty() ? null : new Derivation(early);
+        readsTime = stateless != null && stateless.readsTime();
+        List<Path> renamed = settings.input().keyNames().stream()
+                .map(Path::of)
+                .filter(name -> derivation.inputs().contains(name)
+                        && !settings.input().keyPaths().contains(name))
+                .toList();
+        renamed.forEach(reader.unseenFields()::markSeen);
+        keyNames = renamed.isEmpty() ? List.of() : settings.input().keyNames();
         numbersToDerive = derivation.numericInputs();
         Set<Path> needed = new LinkedHashSet<>(plan.aggregates().needing(Function.Need.NUMBER));
         if (plan.cycles() != null) {
             needed.add(plan.cycles().field());
         }
         numbers = needed.stream()
-                .filter(field -> !plan.afterMerge().writes(field))
+                .filter(field -> !plan.statefulDerive().writes(field))
                 .toList();
         ordered = plan.aggregates().needing(Function.Need.ORDER).stream()
-                .filter(field -> !needed.contains(field) && !plan.afterMerge().writes(field))
+                .filter(field ->
+                        !needed.contains(field) && !plan.statefulDerive().writes(field))
                 .distinct()
                 .toList();
     }
@@ -91,21 +108,42 @@ public final class Intake {
         }
         List<Reading> readings = parsed.readings();
         for (int at = 0; at < readings.size(); at++) {
-            if (!readings.get(at).counts()) {
+            Reading reading = readings.get(at);
+            if (!reading.counts() || reading.isWithdrawal()) {
                 continue;
             }
-            Fields fields = withNumbers(readings.get(at).fields(), numbersToDerive, parsed);
-            fields = withNumbers(beforeMerge == null ? fields : beforeMerge.apply(fields), numbers, parsed);
-            for (int next = 0; next < ordered.size(); next++) {
-                Value value = ordered.get(next).in(fields);
-                if (value instanceof Fields || (value instanceof Num && value.number() == null)) {
-                    fields = without(fields, ordered.get(next), "a value with an order", parsed);
-                }
-            }
+            Fields record =
+                    withNumbers(keyNames.isEmpty() ? reading.fields() : withKey(reading), numbersToDerive, parsed);
+            Fields fields = derived(record, reading.time(), parsed);
             unseenStates.observe(fields);
-            readings.set(at, readings.get(at).with(fields));
+            readings.set(
+                    at,
+                    readsTime && reading.repeatsAfter() > 0
+                            ? reading.with(fields, derived(record, reading.time() + reading.repeatsAfter(), parsed))
+                            : reading.with(fields));
         }
         return parsed;
+    }
+
+    private Fields withKey(Reading reading) {
+        List<Value> values = reading.key().values(reading.unquoted());
+        Fields.Builder key = new Fields.Builder();
+        for (int at = 0; at < keyNames.size(); at++) {
+            key.put(keyNames.get(at), values.get(at));
+        }
+        return Derivation.withKey(reading.fields(), key.build());
+    }
+
+    /** With its results, and without the values that aggregates cannot use. */
+    private Fields derived(Fields record, long time, Parsed parsed) {
+        Fields fields = withNumbers(stateless == null ? record : stateless.apply(record, time), numbers, parsed);
+        for (int next = 0; next < ordered.size(); next++) {
+            Value value = ordered.get(next).in(fields);
+            if (value instanceof Fields || (value instanceof Num && value.number() == null)) {
+                fields = without(fields, ordered.get(next), "a value with an order", parsed);
+            }
+        }
+        return fields;
     }
 
     private Fields withNumbers(Fields record, List<Path> needed, Parsed parsed) {

@@ -6,7 +6,9 @@ import org.jspecify.annotations.Nullable;
 import weir.aggregate.Accumulators;
 import weir.aggregate.Call;
 import weir.aggregate.Counter;
+import weir.aggregate.Function;
 import weir.fold.AggregationPlan;
+import weir.fold.PreviousValues;
 import weir.fold.Timeline;
 import weir.lineage.Definition;
 import weir.lineage.Lineage;
@@ -15,6 +17,7 @@ import weir.lineage.Provenance;
 import weir.lineage.RowLineage;
 import weir.merge.Latest;
 import weir.merge.Merger;
+import weir.message.InputSettings;
 import weir.row.Row;
 import weir.time.Times;
 import weir.value.Fields;
@@ -33,6 +36,7 @@ public final class KnownFigures {
     private final AggregationPlan plan;
     private final Lineage lineage;
     private final List<Path> groupings;
+    private final List<InputSettings.KeyField> keyFields;
     private final Mismatches own;
     private final Mismatches earlier;
     private final @Nullable Timeline timeline;
@@ -57,7 +61,8 @@ public final class KnownFigures {
             long spansSince) {
         this.spansSince = spansSince;
         plan = pipeline.plan();
-        groupings = pipeline.groupings();
+        groupings = pipeline.behindGroupings();
+        keyFields = pipeline.settings().input().key();
         this.own = own;
         this.earlier = earlier;
         this.timeline = timeline;
@@ -129,7 +134,7 @@ public final class KnownFigures {
                 .mapToLong(this::knownFrom)
                 .max()
                 .orElse(NONE);
-        if (inputsKnown > start) {
+        if (inputsKnown > start || (until != NONE && looksBackTo(call, until))) {
             return false;
         }
         return until == NONE
@@ -139,6 +144,18 @@ public final class KnownFigures {
                     case VERDICTS ->
                         timeline != null && timeline.judgedUntil(Counter.of(call, call.input()), start) > until;
                 };
+    }
+
+    /** Whether {@code prev} or {@code since} may bring a reading of that time, or an earlier one, into the figure. */
+    private boolean looksBackTo(Call call, long time) {
+        if (!plan.looksBack()) {
+            return false;
+        }
+        PreviousValues previous =
+                timeline == null ? new PreviousValues(plan, new byte[0]) : timeline.previousValuesAt(start);
+        boolean outlastsReading = call.function().feed() != Function.Feed.READINGS;
+        return Lineage.fieldsOf(call).stream()
+                .anyMatch(field -> previous.originAt(start, field, outlastsReading) <= time);
     }
 
     /** Whether what the field holds at the start owes nothing to the readings up to that time, whose ends may have gone unnoticed. */
@@ -192,12 +209,45 @@ public final class KnownFigures {
                 }
             }
         }
-        for (Path derived : lineage.derived()) {
+        return shown;
+    }
+
+    /**
+     * What {@link #merged} gave, with what is derived from it.
+     *
+     * @param record has the inputs that are not merged
+     * @param time that of the row
+     */
+    public Fields withDerived(Merger merger, Fields merged, Fields record, Fields key, long time) {
+        Fields all = plan.statefulDerive()
+                .apply(
+                        merged,
+                        field -> {
+                            Value value = AggregationPlan.mergedOrOwn(merger, field, merged, record);
+                            return value.isNull() ? inKey(field, key) : value;
+                        },
+                        time);
+        for (Path derived : unknownMerged.isEmpty() ? List.<Path>of() : lineage.derived()) {
             if (lineage.inputsOf(derived).stream().anyMatch(this::isUnknownMerged)) {
                 unknown(derived);
+                // Or coalesce would stand in for a value that there may have been.
+                boolean lacksInput = lineage.inputsOf(derived).stream()
+                        .anyMatch(input -> isUnknownMerged(input)
+                                && input.inRow().in(merged).isNull());
+                all = lacksInput ? derived.remove(all) : all;
             }
         }
-        return shown;
+        return all;
+    }
+
+    /** By its path in a record, or by its name. */
+    private Value inKey(Path field, Fields key) {
+        for (InputSettings.KeyField keyField : keyFields) {
+            if (keyField.pattern() == null && keyField.path().equals(field)) {
+                return key.get(keyField.name());
+            }
+        }
+        return field.in(key);
     }
 
     /** After {@link #merged}: whether every field that other configs had a part in has been read since. */

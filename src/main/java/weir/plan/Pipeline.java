@@ -9,13 +9,13 @@ import weir.aggregate.Aggregates;
 import weir.codec.Digest;
 import weir.expression.Expression;
 import weir.fold.AggregationPlan;
-import weir.fold.Derivation;
 import weir.message.InputSettings;
 import weir.message.JsonDecoder;
 import weir.message.MessageDecoder;
 import weir.message.MessageReader;
 import weir.message.Validity;
 import weir.row.Output;
+import weir.row.Row;
 import weir.row.RowFitter;
 import weir.row.TimeFigures;
 import weir.sensor.LiveCatalog;
@@ -26,6 +26,7 @@ import weir.sensor.SensorSettings;
 import weir.time.Interval;
 import weir.value.Fields;
 import weir.value.Path;
+import weir.value.Rounding;
 import weir.value.SeriesKey;
 import weir.value.Value;
 import weir.window.WindowSpec;
@@ -38,11 +39,13 @@ public final class Pipeline {
     private final PipelineSettings settings;
     private final AggregationPlan plan;
     private final Intake intake;
+    private final Computation computation;
     private final Output output;
     private final @Nullable SensorColumns sensorColumns;
     private final WindowSpecs specs;
 
     private final List<Path> groupings;
+    private final List<Path> behindGroupings;
     private final boolean feedsRollUps;
     private final long delayBelow;
     private final int messageBytes;
@@ -103,7 +106,8 @@ public final class Pipeline {
         Expression invalidWhen = settings.invalidWhen();
         Validity validity = new Validity(
                 input.nullValues(),
-                invalidWhen == null ? record -> false : invalidWhen::holdsFor,
+                invalidWhen == null ? (record, time) -> false : invalidWhen::holdsFor,
+                invalidWhen != null && invalidWhen.readsTime(),
                 plan.holdsUntilNext() ? plan.values() : List.of());
         SensorSettings sensors = settings.sensors();
         SensorDecoder decoder = sensors == null
@@ -113,7 +117,8 @@ public final class Pipeline {
                 ? null
                 : new SensorColumns(sensors, Objects.requireNonNull(catalog), settings.window() != null);
         MessageReader reader = new MessageReader(input, settings.filter(), validity, parsed, format);
-        intake = new Intake(reader, decoder, new Derivation(settings.derive()), plan);
+        intake = new Intake(reader, decoder, settings, plan);
+        computation = new Computation(settings.formulas(), plan.lineage());
         output = new Output(settings.output(), timeFigures(settings, all));
         specs = new WindowSpecs(settings);
         List<PipelineSettings> rollUps = all.stream()
@@ -123,6 +128,7 @@ public final class Pipeline {
                 .flatMap(rollUp -> rollUp.input().keyPaths().stream())
                 .filter(path -> !settings.keyNames().contains(path.name(0)))
                 .toList();
+        behindGroupings = computation.withSources(groupings);
         feedsRollUps = !rollUps.isEmpty();
         delayBelow = delayBelow(settings, all);
     }
@@ -130,7 +136,14 @@ public final class Pipeline {
     private static TimeFigures timeFigures(PipelineSettings settings, List<PipelineSettings> all) {
         PipelineSettings below = settings.below(all);
         TimeFigures read = below == null ? TimeFigures.NONE : timeFigures(below, all);
-        return read.through(settings.aggregates(), settings.window() == null || settings.merge() != null);
+        List<Path> ownTimes = (settings.hasWindowedRows()
+                        ? Stream.of(Row.WINDOW_START, Row.WINDOW_END, Row.CYCLE_START, Row.CYCLE_END)
+                        : Stream.of(Row.TIME))
+                .map(Path::of)
+                .toList();
+        return read.withResults(settings.derive(), List.of())
+                .through(settings.aggregates(), settings.window() == null || settings.merge() != null)
+                .withResults(settings.formulas(), ownTimes);
     }
 
     private static long delayBelow(PipelineSettings settings, List<PipelineSettings> all) {
@@ -221,6 +234,11 @@ public final class Pipeline {
         return groupings;
     }
 
+    /** The same with the figures from which those are computed. */
+    List<Path> behindGroupings() {
+        return behindGroupings;
+    }
+
     /** The bytes that a row of the series has for its figures. Its key is in the message twice, and may be escaped. */
     public int roomFor(SeriesKey series) {
         return messageBytes - ROW_OVERHEAD - 12 * series.bytes().length;
@@ -237,6 +255,20 @@ public final class Pipeline {
             key.put(SensorIds.FIELD, SensorIds.of(series));
         }
         return key.build();
+    }
+
+    /** Every kind of row passes through here before anything else sees it. It gets the results of {@code compute}. */
+    public Row computed(Row row) {
+        // A roll-up must add up the same numbers whether or not they have crossed a topic as JSON.
+        Row shown = settings.derive().isEmpty() ? row : row.with((Fields) Rounding.shown(row.figures()));
+        if (settings.compute() == null) {
+            return shown;
+        }
+        Row computed = computation.apply(shown);
+        // A record that is a row of its own is rejected if it is too large, and never cut.
+        return row.hasWindow() || plan.merger() != null
+                ? computed.with(RowFitter.fit(computed.figures(), roomFor(row.series())))
+                : computed;
     }
 
     /** With what {@code sensors} adds, and cut to fit a message. */

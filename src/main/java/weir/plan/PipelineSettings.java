@@ -3,6 +3,7 @@ package weir.plan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Aggregate;
@@ -32,6 +33,7 @@ import weir.window.WindowSettings;
  *
  * @param invalidWhen the condition of {@code input.invalid_when}
  * @param hold that of the fields for which fieldHolds has none
+ * @param compute null if it has none; see {@link #formulas}
  * @param rollsUpEstimates whether the rows below it {@link #hasEstimates may be estimated}
  * @param archive how long its archive keeps rows; null if it has none
  */
@@ -49,6 +51,7 @@ public record PipelineSettings(
         @Nullable CycleSettings cycles,
         @Nullable Map<Path, CounterSettings> counters,
         List<Aggregate> aggregates,
+        @Nullable List<Derived> compute,
         OutputSettings output,
         @Nullable CalendarDuration archive,
         CalendarDuration forget,
@@ -83,6 +86,18 @@ public record PipelineSettings(
         }
         all.addAll(aggregates);
         return all;
+    }
+
+    /** The entries of {@code compute}. */
+    public List<Derived> formulas() {
+        return Objects.requireNonNullElse(compute, List.of());
+    }
+
+    /** Those of {@code invalid_when}, {@code derive} and {@code compute}. */
+    public Stream<Expression> expressions() {
+        return Stream.concat(
+                Stream.ofNullable(invalidWhen),
+                Stream.concat(derive.stream(), formulas().stream()).map(Derived::expression));
     }
 
     /** The pipeline that it rolls up, if any. */
@@ -124,6 +139,7 @@ public record PipelineSettings(
                 cycles,
                 counters,
                 aggregates,
+                compute,
                 out,
                 archive,
                 forget,

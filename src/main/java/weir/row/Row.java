@@ -49,6 +49,10 @@ public record Row(
         return new Row(series, key, time, cycle, revision, otherFigures, lineage, estimated);
     }
 
+    public Row with(Fields otherFigures, @Nullable Fields otherLineage) {
+        return new Row(series, key, time, cycle, revision, otherFigures, otherLineage, estimated);
+    }
+
     public Row withRevision(long other) {
         return new Row(series, key, time, cycle, other, figures, lineage, estimated);
     }

@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import weir.aggregate.Aggregate;
 import weir.aggregate.Call;
+import weir.aggregate.Function;
+import weir.expression.Derived;
 import weir.time.IsoTime;
 import weir.time.WrittenTime;
 import weir.value.Fields;
@@ -15,7 +17,7 @@ import weir.value.Value;
  * The figures of a pipeline's rows that are times, such as those of {@code time_of_max}. Formulas and roll-ups read them as
  * ISO 8601 in UTC, and {@code output} writes them as it writes the row's own times.
  *
- * @param times the aggregates that give them, here or in a pipeline below
+ * @param times the aggregates that give them, here or in a pipeline below. A formula's result stands as its own {@code last}
  * @param others the places of named aggregates that give something else, which win over a wildcard
  */
 public record TimeFigures(List<Aggregate> times, List<Path> others) {
@@ -38,6 +40,26 @@ public record TimeFigures(List<Aggregate> times, List<Path> others) {
             }
         }
         return new TimeFigures(nextTimes, nextOthers);
+    }
+
+    /**
+     * With the results of formulas that give {@code $time}, or pass a time on.
+     *
+     * @param ownTimes the fields of a row's own that the formulas can read
+     */
+    public TimeFigures withResults(List<Derived> entries, List<Path> ownTimes) {
+        TimeFigures all = new TimeFigures(new ArrayList<>(times), new ArrayList<>(others));
+        for (Derived entry : entries) {
+            Path output = entry.output();
+            if (entry.expression().givesTime(field -> all.has(field) || ownTimes.contains(field))) {
+                all.others.remove(output);
+                all.times.add(new Aggregate(output, new Call(Function.LAST, output, false, null, Value.NULL)));
+            } else {
+                all.times.removeIf(time -> time.output().equals(output));
+                all.others.add(output);
+            }
+        }
+        return all;
     }
 
     public boolean has(Path field) {

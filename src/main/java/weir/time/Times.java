@@ -50,6 +50,12 @@ public final class Times {
         return instant(time).toString();
     }
 
+    /** As a clock with that offset shows it: 2025-10-01T00:00:00+02:00. */
+    public static String iso(long time, ZoneOffset offset) {
+        String clock = iso(time + offset.getTotalSeconds() * SECOND);
+        return offset.getTotalSeconds() == 0 ? clock : clock.substring(0, clock.length() - 1) + offset.getId();
+    }
+
     /** A duration in seconds: an integer if it is one. */
     public static Num seconds(long micros) {
         return micros % SECOND == 0 ? Num.of(micros / SECOND) : Num.of((double) micros / SECOND);

@@ -67,6 +67,11 @@ public sealed interface Num extends Value, Comparable<Num> permits Num.Whole, Nu
 
     double toDouble();
 
+    /** For adding up: with the digits that rounding took from a formula's result, so that three thirds are 1. */
+    default double unrounded() {
+        return toDouble();
+    }
+
     /** The exact value. Only a finite number has one. */
     BigDecimal toDecimal();
 
@@ -123,8 +128,32 @@ public sealed interface Num extends Value, Comparable<Num> permits Num.Whole, Nu
         }
     }
 
-    /** May be NaN or infinite, as a device sent it; {@link #number()} is then null. */
-    record Real(double value) implements Num {
+    /**
+     * May be NaN or infinite, as a device sent it; {@link #number()} is then null.
+     *
+     * @param roundedOff of a formula's result: by how many doubles its size was larger before it was rounded. Only
+     *     {@link #unrounded} counts that, so the number shows and compares as its value
+     */
+    record Real(double value, int roundedOff) implements Num {
+        public Real(double value) {
+            this(value, 0);
+        }
+
+        @Override
+        public double unrounded() {
+            return roundedOff == 0 ? value : Double.longBitsToDouble(Double.doubleToRawLongBits(value) + roundedOff);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Real that && Double.compare(value, that.value) == 0;
+        }
+
+        @Override
+        public int hashCode() {
+            return Double.hashCode(value);
+        }
+
         @Override
         public double toDouble() {
             return value;

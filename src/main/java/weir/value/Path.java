@@ -19,6 +19,9 @@ public final class Path {
     public static final String TOPIC = "\0topic";
     public static final String TIMESTAMP = "\0timestamp";
 
+    /** The name of the member that {@code each} took a record from. It is hidden as the parts of the Kafka record are. */
+    public static final String MEMBER = "\0member";
+
     /** A member's name or, without one, an index that counts from the end when negative. */
     public record Step(@Nullable String name, int index) {
         public static Step member(String name) {
@@ -124,7 +127,12 @@ public final class Path {
         return startsWith(other) || other.startsWith(this);
     }
 
-    /** Whether this reads the Kafka record and not its message. */
+    /** Whether this is a part of the Kafka record, and so the same for all records of a message. */
+    public boolean readsKafkaRecord() {
+        return readsEnvelope() && !name(0).equals(MEMBER);
+    }
+
+    /** Whether this reads what came with a record, and no field of it. */
     public boolean readsEnvelope() {
         return steps.length > 0 && isEnvelope(name(0));
     }

@@ -48,6 +48,7 @@ final class PathParser {
             case "$key" -> steps.add(Step.member(text.equals(word) ? Path.KEY : Path.KEY_FIELDS));
             case "$topic" -> steps.add(Step.member(Path.TOPIC));
             case "$timestamp" -> steps.add(Step.member(Path.TIMESTAMP));
+            case "$member" -> steps.add(Step.member(Path.MEMBER));
             case "$header" -> steps.add(Step.member(Path.HEADERS));
             case "$" -> throw error("leave out the \"$.\"");
             default -> {

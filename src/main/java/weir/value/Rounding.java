@@ -20,6 +20,30 @@ public final class Rounding {
         return Num.orNull(round(value));
     }
 
+    /** As {@link #figure}, for a result that may yet be added up: it keeps its {@link Num#unrounded} value. */
+    public static Value intermediate(double value) {
+        double rounded = round(value);
+        int roundedOff = (int) (Double.doubleToRawLongBits(value) - Double.doubleToRawLongBits(rounded));
+        return Double.isFinite(value) ? new Num.Real(rounded, roundedOff) : Value.NULL;
+    }
+
+    /** With each {@link #intermediate} in it as a plain figure, which is all that its JSON would keep. */
+    @SuppressWarnings("ReferenceEquality")
+    public static Value shown(Value value) {
+        if (value instanceof Num.Real real) {
+            return real.roundedOff() == 0 ? real : Num.of(real.value());
+        }
+        if (value instanceof Fields fields) {
+            Fields plain = fields;
+            for (int at = 0; at < fields.size(); at++) {
+                Value member = shown(fields.value(at));
+                plain = member == fields.value(at) ? plain : plain.with(fields.name(at), member);
+            }
+            return plain;
+        }
+        return value instanceof Value.Items array ? Value.Items.of(array.items(), Rounding::shown) : value;
+    }
+
     /** The double nearest to the rounded decimal. From 10^-8 to 10^15 it allocates nothing. */
     public static double round(double value) {
         double size = Math.abs(value);

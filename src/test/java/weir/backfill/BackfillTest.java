@@ -49,7 +49,9 @@ class BackfillTest {
     @Test
     void eachReadingCountsOnceHoweverTheTwoInterleave() {
         Seeds.repeat(25, random -> {
-            Scenario scenario = Scenario.random(random);
+            Scenario scenario = random.nextInt(4) == 0
+                    ? Scenario.random(random, Feature.PREVIOUS, Feature.COMPUTE)
+                    : Scenario.random(random);
             boolean forgets = !scenario.has(Feature.ROLL_UP) && random.nextBoolean();
             String yaml = scenario.yaml(forgets ? "30s" : "1000d");
             List<Event> truth = Fleet.numbered(
@@ -86,7 +88,14 @@ class BackfillTest {
     void aRangeAmidForgottenWindowsGetsItsBaselinesFromTheSource() {
         Seeds.repeat(25, random -> {
             Scenario scenario = Scenario.random(
-                    random, Seeds.pick(random, Feature.MERGE, Feature.WEIGHTED, Feature.COUNTER, Feature.CYCLES));
+                    random,
+                    Seeds.pick(
+                            random,
+                            Feature.MERGE,
+                            Feature.WEIGHTED,
+                            Feature.COUNTER,
+                            Feature.CYCLES,
+                            Feature.PREVIOUS));
             scenario.features().remove(Feature.ROLL_UP);
             String yaml = scenario.yaml("30s");
             List<Event> events = Fleet.numbered(Fleet.events(random, scenario, Fleet.Spacing.USUAL, 2, 150));

@@ -78,7 +78,7 @@ class JsonSchemaTest {
         Map.<String, Enum<?>[]>of(
                         "/condition/properties/op", Condition.Op.values(),
                         "/input/properties/duplicates", InputSettings.Duplicates.values(),
-                        "/output/properties/time_format", TimeStyle.values())
+                        "/output/properties/time_format", TimeStyle.TimeNotation.values())
                 .forEach((place, choices) -> assertThat(DEFINITIONS.at(place + "/anyOf/0/enum"))
                         .map(choice -> choice.asText().toUpperCase(Locale.ROOT))
                         .containsExactlyInAnyOrderElementsOf(

@@ -43,7 +43,7 @@ class OrderTest {
     }
 
     @ParameterizedTest
-    @EnumSource(names = {"MERGE", "WEIGHTED", "ON_CHANGE", "COUNTER", "CYCLES", "AMBIGUOUS"})
+    @EnumSource(names = {"MERGE", "WEIGHTED", "ON_CHANGE", "COUNTER", "CYCLES", "AMBIGUOUS", "PREVIOUS"})
     void moreWindowsAndGapsThanTheHeapKeeps(Feature feature) {
         Seeds.repeat(2, random -> check(random, scenario(random, feature), Spacing.SPARSE, 1, 150));
         Seeds.repeat(1, random -> check(random, scenario(random, feature), Spacing.USUAL, 1, 700));
@@ -61,7 +61,8 @@ class OrderTest {
                 "SPANS",
                 "COUNTER",
                 "CYCLES",
-                "AMBIGUOUS"
+                "AMBIGUOUS",
+                "PREVIOUS"
             })
     void thousandsInOneWindowOrAtOneTime(Feature feature) {
         Seeds.repeat(1, random -> check(random, scenario(random, feature), Spacing.DENSE, 1, 3000));
@@ -84,6 +85,8 @@ class OrderTest {
                         Seeds.pick(random, feature, Feature.DROP, Feature.REPLACE));
             case AMBIGUOUS ->
                 Scenario.random(random, feature, Feature.COUNTER, Seeds.pick(random, Feature.COUNTER, Feature.CYCLES));
+            case PREVIOUS -> Scenario.random(random, feature, Seeds.pick(random, feature, Feature.MERGE));
+            case COMPUTE -> Scenario.random(random, feature, Seeds.pick(random, feature, Feature.ROLL_UP));
             case CYCLES -> Scenario.random(random, feature, Feature.COUNTER);
             default -> Scenario.random(random, feature);
         };
@@ -172,7 +175,8 @@ class OrderTest {
                 "COUNTER",
                 "CYCLES",
                 "AMBIGUOUS",
-                "ROLL_UP"
+                "ROLL_UP",
+                "PREVIOUS"
             })
     void forgettingChangesNoRow(Feature feature) {
         Seeds.repeat(3, random -> {
@@ -234,6 +238,27 @@ class OrderTest {
                     lastCounted.put(window, harness.now());
                 }
             }
+            Rows.assertMatch(harness.finish().lastRows(), Reference.rows(scenario, accepted));
+        });
+    }
+
+    /** A reading that a final row would have had as its previous one is turned away, so the others still give the rows. */
+    @Test
+    void noAcceptedReadingIsMissingFromALaterPrev() {
+        Seeds.repeat(20, random -> {
+            Scenario scenario = new Scenario(Set.of(Feature.PREVIOUS), 10, Seeds.pick(random, 3, 25, 700));
+            List<Event> events =
+                    Fleet.events(random, scenario, Seeds.pick(random, Spacing.USUAL, Spacing.SPARSE), 2, 100);
+            Harness harness =
+                    new Harness(Configs.parse(scenario.yaml("20s")), EmitStrategy.LIVE, Seeds.pick(random, AMPLE, 1L));
+            harness.skip("2d");
+            List<Event> accepted = new ArrayList<>();
+            for (Event event : Fleet.disordered(random, events)) {
+                if (harness.pass("1s").send(event.message()).rejections().isEmpty()) {
+                    accepted.add(event);
+                }
+            }
+            assertThat(accepted).hasSizeGreaterThan(10);
             Rows.assertMatch(harness.finish().lastRows(), Reference.rows(scenario, accepted));
         });
     }

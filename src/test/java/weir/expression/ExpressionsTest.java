@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -16,6 +18,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import weir.json.Json;
+import weir.time.TimeFormat;
+import weir.time.Times;
 import weir.value.JsonText;
 import weir.value.Num;
 import weir.value.Path;
@@ -28,11 +32,25 @@ class ExpressionsTest {
              "big": 9007199254740993, "p": {"flow.rate": 4, "66": 6}, "xs": [1, 2, {"v": 7}], "asset-id": 5, "CO(GT)": 2,
              "température": 20, "at": "2026-07-01T10:00:00+02:00", "none": null, "huge": 1e999}""";
 
+    /** In Berlin it is Monday, 00:30. */
+    private static final long TIME = Times.of(Instant.parse("2026-05-31T22:30:00Z"));
+
+    private static Expression parse(String text) {
+        return Expressions.parse(
+                text,
+                new Conventions(
+                        ZoneId.of("Europe/Berlin"),
+                        ZoneId.of("Asia/Kolkata"),
+                        TimeFormat.of("dd/MM/yyyy HH:mm"),
+                        List.of(),
+                        null));
+    }
+
     private static Value evaluate(String text) throws Exception {
         Value record = Json.parse(RECORD.getBytes(StandardCharsets.UTF_8));
-        Expression expression = Expressions.parse(text);
+        Expression expression = parse(text);
         return expression.evaluate(
-                expression.inputs().stream().map(path -> path.in(record)).toArray(Value[]::new));
+                expression.inputs().stream().map(path -> path.in(record)).toArray(Value[]::new), TIME);
     }
 
     @ParameterizedTest
@@ -102,6 +120,54 @@ class ExpressionsTest {
             state * 2 => null
             state > a => null
             state ? 1 : 2 => null
+            0.1 + 0.2 == 0.3 => true
+            0.1 + 0.2 > 0.3 => false
+            0.30000000000000004 > 0.3 => true
+            $time => "2026-05-31T22:30:00Z"
+            year($time) * 10000 + month($time) * 100 + day($time) => 20260601
+            weekday($time) * 10000 + hour($time) * 100 + minute($time) => 10030
+            weekday('2026-06-07T12:00Z') => 7
+            epoch($time) => 1780266600
+            epoch(at) - epoch(1782892800500) => -0.5
+            hour('01/07/2026 12:00') * 100 + minute('2026-07-01 12:00') => 830
+            hour(state) => null
+            $time == '2026-06-01T00:30+02:00' and $time != at => true
+            $time >= '2026-06-01T04:00' and $time < '2026-06-01T04:01' => true
+            ["$time"] => null
+            coalesce(missing, none, a, 7) => 3
+            coalesce(missing * 2, a / 0, huge, state * 2, 'x') => "x"
+            coalesce(on ? 1 : none, 2) => 2
+            coalesce(missing, none) => null
+            coalesce(missing, 1) + missing => null
+            coalesce(zero, 1) => 0
+            number('21.5 °C') => 21.5
+            number(' -3e2x4') + number(a) + number(digits) => -294.5
+            number('9,5 bar (low)') => 9.5
+            number('1,200 m3/h') => 1200
+            number('1.2.3') => 1.2
+            number('10 20') => 10
+            number('T 21') => null
+            number(xs) => null
+            hex('ff') + hex('0x0100') + hex('01 00') + hex(10) => 783
+            hex('FFFFFFFFFFFFFFFFFF') => 4722366482869645213695
+            hex('-1F') => null
+            hex('0x') => null
+            hex(state) => null
+            bits(hex('01E2FF9C'), 16, 16) => 482
+            bits(hex('AB0000000000000001'), 64, 8) => 171
+            bits(-1, 60, 8) + bits(6.0, 1, 1) => 256
+            bits(half, 0, 1) => null
+            bits(a, -1, 1) => null
+            bits(a, 0, 1e18) => null
+            signed(hex('FF9C'), 16) => -100
+            signed(127, 8) + signed(128, 8) + signed(-100, 16) => -101
+            signed(hex('FFFFFFFFFFFFFFFF'), 64) => -1
+            signed(a, 0) => null
+            round(distance(0, 179.5, 0, -179.5), 2) => 111195.08
+            round(distance(90, 0, -90, 0)) => 20015114
+            round(distance(60, 0, 60, 90)) => 4604546
+            distance(52.5, 13.4, 52.5, 13.4) => 0.0
+            distance(91, 0, 0, 0) => null
             state == 'running' ? 0 : state * 2 => 0
             """)
     void computes(String text, String json) throws Exception {
@@ -119,6 +185,13 @@ class ExpressionsTest {
             round(a, 1, 2) => round(x, places)
             if(a, 1) => if(condition, then, otherwise)
             1 < a < 5 => do not chain
+            lag(a) => prev(x)
+            increase(a) * 0.3 => under compute
+            prev(a * 2) => takes a field
+            $time - 60 => epoch($time)
+            $time > '22:00' => hour($time)
+            hour() => hour($time)
+            bits(a, 1) => bits(x, from, count)
             a & 1 => &&
             a * 1,8 => with a point
             energy kWh * 2 => ["its name"]
@@ -131,24 +204,30 @@ class ExpressionsTest {
             state.getClass() => no function
             """)
     void refuses(String text, String cause) {
-        assertThatThrownBy(() -> Expressions.parse(text))
-                .isInstanceOf(UserError.class)
-                .hasMessageContaining(cause);
+        assertThatThrownBy(() -> parse(text)).isInstanceOf(UserError.class).hasMessageContaining(cause);
     }
 
     @Test
     void tellsWhichInputsMustBeNumbers() {
-        Expression expression = Expressions.parse("mode == 'off' or t > 5 ? mode * \"a b\" : label");
+        Expression expression = parse("mode == 'off' or t > 5 ? mode * \"a b\" : label");
         assertThat(expression.inputs()).map(Path::lastName).containsExactly("mode", "t", "a b", "label");
         assertThat(expression.numericInputs()).map(Path::lastName).containsExactly("t", "a b");
     }
 
     @Test
+    void aPreviousValueMustBeANumberOnlyWhereItIsUsedAsOne() {
+        Expression expression = parse("(v - prev(v)) / since(v) + since(state) + (prev(mode) == 'on')");
+
+        assertThat(expression.recalled()).map(Path::lastName).containsExactly("v", "state", "mode");
+        assertThat(expression.numericInputs()).map(Path::lastName).containsExactly("v");
+    }
+
+    @Test
     void boundsLengthAndNesting() throws Exception {
         assertThat(evaluate("a" + "+a".repeat(1999))).isEqualTo(Num.of(6000));
-        assertThatThrownBy(() -> Expressions.parse("a" + "+a".repeat(2000))).hasMessageContaining("4000 characters");
+        assertThatThrownBy(() -> parse("a" + "+a".repeat(2000))).hasMessageContaining("4000 characters");
         for (String opening : List.of("(", "-", "not ", "2^", "abs(", "a?1:")) {
-            assertThatThrownBy(() -> Expressions.parse(opening.repeat(900))).hasMessageContaining("levels deep");
+            assertThatThrownBy(() -> parse(opening.repeat(900))).hasMessageContaining("levels deep");
         }
     }
 

@@ -58,6 +58,7 @@ class FixtureWriter {
         write("spans", 15, FixtureWriter::mixed);
         write("covered", 20, FixtureWriter::mixed);
         write("held", 30, FixtureWriter::mixed);
+        write("previous", 30, FixtureWriter::mixed);
         write("latest", 10, FixtureWriter::mixed);
         write("counters", 50, FixtureWriter::counted);
         write("steps", 50, FixtureWriter::counted);

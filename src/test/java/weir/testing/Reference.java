@@ -42,7 +42,10 @@ public final class Reference {
         List<Event> read = scenario.has(Feature.SPANS) ? withoutReplacedSpans(sorted) : sorted;
         read = scenario.has(Feature.DERIVE) && !merges ? derived(read) : read;
         read = scenario.has(Feature.SPANS) ? read : withoutDuplicates(read);
-        events = scenario.has(Feature.DERIVE) && merges ? derived(read) : read;
+        List<Event> counted = scenario.has(Feature.DERIVE) && merges ? derived(read) : read;
+        events = scenario.has(Feature.PREVIOUS)
+                ? new PlainPrevious(scenario).addTo(counted, time -> merged(counted, "b", time + 1))
+                : counted;
         counter = new PlainCounter(scenario, events);
         holds = new PlainHolds(scenario, sent, events);
     }
@@ -192,11 +195,22 @@ public final class Reference {
                 row.put("reset", Value.Bool.of(drop.isPresent()));
             }
             if (putFigures(row, from, until)) {
-                rows.add(row.build());
+                rows.add(scenario.has(Feature.COMPUTE) ? computed(row.build(), start) : row.build());
             }
             from = until;
         }
         return rows;
+    }
+
+    private Fields computed(Fields row, long start) {
+        double rate = row.get("total").isNull() ? 0 : row.get("total").number().toDouble() / scenario.size();
+        Value high = row.get("high");
+        return row.with("rate", Num.of(rate))
+                .with(
+                        "mark",
+                        high.isNull()
+                                ? high
+                                : Num.of(rate * high.number().toDouble() + (double) (start / 60_000 % 60)));
     }
 
     /** Returns whether there is a row. */
@@ -230,6 +244,9 @@ public final class Reference {
         if (scenario.has(Feature.DERIVE)) {
             row.put("p_total", sum(values(inside, "p")))
                     .put("p_count", Num.of(values(inside, "p").size()));
+        }
+        if (scenario.has(Feature.PREVIOUS)) {
+            PlainPrevious.RESULTS.forEach(name -> row.put(name + "_each", new Value.Items(values(inside, name))));
         }
         if (scenario.has(Feature.WEIGHTED)) {
             putWeighted(row, from, until);
@@ -369,6 +386,7 @@ public final class Reference {
                                     .min()
                                     .orElseThrow()))
                     .build();
+            row = scenario.has(Feature.COMPUTE) ? row.with("mark", highest(column(below, "mark"))) : row;
             above.add(
                     scenario.has(Feature.COUNTER)
                             ? row.with(

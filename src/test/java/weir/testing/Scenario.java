@@ -34,8 +34,13 @@ public record Scenario(Set<Feature> features, int size, int hold) {
         /** The field a is held twice as long as the others. */
         OWN_HOLD,
         /** The field b is sent on change. */
-        ON_CHANGE
+        ON_CHANGE,
+        /** Formulas with {@code prev} and {@code since}. Like the next, it is there only when it is asked for. */
+        PREVIOUS,
+        COMPUTE
     }
+
+    private static final Set<Feature> ONLY_IF_WANTED = EnumSet.of(Feature.AMBIGUOUS, Feature.PREVIOUS, Feature.COMPUTE);
 
     /** With those features and, half of the time, some others. */
     public static Scenario random(Random random, Feature... wanted) {
@@ -44,7 +49,7 @@ public record Scenario(Set<Feature> features, int size, int hold) {
         boolean mixed = random.nextBoolean();
         for (Feature feature : Feature.values()) {
             if (mixed
-                    && feature != Feature.AMBIGUOUS
+                    && !ONLY_IF_WANTED.contains(feature)
                     && random.nextInt(4) == 0
                     && features.stream().noneMatch(other -> clash(feature, other))) {
                 features.add(feature);
@@ -82,7 +87,10 @@ public record Scenario(Set<Feature> features, int size, int hold) {
         lines.add("input: {key: id, time: ts" + (has(Feature.SPANS) ? ", end: until" : "")
                 + (has(Feature.DROP) ? ", duplicates: drop" : has(Feature.REPLACE) ? ", duplicates: replace" : "")
                 + (has(Feature.NO_READING) ? ", null_values: [dead], invalid_when: q != 'Good'" : "") + "}");
-        if (has(Feature.MERGE) || has(Feature.FILL) || (has(Feature.WEIGHTED) && !has(Feature.SPANS))) {
+        if (has(Feature.MERGE)
+                || has(Feature.FILL)
+                || has(Feature.PREVIOUS)
+                || (has(Feature.WEIGHTED) && !has(Feature.SPANS))) {
             lines.add(
                     has(Feature.OWN_HOLD) || has(Feature.ON_CHANGE)
                             ? "hold: {default: %ds, fields: {a: %ds}, on_change: [%s]}"
@@ -93,8 +101,10 @@ public record Scenario(Set<Feature> features, int size, int hold) {
             lines.add("merge: {fields: [a, b]"
                     + (has(Feature.STRICT_MERGE) ? ", defaults: {b: 5}, complete: true, trigger: a}" : "}"));
         }
-        if (has(Feature.DERIVE)) {
-            lines.add("derive: {p: a * b}");
+        if (has(Feature.DERIVE) || has(Feature.PREVIOUS)) {
+            lines.add("derive: {" + (has(Feature.DERIVE) ? "p: a * b" : "")
+                    + (has(Feature.DERIVE) && has(Feature.PREVIOUS) ? ", " : "")
+                    + (has(Feature.PREVIOUS) ? PlainPrevious.FORMULAS : "") + "}");
         }
         lines.add("window: {size: %ds, grace: 2s, corrections: %s%s}"
                 .formatted(size, corrections, has(Feature.SPANS) ? "" : ", fill: " + has(Feature.FILL)));
@@ -103,6 +113,9 @@ public record Scenario(Set<Feature> features, int size, int hold) {
         }
         lines.add("aggregates:");
         aggregates().forEach(aggregate -> lines.add("  " + aggregate));
+        if (has(Feature.COMPUTE)) {
+            lines.add("compute: {rate: 'coalesce(total, 0) / window_seconds', mark: rate * high + minute($time)}");
+        }
         lines.add("output: {time_format: epoch_ms}");
         return "pipelines:\n  - name: first\n" + String.join("\n", lines).indent(4)
                 + (has(Feature.ROLL_UP) ? rollUp(corrections).indent(2) : "");
@@ -131,6 +144,9 @@ public record Scenario(Set<Feature> features, int size, int hold) {
         if (has(Feature.WEIGHTED)) {
             all.addAll(List.of("level: time_avg(a)", "area: integral(b, 1s)", "at_one: duration(b, 1)"));
         }
+        if (has(Feature.PREVIOUS)) {
+            PlainPrevious.RESULTS.forEach(name -> all.add("%s_each: collect(%1$s)".formatted(name)));
+        }
         if (holdsProduct()) {
             all.add("p_area: integral(p, 1s)");
         }
@@ -145,8 +161,8 @@ public record Scenario(Set<Feature> features, int size, int hold) {
                 - name: second
                   input: {pipeline: first, key: []}
                   window: {size: %ds, corrections: %s}
-                  aggregates: {rows: count(), n: sum(n), total: sum(total), high: max(high)}
+                  aggregates: {rows: count(), n: sum(n), total: sum(total), high: max(high)%s}
                   output: {time_format: epoch_ms}
-                """.formatted(3 * size, corrections);
+                """.formatted(3 * size, corrections, has(Feature.COMPUTE) ? ", mark: max(mark)" : "");
     }
 }

@@ -3,6 +3,7 @@ package weir.query.archive;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -15,6 +16,7 @@ import weir.codec.UnreadableState;
 import weir.row.Row;
 import weir.row.TimeStyle;
 import weir.testing.MemoryStore;
+import weir.testing.Seeds;
 import weir.time.Interval;
 import weir.time.Times;
 import weir.value.Fields;
@@ -58,7 +60,11 @@ class ArchiveTest {
     void itHoldsTheLatestOfEachRowWhateverTheOrder(@ForAll long seed) {
         Random random = new Random(seed);
         MemoryStore own = new MemoryStore();
-        TimeStyle style = TimeStyle.values()[random.nextInt(2)];
+        TimeStyle style = Seeds.pick(
+                random,
+                TimeStyle.ISO,
+                TimeStyle.EPOCH_MS,
+                new TimeStyle(TimeStyle.TimeNotation.ISO, ZoneId.of("America/St_Johns")));
         Archive written = new Archive(own, style);
         TreeMap<Interval, Fields> expected = new TreeMap<>();
         for (int left = random.nextInt(1500); left > 0; left--) {

@@ -3,7 +3,6 @@ package weir.engine.operators.record;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.engine.OperatorContext;
-import weir.fold.AggregationPlan;
 import weir.lineage.ConfigHistory;
 import weir.lineage.Provenance;
 import weir.merge.Latest;
@@ -48,14 +47,12 @@ public final class MergedValues {
     }
 
     /** @param record the one that brings the row about */
-    Figures figures(OperatorContext context, Merger merger, long time, Fields record) {
-        AggregationPlan plan = context.plan();
+    Figures figures(OperatorContext context, Merger merger, long time, Fields record, Fields key) {
         KnownFigures known =
                 new KnownFigures(context.pipeline(), context.history().mismatches(earlier));
         Fields merged = known.merged(merger, latest, time);
         earlier = known.mergedAreNew() ? Provenance.NONE : earlier;
-        Fields all =
-                plan.afterMerge().apply(merged, field -> AggregationPlan.mergedOrOwn(merger, field, merged, record));
+        Fields all = known.withDerived(merger, merged, record, key, time);
         return new Figures(all, merger.isComplete(merged, field -> false), known.rowLineage());
     }
 

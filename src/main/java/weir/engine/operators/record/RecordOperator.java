@@ -96,10 +96,10 @@ public final class RecordOperator implements Operator<RecordSeries> {
             return null;
         }
         series.merged.catchUp(history, series.newest());
-        MergedValues.Figures merged = series.merged.figures(context, merger, series.newest(), Fields.EMPTY);
-        Fields figures = pipeline.labelled(series.key(), merged.all());
         Fields key = pipeline.keyOf(series.key(), 0);
-        return pipeline.output().shape(new Row(series.key(), key, Interval.at(series.newest()), null, 0, figures));
+        MergedValues.Figures merged = series.merged.figures(context, merger, series.newest(), Fields.EMPTY, key);
+        Fields figures = pipeline.labelled(series.key(), merged.all());
+        return pipeline.output().shape(row(series.key(), key, series.newest(), figures, merged.lineage()));
     }
 
     private @Nullable Rejection pass(Reading reading, byte @Nullable [] parsedWith) {
@@ -112,7 +112,8 @@ public final class RecordOperator implements Operator<RecordSeries> {
         Fields lineage = mismatches.isEmpty()
                 ? plan.lineage().rows()
                 : new KnownFigures(pipeline, mismatches).ofRecord().rowLineage();
-        Row row = row(reading, reading.time(), pipeline.labelled(reading.key(), figures), lineage);
+        Fields key = pipeline.keyOf(reading.key(), reading.unquoted());
+        Row row = row(reading.key(), key, reading.time(), pipeline.labelled(reading.key(), figures), lineage);
         Fields shaped = pipeline.output().shape(row);
         int room = pipeline.roomFor(reading.key());
         if ((shaped != null && !RowFitter.fits(shaped, room))
@@ -164,9 +165,15 @@ public final class RecordOperator implements Operator<RecordSeries> {
         if (!merger.triggers(reading.fields()) || !merger.isWithin(time - previous)) {
             return null;
         }
-        MergedValues.Figures figures = values.figures(context, merger, series.newest(), reading.fields());
+        Fields key = pipeline.keyOf(reading.key(), reading.unquoted());
+        MergedValues.Figures figures = values.figures(context, merger, series.newest(), reading.fields(), key);
         if (figures.complete()) {
-            Row row = row(reading, series.newest(), pipeline.fitted(series.key(), figures.all()), figures.lineage());
+            Row row = row(
+                    series.key(),
+                    key,
+                    series.newest(),
+                    pipeline.fitted(series.key(), figures.all()),
+                    figures.lineage());
             send(row, pipeline.output().shape(row));
         }
         return null;
@@ -204,8 +211,7 @@ public final class RecordOperator implements Operator<RecordSeries> {
         return rest;
     }
 
-    private Row row(Reading reading, long time, Fields figures, Fields lineage) {
-        Fields key = pipeline.keyOf(reading.key(), reading.unquoted());
-        return new Row(reading.key(), key, Interval.at(time), null, 0, figures, lineage, false);
+    private Row row(SeriesKey series, Fields key, long time, Fields figures, Fields lineage) {
+        return pipeline.computed(new Row(series, key, Interval.at(time), null, 0, figures, lineage, false));
     }
 }

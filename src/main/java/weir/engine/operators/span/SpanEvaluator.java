@@ -32,6 +32,6 @@ record SpanEvaluator(OperatorContext context) implements Evaluator {
         KnownFigures known = new KnownFigures(pipeline, context.history().mismatches(provenance)).ofRecord();
         boolean estimated = Objects.requireNonNull(record.span()).estimated();
         Row row = new Row(series.key(), key, window.key(), null, revision, figures, known.rowLineage(), estimated);
-        return new Evaluation(row, null, 0, provenance, 0);
+        return new Evaluation(pipeline.computed(row), null, 0, provenance, 0);
     }
 }

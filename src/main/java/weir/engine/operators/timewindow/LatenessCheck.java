@@ -9,6 +9,7 @@ import weir.engine.operators.window.CarryOver;
 import weir.engine.operators.window.Window;
 import weir.engine.operators.window.WindowedSeries;
 import weir.fold.AggregationPlan;
+import weir.fold.PreviousValues;
 import weir.fold.Timeline;
 import weir.merge.Latest;
 import weir.merge.Merger;
@@ -38,7 +39,26 @@ record LatenessCheck(AggregationPlan plan, WindowAssigner assigner) {
                 && reading.end() > later.start()) {
             return true;
         }
+        if (later != null
+                && later.start() > reading.time()
+                && plan.looksBack()
+                && isPreviousAt(later.start(), series, reading)) {
+            return true;
+        }
         return plan.hasCounters() && reading.time() < series.newest() && splitsExpiredStep(series, reading);
+    }
+
+    /** Whether {@code prev} or {@code since} would see it from beyond the edge. A span may replace what they saw. */
+    private boolean isPreviousAt(long edge, WindowedSeries series, Reading reading) {
+        Timeline timeline = series.timeline();
+        PreviousValues previous =
+                timeline == null ? new PreviousValues(plan, new byte[0]) : timeline.previousValuesAt(edge);
+        return reading.counts()
+                && previous.wouldReach(
+                        edge,
+                        reading.time(),
+                        field -> reading.span() != null
+                                || !field.in(reading.fields()).isNull());
     }
 
     /** Whether it lies within a step of which an expired window has had a share. */
@@ -102,7 +122,7 @@ record LatenessCheck(AggregationPlan plan, WindowAssigner assigner) {
                 && distance < plan.holds().longestOnChange();
         Stream<Path> held = Stream.of(
                         plan.aggregates().heldValues(fields).keySet().stream(),
-                        plan.afterMerge().inputs().stream()
+                        plan.statefulDerive().inputs().stream()
                                 .filter(input -> !input.in(fields).isNull()),
                         NoReading.in(fields).fields().stream())
                 .flatMap(paths -> paths);

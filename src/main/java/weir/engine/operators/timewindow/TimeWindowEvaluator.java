@@ -86,18 +86,19 @@ final class TimeWindowEvaluator implements Evaluator {
             Fields first = plan.spans()
                     ? edges.fields().with(Row.COVERED, Times.seconds(total.coveredIn(range, spans, known::shows)))
                     : edges.fields();
-            Fields figures = figures(total, latest, range, first, known);
+            Fields key = pipeline.keyOf(series.key(), unquoted);
+            Fields figures = figures(total, latest, range, first, known, key, window.start());
             row = figures == null
                     ? null
-                    : new Row(
+                    : pipeline.computed(new Row(
                             series.key(),
-                            pipeline.keyOf(series.key(), unquoted),
+                            key,
                             window.key(),
                             edges.cycle(),
                             window.emission().nextRevision(),
                             pipeline.fitted(series.key(), figures),
                             known.rowLineage(),
-                            total.isEstimated());
+                            total.isEstimated()));
         }
         if (!plan.carries()) {
             return new Evaluation(row, null, 0, own, segments);
@@ -126,7 +127,13 @@ final class TimeWindowEvaluator implements Evaluator {
 
     /** Null if {@code merge} withholds the row. */
     private @Nullable Fields figures(
-            PartialAggregate total, Latest latest, Interval range, Fields own, KnownFigures known) {
+            PartialAggregate total,
+            Latest latest,
+            Interval range,
+            Fields own,
+            KnownFigures known,
+            Fields key,
+            long start) {
         TreeBuilder figures = new TreeBuilder(plan.aggregates().columns().size() + 2).putAll(own);
         Merger merger = plan.merger();
         if (merger != null) {
@@ -136,8 +143,7 @@ final class TimeWindowEvaluator implements Evaluator {
                     && !known.hasRow(merger, merged, total.triggered() || merger.triggers(Fields.EMPTY))) {
                 return null;
             }
-            figures.putAll(plan.afterMerge()
-                    .apply(merged, field -> AggregationPlan.mergedOrOwn(merger, field, merged, Fields.EMPTY)));
+            figures.putAll(known.withDerived(merger, merged, Fields.EMPTY, key, start));
         }
         known.putAggregates(total.figures(), figures);
         Fields all = figures.putAll(own).build();

@@ -221,7 +221,7 @@ public final class TimeWindowOperator extends WindowOperator {
     @Override
     protected void expire(WindowedSeries series, Window window, long now) {
         Timeline timeline = series.timeline();
-        if (timeline != null && timeline.buffered() > 0 && plan.hasCounters()) {
+        if (timeline != null && (plan.looksBack() || (timeline.buffered() > 0 && plan.hasCounters()))) {
             // Buffered readings may still have something to say about it.
             catchUp(series, now);
             if (!window.onExpiryTimer()) {
