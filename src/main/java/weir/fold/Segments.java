@@ -74,19 +74,23 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
 
     @Nullable
     Segment after(Segment segment) {
-        return map.above(segment.until, true);
+        // Mostly it starts where this one ends, and a read of one key costs far less than a scan.
+        Segment adjacent = map.get(segment.until);
+        return adjacent != null ? adjacent : map.above(segment.until, true);
     }
 
     @Nullable
     Segment before(Moment moment) {
-        return map.below(moment, false);
+        Segment near = map.belowOnHeap(moment);
+        return near != null && !moment.isAfter(near.until) ? near : map.below(moment, false);
     }
 
     /** The segment that holds the moment or, failing that, the first one after it. */
     @Nullable
     Segment from(Moment moment) {
-        Segment exact = map.get(moment);
-        Segment earlier = exact != null ? exact : map.below(moment, true);
+        Segment near = map.belowOnHeap(moment);
+        Segment known = near != null && near.until.isAfter(moment) ? near : map.get(moment);
+        Segment earlier = known != null ? known : before(moment);
         return earlier != null && earlier.until.isAfter(moment) ? earlier : map.above(moment, false);
     }
 

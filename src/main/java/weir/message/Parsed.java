@@ -25,6 +25,10 @@ public final class Parsed {
     private List<Reading> readings = new ArrayList<>(1);
     private List<Rejection> rejections = List.of();
     private boolean tombstone;
+
+    /** Spares {@link #counted} a look into each reading, which has left the processor's cache by then. */
+    private boolean allCount = true;
+
     private int superseded;
     private int fallbackTimes;
 
@@ -36,6 +40,7 @@ public final class Parsed {
 
     public void add(Reading reading) {
         readings.add(reading);
+        allCount &= reading.counts();
     }
 
     public void reject(Rejection rejection) {
@@ -96,10 +101,8 @@ public final class Parsed {
 
     /** How many of its readings do more than end a hold. */
     public int counted() {
-        int counted = 0;
-        for (int at = 0; at < readings.size(); at++) {
-            counted += readings.get(at).counts() ? 1 : 0;
-        }
-        return counted;
+        return allCount
+                ? readings.size()
+                : (int) readings.stream().filter(Reading::counts).count();
     }
 }

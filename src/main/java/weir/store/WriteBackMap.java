@@ -100,6 +100,12 @@ public final class WriteBackMap<K extends Comparable<K>, V extends WriteBackMap.
         return item;
     }
 
+    /** The last item before the key among those on the heap. The store may have a later one. */
+    public @Nullable V belowOnHeap(K key) {
+        int at = search(key);
+        return itemAt(at < 0 ? ~at - 1 : at - 1);
+    }
+
     private boolean heapHasAllAbove(K key, boolean strictly) {
         return highestOffHeap == null || key.compareTo(highestOffHeap) >= (strictly ? 0 : 1);
     }
