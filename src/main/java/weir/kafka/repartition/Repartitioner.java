@@ -85,6 +85,11 @@ public final class Repartitioner {
         }
     }
 
+    /** All that is told with one number goes to the same task. */
+    public void tellOne(int number, byte[] message) {
+        send(number % batches.length, null, message);
+    }
+
     private void close(int target) {
         ReadingBatch batch = batches[target];
         if (batch != null) {

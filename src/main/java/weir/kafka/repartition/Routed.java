@@ -16,7 +16,9 @@ public enum Routed {
     /** A step of a backfill. */
     BACKFILL,
     /** The latest that is known about some lost input. */
-    LOSS;
+    LOSS,
+    /** One reading of a message of several series has changed nothing in its merge. */
+    SUPERSEDED;
 
     public Encoder start() {
         // The other kinds keep format 1, so that instances of earlier releases can read them.

@@ -85,7 +85,7 @@ public record InputDispatcher(
             if (target == partition) {
                 local.add(reading);
             } else {
-                repartitioner.add(target, reading, inMessage);
+                repartitioner.add(target, reading, MergeOutcomes.forReading(reading, parsed, inMessage));
             }
         }
     }
@@ -103,7 +103,8 @@ public record InputDispatcher(
             int counted = parsed.counted();
             for (; next < local.size() && local.get(next).origin() == messages.get(at); next++) {
                 Reading reading = local.get(next);
-                counted -= !feeder.accept(reading, inMessage, fingerprint, now) && reading.counts() ? 1 : 0;
+                int flagged = MergeOutcomes.forReading(reading, parsed, inMessage);
+                counted -= !feeder.accept(reading, flagged, fingerprint, now) && reading.counts() ? 1 : 0;
             }
             deadLetters.flush();
             for (int index = 0; index < parsed.rejections().size(); index++) {

@@ -25,6 +25,7 @@ record RoutedReceiver(
         EngineFeeder feeder,
         DeadLetters deadLetters,
         WatermarkTracker watermarks,
+        MergeOutcomes outcomes,
         ReadingTimes times,
         BackfillParticipant backfill,
         Runnable sendBackfillOutbox) {
@@ -45,6 +46,7 @@ record RoutedReceiver(
                 sendBackfillOutbox.run();
             }
             case LOSS -> backfill.onLoss(Loss.read(in), false);
+            case SUPERSEDED -> outcomes.onNotice(in, now);
             case ROW -> throw new UnreadableState("a row is in " + topic);
         }
     }

@@ -70,6 +70,7 @@ public final class Task {
     private final Repartitioner repartitioner;
     private final DeadLetters deadLetters;
     private final ArchiveWriter archiveWriter;
+    private final MergeOutcomes outcomes;
     private final TopicSink sink;
     private final Engine<?> engine;
     private final BackfillParticipant backfill;
@@ -111,7 +112,7 @@ public final class Task {
                 ? null
                 : new StreamsStore(context.getStateStore(TopicNames.ARCHIVE_STORE));
         archiveWriter = new ArchiveWriter(pipeline.settings(), metrics.started(partition), store, archive);
-        MergeOutcomes outcomes = new MergeOutcomes(pipeline.settings(), metrics);
+        outcomes = new MergeOutcomes(pipeline.settings(), metrics, repartitioner);
         sink = new TopicSink(forwarder, parts, outcomes, archiveWriter, partition);
         engine = Operators.engine(
                 OperatorContext.of(pipeline, EmitStrategy.LIVE, layout.tasks() > 1, store, sink, parts.heap()::share));
@@ -138,7 +139,7 @@ public final class Task {
                 lateness);
         ReadingTimes routedTimes = lostInput.timesOf(routedTopic);
         receiver = new RoutedReceiver(
-                repartitioner, feeder, deadLetters, watermarks, routedTimes, backfill, this::reportBackfill);
+                repartitioner, feeder, deadLetters, watermarks, outcomes, routedTimes, backfill, this::reportBackfill);
         engine.context().clocks().inputCompleteBefore(archiveWriter.readBefore());
     }
 
@@ -182,6 +183,7 @@ public final class Task {
         if (partition < layout.seriesPartitions()) {
             tickEngine(now);
         }
+        outcomes.expireNotices(now);
         long dirtyWindows = engine.context().dirtyWindows().count();
         metrics.workload().report(partition, input.unread(positions), feeder.waiting(), dirtyWindows, lateness);
         arm();

@@ -40,6 +40,22 @@ class OutcomesTest {
     }
 
     @ParameterizedTest
+    @ValueSource(ints = {1, 3})
+    void aMessageOfSeveralSeriesIsSupersededOnlyIfAllOfThemAre(int partitions) {
+        String messages = """
+                [{@5,'t':1,'part':'a'},{@5,'t':1,'part':'b'}]
+                [{@1,'t':0,'part':'a'},{@1,'t':0,'part':'b'}]
+                [{@2,'t':0,'part':'b'},{@3,'t':0,'part':'a'},{@3,'t':0,'part':'b'}]
+                [{@4,'t':0,'part':'a'},{@6,'t':0,'part':'b'}]
+                [{@7,'t':0,'part':'a'},{@4,'t':0,'part':'b'}]
+                """;
+        try (Driven driven = sent("input: {key: [id, part], time: ts}\nmerge: {}", partitions, messages)) {
+            assertThat(driven.count("weir.messages", "outcome", "counted")).isEqualTo(3 * DEVICES);
+            assertThat(driven.count("weir.messages", "outcome", "superseded")).isEqualTo(2 * DEVICES);
+        }
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"", "window: {size: 1m}\naggregates: {total: sum(v)}"})
     void aSpanIsReplacedOnlyByAnotherValue(String window) {
         try (Driven driven = sent(
