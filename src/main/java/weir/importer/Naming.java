@@ -41,9 +41,8 @@ public final class Naming {
             renamed |= !name.equals(own);
             members.add(Yaml.scalar(name) + ": " + Yaml.path(path));
         }
-        return renamed
-                ? "{" + String.join(", ", members) + "}"
-                : Yaml.list(paths.stream().map(Yaml::path).toList());
+        List<String> plain = paths.stream().map(Yaml::path).toList();
+        return renamed ? "{" + String.join(", ", members) + "}" : Yaml.list(plain);
     }
 
     /** A name that needs no quotes, as {@code CO_GT_avg} for the column "CO(GT)". */

@@ -141,7 +141,7 @@ public final class Init {
             readings.add(pivot.value());
         }
         setAsideStatusMessages(readings);
-        TimeWriter.write(yaml, choice, records, undated.size(), now);
+        choice.write(yaml, records, undated.size(), now);
         writeCleaning();
         yaml.endSection();
         writeFilter(readings);

@@ -25,10 +25,8 @@ final class MessageKinds {
 
     /** Whether the kind tells all unreadable messages from the others. */
     boolean explainsUnreadable() {
-        return !unreadable.isEmpty()
-                && !unreadable.contains("")
-                && !readable.contains("")
-                && Collections.disjoint(readable, unreadable);
+        boolean allHaveOne = !unreadable.contains("") && !readable.contains("");
+        return allHaveOne && !unreadable.isEmpty() && Collections.disjoint(readable, unreadable);
     }
 
     /** Returns the condition that filters the unreadable kinds. */

@@ -110,8 +110,8 @@ final class Metrics {
                 .map(other -> other.path);
         Stream<Path> named = Stream.concat(Stream.of(field.path), key.stream());
         Stream<Value> values = Stream.concat(key.stream(), labels).map(path -> path.in(record));
-        return new Name(Stream.concat(named.map(Path::lastName), values.map(Value::text))
-                .collect(Collectors.joining(" ")));
+        Stream<String> words = Stream.concat(named.map(Path::lastName), values.map(Value::text));
+        return new Name(Path.of(words.collect(Collectors.joining(" "))));
     }
 
     private void addCounter(SeenField field, FieldTrend.@Nullable Daily resets) {

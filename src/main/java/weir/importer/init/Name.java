@@ -85,13 +85,6 @@ final class Name {
         stamped = path.lastName().startsWith("_");
     }
 
-    /** For text that names a series, such as {@code sensor.grid_energy}. */
-    Name(String text) {
-        own = wordsOf(text);
-        internal = false;
-        stamped = false;
-    }
-
     private static Set<String> words(String list) {
         return Set.of(list.split(" "));
     }

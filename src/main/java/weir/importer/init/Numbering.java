@@ -3,10 +3,10 @@ package weir.importer.init;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import weir.value.Path;
-import weir.value.Value;
 
 /** Tells the fields that number a sample's rows or a device's messages from those that name a device. */
 final class Numbering {
@@ -36,11 +36,9 @@ final class Numbering {
 
     /** Whether it is the number of its row in the file. */
     static boolean countsRows(SeenField field) {
-        double[] numbers = field.values.stream()
-                .map(Value::number)
-                .mapToDouble(number -> number == null ? Double.NaN : number.toDouble())
-                .toArray();
+        double[] numbers = field.numbers().toArray();
         return field.name.mayNumberRows()
+                && numbers.length == field.values.size()
                 && numbers.length > 2
                 && (numbers[0] == 0 || numbers[0] == 1)
                 && IntStream.range(1, numbers.length).allMatch(at -> numbers[at] == numbers[0] + at);
@@ -65,9 +63,7 @@ final class Numbering {
                 .filter(pair -> pair.later().number(path) <= 1 && pair.earlier().number(path) > 1)
                 .map(pair -> (long) pair.earlier().number(path))
                 .toList();
-        return series.size() > 1
-                && !peaks.isEmpty()
-                && 2 * peaks.stream().distinct().count() > peaks.size() + 1;
+        return series.size() > 1 && !peaks.isEmpty() && 2 * Set.copyOf(peaks).size() > peaks.size() + 1;
     }
 
     /** The time from a series' first record to its last. */

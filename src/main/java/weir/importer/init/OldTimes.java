@@ -39,9 +39,8 @@ final class OldTimes {
                 .toList();
         long widest = steps.size() < 4 ? MONTH : Math.max(MONTH, 3 * FieldTrend.quantile(steps, 0.5));
         int at = Arrays.binarySearch(distinct, sure);
-        while (at > 0
-                && distinct[at] - distinct[at - 1]
-                        <= (isNearEpoch(distinct[at - 1]) ? widest : Math.max(widest, 12 * MONTH))) {
+        long widestOfDated = Math.max(widest, 12 * MONTH);
+        while (at > 0 && steps.get(at - 1) <= (isNearEpoch(distinct[at - 1]) ? widest : widestOfDated)) {
             at--;
         }
         return Math.min(USUAL_LIMIT, startOf(Times.local(distinct[at]).getYear()));

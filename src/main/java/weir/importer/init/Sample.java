@@ -138,7 +138,7 @@ final class Sample {
             try {
                 unwrap(Json.parse(json.bytes()), entry);
             } catch (Json.Unreadable e) {
-                fault(entry, String.valueOf(e.getMessage()));
+                fault(entry, e.getMessage());
             }
         }
     }
@@ -160,7 +160,7 @@ final class Sample {
                 byte[] payload = outer.get("payload").text().getBytes(StandardCharsets.UTF_8);
                 addAll(Json.parse(payload), envelope.build(), entry);
             } catch (Json.Unreadable e) {
-                fault(entry, String.valueOf(e.getMessage()));
+                fault(entry, e.getMessage());
             }
             kinds.add(outer.get("key"), unreadable == before);
             unreadablePayloads += unreadable - before;

@@ -4,7 +4,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.DoubleStream;
 import weir.value.Fields;
+import weir.value.Num;
 import weir.value.Path;
 import weir.value.Value;
 
@@ -57,8 +60,13 @@ final class SeenField {
         }
     }
 
-    /** Whether most of its values are numbers, or text that is one. */
+    /** Those of its values that are numbers, or text that is one. */
+    DoubleStream numbers() {
+        return values.stream().map(Value::number).filter(Objects::nonNull).mapToDouble(Num::toDouble);
+    }
+
+    /** Whether most of its values are numbers. */
     boolean isNumeric() {
-        return 2L * values.stream().filter(value -> value.number() != null).count() > values.size();
+        return 2 * numbers().count() > values.size();
     }
 }

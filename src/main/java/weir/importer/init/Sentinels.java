@@ -65,7 +65,7 @@ final class Sentinels {
         return field.isNumeric()
                 || (others.size() <= 1
                         && others.stream().allMatch(word -> Words.isWord(word) && !Words.isUsualState(word))
-                        && field.values.stream().anyMatch(value -> value.number() != null));
+                        && field.numbers().findAny().isPresent());
     }
 
     private static List<Value> wordsOf(SeenField field) {
@@ -78,15 +78,9 @@ final class Sentinels {
     /** @param real gets the usual sentinels that fit in among this field's readings */
     private void judgeNumbers(SeenField field, Set<Double> real) {
         Set<Double> seen = new LinkedHashSet<>();
-        DoubleSummaryStatistics rest = new DoubleSummaryStatistics();
-        for (Value value : field.values) {
-            Num number = value.number();
-            if (number != null && USUAL.contains(number.toDouble())) {
-                seen.add(number.toDouble());
-            } else if (number != null) {
-                rest.accept(number.toDouble());
-            }
-        }
+        field.numbers().filter(USUAL::contains).forEach(seen::add);
+        DoubleSummaryStatistics rest =
+                field.numbers().filter(number -> !USUAL.contains(number)).summaryStatistics();
         for (double number : rest.getCount() == 0 ? Set.<Double>of() : seen) {
             double gap = Math.max(rest.getMin() - number, number - rest.getMax());
             boolean far = gap > 2 * (rest.getMax() - rest.getMin()) && gap > Math.abs(number) / 2;

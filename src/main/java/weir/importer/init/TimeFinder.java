@@ -8,7 +8,6 @@ import java.util.stream.Collectors;
 import weir.time.Times;
 import weir.value.Fields;
 import weir.value.UserError;
-import weir.value.Value;
 import weir.value.Wording;
 
 /** Finds the fields that could be a sample's time. */
@@ -37,9 +36,7 @@ final class TimeFinder {
                     .ifPresent(found::add);
         }
         List<SeenField> clocks = fields.stream()
-                .filter(field -> TimePatterns.isClock(
-                        field.values.get(field.values.size() / 2).text().strip()))
-                .filter(field -> !field.isNumeric())
+                .filter(field -> !field.isNumeric() && TimePatterns.isClock(field.values.get(field.values.size() / 2)))
                 .limit(MOST_PAIRS)
                 .toList();
         List<SeenField> dates = found.stream()
@@ -90,10 +87,7 @@ final class TimeFinder {
 
     /** A spreadsheet's count of days, for the years 1982 to 2064. As seconds these would all fall on one day of 1970. */
     private static boolean isDayNumber(SeenField field) {
-        return field.isNumeric()
-                && field.values.stream()
-                        .map(Value::number)
-                        .allMatch(days -> days == null || (days.toDouble() > 30_000 && days.toDouble() < 60_000));
+        return field.isNumeric() && field.numbers().allMatch(days -> days > 30_000 && days < 60_000);
     }
 
     /** Year, month, day and so on, each in a column of its own. */

@@ -74,8 +74,14 @@ final class TimeGuess {
                 tried(fields, TimeFormat.AUTOMATIC, probes, values).orElse(null);
         List<TimeGuess> guesses = new ArrayList<>();
         if (automatic == null || automatic.isNumber() || automatic.count() < values.size()) {
-            formats(patterns)
-                    .forEach(format -> tried(fields, format, probes, values).ifPresent(guesses::add));
+            for (String pattern : patterns) {
+                try {
+                    tried(fields, TimeFormat.of(pattern), probes, values).ifPresent(guesses::add);
+                } catch (UserError e) {
+                    // Values that mix 12 and 24 hours can suggest a pattern that is none.
+                    continue;
+                }
+            }
         }
         // Of two formats that read as many values, the one that gives the shorter time span is the likelier.
         guesses.sort(
@@ -96,19 +102,6 @@ final class TimeGuess {
 
     private static List<String> texts(List<Value> values) {
         return values.stream().map(value -> value.text().strip()).toList();
-    }
-
-    private static List<TimeFormat> formats(List<String> patterns) {
-        List<TimeFormat> formats = new ArrayList<>();
-        for (String pattern : patterns) {
-            try {
-                formats.add(TimeFormat.of(pattern));
-            } catch (UserError e) {
-                // Values that mix 12 and 24 hours can suggest a pattern that is none.
-                continue;
-            }
-        }
-        return formats;
     }
 
     private static Optional<TimeGuess> tried(

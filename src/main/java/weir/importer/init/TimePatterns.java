@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import weir.value.Value;
 
 /** Derives from written times the patterns that could have written them. */
 final class TimePatterns {
@@ -23,8 +24,8 @@ final class TimePatterns {
 
     private TimePatterns() {}
 
-    static boolean isClock(String text) {
-        return CLOCK_ALONE.matcher(text).matches();
+    static boolean isClock(Value value) {
+        return CLOCK_ALONE.matcher(value.text().strip()).matches();
     }
 
     /** The candidate patterns, with the most usual order of day and month first. */

@@ -20,7 +20,7 @@ import weir.value.Value;
 import weir.value.Wording;
 
 /** Turns an AggregateStreamData@1 node of OctoMesh into a query. */
-public final class OctoMeshNode {
+public record OctoMeshNode(Section node, Payload payload, Yaml yaml) {
     private static final String TYPE = "AggregateStreamData@1";
     private static final KnownSettings NODE = KnownSettings.of(
             "in the node",
@@ -29,15 +29,6 @@ public final class OctoMeshNode {
                     + " targetValueWriteMode targetValueKind documentMode identity");
     private static final KnownSettings AGGREGATION =
             KnownSettings.of("in an aggregation", "attributePath function comparisonValue");
-
-    private final Section node;
-    private final Payload payload;
-    private final Yaml yaml = new Yaml();
-
-    private OctoMeshNode(Section node, Payload payload) {
-        this.node = node;
-        this.payload = payload;
-    }
 
     /**
      * @param text the node alone, or a pipeline that has it once
@@ -55,7 +46,7 @@ public final class OctoMeshNode {
                 .forEach(other -> other.problem("a query comes from one " + TYPE + " node, and line "
                         + nodes.get(0).line() + " has another; save each in a file of its own"));
         document.finish();
-        Generated query = new OctoMeshNode(nodes.get(0).section(NODE), payload).query();
+        Generated query = new OctoMeshNode(nodes.get(0).section(NODE), payload, new Yaml()).query();
         document.finish();
         return query;
     }

@@ -22,18 +22,12 @@ import weir.value.Value;
 import weir.value.Wording;
 
 /** The data of an OctoMesh pipeline, in which a node's JSONPaths are looked up. */
-public final class Payload {
+public record Payload(@Nullable Object root) {
     /** For a node that is imported without one. */
     public static final Payload NONE = new Payload(null);
 
     private static final Configuration MATCHES =
             Configuration.defaultConfiguration().addOptions(Option.ALWAYS_RETURN_LIST, Option.SUPPRESS_EXCEPTIONS);
-
-    private final @Nullable Object root;
-
-    private Payload(@Nullable Object root) {
-        this.root = root;
-    }
 
     /** @throws UserError if the text is not JSON */
     public static Payload parse(String file, String text) {
