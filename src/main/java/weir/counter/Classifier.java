@@ -2,6 +2,7 @@ package weir.counter;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
@@ -45,12 +46,12 @@ public final class Classifier {
     }
 
     /**
-     * Takes the next reading, and gives the verdicts that it makes final.
+     * Takes the next reading, and gives the verdicts that it makes final, in the order of their readings.
      *
      * @return true if the reading gets a verdict, now or later; false if it only follows the one before, and shares its
      *     fate without any growth
      */
-    public boolean read(Moment at, Num value, Verdicts out) {
+    public boolean read(Moment at, Num value, BiConsumer<Moment, Verdict> out) {
         if (value.number() == null) {
             return false;
         }
@@ -70,7 +71,7 @@ public final class Classifier {
     }
 
     /** Gives the verdicts that the undecided runs get if nothing more comes. */
-    public void provisional(Verdicts out) {
+    public void provisional(BiConsumer<Moment, Verdict> out) {
         Anchor from = anchor;
         if (from != null && undecided.size() == 1 && isOrdinary(from.run(), undecided.get(0))) {
             Run run = undecided.get(0);
@@ -101,7 +102,7 @@ public final class Classifier {
         return path;
     }
 
-    private void decideOrdinary(Verdicts out) {
+    private void decideOrdinary(BiConsumer<Moment, Verdict> out) {
         while (anchor != null
                 && undecided.size() > 1
                 && isOrdinary(anchor.run(), undecided.get(0))
@@ -117,13 +118,11 @@ public final class Classifier {
     private boolean isOrdinary(Run from, Run to) {
         double step = Steps.size(from.value(), to.value());
         long elapsed = to.time() - from.until();
-        return !to.isBelow(from)
-                && deadline == Times.NEVER
-                && step <= ORDINARY * pace.usual(elapsed, 0)
-                && rule.allows(step, elapsed);
+        boolean goesOn = !to.isBelow(from) && deadline == Times.NEVER;
+        return goesOn && step <= ORDINARY * pace.usual(elapsed, 0) && rule.allows(step, elapsed);
     }
 
-    private void decideByPath(Verdicts out) {
+    private void decideByPath(BiConsumer<Moment, Verdict> out) {
         List<TrellisNode> trueRuns = path().trueRuns(Stretch::soFar);
         int sure = trueRuns.size() - WITNESSES;
         int count = Math.max(sure > 0 ? trueRuns.get(sure - 1).index() + 1 : 0, undecided.size() - MOST_UNDECIDED);
@@ -160,7 +159,7 @@ public final class Classifier {
         path = null;
     }
 
-    private static void tell(Run run, Verdict verdict, Verdicts out) {
+    private static void tell(Run run, Verdict verdict, BiConsumer<Moment, Verdict> out) {
         out.accept(run.at(), run.contested() ? new Verdict(verdict.kind(), verdict.growth(), true) : verdict);
     }
 

@@ -15,6 +15,15 @@ import weir.value.Num;
  */
 public record CounterRule(
         @Nullable Num wrap, @Nullable Schedule schedule, double threshold, double maxRate, boolean restarts) {
+    /** When a counter is expected to reset. */
+    public interface Schedule {
+        /**
+         * The time by which a fall must have recovered not to be a reset: T + drift if it is within the drift of a
+         * window's end T, else {@link Times#NEVER}.
+         */
+        long deadline(long fallTime);
+    }
+
     /** A counter that runs at exactly its highest rate must not fail on the last digit. */
     private static final double ROUNDING = 1 + 1e-9;
 

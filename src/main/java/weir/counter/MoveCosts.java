@@ -6,7 +6,7 @@ import weir.time.Times;
 import weir.value.Num;
 
 /** What it costs to get from a true run to one of the undecided runs, by each {@link Move}. */
-final class MoveCosts {
+record MoveCosts(@Nullable Anchor decided, List<Run> runs, Pace pace, CounterRule rule, Reach reach) {
     /** With no pace to go by, a counter is taken to have needed this many steps to its highest value. */
     private static final int STEPS_SO_FAR = 16;
     /** With only zeros to go by, a step up to this size is ordinary. */
@@ -18,20 +18,6 @@ final class MoveCosts {
     private static final int STANDING_STILL = 2;
     /** Sizes this many times apart are no close call, which spares working it out. */
     private static final int FAR_APART = 32;
-
-    private final @Nullable Anchor decided;
-    private final List<Run> runs;
-    private final Pace pace;
-    private final CounterRule rule;
-    private final Reach reach;
-
-    MoveCosts(@Nullable Anchor decided, List<Run> runs, Pace pace, CounterRule rule) {
-        this.decided = decided;
-        this.runs = runs;
-        this.pace = pace;
-        this.rule = rule;
-        this.reach = new Reach(runs, pace, rule);
-    }
 
     /** Of opening the series there, after nothing but spikes. */
     double asFirst(int index) {
@@ -132,15 +118,13 @@ final class MoveCosts {
         double half = wrap.toDouble() / 2;
         double step = Steps.size(Steps.minus(level.value(), wrap), run.value());
         boolean fits = run.height() >= 0 || (run.height() >= -half && level.height() <= half);
-        return fits && reach.allows(step, level, index, from.shown())
-                ? surprise(step, level.until(), index, from.shown())
-                : Costs.IMPOSSIBLE;
+        boolean allowed = fits && reach.allows(step, level, index, from.shown());
+        return allowed ? surprise(step, level.until(), index, from.shown()) : Costs.IMPOSSIBLE;
     }
 
     private double restart(TrellisNode from, Stretch between, int index) {
-        return runs.get(index).height() > reachFromZero(from, between, index) || !mayRestartTo(from, index)
-                ? Costs.IMPOSSIBLE
-                : climbFromZero(from, between, index);
+        boolean tooHigh = runs.get(index).height() > reachFromZero(from, between, index);
+        return tooHigh || !mayRestartTo(from, index) ? Costs.IMPOSSIBLE : climbFromZero(from, between, index);
     }
 
     /** Within reach it costs more than the restart, and so can only put that in doubt. */
@@ -158,16 +142,14 @@ final class MoveCosts {
             }
             most = Math.min(most, restart);
         }
-        return reach.climbsOn(from.run(), index, from.shown())
-                ? Math.min(most, Costs.FALL_BACK + Costs.excess(reach.spread(), 1))
-                : most;
+        boolean fellBack = reach.climbsOn(from.run(), index, from.shown());
+        return fellBack ? Math.min(most, Costs.FALL_BACK + Costs.excess(reach.spread(), 1)) : most;
     }
 
     private boolean mayRestartTo(TrellisNode from, int index) {
         Run run = runs.get(index);
-        return rule.restarts()
-                && run.height() >= 0
-                && rule.allows(run.height(), pace.apart(run.time() - from.run().until()));
+        long elapsed = pace.apart(run.time() - from.run().until());
+        return rule.restarts() && run.height() >= 0 && rule.allows(run.height(), elapsed);
     }
 
     private double reachFromZero(TrellisNode from, Stretch between, int index) {
@@ -214,8 +196,9 @@ final class MoveCosts {
     private double comeBack(Anchor from, int index) {
         Run run = runs.get(index);
         double step = from.growth(Move.RETURN, run, rule).toDouble();
-        return rule.allows(step, run.time() - from.unseenSince())
-                ? Costs.RETURN + surprise(step, from.unseenSince(), index, 0)
+        long since = from.unseenSince();
+        return rule.allows(step, run.time() - since)
+                ? Costs.RETURN + surprise(step, since, index, 0)
                 : Costs.IMPOSSIBLE;
     }
 

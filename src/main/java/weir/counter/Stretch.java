@@ -157,10 +157,8 @@ final class Stretch {
 
     /** Whether a counter with faults and no schedule is about as high as at its last restart. */
     private boolean isRipe() {
-        return !pace.hasCleanRecord()
-                && rule.schedule() == null
-                && anchor.lastPeak() > 0
-                && level.height() > anchor.lastPeak() / 2;
+        double peak = anchor.lastPeak();
+        return !pace.hasCleanRecord() && rule.schedule() == null && peak > 0 && level.height() > peak / 2;
     }
 
     /** Whether the counter would show about that, had it not just restarted. */
@@ -170,9 +168,8 @@ final class Stretch {
             return false;
         }
         double step = run.height() - fall.lost().toDouble();
-        return step > 0
-                && step <= 2 * pace.usual(run.time() - fall.time(), 0)
-                && run.time() - fall.time() < LONG_DROPOUT;
+        long elapsed = run.time() - fall.time();
+        return step > 0 && step <= 2 * pace.usual(elapsed, 0) && elapsed < LONG_DROPOUT;
     }
 
     /** Whether true and false readings take turns, and this one is an ordinary step from the last false one. */
@@ -246,9 +243,8 @@ final class Stretch {
     /** What speaks for a dropout in that the counter is back so close to its level, as a restart would be only by chance. */
     private double nearness(Run next) {
         double step = Math.max(next.height() - level.height(), pace.usual(0, 0));
-        return dipped && runs == 1 && step > 0
-                ? Math.min(Costs.SAME_VALUE_AGAIN, Costs.excess(level.height(), NEAR_STEPS * step))
-                : 0;
+        boolean dropout = dipped && runs == 1 && step > 0;
+        return dropout ? Math.min(Costs.SAME_VALUE_AGAIN, Costs.excess(level.height(), NEAR_STEPS * step)) : 0;
     }
 
     /** Whether the schedule says that these runs were a reset, and so forbids that move. */
@@ -257,9 +253,8 @@ final class Stretch {
     }
 
     double beforeRestart(Run next) {
-        return levelSeen || leadsUpTo(next)
-                ? Costs.IMPOSSIBLE
-                : asDecline + spikes() + unproven() + lasting(next.time());
+        boolean ruledOut = levelSeen || leadsUpTo(next);
+        return ruledOut ? Costs.IMPOSSIBLE : asDecline + spikes() + unproven() + lasting(next.time());
     }
 
     double beforeSwap(Run next) {

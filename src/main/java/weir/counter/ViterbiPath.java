@@ -40,7 +40,7 @@ final class ViterbiPath {
         Run first = decided == null ? runs.get(0) : decided;
         this.pace = known.isUnknown() ? FirstPace.guess(first, runs) : known;
         this.rule = rule;
-        this.costs = new MoveCosts(anchor, runs, pace, rule);
+        this.costs = new MoveCosts(anchor, runs, pace, rule, new Reach(runs, pace, rule));
         this.closeCalls = new CloseCalls(rule, pace, known.isUnknown() && Math.abs(first.height()) <= pace.most(0, 0));
         if (anchor != null) {
             add(TrellisNode.first(-1, anchor, 0), deadline);
@@ -79,8 +79,8 @@ final class ViterbiPath {
             verdicts.add(new Verdict(kindOf(node, level), node.growth(), doubtful[node.index()] || late));
             level = node.run();
         }
-        passOver(
-                level, runs.size(), rule.restarts() && runs.get(runs.size() - 1).height() >= 0, doubtful, verdicts);
+        boolean restarting = rule.restarts() && runs.get(runs.size() - 1).height() >= 0;
+        passOver(level, runs.size(), restarting, doubtful, verdicts);
         return verdicts;
     }
 

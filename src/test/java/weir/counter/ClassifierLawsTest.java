@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.function.BiConsumer;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import weir.codec.Decoder;
@@ -18,7 +19,7 @@ import weir.time.Times;
 import weir.value.Num;
 
 class ClassifierLawsTest {
-    private static final Verdicts IGNORED = (at, verdict) -> {};
+    private static final BiConsumer<Moment, Verdict> IGNORED = (at, verdict) -> {};
     private static final List<CounterRule> RULES = List.of(
             Judged.PLAIN,
             Judged.daily(CounterSimulator.DRIFT),
@@ -103,7 +104,7 @@ class ClassifierLawsTest {
         Classifier judge = new Classifier(RULES.get(random.nextInt(RULES.size())));
         List<Moment> runs = new ArrayList<>();
         List<Told> told = new ArrayList<>();
-        Verdicts out = (at, verdict) -> told.add(new Told(at, verdict));
+        BiConsumer<Moment, Verdict> out = (at, verdict) -> told.add(new Told(at, verdict));
         for (int at = 0; at < readings.size(); at++) {
             if (judge.read(Judged.moment(readings, at), readings.get(at).value(), out)) {
                 runs.add(Judged.moment(readings, at));
@@ -164,7 +165,7 @@ class ClassifierLawsTest {
             assertThat(refused).hasMessageStartingWith("stored state cannot be read");
             return;
         }
-        Verdicts sound =
+        BiConsumer<Moment, Verdict> sound =
                 (at, verdict) -> assertThat(verdict.growth().toDouble()).isBetween(0.0, Double.MAX_VALUE);
         judge.provisional(sound);
         for (int at = 30; at < 45; at++) {
@@ -189,7 +190,7 @@ class ClassifierLawsTest {
     /** The final verdicts that a reading brings, then the provisional ones. */
     private static List<Told> feed(Classifier judge, List<Reading> readings, int index) {
         List<Told> told = new ArrayList<>();
-        Verdicts out = (at, verdict) -> told.add(new Told(at, verdict));
+        BiConsumer<Moment, Verdict> out = (at, verdict) -> told.add(new Told(at, verdict));
         judge.read(Judged.moment(readings, index), readings.get(index).value(), out);
         judge.provisional(out);
         return told;

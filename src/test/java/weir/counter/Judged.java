@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import weir.counter.CounterSimulator.Reading;
 import weir.counter.Verdict.Kind;
 import weir.time.Moment;
@@ -16,7 +17,7 @@ record Judged(List<Reading> readings, List<Verdict> verdicts) {
 
     record Cycle(long start, long end, boolean reset, double total) {}
 
-    static CounterRule rule(Num wrap, Schedule schedule) {
+    static CounterRule rule(Num wrap, CounterRule.Schedule schedule) {
         return new CounterRule(wrap, schedule, CycleSettings.DEFAULT_THRESHOLD, Double.POSITIVE_INFINITY, true);
     }
 
@@ -51,7 +52,7 @@ record Judged(List<Reading> readings, List<Verdict> verdicts) {
 
     static Judged of(List<Reading> readings, CounterRule rule) {
         List<Verdict> verdicts = new ArrayList<>();
-        Verdicts out = (at, verdict) -> verdicts.set((int) at.offset(), verdict);
+        BiConsumer<Moment, Verdict> out = (at, verdict) -> verdicts.set((int) at.offset(), verdict);
         Classifier judge = new Classifier(rule);
         for (int at = 0; at < readings.size(); at++) {
 
