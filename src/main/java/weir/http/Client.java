@@ -19,16 +19,11 @@ import weir.value.Fields;
 import weir.value.Value;
 
 /** Calls weir's API for the command line and other instances. It follows no redirect, which could leak the token. */
-public final class Client {
-    private final HttpClient http = HttpClient.newBuilder()
+public record Client(@Nullable String token) {
+    private static final HttpClient HTTP = HttpClient.newBuilder()
             .version(HttpClient.Version.HTTP_1_1)
             .connectTimeout(Duration.ofSeconds(3))
             .build();
-    private final @Nullable String token;
-
-    public Client(@Nullable String token) {
-        this.token = token;
-    }
 
     /** @param timeout how long to wait for the answer to begin */
     public CompletableFuture<HttpResponse<byte[]>> post(URI address, byte[] body, Duration timeout) {
@@ -37,7 +32,7 @@ public final class Client {
         if (token != null) {
             request.header("Authorization", "Bearer " + token);
         }
-        return http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+        return HTTP.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray());
     }
 
     /** Null unless the body is a JSON object. */

@@ -41,7 +41,7 @@ public final class HttpServer implements AutoCloseable {
     private final HttpSettings settings;
     private final Service service;
     private final Access access;
-    private final Javalin server;
+    final Javalin server;
     private @Nullable PrometheusMeterRegistry registry;
     private @Nullable Api api;
 
@@ -99,15 +99,6 @@ public final class HttpServer implements AutoCloseable {
         routes.post("/api/try", request -> api(request).trial(request));
         routes.post(ScatterGather.PATH, request -> api(request).partForPeer(request));
         routes.post(Overview.PATH, request -> api(request).statusForPeer(request));
-    }
-
-    /** The method and path of each route, to compare with the OpenAPI description. */
-    List<String> operations() {
-        return server.unsafe.internalRouter.allHttpHandlers().stream()
-                .map(handler -> handler.endpoint)
-                .filter(route -> route.method.isHttpMethod())
-                .map(route -> route.method.name() + " " + route.path)
-                .toList();
     }
 
     /** Every request for data is authorized here. The API's classes load only at the first one. */

@@ -31,10 +31,8 @@ record Overview(Service service, Peers peers) {
 
     /** This instance's figures by pipeline, for another's {@link #all}. */
     byte[] own() {
-        return Encoder.versioned()
-                .text(service.settings().applicationId())
-                .value(service.statistics())
-                .toBytes();
+        String id = service.settings().applicationId();
+        return Encoder.versioned().text(id).value(service.statistics()).toBytes();
     }
 
     Fields all() {

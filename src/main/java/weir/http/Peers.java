@@ -14,10 +14,8 @@ import weir.value.Fields;
 import weir.value.UserError;
 import weir.value.Wording;
 
-/** Calls the other instances of this service. The HTTP client is created at the first call. */
-final class Peers {
-    private final @Nullable String token;
-    private @Nullable Client client;
+/** Calls the other instances of this service. */
+record Peers(@Nullable String token) {
 
     /** One call that is under way. */
     record PendingCall(String address, CompletableFuture<HttpResponse<byte[]>> response) {
@@ -42,24 +40,13 @@ final class Peers {
         }
     }
 
-    Peers(@Nullable String token) {
-        this.token = token;
-    }
-
     PendingCall call(String address, String path, byte[] body) {
         try {
-            return new PendingCall(
-                    address, client().post(URI.create("http://" + address + path), body, RequestLimiter.TIME_LIMIT));
+            URI target = URI.create("http://" + address + path);
+            return new PendingCall(address, new Client(token).post(target, body, RequestLimiter.TIME_LIMIT));
         } catch (IllegalArgumentException e) {
             throw new Unavailable("an instance advertises " + Wording.quote(address)
                     + ", which is no address; set its http.advertise");
         }
-    }
-
-    private synchronized Client client() {
-        if (client == null) {
-            client = new Client(token);
-        }
-        return client;
     }
 }

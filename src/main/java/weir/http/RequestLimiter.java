@@ -3,7 +3,7 @@ package weir.http;
 import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import weir.kafka.store.Pacer;
+import weir.kafka.runtime.Partitions;
 import weir.query.Unavailable;
 
 /**
@@ -46,7 +46,7 @@ final class RequestLimiter {
         return new Unavailable("the service is stopping");
     }
 
-    final class Turn implements Pacer, AutoCloseable {
+    final class Turn implements Partitions.Pacer, AutoCloseable {
         private final Semaphore places;
         private final long deadline = System.nanoTime() + TIME_LIMIT.toNanos();
         private boolean working;

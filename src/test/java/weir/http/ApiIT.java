@@ -86,7 +86,10 @@ class ApiIT {
         first = rig.start(CONFIG, "first");
         second = rig.start(CONFIG, "second");
         described = new Described(first.get("/api/openapi.yaml", AUTHORIZED).body());
-        assertThat(first.http().operations())
+        assertThat(first.http().server.unsafe.internalRouter.allHttpHandlers().stream()
+                        .map(handler -> handler.endpoint)
+                        .filter(route -> route.method.isHttpMethod())
+                        .map(route -> route.method.name() + " " + route.path))
                 .filteredOn(operation -> !operation.contains("/internal/"))
                 .containsExactlyInAnyOrderElementsOf(described.operations());
         eventually(() -> assertThat(first.service().addresses()).hasSize(2));

@@ -72,7 +72,7 @@ public final class ClientSettings {
 
     private final ServiceSettings service;
     private volatile @Nullable String address;
-    private @Nullable Map<String, Object> resolved;
+    private @Nullable AbstractConfig resolved;
 
     public ClientSettings(ServiceSettings service) {
         this.service = service;
@@ -162,7 +162,7 @@ public final class ClientSettings {
         String name = StreamsConfig.REPLICATION_FACTOR_CONFIG;
         try {
             return Optional.ofNullable(
-                    (Short) ConfigDef.parseType(name, resolved().get(name), ConfigDef.Type.SHORT));
+                    (Short) ConfigDef.parseType(name, resolved().originals().get(name), ConfigDef.Type.SHORT));
         } catch (ConfigException e) {
             throw new UserError("kafka." + name + ": it must be a number of replicas, such as 3");
         }
@@ -171,18 +171,16 @@ public final class ClientSettings {
     /** The user's {@code topic.*} settings, without that prefix. */
     Map<String, String> topicSettings() {
         Map<String, String> settings = new HashMap<>();
-        resolved().forEach((name, value) -> {
-            if (name.startsWith(StreamsConfig.TOPIC_PREFIX)) {
-                settings.put(name.substring(StreamsConfig.TOPIC_PREFIX.length()), value.toString());
-            }
-        });
+        resolved()
+                .originalsWithPrefix(StreamsConfig.TOPIC_PREFIX)
+                .forEach((name, value) -> settings.put(name, value.toString()));
         return settings;
     }
 
     /** The user's properties, with what config providers hold filled in. */
-    private synchronized Map<String, Object> resolved() {
+    private synchronized AbstractConfig resolved() {
         if (resolved == null) {
-            resolved = new AbstractConfig(new ConfigDef(), service.kafka(), false).originals();
+            resolved = new AbstractConfig(new ConfigDef(), service.kafka(), false);
         }
         return resolved;
     }

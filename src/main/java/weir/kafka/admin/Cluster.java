@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.NewPartitions;
@@ -170,9 +169,9 @@ public final class Cluster implements AutoCloseable {
 
     /** How many partitions each has. */
     public static Map<String, Integer> widthsOf(Collection<TopicDescription> topics) {
-        return topics.stream()
-                .collect(Collectors.toMap(
-                        TopicDescription::name, topic -> topic.partitions().size()));
+        Map<String, Integer> widths = new HashMap<>();
+        topics.forEach(topic -> widths.put(topic.name(), topic.partitions().size()));
+        return widths;
     }
 
     static int widest(Collection<TopicDescription> topics) {

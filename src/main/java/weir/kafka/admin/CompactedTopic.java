@@ -54,12 +54,8 @@ public final class CompactedTopic implements AutoCloseable {
                 if (oversized == null) {
                     changes.accept(record.key() == null ? new byte[0] : record.key(), record.value());
                 } else {
-                    LOG.warn(
-                            "{} partition {} offset {} is left out: {}",
-                            topic,
-                            record.partition(),
-                            record.offset(),
-                            oversized.detail());
+                    String place = topic + " partition " + record.partition() + " offset " + record.offset();
+                    LOG.warn("{} is left out: {}", place, oversized.detail());
                 }
                 heardAt = System.currentTimeMillis();
             }

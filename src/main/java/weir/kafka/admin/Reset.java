@@ -142,11 +142,8 @@ public final class Reset implements AutoCloseable {
     }
 
     private static UserError running(String pipeline, Collection<MemberDescription> members) {
-        List<String> hosts = members.stream()
-                .map(member -> member.host().replace("/", ""))
-                .distinct()
-                .sorted()
-                .toList();
+        Set<String> hosts = new TreeSet<>();
+        members.forEach(member -> hosts.add(member.host().replace("/", "")));
         return new UserError("the pipeline " + pipeline + " is running"
                 + (hosts.isEmpty() ? "" : " on " + String.join(", ", hosts))
                 + ": stop every instance first. One that was killed, or has a group.instance.id,"

@@ -109,11 +109,8 @@ public final class ConsumerProgress implements InputProgress {
                 throw e;
             }
             if (++failedChecks % WARN_EVERY == 0) {
-                LOG.warn(
-                        "{}: {} is not read until its log can be checked: {}",
-                        layout.names().pipeline(),
-                        partitionOf(topic),
-                        String.valueOf(e.getCause()));
+                String place = layout.names().pipeline() + ": " + partitionOf(topic);
+                LOG.warn("{} is not read until its log can be checked: {}", place, String.valueOf(e.getCause()));
             }
             Executor later = CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, ConsumerProgress::onNewThread);
             checks.put(topic, startCheck(topic, position, later));

@@ -128,10 +128,8 @@ final class InputCursor {
 
     /** After a poll that brought nothing for it. A log that ends just where the last record was gives no error. */
     void checkEnd() {
-        if (state == Phase.VERIFYING
-                && last != null
-                && isAssigned()
-                && consumer.currentLag(partition).orElse(1) <= 0) {
+        boolean awaitsLast = state == Phase.VERIFYING && last != null;
+        if (awaitsLast && isAssigned() && consumer.currentLag(partition).orElse(1) <= 0) {
             hold();
         }
     }

@@ -9,26 +9,20 @@ public interface InputProgress {
     long readBefore(Positions positions);
 
     /** Called first. Makes the task's consumer go on from these positions. */
-    default void start(Positions positions) {}
+    void start(Positions positions);
 
     /** Moves the positions past any break in a log, and returns the breaks. */
-    default List<Discontinuity> follow(Positions positions) {
-        return List.of();
-    }
+    List<Discontinuity> follow(Positions positions);
 
     /** Before a commit: moves the positions past transaction markers, as far as the group's offsets will go. */
-    default void skipMarkers(Positions positions) {}
+    void skipMarkers(Positions positions);
 
     /** The task has closed. */
-    default void stop() {}
+    void stop();
 
     /** How many offsets lie between the last message processed and the ends as last seen. */
-    default long unread(Positions positions) {
-        return 0;
-    }
+    long unread(Positions positions);
 
     /** See {@link EndOffsets#appendedAfter}. */
-    default OptionalLong appendedAfter(String topic, long offset) {
-        return OptionalLong.empty();
-    }
+    OptionalLong appendedAfter(String topic, long offset);
 }

@@ -31,14 +31,10 @@ public record Position(
     /** @param records the next ones, at least one */
     public Position after(List<ConsumerRecord<byte[], byte[]>> records, long highestTimestamp) {
         ConsumerRecord<byte[], byte[]> newest = records.get(records.size() - 1);
-        return new Position(
-                topicId,
-                newest.offset(),
-                newest.offset() + 1,
-                highestTimestamp,
-                newest.leaderEpoch().orElse(-1),
-                first != null ? first : RecordChecksum.of(records.get(0)),
-                RecordChecksum.of(newest));
+        long at = newest.offset();
+        int epoch = newest.leaderEpoch().orElse(-1);
+        RecordChecksum oldest = first != null ? first : RecordChecksum.of(records.get(0));
+        return new Position(topicId, at, at + 1, highestTimestamp, epoch, oldest, RecordChecksum.of(newest));
     }
 
     Position withNext(long later) {

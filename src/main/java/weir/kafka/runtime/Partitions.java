@@ -9,12 +9,10 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.StreamsMetadata;
 import weir.codec.UnreadableState;
-import weir.kafka.TopicLayout;
 import weir.kafka.TopicNames;
 import weir.kafka.repartition.Destination;
 import weir.kafka.store.CommittedStore;
 import weir.kafka.store.Heartbeat;
-import weir.kafka.store.Pacer;
 import weir.plan.Pipeline;
 import weir.query.AnswerPart;
 import weir.query.PartitionView;
@@ -26,26 +24,25 @@ import weir.time.Times;
 import weir.value.SeriesKey;
 
 /** The partitions of one running pipeline: which instance has each, and a safe way to read those that are here. */
-public final class Partitions {
+public record Partitions(StreamsApplication application, int levelsBelow) {
     /** How long a reader waits for a task's next commit. */
     private static final long PATIENCE = 2 * Times.SECOND;
 
     /** @param asOf the earliest {@link Question#asOf} of the partitions that were read */
     public record Found<T>(T value, long asOf) {}
 
-    private final StreamsApplication application;
-    private final TopicLayout layout;
-    private final int levelsBelow;
+    /** Lets whoever reads a partition share the processor, and give up. Both methods may throw {@link Unavailable}. */
+    public interface Pacer {
+        /** Called before each read of a store. */
+        void step();
 
-    Partitions(StreamsApplication application, int levelsBelow) {
-        this.application = application;
-        this.levelsBelow = levelsBelow;
-        layout = application.layout();
+        /** Waits a few milliseconds for something to be committed. */
+        void rest();
     }
 
     /** Of those that hold series. */
     public int count() {
-        return layout.seriesPartitions();
+        return application.layout().seriesPartitions();
     }
 
     public int of(SeriesKey series) {
@@ -54,7 +51,7 @@ public final class Partitions {
 
     /** The same on all instances of this pipeline, and on none of another service, of another cluster or from before a reset. */
     public String origin() {
-        return layout.origin();
+        return application.layout().origin();
     }
 
     public boolean isHere(int partition) {
@@ -66,7 +63,7 @@ public final class Partitions {
         Map<Integer, String> owners = new HashMap<>();
         for (StreamsMetadata instance : instances()) {
             for (TopicPartition partition : instance.topicPartitions()) {
-                if (partition.topic().equals(layout.names().routed())) {
+                if (partition.topic().equals(application.layout().names().routed())) {
                     owners.put(partition.partition(), addressOf(instance));
                 }
             }
@@ -130,10 +127,8 @@ public final class Partitions {
             this.run = run;
             this.pacer = pacer;
             state = stateStore(partition, pacer);
-            beat = await(
-                    state,
-                    found -> now() - found.time() <= application.lease(),
-                    "has not committed lately, and may have moved to another instance");
+            String otherwise = "has not committed lately, and may have moved to another instance";
+            beat = await(state, found -> now() - found.time() <= application.lease(), otherwise);
         }
 
         private Heartbeat await(Store store, Predicate<Heartbeat> wanted, String otherwise) {
@@ -184,10 +179,8 @@ public final class Partitions {
         @Override
         public void requireCaughtUp() {
             long allowed = application.lease() * (2 + levelsBelow) / 2;
-            beat = await(
-                    state,
-                    found -> now() - found.watermark() <= allowed,
-                    "lags behind its input, and the guard waits until it has caught up");
+            String otherwise = "lags behind its input, and the guard waits until it has caught up";
+            beat = await(state, found -> now() - found.watermark() <= allowed, otherwise);
         }
     }
 }

@@ -21,7 +21,6 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import weir.kafka.store.Pacer;
 import weir.kafka.task.HeapCluster;
 import weir.store.Store;
 import weir.testing.Endpoint;
@@ -173,7 +172,7 @@ class FreshnessIT {
         write.accept(1);
         // Between any two reads of the store, for the first few, the value is replaced and committed.
         AtomicInteger steps = new AtomicInteger();
-        Pacer interrupted = new Pacer() {
+        Partitions.Pacer interrupted = new Partitions.Pacer() {
             @Override
             public void step() {
                 int step = steps.incrementAndGet();

@@ -21,7 +21,6 @@ import org.apache.kafka.streams.test.TestRecord;
 import weir.config.ServiceSettings;
 import weir.kafka.TopicLayout;
 import weir.kafka.TopicNames;
-import weir.kafka.input.InputProgress;
 import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.repartition.Watermark;
 import weir.plan.Pipeline;
@@ -67,7 +66,7 @@ final class Driven implements AutoCloseable {
 
     /** It reads the topic "in" or the rows below it, and writes "out" and "dead". */
     static PipelineTopology.Parts parts(
-            ServiceSettings config, PipelineSettings pipeline, int partitions, InputProgress progress) {
+            ServiceSettings config, PipelineSettings pipeline, int partitions, UnbrokenInput progress) {
         TopicNames names = new TopicNames("test", pipeline.name());
         String below = pipeline.input().pipeline();
         String input = below == null ? "in" : new TopicNames("test", below).rows();

@@ -29,7 +29,6 @@ import weir.kafka.TopicLayout;
 import weir.kafka.TopicNames;
 import weir.kafka.admin.StateCompatibility;
 import weir.kafka.input.Discontinuity;
-import weir.kafka.input.InputProgress;
 import weir.kafka.input.Positions;
 import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.repartition.Destination;
@@ -265,7 +264,7 @@ public final class HeapCluster {
                             layout,
                             new PipelineMetrics(pipeline.name()),
                             new HeapShares(),
-                            any -> new InputProgress() {
+                            any -> new UnbrokenInput() {
                                 @Override
                                 public long readBefore(Positions known) {
                                     return readBefore;

@@ -1,0 +1,34 @@
+package weir.kafka.task;
+
+import java.util.List;
+import java.util.OptionalLong;
+import weir.kafka.input.Discontinuity;
+import weir.kafka.input.InputProgress;
+import weir.kafka.input.Positions;
+
+/** The progress of a task without a cluster, of which a test says only how far it has read. */
+interface UnbrokenInput extends InputProgress {
+    @Override
+    default void start(Positions positions) {}
+
+    @Override
+    default List<Discontinuity> follow(Positions positions) {
+        return List.of();
+    }
+
+    @Override
+    default void skipMarkers(Positions positions) {}
+
+    @Override
+    default void stop() {}
+
+    @Override
+    default long unread(Positions positions) {
+        return 0;
+    }
+
+    @Override
+    default OptionalLong appendedAfter(String topic, long offset) {
+        return OptionalLong.empty();
+    }
+}
