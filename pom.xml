@@ -319,7 +319,7 @@
                     <arg>-Xlint:all,-processing,-serial,-classfile,-path</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -XepDisableAllWarnings -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=weir -Xep:StringCaseLocaleUsage:ERROR -Xep:DefaultCharset:ERROR -Xep:UnusedVariable:ERROR -Xep:UnusedMethod:ERROR -Xep:MissingOverride:ERROR</arg>
+                    <arg>-Xplugin:ErrorProne -XepDisableAllWarnings -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=weir -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters -Xep:StringCaseLocaleUsage:ERROR -Xep:DefaultCharset:ERROR -Xep:UnusedVariable:ERROR -Xep:UnusedMethod:ERROR -Xep:MissingOverride:ERROR</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

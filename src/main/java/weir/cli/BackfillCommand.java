@@ -32,7 +32,6 @@ import weir.time.Times;
 import weir.value.UserError;
 
 @Command(name = "backfill", description = "Recomputes a range from the topic or from files, beside the live service.")
-@SuppressWarnings("NullAway.Init")
 final class BackfillCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "CONFIG", description = "The config that the service runs.")
     private Path config;

@@ -17,7 +17,6 @@ import weir.kafka.admin.PropertyCheck;
 import weir.value.UserError;
 
 @Command(name = "check", description = "Reports every problem in a config at once.")
-@SuppressWarnings("NullAway.Init")
 final class CheckCommand extends Subcommand {
     @Parameters(paramLabel = "CONFIG", description = "The YAML file to check.")
     private Path config;

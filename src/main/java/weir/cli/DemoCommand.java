@@ -20,7 +20,6 @@ import weir.value.UserError;
         name = "demo",
         description =
                 "Starts a broker and the service, feeds them a simulated fleet or your files, and prints the rows.")
-@SuppressWarnings("NullAway.Init")
 final class DemoCommand extends Subcommand {
     @Parameters(
             index = "0",

@@ -17,7 +17,6 @@ import weir.value.UserError;
         name = "import",
         description = "Translates another system's settings.",
         subcommands = {ImportCommand.Azure.class, ImportCommand.OctoMesh.class})
-@SuppressWarnings("NullAway.Init")
 final class ImportCommand {
     @Command(name = "azure", description = "Prints the config for an aggregate stage of Azure IoT Data Processor.")
     static final class Azure extends Subcommand {

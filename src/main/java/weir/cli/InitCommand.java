@@ -14,7 +14,6 @@ import weir.time.Times;
 import weir.value.UserError;
 
 @Command(name = "init", description = "Prints a working, commented config for a sample of messages.")
-@SuppressWarnings("NullAway.Init")
 final class InitCommand extends Subcommand {
     @Parameters(
             arity = "0..1",

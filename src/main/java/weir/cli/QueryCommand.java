@@ -26,7 +26,6 @@ import weir.value.Value;
         name = "query",
         description = "Asks a running service for key figures over a time range.",
         footer = "If the service has an http.token, put it in the environment variable WEIR_TOKEN.")
-@SuppressWarnings("NullAway.Init")
 final class QueryCommand extends Subcommand {
     /** Longer than the service takes to give up. */
     private static final Duration PATIENCE = Duration.ofSeconds(60);

@@ -15,7 +15,6 @@ import weir.value.UserError;
 import weir.value.Wording;
 
 @Command(name = "reset", description = "Deletes a stopped pipeline's state and offsets, after saying what will go.")
-@SuppressWarnings("NullAway.Init")
 final class ResetCommand extends Subcommand {
     @Parameters(paramLabel = "CONFIG", description = "The service's config.")
     private Path config;

@@ -30,7 +30,6 @@ import weir.time.Times;
 import weir.value.UserError;
 
 @Command(name = "run", description = "Runs one pipeline over files, with no broker, and prints its rows.")
-@SuppressWarnings("NullAway.Init")
 final class RunCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "CONFIG", description = "The YAML file with the pipeline.")
     private Path config;

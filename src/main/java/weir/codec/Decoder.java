@@ -183,12 +183,10 @@ public final class Decoder {
     }
 
     public Num number() {
-        Value value = value();
-        Num number = value instanceof Num ? value.number() : null;
-        if (number == null) {
-            throw new UnreadableState("a number is missing");
+        if (value() instanceof Num number && number.number() != null) {
+            return number;
         }
-        return number;
+        throw new UnreadableState("a number is missing");
     }
 
     public Fields fields() {

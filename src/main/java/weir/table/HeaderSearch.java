@@ -133,8 +133,7 @@ final class HeaderSearch {
             return lack + ". Line " + guess.line() + " " + Utf8.ADVICE;
         }
         List<String> names = guess.names().subList(0, Math.min(guess.width(), 20));
-        return lack + ". Line " + guess.line() + " has "
-                + String.join(", ", names.stream().map(Wording::quote).toList())
-                + Wording.suggestion(name, guess.names());
+        String listed = String.join(", ", names.stream().map(Wording::quote).toList());
+        return lack + ". Line " + guess.line() + " has " + listed + Wording.suggestion(name, guess.names());
     }
 }

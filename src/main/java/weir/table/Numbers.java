@@ -96,9 +96,8 @@ final class Numbers {
             return number(cell.replace(',', '.'), cell);
         }
         Matcher grouped = GROUPED.matcher(cell);
-        return grouped.matches() && !DecimalMark.isAddress(cell)
-                ? ungrouped(grouped, column, cell, line)
-                : new Value.Text(cell);
+        boolean isGrouped = grouped.matches() && !DecimalMark.isAddress(cell);
+        return isGrouped ? ungrouped(grouped, column, cell, line) : new Value.Text(cell);
     }
 
     static boolean hasDecimalComma(String cell) {

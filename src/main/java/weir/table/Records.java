@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Joins the lines that a quoted cell runs over. A quote that is never closed spoils only its own line. */
-final class Records {
+record Records(Lines lines, Header header, Deque<Lines.Line> putBack) {
     private static final int MAX_LINES = 200;
     private static final int MAX_JOINED_LENGTH = 1 << 20;
 
@@ -19,13 +19,8 @@ final class Records {
         }
     }
 
-    private final Lines lines;
-    private final Header header;
-    private final Deque<Lines.Line> putBack = new ArrayDeque<>();
-
     Records(Lines lines, Header header) {
-        this.lines = lines;
-        this.header = header;
+        this(lines, header, new ArrayDeque<>());
     }
 
     @Nullable
@@ -57,10 +52,8 @@ final class Records {
         for (Lines.Line line = take(); line != null; line = take()) {
             taken.add(line);
             String text = text(line);
-            if (text == null
-                    || taken.size() >= MAX_LINES
-                    || joined.length() > MAX_JOINED_LENGTH
-                    || (isWholeRow(first) && isWholeRow(text))) {
+            boolean tooLong = taken.size() >= MAX_LINES || joined.length() > MAX_JOINED_LENGTH;
+            if (text == null || tooLong || (isWholeRow(first) && isWholeRow(text))) {
                 break;
             }
             joined.append('\n').append(text);

@@ -22,7 +22,6 @@ final class Table implements Entries.Source {
     private final Header header;
     private final int width;
     private final List<TableColumn> columns;
-    private final boolean nested;
     private final boolean indexed;
     private final Records records;
     private final Numbers numbers;
@@ -44,7 +43,6 @@ final class Table implements Entries.Source {
         }
         width = header.width();
         columns = TableColumn.of(header, wanted, file);
-        nested = columns.stream().anyMatch(column -> column.path().depth() > 1);
         indexed = columns.stream().anyMatch(column -> TableColumn.hasIndex(column.path()));
         records = new Records(lines, header);
         numbers = new Numbers(file, header, wanted.decimalMark());
@@ -109,8 +107,7 @@ final class Table implements Entries.Source {
     }
 
     private FileEntry entry(Records.Record record) {
-        Fields.Builder flat = new Fields.Builder();
-        TreeBuilder tree = nested ? new TreeBuilder() : null;
+        TreeBuilder tree = new TreeBuilder();
         Fields withArrays = Fields.EMPTY;
         String doubt = null;
         List<Path> leftOut = new ArrayList<>(0);
@@ -124,13 +121,11 @@ final class Table implements Entries.Source {
             }
             if (indexed) {
                 withArrays = column.put(withArrays, value);
-            } else if (tree != null) {
-                tree.put(column.path(), value);
             } else {
-                flat.put(column.path().name(0), value);
+                tree.put(column.path(), value);
             }
         }
-        Fields fields = indexed ? withArrays : tree != null ? tree.build() : flat.build();
+        Fields fields = indexed ? withArrays : tree.build();
         return new FileEntry.TableRow(record.line(), fields, record.length(), doubt, leftOut);
     }
 

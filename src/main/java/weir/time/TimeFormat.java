@@ -89,9 +89,7 @@ public final class TimeFormat {
         int digits = value.text().strip().length();
         return OF_DIGITS.stream()
                 .filter(format -> format.pattern == null || format.name.length() == digits)
-                .filter(format -> Optional.ofNullable(format.read(value))
-                        .filter(plausible)
-                        .isPresent())
+                .filter(format -> Stream.ofNullable(format.read(value)).anyMatch(plausible))
                 .findFirst();
     }
 

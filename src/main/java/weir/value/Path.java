@@ -255,12 +255,7 @@ public final class Path {
     }
 
     private static boolean isPlain(String name) {
-        for (int at = 0; at < name.length(); at++) {
-            char next = name.charAt(at);
-            if (!Character.isLetterOrDigit(next) && next != '_' && next != '-') {
-                return false;
-            }
-        }
-        return !name.isEmpty();
+        return !name.isEmpty()
+                && name.chars().allMatch(next -> Character.isLetterOrDigit(next) || next == '_' || next == '-');
     }
 }

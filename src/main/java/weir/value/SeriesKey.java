@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,22 +110,6 @@ public final class SeriesKey implements Comparable<SeriesKey> {
         return text;
     }
 
-    /** Each field's UTF-8, or null where it is absent. */
-    private List<byte @Nullable []> parts() {
-        List<byte @Nullable []> parts = new ArrayList<>(2);
-        for (int start = 0, end = 0; end < bytes.length; end++) {
-            if (bytes[end] == 0 && end > start) {
-                byte[] text = new byte[end - start - 1];
-                for (int at = 0; at < text.length; at++) {
-                    text[at] = (byte) (bytes[start + 1 + at] - 1);
-                }
-                parts.add(bytes[start] == ABSENT ? null : text);
-                start = end + 1;
-            }
-        }
-        return parts;
-    }
-
     /** Each field as text, or null. */
     public List<Value> texts() {
         return values(0);
@@ -133,16 +118,26 @@ public final class SeriesKey implements Comparable<SeriesKey> {
     /** Each field as text, but as a number or a boolean where its bit in the mask says that it came without quotes. */
     public List<Value> values(int unquoted) {
         List<Value> values = new ArrayList<>(2);
-        for (byte[] part : parts()) {
-            Value value = part == null ? Value.NULL : new Value.Text(new String(part, StandardCharsets.UTF_8));
-            values.add(part != null && (unquoted >> values.size() & 1) != 0 ? unquote(value) : value);
+        for (int start = 0, end = 0; end < bytes.length; end++) {
+            if (bytes[end] == 0 && end > start) {
+                boolean quoted = (unquoted >> values.size() & 1) == 0;
+                values.add(bytes[start] == ABSENT ? Value.NULL : valueIn(start + 1, end, quoted));
+                start = end + 1;
+            }
         }
         return values;
     }
 
-    private static Value unquote(Value text) {
-        Num number = text.number();
-        return number != null ? number : Value.Bool.of(text.text().equals("true"));
+    private Value valueIn(int from, int to, boolean quoted) {
+        byte[] utf8 = new byte[to - from];
+        for (int at = 0; at < utf8.length; at++) {
+            utf8[at] = (byte) (bytes[from + at] - 1);
+        }
+        Value text = new Value.Text(new String(utf8, StandardCharsets.UTF_8));
+        return quoted
+                ? text
+                : Objects.requireNonNullElse(
+                        text.number(), Value.Bool.of(text.text().equals("true")));
     }
 
     /** Loads the fields that {@link #equals} needs into the processor's cache. The result means nothing. */

@@ -4,7 +4,6 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
-import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -13,6 +12,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.IOUtils;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import weir.value.UserError;
 import weir.yaml.Node;
@@ -68,9 +68,7 @@ public final class Document {
             throw new UserError(file + TOO_LARGE);
         }
         try (Reader reader = new YamlUnicodeReader(new ByteArrayInputStream(bytes))) {
-            StringWriter text = new StringWriter();
-            reader.transferTo(text);
-            return text.toString();
+            return IOUtils.toString(reader);
         } catch (IOException e) {
             String lossy = new String(bytes, StandardCharsets.UTF_8);
             int line = SyntaxErrors.lineAt(lossy, Math.max(0, lossy.indexOf('\uFFFD')));

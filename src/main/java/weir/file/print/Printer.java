@@ -7,14 +7,10 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 
 /** Writes lines and, unlike a PrintStream, does not hide a full disk. */
-public final class Printer {
-    private final OutputStream out;
-    private final String what;
-
+public record Printer(OutputStream out, String what) {
     /** @param what is being written, for the message of a failure */
-    public Printer(OutputStream out, String what) {
-        this.out = new BufferedOutputStream(out, 64 << 10);
-        this.what = what;
+    public Printer {
+        out = new BufferedOutputStream(out, 64 << 10);
     }
 
     void line(String text) {
