@@ -23,7 +23,7 @@ class ArchitectureTest {
             "time json yaml",
             "filter codec",
             "store",
-            "table message",
+            "table reference lookup message",
             "format",
             "window merge expression sensor",
             "counter",

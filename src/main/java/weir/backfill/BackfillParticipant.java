@@ -1,6 +1,7 @@
 package weir.backfill;
 
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,7 @@ public final class BackfillParticipant implements Interceptor {
     private final Clocks clocks;
     private final BackfillState state;
     private final BackfillOutbox outbox = new BackfillOutbox();
+    private Consumer<Interval> onBegin = range -> {};
     private boolean changed;
 
     private BackfillParticipant(Engine<?> engine) {
@@ -56,6 +58,15 @@ public final class BackfillParticipant implements Interceptor {
         BackfillParticipant participant = new BackfillParticipant(engine);
         engine.intercept(participant);
         return participant;
+    }
+
+    /** The listener gets the range of each backfill, in whole windows, before the command hears that it has begun. */
+    public void onBegin(Consumer<Interval> listener) {
+        onBegin = listener;
+    }
+
+    public boolean isRunning() {
+        return state.id != 0;
     }
 
     /** The driver empties it after each command, loss and tick. */
@@ -125,6 +136,7 @@ public final class BackfillParticipant implements Interceptor {
             Interval widened = pipeline.widenForAll(range, 0);
             state.staged = new Interval(pipeline.carries() ? -Times.NEVER : widened.start(), widened.end());
             state.heardAt = heardAt;
+            onBegin.accept(widened);
             outbox.report(sender, Stage.BEGUN, 0);
         }
     }

@@ -1,5 +1,7 @@
 package weir.backfill;
 
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -12,7 +14,10 @@ import weir.engine.operators.Operators;
 import weir.engine.operators.window.WindowOperator;
 import weir.engine.operators.window.WindowedSeries;
 import weir.fold.Timeline;
+import weir.message.LookedUpKey;
 import weir.message.Parsed;
+import weir.message.PinnedKeys;
+import weir.message.Placement;
 import weir.message.Reading;
 import weir.message.Rejection;
 import weir.plan.Pipeline;
@@ -40,6 +45,8 @@ public final class Recomputation {
     private final WindowOperator operator;
     private final Engine<WindowedSeries> engine;
 
+    private final @Nullable LookedUpKey lookedUpKey;
+    private final Map<SeriesKey, PinnedKeys> pins = new HashMap<>();
     private Interval needed;
     private @Nullable Dependents dependents;
     private boolean allSeries;
@@ -56,6 +63,7 @@ public final class Recomputation {
         }
         this.pipeline = pipeline;
         this.range = range;
+        lookedUpKey = pipeline.settings().lookedUpKey();
 
         wanted = pipeline.widenForAll(range, 0);
         Interval around = pipeline.widenForAll(range, 2);
@@ -94,10 +102,11 @@ public final class Recomputation {
 
     /**
      * The source has the readings after the range too, so later rows that depend on the range can be worked out again.
-     * Must come before the first reading.
+     * Must come before the first reading. Not where the key is looked up: a record would count twice if its new series went further
+     * than its old one.
      */
     public void includeDependents(Store scratch) {
-        if (pipeline.carries() && pipeline.settings().window() != null) {
+        if (pipeline.carries() && pipeline.settings().window() != null && lookedUpKey == null) {
             needed = new Interval(needed.start(), Times.NEVER);
             dependents = new Dependents(pipeline, range, scratch);
         }
@@ -119,10 +128,26 @@ public final class Recomputation {
             }
             if (rejection == null) {
                 parsed.add(reading);
+                notePin(reading, parsed.placementOf(reading));
             } else {
                 parsed.reject(rejection);
             }
         }
+    }
+
+    private void notePin(Reading reading, @Nullable Placement placement) {
+        if (lookedUpKey != null
+                && placement != null
+                && !reading.isWithdrawal()
+                && pipeline.widen(reading.key(), range).holds(reading.time())) {
+            pins.computeIfAbsent(placement.subject(), first -> new PinnedKeys())
+                    .pin(reading.time(), lookedUpKey.in(reading), placement.valid(), 0);
+        }
+    }
+
+    /** By subject, the keys that the records of the range have been given. */
+    public Map<SeriesKey, PinnedKeys> pins() {
+        return pins;
     }
 
     /** @throws UserError if the source had nothing for the range, which would otherwise wipe it */

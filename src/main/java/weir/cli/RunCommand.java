@@ -24,6 +24,7 @@ import weir.file.print.PrintFormat;
 import weir.file.print.RowWriter;
 import weir.file.print.StandardOutput;
 import weir.plan.PipelineSettings;
+import weir.plan.ReferenceTables;
 import weir.query.Query;
 import weir.query.Refusal;
 import weir.time.Times;
@@ -95,11 +96,9 @@ final class RunCommand extends Subcommand {
     private OutputStream openRejects(FileRun.Job job) {
         List<Path> spared = new ArrayList<>(List.of(config));
         job.files().forEach(input -> spared.add(input.path()));
-        for (PipelineSettings each : job.config().pipelines()) {
-            if (each.sensors() != null) {
-                spared.addAll(each.sensors().sources().files());
-            }
-        }
+        job.config()
+                .pipelines()
+                .forEach(each -> spared.addAll(ReferenceTables.of(each).files()));
         Stream.ofNullable(query).map(Path::of).filter(Files::exists).forEach(spared::add);
         return rejects == null ? OutputStream.nullOutputStream() : RejectsFile.open(rejects, spared);
     }

@@ -1,12 +1,12 @@
 package weir.config;
 
-import weir.registry.RegistrySettings;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import weir.config.yaml.Document;
 import weir.config.yaml.Section;
 import weir.plan.PipelineSettings;
+import weir.registry.RegistrySettings;
 import weir.value.UserError;
 
 /** Reads a config. A {@link UserError} from here lists every problem, one a line, as {@code file:line: cause}. */
@@ -45,7 +45,7 @@ public final class ConfigFile {
         List<Draft> drafts = pipelines.read(serves);
         Topics.check(drafts, deadLetters, prefix, serves);
         if (purpose == Purpose.CHECK) {
-            SensorsReader.finishWithFiles(document, drafts);
+            TablesReader.finishWithFiles(document, drafts);
         } else {
             document.finish();
         }

@@ -32,6 +32,7 @@ final class PipelineReader {
     private final @Nullable Draft below;
     private final boolean serves;
     private final InputReader input;
+    private final LookupsReader lookups;
     private final MergeReader merge;
     private final HoldReader hold;
     private final WindowReader windows;
@@ -51,6 +52,7 @@ final class PipelineReader {
         this.serves = serves;
         pipeline = outline.pipeline();
         input = new InputReader(outline.input());
+        lookups = new LookupsReader(pipeline.get("lookup"));
         merge = new MergeReader(pipeline.get("merge"));
         hold = new HoldReader(pipeline);
         windows = new WindowReader(pipeline);
@@ -69,6 +71,8 @@ final class PipelineReader {
         PipelineSettings settings = new PipelineSettings(
                 outline.name(),
                 source,
+                lookups.read(
+                        source, window == null || outline.input().get("zone").isWritten() ? zone : window.zone()),
                 invalidWhen(conventions),
                 FilterReader.read(pipeline.get("filter"), readEarly),
                 SensorsReader.read(pipeline.get("sensors"), source, knowsKey, readEarly),
@@ -161,7 +165,10 @@ final class PipelineReader {
         readEarly.addAll(merge.trigger);
         readEarly.addAll(merge.fields);
         String rows = "the rows of " + Wording.quote(lower.settings().name());
-        readEarly.forEach(field -> lower.columns().require(field, rows));
+        lookups.matched.forEach(field -> lower.columns().require(field, rows));
+        readEarly.stream()
+                .filter(field -> !lookups.mayAdd(field.value()))
+                .forEach(field -> lower.columns().require(field, rows));
         if (settings.window() == null && settings.input().hasSpans()) {
             checkSeriesStayApart(settings, lower);
         }
@@ -177,6 +184,7 @@ final class PipelineReader {
         results.aggregates.forEach(
                 entry -> readLate.addAll(Results.fieldsOf(entry.value().call(), entry.at())));
         readLate.stream()
+                .filter(field -> !lookups.mayAdd(field.value()))
                 .filter(field -> results.knowsNames() && derived.ownerAround(field.value()) == null)
                 .forEach(field -> lower.columns().require(field, rows));
     }

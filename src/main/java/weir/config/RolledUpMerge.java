@@ -37,14 +37,14 @@ final class RolledUpMerge {
         Section below = merging.outline().pipeline();
         Section above = windowed.pipeline();
         Fields.Builder form = new Fields.Builder().put("name", new Value.Text(windowed.name()));
-        for (String name : List.of("input", "filter", "sensors", "merge", "hold", "derive")) {
+        for (String name : List.of("input", "lookup", "filter", "sensors", "merge", "hold", "derive")) {
             copy(below, name, form);
         }
         for (String name : List.of("hold", "window", "cycles", "counters", "aggregates", "compute")) {
             copy(above, name, form);
         }
         List<String> left = new ArrayList<>();
-        Stream.of("filter", "sensors", "merge", "derive")
+        Stream.of("lookup", "filter", "sensors", "merge", "derive")
                 .filter(name -> above.get(name).isWritten())
                 .forEach(name -> left.add("this pipeline's " + name));
         if (windowed.input().get("key").isWritten()) {

@@ -18,7 +18,7 @@ public final class Sections {
     public static final KnownSettings HTTP = KnownSettings.of("under http", "host port token advertise");
     public static final KnownSettings PIPELINE = KnownSettings.of(
             "in a pipeline",
-            "name input filter sensors merge hold derive window cycles counters aggregates compute output archive forget");
+            "name input lookup filter sensors merge hold derive window cycles counters aggregates compute output archive forget");
     public static final KnownSettings INPUT = KnownSettings.of(
             "under input",
             "topic pipeline key time time_format zone max_ahead each pivot unpivot null_values invalid_when duplicates"
@@ -27,6 +27,8 @@ public final class Sections {
     public static final KnownSettings PIVOT = KnownSettings.of("under input.pivot", "name value");
     public static final KnownSettings PIVOT_NAME = KnownSettings.of("under input.pivot.name", "path pattern");
     public static final KnownSettings UNPIVOT = KnownSettings.of("under input.unpivot", "path name value");
+    public static final KnownSettings LOOKUP = KnownSettings.of("in a lookup", "table match add since");
+    public static final KnownSettings TABLE = KnownSettings.of("under lookup.table", "topic");
     public static final KnownSettings CONDITION = KnownSettings.of("in a filter", "field op value");
     public static final KnownSettings SENSORS =
             KnownSettings.of("under sensors", "catalog objects descriptions device name value");
@@ -44,7 +46,7 @@ public final class Sections {
     public static final KnownSettings ARCHIVE = KnownSettings.of("under archive", "retention");
 
     public static final List<KnownSettings> ALL = List.of(
-            TOP, KAFKA, REGISTRY, HTTP, PIPELINE, INPUT, KEY_FIELD, PIVOT, UNPIVOT, CONDITION, SENSORS, MERGE, HOLD,
+            TOP, KAFKA, REGISTRY, HTTP, PIPELINE, INPUT, KEY_FIELD, PIVOT, UNPIVOT, LOOKUP, CONDITION, SENSORS, MERGE, HOLD,
             WINDOW, CYCLES, COUNTER, OUTPUT, ARCHIVE);
 
     private Sections() {}

@@ -1,22 +1,16 @@
 package weir.config;
 
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import weir.config.yaml.Document;
 import weir.config.yaml.Located;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
 import weir.message.InputSettings;
 import weir.message.InputSettings.KeyField;
-import weir.sensor.LiveCatalog;
+import weir.reference.TableSource;
 import weir.sensor.SensorSettings;
 import weir.sensor.SensorSettings.Sources;
 import weir.value.Path;
-import weir.value.UserError;
 import weir.value.Wording;
 
 /** Reads a pipeline's {@code sensors}. */
@@ -49,14 +43,10 @@ final class SensorsReader {
     }
 
     private static Sources sources(Section sensors) {
-        Setting catalog = sensors.require("catalog", "it names a CSV, JSON or YAML file, or {topic: NAME}");
-        String topic = catalog.isMap()
-                ? catalog.section(Sections.CATALOG)
-                        .require("topic", "it names the compacted topic that holds the catalog", Topics::legal)
-                : null;
+        TableSource catalog = TablesReader.source(sensors, "catalog", Sections.CATALOG);
         return new Sources(
-                catalog.isMap() ? null : catalog.file(),
-                topic,
+                catalog.file(),
+                catalog.topic(),
                 sensors.get("objects").file(),
                 sensors.get("descriptions").file());
     }
@@ -74,27 +64,5 @@ final class SensorsReader {
                     + " must be a field of input.key, which has " + input.keyNames());
         }
         return at;
-    }
-
-    /** As {@link Document#finish}, with the problems of the catalogs' files after the config's own. */
-    static void finishWithFiles(Document document, List<Draft> drafts) {
-        List<Runnable> checks = new ArrayList<>(List.of(document::finish));
-        drafts.stream()
-                .map(draft -> draft.settings().sensors())
-                .filter(Objects::nonNull)
-                .map(SensorSettings::sources)
-                .distinct()
-                .forEach(sources -> checks.add(() -> LiveCatalog.open(sources)));
-        Set<String> problems = new LinkedHashSet<>();
-        for (Runnable check : checks) {
-            try {
-                check.run();
-            } catch (UserError e) {
-                problems.add(String.valueOf(e.getMessage()));
-            }
-        }
-        if (!problems.isEmpty()) {
-            throw new UserError(String.join("\n", problems));
-        }
     }
 }

@@ -55,6 +55,7 @@ public final class FileMessages {
         InputSettings input = pipeline.settings().input();
         List<Path> text = new ArrayList<>(input.keyPaths());
         text.addAll(input.timePaths());
+        text.addAll(pipeline.settings().matched());
         if (input.shape().pivot() != null) {
             text.add(input.shape().pivot().name());
         }

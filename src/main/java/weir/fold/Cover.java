@@ -52,12 +52,22 @@ final class Cover {
 
     private final Map<Key, Stretches> byKey = new HashMap<>(2);
     private final List<Overhang> overhangs = new ArrayList<>(0);
+    private final MemberMoves moves = new MemberMoves();
 
     /** @param summed the record's fields that some function adds up or averages */
     void add(Interval time, Span span, Set<Path> summed) {
-        Stretches stretches = of(new Key(new Digest().add(span.source().bytes()).value(), summed));
+        Stretches stretches = of(new Key(sourceOf(span), summed));
         stretches.add(time);
         stretches.missing += span.length() - span.covered();
+    }
+
+    static long sourceOf(Span span) {
+        return new Digest().add(span.source().bytes()).value();
+    }
+
+    /** They are not part of what {@link #write} stores. */
+    MemberMoves moves() {
+        return moves;
     }
 
     private Stretches of(Key key) {
@@ -70,6 +80,7 @@ final class Cover {
 
     void merge(Cover other) {
         overhangs.addAll(other.overhangs);
+        moves.addAll(other.moves);
         other.byKey.forEach((key, theirs) -> of(key).addAll(theirs));
     }
 
@@ -92,6 +103,12 @@ final class Cover {
                 ofSource.addAll(stretches);
             }
         });
+        if (!moves.isEmpty()) {
+            moves.forEachAbsence(
+                    spansBySource(),
+                    (source, absence) -> bySource.computeIfAbsent(source, first -> new Stretches())
+                            .add(absence));
+        }
         if (!bySource.keySet().containsAll(members)) {
             return 0;
         }
@@ -99,6 +116,13 @@ final class Cover {
                 .mapToLong(stretches -> stretches.coveredIn(range))
                 .min()
                 .orElse(0);
+    }
+
+    private Map<Long, List<Interval>> spansBySource() {
+        Map<Long, List<Interval>> spans = new HashMap<>();
+        byKey.forEach((key, stretches) ->
+                spans.computeIfAbsent(key.source, first -> new ArrayList<>()).addAll(stretches.all));
+        return spans;
     }
 
     void addLastEndsTo(Map<Long, Long> lastEnds) {

@@ -1,5 +1,6 @@
 package weir.fold;
 
+import weir.value.SeriesKey;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -23,11 +24,14 @@ final class Deduplication {
 
     private Deduplication() {}
 
-    static boolean mayRepeat(Entry first, Entry second) {
+    /** Only in a roll-up do the entries of one time and source stand together. */
+    static boolean mayRepeat(Entry first, Entry second, AggregationPlan plan) {
         return first.time() == second.time()
-                && (first.span == null
-                        || second.span == null
-                        || first.span.source().equals(second.span.source()));
+                && (!plan.lineage().rollsUp() || sourceOf(first).equals(sourceOf(second)));
+    }
+
+    private static SeriesKey sourceOf(Entry entry) {
+        return entry.span == null ? Span.NO_SOURCE : entry.span.source();
     }
 
     /** The earliest start for a segment that opens with the second, so that whatever repeats it lands there too. */
@@ -35,7 +39,9 @@ final class Deduplication {
         if (first.time() != second.time()) {
             return Moment.startOf(second.time());
         }
-        return mayRepeat(first, second) ? second.moment : new Moment(second.time(), second.moment.stamp(), 0, 0, 0);
+        return sourceOf(first).equals(sourceOf(second))
+                ? second.moment
+                : new Moment(second.time(), second.moment.stamp(), 0, 0, 0);
     }
 
     /**
@@ -46,16 +52,28 @@ final class Deduplication {
     static List<Entry> apply(List<Entry> entries, AggregationPlan plan, LongConsumer replaced) {
         List<Entry> kept = new ArrayList<>(entries.size());
         for (int start = 0, end = 1; start < entries.size(); start = end++) {
-            while (end < entries.size() && mayRepeat(entries.get(start), entries.get(end))) {
+            while (end < entries.size() && mayRepeat(entries.get(start), entries.get(end), plan)) {
                 end++;
             }
             if (end - start == 1) {
                 kept.add(entries.get(start));
             } else {
-                reportReplaced(entries.subList(start, end), plan, replaced);
-                kept.addAll(winners(new ArrayList<>(entries.subList(start, end)), plan));
+                kept.addAll(winnersOfEachSource(entries.subList(start, end), plan, replaced));
             }
         }
+        return kept;
+    }
+
+    private static List<Entry> winnersOfEachSource(List<Entry> entries, AggregationPlan plan, LongConsumer replaced) {
+        Map<SeriesKey, List<Entry>> bySource = new HashMap<>(2);
+        entries.forEach(entry -> bySource.computeIfAbsent(sourceOf(entry), first -> new ArrayList<>())
+                .add(entry));
+        List<Entry> kept = new ArrayList<>();
+        for (List<Entry> rivals : bySource.values()) {
+            reportReplaced(rivals, plan, replaced);
+            kept.addAll(winners(rivals, plan));
+        }
+        kept.sort(Entry.IN_ORDER);
         return kept;
     }
 
@@ -101,7 +119,6 @@ final class Deduplication {
         if (firstWins) {
             dropEndsOfValues(kept, claims);
         }
-        kept.sort(Entry.IN_ORDER);
         return kept;
     }
 

@@ -65,9 +65,7 @@ public final class Derivation {
         return anyLooksBack;
     }
 
-    public boolean readsTime() {
-        return entries.stream().anyMatch(entry -> entry.expression().readsTime());
-    }
+    
 
     /** The fields of a record that it reads, as opposed to its own results. */
     public List<Path> inputs() {

@@ -60,6 +60,7 @@ final class Fold {
                 add(entry, range.start(), entry.time() < range.start() ? Objects.requireNonNull(discarded) : partial);
             } else if (entry.time() >= range.start()) {
                 partial.noteRow(plan, entry.fields, entry.time());
+                partial.noteDeparture(entry.time(), Objects.requireNonNull(entry.span));
             }
         }
         held.finish(range.start(), holdUntil, partial);

@@ -115,9 +115,22 @@ public final class PartialAggregate {
     void addSpan(AggregationPlan plan, Interval time, long windowEnd, Span span, Fields fields) {
         addPartOfSpan(plan, time, new Interval(time.start(), windowEnd), span, fields);
         cover().add(time, span, plan.aggregates().summedFields(fields));
+        if (span.enters()) {
+            cover().moves().add(Cover.sourceOf(span), time.start(), true);
+        }
+        if (span.leaves()) {
+            cover().moves().add(Cover.sourceOf(span), time.end(), false);
+        }
         heldUntil = Math.max(heldUntil, time.end());
         if (time.end() > windowEnd && plan.splitsSpans()) {
             cover().overhangs().add(new Overhang(new Interval(windowEnd, time.end()), span, fields));
+        }
+    }
+
+    /** For a withdrawal, which may say that its source has gone to another series. */
+    void noteDeparture(long time, Span span) {
+        if (span.isDeparture()) {
+            cover().moves().add(Cover.sourceOf(span), time, false);
         }
     }
 
@@ -151,6 +164,7 @@ public final class PartialAggregate {
         members.values().removeIf(end -> range.start() - end >= plan.forget());
         if (plan.keepsMembers()) {
             cover().addLastEndsTo(members);
+            cover().moves().removeGone(members);
         }
         return new CarriedSpans(
                 all.stream()
@@ -267,6 +281,9 @@ public final class PartialAggregate {
         Encoder out = Encoder.extended(64);
         writeFigures(out);
         others.write(out.flag(estimated).optional(cover, Cover::write));
+        if (cover != null && !cover.moves().isEmpty()) {
+            cover.moves().write(out);
+        }
         return out.toBytes();
     }
 
@@ -276,6 +293,9 @@ public final class PartialAggregate {
         partial.estimated = in.flag();
         partial.cover = in.optional(Cover::read);
         partial.others = Provenance.read(in);
+        if (in.hasMore()) {
+            partial.cover().moves().read(in);
+        }
         return partial;
     }
 

@@ -156,7 +156,8 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
                 && entries.get(end).time() == entries.get(end - 1).time()
                 && (end < latest
                         || mustFollow(entries.get(end), plan)
-                        || (plan.deduplicates() && Deduplication.mayRepeat(entries.get(end - 1), entries.get(end))))) {
+                        || (plan.deduplicates()
+                                && Deduplication.mayRepeat(entries.get(end - 1), entries.get(end), plan)))) {
             end++;
         }
         return end;

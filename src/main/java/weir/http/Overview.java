@@ -114,6 +114,7 @@ record Overview(Service service, Peers peers) {
     private static List<String> stages(PipelineSettings pipeline) {
         Map<String, Boolean> stages = new LinkedHashMap<>();
         stages.put("input", true);
+        stages.put("lookup", pipeline.lookups() != null);
         stages.put("filter", !pipeline.filter().conditions().isEmpty());
         stages.put("sensors", pipeline.sensors() != null);
         stages.put("merge", pipeline.merge() != null);

@@ -66,6 +66,9 @@ final class Trial implements LocalRunner.RunListener {
         if (all.stream().anyMatch(pipeline -> pipeline.sensors() != null)) {
             throw new UserError("sensors needs its catalog, and Try reads no file or topic; use weir run");
         }
+        if (all.stream().anyMatch(pipeline -> pipeline.lookups() != null)) {
+            throw new UserError("lookup needs its table, and Try reads no file or topic; use weir run");
+        }
         PipelineSettings top = all.get(all.size() - 1);
         timeStyle = top.output().timeStyle();
         List<Pipeline> chain = settings.chainTo(top).stream()

@@ -52,6 +52,7 @@ public final class Lineage {
      * @param repeatsByField whether {@code duplicates} drops a record for the values that it has
      * @param spans whether records have spans, for which their values hold whatever {@code hold} says
      * @param parsed the places in a record that it keeps
+     * @param lookedUp a digest of how each field is found that a lookup adds
      * @param filtered the places that {@code filter} and {@code invalid_when} read
      * @param rowsWithheld of the settings of {@code merge} that hold rows back
      * @param cycles of the drift and the threshold
@@ -64,6 +65,7 @@ public final class Lineage {
             Holds holds,
             boolean spans,
             List<Path> parsed,
+            Map<String, Integer> lookedUp,
             List<Path> filtered,
             List<Derived> derive,
             List<Derived> compute,
@@ -108,7 +110,8 @@ public final class Lineage {
         all.add(new Definition(Aspect.HOLD, Path.ROOT, (int) usualHold.value()));
         holds.named().forEach((field, hold) -> all.add(spelled(Aspect.HOLD, field, hold)));
         all.add(new Definition(Aspect.CYCLES, Path.ROOT, settings.cycles));
-        settings.parsed.forEach(field -> all.add(new Definition(Aspect.PARSED, field, 0)));
+        settings.parsed.forEach(field -> all.add(parsed(field)));
+        settings.lookedUp.keySet().forEach(name -> all.add(parsed(Path.of(name))));
         formulas.all.forEach(one -> all.add(new Definition(Aspect.DERIVED, one.output(), one.digest())));
         Merger merger = settings.merger;
         if (merger == null) {
@@ -123,6 +126,11 @@ public final class Lineage {
             all.addAll(tracking(settings.cycleCounter.increase()));
         }
         return new Definitions(all);
+    }
+
+    private Definition parsed(Path field) {
+        return new Definition(
+                Aspect.PARSED, field, field.depth() == 0 ? 0 : settings.lookedUp.getOrDefault(field.name(0), 0));
     }
 
     private static Definition spelled(Aspect aspect, Path field, Object setting) {
@@ -233,7 +241,7 @@ public final class Lineage {
         List<Definition> needs = ofRecords();
         needs.add(definitions.of(Aspect.NULL_VALUES, Path.ROOT));
         needs.add(definitions.of(Aspect.ROW_BELOW, field));
-        needs.add(new Definition(Aspect.PARSED, field, 0));
+        needs.add(parsed(field));
         return needs;
     }
 

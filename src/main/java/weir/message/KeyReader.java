@@ -14,13 +14,30 @@ import weir.value.Wording;
 
 /** Finds a record's series. */
 record KeyReader(List<KeyField> fields) {
-    record Key(SeriesKey series, int unquoted) {}
+    record Key(SeriesKey series, int unquoted) {
+        /** The reading in this series. */
+        Reading of(Reading keyless) {
+            return new Reading(
+                    series,
+                    unquoted | keyless.unquoted(),
+                    keyless.moment(),
+                    keyless.span(),
+                    keyless.fields(),
+                    keyless.repeatsAfter(),
+                    keyless.origin());
+        }
+    }
 
     Key read(Fields record) throws Rejected {
+        return read(record, true);
+    }
+
+    /** @param needsFirst whether the first field must have a value, as it must for the key of any series */
+    Key read(Fields record, boolean needsFirst) throws Rejected {
         Value[] values = new Value[fields.size()];
         int unquoted = 0;
         for (int at = 0; at < values.length; at++) {
-            values[at] = valueOf(fields.get(at), record, at == 0);
+            values[at] = valueOf(fields.get(at), record, needsFirst && at == 0);
             unquoted |= values[at] instanceof Value.Text ? 0 : 1 << at;
         }
         SeriesKey series = SeriesKey.of(values);

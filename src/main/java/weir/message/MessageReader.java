@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import weir.codec.Digest;
 import weir.filter.Filter;
 import weir.json.Selection;
+import weir.lookup.Joiner;
 import weir.message.Rejection.Reason;
 import weir.time.Interval;
 import weir.time.Moment;
@@ -26,6 +27,7 @@ public final class MessageReader {
     private static final long MAX_WEIGHT = 512 << 20;
 
     private static final int SAMPLED_RECORDS = 100;
+    private static final SeriesKey NO_KEY = SeriesKey.of();
 
     private final InputSettings input;
     private final MessageDecoder decoder;
@@ -39,13 +41,20 @@ public final class MessageReader {
     private final Selection inRecords;
     private final Set<String> envelopeParts;
     private final UnseenFields unseen;
+    private final @Nullable LookupReader lookups;
 
     /** The field that names a pivot's value, if records keep it only for their key and the filter. */
     private final @Nullable Path spentName;
 
     /** @param read the places that later stages read; {@link Path#ROOT} for all */
     public MessageReader(
-            InputSettings input, Filter filter, Validity validity, List<Path> read, MessageDecoder decoder) {
+            InputSettings input,
+            Filter filter,
+            Validity validity,
+            List<Path> read,
+            MessageDecoder decoder,
+            @Nullable LookupReader lookups) {
+        this.lookups = lookups;
         this.validity = validity;
         this.input = input;
         this.decoder = decoder;
@@ -55,8 +64,10 @@ public final class MessageReader {
         List<Path> paths = Stream.of(keyAndTime, filter.fields(), read)
                 .flatMap(List::stream)
                 .toList();
-        reshaper =
-                new Reshaper(input.shape().equals(Shape.PLAIN) ? Shape.PLAIN : input.shape(), keyAndTime, this.filter);
+        reshaper = new Reshaper(
+                input.shape().equals(Shape.PLAIN) ? Shape.PLAIN : input.shape(),
+                lookups == null ? keyAndTime : Stream.concat(keyAndTime.stream(), lookups.shared(input.shape()).stream()).toList(),
+                lookups == null ? this.filter : new RecordFilter(lookups.before(filter), input.key()));
         Path name = reshaper.keptName();
         spentName = name == null || read.contains(name) ? null : name;
         keys = new KeyReader(input.key());
@@ -140,6 +151,10 @@ public final class MessageReader {
                 String detail = "its records, each with the fields that they share, would take over 512 MiB";
                 return Parsed.rejected(new Rejection(Reason.TOO_LARGE, detail));
             }
+            if (lookups != null) {
+                readLookedUp(lookups, message, index, record, validity, now, parsed);
+                continue;
+            }
             Fields fields =
                     accepted(numericText.asNumbers(record), validity, validity.needsTime() ? timeOf(record, now) : 0);
             try {
@@ -160,6 +175,56 @@ public final class MessageReader {
         } catch (Rejected e) {
             return Times.NEVER;
         }
+    }
+
+    /** A record without a time is looked up as of now, only to tell whether it is filtered or rejected. */
+    private void readLookedUp(
+            LookupReader reader,
+            Message message,
+            int index,
+            Fields record,
+            Validity validity,
+            long now,
+            Parsed parsed) {
+        TimeReader.When when;
+        try {
+            when = Objects.requireNonNull(times).read(record, now, true);
+        } catch (Rejected e) {
+            Fields added = reader.added(reader.lookUp(record, now));
+ reject(accepted(numericText.asNumbers(record), added, validity, Times.NEVER), e, parsed);
+            return;
+        }
+        LookupReader.LookedUp found = reader.lookUp(record, when.time());
+        Fields fields = accepted(numericText.asNumbers(record), reader.added(found), validity, when.time());
+ try {
+            if (fields != null) {
+                Moment moment = message.moment(when.time(), index);
+ reader.add(found, new Reading(NO_KEY, 0, moment,
+                                when.span(),
+                                fields,
+                                when.repeatsAfter(),
+                                message),
+                        parsed);
+                if (when.byFallback()) {
+                    parsed.countFallbackTime();
+                }
+            }
+        } catch (Rejected e) {
+            reject(fields, e, parsed);
+        }
+    }
+
+    /** What a table adds is no reading, so {@code null_values} leave it alone. */
+    private @Nullable Fields accepted(Fields record, Fields added, Validity validity, long time) {
+        Fields joined = Joiner.withAdded(record, added);
+        Fields fields = Joiner.withAdded(validity.blanked(record), added);
+        unseen.observe(joined);
+        Fields checked = filter.passes(fields) ? validity.checked(withoutName(joined), withoutName(fields), time) : null;
+        return checked == null || input.nullValues().isEmpty() || NoReading.isAllOf(checked)
+                ? checked
+                : NoReading.in(checked)
+                        .without(field -> added.has(field.name(0)))
+                        .putInto(checked);
     }
 
     /** Null if the record is filtered, and ends no hold either. */
@@ -186,7 +251,7 @@ public final class MessageReader {
             throw new IllegalStateException("a roll-up reads rows, not messages");
         }
         KeyReader.Key key = keys.read(record);
-        TimeReader.When when = times.read(record, now, parsed.outcome() != Parsed.Outcome.TOMBSTONE);
+        TimeReader.When when = times.read(record, now, true);
         if (when.byFallback()) {
             parsed.countFallbackTime();
         }
@@ -199,7 +264,14 @@ public final class MessageReader {
             Message message, SeriesKey source, Interval span, Fields row, boolean estimated, boolean withdrawn) {
         Parsed parsed = new Parsed();
         unseen.observe(row);
-        Fields fields = withdrawn ? null : accepted((Fields) inRecords.prune(row), validity, span.start());
+        LookupReader.LookedUp found = lookups == null ? null : lookups.lookUp(row, span.start());
+        Fields fields = null;
+        if (!withdrawn) {
+            Fields record = (Fields) inRecords.prune(row);
+            fields = lookups == null || found == null
+                    ? accepted(record, validity, span.start())
+                    : accepted(record, lookups.added(found), validity, span.start());
+        }
         boolean counts = fields != null;
         if (!counts && !input.hasSpans()) {
             return parsed;
@@ -208,19 +280,28 @@ public final class MessageReader {
                 ? Math.min(span.length(), Math.round(seconds.toDouble() * Times.SECOND))
                 : span.length();
         try {
-            KeyReader.Key key = keys.read(row);
+
             // Rows of one time are ordered by their series, since the order in which they were sent is chance.
             long rank = new Digest().add(source.bytes()).value() >>> 1;
             Moment moment = new Moment(span.start(), rank, message.partition(), message.offset(), 0);
             Span whole = new Span(span.length(), covered, source, false, estimated);
             Span kept = counts ? whole : whole.withdrawal();
             Fields read = Objects.requireNonNullElse(fields, Fields.EMPTY);
-            parsed.add(new Reading(
-                    key.series(), key.unquoted(), moment, input.hasSpans() ? kept : null, read, 0, message));
+            add(row, found, new Reading(NO_KEY, 0, moment, input.hasSpans() ? kept : null, read, 0, message), parsed);
         } catch (Rejected e) {
             reject(fields, e, parsed);
         }
         return parsed;
+    }
+
+    /** @param found null in a pipeline without lookups */
+    private void add(Fields record, LookupReader.@Nullable LookedUp found, Reading keyless, Parsed parsed)
+            throws Rejected {
+        if (lookups != null && found != null) {
+            lookups.add(found, keyless, parsed);
+        } else {
+            parsed.add(keys.read(record).of(keyless));
+        }
     }
 
     /** A tombstone withdraws a record with a span if its Kafka key names that record, as the keys of weir's rows do. */
@@ -231,12 +312,19 @@ public final class MessageReader {
             Fields record =
                     new Fields.Builder().putAll(named).putAll(envelope(message)).build();
             try {
-                Reading old = reading(message, 0, record, Fields.EMPTY, now, parsed);
-                Span span = old.span() == null ? null : old.span().withdrawal();
+                TimeReader.When when = Objects.requireNonNull(times).read(record, now, false);
+                Span span = when.span() == null ? null : when.span().withdrawal();
                 // Such a key has every field as text, which says nothing of how the records had it.
                 int unquoted = Integer.MAX_VALUE >> 1;
-                parsed.add(new Reading(
-                        old.key(), unquoted, old.moment(), span, Fields.EMPTY, old.repeatsAfter(), message));
+                Reading keyless = new Reading(
+                        NO_KEY,
+                        unquoted,
+                        message.moment(when.time(), 0),
+                        span,
+                        Fields.EMPTY,
+                        when.repeatsAfter(),
+                        message);
+                add(record, lookups == null ? null : lookups.lookUp(record, when.time()), keyless, parsed);
             } catch (Rejected e) {
                 return parsed;
             }

@@ -1,8 +1,11 @@
 package weir.message;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** What became of one message: its readings, and at most one rejection for each reason. */
 public final class Parsed {
@@ -31,6 +34,11 @@ public final class Parsed {
 
     private int superseded;
     private int fallbackTimes;
+    private int relayed;
+    private Map<Integer, Placement> placements = Map.of();
+
+    /** The records to which the tables give no key. They are rejected, unless a driver knows one that they had before. */
+    private @Nullable Parsed unkeyed;
 
     public static Parsed rejected(Rejection rejection) {
         Parsed parsed = new Parsed();
@@ -51,6 +59,45 @@ public final class Parsed {
         }
         rejections = new ArrayList<>(rejections);
         rejections.add(rejection);
+    }
+
+    void place(Reading reading, Placement placement) {
+        placements = placements.isEmpty() ? new HashMap<>(2) : placements;
+        placements.put(reading.moment().index(), placement);
+    }
+
+    /** Null unless its key is {@link LookedUpKey#pinned}. */
+    public @Nullable Placement placementOf(Reading reading) {
+        return placements.get(reading.moment().index());
+    }
+
+    void addUnkeyed(Reading reading, String why) {
+        unkeyed = unkeyed == null ? new Parsed() : unkeyed;
+        unkeyed.add(reading);
+        if (reading.counts() && !reading.isWithdrawal()) {
+            unkeyed.reject(new Rejection(Rejection.Reason.NO_KEY, why));
+        }
+    }
+
+    /** For the later stages, which must treat those readings as they do the others. */
+    public @Nullable Parsed unkeyed() {
+        return unkeyed;
+    }
+
+    /** Puts them among the readings. The caller must give each a key, or else reject it. */
+    public void keepUnkeyed() {
+        if (unkeyed != null) {
+            unkeyed.readings.forEach(this::add);
+            unkeyed.rejections.stream()
+                    .filter(rejection -> rejection.reason() != Rejection.Reason.NO_KEY)
+                    .forEach(this::reject);
+            unkeyed = null;
+        }
+    }
+
+    /** A reading that was taken from it has gone on to another task. */
+    public void countRelayed(Reading reading) {
+        relayed += reading.counts() ? 1 : 0;
     }
 
     void countFallbackTime() {
@@ -83,26 +130,33 @@ public final class Parsed {
     }
 
     public List<Rejection> rejections() {
-        return rejections;
+        return unkeyed == null ? rejections : withNoKey(unkeyed.rejections);
+    }
+
+    private List<Rejection> withNoKey(List<Rejection> ofUnkeyed) {
+        Parsed both = new Parsed();
+        rejections.forEach(both::reject);
+        ofUnkeyed.stream()
+                .filter(rejection -> rejection.reason() == Rejection.Reason.NO_KEY)
+                .forEach(both::reject);
+        return both.rejections;
     }
 
     public Outcome outcome() {
         if (tombstone) {
             return Outcome.TOMBSTONE;
         }
-        if (rejections.isEmpty()) {
+        if (rejections().isEmpty()) {
             if (counted() == 0) {
                 return Outcome.FILTERED;
             }
-            return superseded == readings.size() ? Outcome.SUPERSEDED : Outcome.COUNTED;
+            return superseded == readings.size() + relayed ? Outcome.SUPERSEDED : Outcome.COUNTED;
         }
         return counted() == 0 ? Outcome.REJECTED : Outcome.PARTIAL;
     }
 
     /** How many of its readings do more than end a hold. */
     public int counted() {
-        return allCount
-                ? readings.size()
-                : (int) readings.stream().filter(Reading::counts).count();
+return relayed + (allCount ? readings.size() : (int) readings.stream().filter(Reading::counts).count());
     }
 }

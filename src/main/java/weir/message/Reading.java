@@ -1,5 +1,6 @@
 package weir.message;
 
+import weir.lookup.Joiner;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
@@ -46,6 +47,21 @@ public record Reading(
 
     public Reading with(Fields other) {
         return other == fields ? this : new Reading(key, unquoted, moment, span, other, repeatsAfter, origin);
+    }
+
+    public Reading with(Span other) {
+        return new Reading(key, unquoted, moment, other, fields, repeatsAfter, origin);
+    }
+
+    /** Notes what the lookups add in the second pass of a repeated hour, until both passes have been derived. */
+    Reading withAddedInSecondPass(Fields added) {
+        return with(fields.with(SECOND_PASS, added));
+    }
+
+    /** Its fields in one pass of a repeated hour, before anything is derived. */
+    public Fields lookedUp(boolean secondPass) {
+        Fields first = fields.without(SECOND_PASS);
+        return secondPass && fields.get(SECOND_PASS) instanceof Fields added ? Joiner.withAdded(first, added) : first;
     }
 
     /** For fields that depend on its time, while it is open which pass of a repeated hour that is in. */

@@ -2,6 +2,7 @@ package weir.plan;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,6 +16,8 @@ import weir.expression.Derived;
 import weir.fold.AggregationPlan;
 import weir.fold.Derivation;
 import weir.lineage.Lineage;
+import weir.lookup.Lookup;
+import weir.lookup.Lookups;
 import weir.merge.Holds;
 import weir.merge.MergeSettings;
 import weir.merge.Merger;
@@ -47,6 +50,7 @@ final class AggregationPlans {
                 holds,
                 input.hasSpans(),
                 read,
+                digestsOfLookups(settings.lookups()),
                 below == null ? List.of() : settings.tested(),
                 settings.derive(),
                 settings.formulas(),
@@ -85,7 +89,10 @@ final class AggregationPlans {
             return false;
         }
         List<Path> kept = settings.input().wholeKeyPaths();
-        return !below.keyNames().stream().map(Path::of).allMatch(kept::contains);
+        Lookups lookups = settings.lookups();
+        return !below.keyNames().stream()
+                .map(Path::of)
+                .allMatch(name -> kept.contains(name) && (lookups == null || !lookups.adds(name)));
     }
 
     /** It is stored, so it names its parts one by one. Records with spans replace each other unless they are dropped. */
@@ -97,6 +104,23 @@ final class AggregationPlans {
                 input.shape(),
                 replaces ? Duplicates.REPLACE : input.duplicates(),
                 sensors == null ? null : List.of(sensors.device(), sensors.name(), sensors.value())));
+    }
+
+    /** By the name of each field that they add. What a table holds, and where it is kept, do not count. */
+    private static Map<String, Integer> digestsOfLookups(@Nullable Lookups lookups) {
+        Map<String, Integer> digests = new HashMap<>();
+        for (Lookup lookup : lookups == null ? List.<Lookup>of() : lookups.all()) {
+            List<Integer> inputs = lookup.inputs().stream()
+                    .map(input -> digests.getOrDefault(input.name(0), 0))
+                    .toList();
+            String since = lookup.since() == null ? null : lookup.since().name();
+            for (Lookup.Added added : lookup.add()) {
+                digests.put(
+                        added.name(),
+                        (int) Fingerprint.of(Arrays.asList(added.column(), lookup.match(), inputs, since)) | 1);
+            }
+        }
+        return digests;
     }
 
     private static int digestOfRowsWithheld(@Nullable MergeSettings merge) {

@@ -30,6 +30,7 @@ final class Fingerprint {
             "WindowSettings.grace",
             "WindowSettings.corrections",
             "OutputSettings.topic",
+            "TableSource.file",
             "Sources.catalog",
             "Sources.objects",
             "Sources.descriptions");

@@ -32,7 +32,7 @@ public final class Intake {
     private final RowLineage rowsRead;
     private final @Nullable SensorDecoder decoder;
     private final @Nullable Derivation stateless;
-    private final boolean readsTime;
+    
 
     /** The names of the key fields, if {@code derive} calls one by a name that it does not have in a record. */
     private final List<String> keyNames;
@@ -52,7 +52,7 @@ public final class Intake {
         Derivation derivation = new Derivation(settings.derive());
         List<Derived> early = plan.merger() == null ? Derived.notLookingBack(settings.derive()) : List.of();
         stateless = early.isEmpty() ? null : new Derivation(early);
-        readsTime = stateless != null && stateless.readsTime();
+        
         List<Path> renamed = settings.input().keyNames().stream()
                 .map(Path::of)
                 .filter(name -> derivation.inputs().contains(name)
@@ -88,8 +88,18 @@ public final class Intake {
     public Parsed readRow(Message message, Row row, boolean withdrawn) {
         Parsed parsed = checked(reader.readRow(
                 message, row.series(), row.time(), row.fields(TimeStyle.ISO), row.estimated(), withdrawn));
-        parsed.readings().replaceAll(reading -> reading.with(rowsRead.addTo(reading.fields(), row.lineage())));
+        addLineage(parsed, row);
         return parsed;
+    }
+
+    private void addLineage(Parsed parsed, Row row) {
+        parsed.readings()
+                .replaceAll(reading -> reading.span() != null && reading.span().isDeparture()
+                        ? reading
+                        : reading.with(rowsRead.addTo(reading.fields(), row.lineage())));
+        if (parsed.unkeyed() != null) {
+            addLineage(parsed.unkeyed(), row);
+        }
     }
 
     /** A sentence for each field or state that the config names and no record has had so far. */
@@ -112,30 +122,32 @@ public final class Intake {
             if (!reading.counts() || reading.isWithdrawal()) {
                 continue;
             }
-            Fields record =
-                    withNumbers(keyNames.isEmpty() ? reading.fields() : withKey(reading), numbersToDerive, parsed);
-            Fields fields = derived(record, reading.time(), parsed);
-            unseenStates.observe(fields);
-            readings.set(
-                    at,
-                    readsTime && reading.repeatsAfter() > 0
-                            ? reading.with(fields, derived(record, reading.time() + reading.repeatsAfter(), parsed))
-                            : reading.with(fields));
+            if (reading.repeatsAfter() == 0) {
+                readings.set(at, reading.with(derived(reading, reading.fields(), reading.time(), parsed)));
+            } else {
+                Fields first = derived(reading, reading.lookedUp(false), reading.time(), parsed);
+                Fields second = derived(reading, reading.lookedUp(true), reading.time() + reading.repeatsAfter(), parsed);
+                readings.set(at, reading.with(first, second));
+            }
+        }
+        if (parsed.unkeyed() != null) {
+            checked(parsed.unkeyed());
         }
         return parsed;
     }
 
-    private Fields withKey(Reading reading) {
+    private Fields withKey(Reading reading, Fields record) {
         List<Value> values = reading.key().values(reading.unquoted());
         Fields.Builder key = new Fields.Builder();
         for (int at = 0; at < keyNames.size(); at++) {
             key.put(keyNames.get(at), values.get(at));
         }
-        return Derivation.withKey(reading.fields(), key.build());
+        return Derivation.withKey(record, key.build());
     }
 
     /** With its results, and without the values that aggregates cannot use. */
-    private Fields derived(Fields record, long time, Parsed parsed) {
+    private Fields derived(Reading reading, Fields read, long time, Parsed parsed) {
+ Fields record = withNumbers(keyNames.isEmpty() ? read : withKey(reading, read), numbersToDerive, parsed);
         Fields fields = withNumbers(stateless == null ? record : stateless.apply(record, time), numbers, parsed);
         for (int next = 0; next < ordered.size(); next++) {
             Value value = ordered.get(next).in(fields);
@@ -143,6 +155,7 @@ public final class Intake {
                 fields = without(fields, ordered.get(next), "a value with an order", parsed);
             }
         }
+        unseenStates.observe(fields);
         return fields;
     }
 

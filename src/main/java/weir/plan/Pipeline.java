@@ -9,8 +9,10 @@ import weir.aggregate.Aggregates;
 import weir.codec.Digest;
 import weir.expression.Expression;
 import weir.fold.AggregationPlan;
+import weir.lookup.Lookups;
 import weir.message.InputSettings;
 import weir.message.JsonDecoder;
+import weir.message.LookupReader;
 import weir.message.MessageDecoder;
 import weir.message.MessageReader;
 import weir.message.Validity;
@@ -31,7 +33,7 @@ import weir.value.SeriesKey;
 import weir.value.Value;
 import weir.window.WindowSpec;
 
-/** One pipeline, ready to run. Immutable but for its catalog, and shared by all of its engines. */
+/** One pipeline, ready to run. Immutable but for its tables, and shared by all of its engines. */
 public final class Pipeline {
     /** For a row's own fields, longer names from {@code rename}, and Kafka's framing. */
     private static final int ROW_OVERHEAD = 4096;
@@ -54,26 +56,19 @@ public final class Pipeline {
     /**
      * For a run over files, with rows no larger than Kafka takes by default.
      *
-     * @throws weir.value.UserError if it has a catalog that is not a usable file
+     * @throws weir.value.UserError if it has a table that is not a usable file
      */
     public Pipeline(PipelineSettings settings, List<PipelineSettings> all) {
-        this(
-                settings,
-                all,
-                RowFitter.DEFAULT_MESSAGE_BYTES,
-                settings.sensors() == null
-                        ? null
-                        : LiveCatalog.ofFiles(settings.sensors().sources()));
+        this(settings, all, RowFitter.DEFAULT_MESSAGE_BYTES, ReferenceTables.ofFiles(settings));
     }
 
     /**
      * @param all the config's pipelines, among which are those that it rolls up or that roll it up
      * @param messageBytes the largest message that its topics take
-     * @param catalog for a pipeline with {@code sensors}
+     * @param tables loaded
      */
-    public Pipeline(
-            PipelineSettings settings, List<PipelineSettings> all, int messageBytes, @Nullable LiveCatalog catalog) {
-        this(settings, all, messageBytes, catalog, new JsonDecoder());
+    public Pipeline(PipelineSettings settings, List<PipelineSettings> all, int messageBytes, ReferenceTables tables) {
+        this(settings, all, messageBytes, tables, new JsonDecoder());
     }
 
     /** @param format decodes its messages */
@@ -81,7 +76,7 @@ public final class Pipeline {
             PipelineSettings settings,
             List<PipelineSettings> all,
             int messageBytes,
-            @Nullable LiveCatalog catalog,
+            ReferenceTables tables,
             MessageDecoder format) {
         this.settings = settings;
         this.messageBytes = Math.min(messageBytes, Aggregates.LARGEST_ROW);
@@ -110,13 +105,17 @@ public final class Pipeline {
                 invalidWhen != null && invalidWhen.readsTime(),
                 plan.holdsUntilNext() ? plan.values() : List.of());
         SensorSettings sensors = settings.sensors();
+        LiveCatalog catalog = tables.catalog();
         SensorDecoder decoder = sensors == null
                 ? null
                 : new SensorDecoder(sensors, Objects.requireNonNull(catalog), plan.holdsUntilNext());
         sensorColumns = sensors == null
                 ? null
                 : new SensorColumns(sensors, Objects.requireNonNull(catalog), settings.window() != null);
-        MessageReader reader = new MessageReader(input, settings.filter(), validity, parsed, format);
+        Lookups lookups = settings.lookups();
+        LookupReader lookupReader =
+                lookups == null ? null : new LookupReader(lookups, tables.lookups(), input, settings.lookedUpKey());
+        MessageReader reader = new MessageReader(input, settings.filter(), validity, parsed, format, lookupReader);
         intake = new Intake(reader, decoder, settings, plan);
         computation = new Computation(settings.formulas(), plan.lineage());
         output = new Output(settings.output(), timeFigures(settings, all));
@@ -125,7 +124,7 @@ public final class Pipeline {
                 .filter(other -> settings.name().equals(other.input().pipeline()))
                 .toList();
         groupings = rollUps.stream()
-                .flatMap(rollUp -> rollUp.input().keyPaths().stream())
+                .flatMap(rollUp -> rollUp.keySources().stream())
                 .filter(path -> !settings.keyNames().contains(path.name(0)))
                 .toList();
         behindGroupings = computation.withSources(groupings);

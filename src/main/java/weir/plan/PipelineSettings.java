@@ -14,10 +14,12 @@ import weir.counter.CycleSettings;
 import weir.expression.Derived;
 import weir.expression.Expression;
 import weir.filter.Filter;
+import weir.lookup.Lookups;
 import weir.merge.FieldHolds;
 import weir.merge.Holds;
 import weir.merge.MergeSettings;
 import weir.message.InputSettings;
+import weir.message.LookedUpKey;
 import weir.row.OutputSettings;
 import weir.row.Row;
 import weir.sensor.SensorIds;
@@ -40,6 +42,7 @@ import weir.window.WindowSettings;
 public record PipelineSettings(
         String name,
         InputSettings input,
+        @Nullable Lookups lookups,
         @Nullable Expression invalidWhen,
         Filter filter,
         @Nullable SensorSettings sensors,
@@ -64,6 +67,26 @@ public record PipelineSettings(
     /** Whether its rows have {@code window_start}, {@code window_end} and {@code revision}, and not {@code time}. */
     public boolean hasWindowedRows() {
         return window != null || input.hasSpans();
+    }
+
+    /** Null if no field of its key comes from a lookup. */
+    public @Nullable LookedUpKey lookedUpKey() {
+        return LookedUpKey.of(input, lookups, window != null && sensors == null);
+    }
+
+    /** The places in a message that its lookups match on. */
+    public List<Path> matched() {
+        return lookups == null ? List.of() : lookups.inputs();
+    }
+
+    /** The places in a message from which its key comes, be that through lookups. */
+    List<Path> keySources() {
+        if (lookups == null) {
+            return input.keyPaths();
+        }
+        Stream<Path> own = input.keyPaths().stream().filter(path -> !lookups.adds(path));
+        return Stream.concat(own, lookups.behind(input.keyPaths()).inputs().stream())
+                .toList();
     }
 
     /** The fields that tell its rows' series apart. */
@@ -128,6 +151,7 @@ public record PipelineSettings(
         return new PipelineSettings(
                 name,
                 in,
+                lookups,
                 invalidWhen,
                 filter,
                 sensors,
@@ -177,10 +201,10 @@ public record PipelineSettings(
         return Holds.of(hold, fieldHolds, derive);
     }
 
-    /** The places that decide whether a record is accepted. */
+    /** The places that decide whether a record is accepted, and what is looked up for it. */
     List<Path> tested() {
-        return Stream.concat(
-                        filter.fields().stream(), invalidWhen == null ? Stream.empty() : invalidWhen.inputs().stream())
+        return Stream.of(filter.fields(), invalidWhen == null ? List.<Path>of() : invalidWhen.inputs(), matched())
+                .flatMap(List::stream)
                 .toList();
     }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+import weir.reference.ReferenceRow;
 import weir.value.Fields;
 import weir.value.Num;
 import weir.value.UserError;
@@ -68,7 +69,7 @@ final class Calibration {
     }
 
     private static double coordinate(Value point, String name) {
-        Value value = point instanceof Fields fields ? CatalogRow.member(fields, name) : Value.NULL;
+        Value value = point instanceof Fields fields ? ReferenceRow.member(fields, name) : Value.NULL;
         Num number = value instanceof Value.Bool ? null : value.number();
         if (number == null) {
             throw new UserError("calibration_data must be a list of points such as {\"in\": 20, \"out\": 10}, and "

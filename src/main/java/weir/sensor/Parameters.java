@@ -5,6 +5,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import weir.reference.ColumnNames;
+import weir.reference.ReferenceRow;
 import weir.value.Fields;
 import weir.value.Num;
 import weir.value.UserError;
@@ -26,7 +28,7 @@ record Parameters(
     static final Parameters NONE = new Parameters(null, null, null, Map.of());
 
     /** @throws UserError if one of them cannot be used */
-    static Parameters of(CatalogRow cells) {
+    static Parameters of(ReferenceRow cells) {
         Num min = cells.number("min");
         Num max = cells.number("max");
         if (min != null && max != null && min.compareTo(max) > 0) {
@@ -35,9 +37,9 @@ record Parameters(
         return new Parameters(method(cells), min, max, titles(cells.json("value_titles")));
     }
 
-    private static @Nullable Decoding method(CatalogRow cells) {
+    private static @Nullable Decoding method(ReferenceRow cells) {
         String name = cells.text("calc_method");
-        return switch (name == null ? "" : CatalogRow.plainName(name)) {
+        return switch (name == null ? "" : ColumnNames.plain(name)) {
             case "identity" -> Decoding.IDENTITY;
             case "bit_index" -> bit(cells.number("bit_index"));
             default -> null;
@@ -62,12 +64,12 @@ record Parameters(
         } else if (!given.isNull()) {
             for (Value item : given instanceof Value.Items list ? list.items() : List.of(given)) {
                 if (!(item instanceof Fields pair)
-                        || CatalogRow.member(pair, "value").isNull()) {
+                        || ReferenceRow.member(pair, "value").isNull()) {
                     throw new UserError(
                             "value_titles must be [{\"value\": 0, \"title\": \"Off\"}] or {\"0\": \"Off\"}, "
                                     + "and has " + Wording.quote(item));
                 }
-                addTitle(CatalogRow.member(pair, "value"), CatalogRow.member(pair, "title"), titles);
+                addTitle(ReferenceRow.member(pair, "value"), ReferenceRow.member(pair, "title"), titles);
             }
         }
         return Map.copyOf(titles);
@@ -79,7 +81,7 @@ record Parameters(
             throw new UserError(
                     "the title of " + Wording.quote(value) + " must be text, and is " + Wording.quote(title));
         }
-        Num number = switch (CatalogRow.plainName(value.text())) {
+        Num number = switch (ColumnNames.plain(value.text())) {
             case "true" -> Num.of(1);
             case "false" -> Num.ZERO;
             default -> value.number();

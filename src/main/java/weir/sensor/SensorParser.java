@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weir.reference.ColumnNames;
+import weir.reference.ReferenceRow;
 import weir.value.Fields;
 import weir.value.UserError;
 import weir.value.Value;
@@ -26,6 +29,9 @@ final class SensorParser {
             "calibration_data",
             "parameters");
 
+    private static final List<String> NUMBERS =
+            List.of("divider", "multiplier", "units_type", "group_type", "bit_index", "min", "max");
+
     private static final int SHARED = 20_000;
 
     /** The caches by cell are smaller, since a cell's text is far larger than what is parsed from it. */
@@ -38,8 +44,13 @@ final class SensorParser {
     private final LruCache<Value, Optional<Calibration>> tablesByCell = new LruCache<>(CELLS);
     private final LruCache<List<Value>, Parameters> parametersByCell = new LruCache<>(CELLS);
 
+    final ColumnNames columns = new ColumnNames(
+            REQUIRED,
+            Stream.concat(OPTIONAL.stream(), Parameters.NAMES.stream()).toList(),
+            NUMBERS);
+
     /** @throws UserError if the row cannot be used */
-    Sensor parse(CatalogRow row, Value id) {
+    Sensor parse(ReferenceRow row, Value id) {
         Input input =
                 new Input(name(SensorIds.withoutPoint(row.required("device_id"))), name(row.required("input_label")));
         Parameters parameters = parameters(row);
@@ -47,14 +58,14 @@ final class SensorParser {
         Sensor.Model model = new Sensor.Model(
                 label(row, "sensor_type"),
                 label(row, "sensor_units"),
-                row.code("units_type"),
-                row.code("group_type"),
+                Decimals.code(row.label("units_type")),
+                Decimals.code(row.label("group_type")),
                 parameters.method() != null ? parameters.method() : scaled,
                 parameters);
         return new Sensor(id, input, label(row, "sensor_label"), models.get(model, same -> same), calibration(row));
     }
 
-    static Value idOf(CatalogRow row) {
+    static Value idOf(ReferenceRow row) {
         String id = row.text(SensorIds.FIELD);
         return id == null ? Value.NULL : SensorIds.of(id);
     }
@@ -63,11 +74,11 @@ final class SensorParser {
         return names.get(text, same -> same);
     }
 
-    private Value label(CatalogRow row, String column) {
+    private Value label(ReferenceRow row, String column) {
         return labels.get(row.label(column), same -> same);
     }
 
-    private @Nullable Calibration calibration(CatalogRow row) {
+    private @Nullable Calibration calibration(ReferenceRow row) {
         return tablesByCell
                 .get(
                         row.get("calibration_data"),
@@ -77,17 +88,17 @@ final class SensorParser {
     }
 
     /** A parameter may also have a column of its own, as suits a spreadsheet. The {@code parameters} object wins. */
-    private Parameters parameters(CatalogRow row) {
+    private Parameters parameters(ReferenceRow row) {
         Fields columns = row.only(Parameters.NAMES);
         return parametersByCell.get(List.of(row.get("parameters"), columns), cells -> {
             Value given = row.json("parameters");
             if (!given.isNull() && !(given instanceof Fields) && !given.equals(new Value.Items(List.of()))) {
                 throw new UserError("parameters must be an object, and is " + Wording.quote(given));
             }
-            CatalogRow members = new CatalogRow(given instanceof Fields object ? object : Fields.EMPTY);
+            ReferenceRow members = new ReferenceRow(given instanceof Fields object ? object : Fields.EMPTY);
             Spelling.check(members, List.of("calc_method", "bit_index", "value_titles"), "parameter");
             Fields.Builder all = new Fields.Builder().putAll(columns).putAll(members.only(Parameters.NAMES));
-            return Parameters.of(new CatalogRow(all.build()));
+            return Parameters.of(new ReferenceRow(all.build()));
         });
     }
 

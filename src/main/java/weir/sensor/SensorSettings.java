@@ -1,8 +1,5 @@
 package weir.sensor;
 
-import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.value.Path;
 
@@ -19,11 +16,5 @@ public record SensorSettings(Sources sources, int device, int name, Path value) 
             java.nio.file.@Nullable Path catalog,
             @Nullable String topic,
             java.nio.file.@Nullable Path objects,
-            java.nio.file.@Nullable Path descriptions) {
-        public List<java.nio.file.Path> files() {
-            return Stream.of(catalog, objects, descriptions)
-                    .filter(Objects::nonNull)
-                    .toList();
-        }
-    }
+            java.nio.file.@Nullable Path descriptions) {}
 }

@@ -1,19 +1,40 @@
 package weir.sensor;
 
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.reference.ColumnNames;
+import weir.reference.ReferenceRow;
+import weir.reference.TableContent;
 import weir.value.UserError;
 import weir.value.Wording;
 
-/** Gathers a catalog from a file. An id need only be unique among the sensors of one input. */
-final class SensorTable extends CatalogTable {
+/** Gathers a catalog. In a file, an id need only be unique among the sensors of one input. */
+final class SensorTable implements TableContent {
     final Catalog catalog = new Catalog();
     private final SensorParser parser = new SensorParser();
+    private final TopicRows topicRows = new TopicRows(catalog, parser);
 
-    SensorTable() {
-        super(SensorParser.REQUIRED, SensorParser.OPTIONAL);
+    @Override
+    public ColumnNames columns() {
+        return parser.columns;
     }
 
     @Override
-    void add(CatalogRow row) {
+    public void checkSpelling(ReferenceRow row) {
+        Spelling.check(
+                row,
+                Stream.concat(SensorParser.REQUIRED.stream(), SensorParser.OPTIONAL.stream())
+                        .toList(),
+                "column");
+    }
+
+    @Override
+    public boolean apply(byte @Nullable [] key, byte @Nullable [] value) {
+        return topicRows.apply(key, value);
+    }
+
+    @Override
+    public void add(ReferenceRow row, long line) {
         if (row.flag(ObjectLabels.DELETED)) {
             return;
         }

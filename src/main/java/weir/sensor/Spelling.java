@@ -2,6 +2,7 @@ package weir.sensor;
 
 import java.util.List;
 import org.apache.commons.text.similarity.LevenshteinDistance;
+import weir.reference.ReferenceRow;
 import weir.value.Fields;
 import weir.value.UserError;
 import weir.value.Wording;
@@ -13,7 +14,7 @@ final class Spelling {
     private Spelling() {}
 
     /** @throws UserError if the row lacks a known name, and has one that is nearly that */
-    static void check(CatalogRow row, List<String> known, String kind) {
+    static void check(ReferenceRow row, List<String> known, String kind) {
         Fields fields = row.fields();
         fields.forEach((name, value) -> {
             for (int next = 0; next < known.size() && !known.contains(name); next++) {

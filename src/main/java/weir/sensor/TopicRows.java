@@ -1,11 +1,11 @@
 package weir.sensor;
 
-import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
-import java.util.HexFormat;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weir.json.Json;
+import weir.reference.RecordKeys;
+import weir.reference.ReferenceRow;
 import weir.value.Fields;
 import weir.value.UserError;
 import weir.value.Value;
@@ -14,13 +14,14 @@ import weir.value.Wording;
 /** Keeps a catalog as the records of its compacted topic say. Not thread-safe. */
 final class TopicRows {
     private final Catalog catalog;
-    private final SensorParser parser = new SensorParser();
+    private final SensorParser parser;
     private final Map<Value, Sensor> byId = new HashMap<>();
 
     /** For the Kafka keys that are not their rows' ids, since a tombstone has nothing else to go by. */
     private final Map<Value, Value> idsByKey = new HashMap<>();
 
-    TopicRows(Catalog catalog) {
+    TopicRows(Catalog catalog, SensorParser parser) {
+        this.parser = parser;
         this.catalog = catalog;
     }
 
@@ -32,7 +33,7 @@ final class TopicRows {
     boolean apply(byte @Nullable [] key, byte @Nullable [] value) {
         Value named = idIn(key);
         try {
-            return value == null ? delete(named) : put(named, CatalogRow.of(Json.parse(value)));
+            return value == null ? delete(named) : put(named, parser.columns.row(Json.parse(value)));
         } catch (Json.Unreadable | UserError e) {
             throw new UserError((named.isNull() ? "" : "key " + Wording.quote(named) + ": ") + e.getMessage());
         }
@@ -54,7 +55,7 @@ final class TopicRows {
         return old != null;
     }
 
-    private boolean put(Value key, CatalogRow row) {
+    private boolean put(Value key, ReferenceRow row) {
         Spelling.check(row, SensorParser.OPTIONAL, "column");
         Value own = SensorParser.idOf(row);
         Value id = own.isNull() ? key : own;
@@ -79,31 +80,10 @@ final class TopicRows {
         return !sensor.equals(old);
     }
 
-    /** From plain text, a JSON number or string, or an object with a sensor_id, also in Kafka Connect's envelope. */
-    private static Value idIn(byte @Nullable [] key) {
-        if (key == null || key.length == 0) {
-            return Value.NULL;
-        }
-        // Bytes that are no text, such as a binary integer, must still be told apart.
-        String text = new String(key, StandardCharsets.UTF_8);
-        if (text.indexOf('\uFFFD') >= 0 || text.indexOf('\0') >= 0) {
-            return new Value.Text("0x" + HexFormat.of().formatHex(key));
-        }
-        Value found = text.stripLeading().startsWith("{") || text.startsWith("\"") ? parsed(key) : Value.NULL;
-        if (found instanceof Fields object && object.has("schema")) {
-            found = object.get("payload");
-        }
-        if (found instanceof Fields object) {
-            found = CatalogRow.member(object, SensorIds.FIELD);
-        }
-        return SensorIds.of((found.isNull() ? text : found.text()).strip());
-    }
-
-    private static Value parsed(byte[] key) {
-        try {
-            return Json.parse(key);
-        } catch (Json.Unreadable e) {
-            return Value.NULL;
-        }
+    /** From a key that is the id, or an object with a sensor_id. */
+    private static Value idIn(byte @Nullable [] bytes) {
+        Value key = RecordKeys.read(bytes);
+        Value id = key instanceof Fields object ? ReferenceRow.member(object, SensorIds.FIELD) : key;
+        return key.isNull() ? key : SensorIds.of((id.isNull() ? key : id).text().strip());
     }
 }

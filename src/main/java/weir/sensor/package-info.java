@@ -1,2 +1,2 @@
-/** Loads the sensor catalog, and decodes and calibrates raw values by it. */
+/** Makes sensors of a catalog's rows, and decodes and calibrates raw values by them. */
 package weir.sensor;

@@ -23,7 +23,7 @@ public record Entries(String name, Lines lines, Source source) {
         FileEntry next() throws IOException;
     }
 
-    /** Advice in an error message that applies only to files of readings, so the catalog removes it. */
+    /** Advice in an error message that applies only to files of readings, so a reference table removes it. */
     public static final String DECIMAL_SETTING = "set input.decimal_mark to point or comma, or ";
 
     /** The same for a file that is not UTF-8. */

@@ -106,6 +106,7 @@ class JsonSchemaTest {
                 "input: {key: k, time: t, invalid_when: q != 1}, hold: {default: 1m, fields: {a.b: 2h}, on_change: s}",
                 "input: {key: n, time: t, unpivot: {name: n, value: v}}",
                 "input: {key: [device_id, sensor_name], time: t}, sensors: {catalog: {topic: c}}",
+                "lookup: [{table: t.csv, match: [], add: a}, {table: {topic: t}, match: {b: a}, add: {c: d}, since: s}]",
                 "filter: {field: a, op: in, value: [1, 2]}, merge: {}, archive: , x-anchors: [1]",
                 "window: {size: 5 minutes, grace: null, fill: true}, hold: 1h, cycles: {field: c, periods: {7: 8h}}"
             })
@@ -128,6 +129,7 @@ class JsonSchemaTest {
                 "input: {key: k, time: t, pivot: {name: n}}",
                 "input: {key: {id: {pattern: (a)}}, time: t}",
                 "filter: [{field: a, op: equals, value: 1}]",
+                "lookup: {table: t.csv, add: a}",
                 "output: {rename: [a]}"
             })
     void bothRefuse(String settings) {

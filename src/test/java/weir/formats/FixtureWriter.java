@@ -73,6 +73,7 @@ class FixtureWriter {
         write("dropped", this::dropped);
         write("turns", this::turns);
         write("lost", this::lost);
+        write("pins", this::pins);
     }
 
     /** Of each five, the last repeats an earlier time with another value. */
@@ -185,8 +186,20 @@ class FixtureWriter {
         meanwhile.run();
         results.export(
                 part -> cluster.command(HeapCluster.partitionOf(part.series()), out -> commands.part(out, part)));
+        results.pins().forEach(cluster::repin);
         BackfillCommands.Proposal ending = new BackfillCommands.Proposal(ends, results.range(), allSeries, false);
         cluster.command(BackfillCommands.COORDINATOR, out -> commands.propose(out, HeapCluster.PARTITIONS, ending));
+    }
+
+    /** The devices change sites. A backfill's pins are on their way, and so is a record that has yet to be pinned. */
+    private void pins() {
+        IntStream.range(0, 8).forEach(step -> both(id -> reading(id, 5L * step, step)));
+        cluster.pass(20 * Times.SECOND);
+        backfill(1, 0, true, () -> {
+            both(id -> reading(id, 5, 100));
+            both(id -> reading(id, 45, 200));
+            cluster.read("in/0", ALL);
+        });
     }
 
     /** The keys had many separate rows, and are gone. */

@@ -106,6 +106,7 @@ class TrialTest {
                             + catalog + "}}",
                     "",
                     "Try reads no file or topic");
+            refused(config("lookup: {match: [], add: a, table: " + catalog + "}"), "", "Try reads no file or topic");
         }
     }
 

@@ -142,7 +142,7 @@ class CatalogFilesTest {
     @Test
     void stopsAtItsLimits() {
         assertThat(problems("c.csv", "device_id,input_label\n" + "1,\n".repeat(500)))
-                .hasSize(TableFile.MAX_PROBLEMS + 1)
+                .hasSize(51)
                 .endsWith("c.csv: stopped after 50 problems");
         StringBuilder aliases = new StringBuilder("x-0: &a0 [1, 1]\n");
         for (int at = 1; at < 60; at++) {
@@ -173,7 +173,7 @@ class CatalogFilesTest {
 
     @Test
     void labelsFromObjectsAndDescriptions() {
-        Site site = new Site(LiveCatalog.open(new Sources(
+        Site site = Site.of(new Sources(
                 file("c.csv", "device_id,input_label,sensor_units,units_type,group_type\n*,a,,1.0,0\n*,b,kg,1,\n"),
                 null,
                 file(
@@ -183,7 +183,7 @@ class CatalogFilesTest {
                         - {type: sensor_description_units_type, key: 1, description: litre}
                         - {type: sensor_description_group_type, key: 0, description: sum}
                         - {type: vehicle_type, key: 1, description: truck}
-                        """))));
+                        """)));
         String columns = "object_label units_type sensor_description_group_type sensor_units_final";
         assertThat(site.read("1", "a", "1", columns)).isEqualTo("New 1 sum litre");
         assertThat(site.read("2", "b", "1", columns)).isEqualTo("null 1 null kg");
@@ -192,11 +192,11 @@ class CatalogFilesTest {
 
     @Test
     void anIdThatGainedAPointIsTheSameId() {
-        Site site = new Site(LiveCatalog.open(new Sources(
+        Site site = Site.of(new Sources(
                 file("c.csv", "sensor_id,device_id,input_label\n11.0,7.0,a\n"),
                 null,
                 file("o.csv", "device_id,object_label\n7.0,Truck\n"),
-                null)));
+                null));
         assertThat(site.read("7", "a", "1", "sensor_id object_label")).isEqualTo("11 Truck");
         assertThat(site.read("7.0", "a", "1", "sensor_id object_label")).isEqualTo("11 Truck");
         assertThat(site.read("07.0", "a", "1", "sensor_id object_label")).isEqualTo("null null");
@@ -209,7 +209,7 @@ class CatalogFilesTest {
                 null,
                 file("o.csv", "device_id,object_label,is_deleted\n1,A,maybe\n"),
                 file("d.csv", "type,key,description\nunits_type,1,litre\n"));
-        assertThatThrownBy(() -> LiveCatalog.open(sources))
+        assertThatThrownBy(() -> Site.of(sources))
                 .hasMessageContainingAll(
                         "none.csv: there is no such file",
                         "o.csv:2: is_deleted must be true or false",

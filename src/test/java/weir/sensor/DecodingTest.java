@@ -21,7 +21,7 @@ class DecodingTest {
     private static Site with(String columns) {
         Site site = Site.ofTopic();
         String row = "{'sensor_id':1,'device_id':'d','input_label':'in'," + columns + "}";
-        assertThat(site.catalog().apply(null, utf8(row.replace('\'', '"'))).problems())
+        assertThat(site.table().apply(null, utf8(row.replace('\'', '"'))).problems())
                 .isEmpty();
         return site;
     }
@@ -150,7 +150,7 @@ class DecodingTest {
     void refusesABatchThatItsBitsWouldBlowUp() {
         Site site = Site.ofTopic();
         for (int id = 0; id < 64; id++) {
-            site.catalog().apply(utf8("" + id), utf8("{\"device_id\":\"*\",\"input_label\":\"in\"}"));
+            site.table().apply(utf8("" + id), utf8("{\"device_id\":\"*\",\"input_label\":\"in\"}"));
         }
         assertThat(site.decode("d", "in", "1", 100).readings()).hasSize(6400);
         Parsed batch = site.decode("d", "in", "1", 5000);

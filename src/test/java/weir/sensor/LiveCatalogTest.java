@@ -16,7 +16,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.message.Parsed;
-import weir.sensor.LiveCatalog.Update;
+import weir.reference.LiveTable;
+import weir.reference.LiveTable.Update;
 
 class LiveCatalogTest {
     private static final String HEADER = "sensor_id,device_id,input_label,divider\n";
@@ -30,7 +31,7 @@ class LiveCatalogTest {
     }
 
     private static Update apply(Site site, String key, String value) {
-        return site.catalog().apply(utf8(key), value == null ? null : utf8(value));
+        return site.table().apply(utf8(key), value == null ? null : utf8(value));
     }
 
     private static String read(Site site, String device) {
@@ -40,7 +41,7 @@ class LiveCatalogTest {
     private static List<String> reload(Site site, int times) {
         List<String> news = new ArrayList<>();
         for (int at = 0; at < times; at++) {
-            Update update = site.catalog().reload();
+            Update update = site.table().reload();
             news.addAll(update.changed() ? List.of("changed") : update.problems());
         }
         return news;
@@ -90,13 +91,13 @@ class LiveCatalogTest {
         String text = HEADER + "1,A,t,20\n2,B,t,50\n";
         for (int length = 0; length < text.length(); length++) {
             Site.write(file, text.substring(0, length));
-            assertThat(reload(site, WatchedFile.POLLS_OF_SHORTER_FILE - 1)).doesNotContain("changed");
+            assertThat(reload(site, LiveTable.POLLS_OF_SHORTER_FILE - 1)).doesNotContain("changed");
         }
         Site.write(file, text);
         assertThat(reload(site, 2)).containsExactly("changed");
         assertThat(read(site, "B")).isEqualTo("2 2");
         Site.write(file, HEADER + "1,A,t,20");
-        assertThat(reload(site, WatchedFile.POLLS_OF_SHORTER_FILE)).containsExactly("changed");
+        assertThat(reload(site, LiveTable.POLLS_OF_SHORTER_FILE)).containsExactly("changed");
         assertThat(read(site, "B")).isEqualTo("null 100");
     }
 

@@ -11,6 +11,7 @@ import java.util.List;
 import weir.message.Message;
 import weir.message.Parsed;
 import weir.message.Reading;
+import weir.reference.LiveTable;
 import weir.sensor.SensorSettings.Sources;
 import weir.testing.Rows;
 import weir.value.Fields;
@@ -23,11 +24,21 @@ record Site(LiveCatalog catalog) {
             new SensorSettings(new Sources(null, null, null, null), 0, 1, weir.value.Path.of("value"));
 
     static Site of(Path catalog) {
-        return new Site(LiveCatalog.open(new Sources(catalog, null, null, null)));
+        return of(new Sources(catalog, null, null, null));
     }
 
     static Site ofTopic() {
-        return new Site(LiveCatalog.open(new Sources(null, "catalog", null, null)));
+        return of(new Sources(null, "catalog", null, null));
+    }
+
+    static Site of(Sources sources) {
+        LiveCatalog catalog = new LiveCatalog(sources);
+        LiveTable.load(catalog.tables());
+        return new Site(catalog);
+    }
+
+    LiveTable<?> table() {
+        return catalog.tables().get(0);
     }
 
     static Path write(Path file, String text) {

@@ -31,6 +31,7 @@ import weir.kafka.Failures;
 import weir.kafka.TopicNames;
 import weir.kafka.Waiting;
 import weir.plan.PipelineSettings;
+import weir.plan.ReferenceTables;
 import weir.value.UserError;
 
 /** Tries the cluster, the topics and the rights that a config needs. It creates no topic and writes no message. */
@@ -89,9 +90,7 @@ public final class ConnectionCheck {
     private void addNeeds(PipelineSettings pipeline) {
         TopicNames names = TopicNames.of(service, pipeline);
         pipeline.input().topics().forEach(topic -> need(topic, AclOperation.READ));
-        if (pipeline.sensors() != null && pipeline.sensors().sources().topic() != null) {
-            need(pipeline.sensors().sources().topic(), AclOperation.READ);
-        }
+        ReferenceTables.of(pipeline).topics().forEach(topic -> need(topic, AclOperation.READ));
         if (pipeline.output().topic() != null) {
             need(pipeline.output().topic(), AclOperation.WRITE, AclOperation.DESCRIBE_CONFIGS);
         }

@@ -14,6 +14,7 @@ import weir.codec.Encoder;
 import weir.config.ServiceSettings;
 import weir.kafka.TopicNames;
 import weir.message.InputSettings;
+import weir.message.LookedUpKey;
 import weir.message.TimeSettings;
 import weir.plan.PipelineSettings;
 import weir.value.Fields;
@@ -44,6 +45,8 @@ public record StateCompatibility(ServiceSettings service, Cluster cluster) {
                 .map(field -> field.path() + (field.pattern() == null ? "" : " matching " + field.pattern()))
                 .toList();
         settings.put("input.key", key);
+        LookedUpKey lookedUp = pipeline.lookedUpKey();
+        settings.put("lookup", lookedUp == null ? null : lookedUp.pathsIn(input) + " by " + lookedUp.subject());
         TimeSettings time = input.time();
         if (time != null) {
             settings.put("input.time", time.paths());

@@ -29,7 +29,7 @@ import weir.kafka.Waiting;
 import weir.kafka.admin.Cluster;
 import weir.kafka.admin.StateCompatibility;
 import weir.kafka.admin.TopicProvisioner;
-import weir.kafka.input.CatalogWatch;
+import weir.kafka.input.TableWatch;
 import weir.kafka.task.BackfillReports;
 import weir.kafka.task.LossNotices;
 import weir.plan.Pipeline;
@@ -70,11 +70,11 @@ public final class Backfill implements AutoCloseable {
         names = new TopicNames(service.applicationId(), settings.name());
     }
 
-    /** With the catalog as it is now. */
+    /** With its tables as they are now. */
     public Pipeline pipeline() {
         return translatingErrors(() -> {
-            try (CatalogWatch watch = CatalogWatch.start(settings, cluster.clients(), new Lifetime())) {
-                return new Pipeline(settings, service.pipelines(), Aggregates.LARGEST_ROW, watch.catalog());
+            try (TableWatch watch = TableWatch.start(settings, cluster.clients(), new Lifetime())) {
+                return new Pipeline(settings, service.pipelines(), Aggregates.LARGEST_ROW, watch.tables());
             }
         });
     }
@@ -83,8 +83,7 @@ public final class Backfill implements AutoCloseable {
     public void begin(Pipeline pipeline) {
         translatingErrors(() -> {
             partitions = seriesPartitions();
-            ServiceSettings alone =
-                    service.withPipelines(List.of(settings));
+            ServiceSettings alone = service.withPipelines(List.of(settings));
             new StateCompatibility(alone, cluster).check();
             BackfillSender opened = new BackfillSender(cluster.clients(), names, partitions, commands);
             sender = opened;
@@ -129,6 +128,7 @@ public final class Backfill implements AutoCloseable {
                 opened.send(part);
                 progress.show("sending series", series[0], 0);
             });
+            results.pins().forEach(opened::send);
             Map<BackfillCommands.Source, Long> readUntil = new HashMap<>();
             ends.forEach(
                     (input, end) -> readUntil.put(new BackfillCommands.Source(input.topic(), input.partition()), end));

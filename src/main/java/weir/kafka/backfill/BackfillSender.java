@@ -17,8 +17,10 @@ import weir.kafka.TopicNames;
 import weir.kafka.admin.ClientSettings;
 import weir.kafka.repartition.Destination;
 import weir.kafka.repartition.Routed;
+import weir.message.PinnedKeys;
 import weir.plan.Pipeline;
 import weir.time.Interval;
+import weir.value.SeriesKey;
 
 /** Sends a backfill's commands to the routed topic. Until it has proposed it says that it is alive, and closing cancels. */
 final class BackfillSender implements AutoCloseable {
@@ -51,6 +53,13 @@ final class BackfillSender implements AutoCloseable {
 
     void send(Recomputation.Part part) {
         send(Destination.hashOf(part.series()) % partitions, commands.part(Routed.BACKFILL.start(), part));
+    }
+
+    /** Says under which keys the backfill has put a subject's records. */
+    void send(SeriesKey subject, PinnedKeys pins) {
+        send(
+                Destination.hashOf(subject) % partitions,
+                pins.write(Routed.PINS.start().bytes(subject.bytes())));
     }
 
     /** Once all parts have arrived, leaves the rest to the service. */

@@ -18,11 +18,14 @@ public enum Routed {
     /** The latest that is known about some lost input. */
     LOSS,
     /** One reading of a message of several series has changed nothing in its merge. */
-    SUPERSEDED;
+    SUPERSEDED,
+    /** The keys under which a backfill has put the records of one subject. */
+    PINS;
 
     public Encoder start() {
         // The other kinds keep format 1, so that instances of earlier releases can read them.
-        return (this == READINGS || this == ROW ? Encoder.extended(256) : Encoder.versioned()).count(ordinal());
+        return (this == READINGS || this == ROW || this == PINS ? Encoder.extended(256) : Encoder.versioned())
+                .count(ordinal());
     }
 
     public static Routed read(Decoder in) {

@@ -25,16 +25,16 @@ import weir.kafka.TopicLayout;
 import weir.kafka.Waiting;
 import weir.kafka.admin.Cluster;
 import weir.kafka.admin.TopicProvisioner;
-import weir.kafka.input.CatalogWatch;
 import weir.kafka.input.ConsumerProgress;
 import weir.kafka.input.EndOffsets;
+import weir.kafka.input.TableWatch;
 import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.task.HeapShares;
 import weir.kafka.task.PipelineTopology;
 import weir.plan.Intake;
 import weir.plan.Pipeline;
 import weir.plan.PipelineSettings;
-import weir.sensor.LiveCatalog;
+import weir.plan.ReferenceTables;
 import weir.time.Times;
 import weir.value.UserError;
 
@@ -60,8 +60,8 @@ final class PipelineRunner implements Runnable {
     private volatile @Nullable StreamsApplication application;
     private volatile @Nullable String problem = "starting";
 
-    /** Outlives each run, so that a restart goes on with the last good catalog. */
-    private @Nullable CatalogWatch catalog;
+    /** Outlives each run, so that a restart goes on with the last good tables. */
+    private @Nullable TableWatch tables;
 
     PipelineRunner(Shared shared, PipelineSettings settings) {
         this.shared = shared;
@@ -74,8 +74,8 @@ final class PipelineRunner implements Runnable {
         try {
             keepRunning();
         } finally {
-            if (catalog != null) {
-                catalog.close();
+            if (tables != null) {
+                tables.close();
             }
         }
     }
@@ -108,12 +108,12 @@ final class PipelineRunner implements Runnable {
     }
 
     private void runOnce() {
-        if (catalog == null) {
-            catalog = CatalogWatch.start(settings, shared.cluster.clients(), shared.lifetime);
+        if (tables == null) {
+            tables = TableWatch.start(settings, shared.cluster.clients(), shared.lifetime);
         }
-        LiveCatalog sensors = catalog.catalog();
+        ReferenceTables loaded = tables.tables();
         TopicLayout layout = new TopicProvisioner(shared.service, shared.cluster).provision(settings);
-        Pipeline pipeline = new Pipeline(settings, shared.service.pipelines(), layout.rowBytes(), sensors);
+        Pipeline pipeline = new Pipeline(settings, shared.service.pipelines(), layout.rowBytes(), loaded);
         EndOffsets ends = new EndOffsets();
         PipelineTopology.Parts parts = new PipelineTopology.Parts(
                 pipeline,

@@ -2,6 +2,7 @@ package weir.kafka.store;
 
 import org.apache.kafka.common.utils.Bytes;
 import weir.codec.Encoder;
+import weir.value.SeriesKey;
 
 /** Where a task keeps its own things in the store that it shares with its engine, which uses other first letters. */
 public final class TaskKeys {
@@ -14,7 +15,16 @@ public final class TaskKeys {
     static final byte[] PART_COUNTS = {'Y'};
     static final byte[] AFTER_PART_COUNTS = {'Z'};
 
+    /** Alone, the range of the last backfill that began; with a letter and a subject after it, that subject's pins. */
+    public static final byte[] PINS = {'k'};
+
+    public static final byte[] AFTER_PINS = {'l'};
+
     private TaskKeys() {}
+
+    public static byte[] pinsOf(SeriesKey subject) {
+        return new Encoder().raw(PINS).count('s').raw(subject.bytes()).toBytes();
+    }
 
     public static byte[] fragment(int sender, int index) {
         return new Encoder().count('F').count(sender).count(index).toBytes();

@@ -30,7 +30,8 @@ public record InputDispatcher(
         WatermarkTracker watermarks,
         PipelineMetrics metrics,
         MergeOutcomes mergeOutcomes,
-        Lateness lateness) {
+        Lateness lateness,
+        @Nullable KeyPinner pinner) {
     private static final int OUTCOMES = Parsed.Outcome.values().length;
 
     /**
@@ -75,6 +76,12 @@ public record InputDispatcher(
     }
 
     private void repartition(Message message, Parsed parsed, ReadingTimes times, List<Reading> local) {
+        if (pinner != null) {
+            pinner.pin(parsed, relayed -> {
+                lateness.add(relayed, message.timestamp());
+                times.add(relayed, message.offset());
+            });
+        }
         List<Reading> readings = parsed.readings();
         int inMessage = mergeOutcomes.inMessage(parsed);
         for (int at = 0; at < readings.size(); at++) {

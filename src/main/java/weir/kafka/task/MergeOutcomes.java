@@ -76,7 +76,7 @@ final class MergeOutcomes {
     /** The number of the message's readings, flagged if {@link #offered} will count it. */
     int inMessage(Parsed parsed) {
         List<Reading> readings = parsed.readings();
-        if (!applies || parsed.outcome() != Parsed.Outcome.COUNTED) {
+        if (!applies || readings.isEmpty() || parsed.outcome() != Parsed.Outcome.COUNTED) {
             return readings.size();
         }
         SeriesKey first = readings.get(0).key();

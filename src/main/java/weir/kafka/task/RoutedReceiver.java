@@ -2,7 +2,9 @@ package weir.kafka.task;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import weir.backfill.BackfillParticipant;
 import weir.backfill.Loss;
 import weir.codec.Decoder;
@@ -28,7 +30,8 @@ record RoutedReceiver(
         MergeOutcomes outcomes,
         ReadingTimes times,
         BackfillParticipant backfill,
-        Runnable sendBackfillOutbox) {
+        Runnable sendBackfillOutbox,
+        @Nullable KeyPinner pinner) {
     /** @param parsedWith the aggregate fingerprint of the config that parsed its readings, if it has any */
     void receive(byte[] message, byte[] parsedWith, String topic, long offset, long now) {
         Decoder in = Decoder.versioned(message);
@@ -47,6 +50,7 @@ record RoutedReceiver(
             }
             case LOSS -> backfill.onLoss(Loss.read(in), false);
             case SUPERSEDED -> outcomes.onNotice(in, now);
+            case PINS -> Objects.requireNonNull(pinner).repin(in);
             case ROW -> throw new UnreadableState("a row is in " + topic);
         }
     }
@@ -62,7 +66,13 @@ record RoutedReceiver(
         int[] inMessage = counts.build().toArray();
         for (int at = 0; at < inMessage.length; at++) {
             times.add(readings.get(at), offset);
-            feeder.accept(readings.get(at), inMessage[at], parsedWith, now);
+            int count = inMessage[at];
+            if (pinner == null) {
+                feeder.accept(readings.get(at), count, parsedWith, now);
+            } else {
+                pinner.receive(
+                        readings.get(at), count, local -> feeder.accept(local, count, parsedWith, now), deadLetters);
+            }
         }
         deadLetters.flush();
     }

@@ -74,6 +74,7 @@ public final class Task {
     private final TopicSink sink;
     private final Engine<?> engine;
     private final BackfillParticipant backfill;
+    private final @Nullable KeyPinner pinner;
     private final RollUpReplay<?> replay;
     private final EngineFeeder feeder;
     private final InputProgress input;
@@ -117,6 +118,7 @@ public final class Task {
         engine = Operators.engine(
                 OperatorContext.of(pipeline, EmitStrategy.LIVE, layout.tasks() > 1, store, sink, parts.heap()::share));
         backfill = BackfillParticipant.attachTo(engine);
+        pinner = KeyPinner.of(engine.context(), repartitioner, partition, backfill);
         replay = new RollUpReplay<>(engine);
         feeder = new EngineFeeder(
                 engine, new SpillBuffer(store, parts.heap()::share), deadLetters, outcomes, fingerprint);
@@ -125,7 +127,8 @@ public final class Task {
         long now = context.currentSystemTimeMs() * Times.MILLISECOND;
         lostInput = new LostInput(
                 store, repartitioner, deadLetters, layout.topicIds().keySet(), now);
-        watermarks = new WatermarkTracker(partition, layout.tasks(), rollsUp, input);
+        watermarks = new WatermarkTracker(
+                partition, layout.tasks(), pinner == null ? 0 : layout.seriesPartitions(), rollsUp, input);
         dispatcher = new InputDispatcher(
                 pipeline,
                 fingerprint,
@@ -136,10 +139,11 @@ public final class Task {
                 watermarks,
                 metrics,
                 outcomes,
-                lateness);
+                lateness,
+                pinner);
         ReadingTimes routedTimes = lostInput.timesOf(routedTopic);
         receiver = new RoutedReceiver(
-                repartitioner, feeder, deadLetters, watermarks, outcomes, routedTimes, backfill, this::reportBackfill);
+                repartitioner, feeder, deadLetters, watermarks, outcomes, routedTimes, backfill, this::reportBackfill, pinner);
         engine.context().clocks().inputCompleteBefore(archiveWriter.readBefore());
     }
 
@@ -209,6 +213,9 @@ public final class Task {
             TrackedConsumer.hurry();
         }
         reportBackfill();
+        if (pinner != null) {
+            pinner.sweep();
+        }
         boolean replayed = layout.feedsRollUps() && replay.step(now, REPLAYED_PER_TICK);
         if (left != Engine.Left.TIMERS && watermark > announced) {
             announced = watermark;
@@ -260,6 +267,9 @@ public final class Task {
         savedAt = context.currentSystemTimeMs();
         engine.flush();
         feeder.save();
+        if (pinner != null) {
+            pinner.save();
+        }
         repartitioner.save();
         input.skipMarkers(positions);
         positions.save();

@@ -16,16 +16,22 @@ final class WatermarkTracker {
     private final int partition;
     private final InputProgress input;
 
-    /** Every task of this pipeline, by partition. */
+    private final int tasks;
+
+    /**
+     * Every task of this pipeline, by partition. Where readings are relayed by a {@link KeyPinner}, each partition that does so
+     * follows once more, for how far it has passed on what the others have sent it.
+     */
     private final UpstreamTask[] senders;
 
     /** For a roll-up, the task whose rows it reads. */
     private final @Nullable UpstreamTask below;
 
-    WatermarkTracker(int partition, int tasks, boolean rollsUp, InputProgress input) {
+    WatermarkTracker(int partition, int tasks, int relays, boolean rollsUp, InputProgress input) {
         this.partition = partition;
         this.input = input;
-        senders = Stream.generate(UpstreamTask::new).limit(tasks).toArray(UpstreamTask[]::new);
+        this.tasks = tasks;
+        senders = Stream.generate(UpstreamTask::new).limit(tasks + relays).toArray(UpstreamTask[]::new);
         below = rollsUp ? new UpstreamTask() : null;
     }
 
@@ -42,16 +48,31 @@ final class WatermarkTracker {
     /** Returns the time before which this task has read all of its own input, and tells the others if that has risen. */
     long advance(Positions positions, Repartitioner others, long now) {
         long readBefore = below != null ? below.readBefore() : input.readBefore(positions);
-        if (readBefore > senders[partition].readBefore()) {
-            long complete = below != null ? below.completeBefore() : readBefore;
-            senders[partition].reached(readBefore, complete);
-            others.tellOthers(new Watermark(partition, readBefore, complete, now).toBytes());
+        announce(partition, readBefore, below != null ? below.completeBefore() : readBefore, others, now);
+        if (tasks + partition < senders.length) {
+            announce(
+                    tasks + partition,
+                    least(UpstreamTask::readBefore, tasks),
+                    least(UpstreamTask::completeBefore, tasks),
+                    others,
+                    now);
         }
         return readBefore;
     }
 
+    private void announce(int sender, long readBefore, long complete, Repartitioner others, long now) {
+        if (readBefore > senders[sender].readBefore()) {
+            senders[sender].reached(readBefore, complete);
+            others.tellOthers(new Watermark(sender, readBefore, complete, now).toBytes());
+        }
+    }
+
     /** The least of all tasks' times. */
     long least(ToLongFunction<UpstreamTask> time) {
-        return Arrays.stream(senders).mapToLong(time).min().orElseThrow();
+        return least(time, senders.length);
+    }
+
+    private long least(ToLongFunction<UpstreamTask> time, int count) {
+        return Arrays.stream(senders, 0, count).mapToLong(time).min().orElseThrow();
     }
 }

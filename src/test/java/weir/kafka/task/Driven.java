@@ -25,6 +25,7 @@ import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.repartition.Watermark;
 import weir.plan.Pipeline;
 import weir.plan.PipelineSettings;
+import weir.plan.ReferenceTables;
 import weir.testing.Harness;
 import weir.testing.Published;
 import weir.time.Times;
@@ -84,7 +85,10 @@ final class Driven implements AutoCloseable {
                 MESSAGE_BYTES);
         return new PipelineTopology.Parts(
                 new Pipeline(
-                        pipeline.withTopics(pipeline.input().topics(), "out"), config.pipelines(), MESSAGE_BYTES, null),
+                        pipeline.withTopics(pipeline.input().topics(), "out"),
+                        config.pipelines(),
+                        MESSAGE_BYTES,
+                        ReferenceTables.NONE),
                 layout,
                 new PipelineMetrics(pipeline.name()),
                 new HeapShares(),

@@ -35,6 +35,7 @@ import weir.kafka.repartition.Destination;
 import weir.kafka.repartition.Routed;
 import weir.kafka.store.StreamsStore;
 import weir.kafka.workarounds.CommitHook;
+import weir.message.PinnedKeys;
 import weir.plan.Pipeline;
 import weir.plan.PipelineSettings;
 import weir.row.RowFitter;
@@ -102,6 +103,14 @@ public final class HeapCluster {
                 tasks.get(0).layout.names().routed() + "/" + partition,
                 null,
                 command.apply(Routed.BACKFILL.start()).toBytes());
+    }
+
+    /** Tells the first pipeline where a backfill has put a subject's records. */
+    public void repin(SeriesKey subject, PinnedKeys pins) {
+        append(
+                tasks.get(0).layout.names().routed() + "/" + partitionOf(subject),
+                null,
+                pins.write(Routed.PINS.start().bytes(subject.bytes())).toBytes());
     }
 
     /** Each task reads at most that many messages from each of its places that match. */

@@ -30,6 +30,7 @@ import weir.message.MessageDecoder;
 import weir.message.Rejected;
 import weir.message.Rejection;
 import weir.plan.Pipeline;
+import weir.plan.ReferenceTables;
 import weir.store.Store;
 import weir.testing.Configs;
 import weir.testing.Harness;
@@ -157,8 +158,8 @@ class TaskTest {
 
     private Task startWith(MessageDecoder decoder) {
         PipelineTopology.Parts usual = Driven.parts(CONFIG, CONFIG.pipelines().get(0), 1, positions -> -Times.NEVER);
-        Pipeline pipeline =
-                new Pipeline(usual.pipeline().settings(), CONFIG.pipelines(), Driven.MESSAGE_BYTES, null, decoder);
+        Pipeline pipeline = new Pipeline(
+                usual.pipeline().settings(), CONFIG.pipelines(), Driven.MESSAGE_BYTES, ReferenceTables.NONE, decoder);
         return new Task(
                 context,
                 new PipelineTopology.Parts(pipeline, usual.layout(), usual.metrics(), usual.heap(), usual.progress()));

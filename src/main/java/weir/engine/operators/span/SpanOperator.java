@@ -16,6 +16,7 @@ import weir.message.Reading;
 import weir.message.Rejection;
 import weir.row.RowFitter;
 import weir.time.Interval;
+import weir.value.SeriesKey;
 
 /** Keeps each record in a window of its own span, where a later one with the same span replaces it, and fires that at once. */
 public final class SpanOperator extends WindowOperator {
@@ -56,11 +57,21 @@ public final class SpanOperator extends WindowOperator {
                 && context.plan().replacesValue(kept.fields(), reading.fields());
     }
 
+    private static SeriesKey sourceOf(Reading reading) {
+        return Objects.requireNonNull(reading.span()).source();
+    }
+
     /**
      * The one that counts comes first. Under {@code duplicates: drop} that is the first after the last tombstone. That tombstone
      * and the repeats are kept behind it, since another tombstone may yet come between.
      */
     private List<Reading> keep(List<Reading> earlier, Reading reading) {
+        if (reading.isWithdrawal()
+                && !earlier.isEmpty()
+                && !sourceOf(earlier.get(0)).equals(sourceOf(reading))) {
+            // A lookup has given the key to another device, whose record this does not take back.
+            return earlier;
+        }
         if (context.plan().duplicates() != InputSettings.Duplicates.DROP) {
             return earlier.isEmpty() || reading.moment().isAfter(earlier.get(0).moment()) ? List.of(reading) : earlier;
         }

@@ -1,4 +1,4 @@
-package weir.sensor;
+package weir.reference;
 
 import java.io.IOException;
 import java.io.InputStream;
@@ -7,12 +7,12 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import weir.json.Json;
 import weir.table.Columns;
 import weir.table.Entries;
@@ -24,23 +24,26 @@ import weir.value.Wording;
 
 /** Reads a CSV, JSON or YAML file into a table, and gathers all that is wrong with it. */
 final class TableFile {
-    static final int MAX_PROBLEMS = 50;
+    private static final int MAX_PROBLEMS = 50;
 
-    /** Any other cell is taken as it is written, so that a device 007 is not 7. */
-    private static final List<String> NUMBERS =
-            List.of("divider", "multiplier", "units_type", "group_type", "bit_index", "min", "max");
+    /** The settings under {@code input} do not apply to a table, so advice to use them is dropped. */
+    private static final Pattern INPUT_ADVICE = Pattern.compile(String.join(
+            "|",
+            Pattern.quote(". If it has no header, name its columns with input.columns"),
+            Pattern.quote(Entries.DECIMAL_SETTING),
+            Pattern.quote(Entries.ENCODING_SETTING)));
 
     private final String name;
-    private final CatalogTable table;
-    private final List<String> known;
+    private final TableContent table;
+    private final ColumnNames columns;
     private final List<String> problems = new ArrayList<>();
-    private final Set<String> seenColumns = new HashSet<>();
+    private final Set<String> seenColumns = new LinkedHashSet<>();
     private long rows;
 
-    private TableFile(String name, CatalogTable table) {
+    private TableFile(String name, TableContent table) {
         this.name = name;
         this.table = table;
-        known = Stream.concat(table.required.stream(), table.optional.stream()).toList();
+        columns = table.columns();
     }
 
     /**
@@ -48,11 +51,11 @@ final class TableFile {
      *
      * @throws UserError with each problem on a line, as {@code file:line: cause}
      */
-    static long read(Path file, CatalogTable table) {
+    static long read(Path file, TableContent table) {
         TableFile reader = new TableFile(file.toString(), table);
         try (InputStream in = Files.newInputStream(file)) {
             if (reader.name.toLowerCase(Locale.ROOT).matches("(?s).*\\.ya?ml")) {
-                new YamlRows(reader.name, in, (line, row) -> reader.add(line, "", row)).read();
+                new YamlRows(reader.name, in, reader.columns, (line, row) -> reader.add(line, "", row)).read();
             } else {
                 reader.readEntries(in);
             }
@@ -67,45 +70,33 @@ final class TableFile {
             reader.problems.add(String.valueOf(e.getMessage()));
         }
         if (!reader.problems.isEmpty()) {
-            throw new UserError(String.join("\n", reader.problems));
+            throw new UserError(
+                    INPUT_ADVICE.matcher(String.join("\n", reader.problems)).replaceAll(""));
         }
         return reader.rows;
     }
 
     private void readEntries(InputStream in) {
-        List<String> named =
-                Stream.concat(known.stream(), Parameters.NAMES.stream()).toList();
-        List<String> text =
-                named.stream().filter(column -> !NUMBERS.contains(column)).toList();
-        Columns columns = new Columns(paths(table.required), paths(named), paths(text), List.of(), false, null);
+        List<String> text = columns.all.stream()
+                .filter(column -> !columns.typed.contains(column))
+                .toList();
+        Columns wanted = new Columns(paths(columns.required), paths(columns.all), paths(text), List.of(), false, null);
         List<String> warnings = new ArrayList<>();
-        Entries entries;
-        try {
-            entries = Entries.open(name, in, columns, warnings::add);
-        } catch (UserError e) {
-            throw new UserError(withoutInputSettings(String.valueOf(e.getMessage())));
-        }
+        Entries entries = Entries.open(name, in, wanted, warnings::add);
         if (!warnings.isEmpty()) {
             throw new UserError(warnings.get(0));
         }
         for (FileEntry entry = entries.next(); entry != null; entry = entries.next()) {
             if (entry instanceof FileEntry.Broken broken) {
-                problem(entry.line(), withoutInputSettings(broken.detail()));
+                problem(entry.line(), broken.detail());
             } else if (entry instanceof FileEntry.JsonBytes json) {
                 addJson(json);
             } else if (entry instanceof FileEntry.TableRow row && row.doubt() != null) {
-                problem(entry.line(), withoutInputSettings(row.doubt()));
+                problem(entry.line(), row.doubt());
             } else if (entry instanceof FileEntry.TableRow row) {
                 add(entry.line(), "", row.fields());
             }
         }
-    }
-
-    /** The settings under {@code input} do not apply to a catalog, so advice to use them is dropped. */
-    private static String withoutInputSettings(String message) {
-        return message.replace(". If it has no header, name its columns with input.columns", "")
-                .replace(Entries.DECIMAL_SETTING, "")
-                .replace(Entries.ENCODING_SETTING, "");
     }
 
     private static List<weir.value.Path> paths(List<String> columns) {
@@ -127,10 +118,10 @@ final class TableFile {
     /** The value is a row, a list of rows, or an object whose only list holds the rows, as APIs return them. */
     private List<Value> rowsIn(Value value) {
         if (value instanceof Fields object
-                && table.required.stream()
-                        .allMatch(column -> CatalogRow.member(object, column).isNull())) {
+                && columns.required.stream()
+                        .allMatch(column -> columns.row(object).get(column).isNull())) {
             List<Value> lists = IntStream.range(0, object.size())
-                    .filter(at -> !known.contains(object.name(at)))
+                    .filter(at -> !columns.all.contains(object.name(at)))
                     .mapToObj(object::value)
                     .filter(Value.Items.class::isInstance)
                     .toList();
@@ -142,22 +133,22 @@ final class TableFile {
     private void add(long line, String place, Value row) {
         rows++;
         try {
-            CatalogRow cells = CatalogRow.of(row);
+            ReferenceRow cells = columns.row(row);
             checkColumns(cells);
-            table.add(cells);
+            table.add(cells, line);
         } catch (UserError e) {
             problem(line, place + e.getMessage());
         }
     }
 
     /** Checks only rows that bring a new column name, so that a misspelt one is reported once. */
-    private void checkColumns(CatalogRow row) {
+    private void checkColumns(ReferenceRow row) {
         boolean hasNewName = false;
         for (int at = 0; at < row.fields().size(); at++) {
             hasNewName |= seenColumns.add(row.fields().name(at));
         }
         if (hasNewName) {
-            Spelling.check(row, known, "column");
+            table.checkSpelling(row);
         }
     }
 
@@ -167,9 +158,10 @@ final class TableFile {
         }
         try {
             table.finish();
-            for (String column : table.required) {
+            for (String column : columns.required) {
                 if (rows > 0 && !seenColumns.contains(column)) {
-                    throw new UserError("no row has the column " + Wording.quote(column));
+                    throw new UserError(
+                            "no row has the column " + Wording.quote(column) + Wording.suggestion(column, seenColumns));
                 }
             }
         } catch (UserError e) {

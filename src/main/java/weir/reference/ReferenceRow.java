@@ -1,9 +1,10 @@
-package weir.sensor;
+package weir.reference;
 
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import weir.json.Json;
 import weir.value.Fields;
@@ -16,63 +17,44 @@ import weir.value.Wording;
  * One row of a table, read the same whether its cells are all text or have JSON's types. Each getter throws a {@link
  * UserError} for a cell that is not what it needs.
  */
-final class CatalogRow {
+public final class ReferenceRow {
     /** How databases write a null when they export a table. */
     private static final Set<String> NULLS = Set.of("", "NULL", "null", "\\N", "[NULL]");
 
     private final Fields fields;
 
-    CatalogRow(Fields row) {
+    /** For an object within a cell, whose members have {@linkplain ColumnNames#plain plain} names. */
+    public ReferenceRow(Fields row) {
+        this(row, ColumnNames::plain);
+    }
+
+    ReferenceRow(Fields row, UnaryOperator<String> names) {
         Fields.Builder renamed = null;
         for (int at = 0; at < row.size() && renamed == null; at++) {
-            renamed = isPlain(row.name(at)) ? null : new Fields.Builder();
+            renamed = names.apply(row.name(at)).equals(row.name(at)) ? null : new Fields.Builder();
         }
         for (int at = 0; renamed != null && at < row.size(); at++) {
-            renamed.put(plainName(row.name(at)), row.value(at));
+            String name = names.apply(row.name(at));
+            renamed.put(name, row.has(name) ? row.get(name) : row.value(at));
         }
         fields = renamed == null ? row : renamed.build();
     }
 
-    static CatalogRow of(Value row) {
-        if (row instanceof Fields members) {
-            return new CatalogRow(members);
-        }
-        throw new UserError("a row must be an object with its columns as members, and this is " + Wording.quote(row));
+    public static Value member(Fields object, String name) {
+        return object.has(name) ? object.get(name) : new ReferenceRow(object).fields.get(name);
     }
 
-    /** "Sensor ID" and "sensorId" are sensor_id. */
-    static String plainName(String name) {
-        return isPlain(name)
-                ? name
-                : name.strip().replaceAll("(?<=[a-z])(?=[A-Z])|[\\h-]+", "_").toLowerCase(Locale.ROOT);
-    }
-
-    private static boolean isPlain(String name) {
-        for (int at = 0; at < name.length(); at++) {
-            char c = name.charAt(at);
-            if ((c < 'a' || c > 'z') && c != '_' && (c < '0' || c > '9')) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    static Value member(Fields object, String name) {
-        return object.has(name) ? object.get(name) : new CatalogRow(object).fields.get(name);
-    }
-
-    Fields fields() {
+    public Fields fields() {
         return fields;
     }
 
     /** Null for an empty cell. */
-    Value get(String column) {
+    public Value get(String column) {
         Value cell = fields.get(column);
         return cell instanceof Value.Text text && NULLS.contains(text.text().strip()) ? Value.NULL : cell;
     }
 
-    @Nullable
-    String text(String column) {
+    public @Nullable String text(String column) {
         Value cell = get(column);
         if (cell instanceof Fields || cell instanceof Value.Items) {
             throw new UserError(column + " must be text or a number, and is " + Wording.quote(cell));
@@ -80,7 +62,7 @@ final class CatalogRow {
         return cell.isNull() ? null : cell.text().strip();
     }
 
-    String required(String column) {
+    public String required(String column) {
         String text = text(column);
         if (text == null) {
             throw new UserError("the row has no " + column);
@@ -88,20 +70,12 @@ final class CatalogRow {
         return text;
     }
 
-    Value label(String column) {
+    public Value label(String column) {
         String text = text(column);
         return text == null ? Value.NULL : new Value.Text(text);
     }
 
-    /** Such as a type of unit. A column with empty cells often comes back from a tool with 1.0 for 1. */
-    Value code(String column) {
-        Value text = label(column);
-        Num number = text.number();
-        return number == null ? text : number instanceof Num.Real ? Decimals.plain(number.toDouble()) : number;
-    }
-
-    @Nullable
-    Num number(String column) {
+    public @Nullable Num number(String column) {
         Value cell = get(column);
         Num number = cell instanceof Value.Bool ? null : cell.number();
         if (number == null && !cell.isNull()) {
@@ -110,17 +84,17 @@ final class CatalogRow {
         return number;
     }
 
-    boolean flag(String column) {
-        Value cell = code(column);
+    public boolean flag(String column) {
+        Value cell = label(column);
         return switch (cell.isNull() ? "false" : cell.text().toLowerCase(Locale.ROOT)) {
-            case "true", "t", "yes", "y", "1" -> true;
-            case "false", "f", "no", "n", "0" -> false;
+            case "true", "t", "yes", "y", "1", "1.0" -> true;
+            case "false", "f", "no", "n", "0", "0.0" -> false;
             default -> throw new UserError(column + " must be true or false, and is " + Wording.quote(cell));
         };
     }
 
     /** An array or an object, as such or as JSON in text. */
-    Value json(String column) {
+    public Value json(String column) {
         Value cell = get(column);
         try {
             return cell instanceof Value.Text ? Json.parse(cell.text().getBytes(StandardCharsets.UTF_8)) : cell;
@@ -131,7 +105,7 @@ final class CatalogRow {
     }
 
     /** Those of the columns that have a value. */
-    Fields only(List<String> columns) {
+    public Fields only(List<String> columns) {
         Fields chosen = Fields.EMPTY;
         for (String column : columns) {
             Value cell = get(column);

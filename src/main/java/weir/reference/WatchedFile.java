@@ -1,4 +1,4 @@
-package weir.sensor;
+package weir.reference;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 import weir.value.UserError;
 
 /**
- * One of the catalog's files, which someone may be writing at any moment. It is read once it has stayed the same from
+ * A table's file, which someone may be writing at any moment. It is read once it has stayed the same from
  * one poll to the next. Not thread-safe.
  */
-final class WatchedFile<T extends CatalogTable> {
-    /** A half-written file can still be valid, so one that has shrunk must stay the same for this many polls. */
-    static final int POLLS_OF_SHORTER_FILE = 8;
+final class WatchedFile<T extends TableContent> {
+
+    private static final int TRIES_AT_START = 5;
 
     /** Describes the target of any symbolic links, so that a swapped link shows as a change. */
     private record Version(
@@ -47,15 +47,22 @@ final class WatchedFile<T extends CatalogTable> {
     }
 
     /**
-     * Installs the file as it is now, and returns true.
+     * Installs the file as it is now.
      *
      * @throws UserError if it cannot be used
      */
-    boolean load() {
-        version = version();
-        handled = true;
-        install(read());
-        return true;
+    void load() {
+        for (int tries = 0; tries < TRIES_AT_START; tries++) {
+            Version now = version();
+            Content<T> content = readUnchanged(now);
+            if (content != null) {
+                version = now;
+                handled = true;
+                install(content);
+                return;
+            }
+        }
+        throw new UserError(file + ": it changes while it is read; write a new file, and rename that");
     }
 
     /**
@@ -81,7 +88,7 @@ final class WatchedFile<T extends CatalogTable> {
             return false;
         }
         boolean mayBeCut = content.rows() < rows || (endsLine && !content.endsLine());
-        handled = !mayBeCut || polls >= POLLS_OF_SHORTER_FILE;
+        handled = !mayBeCut || polls >= LiveTable.POLLS_OF_SHORTER_FILE;
         waiting = handled ? null : content;
         if (handled) {
             install(content);

@@ -1,15 +1,18 @@
-package weir.sensor;
+package weir.reference;
 
 import java.io.InputStream;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import weir.value.Fields;
+import weir.value.Num;
 import weir.value.UserError;
 import weir.value.Value;
 import weir.yaml.Node;
@@ -17,7 +20,7 @@ import weir.yaml.NodeReader;
 
 /**
  * The rows of a YAML file, one at a time, so that a long list is never on the heap. The list may stand at the top or
- * under a name. Every scalar is text as it was written, like a cell of a CSV file.
+ * under a name. Scalars are read like the cells of a CSV file: as they were written, unless their column is typed.
  */
 final class YamlRows extends NodeReader {
     private static final int MAX_VALUES = 100_000;
@@ -27,7 +30,11 @@ final class YamlRows extends NodeReader {
     private static final Limits LIMITS = new Limits(Value.MAX_DEPTH, TOO_MUCH, MAX_VALUES, 100, TOO_MUCH);
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
 
+    /** Such as 007 and 310207E4, which would lose their spelling as numbers. */
+    private static final Pattern CODE = Pattern.compile("0\\d+|\\d\\d+[eE]\\d+");
+
     private final String file;
+    private final ColumnNames columns;
     private final BiConsumer<Integer, Value> rows;
 
     /** The collections of recent rows, so that rows with an alias to one table share one value and do not copy it. */
@@ -36,9 +43,10 @@ final class YamlRows extends NodeReader {
     private boolean empty = true;
 
     /** @param rows gets each row with its line */
-    YamlRows(String file, InputStream in, BiConsumer<Integer, Value> rows) {
+    YamlRows(String file, InputStream in, ColumnNames columns, BiConsumer<Integer, Value> rows) {
         super(new YamlUnicodeReader(in), 8192, LIMITS);
         this.file = file;
+        this.columns = columns;
         this.rows = rows;
     }
 
@@ -80,7 +88,8 @@ final class YamlRows extends NodeReader {
             converted.clear();
         }
         int line = line();
-        Value row = valueOf(node());
+        Node node = node();
+        Value row = node instanceof Node.Mapping cells ? fieldsOf(cells, this::cell) : valueOf(node);
         if (!row.isNull()) {
             empty = false;
             rows.accept(line, row);
@@ -100,13 +109,25 @@ final class YamlRows extends NodeReader {
                 hasList = true;
                 list();
             } else {
-                row.put(name, valueOf(node()));
+                row.put(name, cell(name, node()));
             }
         }
         if (!hasList) {
             empty = false;
             rows.accept(line, row.build());
         }
+    }
+
+    private Value cell(String name, Node node) {
+        Value value = valueOf(node);
+        if (!(node instanceof Node.Scalar scalar && scalar.plain() && columns.typed.contains(columns.resolve(name)))) {
+            return value;
+        }
+        if (scalar.text().equalsIgnoreCase("true") || scalar.text().equalsIgnoreCase("false")) {
+            return Value.Bool.of(scalar.text().equalsIgnoreCase("true"));
+        }
+        Num number = value.number();
+        return number == null || CODE.matcher(scalar.text()).matches() ? value : number;
     }
 
     private Value valueOf(Node node) {
@@ -117,15 +138,17 @@ final class YamlRows extends NodeReader {
         if (value == null) {
             value = node instanceof Node.Sequence list
                     ? new Value.Items(list.items().stream().map(this::valueOf).toList())
-                    : fieldsOf((Node.Mapping) node);
+                    : fieldsOf((Node.Mapping) node, (name, member) -> valueOf(member));
             converted.put(node, value);
         }
         return value;
     }
 
-    private Fields fieldsOf(Node.Mapping mapping) {
+    private static Fields fieldsOf(Node.Mapping mapping, BiFunction<String, Node, Value> reader) {
         Fields.Builder members = new Fields.Builder();
-        mapping.entries().forEach(entry -> members.put(entry.name().text(), valueOf(entry.value())));
+        mapping.entries()
+                .forEach(entry -> members.put(
+                        entry.name().text(), reader.apply(entry.name().text(), entry.value())));
         return members.build();
     }
 

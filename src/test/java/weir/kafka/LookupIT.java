@@ -1,0 +1,70 @@
+package weir.kafka;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static weir.testing.Messages.reading;
+import static weir.testing.Rig.eventually;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import weir.testing.Rig;
+import weir.testing.Rows;
+import weir.testing.Topic;
+import weir.testing.TopicView;
+import weir.testing.WeirProcess;
+
+class LookupIT {
+    private static final String CONFIG = """
+            pipelines:
+              - name: meters
+                input: {topic: @in, key: id, time: ts}
+                window: {size: 1m, grace: 0s}
+                aggregates: {kwh: sum(v)}
+              - name: buildings
+                input: {pipeline: meters, key: building}
+                lookup:
+                  - {table: meters.csv, match: id, add: building}
+                  - {table: {topic: @prices}, match: [], add: price}
+                derive: {cost: kwh * price}
+                window: {size: 1h, grace: 0s}
+                aggregates: {kwh: sum(kwh), cost: sum(cost)}
+                output: {topic: @out}
+            """;
+
+    @RegisterExtension
+    final Rig rig = new Rig();
+
+    private static void awaitTotals(TopicView out, String... expected) {
+        eventually(() ->
+                assertThat(Rows.table(out.lastRows(), "building kwh cost")).containsExactlyInAnyOrder(expected));
+    }
+
+    @Test
+    void aTableChangesBetweenARowAndItsRevisionAndEveryTotalIsExact() {
+        rig.file("meters.csv", "id,building\nA,north\nB,north\n");
+        Topic prices = rig.topic("prices", 1).send("now", "{\"price\":10}");
+        Topic in = rig.topic("in", 2).sendTo(0, reading("A", 0, 1)).sendTo(1, reading("B", 0, 2));
+        TopicView out = rig.view("out");
+        WeirProcess weir = rig.serve(CONFIG);
+        awaitTotals(out, "north 3 30");
+
+        rig.file("meters.csv", "id,building\nA,south\nA,east\nB,north\n");
+        eventually(() ->
+                assertThat(weir.log()).containsPattern("the last good table stays: .*meters.csv:3: lines 2 and 3"));
+        rig.file("meters.csv", "id,building\nA,south\nB,north\n");
+        prices.send("now", "{\"price\":100}");
+        eventually(() -> assertThat(weir.log())
+                .contains("the table has changed: meters.csv", "the table has changed: the topic"));
+        in.sendTo(1, reading("A", 30, 4) + "\n" + reading("A", 60, 8));
+        awaitTotals(out, "north 7 520", "south 8 800");
+
+        Path config = rig.config(CONFIG);
+        assertThat(rig.run("backfill", config, "--pipeline", "buildings", "--from", "2026-07-01", "--to", "2026-07-02")
+                        .status())
+                .isZero();
+        awaitTotals(out, "north 2 200", "south 13 1300");
+        in.sendTo(0, reading("A", 40, 16));
+        awaitTotals(out, "north 2 200", "south 29 2900");
+        assertThat(rig.deadLetters().messages()).isEmpty();
+    }
+}
