@@ -35,8 +35,8 @@ class FormulasOverTimeTest {
         Live live = new Live("hold: 30s\n" + STEPS.replace("1h", "20s"), "steps n");
         live.harness.skip("1h");
         live.read(100, 5).read(110, 6).pass("5m");
-        live.read(69, 1).read("pump", 95, "w", 0).read(70, 2).pass("1m");
-        assertThat(live.reasons()).containsExactly("too_late");
+        live.read(69, 1).read(70, 2).read("pump", 95, "w", 0).read(96, 3).pass("1m");
+        assertThat(live.reasons()).containsExactly("too_late", "too_late");
         assertThat(live.lastRows()).containsExactly("60 null 1", "90 null 1", "100 null 1", "110 1 1");
     }
 

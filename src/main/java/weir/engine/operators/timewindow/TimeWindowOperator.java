@@ -39,6 +39,9 @@ public final class TimeWindowOperator extends WindowOperator {
     private final boolean needsTimeline;
     private final boolean growsWithReadings;
 
+    /** Whether a reading bears on the key's next one, by a counter's step or as its previous value. */
+    private final boolean readingsReachOn;
+
     /** Whether a field takes room beyond its window: as a merged value, or as a counter that a wildcard found. */
     private final boolean fieldsStay;
 
@@ -53,6 +56,7 @@ public final class TimeWindowOperator extends WindowOperator {
         inheritance = new Inheritance(plan, context.history());
         sizer = new FieldSizer(plan);
         needsTimeline = plan.needsTimeline();
+        readingsReachOn = plan.hasCounters() || plan.looksBack();
         List<Call> calls =
                 plan.aggregates().columns().stream().map(Column::call).toList();
         fieldsStay = plan.merger() != null
@@ -74,8 +78,8 @@ public final class TimeWindowOperator extends WindowOperator {
     protected @Nullable Rejection add(WindowedSeries series, Reading reading, long now) {
         Window window = series.recentAt(reading.time());
         // Most readings are for the open window that the last one was for, and bear on no other.
-        boolean splitsStep = plan.hasCounters() && reading.time() < series.newest();
-        if (window == null || window.isClosed() || reading.span() != null || splitsStep) {
+        boolean precedesOthers = readingsReachOn && reading.time() < series.newest();
+        if (window == null || window.isClosed() || reading.span() != null || precedesOthers) {
             window = window == null ? series.fetch(windowOf(series, reading)) : window;
             Rejection rejection = checkTime(series, window, reading);
             if (rejection != null) {
