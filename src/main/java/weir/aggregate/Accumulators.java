@@ -149,10 +149,36 @@ public final class Accumulators {
                 served |= known.get(other) == aggregates.column(at).label();
             }
             if (!served) {
-                missed = missed == null ? new boolean[columns()] : missed;
-                missed[at] = true;
+                miss(at);
             }
         }
+    }
+
+    /** Marks as missed each column whose result, or one of whose wildcard's results, may not be shown. */
+    public void markUnknownExcept(Predicate<Call> known) {
+        for (int at = 0; at < columns(); at++) {
+            Call call = aggregates.column(at).call();
+            Fields found = of(at) instanceof EachField each ? each.result() : Fields.EMPTY;
+            if (!known.test(call)
+                    || !IntStream.range(0, found.size())
+                            .allMatch(field -> known.test(call.forField(found.name(field))))) {
+                miss(at);
+            }
+        }
+    }
+
+    private void miss(int column) {
+        missed = missed == null ? new boolean[columns()] : missed;
+        missed[column] = true;
+    }
+
+    /** Whether the columns that both know have the same results. */
+    public boolean agreeWith(Accumulators other) {
+        return IntStream.range(0, columns()).allMatch(at -> {
+            Accumulator mine = of(at);
+            Accumulator theirs = other.of(at);
+            return mine == null || theirs == null || mine.result().equals(theirs.result());
+        });
     }
 
     /** Null if the column has missed readings. */

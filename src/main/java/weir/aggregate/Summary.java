@@ -67,8 +67,12 @@ final class Summary extends Total {
         count += that.count;
         numbers += that.numbers;
         addAll(that);
-        rank(that.extreme(-1).result());
-        rank(that.extreme(1).result());
+        least = Math.min(least, that.least);
+        most = Math.max(most, that.most);
+        if (that.otherLeast != null && that.otherMost != null) {
+            rank(that.otherLeast.result());
+            rank(that.otherMost.result());
+        }
     }
 
     /** That function's own accumulator, as it would be by now. */

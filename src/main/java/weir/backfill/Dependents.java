@@ -21,7 +21,7 @@ import weir.window.Ranges;
 
 /**
  * Finds how far the rows after a backfill's range depend on it, through a merged value, a held value, a counter's step or
- * a cycle's edge. A second engine gets only the readings after the range: a row that it gets wrong depends on the others.
+ * a cycle's edge, or as sliding windows that overlap it. A second engine gets only the readings after the range: a row that it gets wrong depends on the others.
  */
 final class Dependents {
     /** One series' readings after the range, in the order in which they came. */
@@ -117,6 +117,6 @@ final class Dependents {
                 }
             }
         }
-        return reached;
+        return OverlappingRows.endOfRows(series, reached);
     }
 }

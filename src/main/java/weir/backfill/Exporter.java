@@ -60,6 +60,9 @@ final class Exporter {
             if (slice.first() && series.context().plan().carries()) {
                 LongStream.of(from, start).distinct().forEach(this::writeRestorePoint);
             }
+            if (slice.first() && series.spec().slides()) {
+                OverlappingRows.writePanesBefore(series, start, next(PieceKind.PANES));
+            }
             series.windowsIn(new Interval(from, to)).forEach(this::writeWindow);
             next(PieceKind.END);
             send();

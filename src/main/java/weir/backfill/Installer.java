@@ -119,7 +119,7 @@ final class Installer {
         Emitter emitter = new Emitter(context.pipeline(), context.sink());
         int taken = rows.take(
                 cursor.page,
-                new Interval(asked.start(), cursor.replacedUntil),
+                new Interval(OverlappingRows.firstWhole(series, asked.start()), cursor.replacedUntil),
                 series.spec().grid(),
                 Slice.MOST_WINDOWS,
                 (row, groups) -> emitter.withdrawExpired(series, row, groups));
@@ -132,9 +132,10 @@ final class Installer {
         Staging.Pieces pieces = staging.pieces(series.key(), cursor.part);
         Decoder piece = pieces.next();
         // A series that the source lacks has no rows.
+        long endOfRows = OverlappingRows.endOfExtension(series, asked.end());
         Slice slice = piece != null && piece.oneOf(PieceKind.values()) == PieceKind.HEADER
                 ? Slice.read(piece)
-                : new Slice(asked, true, true, -Times.NEVER, asked.end(), false);
+                : new Slice(new Interval(asked.start(), endOfRows), true, true, -Times.NEVER, endOfRows, false);
         long from = Math.max(slice.range().start(), cursor.replacedUntil);
         boolean first = slice.first() && from == slice.range().start();
         if (first && !slice.hasRows() && !series.hadRows(asked)) {
@@ -156,7 +157,7 @@ final class Installer {
         if (piece != null) {
             replacement.take(piece, () -> Objects.requireNonNull(pieces.next()));
         }
-        replacement.addStagedReadings(staging, proposal, outbox);
+        replacement.addStagedReadings(staging, proposal, end, outbox);
         replacement.join(proposal.files());
         cursor.replacedUntil = until;
         cursor.part = last || until == slice.range().end() ? pieces.consume() : cursor.part;
@@ -168,8 +169,10 @@ final class Installer {
      * Kept windows after the range follow it by themselves, so those that depend on it are replaced only up to the last expired
      * one. Rows from files stay, since the topic may lack their readings.
      */
-    private static long endOfReplacing(WindowedSeries series, long asked, long dependentsUntil) {
-        Interval imported = series.hasHistory() ? series.history().imported().atOrAfter(asked) : null;
+    private long endOfReplacing(WindowedSeries series, long asked, long dependentsUntil) {
+        Interval imported = series.hasHistory() && !proposal.files()
+                ? series.history().imported().atOrAfter(asked)
+                : null;
         long latest = imported == null ? dependentsUntil : Math.min(dependentsUntil, imported.start());
         long end = asked;
         for (Interval stretch : series.expired().stretches()) {

@@ -66,10 +66,11 @@ public final class Recomputation {
         lookedUpKey = pipeline.settings().lookedUpKey();
 
         wanted = pipeline.widenForAll(range, 0);
-        Interval around = pipeline.widenForAll(range, 2);
+        Interval around = pipeline.widenForAll(range, pipeline.overlap() + 1);
+        Interval ofRows = pipeline.widenForAll(range, pipeline.overlap() - 1);
         needed = new Interval(
                 pipeline.carries() ? -Times.NEVER : wanted.start() - CLOCK_CHANGE,
-                pipeline.plan().hasCounters() ? around.end() + COUNTER_LOOK_AHEAD : wanted.end() + CLOCK_CHANGE);
+                pipeline.plan().hasCounters() ? around.end() + COUNTER_LOOK_AHEAD : ofRows.end() + CLOCK_CHANGE);
         Sink sink = new Sink() {
             @Override
             public void row(Row row, boolean withdrawn) {}
@@ -83,8 +84,11 @@ public final class Recomputation {
 
             @Override
             public void publish(Row row, @Nullable Fields shaped) {
-                if (shaped != null
-                        && pipeline.widen(row.series(), range).holds(row.time().start())) {
+                Interval whole = pipeline.widen(row.series(), range);
+                boolean touched = pipeline.settings().slides()
+                        ? whole.overlaps(row.time())
+                        : whole.holds(row.time().start());
+                if (shaped != null && touched) {
                     rows.accept(row, shaped);
                 }
             }
@@ -175,7 +179,7 @@ public final class Recomputation {
         engine.cache().forEach(series -> {
             Interval asked = pipeline.widen(series.key(), range);
             Interval withDependents = dependents == null
-                    ? asked
+                    ? new Interval(asked.start(), OverlappingRows.endOfRowsInFiles(series, asked.end()))
                     : new Interval(
                             startOfSharing(series, asked.start()), Math.max(asked.end(), dependents.endFor(series)));
             new Exporter(operator, series, parts).export(asked, withDependents, allSeries);

@@ -36,6 +36,8 @@ final class Replacement {
     private final long newest;
 
     private final long now;
+    private final @Nullable OverlappingRows overlapping;
+
     private int windows;
     private int stagedReadings;
 
@@ -55,6 +57,7 @@ final class Replacement {
         this.newest = newest;
         this.now = now;
         pipeline = series.context().pipeline();
+        overlapping = series.spec().slides() ? new OverlappingRows(series, range) : null;
     }
 
     /** Empties the windows that there are, so that those which get nothing back are withdrawn. */
@@ -67,6 +70,9 @@ final class Replacement {
         series.windowsIn(range).forEach(window -> replace(window, null));
         if (timeline != null) {
             timeline.delete(range);
+        }
+        if (overlapping != null) {
+            windows += series.panes().clear(range);
         }
         reopen(range);
         if (files) {
@@ -120,6 +126,7 @@ final class Replacement {
                         series.openTimeline().install(segment);
                     }
                 }
+                case PANES -> Objects.requireNonNull(overlapping).takePanes(in);
                 case HEADER, END -> {
                     return;
                 }
@@ -179,13 +186,19 @@ final class Replacement {
         windows++;
     }
 
-    /** Adds the readings that came while the backfill ran, and that it did not read. */
-    void addStagedReadings(Staging staging, Proposal proposal, BackfillOutbox outbox) {
+    /**
+     * Adds the readings that came while the backfill ran, and that it did not read.
+     *
+     * @param end of all that is replaced in the series
+     */
+    void addStagedReadings(Staging staging, Proposal proposal, long end, BackfillOutbox outbox) {
         staging.forEachReading(series.key(), range, staged -> {
             Reading reading = staged.reading();
             Rejection rejection = null;
             if (staged.isLeftToService(proposal)) {
-                rejection = addAgain(reading, staged.parsedWith());
+                rejection = staged.late() && hasExpiredRowAfter(end, reading)
+                        ? WindowOperator.tooLate(reading)
+                        : addAgain(reading, staged.parsedWith());
             } else if (staged.late() && proposal.files()) {
                 rejection = WindowOperator.tooLate(reading);
             }
@@ -203,6 +216,10 @@ final class Replacement {
                 stagedReadings++;
             });
         }
+    }
+
+    private boolean hasExpiredRowAfter(long end, Reading reading) {
+        return series.expired().overlaps(new Interval(end, OverlappingRows.endOfRows(series, reading.time() + 1)));
     }
 
     /** Every window of the range is whole now, so even one that is empty takes it. */
@@ -237,11 +254,13 @@ final class Replacement {
         if (timeline != null && last) {
             timeline.reviewFrom(range.end());
         }
-        if (timeline != null
-                && first
-                && timeline.sharesBeyond(range.start())
-                && series.get(series.spec().windowOf(range.start())) == null) {
-            // The window that would have opened it for its share may have expired.
+        if (overlapping != null) {
+            windows += (first ? overlapping.restoreForgotten(files) : 0) + (last ? overlapping.emitLaterAgain() : 0);
+        }
+        boolean reachedInto = (timeline != null && first && timeline.sharesBeyond(range.start()))
+                || (overlapping != null && series.panes().reachesInto(range.start()));
+        if (reachedInto && series.get(series.spec().windowOf(range.start())) == null) {
+            // The window that would have opened it may have expired.
             replace(open(series.spec().windowOf(range.start())), null);
         }
         Window before = series.lastBefore(range.start());

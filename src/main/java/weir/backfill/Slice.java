@@ -28,7 +28,9 @@ record Slice(Interval range, boolean first, boolean last, long newest, long depe
         /** Of the timeline of the last window. */
         SEGMENT,
         /** Closes a slice. */
-        END
+        END,
+        /** The panes before the range that its first sliding windows hold. */
+        PANES
     }
 
     void write(Encoder out) {

@@ -157,6 +157,15 @@ final class PipelineReader {
     }
 
     private void checkRollUp(PipelineSettings settings, Draft lower) {
+        WindowSettings windowBelow = lower.settings().window();
+        if (windowBelow != null && windowBelow.slides()) {
+            outline.input()
+                    .get("pipeline")
+                    .problem("the sliding windows of "
+                            + Wording.quote(lower.settings().name())
+                            + " overlap, so each reading would count " + windowBelow.overlap()
+                            + " times; roll up a pipeline with window: {size: " + windowBelow.step() + "}");
+        }
         if (settings.window() != null) {
             windows.checkRollUp(settings.window(), lower);
             RolledUpMerge.check(outline, lower);

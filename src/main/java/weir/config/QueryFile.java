@@ -266,7 +266,11 @@ public final class QueryFile {
                     "the guard needs rows with spans, and these have only a time: the pipeline needs a window, input.interval or input.end");
         }
         WindowSettings window = pipeline.window();
-        if (interval != null
+        if (window != null && window.slides()) {
+            guard.problem(
+                    "sliding windows overlap, so their rows cannot be guarded; ask a pipeline with window: {size: "
+                            + window.step() + "}");
+        } else if (interval != null
                 && window != null
                 && !pipeline.input().hasSpans()
                 && interval.longest() < window.size().shortest()) {

@@ -37,7 +37,7 @@ public final class Sections {
             KnownSettings.of("under merge", "fields defaults trigger within complete");
     public static final KnownSettings HOLD = KnownSettings.of("under hold", "default fields on_change");
     public static final KnownSettings WINDOW =
-            KnownSettings.of("under window", "size zone offset grace corrections fill");
+            KnownSettings.of("under window", "size every zone offset grace corrections fill");
     public static final KnownSettings CYCLES = KnownSettings.of("under cycles", "field drift threshold periods");
     public static final KnownSettings COUNTER = KnownSettings.of("for a counter", "max_rate restarts spread tolerance");
     public static final KnownSettings OUTPUT =
@@ -46,8 +46,8 @@ public final class Sections {
     public static final KnownSettings ARCHIVE = KnownSettings.of("under archive", "retention");
 
     public static final List<KnownSettings> ALL = List.of(
-            TOP, KAFKA, REGISTRY, HTTP, PIPELINE, INPUT, KEY_FIELD, PIVOT, UNPIVOT, LOOKUP, CONDITION, SENSORS, MERGE, HOLD,
-            WINDOW, CYCLES, COUNTER, OUTPUT, ARCHIVE);
+            TOP, KAFKA, REGISTRY, HTTP, PIPELINE, INPUT, KEY_FIELD, PIVOT, UNPIVOT, LOOKUP, CONDITION, SENSORS, MERGE,
+            HOLD, WINDOW, CYCLES, COUNTER, OUTPUT, ARCHIVE);
 
     private Sections() {}
 }

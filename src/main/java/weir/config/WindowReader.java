@@ -49,6 +49,7 @@ final class WindowReader {
             return null;
         }
         CalendarDuration size = size(window.require("size", "it is the length of a window, such as 1m"));
+        CalendarDuration every = every(size);
         CalendarDuration offset = window.get("offset").or(CalendarDuration.ZERO, CalendarDuration::parse);
         if (size != null && size.months() == 0 && offset.months() > 0) {
             window.get("offset").problem("it can have months only if the size is in months");
@@ -61,7 +62,27 @@ final class WindowReader {
                 offset,
                 window.get("grace").as(CalendarDuration::parse),
                 window.get("corrections").as(CalendarDuration::parse),
-                window.get("fill").as(Scalars::flag));
+                window.get("fill").as(Scalars::flag),
+                every);
+    }
+
+    /** Null for windows that tumble, as those do that start as often as they are long. */
+    private @Nullable CalendarDuration every(@Nullable CalendarDuration size) {
+        Setting setting = window.get("every");
+        CalendarDuration every = size(setting);
+        String problem = size == null || every == null ? null : SlidingSizes.problemWith(size, every);
+        if (problem != null) {
+            setting.problem(problem);
+        }
+        boolean slides = size != null && every != null && problem == null && !every.equals(size);
+        // One of the two says how far apart the edges are.
+        sizes.removeIf(each -> each.at() == (slides ? window.get("size") : setting));
+        if (slides && cycles.whole().isWritten()) {
+            cycles.whole()
+                    .problem(
+                            "cycles follow one another, and sliding windows overlap; leave out cycles or window.every");
+        }
+        return slides ? every : null;
     }
 
     private @Nullable CalendarDuration size(Setting setting) {
@@ -106,7 +127,7 @@ final class WindowReader {
         }
         CalendarDuration drift = cycles.get("drift").as(CalendarDuration::parse);
         for (CalendarDuration size : Located.values(sizes)) {
-            if (drift != null && 2 * drift.longest() >= size.shortest()) {
+            if (drift != null && !cycles.whole().isFaulty() && 2 * drift.longest() >= size.shortest()) {
                 cycles.get("drift").problem(drift + " must be under half of the period " + size);
             }
         }
@@ -154,18 +175,18 @@ final class WindowReader {
         WindowSettings inner = lower.window();
         TimeSettings time = lower.input().time();
         CalendarDuration span = inner != null ? inner.size() : time != null ? time.interval() : null;
-        if (span == null) {
+        if (span == null || lower.slides()) {
             return;
         }
         List<CalendarDuration> spans = new ArrayList<>(List.of(span));
         if (lower.cycles() != null && !cycles.whole().isWritten()) {
             lower.cycles().periods().values().stream().distinct().forEach(spans::add);
         }
-        Setting size = window.get("size");
+        Setting size = window.get(upper.slides() ? "every" : "size");
         for (CalendarDuration each : spans) {
             String rows = "the " + each + " rows of " + Wording.quote(lower.name());
-            if (upper.size().longest() < each.longest()) {
-                size.problem(upper.size() + " is shorter than " + rows);
+            if (upper.step().longest() < each.longest()) {
+                size.problem(upper.step() + " is shorter than " + rows);
             } else if (inner != null && !nests(new TumblingWindows(upper), new TumblingWindows(inner.withSize(each)))) {
                 size.problem("these windows would cut through " + rows
                         + "; choose a size, zone and offset whose edges are edges there too");

@@ -49,6 +49,7 @@ public record AggregationPlan(
         Map<Path, CounterSettings> counters,
         long forget,
         boolean keepsMembers,
+        boolean slides,
         Lineage lineage) {
 
     public CounterSettings settingsOf(Counter counter) {
@@ -93,10 +94,10 @@ public record AggregationPlan(
 
     /** Whether a window's row depends on earlier windows. */
     public boolean carries() {
-        return carriesValues() || keepsMembers;
+        return carriesValues() || keepsMembers || slides;
     }
 
-    /** The same, leaving aside the members. */
+    /** The same, leaving aside the members and the earlier panes of a sliding window. */
     public boolean carriesValues() {
         return merger != null || fills || hasCounters || holdsValues || looksBack();
     }

@@ -55,7 +55,9 @@ final class CounterFold {
         }
         long readAt = Math.max(lastRead, entry.readAt());
         if (lastRead == UNREAD || verdict.kind() == Kind.BASELINE) {
-            into.markEstimated(readAt - window.start() > settings.toleranceFor(window));
+            long sureFrom = readAt - settings.toleranceFor(spec.rowOf(window));
+            into.markEstimated(window.start() < sureFrom);
+            into.markSureFrom(sureFrom);
         }
         CounterStep step = next == null && readAt <= window.end() ? null : stepInto(window, readAt, verdict, into);
         if (!stepsBeyondWindow.isEmpty()) {
@@ -133,8 +135,12 @@ final class CounterFold {
     void addShares(Interval window, PartialAggregate into) {
         openSteps()
                 .filter(step -> step.spans(window))
-                .forEach(step -> into.addShare(
-                        counter, step.shareOf(window), step.from() < window.start() && step.to() >= window.end()));
+                .forEach(step -> into.addShare(counter, step.shareOf(window), step.spansAllOf(window)));
+    }
+
+    /** After all readings of the row. */
+    boolean spansAllOf(Interval row) {
+        return openSteps().anyMatch(step -> step.spansAllOf(row));
     }
 
     /** After all readings before an edge, as are the methods below. */
@@ -169,7 +175,7 @@ final class CounterFold {
                 readings = LongStream.concat(readings, LongStream.of(next.time()));
             }
         }
-        long tolerance = settings.toleranceFor(spec.windowOf(edge - 1));
+        long tolerance = settings.toleranceFor(spec.rowOf(spec.windowOf(edge - 1)));
         return readings.anyMatch(time -> Math.abs(time - edge) <= tolerance);
     }
 

@@ -18,6 +18,10 @@ record CounterStep(long from, long to, Num growth, boolean whole) {
         return to > window.start() && (from < window.end() || to <= window.end());
     }
 
+    boolean spansAllOf(Interval window) {
+        return from < window.start() && to >= window.end();
+    }
+
     /** From 4 at 08:40 to 9 at 09:10, the hour to 09:00 gets 3.33 or, in whole numbers, 3. */
     Num shareOf(Interval window) {
         if (!spans(window)) {

@@ -115,6 +115,11 @@ final class Fold {
         return verdict;
     }
 
+    /** After all entries before the edge. A counter that was forgotten before the row has no value to know. */
+    boolean isSureAt(long edge, long rowStart) {
+        return counters.values().stream().allMatch(counter -> counter.isSilentAt(rowStart) || counter.isSureAt(edge));
+    }
+
     /** Those whose steps are shared. */
     Map<Counter, CounterFold> counters() {
         return counters;

@@ -1,7 +1,5 @@
 package weir.fold;
 
-import java.util.List;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
@@ -23,7 +21,6 @@ import weir.time.Moment;
 import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Num;
-import weir.value.Path;
 import weir.value.Value;
 
 /** All that some readings of one series add up to. Those of different readings merge. */
@@ -39,7 +36,10 @@ public final class PartialAggregate {
     private @Nullable Cover cover;
     private boolean estimated;
 
-    /** Whether it has a share of a step or a span whose record lies in another window. Not stored. */
+    /** A row that starts earlier is estimated, since a counter's first reading is too far from that edge. */
+    private long sureFrom = -Times.NEVER;
+
+    /** Whether it has a share of a step or a span whose record lies in another window. Only a pane stores it. */
     private boolean hasShare;
 
     /** Whether such a step spans the whole window. Not stored. */
@@ -149,17 +149,31 @@ public final class PartialAggregate {
 
     /** After all records of the range: takes in the spans that reach into it, and returns what it hands on. */
     public CarriedSpans addSpansBefore(AggregationPlan plan, CarriedSpans before, Interval range) {
-        List<Overhang> all = Stream.concat(before.overhangs().stream(), cover().overhangs().stream())
-                .toList();
-        for (Overhang overhang : all) {
-            if (overhang.rest().overlaps(range)) {
-                addPartOfSpan(plan, overhang.rest(), range, overhang.span(), overhang.fields());
-                Set<Path> held = plan.aggregates().heldValues(overhang.fields()).keySet();
-                // A sum has counted the record in an earlier window, and lacks its value here.
-                cover().add(overhang.rest(), overhang.span(), held);
-                hasShare |= !held.isEmpty();
-            }
-        }
+        holdSpansBefore(plan, before, range);
+        coverSpansBefore(plan, before, range);
+        return spansAfter(plan, before, range);
+    }
+
+    /** Gives the functions of held values the parts that reach into the range. */
+    public void holdSpansBefore(AggregationPlan plan, CarriedSpans before, Interval range) {
+        overhangs(before).filter(overhang -> overhang.rest().overlaps(range)).forEach(overhang -> {
+            addPartOfSpan(plan, overhang.rest(), range, overhang.span(), overhang.fields());
+            hasShare |= !plan.aggregates().heldValues(overhang.fields()).isEmpty();
+        });
+    }
+
+    /** They cover the range only for held values: a sum has counted their records in an earlier window. */
+    void coverSpansBefore(AggregationPlan plan, CarriedSpans before, Interval range) {
+        overhangs(before)
+                .filter(overhang -> overhang.rest().overlaps(range))
+                .forEach(overhang -> cover().add(
+                                overhang.rest(),
+                                overhang.span(),
+                                plan.aggregates().heldValues(overhang.fields()).keySet()));
+    }
+
+    /** What the range hands on. */
+    public CarriedSpans spansAfter(AggregationPlan plan, CarriedSpans before, Interval range) {
         SortedMap<Long, Long> members = new TreeMap<>(before.members());
         members.values().removeIf(end -> range.start() - end >= plan.forget());
         if (plan.keepsMembers()) {
@@ -167,10 +181,22 @@ public final class PartialAggregate {
             cover().moves().removeGone(members);
         }
         return new CarriedSpans(
-                all.stream()
+                overhangs(before)
                         .filter(overhang -> overhang.rest().end() > range.end())
                         .toList(),
                 members);
+    }
+
+    private Stream<Overhang> overhangs(CarriedSpans before) {
+        return Stream.concat(before.overhangs().stream(), cover().overhangs().stream());
+    }
+
+    /** For a pane: what its window carries over need not be kept twice. */
+    public void dropCarried() {
+        latest = null;
+        if (cover != null) {
+            cover.overhangs().clear();
+        }
     }
 
     /**
@@ -182,9 +208,22 @@ public final class PartialAggregate {
     }
 
     void addShare(Counter counter, Num growth, boolean spansWindow) {
-        withinStep |= spansWindow;
+        markWithinStep(spansWindow);
         figures.judged(counter, new Verdict(Verdict.Kind.CLIMB, growth), 0, growth);
         hasShare = true;
+    }
+
+    void markWithinStep(boolean condition) {
+        withinStep |= condition;
+    }
+
+    /** A counter's baseline makes an edge sure that lies no earlier than this. */
+    void markSureFrom(long time) {
+        sureFrom = Math.max(sureFrom, time);
+    }
+
+    long sureFrom() {
+        return sureFrom;
     }
 
     /** Whether it gives a row of itself, without being filled. */
@@ -215,6 +254,8 @@ public final class PartialAggregate {
         unquoted &= other.unquoted;
         heldUntil = Math.max(heldUntil, other.heldUntil);
         estimated |= other.estimated;
+        hasShare |= other.hasShare;
+        markSureFrom(other.sureFrom);
         if (other.cover != null) {
             cover().merge(other.cover);
         }
@@ -279,24 +320,60 @@ public final class PartialAggregate {
     /** As that of a segment, whose window knows the configs. */
     byte[] toSegmentBytes() {
         Encoder out = Encoder.extended(64);
-        writeFigures(out);
-        others.write(out.flag(estimated).optional(cover, Cover::write));
-        if (cover != null && !cover.moves().isEmpty()) {
-            cover.moves().write(out);
+        writeWithCover(out);
+        if (sureFrom != -Times.NEVER || (cover != null && !cover.moves().isEmpty())) {
+            writeRest(out);
         }
         return out.toBytes();
     }
 
     static PartialAggregate ofSegment(AggregationPlan plan, byte[] stored) {
         Decoder in = Decoder.versioned(stored);
+        PartialAggregate partial = readWithCover(plan, in);
+        if (in.hasMore()) {
+            partial.readRest(in);
+        }
+        return partial;
+    }
+
+    void writeAsPane(Encoder out) {
+        writeWithCover(out);
+        writeRest(out.flag(hasShare));
+    }
+
+    static PartialAggregate ofPane(AggregationPlan plan, Decoder in) {
+        PartialAggregate partial = readWithCover(plan, in);
+        partial.hasShare = in.flag();
+        partial.readRest(in);
+        return partial;
+    }
+
+    private void writeWithCover(Encoder out) {
+        writeFigures(out);
+        others.write(out.flag(estimated).optional(cover, Cover::write));
+    }
+
+    private static PartialAggregate readWithCover(AggregationPlan plan, Decoder in) {
         PartialAggregate partial = readFigures(plan, in);
         partial.estimated = in.flag();
         partial.cover = in.optional(Cover::read);
         partial.others = Provenance.read(in);
-        if (in.hasMore()) {
-            partial.cover().moves().read(in);
-        }
         return partial;
+    }
+
+    /** What few segments have, and the others leave out. */
+    private void writeRest(Encoder out) {
+        (cover == null ? new MemberMoves() : cover.moves()).write(out);
+        out.optional(sureFrom == -Times.NEVER ? null : sureFrom, (time, same) -> out.signed(time));
+    }
+
+    private void readRest(Decoder in) {
+        MemberMoves moves = new MemberMoves();
+        moves.read(in);
+        if (!moves.isEmpty()) {
+            cover().moves().addAll(moves);
+        }
+        sureFrom = in.hasMore() && in.flag() ? in.signed() : -Times.NEVER;
     }
 
     private void writeFigures(Encoder out) {

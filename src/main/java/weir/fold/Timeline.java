@@ -162,15 +162,13 @@ public final class Timeline {
         return foldAt(time).held().oldestOnChange();
     }
 
-    private Fold foldAt(long time) {
+    Fold foldAt(long time) {
         return new Fold(plan, spec, folder.stateAt(time));
     }
 
-    /** Whether the value of every counter is known at that edge of a row. One that was forgotten before the row has none to know. */
+    /** Whether the value of every counter is known at that edge of a row.  */
     public boolean isSureAt(long edge, long rowStart) {
-        return !plan.hasCounters()
-                || foldAt(edge).counters().values().stream()
-                        .allMatch(counter -> counter.isSilentAt(rowStart) || counter.isSureAt(edge));
+        return !plan.hasCounters() || foldAt(edge).isSureAt(edge, rowStart);
     }
 
     /** Whether the window that starts there has a share of a step from before it. */

@@ -81,6 +81,7 @@ final class AggregationPlans {
                 Objects.requireNonNullElse(settings.counters(), Map.of()),
                 settings.forget().longest(),
                 combinesSeries(settings, below),
+                settings.slides(),
                 lineage);
     }
 

@@ -192,6 +192,11 @@ public final class Pipeline {
         return settings.window() == null ? range : specs.widen(range, more);
     }
 
+    /** In how many rows a reading counts. */
+    public int overlap() {
+        return settings.window() == null ? 1 : settings.window().overlap();
+    }
+
     /** Whether a window's row depends on readings before it. */
     public boolean carries() {
         return plan.carries();

@@ -89,6 +89,11 @@ public record PipelineSettings(
                 .toList();
     }
 
+    /** Whether its rows overlap, so that a reading is in several. */
+    public boolean slides() {
+        return window != null && window.slides();
+    }
+
     /** The fields that tell its rows' series apart. */
     public List<String> keyNames() {
         return Stream.concat(input.keyNames().stream(), Stream.ofNullable(sensors == null ? null : SensorIds.FIELD))

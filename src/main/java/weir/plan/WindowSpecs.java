@@ -17,7 +17,13 @@ import weir.window.WindowSpec;
 final class WindowSpecs {
     /** Records that are rows of their own are not windowed, so only the waiting of this one counts. */
     private static final WindowSettings NO_WINDOW = new WindowSettings(
-            CalendarDuration.of(Times.HOUR), ZoneOffset.UTC, CalendarDuration.ZERO, CalendarDuration.ZERO, null, false);
+            CalendarDuration.of(Times.HOUR),
+            ZoneOffset.UTC,
+            CalendarDuration.ZERO,
+            CalendarDuration.ZERO,
+            null,
+            false,
+            null);
 
     private final WindowSpec usual;
     private final Map<String, WindowSpec> byTag = new HashMap<>();
@@ -42,7 +48,8 @@ final class WindowSpecs {
                     : cycles.drift().longest();
         }
         long corrections = window.correctionsOrDefault(settings.input().hasSpans());
-        return new WindowSpec(new TumblingWindows(window), drift, window.graceOrDefault(), corrections);
+        return new WindowSpec(
+                new TumblingWindows(window), window.overlap(), drift, window.graceOrDefault(), corrections);
     }
 
     WindowSpec of(SeriesKey series) {

@@ -10,7 +10,7 @@ import weir.time.Times;
 
 /**
  * Cuts all of time into windows. Those of an hour or less have their exact length. Longer ones start at fixed local
- * times, so in Berlin the day of 29 March 2026 has 23 hours and its night shift 7.
+ * times, so in Berlin the day of 29 March 2026 has 23 hours and its night shift 7. For sliding windows these are the panes, of the length {@code every}.
  */
 public final class TumblingWindows {
     private static final LocalDateTime EPOCH = LocalDateTime.of(1970, 1, 1, 0, 0);
@@ -27,7 +27,7 @@ public final class TumblingWindows {
     private final long origin;
 
     public TumblingWindows(WindowSettings settings) {
-        this(settings.size(), settings.zone(), settings.offset());
+        this(settings.step(), settings.zone(), settings.offset());
     }
 
     public TumblingWindows(CalendarDuration size, ZoneId zone, CalendarDuration offset) {
@@ -55,7 +55,13 @@ public final class TumblingWindows {
         return numberOf(to) - numberOf(from);
     }
 
-    private long numberOf(long time) {
+    /** Where the window with that number starts. */
+    public long startOf(long number) {
+        return exact ? origin + number * size.micros() : start(number);
+    }
+
+    /** Windows are numbered in order. */
+    public long numberOf(long time) {
         long number = estimate(time);
         while (!exact && start(number) > time) {
             number--;

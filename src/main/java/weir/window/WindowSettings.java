@@ -10,6 +10,7 @@ import weir.time.Times;
  *
  * @param size months or a fixed length, never both, and not zero
  * @param offset has months only if the size has
+ * @param every how often a sliding window starts, of which the size is a whole multiple; null if windows tumble
  */
 public record WindowSettings(
         CalendarDuration size,
@@ -17,12 +18,29 @@ public record WindowSettings(
         CalendarDuration offset,
         @Nullable CalendarDuration grace,
         @Nullable CalendarDuration corrections,
-        @Nullable Boolean fill) {
+        @Nullable Boolean fill,
+        @Nullable CalendarDuration every) {
     /** Meters resend whole months. */
     public static final long LEAST_CORRECTIONS_FOR_SPANS = 35 * Times.DAY;
 
+    public static final int MAX_OVERLAP = 1440;
+
+    public boolean slides() {
+        return every != null;
+    }
+
+    /** From one window's start to the next. */
+    public CalendarDuration step() {
+        return every == null ? size : every;
+    }
+
+    /** In how many windows each time lies. */
+    public int overlap() {
+        return (int) (size.longest() / step().longest());
+    }
+
     public WindowSettings withSize(CalendarDuration period) {
-        return new WindowSettings(period, zone, offset, grace, corrections, fill);
+        return new WindowSettings(period, zone, offset, grace, corrections, fill, every);
     }
 
     public long graceOrDefault() {

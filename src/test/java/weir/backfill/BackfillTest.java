@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -48,40 +49,45 @@ class BackfillTest {
 
     @Test
     void eachReadingCountsOnceHoweverTheTwoInterleave() {
-        Seeds.repeat(25, random -> {
-            Scenario scenario = random.nextInt(4) == 0
-                    ? Scenario.random(random, Feature.PREVIOUS, Feature.COMPUTE)
-                    : Scenario.random(random);
-            boolean forgets = !scenario.has(Feature.ROLL_UP) && random.nextBoolean();
-            String yaml = scenario.yaml(forgets ? "30s" : "1000d");
-            List<Event> truth = Fleet.numbered(
-                    Fleet.disordered(random, Fleet.events(random, scenario, Fleet.Spacing.USUAL, 2, 60)));
-            int read = truth.size() / 2 + random.nextInt(truth.size() / 2);
-            int seen = random.nextInt(read);
-            Harness service = new Harness(yaml, EmitStrategy.LIVE).skip("1d");
-            List<Event> wrong = Fleet.events(random, scenario, Fleet.Spacing.USUAL, 3, 40);
-            messages(wrong.stream().map(event -> event.at(0)).toList()).forEach(service::send);
-            messages(truth.subList(0, seen)).forEach(service::send);
-            service.pass("60s");
+        Seeds.repeat(25, random -> interleave(random, scenario(random)));
+    }
 
-            int refused = service.rejections().size();
-            BackfillRun backfill = new BackfillRun(service, yaml, EVERYTHING, 1);
-            int ended = seen + random.nextInt(truth.size() - seen);
-            messages(truth.subList(seen, ended)).forEach(service::send);
-            backfill.fromTopic().read(messages(truth.subList(0, read))).end(read, false);
-            service.restart();
-            int installed = forgets ? truth.size() : Math.max(read, ended + random.nextInt(truth.size() - ended));
-            messages(truth.subList(ended, installed)).forEach(service::send);
-            service.pass("3s");
-            assertThat(service.backfill().outbox().takeReport().stage()).isEqualTo(Stage.DONE);
-            messages(truth.subList(installed, truth.size())).forEach(service.restart()::send);
+    static Scenario scenario(Random random) {
+        return random.nextInt(4) == 0
+                ? Scenario.random(random, Feature.PREVIOUS, Feature.COMPUTE)
+                : Scenario.random(random);
+    }
 
-            Rows.assertMatch(service.finish().lastRows(), Reference.rows(scenario, truth));
-            assertThat(service.rejections()).hasSize(refused);
-            assertThat(refusals(service)).isEmpty();
-            assertThat(service.engine().context().dirtyWindows().count()).isZero();
-            assertRevisionsOnlyRise(service);
-        });
+    static void interleave(Random random, Scenario scenario) {
+        boolean forgets = !scenario.has(Feature.ROLL_UP) && random.nextBoolean();
+        String yaml = scenario.yaml(forgets ? "30s" : "1000d");
+        List<Event> truth =
+                Fleet.numbered(Fleet.disordered(random, Fleet.events(random, scenario, Fleet.Spacing.USUAL, 2, 60)));
+        int read = truth.size() / 2 + random.nextInt(truth.size() / 2);
+        int seen = random.nextInt(read);
+        Harness service = new Harness(yaml, EmitStrategy.LIVE).skip("1d");
+        List<Event> wrong = Fleet.events(random, scenario, Fleet.Spacing.USUAL, 3, 40);
+        messages(wrong.stream().map(event -> event.at(0)).toList()).forEach(service::send);
+        messages(truth.subList(0, seen)).forEach(service::send);
+        service.pass("60s");
+
+        int refused = service.rejections().size();
+        BackfillRun backfill = new BackfillRun(service, yaml, EVERYTHING, 1);
+        int ended = seen + random.nextInt(truth.size() - seen);
+        messages(truth.subList(seen, ended)).forEach(service::send);
+        backfill.fromTopic().read(messages(truth.subList(0, read))).end(read, false);
+        service.restart();
+        int installed = forgets ? truth.size() : Math.max(read, ended + random.nextInt(truth.size() - ended));
+        messages(truth.subList(ended, installed)).forEach(service::send);
+        service.pass("3s");
+        assertThat(service.backfill().outbox().takeReport().stage()).isEqualTo(Stage.DONE);
+        messages(truth.subList(installed, truth.size())).forEach(service.restart()::send);
+
+        Rows.assertMatch(service.finish().lastRows(), Reference.rows(scenario, truth));
+        assertThat(service.rejections()).hasSize(refused);
+        assertThat(refusals(service)).isEmpty();
+        assertThat(service.engine().context().dirtyWindows().count()).isZero();
+        assertRevisionsOnlyRise(service);
     }
 
     @Test

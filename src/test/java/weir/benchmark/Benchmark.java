@@ -103,6 +103,10 @@ public final class Benchmark {
                 derive: {dew_point: temperature - (100 - humidity) / 5}
                 aggregates: {dew_point_max: max(dew_point), temperature_avg: avg(temperature)}
                 """, "", PLAIN.rows(MINUTE)), base);
+        show(
+                "sliding, an hour every minute",
+                bench.timeWeir(PLAIN, JOB.replace("size: 1m", "size: 1h, every: 1m"), "", PLAIN.rows(MINUTE, 60)),
+                base);
         String cycles = INPUT + "window: {size: 30m}\ncycles: {field: value}\naggregates: {total: increase(value)}";
         Load meters = Load.meters(DEVICES / 10, MESSAGES);
         long[] halfHours = meters.rows(Load.HALF_HOUR_MILLIS);

@@ -74,9 +74,19 @@ record Load(String name, int devices, long messages, LongFunction<String> fields
 
     /** For each partition, how many rows the closing messages leave due in windows of that length. */
     long[] rows(long windowMillis) {
+        return rows(windowMillis, 1);
+    }
+
+    /** The same for windows that start that often, and of which so many overlap. */
+    long[] rows(long windowMillis, int overlap) {
         BitSet seen = new BitSet();
         for (long n = 0; n < messages; n++) {
             seen.set(Math.toIntExact((time(n) - START_MILLIS) / windowMillis * devices + n % devices));
+        }
+        BitSet panes = (BitSet) seen.clone();
+        for (int later = 1; later < overlap; later++) {
+            int shift = later * devices;
+            panes.stream().forEach(pane -> seen.set(pane + shift));
         }
         long[] rows = new long[Bench.PARTITIONS];
         seen.stream().forEach(window -> rows[Utils.toPositive(Utils.murmur2(Utils.utf8(key(window)))) % rows.length]++);

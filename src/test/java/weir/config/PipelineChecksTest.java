@@ -104,6 +104,14 @@ class PipelineChecksTest {
             window: {size: 1mo1d} => not both
             window: {size: 1500us} => whole milliseconds
             window: {size: 1d, offset: 1mo} => months only if
+            window: {size: 5m, every: 2m} => write size: 4m or size: 6m
+            window: {size: 1m, every: 5m} => swap the two
+            window: {size: 1d, every: 1s} => write every: 1m, or size: 24m
+            window: {size: 1mo, every: 1d} => write every in months, or size: 30d
+            window: {size: 62d, every: 1mo} => write size: 2mo or size: 3mo
+            window: {size: 1m, every: 0s} => longer than zero
+            window: {size: 1d, every: 1h} | cycles: {field: v, drift: 2h} => leave out cycles or window.every
+            window: {size: 1h, every: 5s, fill: true} | hold: 9d => 100000 windows of 5s
             window: {size: 1m, fill: true} => needs the pipeline's hold
             window: {size: 1m, hold: 1h} | aggregates: {a: time_avg(v)} => it belongs in a pipeline
             window: {size: 1m, aggregates: {a: sum(v)}} | output: {fields: a} => it belongs in a pipeline
@@ -158,6 +166,8 @@ class PipelineChecksTest {
                 "window: {size: 1m} | merge: | aggregates: {t: avg(t), time: last(ts), reset: count()} | output: {fields: any}",
                 "window: {size: 1m} | aggregates: {'*_avg': avg(*), 'm.*': max(*), l: last(p)} | output: {fields: [t_avg, m, m.t, l.x]}",
                 "derive: {v: v / 10, w: v * 2}",
+                "window: {size: 1d, every: 1m}",
+                "window: {size: 1d, every: 24h} | cycles: {field: v}",
                 "merge: {fields: [a, b]} | output: {rename: {a: b, b: a}}",
                 "merge: {fields: [id, p]} | output: {rename: {p.t: p.temperature}}"
             })
@@ -221,6 +231,7 @@ class PipelineChecksTest {
             input: {pipeline: hours, key: metre} => did you mean "meter"
             input: {pipeline: hours, key: []} => differ only in "meter" would replace each other
             input: {pipeline: hours} | window: {size: 15m} => shorter than the 1h rows
+            input: {pipeline: hours} | window: {size: 2h, every: 30m} => 30m is shorter than the 1h rows
             input: {pipeline: hours} | window: {size: 90m} => cut through
             input: {pipeline: hours} | window: {size: 1d, zone: Asia/Kolkata} => cut through
             input: {pipeline: hours} | window: {size: 1d} | aggregates: {a: sum(kw)} => did you mean "kwh"
@@ -233,6 +244,15 @@ class PipelineChecksTest {
                 .singleElement()
                 .asString()
                 .contains(cause);
+    }
+
+    @Test
+    void slidingWindowsDoNotRollUp() {
+        String days = "  - {name: days, input: {pipeline: p}, window: {size: 1d}}\n";
+        assertThat(problems(pipeline("window: {size: 7h, every: 1h}") + days))
+                .singleElement()
+                .asString()
+                .contains("would count 7 times; roll up a pipeline with window: {size: 1h}");
     }
 
     @Test

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -49,27 +50,37 @@ class ConfigChangesTest {
     /** With spans, tombstones, faulty counters, cycles and a strict merge. The counter's settings stay. */
     @Test
     void betweenScenarios() {
-        Seeds.repeat(60, random -> {
-            Scenario before = Scenario.random(random, Seeds.pick(random, Feature.SPANS, Feature.CYCLES, Feature.MERGE));
-            Set<Feature> features = EnumSet.copyOf(before.features());
-            Stream.of(
-                            Feature.COLLECT,
-                            Feature.MERGE,
-                            Feature.STRICT_MERGE,
-                            Feature.DERIVE,
-                            Feature.WEIGHTED,
-                            Feature.OWN_HOLD,
-                            Feature.ON_CHANGE)
-                    .filter(feature -> random.nextInt(3) == 0 && !features.remove(feature))
-                    .forEach(features::add);
-            features.remove(Feature.ROLL_UP);
-            Set<Feature> first = EnumSet.copyOf(before.features());
-            first.remove(Feature.ROLL_UP);
-            check(
-                    random,
-                    new Scenario(first, before.size(), before.hold()),
-                    new Scenario(features, before.size(), Seeds.pick(random, before.hold(), 25)));
+        Seeds.repeat(60, random -> changeScenario(random, UnaryOperator.identity()));
+    }
+
+    @Test
+    void betweenSlidingScenarios() {
+        Seeds.repeat(30, random -> {
+            int overlap = 2 + random.nextInt(6);
+            changeScenario(random, scenario -> scenario.sliding(5, overlap));
         });
+    }
+
+    private static void changeScenario(Random random, UnaryOperator<Scenario> windows) {
+        Scenario before = Scenario.random(random, Seeds.pick(random, Feature.SPANS, Feature.CYCLES, Feature.MERGE));
+        Set<Feature> features = EnumSet.copyOf(before.features());
+        Stream.of(
+                        Feature.COLLECT,
+                        Feature.MERGE,
+                        Feature.STRICT_MERGE,
+                        Feature.DERIVE,
+                        Feature.WEIGHTED,
+                        Feature.OWN_HOLD,
+                        Feature.ON_CHANGE)
+                .filter(feature -> random.nextInt(3) == 0 && !features.remove(feature))
+                .forEach(features::add);
+        features.remove(Feature.ROLL_UP);
+        Set<Feature> first = EnumSet.copyOf(before.features());
+        first.remove(Feature.ROLL_UP);
+        check(
+                random,
+                windows.apply(new Scenario(first, before.size(), before.hold())),
+                windows.apply(new Scenario(features, before.size(), Seeds.pick(random, before.hold(), 25))));
     }
 
     private static void check(Random random, Scenario before, Scenario after) {

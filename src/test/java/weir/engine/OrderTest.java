@@ -69,7 +69,7 @@ class OrderTest {
         Seeds.repeat(1, random -> check(random, scenario(random, feature), Spacing.STUCK, 1, 2500));
     }
 
-    private static Scenario scenario(Random random, Feature feature) {
+    static Scenario scenario(Random random, Feature feature) {
         return switch (feature) {
             case DERIVE -> Scenario.random(random, feature, Feature.MERGE);
             case FILL -> Scenario.random(random, feature, Feature.WEIGHTED);
@@ -92,7 +92,7 @@ class OrderTest {
         };
     }
 
-    private static void check(Random random, Scenario scenario, Spacing spacing, int devices, int each) {
+    static void check(Random random, Scenario scenario, Spacing spacing, int devices, int each) {
         List<Event> events = Fleet.events(random, scenario, spacing, devices, each);
         List<Fields> expected = expected(scenario, events);
         ServiceSettings settings = Configs.parse(scenario.yaml());
@@ -179,33 +179,34 @@ class OrderTest {
                 "PREVIOUS"
             })
     void forgettingChangesNoRow(Feature feature) {
-        Seeds.repeat(3, random -> {
-            Scenario scenario = scenario(random, feature);
-            List<Event> events = Fleet.events(random, scenario, Spacing.USUAL, 1, 500);
-            Harness harness =
-                    new Harness(Configs.parse(scenario.yaml("10m")), EmitStrategy.LIVE, Seeds.pick(random, AMPLE, 1L));
-            record Arrival(long at, Event event) {}
-            List<Arrival> arrivals = new ArrayList<>();
-            events.forEach(event -> arrivals.add(
-                    new Arrival(1000 * (event.time() + (random.nextInt(8) == 0 ? random.nextInt(40_000) : 0)), event)));
-            arrivals.sort(Comparator.comparingLong(Arrival::at));
-            for (Arrival arrival : arrivals) {
-                harness.pass(arrival.at() - harness.now()).send(arrival.event().message());
-                if (random.nextInt(100) == 0) {
-                    harness.restart();
-                }
+        Seeds.repeat(3, random -> checkForgetting(random, scenario(random, feature)));
+    }
+
+    static void checkForgetting(Random random, Scenario scenario) {
+        List<Event> events = Fleet.events(random, scenario, Spacing.USUAL, 1, 500);
+        Harness harness =
+                new Harness(Configs.parse(scenario.yaml("10m")), EmitStrategy.LIVE, Seeds.pick(random, AMPLE, 1L));
+        record Arrival(long at, Event event) {}
+        List<Arrival> arrivals = new ArrayList<>();
+        events.forEach(event -> arrivals.add(
+                new Arrival(1000 * (event.time() + (random.nextInt(8) == 0 ? random.nextInt(40_000) : 0)), event)));
+        arrivals.sort(Comparator.comparingLong(Arrival::at));
+        for (Arrival arrival : arrivals) {
+            harness.pass(arrival.at() - harness.now()).send(arrival.event().message());
+            if (random.nextInt(100) == 0) {
+                harness.restart();
             }
-            assertThat(harness.rejections()).as("%s", scenario).isEmpty();
-            harness.send(events.stream()
-                    .filter(event -> event.values() == null || !event.values().has("q"))
-                    .findFirst()
-                    .orElseThrow()
-                    .at(events.size())
-                    .message());
-            assertThat(harness.reasons()).as("%s", scenario).containsExactly("too_late");
-            Rows.assertMatch(harness.finish().lastRows(), expected(scenario, events));
-            Rows.assertRevisionsRise(harness.sent());
-        });
+        }
+        assertThat(harness.rejections()).as("%s", scenario).isEmpty();
+        harness.send(events.stream()
+                .filter(event -> event.values() == null || !event.values().has("q"))
+                .findFirst()
+                .orElseThrow()
+                .at(events.size())
+                .message());
+        assertThat(harness.reasons()).as("%s", scenario).containsExactly("too_late");
+        Rows.assertMatch(harness.finish().lastRows(), expected(scenario, events));
+        Rows.assertRevisionsRise(harness.sent());
     }
 
     /**

@@ -62,6 +62,7 @@ class FixtureWriter {
         write("latest", 10, FixtureWriter::mixed);
         write("counters", 50, FixtureWriter::counted);
         write("steps", 50, FixtureWriter::counted);
+        write("sliding", 50, FixtureWriter::counted);
         write("repeated-hour", 10, FixtureWriter::local);
         write("sensors", 10, FixtureWriter::sensed);
         write("forgotten", this::forgotten);

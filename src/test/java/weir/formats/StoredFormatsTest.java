@@ -140,7 +140,7 @@ class StoredFormatsTest {
                 .containsAll(letters("archive", "weir.query.archive.ArchiveKeys"))
                 .contains(
                         "state F", "state Q", "state X", "state Bp", "state Bj", "archive S", "archive B", "archive L")
-                .contains("state Pw", "state Pc", "state Pi", "state Ps", "state Pe")
+                .contains("state Pw", "state Pc", "state Pi", "state Ps", "state Pe", "state Pp")
                 .contains("state J", "state M", "state Sa", "state Sn", "state Sr", "state Ss")
                 .containsAll(names("weir.kafka.repartition.Routed"))
                 .containsAll(

@@ -124,6 +124,17 @@ class GuardTest {
     }
 
     @Test
+    void slidingWindowsAreArchivedAndNotGuarded() {
+        Archived sliding = new Archived(
+                "input: {key: [meter], time: start}\nwindow: {size: 1h, every: 30m}\naggregates: {v: sum(v)}",
+                line("a", 0, 30, "'v':1") + line("a", 30, 60, "'v':2"));
+        assertThat(sliding.rows("aggregates: {rows: count(), top: max(v)}")).containsExactly("{rows:3,top:3}");
+        assertThatThrownBy(() -> sliding.ask(SUM + range(0, 60)))
+                .isInstanceOf(UserError.class)
+                .hasMessageContaining("cannot be guarded; ask a pipeline with window: {size: 30m}");
+    }
+
+    @Test
     void theCapCountsAllPartitionsAndTheListIsBounded() {
         Archived rows = new Archived(
                 SPANS,

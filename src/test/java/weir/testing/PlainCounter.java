@@ -26,6 +26,7 @@ final class PlainCounter {
     }
 
     private final long size;
+    private final long every;
     private final boolean cycles;
 
     private final List<Step> steps = new ArrayList<>();
@@ -33,6 +34,7 @@ final class PlainCounter {
 
     PlainCounter(Scenario scenario, List<Event> sorted) {
         size = scenario.size() * 1000L;
+        every = scenario.every() * 1000L;
         cycles = scenario.has(Scenario.Feature.CYCLES);
         List<Event> readings = sorted.stream()
                 .filter(event -> !event.values().get("c").isNull())
@@ -93,7 +95,7 @@ final class PlainCounter {
         boolean none = inside.isEmpty() && wrong == 0 && !hasShare(from, until);
         boolean startsLate = !inside.isEmpty()
                 && inside.get(0) == steps.get(0)
-                && steps.get(0).to - steps.get(0).time / size * size > size * 3 / 4;
+                && steps.get(0).to - (cycles ? steps.get(0).time / size * size : from) > size * 3 / 4;
         return Fields.EMPTY
                 .with("grown", none ? Value.NULL : Num.of(grown))
                 .with(
@@ -106,7 +108,7 @@ final class PlainCounter {
     }
 
     private boolean isSure(long edge) {
-        return edge % size != 0
+        return edge % every != 0
                 || between(0, edge).isEmpty()
                 || steps.stream()
                         .filter(step -> step.time < edge

@@ -178,8 +178,9 @@ public final class Reference {
             return rows;
         }
         long last = events.get(events.size() - 1).time() + 2 * hold + 2 * size;
-        long first = events.get(0).time() / size * size;
-        for (long start = first, from = first; start <= last; start += size) {
+        long every = scenario.every() * 1000L;
+        long first = events.get(0).time() / every * every + every - size;
+        for (long start = first, from = first; start <= last; start += every) {
             OptionalLong drop = scenario.has(Feature.CYCLES)
                     ? counter.drop(from, start + size, scenario.drift() * 1000L)
                     : OptionalLong.empty();
@@ -197,7 +198,7 @@ public final class Reference {
             if (putFigures(row, from, until)) {
                 rows.add(scenario.has(Feature.COMPUTE) ? computed(row.build(), start) : row.build());
             }
-            from = until;
+            from = until + every - size;
         }
         return rows;
     }

@@ -10,8 +10,21 @@ import java.util.Set;
  * A pipeline over the messages of {@link Fleet}, for which {@link Reference} knows the rows.
  *
  * @param size of a window, in seconds like the hold
+ * @param every how often one starts
  */
-public record Scenario(Set<Feature> features, int size, int hold) {
+public record Scenario(Set<Feature> features, int size, int hold, int every) {
+    public Scenario(Set<Feature> features, int size, int hold) {
+        this(features, size, hold, size);
+    }
+
+    /** With sliding windows, and without what those refuse. */
+    public Scenario sliding(int step, int overlap) {
+        Set<Feature> allowed = EnumSet.noneOf(Feature.class);
+        allowed.addAll(features);
+        allowed.removeAll(Set.of(Feature.CYCLES, Feature.ROLL_UP));
+        return new Scenario(allowed, step * overlap, hold, step);
+    }
+
     public enum Feature {
         COLLECT,
         MERGE,
@@ -106,8 +119,12 @@ public record Scenario(Set<Feature> features, int size, int hold) {
                     + (has(Feature.DERIVE) && has(Feature.PREVIOUS) ? ", " : "")
                     + (has(Feature.PREVIOUS) ? PlainPrevious.FORMULAS : "") + "}");
         }
-        lines.add("window: {size: %ds, grace: 2s, corrections: %s%s}"
-                .formatted(size, corrections, has(Feature.SPANS) ? "" : ", fill: " + has(Feature.FILL)));
+        lines.add("window: {size: %ds%s, grace: 2s, corrections: %s%s}"
+                .formatted(
+                        size,
+                        every == size ? "" : ", every: " + every + "s",
+                        corrections,
+                        has(Feature.SPANS) ? "" : ", fill: " + has(Feature.FILL)));
         if (has(Feature.CYCLES)) {
             lines.add("cycles: {field: c, drift: " + drift() + "s}");
         }

@@ -5,8 +5,10 @@ import weir.engine.Operator;
 import weir.engine.OperatorContext;
 import weir.engine.operators.record.RecordOperator;
 import weir.engine.operators.span.SpanOperator;
+import weir.engine.operators.timewindow.SlidingWindowOperator;
 import weir.engine.operators.timewindow.TimeWindowOperator;
 import weir.engine.operators.window.WindowOperator;
+import weir.window.WindowSettings;
 
 /** The one place that knows every operator. */
 public final class Operators {
@@ -18,9 +20,11 @@ public final class Operators {
 
     /** For a pipeline with a window or spans. */
     public static WindowOperator windowed(OperatorContext context) {
-        return context.pipeline().settings().window() == null
-                ? new SpanOperator(context)
-                : new TimeWindowOperator(context);
+        WindowSettings window = context.pipeline().settings().window();
+        if (window == null) {
+            return new SpanOperator(context);
+        }
+        return window.slides() ? new SlidingWindowOperator(context) : new TimeWindowOperator(context);
     }
 
     public static Engine<?> engine(OperatorContext context) {

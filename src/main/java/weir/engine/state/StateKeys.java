@@ -78,6 +78,10 @@ public final class StateKeys {
         return partsOf(series).count('w').toBytes();
     }
 
+    public static byte[] panesOf(SeriesKey series) {
+        return partsOf(series).count('p').toBytes();
+    }
+
     public static byte[] seenFieldsOf(SeriesKey series, long time) {
         return partsOf(series).count('c').sortable(time).toBytes();
     }

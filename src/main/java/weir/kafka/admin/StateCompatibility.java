@@ -58,6 +58,7 @@ public record StateCompatibility(ServiceSettings service, Cluster cluster) {
         WindowSettings window = pipeline.window();
         if (window != null) {
             settings.put("window.size", window.size());
+            settings.put("window.every", window.every());
             settings.put("window.zone", window.zone().normalized());
             settings.put("window.offset", window.offset());
         }

@@ -51,7 +51,8 @@ final class TopicHistory {
         this.pipeline = pipeline;
         this.starts = starts;
         this.ends = ends;
-        needed = pipeline.widenForAll(range, pipeline.carries() ? 1 : 0).start();
+        needed = pipeline.widenForAll(range, pipeline.carries() ? pipeline.overlap() : 0)
+                .start();
         cut = new HashSet<>(starts.keySet());
         cut.removeIf(partition -> starts.getOrDefault(partition, 0L) <= 0);
     }

@@ -36,13 +36,13 @@ record LatenessCheck(AggregationPlan plan, WindowAssigner assigner) {
                 && reading.span() != null
                 && plan.splitsSpans()
                 && later.start() > reading.time()
-                && reading.end() > later.start()) {
+                && reading.end() > firstRowFrom(series, later.start(), reading)) {
             return true;
         }
         if (later != null
                 && later.start() > reading.time()
                 && plan.looksBack()
-                && isPreviousAt(later.start(), series, reading)) {
+                && isPreviousAt(firstRowFrom(series, later.start(), reading), series, reading)) {
             return true;
         }
         return plan.hasCounters() && reading.time() < series.newest() && splitsExpiredStep(series, reading);
@@ -61,6 +61,12 @@ record LatenessCheck(AggregationPlan plan, WindowAssigner assigner) {
                                 || !field.in(reading.fields()).isNull());
     }
 
+    /** Where the first row begins of the expired stretch with that start. One that holds the reading is the operator's to judge. */
+    private static long firstRowFrom(WindowedSeries series, long start, Reading reading) {
+        long rowStart = series.spec().rowOf(series.spec().windowOf(start)).start();
+        return series.spec().slides() && rowStart > reading.time() ? rowStart : start;
+    }
+
     /** Whether it lies within a step of which an expired window has had a share. */
     private static boolean splitsExpiredStep(WindowedSeries series, Reading reading) {
         Timeline timeline = series.timeline();
@@ -72,6 +78,7 @@ record LatenessCheck(AggregationPlan plan, WindowAssigner assigner) {
         OptionalLong after = stretches.stream()
                 .mapToLong(Interval::start)
                 .filter(start -> start > reading.time())
+                .map(start -> firstRowFrom(series, start, reading))
                 .min();
         return timeline != null
                 && LongStream.concat(before.stream(), after.stream())
@@ -89,7 +96,7 @@ record LatenessCheck(AggregationPlan plan, WindowAssigner assigner) {
         // Kept windows in between take up a counter's step, but hand on the merged fields that they lack.
         Window next = series.firstFrom(interval.end());
         boolean keptBetween = next != null && !next.isExpired() && next.start() <= stretch.start();
-        if (!keptBetween && reaches(reading, stretch.start())) {
+        if (!keptBetween && reaches(reading, firstRowFrom(series, stretch.start(), reading))) {
             return true;
         }
         Window edge = series.firstFrom(stretch.start());

@@ -77,11 +77,12 @@ record Propagation(OperatorContext context, WindowAssigner assigner, Inheritance
                 : null;
     }
 
-    /** Whether a held value, a cycle, a span or a counter's step goes on past a window's end. */
+    /** Whether a held value, a cycle, a span, a counter's step or a sliding window goes on past a window's end. */
     private boolean reachesBeyond(WindowedSeries series, long end, CarryOver carryOver) {
         Timeline timeline = series.timeline();
         return (context.plan().fills() && carryOver.heldUntil() > end)
                 || carryOver.cycleEnd() < end
+                || assigner.reachesInto(series, end)
                 || (context.plan().holdsValues()
                         && !carryOver.spans().overhangs().isEmpty())
                 || (timeline != null && (timeline.sharesBeyond(end) || timeline.fillsFrom(end)));
@@ -90,6 +91,7 @@ record Propagation(OperatorContext context, WindowAssigner assigner, Inheritance
     private boolean inheritsAnew(WindowedSeries series, Window window) {
         CarryOver before = inheritance.into(series, window);
         return window.inherited()
-                != inheritance.digest(series, window, before, assigner.startOf(series, window, before));
+                != inheritance.digest(series, window, before, assigner.startOf(series, window, before))
+                        + assigner.digestOfEarlier(series, window);
     }
 }

@@ -64,53 +64,86 @@ final class TimeWindowEvaluator implements Evaluator {
                             series.spec().windowOf(edge).start() == edge && !timeline.isSureAt(edge, range.start())));
         }
         CarriedSpans spans = plan.spans() ? total.addSpansBefore(plan, before.spans(), range) : CarriedSpans.NONE;
-        int unquoted = total.isEmpty() ? before.unquoted() : total.unquoted();
-        Latest latest = plan.merger() == null
-                ? before.latest()
-                : before.with(total.latest()).latest();
-        Provenance own = timeline == null
+        Provenance own = provenanceOf(series, window, total);
+        CarryOver after = carryOver(before, total, range, spans, own);
+        Row row = null;
+        if (hasRow(series, before, total, range)) {
+            KnownFigures known = known(series, withBorrowed(own, series, window), before, range.start());
+            WindowAssigner.Edges edges = assigner.edgesOf(series, window, bounds, known);
+            row = rowOf(series, window, range, edges, total, after, known);
+        }
+        return plan.carries()
+                ? new Evaluation(row, after, inheritance.digest(series, window, before, range.start()), own, segments)
+                : new Evaluation(row, null, 0, own, segments);
+    }
+
+    static Provenance provenanceOf(WindowedSeries series, Window window, PartialAggregate total) {
+        return series.timeline() == null
                 ? window.provenance()
                 : total.provenance(window.key()).with(window.provenance());
-        Row row = null;
-        if (total.hasContent()
-                || (plan.fills() && before.heldUntil() > range.start())
-                || (timeline != null && timeline.fillsFrom(range.start()))) {
-            KnownFigures known = new KnownFigures(
-                    pipeline,
-                    history.mismatches(withBorrowed(own, series, window)),
-                    history.mismatches(before.provenance()),
-                    timeline,
-                    range.start(),
-                    before.spans().since());
-            WindowAssigner.Edges edges = assigner.edgesOf(series, window, bounds, known);
-            Fields first = plan.spans()
-                    ? edges.fields().with(Row.COVERED, Times.seconds(total.coveredIn(range, spans, known::shows)))
-                    : edges.fields();
-            Fields key = pipeline.keyOf(series.key(), unquoted);
-            Fields figures = figures(total, latest, range, first, known, key, window.start());
-            row = figures == null
-                    ? null
-                    : pipeline.computed(new Row(
-                            series.key(),
-                            key,
-                            window.key(),
-                            edges.cycle(),
-                            window.emission().nextRevision(),
-                            pipeline.fitted(series.key(), figures),
-                            known.rowLineage(),
-                            total.isEstimated()));
-        }
-        if (!plan.carries()) {
-            return new Evaluation(row, null, 0, own, segments);
-        }
-        CarryOver after = new CarryOver(
-                latest,
+    }
+
+    CarryOver carryOver(CarryOver before, PartialAggregate total, Interval range, CarriedSpans spans, Provenance own) {
+        return new CarryOver(
+                plan.merger() == null
+                        ? before.latest()
+                        : before.with(total.latest()).latest(),
                 Math.max(before.heldUntil(), total.heldUntil()),
-                unquoted,
+                total.isEmpty() ? before.unquoted() : total.unquoted(),
                 range.end(),
                 spans,
                 before.provenance().with(own));
-        return new Evaluation(row, after, inheritance.digest(series, window, before, range.start()), own, segments);
+    }
+
+    /** Unless {@code merge} withholds it. */
+    boolean hasRow(WindowedSeries series, CarryOver before, PartialAggregate total, Interval range) {
+        Timeline timeline = series.timeline();
+        return total.hasContent()
+                || (plan.fills() && before.heldUntil() > range.start())
+                || (timeline != null && timeline.fillsFrom(range.start()));
+    }
+
+    KnownFigures known(WindowedSeries series, Provenance own, CarryOver before, long start) {
+        return new KnownFigures(
+                pipeline,
+                history.mismatches(own),
+                history.mismatches(before.provenance()),
+                series.timeline(),
+                start,
+                before.spans().since());
+    }
+
+    /**
+     * @param total of the range
+     * @param after what the range hands on
+     * @return null if {@code merge} withholds it
+     */
+    @Nullable
+    Row rowOf(
+            WindowedSeries series,
+            Window window,
+            Interval range,
+            WindowAssigner.Edges edges,
+            PartialAggregate total,
+            CarryOver after,
+            KnownFigures known) {
+        Fields first = plan.spans()
+                ? edges.fields().with(Row.COVERED, Times.seconds(total.coveredIn(range, after.spans(), known::shows)))
+                : edges.fields();
+        Interval time = series.spec().rowOf(window.key());
+        Fields key = pipeline.keyOf(series.key(), total.isEmpty() ? after.unquoted() : total.unquoted());
+        Fields figures = figures(total, after.latest(), range, first, known, key, time.start());
+        return figures == null
+                ? null
+                : pipeline.computed(new Row(
+                        series.key(),
+                        key,
+                        time,
+                        edges.cycle(),
+                        window.emission().nextRevision(),
+                        pipeline.fitted(series.key(), figures),
+                        known.rowLineage(),
+                        total.isEstimated()));
     }
 
     /** Where a row's end depends on the first readings of the next window, their configs count too. */

@@ -11,6 +11,7 @@ import weir.aggregate.Function;
 import weir.engine.OperatorContext;
 import weir.engine.Sink;
 import weir.engine.operators.window.Evaluation;
+import weir.engine.operators.window.Evaluator;
 import weir.engine.operators.window.Window;
 import weir.engine.operators.window.WindowOperator;
 import weir.engine.operators.window.WindowedSeries;
@@ -31,7 +32,7 @@ import weir.time.Times;
  * Aggregates readings by time. Where their order does not matter they go straight into their window's partial aggregate. Where
  * it does they go into the series' {@link Timeline}, which buffers them, and later says which windows they have changed.
  */
-public final class TimeWindowOperator extends WindowOperator {
+public sealed class TimeWindowOperator extends WindowOperator permits SlidingWindowOperator {
     private final AggregationPlan plan;
     private final WindowAssigner assigner;
     private final Inheritance inheritance;
@@ -50,7 +51,11 @@ public final class TimeWindowOperator extends WindowOperator {
     }
 
     private TimeWindowOperator(OperatorContext context, WindowAssigner assigner) {
-        super(context, new TimeWindowEvaluator(context, assigner));
+        this(context, assigner, new TimeWindowEvaluator(context, assigner));
+    }
+
+    TimeWindowOperator(OperatorContext context, WindowAssigner assigner, Evaluator evaluator) {
+        super(context, evaluator);
         this.assigner = assigner;
         plan = context.plan();
         inheritance = new Inheritance(plan, context.history());
@@ -223,13 +228,13 @@ public final class TimeWindowOperator extends WindowOperator {
     }
 
     @Override
-    protected void expire(WindowedSeries series, Window window, long now) {
+    protected int expire(WindowedSeries series, Window window, long now) {
         Timeline timeline = series.timeline();
         if (timeline != null && (plan.looksBack() || (timeline.buffered() > 0 && plan.hasCounters()))) {
             // Buffered readings may still have something to say about it.
             catchUp(series, now);
             if (!window.onExpiryTimer()) {
-                return;
+                return 0;
             }
         }
         if (timeline != null && series.hasIdleTimer() && timeline.awaitsShare(window.key(), series.newest())) {
@@ -239,11 +244,12 @@ public final class TimeWindowOperator extends WindowOperator {
         } else {
             super.expire(series, window, now);
         }
+        return 0;
     }
 
     @Override
     public boolean reachesIntoNeighbours() {
-        return assigner != WindowAssigner.TUMBLING;
+        return assigner instanceof CycleAssigner;
     }
 
     private record TimelineWindows(WindowedSeries series, Inheritance inheritance, Sink sink)

@@ -20,7 +20,9 @@ interface WindowAssigner {
      *
      * @param cycle null if they are its window's, or not known
      */
-    record Edges(@Nullable Interval cycle, Fields fields) {}
+    record Edges(@Nullable Interval cycle, Fields fields) {
+        static final Edges PLAIN = new Edges(null, Fields.EMPTY);
+    }
 
     /** Each row is exactly its window. */
     WindowAssigner TUMBLING = new WindowAssigner() {};
@@ -35,11 +37,21 @@ interface WindowAssigner {
     }
 
     default Edges edgesOf(WindowedSeries series, Window window, Bounds bounds, KnownFigures known) {
-        return new Edges(null, Fields.EMPTY);
+        return Edges.PLAIN;
     }
 
     /** The other windows whose rows a reading of that time and window may change. */
     default List<Interval> neighboursOf(WindowSpec spec, Interval window, long time) {
         return List.of();
+    }
+
+    /** Whether the window that starts at that time has a row for what is in the ones before it. */
+    default boolean reachesInto(WindowedSeries series, long start) {
+        return false;
+    }
+
+    /** Changes with the contents of the earlier windows that the window's row takes in. */
+    default long digestOfEarlier(WindowedSeries series, Window window) {
+        return 0;
     }
 }

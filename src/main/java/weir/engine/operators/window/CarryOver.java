@@ -31,6 +31,10 @@ public record CarryOver(
         return new CarryOver(latest, heldUntil, unquoted, cycleEnd, spans, provenance.with(more));
     }
 
+    public CarryOver with(CarriedSpans other) {
+        return new CarryOver(latest, heldUntil, unquoted, cycleEnd, other, provenance);
+    }
+
     public CarryOver endingAt(long time) {
         return new CarryOver(latest, heldUntil, unquoted, time, spans, provenance);
     }

@@ -74,7 +74,8 @@ public record Emitter(Pipeline pipeline, Sink sink) {
 
     /** Enough of a row for a reader to know which one to take back. */
     private Row tombstone(SeriesKey series, Interval window, long revision, Fields groups) {
-        return new Row(series, pipeline.keyOf(series, 0), window, null, revision, groups);
+        return new Row(
+                series, pipeline.keyOf(series, 0), pipeline.specOf(series).rowOf(window), null, revision, groups);
     }
 
     private Fields groupsOf(Row row) {

@@ -294,6 +294,14 @@ public final class Window extends WriteBackMap.Item<Interval> {
         setEmission(emission.invalidated());
     }
 
+    /** The row that it has emitted, if any, goes out again. */
+    public void emitAgain() {
+        if (emission.exists() && !expired) {
+            invalidateEmission();
+            markDirtyAndDue(null);
+        }
+    }
+
     public void close() {
         closed = true;
         save();

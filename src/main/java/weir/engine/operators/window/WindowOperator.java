@@ -41,6 +41,11 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
     /** Puts the reading into its window by {@link Window#addReading}, unless it is too late or too large for that. */
     protected abstract @Nullable Rejection add(WindowedSeries series, Reading reading, long now);
 
+    /** Whether a reading is too late whatever {@link #add} says. A backfill that adds one again is not asked. */
+    protected boolean isTooLate(WindowedSeries series, Reading reading) {
+        return false;
+    }
+
     /** Comes after {@link #add} wherever rows are emitted before the input ends. */
     protected abstract void afterAdding(WindowedSeries series, Window window, Reading reading, long now);
 
@@ -60,16 +65,22 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
     /** The same, as far as the windows need it whose grace ends by that time. */
     protected void beforeClosing(WindowedSeries series, long time, long now) {}
 
+    /** Stores what later rows need of a window beside its carry-over. Returns the work done. */
+    protected int keep(WindowedSeries series, Window window, Evaluation result) {
+        return 0;
+    }
+
     /** Marks the later windows whose rows may have changed with this one, which has just fired. Returns the work done. */
     protected int propagate(WindowedSeries series, Window window, Evaluation result, long now, boolean quiet) {
         return 0;
     }
 
-    /** Its corrections have run out. */
-    protected void expire(WindowedSeries series, Window window, long now) {
+    /** Its corrections have run out. Returns the work done. */
+    protected int expire(WindowedSeries series, Window window, long now) {
         series.expired().add(window.key());
         series.expiredWithReadings().add(window.key());
         series.delete(window);
+        return 0;
     }
 
     @Override
@@ -86,7 +97,7 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
     public final @Nullable Rejection onReading(
             WindowedSeries series, Reading reading, byte @Nullable [] parsedWith, long now) {
         series.countRecord();
-        Rejection rejection = admit(series, reading, parsedWith, now);
+        Rejection rejection = isTooLate(series, reading) ? tooLate(reading) : admit(series, reading, parsedWith, now);
         if (rejection == null && context.strategy() != EmitStrategy.AT_END) {
             afterAdding(series, Objects.requireNonNull(series.current()), reading, now);
             trigger.onReading(series, reading, now);
@@ -120,10 +131,11 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
     protected final int fire(WindowedSeries series, Window window, long now, boolean quiet) {
         Evaluation result = window.isDirty() ? evaluator.evaluate(series, window) : null;
         if (result != null) {
-            window.markEmitted(result, emitter.emit(series.key(), window, result.row()), quiet);
+            Emission emitted = result.isFinal() ? window.emission() : emitter.emit(series.key(), window, result.row());
+            window.markEmitted(result, emitted, quiet);
         }
         window.startCorrections(now);
-        return result == null ? 0 : propagate(series, window, result, now, quiet);
+        return result == null ? 0 : keep(series, window, result) + propagate(series, window, result, now, quiet);
     }
 
     @Override
@@ -134,10 +146,7 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
             case IDLE -> expiry.onIdle(series, now);
             case EXPIRY -> {
                 Window window = series.fetch(Objects.requireNonNull(timer.window()));
-                if (window != null && window.onExpiryTimer()) {
-                    expire(series, window, now);
-                }
-                yield 0;
+                yield window != null && window.onExpiryTimer() ? expire(series, window, now) : 0;
             }
         };
     }

@@ -6,6 +6,7 @@ import weir.engine.SeriesView;
 import weir.row.Row;
 import weir.time.Interval;
 import weir.time.Times;
+import weir.window.Ranges;
 
 /** The rows of a copy of a series, as they would be if all of its windows fired now. */
 record WindowView(WindowedSeries series, WindowOperator operator, Evaluator evaluator) implements SeriesView {
@@ -16,6 +17,7 @@ record WindowView(WindowedSeries series, WindowOperator operator, Evaluator eval
         if (last == null) {
             return new CurrentRow(Interval.at(series.newest()), null, true);
         }
+        updatePanesBefore(last.key());
         Window before = series.context().plan().carries() ? series.before(last) : null;
         if (before != null && before.isDirty()) {
             rowOf(before);
@@ -26,7 +28,12 @@ record WindowView(WindowedSeries series, WindowOperator operator, Evaluator eval
     @Override
     public List<CurrentRow> rows(Interval range, int most) {
         operator.catchUp(series, 0);
-        return series.streamIn(range)
+        Interval windows = series.spec().windowsOfRows(range);
+        Window first = series.firstFrom(windows.start());
+        if (first != null) {
+            updatePanesBefore(first.key());
+        }
+        return series.streamIn(windows)
                 .filter(window -> !window.isExpired())
                 .map(this::rowOf)
                 .filter(row -> row.shaped() != null)
@@ -34,24 +41,40 @@ record WindowView(WindowedSeries series, WindowOperator operator, Evaluator eval
                 .toList();
     }
 
+    /** A sliding row takes its other panes as they last fired, so in the copy those fire that may have changed. */
+    private void updatePanesBefore(Interval window) {
+        Ranges dirty = series.trigger().dirty;
+        if (series.spec().slides() && !dirty.isEmpty()) {
+            long from =
+                    Math.max(dirty.hull().start(), series.spec().rowOf(window).start());
+            series.streamIn(new Interval(from, window.start()))
+                    .filter(pane -> !pane.isExpired())
+                    .forEach(this::rowOf);
+        }
+    }
+
     /** It leaves the window's carry-over in the copy, for the next one's row. */
     private CurrentRow rowOf(Window window) {
         Evaluation result = evaluator.evaluate(series, window);
+        boolean changed = window.isDirty() || (series.spec().slides() && result.inherited() != window.inherited());
         window.setCarryOver(result.carryOver(), result.inherited());
+        operator.keep(series, window, result);
+        Interval time = series.spec().rowOf(window.key());
         Row row = result.row();
         if (row == null) {
-            return new CurrentRow(window.key(), null, !window.isDirty());
+            return new CurrentRow(time, null, !changed);
         }
-        // A dirty window may yet have the same row.
-        boolean sent =
-                !window.isDirty() || Emitter.digestOf(row) == window.emission().digest();
+        // A changed window may yet have the same row.
+        boolean sent = !changed || Emitter.digestOf(row) == window.emission().digest();
         Row shown = sent && window.emission().published() ? row.withRevision(row.revision() - 1) : row;
-        return new CurrentRow(window.key(), series.context().pipeline().output().shape(shown), sent);
+        return new CurrentRow(time, series.context().pipeline().output().shape(shown), sent);
     }
 
     @Override
     public LongStream staleFrom(Interval range) {
-        Interval relevant = series.context().plan().carries() ? new Interval(-Times.NEVER, range.end()) : range;
+        Interval relevant = series.context().plan().carries()
+                ? new Interval(-Times.NEVER, series.spec().windowsOfRows(range).end())
+                : range;
         return series.trigger().dirty.stretches().stream()
                 .map(relevant::intersection)
                 .filter(stretch -> stretch.length() > 0)

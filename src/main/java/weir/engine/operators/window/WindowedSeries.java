@@ -16,6 +16,7 @@ import weir.engine.OperatorContext;
 import weir.engine.state.Footprint;
 import weir.engine.state.Series;
 import weir.engine.state.StateKeys;
+import weir.fold.PaneTree;
 import weir.fold.PartialAggregate;
 import weir.fold.RestorePoints;
 import weir.fold.Timeline;
@@ -39,6 +40,7 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
     private final OperatorContext context;
     private final WindowSpec spec;
     private final WriteBackMap<Interval, Window> windows;
+    private final @Nullable PaneTree panes;
     private final TriggerState trigger = new TriggerState();
     private final Ranges expired = new Ranges();
     private final Ranges expiredWithReadings = new Ranges();
@@ -60,6 +62,9 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
         this.context = context;
         spec = context.pipeline().specOf(key);
         windows = new WriteBackMap<>(context.store(), context.budget(), StateKeys.windowsOf(key), this);
+        panes = spec.slides()
+                ? new PaneTree(context.plan(), spec, context.store(), context.budget(), StateKeys.panesOf(key))
+                : null;
     }
 
     public OperatorContext context() {
@@ -83,6 +88,11 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
         trigger.pending.add(window.key());
         trigger.dirty.add(window.key());
         trigger.nextDue = Math.min(trigger.nextDue, window.end() + spec.delay());
+    }
+
+    /** False if no window in the range is dirty. */
+    public boolean mayBeDirty(Interval range) {
+        return trigger.dirty.overlaps(range);
     }
 
     /** The earliest {@link Window#staleFrom} of the first dirty windows, up to the one that follows this. */
@@ -146,6 +156,11 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
             timeline = new Timeline(context.plan(), spec, context.store(), context.budget(), prefix);
         }
         return timeline;
+    }
+
+    /** Only of sliding windows. */
+    public PaneTree panes() {
+        return Objects.requireNonNull(panes);
     }
 
     public @Nullable Window get(Interval interval) {
@@ -325,7 +340,8 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
         return super.weight()
                 + windows.weight()
                 + (history == null ? 0 : 200 + history.rows().weight())
-                + (timeline == null ? 0 : timeline.weight());
+                + (timeline == null ? 0 : timeline.weight())
+                + (panes == null ? 0 : panes.weight());
     }
 
     @Override
@@ -338,6 +354,9 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
         out.count(records).count(revisionBound).count(restorePoints.size());
         restorePoints.forEach((time, carryOver) -> carryOver.write(out.signed(time)));
         out.optional(timeline, Timeline::write).optional(history, SeriesHistory::write);
+        if (panes != null) {
+            panes.write(out);
+        }
     }
 
     @Override
@@ -353,6 +372,9 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
         }
         if (in.flag()) {
             history().read(in);
+        }
+        if (panes != null) {
+            panes.read(in);
         }
     }
 
