@@ -50,7 +50,10 @@ public final class LostRows {
                                 || (evicted != null && evicted.overlaps(inRange)))) {
                     ofAllSeries = new Gap(known.loss(), times);
                 }
-                if (inRange.length() > 0 || (times.start() < range.end() && carriesWithoutLimit())) {
+                if (pipeline.settings().hasEpisodes()) {
+                    // An episode of any series may have begun or ended in what is lost.
+                    ofAllSeries = inRange.length() > 0 ? new Gap(known.loss(), times) : ofAllSeries;
+                } else if (inRange.length() > 0 || (times.start() < range.end() && carriesWithoutLimit())) {
                     gaps.add(new Gap(known.loss(), times));
                 }
             }
@@ -65,7 +68,7 @@ public final class LostRows {
 
     /** If so, no series need be asked about. */
     public boolean isEmpty() {
-        return gaps.isEmpty();
+        return gaps.isEmpty() && ofAllSeries == null;
     }
 
     /** A gap in the range for which no series is known to be whole. */

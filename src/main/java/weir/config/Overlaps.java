@@ -22,14 +22,28 @@ final class Overlaps {
         this.pipeline = pipeline;
     }
 
-    void check(List<Located<KeyField>> key, List<Located<Path>> merged, Results results) {
+    void check(List<Located<KeyField>> key, List<Located<Path>> merged, List<Located<Path>> by, Results results) {
         checkKey(key);
+        List<Located<Path>> free = by.stream().filter(this::canShow).toList();
         checkDerive(results.derive);
         checkMerged(merged);
+        free.forEach(field -> row.reserve(field.value().inRow(), "the field " + field.value() + " of window.by"));
         for (Located<Aggregate> entry : results.aggregates) {
             Path output = entry.value().output();
             row.claim(output, "the aggregate " + output, entry.at());
         }
+    }
+
+    /** A field of {@code window.by} may be merged or derived too, but is neither of the key nor one of the row's own. */
+    private boolean canShow(Located<Path> field) {
+        String owner = row.ownerAround(field.value().inRow());
+        if (owner != null) {
+            String remedy = pipeline.keyNames().contains(field.value().toString())
+                    ? "each key has episodes of its own, so leave it out"
+                    : "give it another name with derive, and name that here";
+            field.problem(Wording.quote(field.value().toString()) + " would overwrite " + owner + "; " + remedy);
+        }
+        return owner == null;
     }
 
     private void checkKey(List<Located<KeyField>> key) {

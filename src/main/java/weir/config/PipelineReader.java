@@ -64,7 +64,7 @@ final class PipelineReader {
         InputSettings source = input.read(below, serves);
         TimeSettings time = source.time();
         ZoneId zone = time != null ? time.zone() : below != null ? below.zone() : TimeSettings.DEFAULT_ZONE;
-        WindowSettings window = windows.window(zone);
+        WindowSettings window = windows.window(source, zone);
         Conventions conventions = Conventions.of(source, window != null ? window.zone() : zone);
         results.read(pipeline, conventions);
         boolean knowsKey = !outline.input().get("key").isFaulty() && (time != null || below != null);
@@ -100,7 +100,7 @@ final class PipelineReader {
         if (!hasMisplacedStage && results.knowsNames() && results.failed.isEmpty()) {
             counters.check(settings);
         }
-        new Overlaps(settings).check(input.key, merge.fields, results);
+        new Overlaps(settings).check(input.key, merge.fields, windows.episodes.by, results);
         new FormulaChecks(settings).checkCompute(results.compute, columns);
         output.check(columns);
         if (below != null) {
@@ -137,6 +137,7 @@ final class PipelineReader {
             }
         }
         new FormulaChecks(settings).checkDerive(results.derive, lacksWindow);
+        windows.episodes.check(settings);
         hold.check(settings, results.aggregates);
         windows.checkFill(settings, pipeline.get("hold"));
     }
@@ -190,6 +191,7 @@ final class PipelineReader {
                     .forEach(path -> readLate.add(new Located<>(path, entry.at())));
             derived.reserve(entry.value().output(), "");
         }
+        readLate.addAll(windows.episodes.mentions);
         results.aggregates.forEach(
                 entry -> readLate.addAll(Results.fieldsOf(entry.value().call(), entry.at())));
         readLate.stream()

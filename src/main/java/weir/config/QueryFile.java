@@ -265,6 +265,11 @@ public final class QueryFile {
             guard.problem(
                     "the guard needs rows with spans, and these have only a time: the pipeline needs a window, input.interval or input.end");
         }
+        if (pipeline.hasEpisodes()) {
+            guard.problem(
+                    "the guard does not apply to episodes, since the time between them has no rows; leave it out");
+            return null;
+        }
         WindowSettings window = pipeline.window();
         if (window != null && window.slides()) {
             guard.problem(

@@ -39,6 +39,7 @@ public final class RowColumns {
         RowColumns columns = new RowColumns();
         pipeline.keyNames().forEach(name -> columns.add(Path.of(name), false));
         ownFields(pipeline).forEach(name -> columns.add(Path.of(name), name.equals(Row.TRUNCATED)));
+        pipeline.by().forEach(field -> columns.add(field.inRow(), true));
         MergeSettings merge = pipeline.merge();
         if (merge != null) {
             merge.fields().forEach(field -> columns.add(field.inRow(), true));
@@ -66,7 +67,9 @@ public final class RowColumns {
         if (pipeline.cycles() != null) {
             names.addAll(List.of(Row.CYCLE_START, Row.CYCLE_END, Row.RESET));
         }
-        if (pipeline.window() != null && pipeline.input().hasSpans()) {
+        if (pipeline.hasEpisodes()) {
+            names.add(Row.OPEN);
+        } else if (pipeline.window() != null && pipeline.input().hasSpans()) {
             names.add(Row.COVERED);
         }
         if (pipeline.showsEstimated()) {

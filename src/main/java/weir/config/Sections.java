@@ -36,8 +36,8 @@ public final class Sections {
     public static final KnownSettings MERGE =
             KnownSettings.of("under merge", "fields defaults trigger within complete");
     public static final KnownSettings HOLD = KnownSettings.of("under hold", "default fields on_change");
-    public static final KnownSettings WINDOW =
-            KnownSettings.of("under window", "size every zone offset grace corrections fill");
+    public static final KnownSettings WINDOW = KnownSettings.of(
+            "under window", "size every zone offset grace corrections fill while until by for gap silent");
     public static final KnownSettings CYCLES = KnownSettings.of("under cycles", "field drift threshold periods");
     public static final KnownSettings COUNTER = KnownSettings.of("for a counter", "max_rate restarts spread tolerance");
     public static final KnownSettings OUTPUT =

@@ -14,7 +14,9 @@ import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
 import weir.counter.CycleSettings;
+import weir.expression.Conventions;
 import weir.merge.FieldHolds;
+import weir.message.InputSettings;
 import weir.message.TimeSettings;
 import weir.plan.PipelineSettings;
 import weir.time.CalendarDuration;
@@ -24,6 +26,7 @@ import weir.value.Num;
 import weir.value.Path;
 import weir.value.UserError;
 import weir.value.Wording;
+import weir.window.EpisodeSettings;
 import weir.window.TumblingWindows;
 import weir.window.WindowSettings;
 
@@ -32,6 +35,7 @@ final class WindowReader {
     private static final long SAMPLE_FROM = Times.of(Instant.parse("2025-01-01T00:00:00Z"));
     private static final int SAMPLES = 400;
 
+    final EpisodeReader episodes;
     private final Section window;
     private final Section cycles;
 
@@ -41,14 +45,23 @@ final class WindowReader {
     WindowReader(Section pipeline) {
         window = pipeline.get("window").section(Sections.WINDOW);
         cycles = pipeline.get("cycles").section(Sections.CYCLES);
+        episodes = new EpisodeReader(pipeline, window);
     }
 
     @Nullable
-    WindowSettings window(ZoneId defaultZone) {
+    WindowSettings window(InputSettings input, ZoneId defaultZone) {
         if (!window.whole().isWritten()) {
             return null;
         }
-        CalendarDuration size = size(window.require("size", "it is the length of a window, such as 1m"));
+        ZoneId zone = window.get("zone").or(defaultZone, Scalars::zone);
+        CalendarDuration grace = window.get("grace").as(CalendarDuration::parse);
+        CalendarDuration corrections = window.get("corrections").as(CalendarDuration::parse);
+        EpisodeSettings conditions = episodes.read(Conventions.of(input, zone));
+        if (conditions != null) {
+            return WindowSettings.of(conditions, zone, grace, corrections);
+        }
+        CalendarDuration size = size(window.require(
+                "size", "it is the length of a window, such as 1m; for episodes write while, by or silent"));
         CalendarDuration every = every(size);
         CalendarDuration offset = window.get("offset").or(CalendarDuration.ZERO, CalendarDuration::parse);
         if (size != null && size.months() == 0 && offset.months() > 0) {
@@ -58,12 +71,13 @@ final class WindowReader {
         }
         return new WindowSettings(
                 size == null ? CalendarDuration.of(Times.HOUR) : size,
-                window.get("zone").or(defaultZone, Scalars::zone),
+                zone,
                 offset,
-                window.get("grace").as(CalendarDuration::parse),
-                window.get("corrections").as(CalendarDuration::parse),
+                grace,
+                corrections,
                 window.get("fill").as(Scalars::flag),
-                every);
+                every,
+                null);
     }
 
     /** Null for windows that tumble, as those do that start as often as they are long. */
@@ -175,7 +189,7 @@ final class WindowReader {
         WindowSettings inner = lower.window();
         TimeSettings time = lower.input().time();
         CalendarDuration span = inner != null ? inner.size() : time != null ? time.interval() : null;
-        if (span == null || lower.slides()) {
+        if (span == null || lower.slides() || upper.episodes() != null || lower.hasEpisodes()) {
             return;
         }
         List<CalendarDuration> spans = new ArrayList<>(List.of(span));

@@ -180,7 +180,12 @@ public final class Engine<S extends Series> {
 
     /** The input has ended: emits all that waits, series by series in order of their keys. */
     public void finish() {
-        cache.forEach(operator::onEndOfInput);
+        finish(operator.newestTime());
+    }
+
+    /** The same for one of several engines that shared the input. See {@link Operator#onEndOfInput}. */
+    public void finish(long newestTime) {
+        cache.forEach(series -> operator.onEndOfInput(series, newestTime));
     }
 
     public void flush() {

@@ -7,6 +7,7 @@ import weir.engine.state.Timer;
 import weir.message.Reading;
 import weir.message.Rejection;
 import weir.time.Interval;
+import weir.time.Times;
 import weir.value.SeriesKey;
 
 /**
@@ -41,8 +42,17 @@ public interface Operator<S extends Series> {
     /** Before the timers of each tick. */
     default void onTick() {}
 
-    /** The input has ended, so all that waits is due. */
-    default void onEndOfInput(S series) {}
+    /** The time of the newest reading of any series, if its rows at the end of the input depend on that. */
+    default long newestTime() {
+        return -Times.NEVER;
+    }
+
+    /**
+     * The input has ended, so all that waits is due.
+     *
+     * @param newestTime the latest {@link #newestTime} of the engines that shared the input
+     */
+    default void onEndOfInput(S series, long newestTime) {}
 
     /** Asked while a series is idle. Returns whether it may be dropped, and if so saves what must outlast it. */
     default boolean release(S series) {

@@ -1,12 +1,20 @@
 package weir.engine;
 
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 import weir.engine.state.Clocks;
 import weir.engine.state.DirtyWindows;
+import weir.engine.state.Footprint;
+import weir.engine.state.Series;
 import weir.engine.state.StateKeys;
 import weir.engine.state.Timers;
 import weir.fold.AggregationPlan;
 import weir.lineage.ConfigHistory;
+import weir.message.Reading;
+import weir.message.Rejection;
+import weir.plan.FieldSizer;
 import weir.plan.Pipeline;
 import weir.store.HeapBudget;
 import weir.store.OverlayStore;
@@ -62,6 +70,18 @@ public record OperatorContext(
 
     public boolean isLive() {
         return strategy == EmitStrategy.LIVE;
+    }
+
+    /** For a series whose fields all count towards one row: takes on those of the reading, or says why not. */
+    public @Nullable Rejection makeRoom(Series series, FieldSizer sizer, Reading reading) {
+        Map<Long, Integer> sizes = sizer.measure(reading.fields(), series.footprint() != null);
+        if (sizes.isEmpty()) {
+            return null;
+        }
+        budget.spend(4 * reading.fields().weight());
+        Footprint footprint = Objects.requireNonNullElseGet(series.footprint(), Footprint::new);
+        series.setFootprint(footprint);
+        return footprint.admit(sizes, pipeline.roomFor(series.key()));
     }
 
     void flush() {

@@ -39,6 +39,11 @@ public final class Expressions {
         return Signature.ALL.containsKey(name.toLowerCase(Locale.ROOT));
     }
 
+    /** Whether an expression's result counts as true in a condition. */
+    public static boolean isTrue(Value result) {
+        return Boolean.TRUE.equals(Term.truth(result));
+    }
+
     /** The tokens joined by single spaces, so that a change of white space does not count as a new formula. */
     private static String spelling(String text) {
         List<String> words = new ArrayList<>();

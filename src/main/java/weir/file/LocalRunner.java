@@ -152,7 +152,11 @@ public final class LocalRunner implements AutoCloseable {
     /** Finishes from the bottom up, since a pipeline's last rows are input to the roll-up above it. */
     public void finish() {
         for (Engine<?>[] engines : levels) {
-            Arrays.stream(engines).parallel().forEach(Engine::finish);
+            long newest = Arrays.stream(engines)
+                    .mapToLong(engine -> engine.operator().newestTime())
+                    .max()
+                    .orElseThrow();
+            Arrays.stream(engines).parallel().forEach(engine -> engine.finish(newest));
             stores.subList(0, engines.length).forEach(SpillingStore::close);
             stores.subList(0, engines.length).clear();
         }

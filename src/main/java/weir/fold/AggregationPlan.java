@@ -15,10 +15,12 @@ import weir.merge.Latest;
 import weir.merge.Merger;
 import weir.merge.OwnFields;
 import weir.message.InputSettings;
+import weir.time.CalendarDuration;
 import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.Value;
+import weir.window.EpisodeSettings;
 
 /**
  * How a pipeline folds readings into figures.
@@ -50,12 +52,19 @@ public record AggregationPlan(
         long forget,
         boolean keepsMembers,
         boolean slides,
-        Lineage lineage) {
+        Lineage lineage,
+        @Nullable EpisodeSettings episodes) {
 
     public CounterSettings settingsOf(Counter counter) {
-        return counters.isEmpty()
+        CounterSettings settings = counters.isEmpty()
                 ? CounterSettings.DEFAULT
                 : counters.getOrDefault(counter.field(), CounterSettings.DEFAULT);
+        if (episodes == null || settings.tolerance() != null || !settings.spread() || holds.longest() == 0) {
+            return settings;
+        }
+        long own = holds.at(counter.field()).length();
+        CalendarDuration hold = CalendarDuration.of(own == Times.NEVER ? holds.longest() : own);
+        return new CounterSettings(settings.maxRate(), settings.restarts(), true, hold);
     }
 
     /** Whether a window may have a row just for its share of a step. */
@@ -94,7 +103,7 @@ public record AggregationPlan(
 
     /** Whether a window's row depends on earlier windows. */
     public boolean carries() {
-        return carriesValues() || keepsMembers || slides;
+        return carriesValues() || keepsMembers || slides || episodes != null;
     }
 
     /** The same, leaving aside the members and the earlier panes of a sliding window. */
@@ -109,7 +118,7 @@ public record AggregationPlan(
 
     /** Whether the timeline follows each value until the next, or until it ends or runs out. It then also knows which windows are filled. */
     public boolean holdsUntilNext() {
-        return holdsValues && !spans;
+        return (holdsValues || (episodes != null && episodes.silent() == null)) && !spans;
     }
 
     /** For how long the record keeps windows filled, where nothing can end its values. */

@@ -184,6 +184,16 @@ final class CounterFold {
         return plan.cycles() == null && (time < edge ? time >= lastRead : next != null && time < next.time());
     }
 
+    /** When its last true reading was taken; long ago if there is none. */
+    long lastRead() {
+        return lastRead;
+    }
+
+    /** When its next true reading was taken, as far as that is noted; else its last. */
+    long nextRead() {
+        return next == null ? lastRead : next.time();
+    }
+
     boolean isSilentAt(long time) {
         return lastRead != UNREAD && time - lastRead > plan.forget();
     }

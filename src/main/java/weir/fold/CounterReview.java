@@ -46,6 +46,10 @@ final class CounterReview {
     private final WindowSpec spec;
     private final Classifier classifier;
     private final boolean interpolates;
+
+    /** An episode may start or end within any step. */
+    private final boolean linksAll;
+
     private final List<OpenRun> open = new ArrayList<>(2);
 
     /** The last reading of the last run that is decided to be true. */
@@ -61,6 +65,7 @@ final class CounterReview {
         this.spec = spec;
         this.classifier = classifier;
         interpolates = plan.interpolates(counter);
+        linksAll = plan.episodes() != null;
         open.addAll(Collections.nCopies(classifier.undecided(), new OpenRun(0, null)));
     }
 
@@ -102,7 +107,7 @@ final class CounterReview {
     private void link(@Nullable Moment from, Moment to, long readAt, Verdict verdict, Findings findings) {
         if (from != null && interpolates) {
             lastWindow = lastWindow.holds(from.time()) ? lastWindow : spec.windowOf(from.time());
-            if (!lastWindow.holds(to.time())) {
+            if (linksAll || !lastWindow.holds(to.time())) {
                 findings.next(counter, from, new NextReading(readAt, verdict));
             }
         }

@@ -120,6 +120,11 @@ final class Fold {
         return counters.values().stream().allMatch(counter -> counter.isSilentAt(rowStart) || counter.isSureAt(edge));
     }
 
+    /** Takes that for the window of the entries in it, in place of one of the grid. */
+    void within(Interval episode) {
+        window = episode;
+    }
+
     /** Those whose steps are shared. */
     Map<Counter, CounterFold> counters() {
         return counters;

@@ -1,13 +1,9 @@
 package weir.fold;
 
-import java.util.Collections;
-import java.util.HashSet;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Predicate;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.message.NoReading;
 import weir.value.Path;
 import weir.value.Value;
 
@@ -21,13 +17,13 @@ final class HoldFold {
     /** The other fields that keep windows filled. Their values do not matter. */
     private final HeldValues filling;
 
-    /** Inputs of a {@code derive} after {@code merge} that have no reading. What is derived from their old value does not hold. */
-    private final Set<Path> endedInputs = new HashSet<>(0);
+    private final EndedInputs endedInputs;
 
     HoldFold(AggregationPlan plan) {
         this.plan = plan;
         timed = new HeldValues(plan.holds());
         filling = new HeldValues(plan.holds());
+        endedInputs = new EndedInputs(plan);
     }
 
     /** @param from no time before this is credited */
@@ -38,23 +34,14 @@ final class HoldFold {
             timed.noteRecord(time, credit);
             filling.noteRecord(time, HeldValues.Listener.NONE);
         }
-        NoReading ended = NoReading.in(entry.fields);
-        if (!ended.isEmpty()) {
-            Predicate<Path> isEnded = field -> ended.covers(field)
-                    || plan.lineage().inputsOf(field).stream().anyMatch(ended::covers);
+        Predicate<Path> isEnded = endedInputs.read(entry.fields);
+        if (isEnded != null) {
             timed.end(isEnded, time, credit);
             filling.end(field -> !isMerged(field) && isEnded.test(field), time, HeldValues.Listener.NONE);
-            if (plan.merger() != null) {
-                plan.statefulDerive().inputs().stream().filter(ended::covers).forEach(endedInputs::add);
-            }
-        }
-        if (!endedInputs.isEmpty()) {
-            endedInputs.removeIf(input -> !input.in(entry.fields).isNull());
         }
         Map<Path, Value> values = plan.aggregates().heldValues(entry.figured());
         values.forEach((field, value) -> {
-            if (endedInputs.isEmpty()
-                    || Collections.disjoint(endedInputs, plan.lineage().inputsOf(field))) {
+            if (!endedInputs.withholds(field)) {
                 timed.put(field, value, time, credit);
             }
         });
@@ -112,17 +99,13 @@ final class HoldFold {
         timed.writeLastRecord(out);
         filling.writeLastRecord(out);
         filling.last().write(out);
-        out.list(
-                plan.statefulDerive().inputs().stream()
-                        .filter(endedInputs::contains)
-                        .toList(),
-                (input, same) -> out.path(input));
+        endedInputs.write(out);
     }
 
     void readRest(Decoder in) {
         timed.readLastRecord(in);
         filling.readLastRecord(in);
         filling.last().read(in);
-        endedInputs.addAll(in.list(Decoder::path));
+        endedInputs.read(in);
     }
 }

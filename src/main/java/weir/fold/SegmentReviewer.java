@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeSet;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Counter;
 import weir.codec.Decoder;
@@ -26,12 +27,15 @@ final class SegmentReviewer {
     private final AggregationPlan plan;
     private final WindowSpec spec;
     private final Segments segments;
+    private final ObjLongConsumer<Segment> onChange;
     private final TreeSet<Moment> stale = new TreeSet<>();
     private List<Interval> changedWindows = List.of();
     private long undecidedSince = Times.NEVER;
     private long stepsFrom = Times.NEVER;
 
-    SegmentReviewer(AggregationPlan plan, WindowSpec spec, Segments segments) {
+    /** @param onChange told of a segment whose entries are about to change, from that time on */
+    SegmentReviewer(AggregationPlan plan, WindowSpec spec, Segments segments, ObjLongConsumer<Segment> onChange) {
+        this.onChange = onChange;
         this.plan = plan;
         this.spec = spec;
         this.segments = segments;
@@ -94,7 +98,8 @@ final class SegmentReviewer {
                 point == null ? checkpointTime : Times.NEVER,
                 annotator);
         if (review.read(segments.entries(segment), segment.until.time() == segment.lastTime, annotator)) {
-            changed(segment, segment.firstTime);
+            // A derived value changes only after a reading that has, so no earlier time is news.
+            changed(segment, segment.lastTime);
         }
         byte[] reviewed = review.toBytes();
         Segment next = segments.after(segment);
@@ -126,6 +131,7 @@ final class SegmentReviewer {
     }
 
     private void changed(Segment segment, long time) {
+        onChange.accept(segment, time);
         segment.entriesChanged();
         segments.map.put(segment);
         noteChange(time);

@@ -74,9 +74,14 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
 
     @Nullable
     Segment after(Segment segment) {
-        // Mostly it starts where this one ends, and a read of one key costs far less than a scan.
-        Segment adjacent = map.get(segment.until);
-        return adjacent != null ? adjacent : map.above(segment.until, true);
+        return after(segment.until);
+    }
+
+    /** The one after a segment with that end. Mostly it starts there, and a read of one key costs far less than a scan. */
+    @Nullable
+    Segment after(Moment until) {
+        Segment adjacent = map.get(until);
+        return adjacent != null ? adjacent : map.above(until, true);
     }
 
     @Nullable
@@ -114,7 +119,9 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
                 }
             } else {
                 Interval window = grid.windowOf(moment.time());
-                segment = new Segment(this, Moment.startOf(window.start()), Moment.startOf(window.end()));
+                segment = plan.episodes() == null
+                        ? new Segment(this, Moment.startOf(window.start()), Moment.startOf(window.end()))
+                        : between(segment, map.above(moment, false), window);
             }
             while (end < sorted.size() && segment.until.isAfter(sorted.get(end).moment)) {
                 entries.add(sorted.get(end++));
@@ -122,6 +129,19 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
             entries.sort(Entry.IN_ORDER);
             fill(segment, plan.deduplicates() ? Deduplication.apply(entries, plan, replaced) : entries, plan, changed);
         }
+    }
+
+    /** Episodes have one window for all time, which their segments need not fill. */
+    private Segment between(@Nullable Segment before, @Nullable Segment after, Interval window) {
+        return new Segment(
+                this,
+                before == null ? Moment.startOf(window.start()) : before.until,
+                after == null ? Moment.startOf(window.end()) : after.from);
+    }
+
+    void delete(Segment segment) {
+        segment.deleteEntries();
+        map.remove(segment.from);
     }
 
     private void fill(Segment first, List<Entry> entries, AggregationPlan plan, Consumer<Moment> changed) {
@@ -172,8 +192,7 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
         Moment end = Moment.startOf(window.end());
         Segment segment = map.above(Moment.startOf(window.start()), true);
         while (segment != null && end.isAfter(segment.from)) {
-            segment.deleteEntries();
-            map.remove(segment.from);
+            delete(segment);
             segment = segment.until.equals(end) ? null : after(segment);
         }
     }

@@ -25,7 +25,7 @@ import weir.window.WindowSpec;
  * The readings of one series, kept in order of time for the figures that need that. Readings gather in an inbox and are
  * sorted into segments in batches; a review then derives values and judges counters, and a fold adds them up.
  */
-public final class Timeline {
+public final class Timeline implements EarlierReadings {
     /** What a timeline needs from the windows that it serves. */
     public interface Windows {
         boolean isExpired(long time);
@@ -40,7 +40,7 @@ public final class Timeline {
     private static final int MOST_LEFT_WAITING = 64;
 
     /** As long as roll-ups take corrections by default. */
-    private static final long LONGEST_AWAITED = WindowSettings.LEAST_CORRECTIONS_FOR_SPANS;
+    static final long LONGEST_AWAITED = WindowSettings.LEAST_CORRECTIONS_FOR_SPANS;
 
     private final AggregationPlan plan;
     private final WindowSpec spec;
@@ -58,11 +58,11 @@ public final class Timeline {
         this.budget = budget;
         inbox = new Inbox(store, part(prefix, 'i'));
         segments = new Segments(store, budget, part(prefix, 's'), part(prefix, 'e'));
-        reviewer = new SegmentReviewer(plan, spec, segments);
+        reviewer = new SegmentReviewer(plan, spec, segments, (segment, time) -> {});
         folder = new SegmentFolder(plan, spec, segments);
     }
 
-    private static byte[] part(byte[] prefix, char letter) {
+    static byte[] part(byte[] prefix, char letter) {
         return new Encoder().raw(prefix).count(letter).toBytes();
     }
 
@@ -147,7 +147,7 @@ public final class Timeline {
         return plan.hasCounters() || plan.holdsValues() ? folder.stateAt(time) : new byte[0];
     }
 
-    /** When the value was read that the field holds at that time; {@link Provenance#NO_READING} if none. */
+    @Override
     public long heldSince(Path field, long time) {
         return foldAt(time).held().heldSince(field);
     }
@@ -200,12 +200,12 @@ public final class Timeline {
                 && spec.grid().edgesBetween(from, newest) <= CounterFold.MOST_EDGES;
     }
 
-    /** The same for an input of {@code derive}. */
+    @Override
     public long inputSince(Path field, long time) {
         return reviewOf(wholeBefore(time)).inputSince(field);
     }
 
-    /** As the processed readings before that time leave them. */
+    @Override
     public PreviousValues previousValuesAt(long time) {
         Segment before = wholeBefore(time);
         RestorePoints.State restorePoint = segments.restorePoints.between(before, time);
@@ -213,7 +213,7 @@ public final class Timeline {
                 .previousValues();
     }
 
-    /** How far before that time the counter has been followed; {@link Provenance#NO_READING} if it has no reading. */
+    @Override
     public long judgedUntil(Counter counter, long time) {
         Segment before = wholeBefore(time);
         return before != null && reviewOf(before).judges(counter) ? before.lastTime : Provenance.NO_READING;

@@ -55,7 +55,7 @@ public final class Lineage {
      * @param lookedUp a digest of how each field is found that a lookup adds
      * @param filtered the places that {@code filter} and {@code invalid_when} read
      * @param rowsWithheld of the settings of {@code merge} that hold rows back
-     * @param cycles of the drift and the threshold
+     * @param cycles of the drift and the threshold, or of what else moves the edges of rows
      * @param below the lineage of the pipeline that it rolls up
      */
     public record Settings(

@@ -147,6 +147,15 @@ public final class Holds {
                 .orElse(0);
     }
 
+    /** For how long a key counts as reporting after a record: the usual hold, or a longer one of those fields. 0 if none has a limit. */
+    public long ofKey(List<Path> fields) {
+        return Stream.concat(Stream.of(usual), fields.stream().map(this::at))
+                .mapToLong(Hold::length)
+                .filter(length -> length != Times.NEVER)
+                .max()
+                .orElseGet(this::longest);
+    }
+
     /** For how long any record keeps values valid that are sent on change; 0 if none is. */
     public long longestOnChange() {
         return longestOnChange;

@@ -26,6 +26,7 @@ import weir.message.InputSettings;
 import weir.message.InputSettings.Duplicates;
 import weir.sensor.SensorSettings;
 import weir.value.Path;
+import weir.window.EpisodeSettings;
 
 /** Makes a pipeline's {@link AggregationPlan} from its settings. */
 final class AggregationPlans {
@@ -60,7 +61,7 @@ final class AggregationPlans {
                 settings.fills(),
                 digestOfRowsWithheld(settings.merge()),
                 cycleCounter,
-                (int) Fingerprint.of(cycles),
+                (int) Fingerprint.of(cycles == null ? settings.episodes() : cycles),
                 below == null ? null : of(below, all).lineage()));
         return new AggregationPlan(
                 aggregates,
@@ -82,7 +83,8 @@ final class AggregationPlans {
                 settings.forget().longest(),
                 combinesSeries(settings, below),
                 settings.slides(),
-                lineage);
+                lineage,
+                settings.episodes());
     }
 
     private static boolean combinesSeries(PipelineSettings settings, @Nullable PipelineSettings below) {
@@ -137,6 +139,10 @@ final class AggregationPlans {
         List<Path> read = new ArrayList<>(aggregates.inputs());
         if (settings.cycles() != null) {
             read.add(settings.cycles().field());
+        }
+        EpisodeSettings episodes = settings.episodes();
+        if (episodes != null) {
+            read.addAll(episodes.inputs());
         }
         if (merger != null) {
             read.addAll(merger.inputs());

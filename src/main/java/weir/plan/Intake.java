@@ -32,7 +32,6 @@ public final class Intake {
     private final RowLineage rowsRead;
     private final @Nullable SensorDecoder decoder;
     private final @Nullable Derivation stateless;
-    
 
     /** The names of the key fields, if {@code derive} calls one by a name that it does not have in a record. */
     private final List<String> keyNames;
@@ -52,7 +51,7 @@ public final class Intake {
         Derivation derivation = new Derivation(settings.derive());
         List<Derived> early = plan.merger() == null ? Derived.notLookingBack(settings.derive()) : List.of();
         stateless = early.isEmpty() ? null : new Derivation(early);
-        
+
         List<Path> renamed = settings.input().keyNames().stream()
                 .map(Path::of)
                 .filter(name -> derivation.inputs().contains(name)
@@ -64,6 +63,9 @@ public final class Intake {
         Set<Path> needed = new LinkedHashSet<>(plan.aggregates().needing(Function.Need.NUMBER));
         if (plan.cycles() != null) {
             needed.add(plan.cycles().field());
+        }
+        if (plan.episodes() != null) {
+            needed.addAll(plan.episodes().numericInputs());
         }
         numbers = needed.stream()
                 .filter(field -> !plan.statefulDerive().writes(field))
@@ -126,7 +128,8 @@ public final class Intake {
                 readings.set(at, reading.with(derived(reading, reading.fields(), reading.time(), parsed)));
             } else {
                 Fields first = derived(reading, reading.lookedUp(false), reading.time(), parsed);
-                Fields second = derived(reading, reading.lookedUp(true), reading.time() + reading.repeatsAfter(), parsed);
+                Fields second =
+                        derived(reading, reading.lookedUp(true), reading.time() + reading.repeatsAfter(), parsed);
                 readings.set(at, reading.with(first, second));
             }
         }
@@ -147,7 +150,7 @@ public final class Intake {
 
     /** With its results, and without the values that aggregates cannot use. */
     private Fields derived(Reading reading, Fields read, long time, Parsed parsed) {
- Fields record = withNumbers(keyNames.isEmpty() ? read : withKey(reading, read), numbersToDerive, parsed);
+        Fields record = withNumbers(keyNames.isEmpty() ? read : withKey(reading, read), numbersToDerive, parsed);
         Fields fields = withNumbers(stateless == null ? record : stateless.apply(record, time), numbers, parsed);
         for (int next = 0; next < ordered.size(); next++) {
             Value value = ordered.get(next).in(fields);

@@ -8,8 +8,8 @@ import weir.aggregate.Call;
 import weir.aggregate.Counter;
 import weir.aggregate.Function;
 import weir.fold.AggregationPlan;
+import weir.fold.EarlierReadings;
 import weir.fold.PreviousValues;
-import weir.fold.Timeline;
 import weir.lineage.Definition;
 import weir.lineage.Lineage;
 import weir.lineage.Mismatches;
@@ -39,7 +39,7 @@ public final class KnownFigures {
     private final List<InputSettings.KeyField> keyFields;
     private final Mismatches own;
     private final Mismatches earlier;
-    private final @Nullable Timeline timeline;
+    private final @Nullable EarlierReadings timeline;
     private final long start;
     private final long spansSince;
     private final List<Path> unknownMerged = new ArrayList<>(0);
@@ -56,7 +56,7 @@ public final class KnownFigures {
             Pipeline pipeline,
             Mismatches own,
             Mismatches earlier,
-            @Nullable Timeline timeline,
+            @Nullable EarlierReadings timeline,
             long start,
             long spansSince) {
         this.spansSince = spansSince;

@@ -49,6 +49,7 @@ public final class Pipeline {
     private final List<Path> groupings;
     private final List<Path> behindGroupings;
     private final boolean feedsRollUps;
+    private final boolean showsEstimated;
     private final long delayBelow;
     private final int messageBytes;
     private final long fingerprint;
@@ -129,6 +130,7 @@ public final class Pipeline {
                 .toList();
         behindGroupings = computation.withSources(groupings);
         feedsRollUps = !rollUps.isEmpty();
+        showsEstimated = settings.showsEstimated();
         delayBelow = delayBelow(settings, all);
     }
 
@@ -182,14 +184,16 @@ public final class Pipeline {
                 || settings.input().shape().paths().contains(Path.ROOT);
     }
 
-    /** The whole windows of the series that the range touches. Records that are rows of their own go by their start. */
+    /** The whole windows of the series that the range touches. Episodes, and records that are rows of their own, go by their start. */
     public Interval widen(SeriesKey series, Interval range) {
-        return settings.window() == null ? range : specOf(series).widen(range, 0);
+        return settings.window() == null || settings.hasEpisodes()
+                ? range
+                : specOf(series).widen(range, 0);
     }
 
     /** Holds the range as any series widens it, with that many more windows on either side. */
     public Interval widenForAll(Interval range, int more) {
-        return settings.window() == null ? range : specs.widen(range, more);
+        return settings.window() == null || settings.hasEpisodes() ? range : specs.widen(range, more);
     }
 
     /** In how many rows a reading counts. */
@@ -273,6 +277,12 @@ public final class Pipeline {
         return row.hasWindow() || plan.merger() != null
                 ? computed.with(RowFitter.fit(computed.figures(), roomFor(row.series())))
                 : computed;
+    }
+
+    /** With the field that says so, if its rows have that. A merged field of that name is the device's own, unless it is the mark of the rows below. */
+    public Fields withEstimated(Fields figures, boolean estimated) {
+        boolean marks = showsEstimated && (settings.rollsUpEstimates() || !figures.has(Row.ESTIMATED));
+        return marks ? figures.with(Row.ESTIMATED, Value.Bool.of(estimated)) : figures;
     }
 
     /** With what {@code sensors} adds, and cut to fit a message. */

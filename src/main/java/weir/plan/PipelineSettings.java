@@ -28,6 +28,7 @@ import weir.time.CalendarDuration;
 import weir.time.Times;
 import weir.value.Path;
 import weir.value.Value;
+import weir.window.EpisodeSettings;
 import weir.window.WindowSettings;
 
 /**
@@ -92,6 +93,21 @@ public record PipelineSettings(
     /** Whether its rows overlap, so that a reading is in several. */
     public boolean slides() {
         return window != null && window.slides();
+    }
+
+    /** Null unless its windows are episodes. */
+    public @Nullable EpisodeSettings episodes() {
+        return window == null ? null : window.episodes();
+    }
+
+    public boolean hasEpisodes() {
+        return episodes() != null;
+    }
+
+    /** The fields of {@code window.by}. */
+    public List<Path> by() {
+        EpisodeSettings episodes = episodes();
+        return episodes == null ? List.of() : episodes.by();
     }
 
     /** The fields that tell its rows' series apart. */
@@ -182,6 +198,7 @@ public record PipelineSettings(
     /** Whether its rows may rest on more than the readings show. */
     public boolean hasEstimates() {
         return rollsUpEstimates
+                || hasEpisodes()
                 || aggregates.stream().anyMatch(entry -> entry.call().function().addsSteps());
     }
 
@@ -189,6 +206,7 @@ public record PipelineSettings(
     public boolean showsEstimated() {
         Stream<Path> named = Stream.of(
                         keyNames().stream().map(Path::of),
+                        by().stream(),
                         aggregates.stream().map(Aggregate::output),
                         derive.stream().map(Derived::output).filter(output -> merge != null || window == null),
                         merge == null

@@ -23,6 +23,7 @@ final class WindowSpecs {
             CalendarDuration.ZERO,
             null,
             false,
+            null,
             null);
 
     private final WindowSpec usual;

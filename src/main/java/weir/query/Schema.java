@@ -127,6 +127,9 @@ public final class Schema {
     /** How long its rows are, if the config says. */
     public @Nullable CalendarDuration usualSpan() {
         TimeSettings time = pipeline.input().time();
+        if (pipeline.hasEpisodes()) {
+            return null;
+        }
         return pipeline.window() != null ? pipeline.window().size() : time == null ? null : time.interval();
     }
 }

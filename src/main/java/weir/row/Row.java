@@ -2,6 +2,7 @@ package weir.row;
 
 import org.jspecify.annotations.Nullable;
 import weir.time.Interval;
+import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Num;
 import weir.value.SeriesKey;
@@ -15,6 +16,7 @@ import weir.value.Value;
  * @param figures everything else. The row's own fields win over any of the same name
  * @param lineage tells roll-ups what the figures mean; null if that is not known
  * @param estimated whether it rests on more than the readings show, be that among its figures or not
+ * @param episode whether its start alone says which row it is. Its end may then change, and is {@link Times#NEVER} while it is open
  */
 public record Row(
         SeriesKey series,
@@ -24,7 +26,8 @@ public record Row(
         long revision,
         Fields figures,
         @Nullable Fields lineage,
-        boolean estimated) {
+        boolean estimated,
+        boolean episode) {
     public static final String TIME = "time";
     public static final String WINDOW_START = "window_start";
     public static final String WINDOW_END = "window_end";
@@ -35,6 +38,19 @@ public record Row(
     public static final String COVERED = "covered";
     public static final String ESTIMATED = "estimated";
     public static final String TRUNCATED = "truncated";
+    public static final String OPEN = "open";
+
+    public Row(
+            SeriesKey series,
+            Fields key,
+            Interval time,
+            @Nullable Interval cycle,
+            long revision,
+            Fields figures,
+            @Nullable Fields lineage,
+            boolean estimated) {
+        this(series, key, time, cycle, revision, figures, lineage, estimated, false);
+    }
 
     public Row(SeriesKey series, Fields key, Interval time, @Nullable Interval cycle, long revision, Fields figures) {
         this(series, key, time, cycle, revision, figures, null, false);
@@ -45,8 +61,13 @@ public record Row(
         return time.length() > 0;
     }
 
+    /** Whether it is an episode that has not ended. */
+    public boolean isOpen() {
+        return time.end() == Times.NEVER;
+    }
+
     public Row with(Fields otherFigures) {
-        return new Row(series, key, time, cycle, revision, otherFigures, lineage, estimated);
+        return new Row(series, key, time, cycle, revision, otherFigures, lineage, estimated, episode);
     }
 
     public Row with(Fields otherFigures, @Nullable Fields otherLineage) {
@@ -54,7 +75,7 @@ public record Row(
     }
 
     public Row withRevision(long other) {
-        return new Row(series, key, time, cycle, other, figures, lineage, estimated);
+        return new Row(series, key, time, cycle, other, figures, lineage, estimated, episode);
     }
 
     public Fields fields(TimeStyle style) {
@@ -73,17 +94,21 @@ public record Row(
         return row.build();
     }
 
-    /** What says which row this is: the series' fields as text, and the window. */
+    /** What says which row this is: the series' fields as text, and the window or, of an episode, its start. */
     public Fields identity(TimeStyle style) {
         Fields.Builder identity = new Fields.Builder();
         for (int at = 0; at < key.size(); at++) {
             Value field = key.value(at);
             identity.put(key.name(at), field.isNull() ? field : new Value.Text(field.text()));
         }
+        if (episode) {
+            return identity.put(WINDOW_START, style.show(time.start())).build();
+        }
         return (hasWindow() ? putWindow(identity, style) : identity).build();
     }
 
     private Fields.Builder putWindow(Fields.Builder row, TimeStyle style) {
-        return row.put(WINDOW_START, style.show(time.start())).put(WINDOW_END, style.show(time.end()));
+        return row.put(WINDOW_START, style.show(time.start()))
+                .put(WINDOW_END, isOpen() ? Value.NULL : style.show(time.end()));
     }
 }

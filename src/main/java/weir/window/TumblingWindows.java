@@ -3,6 +3,7 @@ package weir.window;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.zone.ZoneOffsetTransition;
 import weir.time.CalendarDuration;
 import weir.time.Interval;
@@ -27,7 +28,7 @@ public final class TumblingWindows {
     private final long origin;
 
     public TumblingWindows(WindowSettings settings) {
-        this(settings.step(), settings.zone(), settings.offset());
+        this(settings.step(), settings.episodes() == null ? settings.zone() : ZoneOffset.UTC, settings.offset());
     }
 
     public TumblingWindows(CalendarDuration size, ZoneId zone, CalendarDuration offset) {

@@ -19,7 +19,11 @@ public record WindowSettings(
         @Nullable CalendarDuration grace,
         @Nullable CalendarDuration corrections,
         @Nullable Boolean fill,
-        @Nullable CalendarDuration every) {
+        @Nullable CalendarDuration every,
+        @Nullable EpisodeSettings episodes) {
+    /** The size that stands in for that of episodes: with half of it as the offset, one window holds every time. */
+    public static final CalendarDuration ALL_TIME = CalendarDuration.of(1L << 60);
+
     /** Meters resend whole months. */
     public static final long LEAST_CORRECTIONS_FOR_SPANS = 35 * Times.DAY;
 
@@ -40,18 +44,30 @@ public record WindowSettings(
     }
 
     public WindowSettings withSize(CalendarDuration period) {
-        return new WindowSettings(period, zone, offset, grace, corrections, fill, every);
+        return new WindowSettings(period, zone, offset, grace, corrections, fill, every, episodes);
+    }
+
+    public static WindowSettings of(
+            EpisodeSettings episodes,
+            ZoneId zone,
+            @Nullable CalendarDuration grace,
+            @Nullable CalendarDuration corrections) {
+        return new WindowSettings(
+                ALL_TIME, zone, CalendarDuration.of(ALL_TIME.micros() / 2), grace, corrections, false, null, episodes);
     }
 
     public long graceOrDefault() {
-        return grace != null ? grace.longest() : Math.min(size.longest() / 10, Times.MINUTE);
+        if (grace != null) {
+            return grace.longest();
+        }
+        return episodes != null ? EpisodeSettings.DEFAULT_GRACE : Math.min(size.longest() / 10, Times.MINUTE);
     }
 
     public long correctionsOrDefault(boolean spans) {
         if (corrections != null) {
             return corrections.longest();
         }
-        long length = size.longest();
+        long length = episodes != null ? Times.HOUR : size.longest();
         long usual =
                 length < Times.MINUTE ? Math.max(1440 * length, 10 * Times.MINUTE) : Math.max(Times.DAY, 3 * length);
         return spans ? Math.max(usual, LEAST_CORRECTIONS_FOR_SPANS) : usual;

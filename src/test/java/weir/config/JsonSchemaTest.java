@@ -108,6 +108,9 @@ class JsonSchemaTest {
                 "input: {key: [device_id, sensor_name], time: t}, sensors: {catalog: {topic: c}}",
                 "lookup: [{table: t.csv, match: [], add: a}, {table: {topic: t}, match: {b: a}, add: {c: d}, since: s}]",
                 "filter: {field: a, op: in, value: [1, 2]}, merge: {}, archive: , x-anchors: [1]",
+                "window: {while: true, until: v < 1, for: 2m, gap: 5m}, hold: 1h",
+                "window: {by: state}, hold: 1h",
+                "window: {silent: 10m}",
                 "window: {size: 5 minutes, grace: null, fill: true}, hold: 1h, cycles: {field: c, periods: {7: 8h}}"
             })
     void bothTake(String settings) {

@@ -193,7 +193,7 @@ public final class Harness {
         Map<Row, Fields> last =
                 new TreeMap<>(Comparator.<Row>comparingLong(row -> row.time().start())
                         .thenComparing(Row::series)
-                        .thenComparing(Row::time));
+                        .thenComparingLong(row -> row.episode() ? 0 : row.time().end()));
         sent.forEach(one -> last.compute(one.row(), (same, earlier) -> one.shaped()));
         return List.copyOf(last.values());
     }

@@ -12,6 +12,7 @@ import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import weir.row.Row;
+import weir.row.TimeStyle;
 import weir.time.IsoTime;
 import weir.time.Times;
 import weir.time.WrittenTime;
@@ -90,7 +91,7 @@ public final class Rows {
         Map<Object, Long> next = new HashMap<>();
         Map<Object, Fields> standing = new HashMap<>();
         for (Harness.Sent one : sent) {
-            Object window = List.of(one.row().series(), one.row().time());
+            Object window = one.row().identity(TimeStyle.ISO);
             Fields before = standing.put(window, one.shaped());
             if (one.shaped() == null) {
                 assertThat(before).as("what is withdrawn").isNotNull();

@@ -16,7 +16,14 @@ import weir.time.Times;
 class TumblingWindowsTest {
     private static WindowSettings window(String size, String offset, String zone) {
         return new WindowSettings(
-                CalendarDuration.parse(size), ZoneId.of(zone), CalendarDuration.parse(offset), null, null, null, null);
+                CalendarDuration.parse(size),
+                ZoneId.of(zone),
+                CalendarDuration.parse(offset),
+                null,
+                null,
+                null,
+                null,
+                null);
     }
 
     private static long time(String iso) {

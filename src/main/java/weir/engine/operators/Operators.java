@@ -3,6 +3,7 @@ package weir.engine.operators;
 import weir.engine.Engine;
 import weir.engine.Operator;
 import weir.engine.OperatorContext;
+import weir.engine.operators.episode.EpisodeOperator;
 import weir.engine.operators.record.RecordOperator;
 import weir.engine.operators.span.SpanOperator;
 import weir.engine.operators.timewindow.SlidingWindowOperator;
@@ -15,10 +16,13 @@ public final class Operators {
     private Operators() {}
 
     public static Operator<?> of(OperatorContext context) {
+        if (context.pipeline().settings().hasEpisodes()) {
+            return new EpisodeOperator(context);
+        }
         return context.pipeline().settings().hasWindowedRows() ? windowed(context) : new RecordOperator(context);
     }
 
-    /** For a pipeline with a window or spans. */
+    /** For a pipeline with spans, or with windows that have a size. */
     public static WindowOperator windowed(OperatorContext context) {
         WindowSettings window = context.pipeline().settings().window();
         if (window == null) {

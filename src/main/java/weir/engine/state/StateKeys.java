@@ -82,6 +82,10 @@ public final class StateKeys {
         return partsOf(series).count('p').toBytes();
     }
 
+    public static byte[] episodesOf(SeriesKey series) {
+        return partsOf(series).count('r').toBytes();
+    }
+
     public static byte[] seenFieldsOf(SeriesKey series, long time) {
         return partsOf(series).count('c').sortable(time).toBytes();
     }

@@ -3,8 +3,11 @@ package weir.kafka.admin;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -12,14 +15,20 @@ import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.config.ServiceSettings;
+import weir.expression.Derived;
 import weir.kafka.TopicNames;
+import weir.merge.Holds;
 import weir.message.InputSettings;
 import weir.message.LookedUpKey;
 import weir.message.TimeSettings;
 import weir.plan.PipelineSettings;
+import weir.time.CalendarDuration;
+import weir.time.Times;
 import weir.value.Fields;
+import weir.value.Path;
 import weir.value.UserError;
 import weir.value.Value;
+import weir.window.EpisodeSettings;
 import weir.window.WindowSettings;
 
 /**
@@ -56,7 +65,10 @@ public record StateCompatibility(ServiceSettings service, Cluster cluster) {
             settings.put("input.time_marks", time.marksEnd() ? "end" : null);
         }
         WindowSettings window = pipeline.window();
-        if (window != null) {
+        EpisodeSettings episodes = pipeline.episodes();
+        if (episodes != null) {
+            putEpisodes(pipeline, episodes, settings);
+        } else if (window != null) {
             settings.put("window.size", window.size());
             settings.put("window.every", window.every());
             settings.put("window.zone", window.zone().normalized());
@@ -73,6 +85,44 @@ public record StateCompatibility(ServiceSettings service, Cluster cluster) {
             }
         });
         return fields.build();
+    }
+
+    /** All that decides where episodes start and end, since stored ones go on from the state in which those settings left them. */
+    private static void putEpisodes(
+            PipelineSettings pipeline, EpisodeSettings episodes, Map<String, @Nullable Object> settings) {
+        settings.put("window.silent", episodes.silent());
+        if (episodes.silent() != null) {
+            return;
+        }
+        settings.put("window.while", Objects.requireNonNullElse(episodes.condition(), true));
+        settings.put("window.until", episodes.until());
+        settings.put("window.by", episodes.by().isEmpty() ? null : episodes.by());
+        settings.put("window.for", episodes.delay());
+        settings.put("window.gap", episodes.gap());
+        boolean local = episodes.readsTime();
+        Set<Path> read = new LinkedHashSet<>(episodes.inputs());
+        for (int at = pipeline.derive().size() - 1; at >= 0; at--) {
+            Derived entry = pipeline.derive().get(at);
+            if (read.stream().anyMatch(entry.output()::overlaps)) {
+                settings.put("derive." + entry.output(), entry.expression());
+                read.addAll(entry.expression().inputs());
+                local |= entry.expression().readsTime();
+            }
+        }
+        settings.put(
+                "window.zone",
+                local ? Objects.requireNonNull(pipeline.window()).zone().normalized() : null);
+        if (!pipeline.input().hasSpans()) {
+            Holds holds = pipeline.holds();
+            settings.put("hold", CalendarDuration.of(holds.ofKey(episodes.inputs())));
+            for (Path field : read) {
+                Holds.Hold hold = holds.at(field);
+                String length = hold.length() == Times.NEVER
+                        ? "for ever"
+                        : CalendarDuration.of(hold.length()).toString();
+                settings.put("the hold of " + field, length + (hold.onChange() ? " on change" : ""));
+            }
+        }
     }
 
     /** The pipeline that one with these stored settings rolls up, if any. */

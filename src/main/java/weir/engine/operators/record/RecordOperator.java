@@ -1,7 +1,5 @@
 package weir.engine.operators.record;
 
-import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
@@ -141,7 +139,7 @@ public final class RecordOperator implements Operator<RecordSeries> {
 
     private @Nullable Rejection merge(
             Merger merger, RecordSeries series, Reading reading, byte @Nullable [] parsedWith, long now) {
-        Rejection tooLarge = makeRoom(series, reading);
+        Rejection tooLarge = context.makeRoom(series, sizer, reading);
         if (tooLarge != null) {
             return tooLarge;
         }
@@ -177,17 +175,6 @@ public final class RecordOperator implements Operator<RecordSeries> {
             send(row, pipeline.output().shape(row));
         }
         return null;
-    }
-
-    private @Nullable Rejection makeRoom(Series series, Reading reading) {
-        Map<Long, Integer> sizes = sizer.measure(reading.fields(), series.footprint() != null);
-        if (sizes.isEmpty()) {
-            return null;
-        }
-        context.budget().spend(4 * reading.fields().weight());
-        Footprint footprint = Objects.requireNonNullElseGet(series.footprint(), Footprint::new);
-        series.setFootprint(footprint);
-        return footprint.admit(sizes, pipeline.roomFor(series.key()));
     }
 
     /** Remembers the fields of each time for as long as a window would be kept. */

@@ -24,7 +24,6 @@ import weir.time.Interval;
 import weir.time.Times;
 import weir.value.Fields;
 import weir.value.TreeBuilder;
-import weir.value.Value;
 
 /** Works out a window's row from its readings and from what the windows before it carry over. */
 final class TimeWindowEvaluator implements Evaluator {
@@ -33,7 +32,6 @@ final class TimeWindowEvaluator implements Evaluator {
     private final ConfigHistory history;
     private final WindowAssigner assigner;
     private final Inheritance inheritance;
-    private final boolean showsEstimated;
 
     TimeWindowEvaluator(OperatorContext context, WindowAssigner assigner) {
         this.assigner = assigner;
@@ -41,7 +39,6 @@ final class TimeWindowEvaluator implements Evaluator {
         pipeline = context.pipeline();
         history = context.history();
         inheritance = new Inheritance(plan, context.history());
-        showsEstimated = pipeline.settings().showsEstimated();
     }
 
     @Override
@@ -179,9 +176,6 @@ final class TimeWindowEvaluator implements Evaluator {
             figures.putAll(known.withDerived(merger, merged, Fields.EMPTY, key, start));
         }
         known.putAggregates(total.figures(), figures);
-        Fields all = figures.putAll(own).build();
-        // A merged field of that name is the device's own, unless it is the mark of the rows below.
-        boolean marks = showsEstimated && (pipeline.settings().rollsUpEstimates() || !all.has(Row.ESTIMATED));
-        return marks ? all.with(Row.ESTIMATED, Value.Bool.of(total.isEstimated())) : all;
+        return pipeline.withEstimated(figures.putAll(own).build(), total.isEstimated());
     }
 }

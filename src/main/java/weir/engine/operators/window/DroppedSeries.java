@@ -43,7 +43,7 @@ public final class DroppedSeries {
     }
 
     /** For a series whose windows are all expired and deleted. */
-    void add(WindowedSeries series) {
+    public void add(ExpiringSeries series) {
         Ranges expired = series.expired();
         if (expired.isEmpty() && !series.hasHistory()) {
             return;
@@ -65,15 +65,14 @@ public final class DroppedSeries {
     }
 
     /** Gives a new series what is remembered of it. */
-    public void restore(WindowedSeries series) {
+    public void restore(ExpiringSeries series) {
         if (size > 0 && take(series)) {
             save();
         } else if (evicted != null) {
             series.expired().add(evicted);
         }
         if (!series.expired().isEmpty()) {
-            series.expired().stretches().forEach(series.expiredWithReadings()::add);
-            series.inheritNothingAt(series.expired().hull().end());
+            series.onRestored();
         }
     }
 
@@ -89,7 +88,7 @@ public final class DroppedSeries {
         return next.isEmpty() ? null : StateKeys.seriesOfDropped(next.get(0).key());
     }
 
-    private boolean take(WindowedSeries series) {
+    private boolean take(ExpiringSeries series) {
         Decoder in = store.open(StateKeys.dropped(series.key()));
         if (in == null) {
             return false;

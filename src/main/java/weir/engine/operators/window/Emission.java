@@ -10,14 +10,25 @@ import weir.value.Fields;
  * @param published whether it passed {@code output}, and so stands in the output topic
  */
 public record Emission(long digest, Fields groups, boolean published, long nextRevision) {
-    static final Emission NONE = new Emission(0, Fields.EMPTY, false, 0);
+    public static final Emission NONE = new Emission(0, Fields.EMPTY, false, 0);
+
+    private static final long INVALID = 2;
 
     public boolean exists() {
         return digest != 0;
     }
 
     /** With an even digest, which no row has, so that the next row is emitted even if it equals the last. */
-    Emission invalidated() {
-        return exists() ? new Emission(2, groups, published, nextRevision) : this;
+    public Emission invalidated() {
+        return exists() ? new Emission(INVALID, groups, published, nextRevision) : this;
+    }
+
+    public boolean isInvalidated() {
+        return digest == INVALID;
+    }
+
+    /** For a row that has expired, and of which only that much is known. */
+    public static Emission ofExpired(Fields groups, long nextRevision) {
+        return new Emission(INVALID, groups, true, nextRevision);
     }
 }

@@ -6,6 +6,7 @@ import weir.engine.Sink;
 import weir.plan.Pipeline;
 import weir.row.Row;
 import weir.time.Interval;
+import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.SeriesKey;
@@ -14,16 +15,28 @@ import weir.value.SeriesKey;
 public record Emitter(Pipeline pipeline, Sink sink) {
     /** Returns what now stands for the window. */
     Emission emit(SeriesKey series, Window window, @Nullable Row row) {
-        Emission last = window.emission();
+        return emit(series, window.key(), window.emission(), row);
+    }
+
+    /**
+     * The same for a row whose end may change. Roll-ups know a row by both of its bounds, and get it only once it has an end.
+     *
+     * @param lastTime that of the last row
+     */
+    public Emission emit(SeriesKey series, Interval lastTime, Emission last, @Nullable Row row) {
         long digest = digestOf(row);
         if (digest == last.digest()) {
             return last;
         }
         Fields groups = row == null ? Fields.EMPTY : groupsOf(row);
-        if (last.exists() && (row == null || !groups.equals(last.groups()))) {
-            sink.row(tombstone(series, window.key(), last.nextRevision(), last.groups()), true);
+        if (last.exists()
+                && lastTime.end() != Times.NEVER
+                && (row == null
+                        || !groups.equals(last.groups())
+                        || (row.episode() && !row.time().equals(lastTime)))) {
+            sink.row(tombstone(series, lastTime, last.nextRevision(), last.groups()), true);
         }
-        if (row != null) {
+        if (row != null && !row.isOpen()) {
             sink.row(row, false);
         }
         Fields shaped = row == null ? null : pipeline.output().shape(row);
@@ -32,7 +45,7 @@ public record Emitter(Pipeline pipeline, Sink sink) {
             return new Emission(digest, groups, true, last.nextRevision() + 1);
         }
         if (last.published()) {
-            sink.publish(tombstone(series, window.key(), last.nextRevision(), last.groups()), null);
+            sink.publish(tombstone(series, lastTime, last.nextRevision(), last.groups()), null);
         }
         return new Emission(digest, groups, false, last.nextRevision());
     }
@@ -63,8 +76,7 @@ public record Emitter(Pipeline pipeline, Sink sink) {
     void replay(Window window, @Nullable Row row) {
         Emission last = window.emission();
         if (row != null) {
-            sink.row(row.withRevision(Math.max(0, last.nextRevision() - 1)), false);
-            window.setEmission(new Emission(last.digest(), groupsOf(row), last.published(), last.nextRevision()));
+            window.setEmission(replay(last, row));
         }
         if (window.isDirty() && digestOf(row) != last.digest()) {
             // Should it change back before it is due, roll-ups must still hear of that.
@@ -72,10 +84,24 @@ public record Emitter(Pipeline pipeline, Sink sink) {
         }
     }
 
+    /** Returns what now stands for that row. */
+    public Emission replay(Emission last, Row row) {
+        sink.row(row.withRevision(Math.max(0, last.nextRevision() - 1)), false);
+        return new Emission(last.digest(), groupsOf(row), last.published(), last.nextRevision());
+    }
+
     /** Enough of a row for a reader to know which one to take back. */
     private Row tombstone(SeriesKey series, Interval window, long revision, Fields groups) {
         return new Row(
-                series, pipeline.keyOf(series, 0), pipeline.specOf(series).rowOf(window), null, revision, groups);
+                series,
+                pipeline.keyOf(series, 0),
+                pipeline.specOf(series).rowOf(window),
+                null,
+                revision,
+                groups,
+                null,
+                false,
+                pipeline.settings().hasEpisodes());
     }
 
     private Fields groupsOf(Row row) {
@@ -86,13 +112,16 @@ public record Emitter(Pipeline pipeline, Sink sink) {
         return groups;
     }
 
-    static long digestOf(@Nullable Row row) {
+    public static long digestOf(@Nullable Row row) {
         if (row == null) {
             return 0;
         }
         Digest digest = new Digest().add(row.key()).add(row.figures());
         if (row.estimated()) {
             digest.add(1);
+        }
+        if (row.episode()) {
+            digest.add(row.time().end());
         }
         if (row.cycle() != null) {
             digest.add(row.cycle().start()).add(row.cycle().end());

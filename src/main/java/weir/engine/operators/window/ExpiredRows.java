@@ -66,7 +66,7 @@ public final class ExpiredRows {
         recent.add(new RowRun(stretch.start(), stretch.end(), ANY_WINDOW, Fields.EMPTY));
     }
 
-    void add(Interval row, Fields groups) {
+    public void add(Interval row, Fields groups) {
         RowRun run = new RowRun(row.start(), row.end(), row.length(), groups);
         for (int at = recent.size() - 1; at >= 0; at--) {
             if (recent.get(at).isContinuedBy(run)) {

@@ -162,7 +162,7 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
     }
 
     @Override
-    public final void onEndOfInput(WindowedSeries series) {
+    public final void onEndOfInput(WindowedSeries series, long newestTime) {
         trigger.onEndOfInput(series);
     }
 

@@ -14,7 +14,6 @@ import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.engine.OperatorContext;
 import weir.engine.state.Footprint;
-import weir.engine.state.Series;
 import weir.engine.state.StateKeys;
 import weir.fold.PaneTree;
 import weir.fold.PartialAggregate;
@@ -31,22 +30,20 @@ import weir.window.WindowSpec;
  * The state of one key in a pipeline with windows or spans. The windows that are not pending, and the timeline's readings, are
  * stored apart from its head.
  */
-public final class WindowedSeries extends Series implements WriteBackMap.Format<Interval, Window> {
+public final class WindowedSeries extends ExpiringSeries implements WriteBackMap.Format<Interval, Window> {
     /** The window that readings fill now, and the one that waits for stragglers or that it inherits from. */
     private static final int WINDOWS_ON_HEAP = 2;
 
     private static final int MOST_CAUSES = 64;
 
-    private final OperatorContext context;
     private final WindowSpec spec;
     private final WriteBackMap<Interval, Window> windows;
     private final @Nullable PaneTree panes;
     private final TriggerState trigger = new TriggerState();
-    private final Ranges expired = new Ranges();
+
     private final Ranges expiredWithReadings = new Ranges();
     private long records;
-    private long revisionBound;
-    private @Nullable SeriesHistory history;
+
     private @Nullable Timeline timeline;
 
     /** What a backfill found that the windows from each time on inherit, in place of what those before them leave. */
@@ -58,17 +55,12 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
     private @Nullable Window previous;
 
     WindowedSeries(SeriesKey key, OperatorContext context) {
-        super(key);
-        this.context = context;
+        super(key, context);
         spec = context.pipeline().specOf(key);
         windows = new WriteBackMap<>(context.store(), context.budget(), StateKeys.windowsOf(key), this);
         panes = spec.slides()
                 ? new PaneTree(context.plan(), spec, context.store(), context.budget(), StateKeys.panesOf(key))
                 : null;
-    }
-
-    public OperatorContext context() {
-        return context;
     }
 
     public WindowSpec spec() {
@@ -115,34 +107,15 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
         records++;
     }
 
-    /** Higher than every revision that was emitted. */
-    public long revisionBound() {
-        return revisionBound;
-    }
-
-    public void raiseRevisionBound(long bound) {
-        revisionBound = Math.max(revisionBound, bound);
-    }
-
-    /** The times whose rows are final. */
-    public Ranges expired() {
-        return expired;
-    }
-
-    /** The same without the windows that had only a share of a step: those of an outage, which a backfill may fill. */
+    /** The expired times without the windows that had only a share of a step: those of an outage, which a backfill may fill. */
     public Ranges expiredWithReadings() {
         return expiredWithReadings;
     }
 
-    public boolean hasHistory() {
-        return history != null;
-    }
-
-    public SeriesHistory history() {
-        history = history == null
-                ? new SeriesHistory(new ExpiredRows(context.store(), key()), new Ranges(), new Ranges())
-                : history;
-        return history;
+    @Override
+    protected void onRestored() {
+        expired.stretches().forEach(expiredWithReadings::add);
+        inheritNothingAt(expired.hull().end());
     }
 
     /** Null unless it has had readings whose order matters. */
@@ -230,9 +203,8 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
         return (window != null && window.start() < range.end()) || (stretch != null && stretch.start() < range.end());
     }
 
-    /** Where a backfill has reopened expired time there may have been a row, so revisions go on above all earlier ones. */
     public Window open(Interval interval) {
-        return open(interval, history != null && history.reopened().holds(interval.start()) ? revisionBound : 0);
+        return open(interval, firstRevisionAt(interval.start()));
     }
 
     public Window open(Interval interval, long firstRevision) {
@@ -339,7 +311,6 @@ public final class WindowedSeries extends Series implements WriteBackMap.Format<
     protected long weight() {
         return super.weight()
                 + windows.weight()
-                + (history == null ? 0 : 200 + history.rows().weight())
                 + (timeline == null ? 0 : timeline.weight())
                 + (panes == null ? 0 : panes.weight());
     }

@@ -1,0 +1,65 @@
+package weir.engine.operators.episode;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import weir.engine.SeriesView;
+import weir.engine.operators.window.Emission;
+import weir.engine.operators.window.Emitter;
+import weir.fold.Episode;
+import weir.row.Row;
+import weir.time.Interval;
+import weir.time.Times;
+
+/** The rows of a copy of a series, with all of its readings and as of its last horizon. */
+record EpisodeView(EpisodeSeries series) implements SeriesView {
+    @Override
+    public CurrentRow latest() {
+        series.timeline.scan(Integer.MAX_VALUE);
+        EpisodeWindow last = series.windows.lastBefore(Times.NEVER);
+        while (last != null && !isShown(last)) {
+            last = series.windows.lastBefore(last.start);
+        }
+        return last == null
+                ? new CurrentRow(Interval.at(series.newest()), null, true)
+                : rowOf(last, new EpisodeEvaluator(series));
+    }
+
+    @Override
+    public List<CurrentRow> rows(Interval range, int most) {
+        series.timeline.scan(Integer.MAX_VALUE);
+        EpisodeEvaluator evaluator = new EpisodeEvaluator(series);
+        return Stream.iterate(
+                        series.windows.firstFrom(range.start()),
+                        window -> window != null && window.start < range.end(),
+                        window -> series.windows.firstFrom(window.start + 1))
+                .filter(this::isShown)
+                .map(window -> rowOf(window, evaluator))
+                .filter(row -> row.shaped() != null)
+                .limit(most)
+                .toList();
+    }
+
+    private boolean isShown(EpisodeWindow window) {
+        return window.episode != null && window.episode.confirmedAt() <= series.clock.horizon();
+    }
+
+    private CurrentRow rowOf(EpisodeWindow window, EpisodeEvaluator evaluator) {
+        Episode episode = Objects.requireNonNull(window.episode);
+        Emission emission = window.emission;
+        Row row = evaluator.rowOf(
+                episode, window.dirty && episode.endedAt() > series.clock.horizon(), emission.nextRevision());
+        if (row == null) {
+            return new CurrentRow(new Interval(episode.start(), episode.end()), null, !emission.exists());
+        }
+        boolean sent = !window.dirty || Emitter.digestOf(row) == emission.digest();
+        Row shown = sent && emission.published() ? row.withRevision(row.revision() - 1) : row;
+        return new CurrentRow(row.time(), series.context().pipeline().output().shape(shown), sent);
+    }
+
+    @Override
+    public LongStream staleFrom(Interval range) {
+        return series.staleFrom == Times.NEVER ? LongStream.empty() : LongStream.of(series.staleFrom);
+    }
+}
