@@ -14,9 +14,11 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import weir.testing.Endpoint;
@@ -244,7 +246,11 @@ class ApiIT {
         assertThat(at(query(400, "{aggregates: sum(kwhh), filter: {field: meter, op: eq, value: m01}}"), "error"))
                 .contains("did you mean \"kwh\"");
         assertThat(at(query(400, ""), "error")).contains("aggregates");
-        query(413, "#".repeat((1 << 20) + 1));
+        // The server refuses by the length alone and closes, which can break the pipe while the client still writes.
+        Awaitility.await()
+                .atMost(Rig.PATIENCE)
+                .ignoreException(CompletionException.class)
+                .untilAsserted(() -> query(413, "#".repeat((1 << 20) + 1)));
         assertThat(at(both(400, instance -> ask(instance, "days", GUARDED)), "error"))
                 .contains("archive");
         assertThat(at(get(400, "quarters/rows?metre=m01"), "error")).contains("meter");
