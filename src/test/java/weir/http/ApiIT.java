@@ -313,6 +313,7 @@ class ApiIT {
                 .containsAnyOf("has yet to send changes of meter \"m99\"", "\"m99\": 1h missing"));
         String marked = "{aggregates: sum(kwh), mark_gaps: true, filter: {field: meter, op: eq, value: m99}, from: "
                 + Times.iso(hour) + ", to: " + Times.iso(hour + Times.DAY) + "}";
-        eventually(() -> assertThat(at(described.check(ask(second, "hours", marked)), "rows[0].missing")).isEqualTo("86400"));
+        eventually(() -> assertThat(at(described.check(ask(second, "hours", marked)), "rows[0].missing"))
+                .isEqualTo("86400"));
     }
 }

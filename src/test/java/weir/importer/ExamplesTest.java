@@ -37,6 +37,10 @@ class ExamplesTest {
         }
         List<PipelineSettings> pipelines = config.pipelines();
         for (PipelineSettings pipeline : pipelines) {
+            if (example.endsWith("utility") && pipeline.name().equals("quarter-hours")) {
+                // Too many rows to keep in a file. UtilityExampleTest checks each of them.
+                continue;
+            }
             String suffix = pipeline == pipelines.get(pipelines.size() - 1) ? "" : "-" + pipeline.name();
             List<Fields> expected = Ran.rows(Files.readString(example.resolve("expected" + suffix + ".jsonl")));
 

@@ -53,6 +53,18 @@ class WindowedQueryTest {
     }
 
     @Test
+    void timesHaveTheOffsetOfTheOutputsZoneAndSortAsInstants() {
+        Archived rows = new Archived("input: {key: id, time: ts, interval: 30m}\noutput: {zone: Europe/Berlin}", """
+                {"id":1,"ts":"2025-10-26T00:30:00Z","v":1}
+                {"id":1,"ts":"2025-10-26T01:00:00Z","v":2}
+                """);
+        assertThat(rows.rows("{aggregates: {at: time_of_max(v)}, every: 1h, order_by: at desc}"))
+                .containsExactly(
+                        "{window_start:2025-10-26T02:00:00+01:00,window_end:2025-10-26T03:00:00+01:00,at:2025-10-26T02:00:00+01:00}",
+                        "{window_start:2025-10-26T02:00:00+02:00,window_end:2025-10-26T02:00:00+01:00,at:2025-10-26T02:30:00+02:00}");
+    }
+
+    @Test
     void aRowThatAnEdgeCutsIsToldAndTheGuardRefusesIt() {
         String halves = "aggregates: sum(kwh)\nevery: 30m\nfilter: {field: meter, op: eq, value: b}\n" + range(0, 60);
         assertThat(METERS.ask(halves).notes()).singleElement().asString().contains("cuts the row of meter \"b\"");
