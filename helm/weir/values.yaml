@@ -3,6 +3,7 @@
 config: ""
 
 # Files that the config names, such as a sensor catalog, by name. weir reloads them without a restart.
+# Only the .avsc and .proto files of input.schema are read once, at the start.
 files: {}
 
 # Jars for Kafka's clients, such as a login module, by a name of your choice. Each comes from an image that has cp, or a volume:
@@ -30,8 +31,9 @@ token:
   key: token
 
 # Variables from Secrets of yours: {KAFKA_SASL_JAAS_CONFIG: {secretName: weir-kafka, key: jaas}}
+# The config can use them too, as in registry: {url: ..., basic_auth: "${REGISTRY_LOGIN}"}
 secretEnv: {}
-# Names of Secrets of yours, each mounted at /etc/weir-secrets/NAME, for certificates and keys.
+# Names of Secrets of yours, each mounted at /etc/weir-secrets/NAME, for certificates and keys, such as registry.ca.
 secretFiles: []
 # Plain variables: {WEIR_LOG_FORMAT: json}
 env: {}

@@ -6,6 +6,8 @@ import { age, counted, moment, number, visible } from './format.js';
 import { Region } from './live.js';
 import { remember } from './route.js';
 
+const spaced = (hex) => hex.replace(/..(?!$)/g, '$& ');
+
 function entry(letter) {
   const time = Date.parse(letter.time);
   const fact = (name, value) => [h('dt', {}, name), h('dd', {}, value)];
@@ -14,11 +16,12 @@ function entry(letter) {
     h('div', {},
       h('p', {}, visible(letter.detail), letter.partial && tag('open', 'the rest of it counted')),
       h('pre', {}, letter.message === null ? '(no message)' : visible(letter.message)),
+      letter.message_hex && h('pre', { title: 'The bytes, in hex' }, spaced(letter.message_hex)),
       letter.truncated && h('p', { class: 'faint' }, `This is only its start. The dead letter holds ${counted(letter.bytes, 'byte')}.`)),
     h('dl', {},
       fact('pipeline', letter.pipeline),
       fact('from', visible(`${letter.topic}, partition ${letter.partition}, offset ${letter.offset}`)),
-      letter.key !== null && fact('key', visible(letter.key))));
+      letter.key !== null && fact('key', letter.key_hex ? spaced(letter.key_hex) : visible(letter.key))));
 }
 
 function list({ topic, letters, searched, complete }, isFiltered) {

@@ -14,6 +14,9 @@ import weir.config.ServiceSettings;
 import weir.config.yaml.Document;
 import weir.kafka.admin.ConnectionCheck;
 import weir.kafka.admin.PropertyCheck;
+import weir.registry.RegistryClient;
+import weir.registry.RegistryUnavailable;
+import weir.registry.SchemaCheck;
 import weir.value.UserError;
 
 @Command(name = "check", description = "Reports every problem in a config at once.")
@@ -21,7 +24,7 @@ final class CheckCommand extends Subcommand {
     @Parameters(paramLabel = "CONFIG", description = "The YAML file to check.")
     private Path config;
 
-    @Option(names = "--connect", description = "Also try the cluster, the topics and the rights.")
+    @Option(names = "--connect", description = "Also try the cluster, the topics, the rights and the registry.")
     private boolean connect;
 
     @Override
@@ -40,20 +43,39 @@ final class CheckCommand extends Subcommand {
                 }
             }
         }
+        schemaCheck(checked.settings(), problems).checkFiles();
         if (connect) {
-            tryCluster(ConfigFile.load(config, System.getenv(), Purpose.SERVE), problems);
+            ServiceSettings settings = ConfigFile.load(config, System.getenv(), Purpose.SERVE);
+            tryRegistry(settings, problems);
+            tryCluster(settings, problems);
         }
         if (!problems.isEmpty()) {
             throw new UserError(String.join("\n", problems));
         }
         List<String> names = checked.settings().pipelineNames();
         err().println(config + ": no problems in " + (names.size() == 1 ? "the pipeline " : "the pipelines ")
-                + String.join(", ", names) + (connect ? ", nor with the cluster" : ""));
+                + String.join(", ", names) + (connect ? ", nor with the cluster" : "")
+                + (connect && checked.settings().registry() != null ? " or the registry" : ""));
         if (!checked.canServe()) {
             err().println(
                             "It names no topics, so it suits weir run; weir serve would need input.topic and output.topic.");
         }
         return Exit.DONE;
+    }
+
+    private SchemaCheck schemaCheck(ServiceSettings settings, List<String> problems) {
+        return new SchemaCheck(settings.pipelines(), problems::add, note -> err().println("note: " + note));
+    }
+
+    private void tryRegistry(ServiceSettings settings, List<String> problems) {
+        if (settings.registry() == null) {
+            return;
+        }
+        try {
+            schemaCheck(settings, problems).checkRegistry(new RegistryClient(settings.registry()));
+        } catch (RegistryUnavailable | UserError e) {
+            problems.add(String.valueOf(e.getMessage()));
+        }
     }
 
     private void tryCluster(ServiceSettings settings, List<String> problems) {

@@ -6,6 +6,7 @@ import ch.qos.logback.classic.encoder.JsonEncoder;
 import ch.qos.logback.classic.encoder.PatternLayoutEncoder;
 import ch.qos.logback.classic.spi.Configurator;
 import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.classic.spi.ThrowableProxy;
 import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.encoder.Encoder;
 import ch.qos.logback.core.filter.Filter;
@@ -15,6 +16,8 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import weir.kafka.Failures;
+import weir.kafka.Waiting;
 import weir.kafka.workarounds.ClientInternals;
 
 /** Logs to standard error: what weir has to say, and what libraries warn of. {@code WEIR_LOG=info} shows all of theirs. */
@@ -83,7 +86,10 @@ public final class Logging extends ContextAwareBase implements Configurator {
             boolean routine = event.getLevel() == Level.WARN
                     && !event.getLoggerName().startsWith("weir")
                     && ClientInternals.ROUTINE_WARNINGS.stream().anyMatch(event.getFormattedMessage()::contains);
-            return routine ? FilterReply.DENY : FilterReply.NEUTRAL;
+            // Streams logs a stack trace for it, and weir says itself what the pipeline waits for.
+            boolean waits = event.getThrowableProxy() instanceof ThrowableProxy failure
+                    && Failures.rootOf(failure.getThrowable()) instanceof Waiting;
+            return routine || waits ? FilterReply.DENY : FilterReply.NEUTRAL;
         }
     }
 }

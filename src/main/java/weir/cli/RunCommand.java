@@ -38,7 +38,7 @@ final class RunCommand extends Subcommand {
     @Parameters(
             index = "1..*",
             paramLabel = "FILE",
-            description = "JSON lines, JSON documents or CSV, plain or gzipped. None, or -, is standard input.")
+            description = "JSON lines, JSON documents, CSV or Avro, plain or gzipped. None, or -, is standard input.")
     private List<Path> files = List.of();
 
     @Option(names = "--pipeline", paramLabel = "NAME", description = "The pipeline to run. Default: the last.")
@@ -96,9 +96,12 @@ final class RunCommand extends Subcommand {
     private OutputStream openRejects(FileRun.Job job) {
         List<Path> spared = new ArrayList<>(List.of(config));
         job.files().forEach(input -> spared.add(input.path()));
-        job.config()
-                .pipelines()
-                .forEach(each -> spared.addAll(ReferenceTables.of(each).files()));
+        for (PipelineSettings each : job.config().pipelines()) {
+            if (each.input().format() != null && each.input().format().schema() != null) {
+                spared.add(each.input().format().schema());
+            }
+            spared.addAll(ReferenceTables.of(each).files());
+        }
         Stream.ofNullable(query).map(Path::of).filter(Files::exists).forEach(spared::add);
         return rejects == null ? OutputStream.nullOutputStream() : RejectsFile.open(rejects, spared);
     }

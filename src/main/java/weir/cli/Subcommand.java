@@ -11,6 +11,7 @@ import weir.file.print.StandardOutput;
 import weir.file.print.StandardStream;
 import weir.importer.Generated;
 import weir.kafka.Failed;
+import weir.registry.RegistryUnavailable;
 import weir.value.UserError;
 
 /** What the commands share: where they print, and the exit status when printing or a file fails. */
@@ -32,7 +33,7 @@ abstract class Subcommand implements Callable<Integer> {
             return run();
         } catch (StandardOutput.Closed e) {
             return Exit.DONE;
-        } catch (Failed | UncheckedIOException e) {
+        } catch (Failed | RegistryUnavailable | UncheckedIOException e) {
             notes.say(String.valueOf(e.getMessage()));
             return Exit.FAILED;
         }

@@ -43,6 +43,7 @@ public final class ConfigFile {
         String prefix = kafka.get(ServiceSettings.APPLICATION_ID) + "-";
         String deadLetters = top.get("dead_letters").neededIf(serves).or(prefix + "dead-letters", Topics::legal);
         List<Draft> drafts = pipelines.read(serves);
+        FormatReader.check(drafts, serves && !top.get("registry").isWritten(), purpose != Purpose.RUN);
         Topics.check(drafts, deadLetters, prefix, serves);
         if (purpose == Purpose.CHECK) {
             TablesReader.finishWithFiles(document, drafts);

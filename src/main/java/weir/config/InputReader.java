@@ -31,7 +31,7 @@ import weir.value.Wording;
 /** Reads a pipeline's {@code input}. */
 final class InputReader {
     private static final String FOR_MESSAGES = "time time_format zone max_ahead not_before fallback_time encoding"
-            + " each pivot unpivot interval end time_marks columns decimal_mark";
+            + " each pivot unpivot interval end time_marks columns decimal_mark format schema message";
     private static final String KEY = "it lists the fields that tell one series from another; [] makes all one series";
 
     private enum Mark {
@@ -89,7 +89,8 @@ final class InputReader {
                 rollsUp && spans ? Duplicates.KEEP : duplicates,
                 columns(),
                 input.get("decimal_mark").as(text -> Scalars.choice(text, DecimalMark.values())),
-                input.get("encoding").as(InputReader::charset));
+                input.get("encoding").as(InputReader::charset),
+                rollsUp ? null : FormatReader.read(input));
     }
 
     private static Charset charset(String name) {

@@ -1,22 +1,22 @@
 package weir.config;
 
-import java.util.List;
-import weir.value.UserError;
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import weir.config.yaml.Setting;
-import org.jspecify.annotations.Nullable;
-import weir.registry.RegistryTls;
-import weir.config.yaml.Scalars;
-import weir.config.yaml.Section;
-import weir.registry.RegistrySettings;
-import weir.time.Times;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import weir.config.yaml.Scalars;
+import weir.config.yaml.Section;
+import weir.config.yaml.Setting;
+import weir.registry.RegistrySettings;
 import weir.registry.RegistrySettings.Address;
+import weir.registry.RegistryTls;
+import weir.time.Times;
+import weir.value.UserError;
 
 /** Reads the config's {@code registry}. No message from here shows a value. */
-final class RegistryReader {
+public final class RegistryReader {
     /** A task that waits for longer would outlast its transaction. */
     private static final Duration LONGEST_TIMEOUT = Duration.ofSeconds(20);
 
@@ -51,16 +51,28 @@ final class RegistryReader {
         Duration timeout = registry.get("timeout").or(RegistrySettings.DEFAULT_TIMEOUT, RegistryReader::timeout);
         return addresses.isEmpty()
                 ? null
-                : new RegistrySettings(addresses.stream().map(Address::url).toList(), login, token, ca, keystore, password, timeout);
+                : new RegistrySettings(
+                        addresses.stream().map(Address::url).toList(), login, token, ca, keystore, password, timeout);
+    }
+
+    /** For a command without a config. An empty login or token is none. */
+    public static RegistrySettings of(String url, @Nullable String login, @Nullable String token) {
+        Address address = Address.parse(url);
+        String basic = login == null || login.isEmpty() ? address.login() : login(login);
+        String bearer = basic != null || token == null || token.isEmpty() ? null : token(token);
+        return new RegistrySettings(
+                List.of(address.url()), basic, bearer, null, null, null, RegistrySettings.DEFAULT_TIMEOUT);
     }
 
     /** A list, or one text with commas, as Confluent's clients take it. */
     private static List<Address> addresses(Setting url) {
         List<Address> addresses = new ArrayList<>();
         for (Setting item : url.isList() ? url.someItems("it needs an address") : List.of(url)) {
-            addresses.addAll(item.or(List.of(), text -> Stream.of(text.split("(?i),\\s*(?=https?://)"))
-                    .map(Address::parse)
-                    .toList()));
+            addresses.addAll(item.or(
+                    List.of(),
+                    text -> Stream.of(text.split("(?i),\\s*(?=https?://)"))
+                            .map(Address::parse)
+                            .toList()));
         }
         return addresses;
     }

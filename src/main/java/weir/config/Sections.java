@@ -22,7 +22,7 @@ public final class Sections {
     public static final KnownSettings INPUT = KnownSettings.of(
             "under input",
             "topic pipeline key time time_format zone max_ahead each pivot unpivot null_values invalid_when duplicates"
-                    + " interval end time_marks columns decimal_mark encoding not_before fallback_time");
+                    + " interval end time_marks columns decimal_mark encoding not_before fallback_time format schema message");
     public static final KnownSettings KEY_FIELD = KnownSettings.of("in a field of input.key", "path pattern");
     public static final KnownSettings PIVOT = KnownSettings.of("under input.pivot", "name value");
     public static final KnownSettings PIVOT_NAME = KnownSettings.of("under input.pivot.name", "path pattern");

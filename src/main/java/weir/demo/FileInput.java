@@ -36,6 +36,10 @@ public final class FileInput implements DemoInput {
     private final FileMessages messages;
     private final Notes notes;
     private @Nullable Service service;
+
+    /** Whether the files' messages were no bytes of the pipeline's format, so that they are played as JSON. */
+    private boolean parsed;
+
     private long played;
     private long faults;
     private int stage;
@@ -79,7 +83,10 @@ public final class FileInput implements DemoInput {
                     + settings.deadLetters());
         }
         List<PipelineSettings> pipelines = chain.stream()
-                .map(one -> one.withTopics(one == bottom ? List.copyOf(inputs) : List.of(), one == top ? output : null))
+                .map(one -> one.withTopics(
+                        one == bottom ? List.copyOf(inputs) : List.of(),
+                        parsed ? null : one.input().format(),
+                        one == top ? output : null))
                 .toList();
         return settings.withPipelines(pipelines);
     }
@@ -94,6 +101,7 @@ public final class FileInput implements DemoInput {
             Message read = one.message();
             Message sent = new Message(topic, 0, 0, 0, read.timestamp(), read.key(), read.headers(), one.bytes(), null);
             writer.send(topic, sent);
+            parsed |= one.content() != null;
             played++;
         }
     }

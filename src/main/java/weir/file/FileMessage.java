@@ -1,7 +1,10 @@
 package weir.file;
 
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import weir.json.Json;
+import weir.message.InputFormat;
 import weir.message.Message;
 import weir.message.Parsed;
 import weir.message.Rejection;
@@ -35,14 +38,32 @@ public record FileMessage(
         return fault != null && content == null;
     }
 
-    /** As JSON. Null for a tombstone, and if it is unreadable. */
+    /** As JSON, if it is parsed. Null for a tombstone, and if it is unreadable. */
     public byte @Nullable [] bytes() {
         return content == null ? message.value() : JsonText.bytes(content);
     }
 
-    Parsed read(Intake intake, long now) {
+    /** For JSON that a pipeline with a binary format is given, whose decoder would not take it. */
+    FileMessage parsedAsJson() {
+        byte[] bytes = message.value();
+        try {
+            return bytes == null ? this : new FileMessage(file, line, message, Json.parse(bytes), null);
+        } catch (Json.Unreadable e) {
+            String detail =
+                    Utf8.decode(Objects.requireNonNull(bytes)) == null ? "the message " + Utf8.ADVICE : e.getMessage();
+            return refused(e.tooLarge() ? Rejection.Reason.TOO_LARGE : Rejection.Reason.MALFORMED, detail);
+        }
+    }
+
+    FileMessage refused(Rejection.Reason reason, String detail) {
+        Message empty = Message.ofLine(message.partition(), message.offset(), null);
+        return new FileMessage(file, line, empty, null, new Rejection(reason, detail));
+    }
+
+    Parsed read(Intake intake, InputFormat format, long now) {
         if (content == null) {
-            return fault == null ? withEncodingAdvice(intake.read(message, now)) : Parsed.rejected(fault);
+            Parsed parsed = fault == null ? intake.read(message, now) : Parsed.rejected(fault);
+            return format.isBinary() ? parsed : withEncodingAdvice(parsed);
         }
         Parsed parsed = intake.read(message, content, leftOut, now);
         if (fault != null && parsed.counted() > 0) {
@@ -56,7 +77,7 @@ public record FileMessage(
         byte[] bytes = message.value();
         boolean malformed = parsed.outcome() == Parsed.Outcome.REJECTED
                 && parsed.rejections().get(0).reason() == Rejection.Reason.MALFORMED;
-        return malformed && bytes != null && Utf8.decode(bytes) == null
+        return malformed && bytes != null && Utf8.decode(bytes) == null && bytes[0] != 0
                 ? Parsed.rejected(new Rejection(Rejection.Reason.MALFORMED, "the message " + Utf8.ADVICE))
                 : parsed;
     }

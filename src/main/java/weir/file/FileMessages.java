@@ -9,6 +9,11 @@ import java.util.function.Consumer;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.jspecify.annotations.Nullable;
+import weir.format.avro.AvroContainer;
+import weir.format.decode.MessageFiles;
+import weir.json.Json;
+import weir.json.Selection;
+import weir.message.InputFormat;
 import weir.message.InputSettings;
 import weir.message.Message;
 import weir.message.Rejection;
@@ -39,6 +44,8 @@ public final class FileMessages {
     private final List<InputFile> files;
     private final Columns columns;
     private final @Nullable Charset encoding;
+    private final InputFormat format;
+    private final Selection selection;
     private final boolean unpivots;
     private final boolean envelopes;
 
@@ -47,7 +54,12 @@ public final class FileMessages {
         this.files = files;
         this.envelopes = envelopes;
         columns = columnsOf(pipeline);
-        encoding = pipeline.settings().input().encoding();
+        format = pipeline.settings().input().formatType();
+        selection = pipeline.intake().selection();
+        // Recoding would change a binary payload.
+        encoding = envelopes && format.isBinary()
+                ? null
+                : pipeline.settings().input().encoding();
         unpivots = pipeline.settings().input().shape().unpivot() != null;
     }
 
@@ -93,7 +105,14 @@ public final class FileMessages {
 
     /** Unwraps the envelope, if there is one. Unlike the cursor, this is thread-safe. */
     FileMessage opened(FileMessage scanned) {
-        return envelopes ? Envelope.open(scanned) : scanned;
+        if (envelopes) {
+            return Envelope.open(scanned, format);
+        }
+        return format.isBinary() ? scanned.parsedAsJson() : scanned;
+    }
+
+    InputFormat format() {
+        return format;
     }
 
     /** Goes through the files a message at a time. */
@@ -130,9 +149,16 @@ public final class FileMessages {
         private Entries open(InputFile file) throws IOException {
             in = reportingTo(listener, file.open());
             count = 0;
-            Entries opened = Entries.open(file.name(), in, encoding, columns, listener::warning);
-            if (envelopes && opened.isTable()) {
-                throw new UserError(file.name() + ": this is a table, and --envelope reads the output of kcat -J");
+            Entries opened = MessageFiles.open(
+                    file.name(),
+                    in,
+                    selection,
+                    text -> format == InputFormat.TEXT && !envelopes
+                            ? Entries.ofLines(file.name(), text, encoding)
+                            : Entries.open(file.name(), text, encoding, columns, listener::warning));
+            if (envelopes && (opened.isTable() || opened.source() instanceof AvroContainer)) {
+                throw new UserError(file.name() + ": this is " + (opened.isTable() ? "a table" : "an Avro file")
+                        + ", and --envelope reads the output of kcat -J");
             }
             return opened;
         }
@@ -156,6 +182,9 @@ public final class FileMessages {
             Fields content = unpivots ? withoutEmptyCells(row.fields()) : row.fields();
             int size = row.length() + row.fields().size();
             listener.message(new FileMessage(file, entry.line(), empty, content, doubt, row.leftOut()), size);
+        } else if (entry instanceof FileEntry.Decoded record) {
+            listener.message(new FileMessage(file, entry.line(), empty, record.message(), null), (int)
+                    Math.min(record.message().weight(), Json.MAX_BYTES));
         } else if (entry instanceof FileEntry.Broken broken) {
             Rejection fault = new Rejection(broken.tooLarge() ? Reason.TOO_LARGE : Reason.MALFORMED, broken.detail());
             listener.message(new FileMessage(file, entry.line(), empty, null, fault), 0);

@@ -9,6 +9,7 @@ import weir.file.print.Notes;
 import weir.file.print.RowWriter;
 import weir.file.spill.ExternalSort;
 import weir.file.spill.SpillingStore;
+import weir.format.decode.SchemaSource;
 import weir.message.Parsed;
 import weir.plan.Pipeline;
 import weir.plan.PipelineSettings;
@@ -17,6 +18,7 @@ import weir.query.Partial;
 import weir.query.Query;
 import weir.query.archive.Archive;
 import weir.query.archive.ArchiveReader;
+import weir.registry.PatientSchemas;
 import weir.row.Row;
 import weir.row.TimeStyle;
 import weir.value.Fields;
@@ -58,8 +60,9 @@ public final class FileRun implements LocalRunner.RunListener {
         this.summary = summary;
         this.notes = notes;
         ServiceSettings config = job.config();
+        SchemaSource schemas = PatientSchemas.of(config.registry(), notes::say);
         pipelines = config.chainTo(job.pipeline()).stream()
-                .map(settings -> new Pipeline(settings, config.pipelines()))
+                .map(settings -> new Pipeline(settings, config.pipelines(), schemas))
                 .toList();
         sorting = !job.stream();
         archive = job.query() == null

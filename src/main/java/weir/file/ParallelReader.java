@@ -140,7 +140,7 @@ final class ParallelReader implements FileMessages.Listener {
         try {
             batch.now = clock.getAsLong();
             for (FileMessage message : batch.messages) {
-                batch.parsed.add(files.opened(message).read(intake, batch.now));
+                batch.parsed.add(files.opened(message).read(intake, files.format(), batch.now));
             }
             for (int stage = 0; stage < consumers.size(); stage++) {
                 batch.ready.get(stage).join();

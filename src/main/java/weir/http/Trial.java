@@ -1,6 +1,7 @@
 package weir.http;
 
 import java.io.ByteArrayInputStream;
+import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -16,13 +17,21 @@ import weir.file.FileFeed;
 import weir.file.LocalRunner;
 import weir.file.ReplacedSpans;
 import weir.file.spill.SpillingStore;
+import weir.format.decode.Decoders;
+import weir.format.decode.KcatRecord;
+import weir.json.Json;
+import weir.message.InputFormat;
+import weir.message.InputSettings;
 import weir.message.Message;
+import weir.message.MessageDecoder;
 import weir.message.Parsed;
 import weir.message.Rejection;
 import weir.plan.Pipeline;
 import weir.plan.PipelineSettings;
+import weir.plan.ReferenceTables;
 import weir.query.Answer;
 import weir.row.Row;
+import weir.row.RowFitter;
 import weir.row.TimeStyle;
 import weir.table.Columns;
 import weir.table.Entries;
@@ -72,7 +81,12 @@ final class Trial implements LocalRunner.RunListener {
         PipelineSettings top = all.get(all.size() - 1);
         timeStyle = top.output().timeStyle();
         List<Pipeline> chain = settings.chainTo(top).stream()
-                .map(pipeline -> new Pipeline(pipeline, all))
+                .map(pipeline -> new Pipeline(
+                        pipeline,
+                        all,
+                        RowFitter.DEFAULT_MESSAGE_BYTES,
+                        ReferenceTables.NONE,
+                        decoderOf(pipeline.input())))
                 .toList();
         EmitStrategy strategy = stream ? EmitStrategy.AS_DUE : EmitStrategy.AT_END;
         long heap = TrialLimits.HEAP_BYTES / 4 / all.size();
@@ -88,6 +102,11 @@ final class Trial implements LocalRunner.RunListener {
             }
             return answer(firstToSort);
         }
+    }
+
+    /** Binary messages cannot be pasted, so their JSON twins stand in. That way no schema is fetched, and no file opened. */
+    private static MessageDecoder decoderOf(InputSettings input) {
+        return Decoders.of(input.formatType().isBinary() ? null : input.format(), input.decimalMark(), null);
     }
 
     private Fields answer(int firstToSort) {
@@ -111,7 +130,10 @@ final class Trial implements LocalRunner.RunListener {
         if (messages.length > TrialLimits.MESSAGES_BYTES) {
             throw TrialLimits.exceeded("the messages are over " + (TrialLimits.MESSAGES_BYTES >> 10) + " KiB");
         }
-        Entries entries = Entries.open(MESSAGES, new ByteArrayInputStream(messages), Columns.UNKNOWN, warnings::add);
+        InputStream in = new ByteArrayInputStream(messages);
+        Entries entries = pipeline.settings().input().formatType() == InputFormat.TEXT
+                ? Entries.ofLines(MESSAGES, in, null)
+                : Entries.open(MESSAGES, in, Columns.UNKNOWN, warnings::add);
         if (entries.isTable()) {
             throw new UserError("the messages must be JSON, as in a topic; weir run also reads CSV");
         }
@@ -138,7 +160,18 @@ final class Trial implements LocalRunner.RunListener {
             throw TrialLimits.exceeded(
                     MESSAGES + ":" + entry.line() + ": it is over " + (TrialLimits.MESSAGE_BYTES >> 10) + " KiB");
         }
-        return pipeline.intake().read(Message.ofLine(0, offset, json), now);
+        return pipeline.intake()
+                .read(messageOf(json, offset, pipeline.settings().input()), now);
+    }
+
+    /** A bare value has no key or time of its own, so it may come as a line of kcat -J. */
+    private static Message messageOf(byte[] line, long offset, InputSettings input) {
+        try {
+            KcatRecord record = input.formatType() == InputFormat.TEXT ? KcatRecord.parse(line) : null;
+            return record == null ? Message.ofLine(0, offset, line) : record.message(0, offset, false);
+        } catch (Json.Unreadable e) {
+            return Message.ofLine(0, offset, line);
+        }
     }
 
     /** @param line null for a row that a roll-up has rejected */

@@ -67,9 +67,14 @@ public final class Selection {
         return items;
     }
 
-    @Nullable
-    Selection member(String name) {
+    /** What is selected within the member; null if it is not selected. */
+    public @Nullable Selection member(String name) {
         return whole ? this : members.get(name);
+    }
+
+    /** The name as the paths have it. */
+    public String spelling(String name) {
+        return names.getOrDefault(name, name);
     }
 
     Member opening() {
@@ -93,7 +98,7 @@ public final class Selection {
         }
         if (member == null || !member.is(bytes, from, to)) {
             String name = new String(bytes, from, to - from, StandardCharsets.UTF_8);
-            member = new Member(Arrays.copyOfRange(bytes, from, to), names.getOrDefault(name, name), member(name));
+            member = new Member(Arrays.copyOfRange(bytes, from, to), spelling(name), member(name));
             table[slot] = member;
         }
         return member;
@@ -108,8 +113,8 @@ public final class Selection {
         }
     }
 
-    @Nullable
-    Selection items() {
+    /** What is selected within each item of an array; null if they are not selected. */
+    public @Nullable Selection items() {
         return whole ? this : items;
     }
 

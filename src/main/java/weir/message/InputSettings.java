@@ -18,6 +18,7 @@ import weir.value.Value;
  * @param columns the header that a CSV file lacks
  * @param decimalMark that of CSV cells and of numeric text; null if the cells must show it
  * @param encoding that of files; null for UTF-8
+ * @param format null for JSON
  */
 public record InputSettings(
         List<String> topics,
@@ -30,7 +31,8 @@ public record InputSettings(
         Duplicates duplicates,
         List<String> columns,
         @Nullable DecimalMark decimalMark,
-        @Nullable Charset encoding) {
+        @Nullable Charset encoding,
+        @Nullable FormatSettings format) {
 
     /** @param pattern its first group, or else its whole match, is the field */
     public record KeyField(String name, Path path, @Nullable Pattern pattern) {}
@@ -39,6 +41,10 @@ public record InputSettings(
         KEEP,
         DROP,
         REPLACE
+    }
+
+    public InputFormat formatType() {
+        return format == null ? InputFormat.JSON : format.type();
     }
 
     public List<String> keyNames() {

@@ -1,5 +1,6 @@
 package weir.message;
 
+import org.jspecify.annotations.Nullable;
 import weir.json.Selection;
 import weir.value.Value;
 
@@ -13,11 +14,24 @@ public interface MessageDecoder {
     }
 
     /**
-     * Decodes the value of a message, or its key where a pipeline reads fields of that.
-     *
+     * @param bytes the message's value
      * @param selection the fields that the pipeline reads; the result must have no others
-     * @throws Rejected if the bytes will never be readable: the message becomes a dead letter, and a key counts as absent
-     * @throws TryLater if they may be readable later: the service restarts the pipeline, which reads the message again
+     * @throws Rejected if the bytes will never be readable: the message becomes a dead letter
+     * @throws TryLater if they may be readable later: the pipeline waits, and reads the message again
      */
-    Value decode(byte[] bytes, Selection selection) throws Rejected;
+    Value decode(Message message, byte[] bytes, Selection selection) throws Rejected;
+
+    /** What the message's key holds, if that is framed for a registry; else null. It throws as {@link #decode} does. */
+    default @Nullable Value framedKey(Message message) throws Rejected {
+        return null;
+    }
+
+    /**
+     * Whether it needs {@link Message#headers()}.
+     *
+     * @param forKeys whether it is also asked for keys
+     */
+    default boolean readsHeaders(boolean forKeys) {
+        return false;
+    }
 }

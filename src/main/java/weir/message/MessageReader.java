@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Digest;
 import weir.filter.Filter;
+import weir.json.Json;
 import weir.json.Selection;
 import weir.lookup.Joiner;
 import weir.message.Rejection.Reason;
@@ -40,6 +41,8 @@ public final class MessageReader {
     private final Selection inMessages;
     private final Selection inRecords;
     private final Set<String> envelopeParts;
+    private final boolean readsKey;
+    private final boolean readsHeaders;
     private final UnseenFields unseen;
     private final @Nullable LookupReader lookups;
 
@@ -66,13 +69,18 @@ public final class MessageReader {
                 .toList();
         reshaper = new Reshaper(
                 input.shape().equals(Shape.PLAIN) ? Shape.PLAIN : input.shape(),
-                lookups == null ? keyAndTime : Stream.concat(keyAndTime.stream(), lookups.shared(input.shape()).stream()).toList(),
+                lookups == null
+                        ? keyAndTime
+                        : Stream.concat(keyAndTime.stream(), lookups.shared(input.shape()).stream())
+                                .toList(),
                 lookups == null ? this.filter : new RecordFilter(lookups.before(filter), input.key()));
         Path name = reshaper.keptName();
         spentName = name == null || read.contains(name) ? null : name;
         keys = new KeyReader(input.key());
         numericText = new NumericText(input.decimalMark(), keyAndTime, input.nullValues());
-        times = input.time() == null ? null : new TimeReader(input.time());
+        times = input.time() == null
+                ? null
+                : new TimeReader(input.time(), input.formatType().isBinary());
         List<Path> sources = reshaper.sources(paths);
         inMessages = Selection.of(sources);
         inRecords = Selection.of(paths);
@@ -80,6 +88,8 @@ public final class MessageReader {
                 .filter(Path::readsKafkaRecord)
                 .map(path -> path.name(0))
                 .collect(Collectors.toUnmodifiableSet());
+        readsKey = envelopeParts.contains(Path.KEY) || envelopeParts.contains(Path.KEY_FIELDS);
+        readsHeaders = envelopeParts.contains(Path.HEADERS) || decoder.readsHeaders(readsKey || input.hasSpans());
         unseen = new UnseenFields(paths.stream()
                 .filter(path -> read.contains(path) || !this.filter.takesFromKey(path))
                 .toList());
@@ -91,7 +101,11 @@ public final class MessageReader {
 
     /** Whether a driver need bother to fill in {@link Message#headers()}. */
     public boolean readsHeaders() {
-        return envelopeParts.contains(Path.HEADERS);
+        return readsHeaders;
+    }
+
+    public Selection selection() {
+        return inMessages;
     }
 
     public Parsed read(Message message, long now) {
@@ -105,12 +119,30 @@ public final class MessageReader {
         boolean sample = bytes.length < 1 << 20 && unseen.wantsSample();
         Parsed parsed;
         try {
-            parsed = read(message, decoder.decode(bytes, sample ? Selection.ALL : inMessages), validity, sample, now);
+            Value content = sample ? sampled(message, bytes) : decoder.decode(message, bytes, inMessages);
+            parsed = read(message, content, validity, sample, now);
         } catch (Rejected e) {
             parsed = Parsed.rejected(e.rejection());
         }
         // What the filter rules out by its Kafka key need not be readable, such as the "Online" of an MQTT device.
-        return parsed.rejections().isEmpty() || !filter.rulesOut(envelope(message)) ? parsed : new Parsed();
+        return parsed.rejections().isEmpty() || !isRuledOut(message) ? parsed : new Parsed();
+    }
+
+    /** A fault in a field that only a sample reads must not decide what becomes of the message. */
+    private Value sampled(Message message, byte[] bytes) throws Rejected {
+        try {
+            return decoder.decode(message, bytes, Selection.ALL);
+        } catch (Rejected e) {
+            return decoder.decode(message, bytes, inMessages);
+        }
+    }
+
+    private boolean isRuledOut(Message message) {
+        try {
+            return filter.rulesOut(envelope(message));
+        } catch (Rejected e) {
+            return false;
+        }
     }
 
     /** For a message that is already parsed, such as a row of a CSV file. */
@@ -119,7 +151,11 @@ public final class MessageReader {
         Value marked =
                 badCells.isEmpty() || validity.held().isEmpty() ? content : withBadCells((Fields) content, badCells);
         Validity rules = badCells.isEmpty() ? validity : validity.withBadCells();
-        return read(message, sample ? marked : inMessages.prune(marked), rules, sample, now);
+        try {
+            return read(message, sample ? marked : inMessages.prune(marked), rules, sample, now);
+        } catch (Rejected e) {
+            return Parsed.rejected(e.rejection());
+        }
     }
 
     /** A cell that names the record or its value stays null. */
@@ -135,7 +171,7 @@ public final class MessageReader {
         return marked;
     }
 
-    private Parsed read(Message message, Value content, Validity validity, boolean sample, long now) {
+    private Parsed read(Message message, Value content, Validity validity, boolean sample, long now) throws Rejected {
         Parsed parsed = new Parsed();
         List<Fields> records = reshaper.records(content, envelope(message), parsed);
         long weight = 0;
@@ -191,19 +227,17 @@ public final class MessageReader {
             when = Objects.requireNonNull(times).read(record, now, true);
         } catch (Rejected e) {
             Fields added = reader.added(reader.lookUp(record, now));
- reject(accepted(numericText.asNumbers(record), added, validity, Times.NEVER), e, parsed);
+            reject(accepted(numericText.asNumbers(record), added, validity, Times.NEVER), e, parsed);
             return;
         }
         LookupReader.LookedUp found = reader.lookUp(record, when.time());
         Fields fields = accepted(numericText.asNumbers(record), reader.added(found), validity, when.time());
- try {
+        try {
             if (fields != null) {
                 Moment moment = message.moment(when.time(), index);
- reader.add(found, new Reading(NO_KEY, 0, moment,
-                                when.span(),
-                                fields,
-                                when.repeatsAfter(),
-                                message),
+                reader.add(
+                        found,
+                        new Reading(NO_KEY, 0, moment, when.span(), fields, when.repeatsAfter(), message),
                         parsed);
                 if (when.byFallback()) {
                     parsed.countFallbackTime();
@@ -219,7 +253,8 @@ public final class MessageReader {
         Fields joined = Joiner.withAdded(record, added);
         Fields fields = Joiner.withAdded(validity.blanked(record), added);
         unseen.observe(joined);
-        Fields checked = filter.passes(fields) ? validity.checked(withoutName(joined), withoutName(fields), time) : null;
+        Fields checked =
+                filter.passes(fields) ? validity.checked(withoutName(joined), withoutName(fields), time) : null;
         return checked == null || input.nullValues().isEmpty() || NoReading.isAllOf(checked)
                 ? checked
                 : NoReading.in(checked)
@@ -308,10 +343,12 @@ public final class MessageReader {
     private Parsed tombstone(Message message, long now) {
         Parsed parsed = new Parsed();
         parsed.markTombstone();
-        if (input.hasSpans() && keyFields(message) instanceof Fields named) {
-            Fields record =
-                    new Fields.Builder().putAll(named).putAll(envelope(message)).build();
-            try {
+        try {
+            if (input.hasSpans() && keyFields(message, decoder.framedKey(message)) instanceof Fields named) {
+                Fields record = new Fields.Builder()
+                        .putAll(named)
+                        .putAll(envelope(message))
+                        .build();
                 TimeReader.When when = Objects.requireNonNull(times).read(record, now, false);
                 Span span = when.span() == null ? null : when.span().withdrawal();
                 // Such a key has every field as text, which says nothing of how the records had it.
@@ -325,23 +362,24 @@ public final class MessageReader {
                         when.repeatsAfter(),
                         message);
                 add(record, lookups == null ? null : lookups.lookUp(record, when.time()), keyless, parsed);
-            } catch (Rejected e) {
-                return parsed;
             }
+        } catch (Rejected e) {
+            return parsed;
         }
         return parsed;
     }
 
-    private Fields envelope(Message message) {
+    /** @throws Rejected if the pipeline reads a key that is framed, and does not fit its schema */
+    private Fields envelope(Message message) throws Rejected {
         if (envelopeParts.isEmpty()) {
             return Fields.EMPTY;
         }
         Fields.Builder envelope = new Fields.Builder();
-        byte[] key = message.key();
+        Value framed = readsKey ? decoder.framedKey(message) : null;
         for (String part : envelopeParts) {
             Value value = switch (part) {
-                case Path.KEY -> key == null ? Value.NULL : new Value.Text(new String(key, StandardCharsets.UTF_8));
-                case Path.KEY_FIELDS -> keyFields(message);
+                case Path.KEY -> keyText(message, framed);
+                case Path.KEY_FIELDS -> keyFields(message, framed);
                 case Path.HEADERS -> message.headers();
                 case Path.TOPIC -> message.topic().isEmpty() ? Value.NULL : new Value.Text(message.topic());
                 default -> message.timestamp() < 0 ? Value.NULL : Num.of(message.timestamp());
@@ -353,10 +391,19 @@ public final class MessageReader {
         return envelope.build();
     }
 
-    private Value keyFields(Message message) {
+    private static Value keyText(Message message, @Nullable Value framed) {
+        if (framed != null) {
+            return framed.isNull() ? framed : new Value.Text(framed.text());
+        }
+        byte[] key = message.key();
+        return key == null ? Value.NULL : new Value.Text(new String(key, StandardCharsets.UTF_8));
+    }
+
+    private static Value keyFields(Message message, @Nullable Value framed) {
+        byte[] key = message.key();
         try {
-            return message.key() == null ? Value.NULL : decoder.decode(message.key(), Selection.ALL);
-        } catch (Rejected e) {
+            return framed != null ? framed : key == null ? Value.NULL : Json.parse(key);
+        } catch (Json.Unreadable e) {
             return Value.NULL;
         }
     }

@@ -9,7 +9,7 @@ public final class Rejected extends Exception {
         rejection = new Rejection(reason, detail);
     }
 
-    Rejection rejection() {
+    public Rejection rejection() {
         return rejection;
     }
 }

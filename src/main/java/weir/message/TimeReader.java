@@ -27,8 +27,11 @@ final class TimeReader {
     private final TimeFormat format;
     private final ZoneId zone;
     private final long earliest;
+    private final boolean typedTimes;
 
-    TimeReader(TimeSettings settings) {
+    /** @param typedTimes whether messages have a type for times, which comes as ISO 8601 whatever time_format says */
+    TimeReader(TimeSettings settings, boolean typedTimes) {
+        this.typedTimes = typedTimes;
         this.settings = settings;
         format = settings.paths().equals(KAFKA_TIMESTAMP) ? KAFKA_FORMAT : settings.format();
         zone = settings.zone();
@@ -167,6 +170,9 @@ final class TimeReader {
 
     private WrittenTime parse(Value value, TimeFormat in, long now) throws Rejected {
         WrittenTime written = in.read(value);
+        if (written == null && typedTimes && value instanceof Value.Text && value.number() == null) {
+            written = TimeFormat.AUTOMATIC.read(value);
+        }
         if (written == null) {
             String cause = in == TimeFormat.AUTOMATIC
                     ? " is neither a time since 1970 nor a date that reads only one way; time_format says how to read it"

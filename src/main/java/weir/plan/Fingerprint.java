@@ -21,12 +21,13 @@ import weir.value.Value;
  * added counts unless it is listed here, and one of a type that has no stable text is an error.
  */
 final class Fingerprint {
-    /** They decide when, where and for how long there are rows, or where and how a machine keeps a file. */
+    /** They decide when, where and for how long there are rows, or where and how a machine keeps a file or a message. */
     private static final Set<String> NO_BEARING = Set.of(
             "PipelineSettings.name",
             "PipelineSettings.archive",
             "PipelineSettings.rollsUpEstimates",
             "InputSettings.encoding",
+            "InputSettings.format",
             "WindowSettings.grace",
             "WindowSettings.corrections",
             "OutputSettings.topic",

@@ -9,6 +9,7 @@ import weir.aggregate.Function;
 import weir.expression.Derived;
 import weir.fold.AggregationPlan;
 import weir.fold.Derivation;
+import weir.json.Selection;
 import weir.lineage.RowLineage;
 import weir.message.Message;
 import weir.message.MessageReader;
@@ -108,6 +109,11 @@ public final class Intake {
     public List<String> warnings() {
         return Stream.concat(reader.unseenFields().warnings().stream(), unseenStates.warnings())
                 .toList();
+    }
+
+    /** The parts of a message that the pipeline reads. */
+    public Selection selection() {
+        return reader.selection();
     }
 
     public boolean readsHeaders() {

@@ -9,9 +9,10 @@ import weir.aggregate.Aggregates;
 import weir.codec.Digest;
 import weir.expression.Expression;
 import weir.fold.AggregationPlan;
+import weir.format.decode.Decoders;
+import weir.format.decode.SchemaSource;
 import weir.lookup.Lookups;
 import weir.message.InputSettings;
-import weir.message.JsonDecoder;
 import weir.message.LookupReader;
 import weir.message.MessageDecoder;
 import weir.message.MessageReader;
@@ -59,8 +60,18 @@ public final class Pipeline {
      *
      * @throws weir.value.UserError if it has a table that is not a usable file
      */
+    public Pipeline(PipelineSettings settings, List<PipelineSettings> all, @Nullable SchemaSource schemas) {
+        this(
+                settings,
+                all,
+                RowFitter.DEFAULT_MESSAGE_BYTES,
+                ReferenceTables.ofFiles(settings),
+                Decoders.of(settings.input(), schemas));
+    }
+
+    /** The same without a registry. */
     public Pipeline(PipelineSettings settings, List<PipelineSettings> all) {
-        this(settings, all, RowFitter.DEFAULT_MESSAGE_BYTES, ReferenceTables.ofFiles(settings));
+        this(settings, all, null);
     }
 
     /**
@@ -69,7 +80,7 @@ public final class Pipeline {
      * @param tables loaded
      */
     public Pipeline(PipelineSettings settings, List<PipelineSettings> all, int messageBytes, ReferenceTables tables) {
-        this(settings, all, messageBytes, tables, new JsonDecoder());
+        this(settings, all, messageBytes, tables, Decoders.of(settings.input(), null));
     }
 
     /** @param format decodes its messages */

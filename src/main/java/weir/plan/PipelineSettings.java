@@ -18,6 +18,7 @@ import weir.lookup.Lookups;
 import weir.merge.FieldHolds;
 import weir.merge.Holds;
 import weir.merge.MergeSettings;
+import weir.message.FormatSettings;
 import weir.message.InputSettings;
 import weir.message.LookedUpKey;
 import weir.row.OutputSettings;
@@ -155,6 +156,12 @@ public record PipelineSettings(
 
     /** The same pipeline between other topics. */
     public PipelineSettings withTopics(List<String> inputTopics, @Nullable String outputTopic) {
+        return withTopics(inputTopics, input.format(), outputTopic);
+    }
+
+    /** @param inputFormat null for JSON */
+    public PipelineSettings withTopics(
+            List<String> inputTopics, @Nullable FormatSettings inputFormat, @Nullable String outputTopic) {
         InputSettings in = new InputSettings(
                 inputTopics,
                 input.pipeline(),
@@ -166,7 +173,8 @@ public record PipelineSettings(
                 input.duplicates(),
                 input.columns(),
                 input.decimalMark(),
-                input.encoding());
+                input.encoding(),
+                inputFormat);
         OutputSettings out =
                 new OutputSettings(outputTopic, output.filter(), output.fields(), output.rename(), output.timeStyle());
         return new PipelineSettings(

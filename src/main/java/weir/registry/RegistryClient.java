@@ -1,21 +1,22 @@
 package weir.registry;
 
-import weir.value.Fields;
-import weir.format.SchemaText;
-import java.util.Map;
-import java.util.List;
-import java.util.HashSet;
-import weir.value.Num;
-import org.jspecify.annotations.Nullable;
-import weir.message.InputFormat;
-import java.util.Set;
-import weir.value.Wording;
-import weir.format.SchemaId;
-import java.util.LinkedHashMap;
-import java.nio.charset.StandardCharsets;
-import weir.value.Value;
 import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import weir.format.SchemaId;
+import weir.format.SchemaText;
+import weir.message.InputFormat;
 import weir.registry.RegistryHttp.Reply;
+import weir.value.Fields;
+import weir.value.Num;
+import weir.value.Value;
+import weir.value.Wording;
 
 /**
  * The calls of Confluent's API that weir makes. It is thread-safe, and keeps nothing. Each method throws
@@ -27,8 +28,8 @@ public final class RegistryClient {
     /** Confluent's codes for a subject, a version or a schema that is not there start with the status. */
     private static final int NOT_FOUND_CODES = 404;
 
-    /** One version of a subject. */
-    public record Version(int version, int id, SchemaText schema) {}
+    /** One version of a subject. Only newer registries give it a GUID. */
+    public record Version(int version, int id, @Nullable UUID guid, SchemaText schema) {}
 
     private final RegistryHttp http;
 
@@ -97,8 +98,11 @@ public final class RegistryClient {
         if (reply.get("is_compatible") != Value.Bool.FALSE) {
             throw noRegistry(reply);
         }
-        return reply.get("messages") instanceof Value.Items reasons && !reasons.items().isEmpty()
-                ? reasons.items().stream().map(reason -> http.shown(reason.text())).toList()
+        return reply.get("messages") instanceof Value.Items reasons
+                        && !reasons.items().isEmpty()
+                ? reasons.items().stream()
+                        .map(reason -> http.shown(reason.text()))
+                        .toList()
                 : List.of("it is not compatible with the subject's earlier versions");
     }
 
@@ -107,7 +111,9 @@ public final class RegistryClient {
     }
 
     private String explanation(Reply reply) {
-        return reply.get("message").isNull() ? "status " + reply.status() : http.shown(reply.get("message").text());
+        return reply.get("message").isNull()
+                ? "status " + reply.status()
+                : http.shown(reply.get("message").text());
     }
 
     private static String pathOf(String subject) {
@@ -138,11 +144,21 @@ public final class RegistryClient {
     }
 
     private @Nullable Version version(@Nullable Reply reply) {
-        return reply == null ? null : new Version(integer(reply.get("version")), integer(reply.get("id")), withReferences(reply));
+        if (reply == null) {
+            return null;
+        }
+        String guid = reply.get("guid").text();
+        return new Version(
+                integer(reply.get("version")),
+                integer(reply.get("id")),
+                guid.matches("\\p{XDigit}{8}(-\\p{XDigit}{4}){4}\\p{XDigit}{8}") ? UUID.fromString(guid) : null,
+                withReferences(reply));
     }
 
     private SchemaText withReferences(Reply reply) {
-        String type = reply.get("schemaType").isNull() ? "AVRO" : reply.get("schemaType").text();
+        String type = reply.get("schemaType").isNull()
+                ? "AVRO"
+                : reply.get("schemaType").text();
         if (!List.of("AVRO", "PROTOBUF", "JSON").contains(type)) {
             throw new RegistryRefusal("its type is " + Wording.quote(type) + ", which weir does not read");
         }
@@ -186,8 +202,12 @@ public final class RegistryClient {
         void addThoseOf(Reply reply) {
             if (reply.get("references") instanceof Value.Items list) {
                 for (Value item : list.items()) {
-                    if (item instanceof Fields reference && begun.add(reference.get("name").text())) {
-                        add(reference.get("name").text(), reference.get("subject").text(), integer(reference.get("version")));
+                    if (item instanceof Fields reference
+                            && begun.add(reference.get("name").text())) {
+                        add(
+                                reference.get("name").text(),
+                                reference.get("subject").text(),
+                                integer(reference.get("version")));
                     }
                 }
             }

@@ -17,7 +17,7 @@ import weir.value.UserError;
  */
 public record Entries(String name, Lines lines, Source source) {
     /** The reader of one kind of file. */
-    interface Source {
+    public interface Source {
         /** Null at the end. */
         @Nullable
         FileEntry next() throws IOException;
@@ -51,6 +51,21 @@ public record Entries(String name, Lines lines, Source source) {
         }
     }
 
+    /** Each line that is not blank, whatever it holds. */
+    public static Entries ofLines(String name, InputStream in, @Nullable Charset encoding) {
+        try {
+            Lines lines = new Lines(Utf8.of(in, encoding));
+            return new Entries(name, lines, new Sniffer(name, lines, Columns.UNKNOWN, warning -> {})::nextLine);
+        } catch (IOException e) {
+            throw unreadable(name, e);
+        }
+    }
+
+    /** For a file that is no text. */
+    public static Entries of(String name, Source source) {
+        return new Entries(name, new Lines(InputStream.nullInputStream()), source);
+    }
+
     /** Null at the end. */
     public @Nullable FileEntry next() {
         try {
@@ -71,7 +86,7 @@ public record Entries(String name, Lines lines, Source source) {
                 : List.of();
     }
 
-    private static UserError unreadable(String place, IOException failure) {
+    public static UserError unreadable(String place, IOException failure) {
         String cause = "the file cannot be read: " + failure.getMessage();
         if (failure instanceof EOFException) {
             cause = "the gzip file is truncated: it ends in the middle of its data";

@@ -15,7 +15,7 @@ import weir.value.Wording;
  * Reads the numbers of one table. Most cells show by themselves which mark is the decimal one. For {@code 1.234} and
  * {@code 1,234}, which do not, the other cells decide: those of the same column first.
  */
-final class Numbers {
+public final class Numbers {
     static final String ADVICE = "; " + Entries.DECIMAL_SETTING + "save the file with no thousands separators";
 
     private static final Pattern DECIMAL_COMMA = Pattern.compile("[-+]?\\d*,\\d+([eE][-+]?\\d+)?");
@@ -183,5 +183,10 @@ final class Numbers {
             }
         }
         return true;
+    }
+
+    /** Whether a text that reads as a number would lose its spelling as one. */
+    public static boolean isCode(String text) {
+        return CODE.matcher(text).matches();
     }
 }

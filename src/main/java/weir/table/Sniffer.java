@@ -30,7 +30,7 @@ record Sniffer(String name, Lines lines, Columns columns, Consumer<String> warni
         for (String line = lines.peek(0); line != null && at < MAX_LINES; line = lines.peek(++at)) {
             if (opensJson(line)) {
                 if (syntax(line) == Syntax.ONE_VALUE) {
-                    return this::nextJsonLine;
+                    return this::nextLine;
                 }
                 if (startsDocument(at, line)) {
                     return new JsonDocuments(lines);
@@ -51,13 +51,14 @@ record Sniffer(String name, Lines lines, Columns columns, Consumer<String> warni
             return new Table(name, lines, header, columns, warnings);
         }
         if (json) {
-            return this::nextJsonLine;
+            return this::nextLine;
         }
         throw new UserError(name + ": " + search.failure());
     }
 
-    /** Reads JSON lines, in which each line that is not blank is a message. */
-    private @Nullable FileEntry nextJsonLine() throws IOException {
+    /** Each line that is not blank is a message. */
+    @Nullable
+    FileEntry nextLine() throws IOException {
         for (Lines.Line line = lines.next(); line != null; line = lines.next()) {
             byte[] bytes = line.bytes();
             if (bytes == null) {

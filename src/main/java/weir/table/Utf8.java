@@ -30,7 +30,7 @@ public final class Utf8 {
     }
 
     /** @param encoding that of a file without a byte order mark; null for UTF-8 */
-    static InputStream of(InputStream file, @Nullable Charset encoding) throws IOException {
+    public static InputStream of(InputStream file, @Nullable Charset encoding) throws IOException {
         BOMInputStream text = BOMInputStream.builder()
                 .setInputStream(unzipped(file))
                 .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
@@ -49,7 +49,8 @@ public final class Utf8 {
         return new Recoded(new InputStreamReader(text, decoder));
     }
 
-    private static InputStream unzipped(InputStream file) throws IOException {
+    /** The file as it is, if it is not gzipped. */
+    public static InputStream unzipped(InputStream file) throws IOException {
         PushbackInputStream in = new PushbackInputStream(file, 2);
         byte[] magic = in.readNBytes(2);
         in.unread(magic);

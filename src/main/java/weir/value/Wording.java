@@ -21,6 +21,12 @@ public final class Wording {
         return quote(new Value.Text(text));
     }
 
+    /** The start of a library's message, which may quote users' text. */
+    public static String firstLine(String message) {
+        String line = message.lines().findFirst().orElse("").replaceAll("[\\p{Cc}\\v]", " ");
+        return line.length() <= 3 * SHOWN ? line : line.substring(0, 3 * SHOWN) + "...";
+    }
+
     /** The candidate of which the name is most likely a typo. */
     public static Optional<String> nearest(String name, Collection<String> candidates) {
         String wanted = name.toLowerCase(Locale.ROOT);

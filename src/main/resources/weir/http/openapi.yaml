@@ -377,7 +377,7 @@ components:
         holes: {type: array, items: {$ref: "#/components/schemas/Stretch"}, description: The first 20.}
     DeadLetter:
       type: object
-      required: [time, reason, detail, pipeline, topic, partition, offset, key, message, bytes, partial, truncated]
+      required: [time, reason, detail, pipeline, topic, partition, offset, key, message, key_hex, message_hex, bytes, partial, truncated]
       properties:
         time: {$ref: "#/components/schemas/Time"}
         reason: {type: string}
@@ -388,6 +388,8 @@ components:
         offset: {type: string}
         key: {type: [string, "null"]}
         message: {type: [string, "null"], description: Its first 2 KiB as UTF-8.}
+        key_hex: {type: [string, "null"], description: As message_hex.}
+        message_hex: {type: [string, "null"], description: "Its first 2 KiB in hex, if it is binary."}
         bytes: {type: integer, description: The size of the letter's value.}
         partial: {type: boolean, description: Whether some of the message counted.}
         truncated: {type: boolean, description: Whether the message was longer than it is here.}

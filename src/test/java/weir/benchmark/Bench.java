@@ -2,11 +2,13 @@ package weir.benchmark;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
@@ -20,9 +22,12 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Serializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import weir.demo.EmbeddedBroker;
+import weir.testing.LocalRegistry;
 
 /** A broker in a scratch folder, and entrants that each run as a fresh process against it. Linux only. */
 final class Bench implements AutoCloseable {
@@ -56,6 +61,7 @@ final class Bench implements AutoCloseable {
     }
 
     final Path folder = Files.createTempDirectory("weir-benchmark");
+    final LocalRegistry registry = new LocalRegistry();
     private final EmbeddedBroker broker = new EmbeddedBroker(folder.resolve("broker"), 0, Map.of());
     private final Admin admin = Admin.create(Map.of("bootstrap.servers", broker.address()));
     private final Map<String, Input> loaded = new HashMap<>();
@@ -64,6 +70,10 @@ final class Bench implements AutoCloseable {
     Bench() throws IOException {}
 
     Producer<String, String> producer(int lingerMillis) {
+        return producer(lingerMillis, new StringSerializer());
+    }
+
+    private <T> Producer<String, T> producer(int lingerMillis, Serializer<T> values) {
         Map<String, Object> config = Map.of(
                 "bootstrap.servers",
                 broker.address(),
@@ -75,7 +85,7 @@ final class Bench implements AutoCloseable {
                 lingerMillis,
                 "max.in.flight.requests.per.connection",
                 1);
-        return new KafkaProducer<>(config, new StringSerializer(), new StringSerializer());
+        return new KafkaProducer<>(config, new StringSerializer(), values);
     }
 
     KafkaConsumer<String, String> subscriber(String topic) {
@@ -101,14 +111,19 @@ final class Bench implements AutoCloseable {
     }
 
     Input load(Load load) throws Exception {
+        return load(load, n -> load.json(n).getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** @param encoding gives each message's bytes, by its number */
+    Input load(Load load, LongFunction<byte[]> encoding) throws Exception {
         if (!loaded.containsKey(load.name())) {
             create(load.name());
             long bytes = 0;
-            try (Producer<String, String> producer = producer(50)) {
+            try (Producer<String, byte[]> producer = producer(50, new ByteArraySerializer())) {
                 for (long n = 0; n < load.total(); n++) {
-                    String json = load.json(n);
-                    bytes += json.length();
-                    producer.send(new ProducerRecord<>(load.name(), null, load.time(n), load.key(n), json));
+                    byte[] message = encoding.apply(n);
+                    bytes += message.length;
+                    producer.send(new ProducerRecord<>(load.name(), null, load.time(n), load.key(n), message));
                 }
             }
             loaded.put(load.name(), new Input(load.name(), load.total(), bytes));
@@ -122,11 +137,12 @@ final class Bench implements AutoCloseable {
                 folder.resolve(id + ".yaml"),
                 """
                 kafka: {bootstrap.servers: "%s", application.id: %s, state.dir: "%s"}
+                registry: {url: "%s"}
                 http: {port: 0}
                 pipelines:
                   - name: job
                     output: {topic: %s-out, time_format: epoch_ms}
-                """.formatted(broker.address(), id, stateOf(id), id)
+                """.formatted(broker.address(), id, stateOf(id), registry.url(), id)
                         + pipeline.replace("TOPIC", topic).indent(4));
     }
 
@@ -251,6 +267,7 @@ final class Bench implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        registry.close();
         admin.close();
         broker.close();
         FileUtils.deleteDirectory(folder.toFile());

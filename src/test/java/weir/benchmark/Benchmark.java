@@ -54,6 +54,7 @@ public final class Benchmark {
                     arguments.length > 0 ? arguments : "rates million scaling latency disk series start".split(" ")) {
                 switch (name) {
                     case "rates" -> benchmark.rates();
+                    case "formats" -> benchmark.formats(benchmark.timeJob(PLAIN, ""));
                     case "million" -> benchmark.million();
                     case "scaling" -> benchmark.scaling();
                     case "latency" -> benchmark.latency();
@@ -98,6 +99,7 @@ public final class Benchmark {
         try (Entrant peer = bench.peer("empty", base.input().topic())) {
             show("an empty topology", bench.time(peer, base.input()), base);
         }
+        formats(base);
         show("merge with derive", bench.timeWeir(PLAIN, INPUT + MINUTES + """
                 merge: {fields: [temperature, humidity, pressure]}
                 derive: {dew_point: temperature - (100 - humidity) / 5}
@@ -131,6 +133,19 @@ public final class Benchmark {
                 "1 KB nested messages",
                 bench.timeWeir(nested, INPUT + MINUTES + figuresOf("uplink.decoded."), "", nested.rows(MINUTE)),
                 base);
+    }
+
+    private void formats(Result base) throws Exception {
+        for (String format : List.of("avro", "protobuf")) {
+            Load load = Load.plain(format, DEVICES, MESSAGES);
+            bench.load(
+                    load,
+                    format.equals("avro")
+                            ? Encodings.avro(load, bench.registry)
+                            : Encodings.protobuf(load, bench.registry));
+            String job = JOB.replace("TOPIC,", "TOPIC, format: " + format + ",");
+            show("the plain job from " + format, bench.timeWeir(load, job, "", load.rows(MINUTE)), base);
+        }
     }
 
     /** With 28 messages each, the million devices fill one window, as often as the few fill each of theirs. */

@@ -22,8 +22,8 @@ record Load(String name, int devices, long messages, LongFunction<String> fields
     }
 
     static String oneMetric(long n) {
-        return "\"" + METRICS[(int) (noise(n) % 3)] + "\":" + decimal(n) + ",\"fw\":\"1.4.2\",\"rssi\":-"
-                + (40 + noise(n + 1) % 50) + ",\"site\":\"plant-7\",\"ok\":true";
+        return "\"" + METRICS[metric(n)] + "\":" + decimal(n) + ",\"fw\":\"1.4.2\",\"rssi\":" + rssi(n)
+                + ",\"site\":\"plant-7\",\"ok\":true";
     }
 
     /** Serves both the counters, which climb with their time and start again every half hour, and the sensors. */
@@ -114,7 +114,15 @@ record Load(String name, int devices, long messages, LongFunction<String> fields
         return new SplittableRandom(n).nextInt(Integer.MAX_VALUE);
     }
 
-    private static double decimal(long n) {
+    static int metric(long n) {
+        return (int) (noise(n) % METRICS.length);
+    }
+
+    static int rssi(long n) {
+        return (int) (-40 - noise(n + 1) % 50);
+    }
+
+    static double decimal(long n) {
         return noise(n + 3) % 10_000 / 100.0;
     }
 }

@@ -77,6 +77,7 @@ class JsonSchemaTest {
     void itOffersEveryChoiceAndFunction() {
         Map.<String, Enum<?>[]>of(
                         "/condition/properties/op", Condition.Op.values(),
+                        "/input/properties/format", weir.message.InputFormat.values(),
                         "/input/properties/duplicates", InputSettings.Duplicates.values(),
                         "/output/properties/time_format", TimeStyle.TimeNotation.values())
                 .forEach((place, choices) -> assertThat(DEFINITIONS.at(place + "/anyOf/0/enum"))

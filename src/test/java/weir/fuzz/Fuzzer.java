@@ -22,8 +22,8 @@ import weir.testing.Messages;
  * </pre>
  */
 public final class Fuzzer {
-    static final List<String> TARGETS =
-            List.of("path", "length", "call", "time", "pattern", "number", "state", "message");
+    static final List<String> TARGETS = List.of(
+            "path", "length", "call", "time", "pattern", "number", "state", "message", "frame", "kcat", "container");
 
     private static String target;
 
@@ -81,6 +81,9 @@ public final class Fuzzer {
                         "epoch_ms\n12",
                         "uuuu-DDD['T'HH:mm:ss.SSSXXX]\n2024-366T01:02:03.456+01:00");
             case "number" -> texts("-12", "+.5e-3", "200.", " 9223372036854775808 ", "1.7976931348623157E308");
+            case "frame" -> BinaryTargets.frames();
+            case "kcat" -> BinaryTargets.kcatLines();
+            case "container" -> BinaryTargets.containers();
             case "state" -> StateTarget.samples();
             default ->
                 IntStream.range(0, MessageTarget.PIPELINES.size())

@@ -37,6 +37,9 @@ final class Targets {
                 case "time" -> time(text);
                 case "pattern" -> inRange(TimeFormat.of(halves[0]).read(new Value.Text(halves[1])));
                 case "number" -> number(text);
+                case "frame" -> BinaryTargets.frame(input);
+                case "kcat" -> BinaryTargets.kcat(input);
+                case "container" -> BinaryTargets.container(input);
                 case "state" -> StateTarget.read(input);
                 case "message" -> MessageTarget.send(input);
                 default -> throw new IllegalArgumentException("there is no target " + target);

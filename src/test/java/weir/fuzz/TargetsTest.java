@@ -23,7 +23,7 @@ class TargetsTest {
         List<byte[]> samples = Fuzzer.samples(target);
         assertThat(samples).allMatch(sample -> Targets.run(target, sample));
         Seeds.repeat(
-                target.equals("state") || target.equals("message") ? 400 : 4000,
+                List.of("state", "message", "kcat", "container").contains(target) ? 400 : 4000,
                 random -> Targets.run(target, Values.damaged(random, samples.get(random.nextInt(samples.size())))));
     }
 

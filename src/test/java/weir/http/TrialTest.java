@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import weir.testing.Binary;
 import weir.testing.Configs;
+import weir.testing.LocalRegistry;
+import weir.testing.Messages;
 import weir.time.Times;
 import weir.value.Fields;
 import weir.value.UserError;
@@ -107,6 +110,24 @@ class TrialTest {
                     "",
                     "Try reads no file or topic");
             refused(config("lookup: {match: [], add: a, table: " + catalog + "}"), "", "Try reads no file or topic");
+        }
+    }
+
+    @Test
+    void asksNoRegistryAndOpensNoSchema() {
+        try (LocalRegistry registry = new LocalRegistry()) {
+            String top = "registry: {url: '" + registry.url() + "', ca: no-such-file, keystore: no-such-file}\n";
+            for (String format : List.of("format: avro", "format: protobuf, schema: no-such-file")) {
+                String config = top + config(SUMS).replace("key: k", format + ", key: k");
+                Fields answer = run(config, message("a", 0, 2) + "\0\0\0\0\1\2a\n", false);
+                assertThat(column(answer, "rows", "v")).containsExactly("2");
+                assertThat(column(answer, "rejections", "reason")).containsExactly("malformed");
+            }
+            String line = new String(
+                    Binary.kcatLine(Binary.hex("0000000001 0241"), null, Messages.utf8("2.5")), StandardCharsets.UTF_8);
+            String text = top + "pipelines: {name: p, input: {format: text, key: $key, time: $timestamp}}";
+            assertThat(column(run(text, line, false), "rows", "value")).containsExactly("2.5");
+            assertThat(registry.requests()).isEmpty();
         }
     }
 

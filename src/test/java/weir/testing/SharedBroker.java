@@ -14,6 +14,7 @@ import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import weir.demo.EmbeddedBroker;
 
@@ -71,6 +72,12 @@ public final class SharedBroker {
                 "lz4"));
         properties.putAll(overrides);
         return new KafkaProducer<>(properties, new StringSerializer(), new StringSerializer());
+    }
+
+    /** A new one for binary messages, for the caller to close. */
+    public static Producer<byte[], byte[]> binaryProducer() {
+        return new KafkaProducer<>(
+                Map.of("bootstrap.servers", address()), new ByteArraySerializer(), new ByteArraySerializer());
     }
 
     public static <T> T await(Future<T> answer) {

@@ -50,8 +50,13 @@ public final class Init {
      * @param now by which a number is told from a recent time
      * @throws UserError if the file has no messages, or they have no time
      */
+    public static Generated config(String file, InputStream in, Payloads payloads, long now) {
+        return new Init(file, Sample.of(file, in, payloads), now).write(file, now);
+    }
+
+    /** For a sample that needs no schema from elsewhere. */
     public static Generated config(String file, InputStream in, long now) {
-        return new Init(file, Sample.of(file, in), now).write(file, now);
+        return config(file, in, new Payloads(null, null, note -> {}), now);
     }
 
     private Init(String file, Sample sample, long now) {
@@ -129,6 +134,7 @@ public final class Init {
         if (tooWide) {
             yaml.note("Only the first " + SeenField.MAX_FIELDS + " fields were looked at.");
         }
+        sample.payloads.writeRegistry(yaml);
         yaml.pipeline(name);
         yaml.section("input");
         yaml.setting("topic", Yaml.scalar(sample.topic.matches("[\\w.-]{3,249}") ? sample.topic : name));
@@ -186,6 +192,7 @@ public final class Init {
     }
 
     private void writeShape() {
+        sample.payloads.writeFormat(yaml);
         if (sample.encoding != null) {
             yaml.note("The file is not UTF-8. If its letters come out wrong, it has another character set than this.");
             yaml.setting("encoding", sample.encoding.name());

@@ -8,7 +8,13 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import weir.format.decode.KcatRecord;
+import weir.format.decode.MessageFiles;
 import weir.json.Json;
+import weir.json.Selection;
+import weir.message.InputFormat;
+import weir.message.Message;
+import weir.message.Rejected;
 import weir.table.Columns;
 import weir.table.Entries;
 import weir.table.FileEntry;
@@ -27,7 +33,8 @@ final class Sample {
 
     final List<Fields> messages = new ArrayList<>();
     final List<String> warnings = new ArrayList<>();
-    final MessageKinds kinds = new MessageKinds();
+    MessageKinds kinds = new MessageKinds();
+    final Payloads payloads;
 
     /** The names for a table without a header; else empty. */
     final List<String> columns;
@@ -46,6 +53,10 @@ final class Sample {
 
     private final String name;
     private final boolean isTable;
+
+    /** The payloads that are no JSON objects, for as long as none is one. */
+    private final List<Message> bareValues = new ArrayList<>();
+
     private boolean hasOtherBytes;
     private long weight;
     private int unreadable;
@@ -57,23 +68,23 @@ final class Sample {
      *
      * @throws UserError if the file has no message that can be read
      */
-    static Sample of(String name, InputStream file) {
+    static Sample of(String name, InputStream file, Payloads payloads) {
         BufferedInputStream in = new BufferedInputStream(file);
         in.mark(MAX_WEIGHT);
         Sample sample;
         try {
-            sample = new Sample(name, in, null, List.of());
+            sample = new Sample(name, in, payloads, null, List.of());
             if (sample.hasOtherEncoding() && rewound(in)) {
-                sample = new Sample(name, in, WESTERN, List.of());
+                sample = new Sample(name, in, payloads, WESTERN, List.of());
             }
         } catch (UserError e) {
             if (!String.valueOf(e.getMessage()).contains(Utf8.ADVICE) || !rewound(in)) {
                 throw e;
             }
-            sample = new Sample(name, in, WESTERN, List.of());
+            sample = new Sample(name, in, payloads, WESTERN, List.of());
         }
         List<Path> ids = sample.isTable ? numericIds(sample.messages) : List.of();
-        return !ids.isEmpty() && rewound(in) ? new Sample(name, in, sample.encoding, ids) : sample;
+        return !ids.isEmpty() && rewound(in) ? new Sample(name, in, payloads, sample.encoding, ids) : sample;
     }
 
     private static boolean rewound(BufferedInputStream in) {
@@ -105,16 +116,21 @@ final class Sample {
     }
 
     /** @param text the columns whose cells are never numbers */
-    private Sample(String name, InputStream in, @Nullable Charset encoding, List<Path> text) {
+    private Sample(String name, InputStream in, Payloads payloads, @Nullable Charset encoding, List<Path> text) {
         this.name = name;
         this.encoding = encoding;
-        Entries entries = Entries.open(
-                name, in, encoding, new Columns(List.of(), List.of(), text, List.of(), true, null), warnings::add);
+        this.payloads = payloads;
+        Columns all = new Columns(List.of(), List.of(), text, List.of(), true, null);
+        Entries entries = MessageFiles.open(
+                name, in, Selection.ALL, lines -> Entries.open(name, lines, encoding, all, warnings::add));
         isTable = entries.isTable();
         columns = entries.namesInPlaceOfHeader();
         for (FileEntry entry = entries.next(); entry != null; entry = cut ? null : entries.next()) {
             take(entry);
             cut |= messages.size() + unreadable >= MAX_MESSAGES || weight >= MAX_WEIGHT;
+        }
+        if (messages.isEmpty() && 2 * bareValues.size() > unreadable) {
+            readBareValues();
         }
         if (messages.isEmpty()) {
             throw new UserError(unreadable > 0 ? firstFault : name + ": the file has no messages");
@@ -127,47 +143,73 @@ final class Sample {
     private void take(FileEntry entry) {
         if (entry instanceof FileEntry.Broken broken) {
             hasOtherBytes |= broken.detail().contains(Utf8.ADVICE);
-            fault(entry, broken.detail());
+            fault(entry.line(), broken.detail());
         } else if (entry instanceof FileEntry.TableRow row) {
             add(row.fields());
             if (row.doubt() != null) {
-                fault(entry, row.doubt());
+                fault(entry.line(), row.doubt());
             }
+        } else if (entry instanceof FileEntry.Decoded record) {
+            payloads.settle(InputFormat.AVRO);
+            addAll(record.message(), Fields.EMPTY, entry.line());
         } else if (entry instanceof FileEntry.JsonBytes json) {
-            hasOtherBytes |= Utf8.decode(json.bytes()) == null;
-            try {
-                unwrap(Json.parse(json.bytes()), entry);
-            } catch (Json.Unreadable e) {
-                fault(entry, e.getMessage());
-            }
+            takeJson(json);
         }
     }
 
-    private void unwrap(Value line, FileEntry entry) {
-        if (!(line instanceof Fields outer && outer.has("payload") && outer.has("partition") && outer.has("offset"))) {
-            addAll(line, Fields.EMPTY, entry);
+    private void takeJson(FileEntry.JsonBytes json) {
+        try {
+            KcatRecord record = KcatRecord.parse(json.bytes());
+            if (record != null && record.hasPlace()) {
+                unwrap(record.message(0, json.line(), payloads.isBinary()));
+                return;
+            }
+            hasOtherBytes |= Utf8.decode(json.bytes()) == null;
+            addAll(Json.parse(json.bytes()), Fields.EMPTY, json.line());
+        } catch (Json.Unreadable e) {
+            hasOtherBytes |= Utf8.decode(json.bytes()) == null;
+            fault(json.line(), e.getMessage());
+        }
+    }
+
+    /** @param message its offset is its line */
+    private void unwrap(Message message) {
+        enveloped = true;
+        topic = message.topic().isEmpty() ? topic : message.topic();
+        byte[] payload = message.value();
+        if (payload == null) {
             return;
         }
-        enveloped = true;
-        topic = outer.get("topic") instanceof Value.Text named ? named.text() : topic;
-        if (!outer.get("payload").isNull()) {
-            Fields.Builder envelope = new Fields.Builder().put(Path.KEY, outer.get("key"));
-            if (outer.get("ts") instanceof Num millis && millis.toDouble() >= 0) {
-                envelope.put(Path.TIMESTAMP, millis);
-            }
-            int before = unreadable;
-            try {
-                byte[] payload = outer.get("payload").text().getBytes(StandardCharsets.UTF_8);
-                addAll(Json.parse(payload), envelope.build(), entry);
-            } catch (Json.Unreadable e) {
-                fault(entry, e.getMessage());
-            }
-            kinds.add(outer.get("key"), unreadable == before);
-            unreadablePayloads += unreadable - before;
+        int before = unreadable;
+        try {
+            Value content = payloads.read(message, payload);
+            addAll(content, payloads.envelope(message), message.offset());
+        } catch (Rejected e) {
+            hasOtherBytes |=
+                    !payloads.isBinary() && payload.length > 0 && payload[0] == '{' && Utf8.decode(payload) == null;
+            fault(message.offset(), e.rejection().detail());
+        }
+        byte[] key = message.key();
+        kinds.add(
+                key == null ? Value.NULL : new Value.Text(new String(key, StandardCharsets.UTF_8)),
+                unreadable == before);
+        unreadablePayloads += unreadable - before;
+        if (messages.isEmpty() && !payloads.isBinary() && Payloads.isBareValue(payload)) {
+            bareValues.add(message);
+            weight += payload.length;
         }
     }
 
-    private void addAll(Value message, Fields envelope, FileEntry entry) {
+    private void readBareValues() {
+        payloads.settle(InputFormat.TEXT);
+        List<Message> all = List.copyOf(bareValues);
+        unreadable = 0;
+        unreadablePayloads = 0;
+        kinds = new MessageKinds();
+        all.forEach(this::unwrap);
+    }
+
+    private void addAll(Value message, Fields envelope, long line) {
         for (Value item : message instanceof Value.Items batch ? batch.items() : List.of(message)) {
             if (messages.size() == MAX_MESSAGES) {
                 return;
@@ -175,7 +217,7 @@ final class Sample {
             if (item instanceof Fields fields) {
                 add(new Fields.Builder().putAll(fields).putAll(envelope).build());
             } else {
-                fault(entry, "a message must be a JSON object");
+                fault(line, "a message must be a JSON object");
             }
         }
     }
@@ -185,9 +227,9 @@ final class Sample {
         weight += message.weight();
     }
 
-    private void fault(FileEntry entry, String detail) {
+    private void fault(long line, String detail) {
         if (unreadable++ == 0) {
-            firstFault = name + ":" + entry.line() + ": " + detail;
+            firstFault = name + ":" + line + ": " + detail;
         }
     }
 }

@@ -1,6 +1,5 @@
 package weir.kafka.admin;
 
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -16,6 +15,7 @@ import weir.config.ServiceSettings;
 import weir.json.Json;
 import weir.kafka.workarounds.ClientInternals;
 import weir.message.Message;
+import weir.message.SchemaHeaders;
 import weir.value.UserError;
 import weir.value.Wording;
 
@@ -49,9 +49,7 @@ public final class TopicWriter implements AutoCloseable {
     public void send(String topic, Message message) {
         create(topic);
         Headers headers = ClientInternals.newHeaders();
-        message.headers()
-                .forEach((name, value) ->
-                        headers.add(name, value.isNull() ? null : value.text().getBytes(StandardCharsets.UTF_8)));
+        message.headers().forEach((name, value) -> headers.add(name, SchemaHeaders.toBytes(name, value)));
         Long timestamp = message.timestamp() < 0 ? null : message.timestamp();
         ProducerRecord<byte[], byte[]> record =
                 new ProducerRecord<>(topic, null, timestamp, message.key(), message.value(), headers);

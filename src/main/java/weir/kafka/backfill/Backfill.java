@@ -21,6 +21,8 @@ import weir.backfill.BackfillReport;
 import weir.backfill.BackfillReport.Stage;
 import weir.backfill.Recomputation;
 import weir.config.ServiceSettings;
+import weir.format.decode.Decoders;
+import weir.format.decode.SchemaSource;
 import weir.kafka.Failed;
 import weir.kafka.Failures;
 import weir.kafka.Lifetime;
@@ -34,6 +36,7 @@ import weir.kafka.task.BackfillReports;
 import weir.kafka.task.LossNotices;
 import weir.plan.Pipeline;
 import weir.plan.PipelineSettings;
+import weir.registry.PatientSchemas;
 import weir.store.Store;
 import weir.time.Interval;
 import weir.value.UserError;
@@ -72,9 +75,15 @@ public final class Backfill implements AutoCloseable {
 
     /** With its tables as they are now. */
     public Pipeline pipeline() {
+        SchemaSource schemas = PatientSchemas.of(service.registry(), note -> progress.show(note, 0, 0));
         return translatingErrors(() -> {
             try (TableWatch watch = TableWatch.start(settings, cluster.clients(), new Lifetime())) {
-                return new Pipeline(settings, service.pipelines(), Aggregates.LARGEST_ROW, watch.tables());
+                return new Pipeline(
+                        settings,
+                        service.pipelines(),
+                        Aggregates.LARGEST_ROW,
+                        watch.tables(),
+                        Decoders.of(settings.input(), schemas));
             }
         });
     }

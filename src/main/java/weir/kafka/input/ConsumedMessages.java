@@ -1,13 +1,12 @@
 package weir.kafka.input;
 
-import java.nio.charset.StandardCharsets;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
 import weir.kafka.workarounds.Oversized;
 import weir.message.Message;
+import weir.message.SchemaHeaders;
 import weir.value.Fields;
-import weir.value.Value;
 
 /** Makes messages of a consumer's records. */
 public final class ConsumedMessages {
@@ -28,11 +27,13 @@ public final class ConsumedMessages {
     }
 
     private static Fields fieldsOf(Headers written) {
-        Fields.Builder headers = new Fields.Builder();
-        for (Header header : written) {
-            byte[] value = header.value();
-            Value text = value == null ? Value.NULL : new Value.Text(new String(value, StandardCharsets.UTF_8));
-            headers.put(header.key(), text);
+        Header[] all = written.toArray();
+        if (all.length == 0) {
+            return Fields.EMPTY;
+        }
+        Fields.Builder headers = new Fields.Builder(all.length);
+        for (Header header : all) {
+            headers.put(header.key(), SchemaHeaders.toValue(header.key(), header.value()));
         }
         return headers.build();
     }

@@ -18,6 +18,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 import weir.config.ServiceSettings;
+import weir.format.decode.Decoders;
 import weir.kafka.Failed;
 import weir.kafka.Failures;
 import weir.kafka.Lifetime;
@@ -31,10 +32,12 @@ import weir.kafka.input.TableWatch;
 import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.task.HeapShares;
 import weir.kafka.task.PipelineTopology;
+import weir.message.MessageDecoder;
 import weir.plan.Intake;
 import weir.plan.Pipeline;
 import weir.plan.PipelineSettings;
 import weir.plan.ReferenceTables;
+import weir.registry.SchemaCache;
 import weir.time.Times;
 import weir.value.UserError;
 
@@ -63,7 +66,11 @@ final class PipelineRunner implements Runnable {
     /** Outlives each run, so that a restart goes on with the last good tables. */
     private @Nullable TableWatch tables;
 
+    /** So does this, with the schemas that it has fetched. */
+    private final MessageDecoder decoder;
+
     PipelineRunner(Shared shared, PipelineSettings settings) {
+        decoder = Decoders.of(settings.input(), SchemaCache.of(shared.service.registry()));
         this.shared = shared;
         this.settings = settings;
         metrics = new PipelineMetrics(settings.name());
@@ -113,7 +120,7 @@ final class PipelineRunner implements Runnable {
         }
         ReferenceTables loaded = tables.tables();
         TopicLayout layout = new TopicProvisioner(shared.service, shared.cluster).provision(settings);
-        Pipeline pipeline = new Pipeline(settings, shared.service.pipelines(), layout.rowBytes(), loaded);
+        Pipeline pipeline = new Pipeline(settings, shared.service.pipelines(), layout.rowBytes(), loaded, decoder);
         EndOffsets ends = new EndOffsets();
         PipelineTopology.Parts parts = new PipelineTopology.Parts(
                 pipeline,

@@ -18,6 +18,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 import weir.config.ServiceSettings;
+import weir.format.LogicalValues;
 import weir.kafka.Failures;
 import weir.kafka.TopicNames;
 import weir.kafka.admin.ClientSettings;
@@ -173,6 +174,8 @@ public final class RecentDeadLetters {
                 size > SHOWN_BYTES || header(record, "truncated").text().equals("true");
         return letter.put("key", start(record.key()))
                 .put("message", start(record.value()))
+                .put("key_hex", hexIfBinary(record.key()))
+                .put("message_hex", hexIfBinary(record.value()))
                 .put("bytes", Num.of(size))
                 .put("partial", Value.Bool.of(header(record, "partial").text().equals("true")))
                 .put("truncated", Value.Bool.of(truncated))
@@ -182,6 +185,17 @@ public final class RecentDeadLetters {
     private static Value header(ConsumerRecord<byte[], byte[]> record, String name) {
         Header header = record.headers().lastHeader("weir." + name);
         return header == null || header.value() == null ? new Value.Text("") : start(header.value());
+    }
+
+    /** Null for text, even if some of its letters are in another encoding. */
+    private static Value hexIfBinary(byte @Nullable [] bytes) {
+        int shown = bytes == null ? 0 : Math.min(bytes.length, SHOWN_BYTES);
+        for (int at = 0; bytes != null && at < shown; at++) {
+            if (bytes[at] >= 0 && bytes[at] < '\t') {
+                return LogicalValues.ofBytes(bytes, 0, shown);
+            }
+        }
+        return Value.NULL;
     }
 
     private static Value start(byte @Nullable [] bytes) {

@@ -19,6 +19,7 @@ import weir.merge.OwnFields;
 import weir.message.Message;
 import weir.message.Reading;
 import weir.message.Rejection;
+import weir.message.SchemaHeaders;
 import weir.value.Fields;
 import weir.value.JsonText;
 import weir.value.Value;
@@ -26,6 +27,7 @@ import weir.value.Value;
 /** Writes what one task rejects to the dead-letter topic. */
 final class DeadLetters {
     private static final int LONGEST_DETAIL = 500;
+    private static final int LONGEST_SCHEMA_ID = 200;
     private static final int ROOM_FOR_HEADERS = 4096;
 
     private final Forwarder forwarder;
@@ -98,6 +100,10 @@ final class DeadLetters {
         if (partial) {
             put(headers, "partial", "true");
         }
+        copySchemaHeader(message, SchemaHeaders.KEY, headers);
+        if (value == message.value()) {
+            copySchemaHeader(message, SchemaHeaders.VALUE, headers);
+        }
         int room = Math.max(0, layout.deadLetterBytes() - ROOM_FOR_HEADERS);
         byte[] key = cut(message.key(), Math.max(room / 2, room - (value == null ? 0 : value.length)));
         byte[] kept = cut(value, room - (key == null ? 0 : key.length));
@@ -105,6 +111,14 @@ final class DeadLetters {
             put(headers, "truncated", "true");
         }
         forwarder.send(new Destination(layout.deadLetters(), message.partition(), key), kept, headers);
+    }
+
+    /** Without it, the bytes that it frames could not be read, nor sent again. */
+    private static void copySchemaHeader(Message message, String name, Headers headers) {
+        byte[] id = SchemaHeaders.toBytes(name, message.headers().get(name));
+        if (id != null) {
+            headers.add(name, cut(id, LONGEST_SCHEMA_ID));
+        }
     }
 
     private static byte @Nullable [] cut(byte @Nullable [] bytes, int room) {

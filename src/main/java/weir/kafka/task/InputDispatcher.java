@@ -47,7 +47,7 @@ public record InputDispatcher(
         try {
             return pipeline.intake().read(message, now);
         } catch (MessageDecoder.TryLater e) {
-            throw new Waiting(String.valueOf(e.getMessage()));
+            throw new Waiting(String.valueOf(e.getMessage()), () -> parse(message, pipeline, now));
         }
     }
 

@@ -19,13 +19,13 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.config.ServiceSettings;
+import weir.format.decode.Decoders;
 import weir.kafka.Failures;
 import weir.kafka.TopicNames;
 import weir.kafka.Waiting;
 import weir.kafka.repartition.Destination;
 import weir.kafka.store.StreamsStore;
 import weir.kafka.workarounds.CommitHook;
-import weir.message.JsonDecoder;
 import weir.message.MessageDecoder;
 import weir.message.Rejected;
 import weir.message.Rejection;
@@ -110,11 +110,11 @@ class TaskTest {
         List<String> messages =
                 List.of(reading("A", 1, 1), reading("A", 2, 10), reading("A", 3, 100), reading("A", 60, 0));
         AtomicBoolean reachable = new AtomicBoolean();
-        MessageDecoder decoder = (bytes, selection) -> {
+        MessageDecoder decoder = (message, bytes, selection) -> {
             if (!reachable.get() && Arrays.equals(bytes, utf8(messages.get(2)))) {
                 throw new MessageDecoder.TryLater("the registry does not answer");
             }
-            return new JsonDecoder().decode(bytes, selection);
+            return Decoders.of(null, null, null).decode(message, bytes, selection);
         };
         Task first = startWith(decoder);
         read(first, 0, messages.get(0));
@@ -140,7 +140,7 @@ class TaskTest {
 
     @Test
     void writesADeadLetterWithTheReasonThatItsDecoderGives() {
-        Task task = startWith((bytes, selection) -> {
+        Task task = startWith((message, bytes, selection) -> {
             throw new Rejected(Rejection.Reason.MALFORMED, "no schema has the id 7");
         });
         read(task, 0, reading("A", 1, 1));
