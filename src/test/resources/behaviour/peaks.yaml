@@ -85,3 +85,30 @@
     180          null
     240          0.0
     300          312.7
+
+- name: sliding windows each find their own peak
+  config: |
+    window: {size: 2m, every: 1m}
+    aggregates: {high: time_of_max(v), wind: circular_avg(v)}
+    output: {time_format: epoch_ms, fields: [window_end, high, wind]}
+  input: |
+    {"id":"a","ts":130,"v":30}
+    {"id":"a","ts":70,"v":350}
+  rows: |
+    {"window_end":120000,"high":70000,"wind":350.0}
+    {"window_end":180000,"high":70000,"wind":10.0}
+    {"window_end":240000,"high":130000,"wind":30.0}
+
+- name: so does an episode
+  config: |
+    hold: 1m
+    window: {while: v > 80}
+    aggregates: {high: time_of_max(v)}
+    output: {zone: Asia/Tokyo, fields: [high]}
+  input: |
+    {"id":"a","ts":10,"v":85}
+    {"id":"a","ts":20,"v":90}
+    {"id":"a","ts":30,"v":90}
+    {"id":"a","ts":40,"v":20}
+  rows: |
+    {"high":"1970-01-01T09:00:20+09:00"}

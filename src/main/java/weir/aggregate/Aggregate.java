@@ -44,10 +44,13 @@ public record Aggregate(Path output, Call call) {
         if (!call.wildcard()) {
             return output.equals(field);
         }
-        String pattern = output.lastName();
-        return field.parent().equals(output.parent())
-                && field.lastName().startsWith(pattern.substring(0, pattern.indexOf('*')))
-                && field.lastName().endsWith(pattern.substring(pattern.lastIndexOf('*') + 1));
+        return field.parent().equals(output.parent()) && fits(output.lastName(), field.lastName());
+    }
+
+    /** Whether a wildcard whose results are named by that pattern may give one that name. */
+    public static boolean fits(String pattern, String name) {
+        return name.startsWith(pattern.substring(0, pattern.indexOf('*')))
+                && name.endsWith(pattern.substring(pattern.lastIndexOf('*') + 1));
     }
 
     /** Where a wildcard puts its result for the field of that name. */

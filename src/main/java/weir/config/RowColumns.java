@@ -119,13 +119,8 @@ public final class RowColumns {
     }
 
     private static boolean fits(Path wildcard, Path field) {
-        if (!field.startsWith(wildcard.parent())) {
-            return false;
-        }
-        String name = field.name(wildcard.depth() - 1);
-        String pattern = wildcard.lastName();
-        return name.startsWith(pattern.substring(0, pattern.indexOf('*')))
-                && name.endsWith(pattern.substring(pattern.lastIndexOf('*') + 1));
+        return field.startsWith(wildcard.parent())
+                && Aggregate.fits(wildcard.lastName(), field.name(wildcard.depth() - 1));
     }
 
     /** @param rows what the message calls them */

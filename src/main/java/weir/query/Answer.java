@@ -3,6 +3,7 @@ package weir.query;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.filter.Ordering;
 import weir.filter.Quantities;
@@ -77,18 +78,24 @@ public record Answer(
 
     /** The sort is stable, so results that tie stay in the order of their groups. */
     private static List<Fields> rows(Partial found) {
-        Comparator<Fields> order = (left, right) -> 0;
-        for (Query.SortKey key : found.query.orderBy()) {
-            // Figures rank as they do in max, and a group such as "10B" is no quantity.
-            boolean isFigure = found.query.figures().stream()
-                    .anyMatch(figure -> figure.name().equals(key.column()));
-            Comparator<Value> ascending =
-                    isFigure ? Comparator.comparing(Quantities::rankOf, Ordering::compare) : Ordering::compare;
-            Comparator<Value> nullsLast = Comparator.comparing(Value::isNull)
-                    .thenComparing(key.descending() ? ascending.reversed() : ascending);
-            order = order.thenComparing(row -> row.get(key.column()), nullsLast);
-        }
-        return found.groups.rows().sorted(order).limit(found.query.limit()).toList();
+        Stream<Fields> rows = found.groups.rows();
+        return found.query.orderBy().stream()
+                .map(key -> orderBy(key, found.query))
+                .reduce(Comparator::thenComparing)
+                .map(rows::sorted)
+                .orElse(rows)
+                .limit(found.query.limit())
+                .toList();
+    }
+
+    private static Comparator<Fields> orderBy(Query.SortKey key, Query query) {
+        // Figures rank as they do in max, and a group such as "10B" is no quantity.
+        boolean isFigure = query.figures().stream().map(Figure::name).anyMatch(key.column()::equals);
+        Comparator<Value> ascending =
+                isFigure ? Comparator.comparing(Quantities::rankOf, Ordering::compare) : Ordering::compare;
+        Comparator<Value> nullsLast =
+                Comparator.comparing(Value::isNull).thenComparing(key.descending() ? ascending.reversed() : ascending);
+        return Comparator.comparing(row -> row.get(key.column()), nullsLast);
     }
 
     public Fields toFields() {
