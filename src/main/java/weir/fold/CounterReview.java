@@ -144,6 +144,11 @@ final class CounterReview {
         return last != null && time - last.time() > forget;
     }
 
+    /** The time of the true reading whose next one is still in doubt; never, if there is none. */
+    long undecidedAfter() {
+        return lastTrue == null || open.isEmpty() || !interpolates ? Times.NEVER : lastTrue.time();
+    }
+
     /** The time from which its next step is likely to run; never, if its steps are not shared. */
     long stepFrom() {
         Moment from = classifier.isInDoubt() && lastTrue != null ? lastTrue : lastReading();

@@ -198,6 +198,14 @@ final class Review {
         counters.values().forEach(review -> review.conclude(findings, atEnd));
     }
 
+    /** See {@link CounterReview#undecidedAfter}. */
+    long undecidedAfter() {
+        return counters.values().stream()
+                .mapToLong(CounterReview::undecidedAfter)
+                .min()
+                .orElse(Times.NEVER);
+    }
+
     /** The earliest time from which a step to a reading after that time is likely to run. */
     long stepsFrom(long time) {
         return counters.values().stream()

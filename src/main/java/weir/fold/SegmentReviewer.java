@@ -110,11 +110,16 @@ final class SegmentReviewer {
             review.conclude(annotator, next == null);
             undecidedSince = next == null ? annotator.earliest : undecidedSince;
             stepsFrom = next == null ? review.stepsFrom(segment.lastTime) : stepsFrom;
-        } else if (!Arrays.equals(reviewed, segment.reviewed)) {
+        } else if (!Arrays.equals(reviewed, segment.reviewed) || owesStepAcrossRestorePoint(review, segment)) {
             stale.add(next.from);
         }
         segment.reviewed = reviewed;
         segments.map.put(segment);
+    }
+
+    /** The segments that a backfill installs are reviewed already, but the reading before them has yet to hear of its next one. */
+    private boolean owesStepAcrossRestorePoint(Review review, Segment segment) {
+        return segments.restorePoints.between(review.undecidedAfter(), segment.from.time()) != null;
     }
 
     /** In a roll-up, what the rows in two neighbouring segments were made by. */
