@@ -257,6 +257,11 @@ public final class Accumulators {
         out.count(0);
     }
 
+    /** Reads as a set that has missed every column. */
+    public static void writeNone(Encoder out) {
+        out.count(0);
+    }
+
     private static int kindOf(Call call) {
         return 1 + 2 * call.function().ordinal() + (call.wildcard() ? 1 : 0);
     }

@@ -150,13 +150,10 @@ public final class PaneTree {
             leaf = contents.withDigest(new Digest().add(out.toBytes()).value());
             bytes = out.fixed(leaf.digest()).toBytes();
         }
-        if (leaf != null && number == prefixEnd) {
-            // Always a copy, since the contents may share a total that takes more readings.
-            List<PaneAggregate> parts = prefix == null ? List.of(leaf) : List.of(prefix, leaf);
-            prefix = PaneAggregate.concat(plan, spec, parts.get(0).time().start(), parts);
-        }
+
         boolean changed = !Arrays.equals(bytes, number < first || number >= end ? null : store.get(key(number, 0)));
         if (number == prefixEnd) {
+            prefix = join(prefix, leaf);
             prefixEnd++;
         } else if (changed && number < prefixEnd) {
             forgetSums();

@@ -293,7 +293,13 @@ public final class PartialAggregate {
 
     /** As that of a window. */
     public void write(Encoder out) {
-        writeFigures(out);
+        if (newest == Provenance.NO_READING) {
+            // Such as a filled window, which begins anew when it is read.
+            Accumulators.writeNone(out);
+        } else {
+            figures.write(out);
+        }
+        writeRecords(out);
         others.write(out.value(config).signed(newest));
     }
 
@@ -349,7 +355,8 @@ public final class PartialAggregate {
     }
 
     private void writeWithCover(Encoder out) {
-        writeFigures(out);
+        figures.write(out);
+        writeRecords(out);
         others.write(out.flag(estimated).optional(cover, Cover::write));
     }
 
@@ -376,8 +383,7 @@ public final class PartialAggregate {
         sureFrom = in.hasMore() && in.flag() ? in.signed() : -Times.NEVER;
     }
 
-    private void writeFigures(Encoder out) {
-        figures.write(out);
+    private void writeRecords(Encoder out) {
         out.count(records).flag(triggered).count(unquoted).flag(heldUntil != NOT_HELD);
         if (heldUntil != NOT_HELD) {
             out.signed(heldUntil);

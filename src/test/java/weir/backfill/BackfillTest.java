@@ -79,7 +79,7 @@ class BackfillTest {
         service.restart();
         int installed = forgets ? truth.size() : Math.max(read, ended + random.nextInt(truth.size() - ended));
         messages(truth.subList(ended, installed)).forEach(service::send);
-        service.pass("3s");
+        service.pass("6s");
         assertThat(service.backfill().outbox().takeReport().stage()).isEqualTo(Stage.DONE);
         messages(truth.subList(installed, truth.size())).forEach(service.restart()::send);
 

@@ -2,6 +2,7 @@ package weir.backfill;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -9,9 +10,14 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import weir.engine.EmitStrategy;
+import weir.plan.Pipeline;
+import weir.plan.PipelineSettings;
+import weir.testing.Configs;
 import weir.testing.Fleet;
 import weir.testing.Fleet.Event;
 import weir.testing.Harness;
+import weir.testing.MemoryStore;
+import weir.testing.Messages;
 import weir.testing.Reference;
 import weir.testing.Rows;
 import weir.testing.Scenario;
@@ -19,6 +25,7 @@ import weir.testing.Scenario.Feature;
 import weir.testing.Seeds;
 import weir.time.Interval;
 import weir.time.Times;
+import weir.value.Fields;
 
 class SlidingBackfillTest {
     private static final String SUMS = BackfillTest.SUMS.replace("size: 10s", "size: 30s, every: 10s");
@@ -62,6 +69,50 @@ class SlidingBackfillTest {
             Rows.assertMatch(service.pass("5s").finish().lastRows(), Reference.rows(scenario, events));
             BackfillTest.assertRevisionsOnlyRise(service);
         });
+    }
+
+    /** The service has shared one step among all the windows of the outage. They slide or, with a size of 10s, tumble. */
+    @Test
+    void anOutageOfACounterIsFilled() {
+        Seeds.repeat(10, random -> {
+            String yaml = SUMS.replace("sum(v)", "increase(v)")
+                    .replace("30s", 10 * (1 + random.nextInt(9)) + "s")
+                    .replace("corrections: 20s", "corrections: " + Seeds.pick(random, "20s", "1h"));
+            Harness service = new Harness(yaml, EmitStrategy.LIVE);
+            Harness whole = new Harness(yaml, EmitStrategy.AT_END);
+            StringBuilder topic = new StringBuilder();
+            for (int second = 0, value = 1000; second < 400; second += 1 + random.nextInt(25)) {
+                value += 5 + random.nextInt(10);
+                String line = "{\"id\":\"A\",\"ts\":%d,\"v\":%d}\n".formatted(second, value);
+                topic.append(line);
+                service.send(second >= 150 && second < 220 ? "" : line);
+            }
+            new BackfillRun(service.pass("60s"), yaml, new Interval(150 * Times.SECOND, 220 * Times.SECOND), 1)
+                    .fromTopic()
+                    .read(topic.toString())
+                    .end(1000, false);
+            Rows.assertMatch(
+                    service.pass("10s").lastRows(),
+                    Rows.withoutRevisions(whole.send(topic.toString()).finish().lastRows()));
+        });
+    }
+
+    @Test
+    void aDryRunHasEveryRowThatTouchesTheRange() {
+        List<PipelineSettings> all = Configs.parse(SUMS).pipelines();
+        Pipeline pipeline = new Pipeline(all.get(0), all);
+        List<Fields> rows = new ArrayList<>();
+        Recomputation results =
+                new Recomputation(pipeline, RANGE, new MemoryStore(), (row, shaped) -> rows.add(shaped));
+        readings(0, 300, 1)
+                .lines()
+                .forEach(line ->
+                        results.accept(pipeline.intake().read(Messages.of(0, line), Harness.START), Harness.START));
+        results.finish("the test");
+        assertThat(Rows.table(rows, "window_start total"))
+                .hasSize(7)
+                .startsWith("30000 3")
+                .endsWith("90000 3");
     }
 
     /** One reading in each pane. */

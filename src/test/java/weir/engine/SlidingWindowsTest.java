@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.tuple;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -128,6 +129,26 @@ class SlidingWindowsTest {
         live.read(0, 1).pass("40s").read(1, -1).pass("7s");
         assertThat(live.harness.sent()).hasSize(6);
         assertThat(live.lastRows()).isEmpty();
+    }
+
+    @Test
+    void aKeyIsDroppedWithItsPanesAndReturnsAsANewOne() {
+        Live live = new Live(SUMS + "\nforget: 5s", "v").read(0, 1).read(10, 2).pass("3m");
+        assertThat(live.harness.flush().store().keys()).noneMatch(key -> key[0] == 'H' || key[0] == 'P');
+        assertThat(live.read(35, 4).read(40, 8).pass("5s").reasons()).containsExactly("too_late");
+        assertThat(live.lastRows()).containsExactly("-20 1", "-10 3", "0 3", "10 2", "20 8", "30 8", "40 8");
+    }
+
+    @Test
+    void theLimitOnFieldsIsThatOfTheRowAndNotOfAPane() {
+        Harness harness = new Harness(
+                Live.config("window: {size: 30s, every: 10s}\naggregates: {'*_n': count(*)}"), EmitStrategy.AT_END);
+        for (int second : List.of(0, 10)) {
+            harness.send(IntStream.range(0, 6000)
+                    .mapToObj(field -> "\"f" + second + "_" + field + "\":1")
+                    .collect(Collectors.joining(",", "{\"id\":1,\"ts\":" + second + ",", "}")));
+        }
+        assertThat(harness.reasons()).containsExactly("too_large");
     }
 
     @Test
