@@ -24,6 +24,9 @@ final class Increase extends Sum {
             case RESET, HIDDEN_RESET, NEW_BASELINE -> function == Function.RESETS;
             case CLIMB, WRAP, JITTER, FALLING, BASELINE -> false;
         };
-        count(function.addsSteps() ? verdict.growth() : Num.of(counts ? 1 : 0));
+        Num step = function.addsSteps() ? verdict.growth() : Num.of(counts ? 1 : 0);
+        // A counter with fractions that stands still gives 0.0, so that its column does not alternate between 0 and
+        // 0.5.
+        count(function.addsSteps() && value instanceof Num.Real && step.equals(Num.ZERO) ? Num.of(0.0) : step);
     }
 }
