@@ -52,6 +52,40 @@ services:
     volumes:
       - ./monitoring:/etc/prometheus:ro
 
+  # With --profile database, the rows also go into a table. docs/databases.md has the commands.
+  postgres:
+    profiles: [database]
+    image: postgres:15
+    ports:
+      - 127.0.0.1:5432:5432
+    environment:
+      POSTGRES_USER: weir
+      # It refuses to start without one. A required variable would be required without the profile too.
+      POSTGRES_PASSWORD: ${DATABASE_PASSWORD:-}
+    healthcheck:
+      # Over TCP, since the server that creates the table listens only on its socket.
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, weir]
+      interval: 2s
+      retries: 30
+    volumes:
+      - ./database/table.sql:/docker-entrypoint-initdb.d/table.sql:ro
+      - postgres:/var/lib/postgresql/data
+
+  connect:
+    profiles: [database]
+    build: database
+    depends_on:
+      kafka: {condition: service_started}
+      postgres: {condition: service_healthy}
+    restart: unless-stopped
+    environment:
+      DATABASE_URL: jdbc:postgresql://postgres/weir
+      DATABASE_USER: weir
+      DATABASE_PASSWORD: ${DATABASE_PASSWORD:-}
+    volumes:
+      - ./database/sink.json:/etc/connect/sink.json:ro
+
 volumes:
   kafka:
+  postgres:
   weir:

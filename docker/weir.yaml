@@ -16,5 +16,7 @@ pipelines:
       temperature_avg: avg(temperature)
       humidity_avg: avg(humidity)
       readings: count()
-    output: {topic: climate-1m}
+    output:
+      topic: climate-1m
+      types: {temperature: number, humidity: number, pressure: number}
     archive: {retention: 400d}

@@ -36,6 +36,7 @@ class ArchitectureTest {
             "query",
             "registry",
             "config importer",
+            "schema",
             "file kafka",
             "http demo",
             "cli");

@@ -17,6 +17,8 @@ import weir.kafka.admin.PropertyCheck;
 import weir.registry.RegistryClient;
 import weir.registry.RegistryUnavailable;
 import weir.registry.SchemaCheck;
+import weir.schema.AvroEncoder;
+import weir.schema.RowSchema;
 import weir.value.UserError;
 
 @Command(name = "check", description = "Reports every problem in a config at once.")
@@ -44,6 +46,10 @@ final class CheckCommand extends Subcommand {
             }
         }
         schemaCheck(checked.settings(), problems).checkFiles();
+        for (RowSchema schema : outputsInAvro(checked.settings())) {
+            schema.notes(true)
+                    .forEach(note -> err().println("note: " + schema.pipeline().name() + ": " + note));
+        }
         if (connect) {
             ServiceSettings settings = ConfigFile.load(config, System.getenv(), Purpose.SERVE);
             tryRegistry(settings, problems);
@@ -63,6 +69,13 @@ final class CheckCommand extends Subcommand {
         return Exit.DONE;
     }
 
+    private static List<RowSchema> outputsInAvro(ServiceSettings settings) {
+        return settings.pipelines().stream()
+                .filter(pipeline -> pipeline.output().sendsAvro())
+                .map(pipeline -> new RowSchema(settings, pipeline))
+                .toList();
+    }
+
     private SchemaCheck schemaCheck(ServiceSettings settings, List<String> problems) {
         return new SchemaCheck(settings.pipelines(), problems::add, note -> err().println("note: " + note));
     }
@@ -72,7 +85,9 @@ final class CheckCommand extends Subcommand {
             return;
         }
         try {
-            schemaCheck(settings, problems).checkRegistry(new RegistryClient(settings.registry()));
+            RegistryClient registry = new RegistryClient(settings.registry());
+            schemaCheck(settings, problems).checkRegistry(registry);
+            outputsInAvro(settings).forEach(schema -> problems.addAll(AvroEncoder.refusals(schema, registry)));
         } catch (RegistryUnavailable | UserError e) {
             problems.add(String.valueOf(e.getMessage()));
         }

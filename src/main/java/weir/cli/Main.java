@@ -21,6 +21,7 @@ import weir.value.UserError;
             DemoCommand.class,
             ServeCommand.class,
             CheckCommand.class,
+            SchemaCommand.class,
             BackfillCommand.class,
             InitCommand.class,
             ImportCommand.class,

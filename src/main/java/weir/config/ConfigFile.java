@@ -44,6 +44,8 @@ public final class ConfigFile {
         String deadLetters = top.get("dead_letters").neededIf(serves).or(prefix + "dead-letters", Topics::legal);
         List<Draft> drafts = pipelines.read(serves);
         FormatReader.check(drafts, serves && !top.get("registry").isWritten(), purpose != Purpose.RUN);
+        drafts.forEach(draft ->
+                OutputReader.checkFormat(draft, serves && !top.get("registry").isWritten()));
         Topics.check(drafts, deadLetters, prefix, serves);
         if (purpose == Purpose.CHECK) {
             TablesReader.finishWithFiles(document, drafts);

@@ -12,6 +12,8 @@ import weir.config.yaml.Scalars;
 import weir.config.yaml.Section;
 import weir.config.yaml.Setting;
 import weir.filter.Filter;
+import weir.plan.PipelineSettings;
+import weir.row.OutputFormat;
 import weir.row.OutputSettings;
 import weir.row.TimeStyle;
 import weir.value.Path;
@@ -24,9 +26,11 @@ final class OutputReader {
     private final List<Located<Path>> mentions = new ArrayList<>();
     private final Map<Path, Located<Path>> renames = new LinkedHashMap<>();
     private final List<Located<Path>> fields;
+    private final TypesReader types;
 
     OutputReader(Section output) {
         this.output = output;
+        types = new TypesReader(output.get("types"));
         fields = output.get("fields").each(Path::parse);
     }
 
@@ -39,7 +43,8 @@ final class OutputReader {
         return path;
     }
 
-    OutputSettings read(boolean serves) {
+    /** @param zone of times that name none */
+    OutputSettings read(boolean serves, ZoneId zone) {
         Filter filter = FilterReader.read(output.get("filter"), mentions);
         if (output.get("fields").isList() && fields.isEmpty()) {
             output.get("fields").problemUnlessFaulty("the list is empty; leave it out to keep every field");
@@ -62,7 +67,19 @@ final class OutputReader {
                 filter,
                 Located.values(fields),
                 Collections.unmodifiableMap(rename),
-                timeStyle());
+                timeStyle(),
+                output.get("format").choiceOr(OutputFormat.JSON) == OutputFormat.AVRO ? OutputFormat.AVRO : null,
+                types.read(zone));
+    }
+
+    /** @param needsRegistry whether the config is for the service, and has no registry */
+    static void checkFormat(Draft draft, boolean needsRegistry) {
+        if (needsRegistry && draft.settings().output().sendsAvro()) {
+            draft.outline()
+                    .output()
+                    .get("format")
+                    .problem("the rows' schema needs a registry; add registry: {url: ...} at the top level");
+        }
     }
 
     private TimeStyle timeStyle() {
@@ -74,7 +91,10 @@ final class OutputReader {
         return new TimeStyle(format, zone == null ? ZoneOffset.UTC : zone);
     }
 
-    void check(RowColumns columns) {
+    void check(PipelineSettings pipeline, RowColumns columns) {
+        if (!output.get("fields").isFaulty() && !output.get("rename").isFaulty()) {
+            types.check(pipeline, columns);
+        }
         mentions.forEach(field -> columns.require(field, "the rows"));
         fields.forEach(field -> columns.require(field, "the rows"));
         if (renames.isEmpty()) {

@@ -85,7 +85,7 @@ final class PipelineReader {
                 counters.read(pipeline.get("counters")),
                 Located.values(results.aggregates),
                 results.compute.isEmpty() ? null : Located.values(results.compute),
-                output.read(serves),
+                output.read(serves, zone),
                 archive(pipeline.get("archive")),
                 pipeline.get("forget").or(PipelineSettings.DEFAULT_FORGET, Scalars::positiveLength),
                 below != null && below.settings().hasEstimates());
@@ -102,7 +102,7 @@ final class PipelineReader {
         }
         new Overlaps(settings).check(input.key, merge.fields, windows.episodes.by, results);
         new FormulaChecks(settings).checkCompute(results.compute, columns);
-        output.check(columns);
+        output.check(settings, columns);
         if (below != null) {
             checkRollUp(settings, below);
         }

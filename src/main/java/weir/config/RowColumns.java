@@ -102,6 +102,11 @@ public final class RowColumns {
         open = true;
     }
 
+    /** Whether its rows show every field of a record. */
+    public boolean passesAllFields() {
+        return open;
+    }
+
     /** Those that are known by name. With wildcards, or where messages decide, a row may have more. */
     public List<Path> listed() {
         return List.copyOf(listed.keySet());

@@ -41,7 +41,7 @@ public final class Sections {
     public static final KnownSettings CYCLES = KnownSettings.of("under cycles", "field drift threshold periods");
     public static final KnownSettings COUNTER = KnownSettings.of("for a counter", "max_rate restarts spread tolerance");
     public static final KnownSettings OUTPUT =
-            KnownSettings.of("under output", "topic filter fields rename time_format zone");
+            KnownSettings.of("under output", "topic format filter fields rename types time_format zone");
 
     public static final KnownSettings ARCHIVE = KnownSettings.of("under archive", "retention");
 

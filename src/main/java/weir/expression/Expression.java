@@ -1,8 +1,11 @@
 package weir.expression;
 
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import weir.time.Times;
+import weir.value.ColumnType;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.Value;
@@ -49,8 +52,15 @@ public interface Expression {
     /** Whether it reads {@code $time}. */
     boolean readsTime();
 
+    /** What its result can be, where it has one: a value of some type, or that of an input which it passes on. */
+    <T> Stream<T> results(Function<ColumnType, T> ofType, Function<Path, T> ofInput);
+
     /** Whether its result, where it has one, is {@code $time} or the value of an input that passes the test. */
-    boolean givesTime(Predicate<Path> isTime);
+    default boolean givesTime(Predicate<Path> isTime) {
+        return results(type -> type == ColumnType.TIME, isTime::test)
+                .reduce(Boolean::logicalAnd)
+                .orElse(false);
+    }
 
     /**
      * Null if an input outside of {@code coalesce} is absent or unfit, or if the result is no finite number. Never throws.

@@ -3,7 +3,10 @@ package weir.expression;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Predicate;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import weir.value.ColumnType;
 import weir.value.Num;
 import weir.value.Path;
 import weir.value.Rounding;
@@ -94,16 +97,35 @@ public final class Expressions {
         }
 
         @Override
-        public boolean givesTime(Predicate<Path> isTime) {
-            List<Term> results = term.results()
-                    .filter(result -> !result.equals(Term.NOTHING))
-                    .toList();
-            return !results.isEmpty()
-                    && results.stream()
-                            .allMatch(result -> result instanceof Term.RecordTime
-                                    || (result instanceof Term.Field field && isTime.test(inputs.get(field.slot())))
-                                    || (result instanceof Term.Previous previous
-                                            && isTime.test(inputs.get(previous.slot()))));
+        public <T> Stream<T> results(Function<ColumnType, T> ofType, Function<Path, T> ofInput) {
+            return term.results().filter(result -> !result.equals(Term.NOTHING)).map(result -> {
+                if (result instanceof Term.Field field) {
+                    return ofInput.apply(inputs.get(field.slot()));
+                }
+                return result instanceof Term.Previous previous
+                        ? ofInput.apply(inputs.get(previous.slot()))
+                        : ofType.apply(typeOf(result));
+            });
+        }
+
+        /** Of a term that makes its own value. */
+        private static ColumnType typeOf(Term term) {
+            if (term.isNumber()) {
+                return ColumnType.NUMBER;
+            }
+            if (term instanceof Term.Constant constant) {
+                return Objects.requireNonNull(ColumnType.of(constant.value()));
+            }
+            if (term instanceof Term.Equality || term instanceof Term.Order) {
+                return ColumnType.BOOLEAN;
+            }
+            if (term instanceof Term.Quoted) {
+                return ColumnType.TEXT;
+            }
+            if (term instanceof Term.RecordTime) {
+                return ColumnType.TIME;
+            }
+            throw new IllegalArgumentException("no type is defined for " + term.getClass());
         }
 
         @Override

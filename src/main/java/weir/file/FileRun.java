@@ -53,6 +53,7 @@ public final class FileRun implements LocalRunner.RunListener {
 
     private final @Nullable Archive archive;
     private boolean sorting;
+    private volatile boolean rescued;
 
     public FileRun(Job job, RowWriter out, RunSummary summary, Notes notes) {
         this.job = job;
@@ -95,6 +96,9 @@ public final class FileRun implements LocalRunner.RunListener {
             summary.flush();
         }
         warnOfUnseenFields();
+        if (rescued) {
+            notes.say("some values do not fit output.types; their rows keep them in " + Row.RESCUED);
+        }
     }
 
     @Override
@@ -114,6 +118,9 @@ public final class FileRun implements LocalRunner.RunListener {
 
     @Override
     public void publish(Row row, @Nullable Fields shaped) {
+        if (job.pipeline().output().types() != null && shaped != null && Row.hasRescued(shaped)) {
+            rescued = true;
+        }
         if (archive != null) {
             synchronized (archive) {
                 summary.countRows(1);

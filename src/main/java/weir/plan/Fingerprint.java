@@ -31,6 +31,7 @@ final class Fingerprint {
             "WindowSettings.grace",
             "WindowSettings.corrections",
             "OutputSettings.topic",
+            "OutputSettings.format",
             "TableSource.file",
             "Sources.catalog",
             "Sources.objects",

@@ -130,7 +130,7 @@ public final class Pipeline {
         MessageReader reader = new MessageReader(input, settings.filter(), validity, parsed, format, lookupReader);
         intake = new Intake(reader, decoder, settings, plan);
         computation = new Computation(settings.formulas(), plan.lineage());
-        output = new Output(settings.output(), timeFigures(settings, all));
+        output = new Output(settings.output(), timeFigures(settings, all), this::roomFor);
         specs = new WindowSpecs(settings);
         List<PipelineSettings> rollUps = all.stream()
                 .filter(other -> settings.name().equals(other.input().pipeline()))
@@ -145,7 +145,8 @@ public final class Pipeline {
         delayBelow = delayBelow(settings, all);
     }
 
-    private static TimeFigures timeFigures(PipelineSettings settings, List<PipelineSettings> all) {
+    /** The figures that {@code output} writes as it writes the row's own times. */
+    public static TimeFigures timeFigures(PipelineSettings settings, List<PipelineSettings> all) {
         PipelineSettings below = settings.below(all);
         TimeFigures read = below == null ? TimeFigures.NONE : timeFigures(below, all);
         List<Path> ownTimes = (settings.hasWindowedRows()

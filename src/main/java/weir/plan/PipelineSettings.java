@@ -154,7 +154,7 @@ public record PipelineSettings(
                 .orElse(null);
     }
 
-    /** The same pipeline between other topics. */
+    /** The same pipeline between other topics. Its rows are JSON, so that it registers no schema. */
     public PipelineSettings withTopics(List<String> inputTopics, @Nullable String outputTopic) {
         return withTopics(inputTopics, input.format(), outputTopic);
     }
@@ -175,8 +175,14 @@ public record PipelineSettings(
                 input.decimalMark(),
                 input.encoding(),
                 inputFormat);
-        OutputSettings out =
-                new OutputSettings(outputTopic, output.filter(), output.fields(), output.rename(), output.timeStyle());
+        OutputSettings out = new OutputSettings(
+                outputTopic,
+                output.filter(),
+                output.fields(),
+                output.rename(),
+                output.timeStyle(),
+                null,
+                output.types());
         return new PipelineSettings(
                 name,
                 in,

@@ -4,14 +4,14 @@ import weir.value.Fields;
 import weir.value.JsonText;
 
 /** Rows in JSON. */
-final class JsonEncoder implements RowEncoder {
+public final class JsonEncoder implements RowEncoder {
     @Override
     public byte[] key(Fields identity) {
         return JsonText.bytes(identity);
     }
 
     @Override
-    public byte[] value(Fields shaped) {
-        return JsonText.bytes(shaped);
+    public byte[] value(Fields typed) {
+        return JsonText.bytes(typed);
     }
 }

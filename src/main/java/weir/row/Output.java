@@ -1,17 +1,20 @@
 package weir.row;
 
 import java.util.Map;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import weir.filter.Condition;
 import weir.value.Fields;
 import weir.value.Path;
+import weir.value.SeriesKey;
 import weir.value.TreeBuilder;
 
-/** Applies a pipeline's {@code output}: its filter, then its choice of fields, then their new names. */
-public record Output(OutputSettings settings, TimeFigures timeFigures) {
-    public RowEncoder encoder() {
-        return new JsonEncoder();
-    }
+/**
+ * Applies a pipeline's {@code output}: its filter, then its choice of fields, then their new names, then their types.
+ *
+ * @param room the bytes that a row of a series may have
+ */
+public record Output(OutputSettings settings, TimeFigures timeFigures, ToIntFunction<SeriesKey> room) {
 
     /** Null if the filter drops the row. */
     public @Nullable Fields shape(Row row) {
@@ -23,7 +26,9 @@ public record Output(OutputSettings settings, TimeFigures timeFigures) {
                 return null;
             }
         }
-        return renamed(chosen(fields));
+        Fields shaped = renamed(chosen(fields));
+        DeclaredTypes types = settings.types();
+        return types == null ? shaped : types.apply(shaped, style, room.applyAsInt(row.series()));
     }
 
     private Fields chosen(Fields fields) {

@@ -52,8 +52,15 @@ public record Row(
         this(series, key, time, cycle, revision, figures, lineage, estimated, false);
     }
 
+    /** Holds the values that do not fit their columns. Only {@code output} adds it. */
+    public static final String RESCUED = "_rescued";
+
     public Row(SeriesKey series, Fields key, Interval time, @Nullable Interval cycle, long revision, Fields figures) {
         this(series, key, time, cycle, revision, figures, null, false);
+    }
+
+    public static boolean hasRescued(Fields shaped) {
+        return !shaped.get(RESCUED).isNull();
     }
 
     /** Whether a later row can replace this one. */

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.sensor.Calibration.Volume;
+import weir.value.ColumnType;
 import weir.value.Fields;
 import weir.value.Num;
 import weir.value.SeriesKey;
@@ -35,6 +36,20 @@ public record SensorColumns(SensorSettings settings, LiveCatalog catalog, boolea
         List<String> volumes =
                 windowed ? OF_FIGURES.stream().flatMap(List::stream).toList() : OF_RECORD;
         return Stream.of(LEADING, volumes, TRAILING).flatMap(List::stream).toList();
+    }
+
+    /** Of one of the {@link #names}. Null for a code, which is a number or a text as the catalog has it. */
+    public static @Nullable ColumnType typeOf(String name) {
+        if (name.equals("units_type") || name.equals("group_type")) {
+            return null;
+        }
+        if (LEADING.contains(name) || TRAILING.contains(name)) {
+            return ColumnType.TEXT;
+        }
+        if (names(true).contains(name) || names(false).contains(name)) {
+            return ColumnType.NUMBER;
+        }
+        throw new IllegalArgumentException("no type is defined for the column " + name);
     }
 
     public Fields addTo(Fields figures, SeriesKey series) {

@@ -6,8 +6,11 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
@@ -30,6 +33,19 @@ public final class JsonText {
 
     public static String of(Value value) {
         return new String(bytes(value), StandardCharsets.UTF_8);
+    }
+
+    /** On several lines, for people to read. */
+    public static String indented(Value value) {
+        StringWriter out = new StringWriter();
+        Separators separators =
+                Separators.createDefaultInstance().withObjectFieldValueSpacing(Separators.Spacing.AFTER);
+        try (JsonGenerator generator = FACTORY.createGenerator(out)) {
+            write(value, generator.setPrettyPrinter(new DefaultPrettyPrinter(separators)), false);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return out + "\n";
     }
 
     /** As {@link Value#text}, but with no exponent from 10^-6 to 10^21, as in a cell that people and spreadsheets read. */

@@ -28,7 +28,9 @@ import weir.config.yaml.Document;
 import weir.config.yaml.KnownSettings;
 import weir.filter.Condition;
 import weir.message.InputSettings;
+import weir.row.OutputFormat;
 import weir.row.TimeStyle;
+import weir.value.ColumnType;
 import weir.value.JsonText;
 import weir.value.UserError;
 
@@ -76,10 +78,18 @@ class JsonSchemaTest {
     @Test
     void itOffersEveryChoiceAndFunction() {
         Map.<String, Enum<?>[]>of(
-                        "/condition/properties/op", Condition.Op.values(),
-                        "/input/properties/format", weir.message.InputFormat.values(),
-                        "/input/properties/duplicates", InputSettings.Duplicates.values(),
-                        "/output/properties/time_format", TimeStyle.TimeNotation.values())
+                        "/condition/properties/op",
+                        Condition.Op.values(),
+                        "/input/properties/format",
+                        weir.message.InputFormat.values(),
+                        "/output/properties/format",
+                        OutputFormat.values(),
+                        "/output/properties/types/additionalProperties",
+                        ColumnType.values(),
+                        "/input/properties/duplicates",
+                        InputSettings.Duplicates.values(),
+                        "/output/properties/time_format",
+                        TimeStyle.TimeNotation.values())
                 .forEach((place, choices) -> assertThat(DEFINITIONS.at(place + "/anyOf/0/enum"))
                         .map(choice -> choice.asText().toUpperCase(Locale.ROOT))
                         .containsExactlyInAnyOrderElementsOf(

@@ -14,9 +14,12 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
+import weir.config.ServiceSettings;
+import weir.testing.Configs;
 import weir.testing.Harness;
 import weir.testing.Messages;
 import weir.testing.Rows;
+import weir.testing.Typed;
 import weir.time.Times;
 import weir.value.Fields;
 
@@ -65,6 +68,14 @@ class BehaviourTest {
         List<Fields> rows =
                 stream ? harness.sent().stream().map(Harness.Sent::shaped).toList() : harness.lastRows();
         String name = text(example, "name");
+        if (!restarts) {
+            ServiceSettings config = Configs.parse(Live.config(text(example, "config")));
+            Typed.assertRowsFit(config, config.pipelineOrLast(null), rows);
+            Typed.assertKeysFit(
+                    config,
+                    config.pipelineOrLast(null),
+                    harness.sent().stream().map(Harness.Sent::row).toList());
+        }
         assertThat(String.join(" ", harness.reasons())).as(name).isEqualTo(text(example, "rejected"));
         if (example.containsKey("rows")) {
             assertThat(rows.stream().map(Fields::text))

@@ -15,6 +15,7 @@ import weir.config.Purpose;
 import weir.config.ServiceSettings;
 import weir.plan.PipelineSettings;
 import weir.testing.Rows;
+import weir.testing.Typed;
 import weir.value.Fields;
 import weir.value.Value;
 
@@ -48,6 +49,7 @@ class ExamplesTest {
 
             assertThat(ran.said()).isEmpty();
             assertThat(ran.rejected()).isFalse();
+            Typed.assertRowsFit(config, pipeline, ran.rows());
             assertThat(ran.rows())
                     .usingElementComparator((one, other) -> Rows.alike((Value) one, other) ? 0 : 1)
                     .containsExactlyElementsOf(expected);

@@ -22,6 +22,8 @@ import weir.row.Row;
 import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Num;
+import weir.value.Value;
+import weir.value.Wording;
 
 /** What one pipeline has done in this process. Work that a failed transaction repeats is counted again. */
 public final class PipelineMetrics {
@@ -76,11 +78,13 @@ public final class PipelineMetrics {
     private final Counters rows = new Counters(Stream.of("first", "revision", "withdrawal"));
     private final LongAdder replacedSpans = new LongAdder();
     private final LongAdder fallbackTimes = new LongAdder();
+    private final LongAdder rescuedRows = new LongAdder();
     private final AtomicLongArray loggedAt = new AtomicLongArray(Rejection.Reason.values().length);
     private final Workload workload = new Workload();
     private final Map<Integer, TaskProgress> tasks = new ConcurrentHashMap<>();
     private final Map<Integer, Long> runs = new ConcurrentHashMap<>();
     private volatile long lostAtMillis;
+    private volatile long rescueLoggedAt;
 
     public PipelineMetrics(String pipeline) {
         this.pipeline = pipeline;
@@ -135,6 +139,21 @@ public final class PipelineMetrics {
         rows.add(withdrawn ? WITHDRAWAL : kind, 1);
     }
 
+    /** The row has been sent with values that fit no column. */
+    public void rescued(Row row, Value values) {
+        rescuedRows.increment();
+        long now = System.currentTimeMillis();
+        if (now - rescueLoggedAt >= LOG_EVERY_MILLIS) {
+            rescueLoggedAt = now;
+            LOG.warn(
+                    "{}: a row of {} has values that fit no column, and keeps them in {}: {} (logged once a minute)",
+                    pipeline,
+                    Wording.quote(row.key()),
+                    Row.RESCUED,
+                    Wording.quote(values));
+        }
+    }
+
     public void progress(int partition, long watermark, int activeSeries) {
         tasks.put(partition, new TaskProgress(watermark, activeSeries));
     }
@@ -184,6 +203,10 @@ public final class PipelineMetrics {
         messages.bindTo(registry, tags, "weir.messages", "outcome", "Messages read, by what became of them");
         rejections.bindTo(registry, tags, "weir.rejections", "reason", "Dead letters written");
         rows.bindTo(registry, tags, "weir.rows", "kind", "Rows sent: first ones, revisions and withdrawals");
+        FunctionCounter.builder("weir.rescued.rows", rescuedRows, LongAdder::sum)
+                .description("Rows sent with values that fit no column")
+                .tags(tags)
+                .register(registry);
         FunctionCounter.builder("weir.replaced.spans", replacedSpans, LongAdder::sum)
                 .description("Times that a span was sent again with another value")
                 .tags(tags)

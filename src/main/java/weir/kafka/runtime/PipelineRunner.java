@@ -37,7 +37,14 @@ import weir.plan.Intake;
 import weir.plan.Pipeline;
 import weir.plan.PipelineSettings;
 import weir.plan.ReferenceTables;
+import weir.registry.RegistryClient;
+import weir.registry.RegistrySettings;
+import weir.registry.RegistryUnavailable;
 import weir.registry.SchemaCache;
+import weir.row.JsonEncoder;
+import weir.row.RowEncoder;
+import weir.schema.AvroEncoder;
+import weir.schema.RowSchema;
 import weir.time.Times;
 import weir.value.UserError;
 
@@ -68,6 +75,9 @@ final class PipelineRunner implements Runnable {
 
     /** So does this, with the schemas that it has fetched. */
     private final MessageDecoder decoder;
+
+    /** And this, so that a restart does not need the registry. */
+    private @Nullable RowEncoder encoder;
 
     PipelineRunner(Shared shared, PipelineSettings settings) {
         decoder = Decoders.of(settings.input(), SchemaCache.of(shared.service.registry()));
@@ -119,11 +129,15 @@ final class PipelineRunner implements Runnable {
             tables = TableWatch.start(settings, shared.cluster.clients(), shared.lifetime);
         }
         ReferenceTables loaded = tables.tables();
+        if (encoder == null) {
+            encoder = newEncoder();
+        }
         TopicLayout layout = new TopicProvisioner(shared.service, shared.cluster).provision(settings);
         Pipeline pipeline = new Pipeline(settings, shared.service.pipelines(), layout.rowBytes(), loaded, decoder);
         EndOffsets ends = new EndOffsets();
         PipelineTopology.Parts parts = new PipelineTopology.Parts(
                 pipeline,
+                encoder,
                 layout,
                 metrics,
                 shared.heap,
@@ -141,6 +155,19 @@ final class PipelineRunner implements Runnable {
         } finally {
             application = null;
             started.close();
+        }
+    }
+
+    private RowEncoder newEncoder() {
+        RegistrySettings registry = shared.service.registry();
+        if (!settings.output().sendsAvro()) {
+            return new JsonEncoder();
+        }
+        try {
+            return new AvroEncoder(
+                    new RowSchema(shared.service, settings), new RegistryClient(Objects.requireNonNull(registry)));
+        } catch (RegistryUnavailable e) {
+            throw new Waiting(String.valueOf(e.getMessage()));
         }
     }
 

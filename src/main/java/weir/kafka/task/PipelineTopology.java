@@ -28,6 +28,7 @@ import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.repartition.Destination;
 import weir.kafka.workarounds.CommitHook;
 import weir.plan.Pipeline;
+import weir.row.RowEncoder;
 
 /**
  * One pipeline as a Streams topology: its input and its routed topic feed one processor, so that partition n of both
@@ -40,6 +41,7 @@ public final class PipelineTopology {
     /** @param progress by partition */
     public record Parts(
             Pipeline pipeline,
+            RowEncoder encoder,
             TopicLayout layout,
             PipelineMetrics metrics,
             HeapShares heap,

@@ -37,7 +37,7 @@ final class TopicSink implements Sink {
         this.archiveWriter = archiveWriter;
         this.forwarder = forwarder;
         output = parts.pipeline().settings().output();
-        encoder = parts.pipeline().output().encoder();
+        encoder = parts.encoder();
         metrics = parts.metrics();
         this.partition = partition;
         rowsTopic = parts.layout().feedsRollUps() ? parts.layout().names().rows() : null;
@@ -80,7 +80,11 @@ final class TopicSink implements Sink {
         String topic = output.topic();
         if (topic != null) {
             byte[] key = encoder.key(row.identity(output.timeStyle()));
-            byte[] value = shaped == null ? null : encoder.value(shaped);
+            Fields typed = shaped == null ? null : encoder.typed(shaped);
+            if (typed != null && output.isTyped() && Row.hasRescued(typed)) {
+                metrics.rescued(row, typed.get(Row.RESCUED));
+            }
+            byte[] value = typed == null ? null : encoder.value(typed);
             forwarder.send(new Destination(topic, Destination.hashOf(row.series()), key), value);
         }
     }

@@ -26,6 +26,7 @@ import weir.kafka.repartition.Watermark;
 import weir.plan.Pipeline;
 import weir.plan.PipelineSettings;
 import weir.plan.ReferenceTables;
+import weir.row.JsonEncoder;
 import weir.testing.Harness;
 import weir.testing.Published;
 import weir.time.Times;
@@ -89,6 +90,7 @@ final class Driven implements AutoCloseable {
                         config.pipelines(),
                         MESSAGE_BYTES,
                         ReferenceTables.NONE),
+                new JsonEncoder(),
                 layout,
                 new PipelineMetrics(pipeline.name()),
                 new HeapShares(),

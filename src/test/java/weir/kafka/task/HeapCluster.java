@@ -38,6 +38,7 @@ import weir.kafka.workarounds.CommitHook;
 import weir.message.PinnedKeys;
 import weir.plan.Pipeline;
 import weir.plan.PipelineSettings;
+import weir.row.JsonEncoder;
 import weir.row.RowFitter;
 import weir.store.Store;
 import weir.testing.Published;
@@ -270,6 +271,7 @@ public final class HeapCluster {
                                             : pipeline.withTopics(
                                                     pipeline.input().topics(), "out"),
                                     config.pipelines()),
+                            new JsonEncoder(),
                             layout,
                             new PipelineMetrics(pipeline.name()),
                             new HeapShares(),

@@ -162,7 +162,8 @@ class TaskTest {
                 usual.pipeline().settings(), CONFIG.pipelines(), Driven.MESSAGE_BYTES, ReferenceTables.NONE, decoder);
         return new Task(
                 context,
-                new PipelineTopology.Parts(pipeline, usual.layout(), usual.metrics(), usual.heap(), usual.progress()));
+                new PipelineTopology.Parts(
+                        pipeline, usual.encoder(), usual.layout(), usual.metrics(), usual.heap(), usual.progress()));
     }
 
     @Test
