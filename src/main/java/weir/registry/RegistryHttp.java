@@ -1,5 +1,6 @@
 package weir.registry;
 
+import weir.value.UserError;
 import weir.value.Fields;
 import java.io.ByteArrayOutputStream;
 import java.util.Objects;
@@ -20,6 +21,7 @@ import java.net.http.HttpResponse;
 import java.util.Base64;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import java.security.GeneralSecurityException;
 import java.util.function.Consumer;
@@ -102,7 +104,7 @@ final class RegistryHttp {
             }
         };
         CompletableFuture<HttpResponse<Void>> call =
-                client().sendAsync(request(server, path, body), HttpResponse.BodyHandlers.ofByteArrayConsumer(collector));
+                client(server).sendAsync(request(server, path, body), HttpResponse.BodyHandlers.ofByteArrayConsumer(collector));
         try {
             int code = call.thenApply(HttpResponse::statusCode)
                     .applyToEither(status, same -> same)
@@ -142,16 +144,25 @@ final class RegistryHttp {
         return settings.bearerToken() == null ? null : "Bearer " + settings.bearerToken();
     }
 
-    private synchronized HttpClient client() {
+    private synchronized HttpClient client(URI server) {
         if (client == null) {
             client = HttpClient.newBuilder()
                     .version(HttpClient.Version.HTTP_1_1)
                     .followRedirects(HttpClient.Redirect.NEVER)
                     .connectTimeout(settings.timeout())
-                    .sslContext(RegistryTls.context(settings))
+                    .sslContext(tls(server))
                     .build();
         }
         return client;
+    }
+
+    /** A certificate that is missing says nothing about a schema, so it must not make a dead letter. */
+    private SSLContext tls(URI server) {
+        try {
+            return RegistryTls.context(settings);
+        } catch (UserError e) {
+            throw unavailable(server, "cannot be called: " + e.getMessage(), false);
+        }
     }
 
     private static Value json(byte[] bytes) {

@@ -1,5 +1,6 @@
 package weir.table;
 
+import java.util.stream.IntStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,6 +23,11 @@ public final class Utf8 {
     private static final int BLOCK = 64 << 10;
 
     private Utf8() {}
+
+    /** Whether they have control characters that no text has, in whatever encoding its letters are. */
+    public static boolean isBinary(byte[] bytes) {
+        return IntStream.range(0, bytes.length).anyMatch(at -> bytes[at] >= 0 && bytes[at] < ' ' && "\t\r\n".indexOf(bytes[at]) < 0);
+    }
 
     /** Null if the bytes are not UTF-8. */
     public static @Nullable String decode(byte[] bytes) {

@@ -63,7 +63,7 @@ public final class Payloads {
         } catch (Rejected e) {
             Frame frame = settled ? null : Frame.of(message, SchemaHeaders.VALUE, payload);
             if (frame == null) {
-                throw settled || !hasControlBytes(payload)
+                throw settled || !Utf8.isBinary(payload)
                         ? e
                         : advice("it is binary; name its .avsc or .proto file with --schema");
             }
@@ -83,14 +83,9 @@ public final class Payloads {
         return new Rejected(Rejection.Reason.MALFORMED, detail);
     }
 
-    private static boolean hasControlBytes(byte[] payload) {
-        return IntStream.range(0, payload.length)
-                .anyMatch(at -> payload[at] >= 0 && payload[at] < ' ' && !Character.isWhitespace(payload[at]));
-    }
-
     /** Whether it could be a message of the format text. Broken JSON is not. */
     static boolean isBareValue(byte[] payload) {
-        return payload.length > 0 && payload[0] != '{' && !hasControlBytes(payload) && Utf8.decode(payload) != null;
+        return payload.length > 0 && payload[0] != '{' && !Utf8.isBinary(payload) && Utf8.decode(payload) != null;
     }
 
     /** The parts of the Kafka record that a config could use. */

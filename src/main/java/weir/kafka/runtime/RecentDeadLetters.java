@@ -1,5 +1,7 @@
 package weir.kafka.runtime;
 
+import weir.table.Utf8;
+import java.util.Arrays;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -187,15 +189,9 @@ public final class RecentDeadLetters {
         return header == null || header.value() == null ? new Value.Text("") : start(header.value());
     }
 
-    /** Null for text, even if some of its letters are in another encoding. */
     private static Value hexIfBinary(byte @Nullable [] bytes) {
-        int shown = bytes == null ? 0 : Math.min(bytes.length, SHOWN_BYTES);
-        for (int at = 0; bytes != null && at < shown; at++) {
-            if (bytes[at] >= 0 && bytes[at] < '\t') {
-                return LogicalValues.ofBytes(bytes, 0, shown);
-            }
-        }
-        return Value.NULL;
+        byte[] shown = bytes == null ? new byte[0] : Arrays.copyOf(bytes, Math.min(bytes.length, SHOWN_BYTES));
+        return Utf8.isBinary(shown) ? LogicalValues.ofBytes(shown, 0, shown.length) : Value.NULL;
     }
 
     private static Value start(byte @Nullable [] bytes) {
