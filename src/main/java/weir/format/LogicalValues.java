@@ -89,16 +89,22 @@ public final class LogicalValues {
         LocalDate date = LocalDate.ofEpochDay(Math.floorDiv(seconds, SECONDS_IN_DAY));
         int clock = Math.floorMod(seconds, SECONDS_IN_DAY);
         byte[] text = TIME_FORM.clone();
-        putDigits(text, 4, date.getYear());
-        putDigits(text, 7, date.getMonthValue());
-        putDigits(text, 10, date.getDayOfMonth());
-        putDigits(text, 13, clock / 3600);
-        putDigits(text, 16, clock / 60 % 60);
-        putDigits(text, 19, clock % 60);
+        putPair(text, 0, date.getYear() / 100);
+        putPair(text, 2, date.getYear() % 100);
+        putPair(text, 5, date.getMonthValue());
+        putPair(text, 8, date.getDayOfMonth());
+        putPair(text, 11, clock / 3600);
+        putPair(text, 14, clock / 60 % 60);
+        putPair(text, 17, clock % 60);
         int end = nanos == 0 ? 19 : nanos % 1_000_000 == 0 ? 23 : nanos % 1000 == 0 ? 26 : 29;
         putDigits(text, end, end == 23 ? nanos / 1_000_000 : end == 26 ? nanos / 1000 : nanos);
         text[end] = 'Z';
         return new Value.Text(new String(text, 0, local ? end : end + 1, StandardCharsets.ISO_8859_1));
+    }
+
+    private static void putPair(byte[] text, int at, int number) {
+        text[at] = (byte) ('0' + number / 10);
+        text[at + 1] = (byte) ('0' + number % 10);
     }
 
     private static void putDigits(byte[] text, int end, int number) {

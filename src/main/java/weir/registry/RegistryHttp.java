@@ -1,30 +1,30 @@
 package weir.registry;
 
-import weir.value.UserError;
-import weir.value.Fields;
 import java.io.ByteArrayOutputStream;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
-import weir.format.SchemaText;
-import java.nio.charset.StandardCharsets;
-import java.util.Optional;
-import weir.json.Json;
-import weir.value.Value;
-import java.util.concurrent.CompletableFuture;
-import java.util.List;
-import java.util.concurrent.TimeUnit;
-import weir.value.JsonText;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
+import java.security.GeneralSecurityException;
 import java.util.Base64;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
-import java.security.GeneralSecurityException;
-import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import weir.format.SchemaText;
+import weir.json.Json;
+import weir.value.Fields;
+import weir.value.JsonText;
+import weir.value.UserError;
+import weir.value.Value;
 
 /** Makes one request of a registry, within limits of time and size. It follows no redirect, which could leak the login. */
 final class RegistryHttp {
@@ -103,8 +103,8 @@ final class RegistryHttp {
                 status.complete(0);
             }
         };
-        CompletableFuture<HttpResponse<Void>> call =
-                client(server).sendAsync(request(server, path, body), HttpResponse.BodyHandlers.ofByteArrayConsumer(collector));
+        CompletableFuture<HttpResponse<Void>> call = client(server)
+                .sendAsync(request(server, path, body), HttpResponse.BodyHandlers.ofByteArrayConsumer(collector));
         try {
             int code = call.thenApply(HttpResponse::statusCode)
                     .applyToEither(status, same -> same)
@@ -131,7 +131,8 @@ final class RegistryHttp {
             request.header("Authorization", authorization);
         }
         if (body != null) {
-            request.header("Content-Type", MEDIA_TYPE).POST(HttpRequest.BodyPublishers.ofByteArray(JsonText.bytes(body)));
+            request.header("Content-Type", MEDIA_TYPE)
+                    .POST(HttpRequest.BodyPublishers.ofByteArray(JsonText.bytes(body)));
         }
         return request.build();
     }
@@ -176,7 +177,10 @@ final class RegistryHttp {
     private RegistryUnavailable failure(URI server, Exception failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof GeneralSecurityException) {
-                return unavailable(server, "has a certificate that weir does not trust; see registry.ca: " + shown(cause.getMessage()), false);
+                return unavailable(
+                        server,
+                        "has a certificate that weir does not trust; see registry.ca: " + shown(cause.getMessage()),
+                        false);
             }
         }
         Throwable cause = Objects.requireNonNullElse(failure.getCause(), failure);
@@ -195,7 +199,8 @@ final class RegistryHttp {
         String text = String.valueOf(words);
         String login = Objects.requireNonNullElse(settings.basicAuth(), "");
         String header = Objects.requireNonNullElse(authorization(), "");
-        for (String secret : List.of(header.substring(header.indexOf(' ') + 1), login.substring(login.indexOf(':') + 1))) {
+        for (String secret :
+                List.of(header.substring(header.indexOf(' ') + 1), login.substring(login.indexOf(':') + 1))) {
             text = secret.isEmpty() ? text : text.replace(secret, "***");
         }
         text = text.replaceAll("[\\p{Cc}\\v]+", " ");

@@ -1,6 +1,5 @@
 package weir.table;
 
-import java.util.stream.IntStream;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,6 +10,7 @@ import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 import java.util.zip.GZIPInputStream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
@@ -26,7 +26,8 @@ public final class Utf8 {
 
     /** Whether they have control characters that no text has, in whatever encoding its letters are. */
     public static boolean isBinary(byte[] bytes) {
-        return IntStream.range(0, bytes.length).anyMatch(at -> bytes[at] >= 0 && bytes[at] < ' ' && "\t\r\n".indexOf(bytes[at]) < 0);
+        return IntStream.range(0, bytes.length)
+                .anyMatch(at -> bytes[at] >= 0 && bytes[at] < ' ' && "\t\r\n".indexOf(bytes[at]) < 0);
     }
 
     /** Null if the bytes are not UTF-8. */

@@ -92,13 +92,17 @@ public final class IsoTime {
     }
 
     private int digits(int count, int highest) {
+        int end = at + count;
+        boolean fits = end <= text.length();
         int number = 0;
-        for (int n = 0; n < count && valid; n++) {
-            valid = atDigit();
-            number = valid ? number * 10 + text.charAt(at++) - '0' : 0;
+        for (int next = at; fits && next < end; next++) {
+            int digit = text.charAt(next) - '0';
+            fits = digit >= 0 && digit <= 9;
+            number = number * 10 + digit;
         }
-        valid &= number <= highest;
-        return number;
+        valid &= fits && number <= highest;
+        at = fits ? end : at;
+        return fits ? number : 0;
     }
 
     private boolean atDigit() {

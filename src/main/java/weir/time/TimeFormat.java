@@ -111,7 +111,7 @@ public final class TimeFormat {
     public @Nullable WrittenTime read(Value value) {
         WrittenTime time = null;
         if (value instanceof Num || value instanceof Value.Text) {
-            Num number = pattern == null ? epochNumber(value) : null;
+            Num number = pattern == null && !isDashedDate(value) ? epochNumber(value) : null;
             if (number != null) {
                 time = fromEpoch(number);
             } else if (pattern != null) {
@@ -122,6 +122,14 @@ public final class TimeFormat {
             }
         }
         return time == null || time.micros() < Times.EARLIEST || time.micros() > Times.LATEST ? null : time;
+    }
+
+    /** No number has these two dashes, and looking for them is quicker than failing to parse one. */
+    private static boolean isDashedDate(Value value) {
+        return value instanceof Value.Text date
+                && date.text().length() > 7
+                && date.text().charAt(4) == '-'
+                && date.text().charAt(7) == '-';
     }
 
     /** A table's time cells stay text, so a decimal comma is still in them. */

@@ -188,7 +188,9 @@ class RegistryClientTest {
                     .ping();
             assertThatThrownBy(client(url)::ping).hasMessageContaining("see registry.ca");
         }
-        assertThatThrownBy(clientWith("ca: gone.pem")::ping).isInstanceOf(RegistryUnavailable.class).hasMessageContaining("gone.pem");
+        assertThatThrownBy(clientWith("ca: gone.pem")::ping)
+                .isInstanceOf(RegistryUnavailable.class)
+                .hasMessageContaining("gone.pem");
         assertThatThrownBy(() -> RegistryTls.keys(keystore, "hunter2")).hasMessageNotContaining("hunter2");
         assertThatThrownBy(() -> RegistryTls.trust(keystore)).hasMessageContaining("holds no certificates");
     }

@@ -58,10 +58,11 @@ public final class Frame {
     }
 
     public SchemaId id() {
-        ByteBuffer id = ByteBuffer.wrap(prefix);
-        return prefix[0] == 0
-                ? SchemaId.of(id.getInt(1))
-                : new SchemaId(0, new UUID(id.getLong(1), id.getLong(1 + Long.BYTES)));
+        if (prefix[0] == 0) {
+            return SchemaId.of(prefix[1] << 24 | (prefix[2] & 0xFF) << 16 | (prefix[3] & 0xFF) << 8 | prefix[4] & 0xFF);
+        }
+        ByteBuffer guid = ByteBuffer.wrap(prefix, 1, 2 * Long.BYTES);
+        return new SchemaId(0, new UUID(guid.getLong(), guid.getLong()));
     }
 
     /** Call it once, with the schema that {@link #id} names. */

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.format.MessageLimits;
@@ -29,16 +28,29 @@ final class ProtoPlan {
     /** Fields with lower numbers are found in an array. */
     private static final int DENSE_NUMBERS = 256;
 
-    private static final @Nullable Slot[] NO_SLOTS = {};
+    private static final @Nullable Slots[] NO_MESSAGES = {};
     private static final Value NO_ITEMS = new Value.Items(List.of());
 
-    /** What has come so far for one field. A repeated one has items, a message has members, and any other has a value. */
-    private static final class Slot {
-        Value value = Value.NULL;
-        List<Value> items = List.of();
+    /** What has come so far of one message, with a slot for each selected field. */
+    private static final class Slots {
+        /** Those of a repeated field are items that are still being added to. */
+        final @Nullable Value[] values;
 
-        @Nullable
-        Slot[] members = NO_SLOTS;
+        /** For the fields that are one message. */
+        final @Nullable Slots[] messages;
+
+        Slots(ProtoPlan plan, MessageLimits limits) throws Rejected {
+            limits.count(plan.selected.length);
+            values = new Value[plan.selected.length];
+            messages = plan.hasMessages ? new Slots[values.length] : NO_MESSAGES;
+        }
+
+        void clear(int slot) {
+            values[slot] = null;
+            if (slot < messages.length) {
+                messages[slot] = null;
+            }
+        }
     }
 
     /**
@@ -54,6 +66,7 @@ final class ProtoPlan {
             String name,
             int wireType,
             boolean repeated,
+            boolean required,
             int slot,
             int[] rivals,
             @Nullable Selection selection,
@@ -64,6 +77,7 @@ final class ProtoPlan {
     private final Selection selection;
     private final @Nullable WellKnownType wellKnown;
     private final boolean isMapEntry;
+    private final boolean hasMessages;
     private final @Nullable FieldPlan[] dense;
     private final Map<Integer, FieldPlan> sparse = new HashMap<>();
     private final FieldPlan[] selected;
@@ -86,6 +100,7 @@ final class ProtoPlan {
                 .filter(field -> parts.member(field.getName()) != null)
                 .forEach(field -> slots.put(field, slots.size()));
         selected = new FieldPlan[slots.size()];
+        hasMessages = slots.keySet().stream().anyMatch(field -> field.getType() == FieldDescriptor.Type.MESSAGE);
         dense = new FieldPlan
                 [Math.min(
                         DENSE_NUMBERS,
@@ -134,6 +149,7 @@ final class ProtoPlan {
                 parts.spelling(field.getName()),
                 field.getLiteType().getWireType(),
                 field.isRepeated(),
+                field.isRequired(),
                 slots.getOrDefault(field, -1),
                 rivals,
                 each,
@@ -156,7 +172,7 @@ final class ProtoPlan {
         MessageLimits limits = new MessageLimits();
         limits.enter(1);
         try {
-            @Nullable Slot[] slots = newSlots(limits);
+            Slots slots = new Slots(this, limits);
             gather(CodedInputStream.newInstance(bytes, from, bytes.length - from), slots, limits);
             return build(slots);
         } catch (InvalidProtocolBufferException e) {
@@ -182,50 +198,45 @@ final class ProtoPlan {
                 : message.replaceFirst("(?s)\\.\\s.*", "");
     }
 
-    private @Nullable Slot[] newSlots(MessageLimits limits) throws Rejected {
-        limits.count(selected.length);
-        return new Slot[selected.length];
-    }
-
-    private void gather(CodedInputStream in, @Nullable Slot[] slots, MessageLimits limits)
-            throws IOException, Rejected {
+    private void gather(CodedInputStream in, Slots slots, MessageLimits limits) throws IOException, Rejected {
         for (int tag = in.readTag(); tag != 0; tag = in.readTag()) {
             int number = WireFormat.getTagFieldNumber(tag);
             FieldPlan field = number < dense.length ? dense[number] : sparse.get(number);
-            boolean packed = field != null && isPacked(field, WireFormat.getTagWireType(tag));
-            for (int at = 0; field != null && at < field.rivals.length; at++) {
-                slots[field.rivals[at]] = null;
-            }
-            if (field == null || field.selection == null) {
+            if (field == null) {
                 in.skipField(tag);
                 continue;
             }
-            Slot slot = slots[field.slot];
-            if (slot == null) {
-                slot = new Slot();
-                slots[field.slot] = slot;
+            boolean packed = WireFormat.getTagWireType(tag) != field.wireType;
+            if (packed) {
+                requirePacked(field, WireFormat.getTagWireType(tag));
             }
-            if (field.repeated) {
-                gatherItems(field, packed, in, slot, limits);
+            for (int rival : field.rivals) {
+                slots.clear(rival);
+            }
+            if (field.selection == null) {
+                in.skipField(tag);
+            } else if (field.repeated) {
+                gatherItems(field, packed, in, slots, limits);
             } else if (field.nested == null) {
-                slot.value = ProtoScalars.read(field.descriptor, field.type, in);
+                slots.values[field.slot] = ProtoScalars.read(field.descriptor, field.type, in);
             } else {
                 // A message that comes again is merged into the first.
-                slot.members = slot.members == NO_SLOTS ? field.nested.newSlots(limits) : slot.members;
-                field.nested.gatherNested(in, slot.members, field.levels, limits);
+                Slots first = slots.messages[field.slot];
+                Slots members = first != null ? first : new Slots(field.nested, limits);
+                slots.messages[field.slot] = members;
+                field.nested.gatherNested(in, members, field.levels, limits);
             }
         }
     }
 
     /** Protobuf's own parsers pass over a field of the wrong wire type, which would here give a reading of 0. */
-    private static boolean isPacked(FieldPlan field, int wireType) throws IOException {
-        if (wireType != field.wireType && !(field.repeated && wireType == WireFormat.WIRETYPE_LENGTH_DELIMITED)) {
+    private static void requirePacked(FieldPlan field, int wireType) throws IOException {
+        if (!field.repeated || wireType != WireFormat.WIRETYPE_LENGTH_DELIMITED) {
             throw new IOException(field.name + " has the wire type " + wireType + " and not " + field.wireType);
         }
-        return wireType != field.wireType;
     }
 
-    private void gatherNested(CodedInputStream in, @Nullable Slot[] slots, int levels, MessageLimits limits)
+    private void gatherNested(CodedInputStream in, Slots slots, int levels, MessageLimits limits)
             throws IOException, Rejected {
         limits.enter(levels);
         int outer = in.pushLimit(in.readRawVarint32());
@@ -235,16 +246,18 @@ final class ProtoPlan {
     }
 
     private static void gatherItems(
-            FieldPlan field, boolean packed, CodedInputStream in, Slot slot, MessageLimits limits)
+            FieldPlan field, boolean packed, CodedInputStream in, Slots slots, MessageLimits limits)
             throws IOException, Rejected {
-        slot.items = slot.items.isEmpty() ? new ArrayList<>() : slot.items;
+        Value.Items array =
+                slots.values[field.slot] instanceof Value.Items begun ? begun : new Value.Items(new ArrayList<>());
+        slots.values[field.slot] = array;
         if (!packed) {
-            slot.items.add(item(field, in, limits));
+            array.items().add(item(field, in, limits));
             return;
         }
         int outer = in.pushLimit(in.readRawVarint32());
         while (!in.isAtEnd()) {
-            slot.items.add(item(field, in, limits));
+            array.items().add(item(field, in, limits));
         }
         in.popLimit(outer);
     }
@@ -254,43 +267,45 @@ final class ProtoPlan {
         if (field.nested == null) {
             return ProtoScalars.read(field.descriptor, field.type, in);
         }
-        @Nullable Slot[] members = field.nested.newSlots(limits);
+        Slots members = new Slots(field.nested, limits);
         field.nested.gatherNested(in, members, field.levels, limits);
         return field.nested.build(members);
     }
 
-    private Value build(@Nullable Slot[] slots) throws IOException, Rejected {
+    private Value build(Slots slots) throws IOException, Rejected {
         if (wellKnown != null || isMapEntry) {
             Value[] parts = new Value[selected.length];
             for (int at = 0; at < parts.length; at++) {
-                parts[at] = Objects.requireNonNullElse(valueOf(selected[at], slots[at]), Value.NULL);
+                Value part = valueOf(selected[at], slots);
+                parts[at] = part == null ? Value.NULL : part;
             }
             return wellKnown != null ? selection.prune(wellKnown.valueOf(parts)) : new Value.Items(List.of(parts));
         }
         Fields.Builder members = new Fields.Builder(selected.length);
-        for (int at = 0; at < selected.length; at++) {
-            Value value = valueOf(selected[at], slots[at]);
+        for (FieldPlan field : selected) {
+            Value value = valueOf(field, slots);
             if (value != null) {
-                members.put(selected[at].name, value);
+                members.put(field.name, value);
             }
         }
         return members.build();
     }
 
-    private static @Nullable Value valueOf(FieldPlan field, @Nullable Slot slot) throws IOException, Rejected {
-        if (slot == null) {
-            if (field.absent == null && field.descriptor.isRequired()) {
-                throw new IOException("the required field " + field.name + " is missing");
+    private static @Nullable Value valueOf(FieldPlan field, Slots slots) throws IOException, Rejected {
+        Value value = slots.values[field.slot];
+        if (field.nested != null) {
+            Slots members = slots.messages[field.slot];
+            if (members != null) {
+                return field.nested.build(members);
             }
-            return field.absent;
+            if (field.nested.isMapEntry && value instanceof Value.Items entries) {
+                return field.nested.mapOf(entries.items());
+            }
         }
-        if (field.nested != null && !field.repeated) {
-            return field.nested.build(slot.members);
+        if (value == null && field.required) {
+            throw new IOException("the required field " + field.name + " is missing");
         }
-        if (field.nested != null && field.nested.isMapEntry) {
-            return field.nested.mapOf(slot.items);
-        }
-        return field.repeated ? new Value.Items(slot.items) : slot.value;
+        return value != null ? value : field.absent;
     }
 
     /** @param entries each a key and a value */

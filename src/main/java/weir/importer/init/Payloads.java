@@ -2,7 +2,6 @@ package weir.importer.init;
 
 import java.nio.charset.StandardCharsets;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import weir.format.decode.Decoders;
 import weir.format.decode.Frame;

@@ -1,10 +1,9 @@
 package weir.kafka.runtime;
 
-import weir.table.Utf8;
-import java.util.Arrays;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -27,6 +26,7 @@ import weir.kafka.admin.ClientSettings;
 import weir.plan.PipelineSettings;
 import weir.query.Unavailable;
 import weir.row.TimeStyle;
+import weir.table.Utf8;
 import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Num;
