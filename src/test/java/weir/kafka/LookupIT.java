@@ -34,16 +34,29 @@ class LookupIT {
     @RegisterExtension
     final Rig rig = new Rig();
 
+    private int hour;
+
+    /** Readings of 0 in later hours close the windows, which would otherwise wait for their keys to fall quiet. */
+    private void send(Topic in, String... readings) {
+        List<String> all = new ArrayList<>(List.of(readings));
+        for (int until = hour + 2; hour < until; hour++) {
+            Stream.of("A", "B").forEach(id -> all.add(reading(id, 7200L * (hour + 1), 0)));
+        }
+        in.sendTo(0, String.join("\n", all));
+    }
+
     private static void awaitTotals(TopicView out, String... expected) {
-        eventually(() ->
-                assertThat(Rows.table(out.lastRows(), "building kwh cost")).containsExactlyInAnyOrder(expected));
+        eventually(() -> assertThat(Rows.table(out.lastRows(), "building kwh cost"))
+                .filteredOn(row -> !row.endsWith(" 0 0"))
+                .containsExactlyInAnyOrder(expected));
     }
 
     @Test
     void aTableChangesBetweenARowAndItsRevisionAndEveryTotalIsExact() {
         rig.file("meters.csv", "id,building\nA,north\nB,north\n");
         Topic prices = rig.topic("prices", 1).send("now", "{\"price\":10}");
-        Topic in = rig.topic("in", 2).sendTo(0, reading("A", 0, 1)).sendTo(1, reading("B", 0, 2));
+        Topic in = rig.topic("in", 2);
+ send(in, reading("A", 0, 1), reading("B", 0, 2));
         TopicView out = rig.view("out");
         WeirProcess weir = rig.serve(CONFIG);
         awaitTotals(out, "north 3 30");
@@ -55,7 +68,7 @@ class LookupIT {
         prices.send("now", "{\"price\":100}");
         eventually(() -> assertThat(weir.log())
                 .contains("the table has changed: meters.csv", "the table has changed: the topic"));
-        in.sendTo(1, reading("A", 30, 4) + "\n" + reading("A", 60, 8));
+        send(in, reading("A", 30, 4), reading("A", 60, 8));
         awaitTotals(out, "north 7 520", "south 8 800");
 
         Path config = rig.config(CONFIG);
@@ -63,7 +76,7 @@ class LookupIT {
                         .status())
                 .isZero();
         awaitTotals(out, "north 2 200", "south 13 1300");
-        in.sendTo(0, reading("A", 40, 16));
+        send(in, reading("A", 40, 16));
         awaitTotals(out, "north 2 200", "south 29 2900");
         assertThat(rig.deadLetters().messages()).isEmpty();
     }
