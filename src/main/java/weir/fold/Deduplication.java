@@ -1,6 +1,5 @@
 package weir.fold;
 
-import weir.value.SeriesKey;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -16,6 +15,7 @@ import weir.message.NoReading;
 import weir.message.Span;
 import weir.time.Moment;
 import weir.value.Fields;
+import weir.value.SeriesKey;
 import weir.value.Value;
 
 /** Decides between readings of one time: records with the same span, and {@code duplicates} among the others. */

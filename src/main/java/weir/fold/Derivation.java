@@ -65,8 +65,6 @@ public final class Derivation {
         return anyLooksBack;
     }
 
-    
-
     /** The fields of a record that it reads, as opposed to its own results. */
     public List<Path> inputs() {
         return inputs;

@@ -5,6 +5,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.message.LookedUpKey;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.Value;
@@ -16,6 +17,9 @@ public final class SeenFields {
     private int won;
     private int lost;
 
+    /** Sets the fields of the record that is being claimed apart from those of other meters under its key. */
+    private Path scope = Path.ROOT;
+
     public SeenFields(OwnFields ownFields) {
         this.ownFields = ownFields;
     }
@@ -24,9 +28,12 @@ public final class SeenFields {
     public @Nullable Fields claim(Fields record) {
         won = 0;
         lost = 0;
+        scope = record.get(LookedUpKey.SUBJECT) instanceof Value.Text subject
+                ? Path.of(LookedUpKey.SUBJECT + subject.text())
+                : Path.ROOT;
         Fields rest = unclaimed(Path.ROOT, record);
         // A record with nothing but a key and a time can be repeated too.
-        return won > 0 || (lost == 0 && taken.add(Path.ROOT)) ? rest : null;
+        return won > 0 || (lost == 0 && taken.add(scope)) ? rest : null;
     }
 
     public boolean isTaken(Path field) {
@@ -45,7 +52,7 @@ public final class SeenFields {
                 if (left.size() > 0) {
                     rest.put(fields.name(at), left);
                 }
-            } else if (taken.add(field)) {
+            } else if (taken.add(scope.depth() == 0 ? field : scope.then(field))) {
                 rest.put(fields.name(at), value);
                 won++;
             } else {

@@ -20,6 +20,9 @@ import weir.value.Value;
  * @param marksMoves whether windows must learn when a subject gets another key, to judge their cover
  */
 public record LookedUpKey(int fields, List<Path> subject, boolean combines, boolean pinned, boolean marksMoves) {
+    /** Where the key {@link #combines}, a record without a span names its subject in this hidden field, for {@code duplicates}. */
+    public static final String SUBJECT = "\0subject";
+
     /** Those fields of one series, and which of them came without quotes. */
     public record KeyPart(SeriesKey values, int unquoted) {}
 

@@ -11,6 +11,7 @@ import weir.reference.LiveTable;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.SeriesKey;
+import weir.value.Value;
 
 /** Finds the key of a record that has been looked up, which for that needs its time first. Thread-safe. */
 public final class LookupReader {
@@ -36,7 +37,9 @@ public final class LookupReader {
     List<Path> shared(Shape shape) {
         Shape.Pivot pivot = shape.pivot();
         return lookups.inputs().stream()
-                .filter(place -> pivot == null || place.equals(pivot.name()) || (key != null && key.subject().contains(place)))
+                .filter(place -> pivot == null
+                        || place.equals(pivot.name())
+                        || (key != null && key.subject().contains(place)))
                 .toList();
     }
 
@@ -85,6 +88,8 @@ public final class LookupReader {
         if (span != null && key.combines() && !rollsUp) {
             // Or two meters in one building would replace each other's records.
             reading = reading.with(span.from(subject));
+        } else if (span == null && key.combines() && reading.counts()) {
+            reading = reading.with(reading.fields().with(LookedUpKey.SUBJECT, new Value.Text(subject.toString())));
         }
         parsed.place(reading, new Placement(subject, record.joined.keyValid(), unmatched));
         if (unmatched != null) {

@@ -157,6 +157,9 @@ public final class Parsed {
 
     /** How many of its readings do more than end a hold. */
     public int counted() {
-return relayed + (allCount ? readings.size() : (int) readings.stream().filter(Reading::counts).count());
+        return relayed
+                + (allCount
+                        ? readings.size()
+                        : (int) readings.stream().filter(Reading::counts).count());
     }
 }

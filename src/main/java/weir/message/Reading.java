@@ -1,9 +1,9 @@
 package weir.message;
 
-import weir.lookup.Joiner;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.lookup.Joiner;
 import weir.time.Moment;
 import weir.value.Fields;
 import weir.value.SeriesKey;

@@ -56,7 +56,7 @@ class LookupIT {
         rig.file("meters.csv", "id,building\nA,north\nB,north\n");
         Topic prices = rig.topic("prices", 1).send("now", "{\"price\":10}");
         Topic in = rig.topic("in", 2);
- send(in, reading("A", 0, 1), reading("B", 0, 2));
+        send(in, reading("A", 0, 1), reading("B", 0, 2));
         TopicView out = rig.view("out");
         WeirProcess weir = rig.serve(CONFIG);
         awaitTotals(out, "north 3 30");

@@ -168,8 +168,10 @@ class LookupTest {
         file("t.csv", "tag,factor\nt1,10\n");
         String yaml = "input: {key: id, time: ts, %s}\nlookup: {table: @t.csv, match: tag, add: factor}";
         String message = reading("A", 0, "1,\"tag\":\"t1\"");
-        assertThat(rows(yaml.formatted("pivot: {name: tag, value: v}"), "t1 factor", message)).containsExactly("1 10");
-        assertThat(rows(yaml.formatted("unpivot: {name: n, value: x}"), "n x factor", message)).containsExactly("v 1 10");
+        assertThat(rows(yaml.formatted("pivot: {name: tag, value: v}"), "t1 factor", message))
+                .containsExactly("1 10");
+        assertThat(rows(yaml.formatted("unpivot: {name: n, value: x}"), "n x factor", message))
+                .containsExactly("v 1 10");
     }
 
     @Test
@@ -200,6 +202,17 @@ class LookupTest {
                 .forEach(run::send);
         run.send(Messages.tombstone(9, reading("A", 600, 0)));
         assertThat(Rows.table(run.finish().lastRows(), "building total")).containsExactly("north 13");
+    }
+
+    @Test
+    void twoMetersInOneBuildingAreNoDuplicates() throws IOException {
+        file("meters.csv", MOVES);
+        String[] messages = {reading("B", 0, 2), reading("A", 0, 1), reading("B", 0, 4)};
+        String windowed = BY_BUILDING.replace("ts}", "ts, duplicates: drop}");
+        assertThat(rows(windowed, "total", messages)).containsExactly("3");
+        assertThat(rows(windowed.replace("drop", "replace"), "total", messages)).containsExactly("5");
+        assertThat(rows(windowed.substring(0, windowed.indexOf("window")), "id v", messages))
+                .containsExactly("B 2", "A 1");
     }
 
     private static String rollUp(String lookup) {

@@ -143,7 +143,15 @@ public final class Task {
                 pinner);
         ReadingTimes routedTimes = lostInput.timesOf(routedTopic);
         receiver = new RoutedReceiver(
-                repartitioner, feeder, deadLetters, watermarks, outcomes, routedTimes, backfill, this::reportBackfill, pinner);
+                repartitioner,
+                feeder,
+                deadLetters,
+                watermarks,
+                outcomes,
+                routedTimes,
+                backfill,
+                this::reportBackfill,
+                pinner);
         engine.context().clocks().inputCompleteBefore(archiveWriter.readBefore());
     }
 

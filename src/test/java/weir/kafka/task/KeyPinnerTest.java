@@ -44,8 +44,7 @@ class KeyPinnerTest {
             "lookup: {table: TABLE, match: id, add: site}, window: {size: 1m}, aggregates: {total: sum(v)}";
     private static final String SPANS =
             "pipelines: [{name: sites, input: {key: site, time: ts, interval: 10s}, " + LOOKUP + "}]";
-    private static final String REPEATS =
-            SPANS.replace("key: site", "key: [site, id]").replace("interval: 10s", "duplicates: drop");
+    private static final String REPEATS = SPANS.replace("interval: 10s", "duplicates: drop");
     private static final String ROLL_UP = """
             pipelines:
               - {name: meters, input: {key: id, time: ts}, window: {size: 10s}, aggregates: {v: max(v)}}
