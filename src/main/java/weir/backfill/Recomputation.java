@@ -145,7 +145,7 @@ public final class Recomputation {
                 && !reading.isWithdrawal()
                 && pipeline.widen(reading.key(), range).holds(reading.time())) {
             pins.computeIfAbsent(placement.subject(), first -> new PinnedKeys())
-                    .pin(reading.time(), lookedUpKey.in(reading), placement.valid(), 0);
+                    .pin(reading.time(), reading.end() - reading.time(), lookedUpKey.in(reading), placement.valid(), 0);
         }
     }
 

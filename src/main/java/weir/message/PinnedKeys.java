@@ -4,8 +4,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
@@ -16,18 +16,26 @@ import weir.value.SeriesKey;
 
 /**
  * The keys that the records of one subject, such as a meter, were given. A record that is sent again gets the key that it had,
- * whatever the tables say by then. Records that got the same key from the same row of a table share one pin.
+ * whatever the tables say by then. Consecutive records with one key share a pin.
  */
 public final class PinnedKeys {
+    /** Past this many gaps between pins of one key the oldest is closed, and a late record in it gets that key too. */
+    private static final int MOST_GAPS = 32;
+
     /**
      * @param first the time of its first record
      * @param last that of its last
      * @param former keys that those records had before a backfill, and that may still hold them
      * @param seenAt when one of them last came, by the retention clock
+     * @param continues whether the tables gave its key ever since the pin before it
      */
-    public record Pin(long first, long last, KeyPart key, List<KeyPart> former, long seenAt) {
+    public record Pin(long first, long last, KeyPart key, List<KeyPart> former, long seenAt, boolean continues) {
         private Pin between(long from, long to) {
-            return new Pin(from, to, key, former, seenAt);
+            return new Pin(from, to, key, former, seenAt, continues && from == first);
+        }
+
+        private boolean canJoin(KeyPart other) {
+            return has(other) && former.isEmpty();
         }
 
         public boolean has(KeyPart other) {
@@ -51,23 +59,48 @@ public final class PinnedKeys {
     /**
      * Returns the pin for a record. It has the given key unless there was one already.
      *
-     * @param valid the times at which the tables give that key, within which the pin may join its neighbours
+     * @param length of its span, or 0
+     * @param valid the times at which the tables give that key
      */
-    public Pin pin(long time, KeyPart key, Interval valid, long now) {
+    public Pin pin(long time, long length, KeyPart key, Interval valid, long now) {
         Pin known = at(time);
         if (known != null) {
-            return put(new Pin(known.first, known.last, known.key, known.former, now));
+            return put(new Pin(known.first, known.last, known.key, known.former, now, known.continues));
         }
-        Predicate<Pin> alike = pin -> pin.has(key) && pin.former.isEmpty();
         Pin before = before(time);
-        Map.Entry<Long, Pin> after = byFirst.higherEntry(time);
-        long first = before != null && alike.test(before) && valid.holds(before.last) ? before.first : time;
-        long last = time;
-        if (after != null && alike.test(after.getValue()) && valid.holds(after.getKey())) {
-            last = after.getValue().last;
-            byFirst.remove(after.getKey());
+        Pin own = put(new Pin(
+                time, time, key, List.of(), now, before != null && before.canJoin(key) && valid.holds(before.last)));
+        Map.Entry<Long, Pin> next = byFirst.higherEntry(time);
+        if (next != null) {
+            Pin after = next.getValue();
+            boolean continues = after.canJoin(key) && valid.holds(after.first);
+            after = put(new Pin(after.first, after.last, after.key, after.former, after.seenAt, continues));
+            if (continues && time + length >= after.first) {
+                joinWithPrevious(after);
+            }
         }
-        return put(new Pin(first, last, key, List.of(), now));
+        if (before != null && own.continues && before.last + length >= time) {
+            joinWithPrevious(Objects.requireNonNull(at(time)));
+        }
+        List<Pin> afterGaps = byFirst.size() > MOST_GAPS
+                ? byFirst.values().stream().filter(Pin::continues).toList()
+                : List.of();
+        if (afterGaps.size() > MOST_GAPS) {
+            joinWithPrevious(afterGaps.get(0));
+        }
+        return Objects.requireNonNull(at(time));
+    }
+
+    /** A backfill or its age may have taken away the one that it continued. */
+    private void joinWithPrevious(Pin pin) {
+        Pin before = before(pin.first);
+        if (before != null && before.canJoin(pin.key)) {
+            byFirst.remove(pin.first);
+            put(new Pin(
+                    before.first, pin.last, pin.key, List.of(), Math.max(before.seenAt, pin.seenAt), before.continues));
+        } else {
+            put(new Pin(pin.first, pin.last, pin.key, pin.former, pin.seenAt, false));
+        }
     }
 
     /** Gives the records from one time to the other that key, and notes those that they had. */
@@ -85,7 +118,7 @@ public final class PinnedKeys {
             former.put(old.key.values(), old.key);
         }
         former.remove(key.values());
-        put(new Pin(first, last, key, List.copyOf(former.values()), now));
+        put(new Pin(first, last, key, List.copyOf(former.values()), now, false));
     }
 
     public void repin(PinnedKeys others, long now) {
@@ -109,7 +142,9 @@ public final class PinnedKeys {
     public Encoder write(Encoder out) {
         return out.list(byFirst.values(), (pin, same) -> {
             write(pin.key, out.signed(pin.first).count(pin.last - pin.first));
-            out.list(pin.former, PinnedKeys::write).count(pin.seenAt / Times.SECOND);
+            out.list(pin.former, PinnedKeys::write)
+                    .count(pin.seenAt / Times.SECOND)
+                    .flag(pin.continues);
         });
     }
 
@@ -122,7 +157,12 @@ public final class PinnedKeys {
         in.repeat(() -> {
             long first = in.signed();
             pins.put(new Pin(
-                    first, first + in.count(), readKey(in), in.list(PinnedKeys::readKey), in.count() * Times.SECOND));
+                    first,
+                    first + in.count(),
+                    readKey(in),
+                    in.list(PinnedKeys::readKey),
+                    in.count() * Times.SECOND,
+                    in.flag()));
         });
         return pins;
     }

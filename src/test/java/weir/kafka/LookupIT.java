@@ -5,6 +5,9 @@ import static weir.testing.Messages.reading;
 import static weir.testing.Rig.eventually;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import weir.testing.Rig;

@@ -137,7 +137,7 @@ final class KeyPinner {
             // The backfill is about to put its earlier revision under the key that the tables give now.
             pins.repin(time, time, found, store.now());
         }
-        pin = pins.pin(time, found, placement.valid(), store.now());
+        pin = pins.pin(time, reading.end() - time, found, placement.valid(), store.now());
         boolean stands = unmatched == null && pin.has(found);
         Reading pinned = stands
                 ? reading

@@ -82,7 +82,12 @@ class KeyPinnerTest {
     }
 
     private List<String> rows(String columns) {
-        cluster.pass(2 * Times.MINUTE);
+        // A window that has often been sent for a quiet key waits long for its next revision.
+        for (int round = 0; round < 3; round++) {
+            cluster.pass(20 * Times.SECOND);
+            cluster.tick(Times.HOUR);
+        }
+        cluster.pass(20 * Times.SECOND);
         return Rows.table(cluster.lastRows(), columns).stream().sorted().toList();
     }
 
@@ -127,6 +132,17 @@ class KeyPinnerTest {
         send(partition, "A", 10, 4);
         assertThat(rows("site total")).containsExactly("north 2");
         assertThat(cluster.messages("dead")).hasSize(1);
+    }
+
+    @Test
+    void aLateRecordThatIsNewGetsTheNewKeyUnlessManyGapsFollowIt() {
+        start(SPANS, "A,north");
+        IntStream.range(0, 35).forEach(step -> send(0, "A", 20 * step, 0));
+        assertThat(rows("site total")).containsOnly("north 0");
+        change("A,south");
+        send(0, "A", 10, 1);
+        send(0, "A", 670, 2);
+        assertThat(rows("site total")).containsOnly("north 0", "north 1", "south 2");
     }
 
     @Test
@@ -194,7 +210,7 @@ class KeyPinnerTest {
         LookedUpKey.KeyPart north = new LookedUpKey.KeyPart(SeriesKey.of(new Value.Text("north")), 0);
         for (int step = 0; step < 4; step++) {
             clocks.advance(step * 10 * Times.SECOND, step * 10 * Times.SECOND);
-            pins.of(SeriesKey.of(Num.of(step))).pin(0, north, Interval.ALL, pins.now());
+            pins.of(SeriesKey.of(Num.of(step))).pin(0, 0, north, Interval.ALL, pins.now());
         }
         pins.sweep();
         assertThat(IntStream.range(0, 4)
