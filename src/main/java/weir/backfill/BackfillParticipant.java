@@ -11,8 +11,8 @@ import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.engine.Engine;
 import weir.engine.Interceptor;
+import weir.engine.operators.window.ExpiringSeries;
 import weir.engine.operators.window.WindowOperator;
-import weir.engine.operators.window.WindowedSeries;
 import weir.engine.state.Clocks;
 import weir.engine.state.Series;
 import weir.message.Reading;
@@ -199,8 +199,8 @@ public final class BackfillParticipant implements Interceptor {
         // Expired rows after the range may be replaced too, and with them all windows in between.
         boolean mayBeReplaced = state.staged.holds(reading.time())
                 || (pipeline.carries()
-                        && series instanceof WindowedSeries windowed
-                        && windowed.expired().atOrAfter(reading.time()) != null);
+                        && series instanceof ExpiringSeries expiring
+                        && expiring.hasExpiredFrom(reading.time()));
         boolean late = rejection != null && rejection.reason() == Rejection.Reason.TOO_LATE;
         if (!mayBeReplaced || (rejection != null && !late)) {
             return rejection;

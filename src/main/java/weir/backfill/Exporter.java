@@ -5,7 +5,6 @@ import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import weir.backfill.Slice.PieceKind;
 import weir.codec.Encoder;
-import weir.codec.ValuePart;
 import weir.engine.operators.window.CarryOver;
 import weir.engine.operators.window.Window;
 import weir.engine.operators.window.WindowOperator;
@@ -17,18 +16,15 @@ import weir.time.Times;
 
 /** Writes the state of one recomputed series as {@link Slice}s. */
 final class Exporter {
-    private static final int PART_BYTES = 256 << 10;
 
     private final WindowOperator operator;
     private final WindowedSeries series;
-    private final Consumer<Recomputation.Part> parts;
-    private Encoder piece = new Encoder();
-    private int number;
+    private final PieceWriter pieces;
 
     Exporter(WindowOperator operator, WindowedSeries series, Consumer<Recomputation.Part> parts) {
         this.operator = operator;
         this.series = series;
-        this.parts = parts;
+        pieces = new PieceWriter(series.key(), parts);
     }
 
     /**
@@ -65,7 +61,7 @@ final class Exporter {
             }
             series.windowsIn(new Interval(from, to)).forEach(this::writeWindow);
             next(PieceKind.END);
-            send();
+            pieces.send();
         }
     }
 
@@ -90,18 +86,9 @@ final class Exporter {
     }
 
     private Encoder next(PieceKind kind) {
-        if (piece.size() >= PART_BYTES / 2) {
-            send();
+        if (pieces.isFull()) {
+            pieces.send();
         }
-        return piece.count(kind.ordinal());
-    }
-
-    private void send() {
-        ValuePart.split(
-                piece.toBytes(),
-                PART_BYTES,
-                (part, index) -> parts.accept(
-                        new Recomputation.Part(series.key(), number++, part.appendTo(Encoder.extended(64)))));
-        piece = new Encoder();
+        return pieces.piece().count(kind.ordinal());
     }
 }

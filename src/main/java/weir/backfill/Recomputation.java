@@ -7,13 +7,8 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
-import weir.engine.Engine;
 import weir.engine.OperatorContext;
 import weir.engine.Sink;
-import weir.engine.operators.Operators;
-import weir.engine.operators.window.WindowOperator;
-import weir.engine.operators.window.WindowedSeries;
-import weir.fold.Timeline;
 import weir.message.LookedUpKey;
 import weir.message.Parsed;
 import weir.message.PinnedKeys;
@@ -31,24 +26,16 @@ import weir.value.UserError;
 
 /** Works a range out again from its source, with the same engine as the service, apart from the service's state. */
 public final class Recomputation {
-    /** Later readings can show that a counter's reading was false. */
-    private static final long COUNTER_LOOK_AHEAD = 7 * Times.DAY;
-
-    /** A local time may turn out to be of the second pass, and decides about those after it. */
-    private static final long CLOCK_CHANGE = 3 * Times.HOUR;
-
     /** A piece of one series' results, small enough for one message. Its numbers give the order. */
     public record Part(SeriesKey series, int number, byte[] bytes) {}
 
     private final Pipeline pipeline;
     private final Interval wanted;
-    private final WindowOperator operator;
-    private final Engine<WindowedSeries> engine;
+    private final SeriesExporter exporter;
 
     private final @Nullable LookedUpKey lookedUpKey;
     private final Map<SeriesKey, PinnedKeys> pins = new HashMap<>();
-    private Interval needed;
-    private @Nullable Dependents dependents;
+
     private boolean allSeries;
     private Interval range;
     private long earliest = Times.NEVER;
@@ -66,11 +53,6 @@ public final class Recomputation {
         lookedUpKey = pipeline.settings().lookedUpKey();
 
         wanted = pipeline.widenForAll(range, 0);
-        Interval around = pipeline.widenForAll(range, pipeline.overlap() + 1);
-        Interval ofRows = pipeline.widenForAll(range, pipeline.overlap() - 1);
-        needed = new Interval(
-                pipeline.carries() ? -Times.NEVER : wanted.start() - CLOCK_CHANGE,
-                pipeline.plan().hasCounters() ? around.end() + COUNTER_LOOK_AHEAD : ofRows.end() + CLOCK_CHANGE);
         Sink sink = new Sink() {
             @Override
             public void row(Row row, boolean withdrawn) {}
@@ -95,8 +77,8 @@ public final class Recomputation {
         };
         LongSupplier heapBytes = () -> Runtime.getRuntime().maxMemory() / 3;
         OperatorContext context = OperatorContext.atEnd(pipeline, scratch, sink, heapBytes);
-        operator = Operators.windowed(context);
-        engine = new Engine<>(context, operator);
+        exporter =
+                pipeline.settings().hasEpisodes() ? new EpisodeExporter(context) : new WindowExporter(context, range);
     }
 
     /** The listener is told as {@link Sink#spanReplaced} is, of the spans in the range. */
@@ -111,8 +93,7 @@ public final class Recomputation {
      */
     public void includeDependents(Store scratch) {
         if (pipeline.carries() && pipeline.settings().window() != null && lookedUpKey == null) {
-            needed = new Interval(needed.start(), Times.NEVER);
-            dependents = new Dependents(pipeline, range, scratch);
+            exporter.includeDependents(scratch);
         }
     }
 
@@ -126,10 +107,7 @@ public final class Recomputation {
         for (Reading reading : parsed.takeReadings()) {
             earliest = Math.min(earliest, reading.time());
             inRange += wanted.holds(reading.time()) ? 1 : 0;
-            Rejection rejection = needed.holds(reading.time()) ? engine.accept(reading, null, now) : null;
-            if (dependents != null) {
-                dependents.accept(reading, now);
-            }
+            Rejection rejection = exporter.accept(reading, now);
             if (rejection == null) {
                 parsed.add(reading);
                 notePin(reading, parsed.placementOf(reading));
@@ -160,10 +138,7 @@ public final class Recomputation {
             throw new UserError("there is no reading from " + Times.iso(wanted.start()) + " to "
                     + Times.iso(wanted.end()) + " in " + source);
         }
-        engine.finish();
-        if (dependents != null) {
-            dependents.finish();
-        }
+        exporter.finish();
     }
 
     /** A topic says nothing about the time before its first reading. */
@@ -176,26 +151,6 @@ public final class Recomputation {
     }
 
     public void export(Consumer<Part> parts) {
-        engine.cache().forEach(series -> {
-            Interval asked = pipeline.widen(series.key(), range);
-            Interval withDependents = dependents == null
-                    ? new Interval(asked.start(), OverlappingRows.endOfRowsInFiles(series, asked.end()))
-                    : new Interval(
-                            startOfSharing(series, asked.start()), Math.max(asked.end(), dependents.endFor(series)));
-            new Exporter(operator, series, parts).export(asked, withDependents, allSeries);
-        });
-    }
-
-    /**
-     * The first window that shares a counter's step with a reading from that edge on, if the source has it whole. Not where the
-     * counter is decoded, since the catalog may have changed at the edge.
-     */
-    private long startOfSharing(WindowedSeries series, long edge) {
-        Timeline timeline = series.timeline();
-        if (timeline == null || pipeline.settings().sensors() != null) {
-            return edge;
-        }
-        long start = series.spec().windowOf(timeline.sharedFrom(edge)).start();
-        return allSeries || earliest < start ? start : edge;
+        exporter.export(range, allSeries, earliest, parts);
     }
 }

@@ -1,6 +1,5 @@
 package weir.backfill;
 
-import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -192,22 +191,14 @@ final class Replacement {
      * @param end of all that is replaced in the series
      */
     void addStagedReadings(Staging staging, Proposal proposal, long end, BackfillOutbox outbox) {
-        staging.forEachReading(series.key(), range, staged -> {
-            Reading reading = staged.reading();
-            Rejection rejection = null;
-            if (staged.isLeftToService(proposal)) {
-                rejection = staged.late() && hasExpiredRowAfter(end, reading)
-                        ? WindowOperator.tooLate(reading)
-                        : addAgain(reading, staged.parsedWith());
-            } else if (staged.late() && proposal.files()) {
-                rejection = WindowOperator.tooLate(reading);
-            }
-            if (rejection != null) {
-                outbox.refuse(reading, rejection);
-            }
-            staging.delete(staged);
-            stagedReadings++;
-        });
+        stagedReadings += staging.takeReadings(
+                series.key(),
+                range,
+                proposal,
+                outbox,
+                staged -> staged.late() && hasExpiredRowAfter(end, staged.reading())
+                        ? WindowOperator.tooLate(staged.reading())
+                        : addAgain(staged.reading(), staged.parsedWithOther(pipeline)));
         if (first && pipeline.carries()) {
             staging.forEachReading(series.key(), new Interval(-Times.NEVER, range.start()), staged -> {
                 if (!staged.late() && staged.isLeftToService(proposal)) {
@@ -231,8 +222,8 @@ final class Replacement {
             replace(window, null);
         }
         long dueAt = window.dueAt();
-        boolean own = Arrays.equals(parsedWith, pipeline.aggregateFingerprint());
-        Rejection rejection = operator.admit(series, reading, own ? null : parsedWith, now);
+
+        Rejection rejection = operator.admit(series, reading, parsedWith, now);
         if (rejection == null) {
             // Its row goes out with the others, and does not wait for the key to fall quiet.
             Objects.requireNonNull(series.current()).makeDueAt(dueAt);

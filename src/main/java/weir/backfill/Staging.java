@@ -3,13 +3,17 @@ package weir.backfill;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import weir.backfill.Slice.PieceKind;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.codec.ValuePart;
+import weir.engine.operators.window.WindowOperator;
 import weir.engine.state.StateKeys;
 import weir.message.Reading;
+import weir.message.Rejection;
+import weir.plan.Pipeline;
 import weir.store.Store;
 import weir.time.Interval;
 import weir.value.SeriesKey;
@@ -26,6 +30,11 @@ record Staging(Store store, long id) {
             return afterLoss || proposal.leavesToService(reading);
         }
 
+        /** Null if that is the pipeline's own. */
+        byte @Nullable [] parsedWithOther(Pipeline pipeline) {
+            return Arrays.equals(parsedWith, pipeline.aggregateFingerprint()) ? null : parsedWith;
+        }
+
         static StagedReading of(Store.KeyValue entry) {
             Decoder in = Decoder.versioned(entry.value());
             Reading reading = Reading.read(in);
@@ -35,7 +44,7 @@ record Staging(Store store, long id) {
         }
     }
 
-    /** Reads one series' pieces in order. A piece is what {@link Exporter} sent at once, in one part or several. */
+    /** Reads one series' pieces in order. A piece is what a {@link PieceWriter} sent at once, in one part or several. */
     final class Pieces {
         private final SeriesKey series;
         private final int firstPart;
@@ -116,6 +125,31 @@ record Staging(Store store, long id) {
         store.forEach(from, to, entry -> action.accept(StagedReading.of(entry)));
     }
 
+    /**
+     * Deletes the readings of the range, and gives those that the backfill did not read to the adder. Returns how many there were.
+     *
+     * @param adder returns why the reading does not count, if it does not
+     */
+    int takeReadings(
+            SeriesKey series,
+            Interval range,
+            BackfillCommands.Proposal proposal,
+            BackfillOutbox outbox,
+            Function<StagedReading, @Nullable Rejection> adder) {
+        int[] count = {0};
+        forEachReading(series, range, staged -> {
+            Rejection rejection = staged.isLeftToService(proposal)
+                    ? adder.apply(staged)
+                    : staged.late() && proposal.files() ? WindowOperator.tooLate(staged.reading()) : null;
+            if (rejection != null) {
+                outbox.refuse(staged.reading(), rejection);
+            }
+            store.delete(staged.key);
+            count[0]++;
+        });
+        return count[0];
+    }
+
     /** The one that follows so many others in the range, if there is one. */
     @Nullable
     Reading readingAfter(int others, SeriesKey series, Interval range) {
@@ -128,10 +162,6 @@ record Staging(Store store, long id) {
     /** RocksDB seeks to the next live key, so without this each search for readings would cross all parts deleted so far. */
     void markEndOfReadings() {
         store.put(StateKeys.ofBackfill(id, 'k').toBytes(), Encoder.extended(1).toBytes());
-    }
-
-    void delete(StagedReading staged) {
-        store.delete(staged.key);
     }
 
     /**

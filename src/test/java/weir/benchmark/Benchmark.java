@@ -109,6 +109,12 @@ public final class Benchmark {
                 "sliding, an hour every minute",
                 bench.timeWeir(PLAIN, JOB.replace("size: 1m", "size: 1h, every: 1m"), "", PLAIN.rows(MINUTE, 60)),
                 base);
+        Load vehicles = Load.vehicles(DEVICES, MESSAGES);
+        show("episodes", bench.timeWeir(vehicles, INPUT + """
+                hold: 10m
+                window: {while: ignition == 1, gap: 30s}
+                aggregates: {readings: count(), speed_avg: avg(speed), speed_max: max(speed)}
+                """, "", vehicles.rows(Load.TRIP_MILLIS)), base);
         String cycles = INPUT + "window: {size: 30m}\ncycles: {field: value}\naggregates: {total: increase(value)}";
         Load meters = Load.meters(DEVICES / 10, MESSAGES);
         long[] halfHours = meters.rows(Load.HALF_HOUR_MILLIS);

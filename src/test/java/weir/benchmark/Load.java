@@ -14,6 +14,7 @@ import org.apache.kafka.common.utils.Utils;
 record Load(String name, int devices, long messages, LongFunction<String> fields) {
     static final long START_MILLIS = 1_735_689_600_000L;
     static final long HALF_HOUR_MILLIS = 1_800_000;
+    static final long TRIP_MILLIS = 300_000;
     private static final long DAY_MILLIS = 86_400_000;
     private static final String[] METRICS = {"temperature", "humidity", "pressure"};
 
@@ -34,6 +35,16 @@ record Load(String name, int devices, long messages, LongFunction<String> fields
     /** Counters that climb as their messages are sent, whatever times those have: by time, an eighth of their steps fall. */
     static Load jitteryMeters(int devices, long messages) {
         return new Load("jittery", devices, messages, n -> meter(3 * (n / devices % 900) + noise(n) % 3));
+    }
+
+    /** Each drives for the first four of every five minutes. */
+    static Load vehicles(int devices, long messages) {
+        return new Load(
+                "vehicles",
+                devices,
+                messages,
+                n -> "\"ignition\":" + (n < messages && time(n, devices) % TRIP_MILLIS < 240_000 ? 1 : 0)
+                        + ",\"speed\":" + decimal(n) + ",\"fw\":\"1.4.2\",\"site\":\"plant-7\",\"ok\":true");
     }
 
     private static String meter(long value) {

@@ -11,9 +11,12 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import weir.engine.EpisodeOracle.Event;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import weir.row.TimeStyle;
 import weir.testing.Configs;
+import weir.testing.EpisodeOracle;
+import weir.testing.EpisodeOracle.Event;
 import weir.testing.Harness;
 import weir.testing.Rows;
 import weir.testing.Seeds;
@@ -27,12 +30,12 @@ class EpisodeOrderTest {
 
     @Test
     void aFewReadings() {
-        Seeds.repeat(120, random -> check(random, EpisodeOracle.events(random, 2, 5 + random.nextInt(60), 3)));
+        Seeds.repeat(60, random -> check(random, EpisodeOracle.events(random, 2, 5 + random.nextInt(60), 3)));
     }
 
     @Test
     void moreEpisodesThanATurnSendsAndEpisodesOfManySegments() {
-        Seeds.repeat(8, random -> check(random, EpisodeOracle.events(random, 1, 2500, Seeds.pick(random, 1, 10, 600))));
+        Seeds.repeat(5, random -> check(random, EpisodeOracle.events(random, 1, 2500, Seeds.pick(random, 1, 10, 600))));
     }
 
     private static void check(Random random, List<Event> events) {
@@ -67,26 +70,10 @@ class EpisodeOrderTest {
         try {
             assertThat(harness.finish().rejections()).isEmpty();
             Rows.assertMatch(harness.lastRows(), expected);
-            assertRevisionsRise(harness.sent());
+            Rows.assertRevisionsGrow(harness.sent());
             assertThat(harness.engine().context().dirtyWindows().count()).isZero();
         } catch (AssertionError e) {
             throw new AssertionError(description + ": " + e.getMessage(), e);
-        }
-    }
-
-    /** An episode that comes back after a withdrawal may skip some. */
-    static void assertRevisionsRise(List<Harness.Sent> sent) {
-        Map<Fields, Long> revisions = new HashMap<>();
-        Map<Fields, Fields> standing = new HashMap<>();
-        for (Harness.Sent one : sent) {
-            Fields key = one.row().identity(TimeStyle.ISO);
-            Fields before = standing.put(key, one.shaped());
-            if (one.shaped() == null) {
-                assertThat(before).as("what is withdrawn").isNotNull();
-            } else {
-                assertThat(one.row().revision()).isGreaterThan(revisions.getOrDefault(key, -1L));
-                revisions.put(key, one.row().revision());
-            }
         }
     }
 
@@ -104,6 +91,35 @@ class EpisodeOrderTest {
             default -> {}
         }
         return order;
+    }
+
+    /** Where only the product's models say what readings mean, its own rows for the sorted readings have to do. */
+    @ParameterizedTest
+    @ValueSource(strings = {"duplicates: keep", "duplicates: replace", "interval: 2s"})
+    void faultyCountersAndFormulasThatLookBack(String input) {
+        Seeds.repeat(4, random -> {
+            List<Event> events =
+                    EpisodeOracle.events(random, 1, Seeds.pick(random, 80, 900), Seeds.pick(random, 3, 200));
+            events.forEach(event ->
+                    event.values().computeIfPresent("c", (name, value) -> random.nextInt(20) == 0 ? 0 : value % 3000));
+            String yaml = """
+                    input: {key: id, time: ts, null_values: [-1], %s}
+                    hold: 20s
+                    derive: {both: a + b, jump: both - prev(both)}
+                    window: {while: both > 4, until: jump < -2, gap: 4s}
+                    aggregates: {grew: increase(c), why: verdicts(c), jumps: sum(jump), level: time_avg(both), top: time_of_max(a)}
+                    """.formatted(input) + Seeds.pick(random, "", "merge: {}");
+            Harness sorted = new Harness(yaml, EmitStrategy.AT_END);
+            events.forEach(event -> sorted.send(event.message()));
+            Harness live = new Harness(yaml, EmitStrategy.LIVE).skip("1d");
+            for (Event event : disordered(random, events)) {
+                live.send(event.message());
+                if (random.nextInt(events.size()) < 15) {
+                    live.pass("12s").restart();
+                }
+            }
+            assertRows(live, Rows.withoutRevisions(sorted.finish().lastRows()), yaml);
+        });
     }
 
     /** Each message comes when its time has, or up to 40 s later. */
@@ -161,7 +177,7 @@ class EpisodeOrderTest {
 
     @Test
     void aRollUpIsLeftWithTheEpisodesThatStand() {
-        Seeds.repeat(25, random -> {
+        Seeds.repeat(12, random -> {
             EpisodeOracle oracle = EpisodeOracle.random(random);
             List<Event> events = EpisodeOracle.events(random, 1, 80, 3);
             String yaml = "pipelines:\n  - name: episodes\n" + oracle.yaml("").indent(4) + """

@@ -93,11 +93,11 @@ class EpisodeTimingTest {
     void aSlowBacklogRaisesNothingThatItsRestTakesBack(boolean alarm, boolean backwards) {
         Live live = new Live(alarm ? ALARM : SILENCE, COLUMNS);
         live.harness.skip("1h").pass("1s");
-        for (int step = 0; step < 25; step++) {
-            int place = backwards ? 24 - step : step;
-            live.read(50L * place, place % 2 == 0 && place < 24 ? 85 : 70).pass("2s");
+        for (int step = 0; step <= 60; step++) {
+            int place = backwards ? 60 - step : step;
+            live.read(50L * place, place % 2 == 0 && place < 60 ? 85 : 70).pass("2s");
         }
-        assertThat(live.pass("1m").news()).isEqualTo(alarm ? List.of() : List.of("1200 null true 0"));
+        assertThat(live.pass("1m").news()).isEqualTo(alarm ? List.of() : List.of("3000 null true 0"));
     }
 
     @Test
@@ -109,6 +109,17 @@ class EpisodeTimingTest {
             live.read(old, 70).pass("1s");
         }
         assertThat(live.news()).containsExactly("3601 null true 0");
+    }
+
+    @Test
+    void stragglersThatNeverStopHoldUpNoAlarm() {
+        Live live = new Live("hold: 10m\nwindow: {while: v > 80}", COLUMNS).pass("20s");
+        for (int second = 20; second < 90; second++) {
+            live.read(second, second < 80 ? 70 : 85)
+                    .read("pump", second - 11, "other", 1)
+                    .pass("1s");
+        }
+        assertThat(live.news()).containsExactly("80 null true 0");
     }
 
     @ParameterizedTest

@@ -75,6 +75,9 @@ class FixtureWriter {
         write("turns", this::turns);
         write("lost", this::lost);
         write("pins", this::pins);
+        write("episodes", this::episodes);
+        write("silences", 20, FixtureWriter::mixed);
+        write("episode-backfill", this::backfill);
     }
 
     /** Of each five, the last repeats an earlier time with another value. */
@@ -201,6 +204,21 @@ class FixtureWriter {
             both(id -> reading(id, 45, 200));
             cluster.read("in/0", ALL);
         });
+    }
+
+    /** Short episodes have expired, and so has the start of one that goes on for weeks. A late reading is about to split that. */
+    private void episodes() {
+        for (int step = 0; step < 120; step++) {
+            String fields = (step % 5 == 4 && step < 20 ? 0 : 7 + step % 3) + ",\"w\":" + step * 130 % 1000
+                    + (step == 0 ? ",\"mode\":\"a\"" : "");
+            long second = 6L * 3600 * step;
+            both(id -> reading(id, second, fields));
+            if (step % 40 == 39) {
+                cluster.pass(Times.MINUTE);
+            }
+        }
+        both(id -> reading(id, 6L * 3600 * 110 + 1, "8,\"mode\":\"b\""));
+        cluster.read("in/0", ALL);
     }
 
     /** The keys had many separate rows, and are gone. */

@@ -141,6 +141,7 @@ class StoredFormatsTest {
                 .contains(
                         "state F", "state Q", "state X", "state Bp", "state Bj", "archive S", "archive B", "archive L")
                 .contains("state Pw", "state Pc", "state Pi", "state Ps", "state Pe", "state Pp")
+                .contains("state Po", "state Pr")
                 .contains("state J", "state M", "state Sa", "state Sn", "state Sr", "state Ss")
                 .containsAll(names("weir.kafka.repartition.Routed"))
                 .containsAll(
@@ -172,6 +173,7 @@ class StoredFormatsTest {
         "weir.kafka.repartition.Routed, READINGS MARK FRAGMENT ROW BACKFILL LOSS",
         "weir.backfill.BackfillCommands$CommandKind, BEGIN PART END PROPOSE PREPARE PREPARED CANCEL ALIVE",
         "weir.backfill.Slice$PieceKind, HEADER RESTORE_POINT WINDOW SEGMENT END",
+        "weir.backfill.EpisodeExporter$Content, ROWS READINGS",
         "weir.counter.Verdict$Kind, CLIMB JITTER GLITCH FALLING RESET HIDDEN_RESET BASELINE WRAP NEW_BASELINE",
         "weir.aggregate.Function, COUNT SUM AVG STDDEV MIN MAX FIRST LAST COLLECT PERCENTILE TIME_AVG INTEGRAL DURATION"
                 + " INCREASE RESETS GLITCHES CHANGE VERDICTS"

@@ -91,12 +91,28 @@ public final class Rows {
         Map<Object, Long> next = new HashMap<>();
         Map<Object, Fields> standing = new HashMap<>();
         for (Harness.Sent one : sent) {
-            Object window = one.row().identity(TimeStyle.ISO);
+            Object window = List.of(one.row().series(), one.row().time());
             Fields before = standing.put(window, one.shaped());
             if (one.shaped() == null) {
                 assertThat(before).as("what is withdrawn").isNotNull();
             } else {
                 assertThat(one.row().revision()).isEqualTo(next.merge(window, 1L, Long::sum) - 1);
+            }
+        }
+    }
+
+    /** As {@link #assertRevisionsRise}, but an episode that comes back after a withdrawal may skip some. */
+    public static void assertRevisionsGrow(List<Harness.Sent> sent) {
+        Map<Fields, Long> revisions = new HashMap<>();
+        Map<Fields, Fields> standing = new HashMap<>();
+        for (Harness.Sent one : sent) {
+            Fields key = one.row().identity(TimeStyle.ISO);
+            Fields before = standing.put(key, one.shaped());
+            if (one.shaped() == null) {
+                assertThat(before).as("what is withdrawn").isNotNull();
+            } else {
+                assertThat(one.row().revision()).isGreaterThan(revisions.getOrDefault(key, -1L));
+                revisions.put(key, one.row().revision());
             }
         }
     }

@@ -81,6 +81,13 @@ public final class EpisodeSeries extends ExpiringSeries implements EpisodeTimeli
         timeline.add(reading);
     }
 
+    /** A backfill takes readings for expired time as soon as it begins, and must still add them again to what it replaces. */
+    @Override
+    public boolean hasExpiredFrom(long time) {
+        return super.hasExpiredFrom(time)
+                || (splice != null && time < splice.readings().end());
+    }
+
     @Override
     protected void onRestored() {
         frozenBefore = finalBefore();

@@ -13,8 +13,8 @@ import weir.window.EpisodeSettings;
  * the key is quiet, and if it is the key's newest, so does the wall clock.
  */
 final class KeyClock {
-    /** Rows wait no longer for a backlog to end. */
-    private static final long LONGEST_WAIT = Times.MINUTE;
+    /** Rows wait for a backlog to end no longer than this, nor longer than its readings are late. */
+    private static final long LONGEST_WAIT = 10 * Times.MINUTE;
 
     private static final int MOST_DOUBLINGS = 10;
     private static final long NONE = -Times.NEVER;
@@ -45,11 +45,12 @@ final class KeyClock {
 
     private int doublings;
 
-    /** While rows wait for a backlog to end: since when, until which watermark, and the newest time in it. */
+    /** While rows wait for a backlog to end: since when, for how long at most, until the key is quiet, and its horizon when that began. */
     private long waitingSince = NONE;
 
+    private long longestWait;
     private long quietAt;
-    private long backlogUntil;
+    private long horizonAtWait;
 
     /** Whether the last late reading had waited in the topic, so that the watermark vouches for the rest of its backlog. */
     private boolean replayed;
@@ -67,7 +68,8 @@ final class KeyClock {
         long shown = end + delayBelow - now;
         // It has not come late for the time that it has waited to be read.
         long lag = clocks.watermark() == NONE ? 0 : Math.max(0, now - clocks.watermark());
-        boolean onTime = shown + lag >= (isNewest ? Math.min(offset, 0) : offset) - tolerance;
+        long lateness = (isNewest ? Math.min(offset, 0) : offset) - shown - lag;
+        boolean onTime = lateness <= tolerance;
         if (!onTime && !clocks.isBehind(now) && isSteady(shown, now)) {
             // Its clock runs behind, or its newest time was a wrong one.
             offset = shown;
@@ -80,6 +82,10 @@ final class KeyClock {
             span = end - reading.time();
         }
         if (!onTime) {
+            if (waitingSince == NONE) {
+                startWaiting(now, now - lag);
+            }
+            longestWait = Math.max(longestWait, Math.min(lateness, LONGEST_WAIT));
             onLate(end, isNewest, now, clocks.isBehind(now));
             return false;
         }
@@ -101,6 +107,13 @@ final class KeyClock {
         return now - lateOffsetSince >= 2 * tolerance;
     }
 
+    private void startWaiting(long now, long watermark) {
+        waitingSince = now;
+        longestWait = 0;
+        quietAt = now;
+        horizonAtWait = horizonOf(watermark + offset - delayBelow);
+    }
+
     private void onLate(long end, boolean isNewest, long now, boolean behind) {
         long wait = isNewest && !behind ? Math.min(tolerance, EpisodeSettings.DEFAULT_GRACE) : Clocks.QUIET;
         if (isNewest) {
@@ -108,13 +121,11 @@ final class KeyClock {
             wallClockFrom = now + Math.max(wait, Clocks.QUIET << doublings);
             goBackTo(end);
         }
-        boolean first = waitingSince == NONE;
-        waitingSince = first ? now : waitingSince;
-        quietAt = first ? now + wait : Math.max(quietAt, now + wait);
-        backlogUntil = first ? end : Math.max(backlogUntil, end);
-        // The wall clock must not cut into a backlog that began with its newest reading.
-        wallClockFrom =
-                wallClockFrom == NONE || isNewest || horizon > time ? wallClockFrom : Math.max(wallClockFrom, quietAt);
+        quietAt = Math.max(quietAt, now + wait);
+        if (wallClockFrom != NONE && horizon <= time) {
+            // The wall clock must not cut into a backlog that began with its newest reading.
+            wallClockFrom = Math.max(wallClockFrom, quietAt);
+        }
         replayed = behind;
     }
 
@@ -165,7 +176,7 @@ final class KeyClock {
 
     /** The watermark at which rows no longer wait for a backlog; long ago if they do not. */
     long waitsUntil() {
-        return waitingSince == NONE ? NONE : Math.min(quietAt, waitingSince + LONGEST_WAIT);
+        return waitingSince == NONE ? NONE : Math.min(quietAt, waitingSince + longestWait);
     }
 
     void stopWaiting() {
@@ -174,7 +185,7 @@ final class KeyClock {
 
     /** What happens after this time is news, and owes nothing to the backlog. */
     long newsAfter() {
-        return Math.max(backlogUntil, horizon);
+        return Math.max(horizonAtWait, horizon);
     }
 
     boolean isReplayed() {
@@ -196,7 +207,11 @@ final class KeyClock {
         out.flag(hasLate);
         if (hasLate) {
             out.signed(lateOffset).signed(lateOffsetSince).signed(wallClockFrom).count(doublings);
-            out.signed(waitingSince).signed(quietAt).signed(backlogUntil).flag(replayed);
+            out.signed(waitingSince)
+                    .count(longestWait)
+                    .signed(quietAt)
+                    .signed(horizonAtWait)
+                    .flag(replayed);
         }
     }
 
@@ -211,8 +226,9 @@ final class KeyClock {
             wallClockFrom = in.signed();
             doublings = in.below(MOST_DOUBLINGS + 1);
             waitingSince = in.signed();
+            longestWait = in.count();
             quietAt = in.signed();
-            backlogUntil = in.signed();
+            horizonAtWait = in.signed();
             replayed = in.flag();
         }
     }

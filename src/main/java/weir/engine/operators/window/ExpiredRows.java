@@ -84,6 +84,17 @@ public final class ExpiredRows {
         }
     }
 
+    /** The end of the row that starts before that time and ends after it; the time itself if there is none. */
+    public long endOfRowAcross(long time) {
+        long end = time;
+        for (long page = pages; page >= 0 && end == time; page--) {
+            for (RowRun run : page == pages ? recent : load(page)) {
+                end = run.start < time && run.end > time ? run.firstFrom(time) : end;
+            }
+        }
+        return end;
+    }
+
     public boolean hasPage(long page) {
         return page <= pages;
     }

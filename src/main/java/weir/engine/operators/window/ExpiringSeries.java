@@ -41,6 +41,11 @@ public abstract class ExpiringSeries extends Series {
         return expired;
     }
 
+    /** Whether that time or a later one has expired, as far as a backfill that is running can tell. */
+    public boolean hasExpiredFrom(long time) {
+        return expired.atOrAfter(time) != null;
+    }
+
     public final boolean hasHistory() {
         return history != null;
     }

@@ -1,4 +1,4 @@
-package weir.engine;
+package weir.testing;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,9 +12,6 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import weir.message.Message;
-import weir.testing.Harness;
-import weir.testing.Messages;
-import weir.testing.Seeds;
 import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Num;
@@ -27,7 +24,7 @@ import weir.value.Value;
  * @param low where {@code until} ends a stretch; null for none
  * @param both whether the condition also reads a second field
  */
-record EpisodeOracle(
+public record EpisodeOracle(
         Kind kind,
         int high,
         Integer low,
@@ -38,7 +35,7 @@ record EpisodeOracle(
         boolean onChange,
         boolean merges,
         boolean counts) {
-    enum Kind {
+    public enum Kind {
         WHILE,
         BY,
         SESSION,
@@ -46,8 +43,8 @@ record EpisodeOracle(
     }
 
     /** A value of -1 says that the sensor has no reading. */
-    record Event(String id, long time, int offset, Map<String, Integer> values) {
-        Message message() {
+    public record Event(String id, long time, int offset, Map<String, Integer> values) {
+        public Message message() {
             String fields = values.entrySet().stream()
                     .map(field -> ",\"" + field.getKey() + "\":" + field.getValue())
                     .collect(Collectors.joining());
@@ -58,7 +55,7 @@ record EpisodeOracle(
 
     private record Stretch(long start, long end, List<Integer> by, boolean ranOut) {}
 
-    static EpisodeOracle random(Random random) {
+    public static EpisodeOracle random(Random random) {
         Kind kind = Seeds.pick(random, Kind.WHILE, Kind.WHILE, Kind.WHILE, Kind.BY, Kind.SESSION, Kind.SILENT);
         int high = 1 + random.nextInt(7);
         return new EpisodeOracle(
@@ -75,7 +72,7 @@ record EpisodeOracle(
     }
 
     /** @param more further settings of the window */
-    String yaml(String more) {
+    public String yaml(String more) {
         String condition =
                 "while: a > " + high + (both ? " and b != 0" : "") + (low == null ? "" : ", until: a < " + low);
         String timing = ", for: " + delay + "s" + (gap > 0 ? ", gap: " + gap + "s" : "");
@@ -96,7 +93,7 @@ record EpisodeOracle(
     }
 
     /** @param calm how many records a value lasts on average */
-    static List<Event> events(Random random, int devices, int each, int calm) {
+    public static List<Event> events(Random random, int devices, int each, int calm) {
         List<Event> events = new ArrayList<>();
         for (int device = 0; device < devices; device++) {
             long time = 0;
@@ -121,7 +118,7 @@ record EpisodeOracle(
     }
 
     /** @param now the time by which a key counts as silent */
-    List<Fields> rows(List<Event> events, long now) {
+    public List<Fields> rows(List<Event> events, long now) {
         Map<String, List<Event>> devices = events.stream()
                 .sorted(Comparator.comparingLong(Event::time).thenComparingInt(Event::offset))
                 .collect(Collectors.groupingBy(Event::id, TreeMap::new, Collectors.toList()));
