@@ -28,6 +28,6 @@ final class Increase extends Sum {
         // A counter with fractions that stands still gives 0.0, so that its column does not alternate between 0 and
         // 0.5.
         boolean fractions = function.addsSteps() && value instanceof Num.Real && verdict.kind() != Verdict.Kind.GLITCH;
-count(fractions && step.equals(Num.ZERO) ? Num.of(0.0) : step);
+        count(fractions && step.equals(Num.ZERO) ? Num.of(0.0) : step);
     }
 }
