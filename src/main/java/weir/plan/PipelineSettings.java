@@ -138,11 +138,12 @@ public record PipelineSettings(
         return Objects.requireNonNullElse(compute, List.of());
     }
 
-    /** Those of {@code invalid_when}, {@code derive} and {@code compute}. */
+    /** Those of {@code invalid_when}, {@code derive}, the window and {@code compute}. */
     public Stream<Expression> expressions() {
-        return Stream.concat(
-                Stream.ofNullable(invalidWhen),
-                Stream.concat(derive.stream(), formulas().stream()).map(Derived::expression));
+        Stream<Expression> ofWindow = Stream.ofNullable(episodes()).flatMap(EpisodeSettings::expressions);
+        Stream<Expression> ofEntries =
+                Stream.concat(derive.stream(), formulas().stream()).map(Derived::expression);
+        return Stream.of(Stream.ofNullable(invalidWhen), ofWindow, ofEntries).flatMap(each -> each);
     }
 
     /** The pipeline that it rolls up, if any. */

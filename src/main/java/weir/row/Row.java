@@ -74,11 +74,11 @@ public record Row(
     }
 
     public Row with(Fields otherFigures) {
-        return new Row(series, key, time, cycle, revision, otherFigures, lineage, estimated, episode);
+        return with(otherFigures, lineage);
     }
 
     public Row with(Fields otherFigures, @Nullable Fields otherLineage) {
-        return new Row(series, key, time, cycle, revision, otherFigures, otherLineage, estimated);
+        return new Row(series, key, time, cycle, revision, otherFigures, otherLineage, estimated, episode);
     }
 
     public Row withRevision(long other) {

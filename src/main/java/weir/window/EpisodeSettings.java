@@ -55,7 +55,7 @@ public record EpisodeSettings(
         return expressions().anyMatch(Expression::readsTime);
     }
 
-    private Stream<Expression> expressions() {
+    public Stream<Expression> expressions() {
         return Stream.of(condition, until).filter(Objects::nonNull);
     }
 

@@ -3,6 +3,7 @@ package weir.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
+import weir.row.TimeStyle;
 
 /** What {@code prev} and {@code compute} do when rows expire, keys fall silent and the config changes. */
 class FormulasOverTimeTest {
@@ -80,6 +81,17 @@ class FormulasOverTimeTest {
         live.read(0, 1).harness.restart(Live.config(after));
         live.read(1, 2).read("pump", 10, "w", 0).pass("1m");
         assertThat(live.lastRows()).containsExactly("0 null 4", "10 0 2");
+    }
+
+    @Test
+    void anEpisodeKeepsItsKeyThroughCompute() {
+        Live live = new Live(
+                "hold: 1m\nwindow: {while: v > 0, grace: 1s}\ncompute: {seconds: window_seconds}", "open seconds");
+        live.read(0, 1).pass("20s").read(20, 0).pass("20s");
+        assertThat(live.news()).containsExactly("0 true null", "0 false 20");
+        assertThat(live.harness.sent())
+                .map(sent -> sent.row().identity(TimeStyle.ISO).text())
+                .containsOnly("{\"id\":\"pump\",\"window_start\":\"2026-07-01T00:00:00Z\"}");
     }
 
     @Test
