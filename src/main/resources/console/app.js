@@ -10,6 +10,7 @@ import { query } from './query.js';
 import { here } from './route.js';
 import { series } from './series.js';
 import { offerThemes } from './theme.js';
+import { offerZones, useZoneOf } from './time.js';
 import { tokenForm } from './token.js';
 import { trial } from './try.js';
 
@@ -41,6 +42,7 @@ function navigate() {
   present([waiting.element]);
   waiting.show(async () => {
     const { pipelines } = await get('pipelines', {}, signal);
+    useZoneOf(...pipelines);
     try {
       present((VIEWS.get(view) ?? missing)({ pipelines, parameters, signal }));
     } catch (failure) {
@@ -75,5 +77,6 @@ document.getElementById('pause').onclick = ({ target }) => {
   target.classList.toggle('held', paused);
 };
 
+offerZones(navigate);
 offerThemes(document.getElementById('theme'));
 navigate();

@@ -1,7 +1,8 @@
 // One figure of a series over time. uPlot gives it axes, a cursor and a way to pick a range.
 import { h, update } from './dom.js';
-import { moment, number, stretch, visible } from './format.js';
+import { number, visible } from './format.js';
 import { numberIn, paint, palette } from './paint.js';
+import { moment, stretch, zone } from './time.js';
 import uPlot from './uplot.js';
 
 const FONT = '11px Inter, system-ui, sans-serif';
@@ -64,7 +65,7 @@ export class Chart {
     return {
       ...this.#size(),
       ms: 1,
-      tzDate: (time) => uPlot.tzDate(new Date(time), 'Etc/UTC'),
+      tzDate: (time) => uPlot.tzDate(new Date(time), zone()),
       padding: [6, 24, 0, 0],
       legend: { show: false },
       cursor: { y: false, points: { show: false }, drag: { setScale: false }, sync: { key: 'series', filters: { pub: (type) => type === 'mousemove' || type === 'mouseleave' } } },

@@ -2,9 +2,10 @@
 import { get, now } from './api.js';
 import { empty, field, filters, heading, note, select, tag } from './controls.js';
 import { h } from './dom.js';
-import { age, counted, moment, number, visible } from './format.js';
+import { age, counted, number, visible } from './format.js';
 import { Region } from './live.js';
 import { remember } from './route.js';
+import { moment } from './time.js';
 
 const spaced = (hex) => hex.replace(/..(?!$)/g, '$& ');
 

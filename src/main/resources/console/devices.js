@@ -2,10 +2,11 @@
 import { get, now, under } from './api.js';
 import { button, check, empty, field, filters, heading, input, select, tag } from './controls.js';
 import { h } from './dom.js';
-import { age, counted, duration, iso, keyName, millis, moment } from './format.js';
+import { age, counted, duration, iso, keyName, millis } from './format.js';
 import { Region } from './live.js';
 import { chosenPipeline, remember, seriesAddress } from './route.js';
 import { table, valueColumns } from './table.js';
+import { calendarName, moment, useZoneOf } from './time.js';
 import { figureNames, windowsOf } from './windows.js';
 
 const PAGE = 50;
@@ -29,7 +30,7 @@ async function find(pipeline, parameters, page, signal) {
   return { found, next };
 }
 
-const windowOf = ({ from, to, sent }) => from < to && [h('span', { class: 'data faint' }, moment(from), ' '), !sent && tag('open', 'open')];
+const windowOf = ({ from, to, sent }) => from < to && [h('span', { class: 'data faint' }, calendarName(from, to) ?? moment(from), ' '), !sent && tag('open', 'open')];
 
 function list(pipeline, found, silence) {
   const lastReading = (device) => {
@@ -59,6 +60,7 @@ export function devices(context) {
   /** @param pages where this page and those before it start */
   function show(chosen, pages, delay) {
     const pipeline = pipelines.find(({ name }) => name === chosen.pipeline);
+    useZoneOf(pipeline);
     const silence = millis(chosen.silent || usualSilence(pipeline));
     const prefix = chosen.prefix || null;
     remember('devices', { pipeline: pipeline.name, prefix, silent: chosen.silent || null, only: chosen.only, page: pages.at(-1) });

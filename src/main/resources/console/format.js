@@ -1,4 +1,4 @@
-// Numbers, times and keys as people read them. Times are milliseconds, and are shown in UTC.
+// Numbers, lengths of time and keys as people read them. Times and their lengths are milliseconds.
 
 const UNITS = { y: 31_536_000_000, mo: 2_592_000_000, w: 604_800_000, d: 86_400_000, h: 3_600_000, m: 60_000, s: 1000, ms: 1 };
 const WHOLE = new Intl.NumberFormat('en-US');
@@ -35,13 +35,6 @@ export function age(length) {
 }
 
 export const iso = (time) => new Date(time).toISOString().replace('.000Z', 'Z');
-
-export const moment = (time) => iso(time).replace('T', ' ').replace('Z', '');
-
-export function stretch(from, to) {
-  const [start, end] = [moment(from), moment(to)];
-  return `${start} – ${start.slice(0, 10) === end.slice(0, 10) ? end.slice(11) : end}`;
-}
 
 /** Spells out the characters that are invisible or would reorder the text around them. */
 export const visible = (text) =>

@@ -1,8 +1,9 @@
 // The guard's refusal: each series' holes on one time line.
 import { note } from './controls.js';
 import { h } from './dom.js';
-import { counted, keyName, moment, stretch } from './format.js';
+import { counted, keyName } from './format.js';
 import { seriesAddress } from './route.js';
+import { moment, stretch } from './time.js';
 
 const MOST_SERIES = 200;
 

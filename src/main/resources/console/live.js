@@ -1,8 +1,8 @@
 // A part of a page that is loaded from the service, with its states: loading, shown, out of date and failed.
 import { problem } from './controls.js';
 import { h, update } from './dom.js';
-import { moment } from './format.js';
 import { now } from './api.js';
+import { moment } from './time.js';
 
 const RETRY_AFTER = 2000;
 const TITLES = { 0: 'The service does not answer', 403: 'Not allowed', 500: 'The service has failed', 503: 'No answer just now' };

@@ -2,12 +2,13 @@
 import { call, get, post, under } from './api.js';
 import { button, empty, heading, note, problem, tag } from './controls.js';
 import { h, update } from './dom.js';
-import { counted, iso, moment } from './format.js';
+import { counted, iso } from './format.js';
 import { timeLine } from './holes.js';
 import { Region } from './live.js';
 import { queryForm, queryOf } from './query-form.js';
 import { address, chosenPipeline, keyParameters, remember } from './route.js';
 import { rowTable } from './table.js';
+import { moment } from './time.js';
 import { plotsOf, windowsOf } from './windows.js';
 
 const MOST_LISTED = 1000;

@@ -1,4 +1,5 @@
 // An address is #/view?parameters. What follows the # never reaches a server.
+import { useZoneOf } from './time.js';
 
 export function here() {
   const [, view, parameters] = location.hash.match(/^#?\/?([^?]*)\??(.*)$/s);
@@ -22,10 +23,11 @@ export const keyParameters = (key) => Object.fromEntries(Object.entries(key).map
 export const seriesAddress = (pipeline, key, range = {}) =>
   address('series', { pipeline: pipeline.name, ...keyParameters(key), ...range });
 
-/** The pipeline that the address names or, if it names none, the fallback. */
+/** The pipeline that the address names or, if it names none, the fallback. The page takes its zone. */
 export function chosenPipeline({ pipelines, parameters }, fallback = pipelines[0]) {
   const name = parameters.get('pipeline');
   const found = name ? pipelines.find((pipeline) => pipeline.name === name) : fallback;
   if (!found) throw new Error(`This service has no pipeline “${name}”.`);
+  useZoneOf(found);
   return found;
 }

@@ -4,10 +4,11 @@ import { Chart } from './chart.js';
 import { empty, field, filters, note, select, tag } from './controls.js';
 import { usualSilence } from './devices.js';
 import { h, update } from './dom.js';
-import { age, counted, duration, iso, keyName, millis, moment, stretch } from './format.js';
+import { age, counted, duration, iso, keyName, millis } from './format.js';
 import { Region } from './live.js';
 import { address, chosenPipeline, keyParameters, remember, seriesAddress } from './route.js';
 import { table, valueColumns } from './table.js';
+import { addressTime, moment, stretch } from './time.js';
 import { figureNames, gapsIn, plotsOf, windowsOf } from './windows.js';
 
 const LENGTHS = ['10m', '1h', '6h', '1d', '7d', '30d', '90d', '400d', '3650d'];
@@ -100,7 +101,7 @@ export function series(context) {
   const { parameters, signal } = context;
   const pipeline = chosenPipeline(context);
   const key = Object.fromEntries(pipeline.key.map((name) => [name, parameters.get(`key.${name}`)]));
-  const picked = { from: Date.parse(parameters.get('from')), to: Date.parse(parameters.get('to')) };
+  const picked = { from: addressTime(parameters.get('from')), to: addressTime(parameters.get('to')) };
   const usual = LENGTHS.find((length) => millis(length) >= 40 * millis(pipeline.span ?? '1m')) ?? LENGTHS.at(-1);
   const first = picked.from < picked.to ? '' : (parameters.get('last') ?? usual);
   const [status, marks, plots, below] = [h('p'), h('ul', { class: 'legend' }), h('div', { class: 'charts' }), h('div')];

@@ -1,6 +1,8 @@
 package weir.http;
 
 import java.time.Duration;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,11 +16,14 @@ import weir.codec.UnreadableState;
 import weir.config.QueryFile;
 import weir.filter.Ordering;
 import weir.kafka.runtime.Service;
+import weir.message.TimeSettings;
 import weir.plan.PipelineSettings;
 import weir.query.Answer;
 import weir.query.Schema;
 import weir.query.Unavailable;
 import weir.row.OutputSettings;
+import weir.time.CalendarDuration;
+import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Num;
 import weir.value.UserError;
@@ -63,7 +68,7 @@ record Overview(Service service, Peers peers) {
                 .build();
     }
 
-    private static Fields describe(PipelineSettings pipeline, List<Fields> instances, List<String> silent) {
+    private Fields describe(PipelineSettings pipeline, List<Fields> instances, List<String> silent) {
         List<Fields> reports = instances.stream()
                 .map(instance -> instance.get(pipeline.name()))
                 .filter(Fields.class::isInstance)
@@ -76,6 +81,7 @@ record Overview(Service service, Peers peers) {
                 .or(() -> silent.stream().findFirst().map(first -> "the instance at " + first + " is out of reach"));
         Value lag = each(reports, "lag_seconds").max(Ordering::compare).orElse(Value.NULL);
         Schema schema = QueryFile.schemaOf(pipeline);
+        ZoneId zone = zone(pipeline);
         return new Fields.Builder()
                 .put("name", text(pipeline.name()))
                 .put("stages", Answer.texts(stages(pipeline)))
@@ -88,12 +94,32 @@ record Overview(Service service, Peers peers) {
                 .put("figures", ColumnRoles.figures(schema))
                 .put("has_spans", Value.Bool.of(pipeline.hasWindowedRows()))
                 .put("span", text(schema.usualSpan()))
+                .put("zone", text(zone.equals(ZoneOffset.UTC) ? "UTC" : zone))
                 .put("retention", text(pipeline.archive()))
                 .put("ready", Value.Bool.of(problem.isEmpty()))
                 .put("detail", text(problem.orElse("running")))
                 .put("lag_seconds", lag)
                 .put("counts", each(reports, "counts").reduce(Overview::sum).orElse(Fields.EMPTY))
                 .build();
+    }
+
+    /** The zone in which people think of its rows. That of {@code output} stands in for UTC, unless its days would cut rows. */
+    private ZoneId zone(PipelineSettings pipeline) {
+        ZoneId calendar = calendar(pipeline).normalized();
+        CalendarDuration span = QueryFile.schemaOf(pipeline).usualSpan();
+        boolean fitsAnyDay = span == null || span.longest() <= Times.HOUR;
+        return calendar.equals(ZoneOffset.UTC) && fitsAnyDay
+                ? pipeline.output().timeStyle().zone()
+                : calendar;
+    }
+
+    private ZoneId calendar(PipelineSettings pipeline) {
+        if (pipeline.window() != null) {
+            return pipeline.window().zone();
+        }
+        PipelineSettings below = service.settings().below(pipeline);
+        TimeSettings time = pipeline.input().time();
+        return below != null ? calendar(below) : time != null ? time.zone() : TimeSettings.DEFAULT_ZONE;
     }
 
     private static Stream<Value> each(List<Fields> reports, String member) {

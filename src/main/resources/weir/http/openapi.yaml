@@ -395,7 +395,7 @@ components:
         truncated: {type: boolean, description: Whether the message was longer than it is here.}
     Pipeline:
       type: object
-      required: [name, stages, topics, rolls_up, output_topic, key, columns, own_columns, figures, has_spans, span, retention, ready, detail, lag_seconds, counts]
+      required: [name, stages, topics, rolls_up, output_topic, key, columns, own_columns, figures, has_spans, span, zone, retention, ready, detail, lag_seconds, counts]
       properties:
         name: {type: string}
         stages: {$ref: "#/components/schemas/Texts"}
@@ -417,6 +417,7 @@ components:
             properties: {column: {type: string}, function: {type: string}, input: {type: string}}
         has_spans: {type: boolean}
         span: {type: [string, "null"], description: The window's size or the input's interval.}
+        zone: {type: string, description: "The zone in which the console shows its times, such as Europe/Berlin, UTC or +05:30."}
         retention: {type: [string, "null"], description: Null without an archive.}
         ready: {type: boolean, description: On every instance.}
         detail: {type: string}
