@@ -1,6 +1,5 @@
 package weir.backfill;
 
-import java.util.Objects;
 import weir.codec.Decoder;
 import weir.engine.OperatorContext;
 import weir.engine.operators.episode.EpisodeOperator;
@@ -14,42 +13,25 @@ import weir.time.Interval;
 import weir.time.Times;
 
 /** Installs what an {@link EpisodeExporter} has sent, a piece at a time. */
-final class EpisodeInstaller implements SeriesInstaller {
+final class EpisodeInstaller extends SeriesInstaller {
     /** A piece is about as much work as so many windows. */
     private static final int WORK_OF_PIECE = 100;
 
-    private final OperatorContext context;
     private final EpisodeOperator operator;
-    private final InstallCursor cursor;
-    private final BackfillCommands.Proposal proposal;
-    private final Staging staging;
-    private final BackfillOutbox outbox;
-    private final long now;
-    private int work;
 
     EpisodeInstaller(
             OperatorContext context, EpisodeOperator operator, BackfillState state, BackfillOutbox outbox, long now) {
-        this.context = context;
+        super(context, state, outbox, now);
         this.operator = operator;
-        this.outbox = outbox;
-        this.now = now;
-        cursor = state.cursor;
-        proposal = Objects.requireNonNull(state.proposal);
-        staging = new Staging(context.store(), state.id);
     }
 
     @Override
-    public DroppedSeries dropped() {
+    DroppedSeries dropped() {
         return operator.dropped();
     }
 
     @Override
-    public int work() {
-        return work;
-    }
-
-    @Override
-    public boolean step(Series any) {
+    boolean step(Series any) {
         EpisodeSeries series = (EpisodeSeries) any;
         EpisodeReplacement replacement = new EpisodeReplacement(operator, series);
         EpisodeSplice splice = replacement.splice();

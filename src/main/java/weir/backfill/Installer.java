@@ -49,12 +49,11 @@ final class Installer {
         // Series that are only on the heap so far must be found in the store.
         engine.cache().flush();
         List<Losses.Known> lost = losses.all();
-        int work = 0;
-        for (; work + installer.work() < most; work += 10) {
+        for (; installer.work < most; installer.work += 10) {
             SeriesKey key = cursor.series != null ? cursor.series : nextSeries();
             if (key == null) {
                 finish();
-                return work + installer.work();
+                return installer.work;
             }
             cursor.series = key;
             if (engine.update(key, installer::step)) {
@@ -66,7 +65,7 @@ final class Installer {
             }
         }
         outbox.report(state.id, BackfillReport.Stage.INSTALLING, cursor.installed);
-        return work + installer.work();
+        return installer.work;
     }
 
     private @Nullable SeriesKey nextSeries() {

@@ -1,7 +1,6 @@
 package weir.backfill;
 
 import java.util.Objects;
-import weir.backfill.BackfillCommands.Proposal;
 import weir.backfill.Slice.PieceKind;
 import weir.codec.Decoder;
 import weir.engine.OperatorContext;
@@ -16,41 +15,24 @@ import weir.time.Interval;
 import weir.time.Times;
 
 /** Replaces the windows of each {@link Slice}, emits their rows, and withdraws the expired rows that got no new one. */
-final class WindowInstaller implements SeriesInstaller {
+final class WindowInstaller extends SeriesInstaller {
     private static final int STAGED_IN_STEP = 10_000;
 
-    private final OperatorContext context;
     private final WindowOperator operator;
-    private final InstallCursor cursor;
-    private final Proposal proposal;
-    private final Staging staging;
-    private final BackfillOutbox outbox;
-    private final long now;
-    private int work;
 
     WindowInstaller(
             OperatorContext context, WindowOperator operator, BackfillState state, BackfillOutbox outbox, long now) {
-        this.context = context;
+        super(context, state, outbox, now);
         this.operator = operator;
-        this.outbox = outbox;
-        this.now = now;
-        cursor = state.cursor;
-        proposal = Objects.requireNonNull(state.proposal);
-        staging = new Staging(context.store(), state.id);
     }
 
     @Override
-    public DroppedSeries dropped() {
+    DroppedSeries dropped() {
         return operator.dropped();
     }
 
     @Override
-    public int work() {
-        return work;
-    }
-
-    @Override
-    public boolean step(Series any) {
+    boolean step(Series any) {
         WindowedSeries series = (WindowedSeries) any;
         series.raiseRevisionBound(context.clocks().revisionBound());
         Interval asked = context.pipeline().widen(series.key(), proposal.range());

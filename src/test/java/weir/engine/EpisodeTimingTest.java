@@ -3,6 +3,7 @@ package weir.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -98,6 +99,16 @@ class EpisodeTimingTest {
             live.read(50L * place, place % 2 == 0 && place < 60 ? 85 : 70).pass("2s");
         }
         assertThat(live.pass("1m").news()).isEqualTo(alarm ? List.of() : List.of("3000 null true 0"));
+    }
+
+    @Test
+    void eachBatchOfABacklogDoublesThePauseOnce() {
+        Live live = new Live("window: {silent: 1m, grace: 0s}", COLUMNS);
+        live.harness.skip("1h").pass("1s");
+        assertThat(live.read(0, 1).pass("3s").news()).containsExactly("0 null true 0");
+        IntStream.range(0, 10).forEach(tag -> live.read(30, tag));
+        assertThat(live.pass("5s").news()).containsExactly("withdrawn");
+        assertThat(live.pass("1s").news()).containsExactly("30 null true 0");
     }
 
     @Test

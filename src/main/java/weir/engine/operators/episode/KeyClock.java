@@ -117,12 +117,12 @@ final class KeyClock {
     private void onLate(long end, boolean isNewest, long now, boolean behind) {
         long wait = isNewest && !behind ? Math.min(tolerance, EpisodeSettings.DEFAULT_GRACE) : Clocks.QUIET;
         if (isNewest) {
-            doublings += wallClockFrom != NONE && horizon > end && doublings < MOST_DOUBLINGS ? 1 : 0;
+            doublings += wallClockFrom != NONE && horizon > horizonOf(end) && doublings < MOST_DOUBLINGS ? 1 : 0;
             wallClockFrom = now + Math.max(wait, Clocks.QUIET << doublings);
             goBackTo(end);
         }
         quietAt = Math.max(quietAt, now + wait);
-        if (wallClockFrom != NONE && horizon <= time) {
+        if (wallClockFrom != NONE && horizon <= horizonOf(time)) {
             // The wall clock must not cut into a backlog that began with its newest reading.
             wallClockFrom = Math.max(wallClockFrom, quietAt);
         }
