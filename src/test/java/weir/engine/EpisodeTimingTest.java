@@ -35,6 +35,14 @@ class EpisodeTimingTest {
     }
 
     @Test
+    void computedRowsKeepTheirKeyAndHaveALengthOnceTheyEnd() {
+        Live live = new Live(ALARM + "\ncompute: {minutes: window_seconds / 60}", "open minutes");
+        assertThat(live.read(0, 85).pass("3m").read(180, 70).pass("10s").news())
+                .containsExactly("0 true null", "0 false 3");
+        assertThat(live.lastRows()).containsExactly("0 false 3");
+    }
+
+    @Test
     void aStragglerWithinGraceRaisesNothing() {
         Live live = new Live(ALARM, COLUMNS).read(0, 85).pass("128s").read(119, 70);
         assertThat(live.pass("20m").news()).isEmpty();
