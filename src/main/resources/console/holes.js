@@ -1,37 +1,38 @@
-// The guard's refusal: each series' holes on one time line.
+// The guard's refusal: each series' holes, on one time line and in words.
+import { now } from './api.js';
 import { note } from './controls.js';
 import { h } from './dom.js';
-import { counted, keyName } from './format.js';
+import { counted, duration, keyName, number } from './format.js';
 import { seriesAddress } from './route.js';
 import { moment, stretch } from './time.js';
 
-const MOST_SERIES = 200;
+const endsOf = ({ from, to }) => [Date.parse(from), Date.parse(to)];
 
 function lane(pipeline, range, series) {
-  const [start, end] = [Date.parse(range.from), Date.parse(range.to)];
+  const [start, end] = endsOf(range);
   const share = (length) => `${(100 * length) / (end - start)}%`;
-  const piece = (kind, from, to, title) => h('i', { class: kind, title, style: { left: share(from - start), width: share(to - from) } });
-  const holes = series.holes.map((hole) => [Date.parse(hole.from), Date.parse(hole.to)]);
+  const piece = (kind, from, to) => h('i', { class: kind, style: { left: share(from - start), width: share(to - from) } });
+  const holes = series.holes.map(endsOf);
   const unlisted = series.hole_count - holes.length;
   const isWholeKey = pipeline.key.every((name) => Object.hasOwn(series.key, name));
   return h('li', {},
     isWholeKey ? h('a', { class: 'data', href: seriesAddress(pipeline, series.key, range) }, keyName(series.key)) : h('span', { class: 'data' }, keyName(series.key)),
-    h('div', { class: 'lane', role: 'img', 'aria-label': `Holes: ${holes.map((hole) => stretch(...hole)).join(', ')}` },
-      holes.map((hole) => piece('hole', ...hole, stretch(...hole))),
-      unlisted > 0 && piece('unlisted', holes.at(-1)[1], end, `${counted(unlisted, 'more hole')} somewhere here`)),
-    h('span', {}, h('b', {}, series.missing), ` in ${counted(series.hole_count, 'hole')}, `, h('span', { class: 'faint' }, `first at ${moment(holes[0][0])}`)));
+    h('div', { class: 'lane', 'aria-hidden': 'true' },
+      holes.map((hole) => piece('hole', ...hole)),
+      unlisted > 0 && piece('unlisted', holes.at(-1)[1], end)),
+    h('span', {}, h('b', {}, series.missing), ` in ${counted(series.hole_count, 'hole')}`),
+    h('ul', { class: 'stretches data', 'aria-label': 'Holes' },
+      holes.map(([from, to]) => h('li', {}, stretch(from, to), ' ', h('span', { class: 'faint' }, duration(to - from), to > now() && ', not over yet'))),
+      unlisted > 0 && h('li', { class: 'faint' }, `and ${number(unlisted)} more, in the grey stretch. To list them, start the range at ${moment(holes.at(-1)[1])}.`)));
 }
 
 export function timeLine(pipeline, { range, series, series_count: count }) {
-  const shown = series.slice(0, MOST_SERIES);
-  const ends = [range.from, range.to].map((end) => h('span', {}, moment(Date.parse(end))));
   return [
     h('ol', { class: 'holes panel' },
-      h('li', { class: 'faint' }, h('span', {}, 'Series'), h('div', { class: 'ends' }, ends), h('span', {}, 'Missing')),
-      shown.map((one) => lane(pipeline, range, one))),
+      h('li', { class: 'faint' }, h('span', {}, 'Series'), h('div', { class: 'ends' }, endsOf(range).map((end) => h('span', {}, moment(end)))), h('span', {}, 'Missing')),
+      series.map((one) => lane(pipeline, range, one))),
     note(
-      count > shown.length && `These are the first ${shown.length}. `,
-      shown.some((one) => one.hole_count > one.holes.length) && 'A grey stretch has more holes than are drawn. ',
-      'A row that is estimated or only partly covered counts as a hole. Send the missing readings, narrow the range, or turn the guard off.'),
+      count > series.length && `These are the first ${number(series.length)}. `,
+      'A row that is estimated or only partly covered counts as a hole. Send the missing readings, narrow the range, or mark the gaps instead.'),
   ];
 }

@@ -1,70 +1,96 @@
-// Key figures over a range: a table and its CSV, or the guard's refusal.
-import { call, get, post, under } from './api.js';
-import { button, empty, heading, note, problem, tag } from './controls.js';
+// Key figures over a range: the form, and the result that it last gave.
+import { get, now, post, under } from './api.js';
+import { empty, heading } from './controls.js';
 import { h, update } from './dom.js';
-import { counted, iso } from './format.js';
-import { timeLine } from './holes.js';
+import { iso } from './format.js';
 import { Region } from './live.js';
-import { queryForm, queryOf } from './query-form.js';
+import { queryForm } from './query-form.js';
+import { fieldTime } from './query-range.js';
+import { queryResult } from './query-result.js';
+import { nameOf, pathsIn, queryOf } from './query-text.js';
 import { address, chosenPipeline, keyParameters, remember } from './route.js';
-import { rowTable } from './table.js';
-import { moment } from './time.js';
+import { useZone } from './time.js';
 import { plotsOf, windowsOf } from './windows.js';
+import { isZone } from './zones.js';
 
-const MOST_LISTED = 1000;
 const MOST_COLUMNS = 60;
 const SUGGESTED_ROWS = 10;
+const DAY = 86_400_000;
 
-/** A query to start from: a figure over the last whole rows of some series. */
-async function suggestion(pipeline, latest, signal) {
-  const values = new URLSearchParams({ aggregates: 'count()', group_by: pipeline.key.map((name) => pipeline.own_columns[name]).filter(Boolean).join(', ') });
+/** A query to start from: a figure over the last rows of some series. */
+async function suggestion(pipeline, latest, columns, signal) {
+  const pathOf = (name) => columns.findLast((path) => nameOf(path) === name);
+  const values = { aggregates: 'count()', group_by: pipeline.key.map((name) => pathOf(pipeline.own_columns[name])).filter(Boolean).join(', ') };
   if (!latest) return values;
-  const [plot] = plotsOf(pipeline, [latest]);
-  if (plot) values.set('aggregates', `${plot.bars || !plot.origin ? 'sum' : 'avg'}(${plot.name}), count()`);
-  if (!pipeline.has_spans) return values;
-  const range = { from: iso(latest.start - SUGGESTED_ROWS * (latest.end - latest.start)), to: iso(latest.start) };
+  const plot = plotsOf(pipeline, [latest]).find(({ name }) => pathOf(name));
+  if (plot) values.aggregates = `${plot.bars || !plot.origin ? 'sum' : 'avg'}(${pathOf(plot.name)}), count()`;
+  // The newest row may be open, which the guard would take for a hole.
+  const range = pipeline.guardable
+    ? { from: iso(latest.start - SUGGESTED_ROWS * (latest.end - latest.start)), to: iso(latest.start) }
+    : { from: iso(latest.start - DAY) };
   const [first] = (await get(under(pipeline, 'rows'), { ...keyParameters(latest.key), ...range, limit: 1 }, signal)).about;
-  return first ? new URLSearchParams({ ...Object.fromEntries(values), from: first.start, to: range.to, guard: 'on' }) : values;
+  if (!first) return values;
+  const zone = isZone(pipeline.zone) ? pipeline.zone : 'UTC';
+  return { ...values, zone, from: fieldTime(Date.parse(first.start), zone), ...(range.to && { to: fieldTime(latest.start, zone), guard: 'on' }) };
 }
 
-/** The service writes the CSV, just as the command line does. */
-async function download(pipeline, body, signal) {
-  const text = await call(under(pipeline, 'query'), { signal, body, accept: 'text/csv' });
-  const href = URL.createObjectURL(new Blob([text], { type: 'text/csv' }));
-  h('a', { href, download: `${pipeline.name}.csv` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
-function figures(pipeline, body, answer, signal) {
-  const { rows, columns, notes, as_of: asOf } = answer;
-  const save = ({ target }) => {
-    const trouble = target.parentElement.nextElementSibling;
-    download(pipeline, body, signal).then(() => update(trouble), (failure) => update(trouble, problem('No download', failure.message)));
-  };
-  return [
-    h('div', { class: 'pager' },
-      h('span', {},
-        counted(rows.length, 'row'),
-        body.require_gap_free ? tag('good', 'gap-free') : tag('open', body.mark_gaps ? 'gaps marked' : 'not checked for gaps'),
-        asOf && h('span', { class: 'faint' }, ` Includes all that reached Kafka before ${moment(Date.parse(asOf)).slice(0, 19)}.`)),
-      button('Download CSV', save, { disabled: !rows.length })),
-    h('div'),
-    notes.map((text) => h('p', { class: 'caution' }, text)),
-    rows.length ? rowTable('Figures', rows.slice(0, MOST_LISTED), columns) : empty('Nothing matches', 'No row starts in this range and meets the conditions.'),
-    rows.length > MOST_LISTED && note(`These are the first ${MOST_LISTED}. The download has all.`),
-  ];
-}
-
-async function run(pipeline, body, signal) {
+async function ask(pipeline, body, signal) {
   try {
-    return figures(pipeline, body, await post(under(pipeline, 'query'), body, signal), signal);
+    return { answer: await post(under(pipeline, 'query'), body, signal) };
   } catch (failure) {
-    if (failure.status === 400) return problem('The query has a mistake', failure.message.replace(/^query:\d+: /gm, ''));
-    if (failure.status !== 409) throw failure;
-    if (failure.body.reason !== 'holes') return problem('The guard gives no figure', failure.message.replace(/^no figure: /, ''));
-    const short = counted(failure.body.series_count, 'series has', 'series have');
-    return [problem('The guard gives no figure', `${short} holes in the range.`), timeLine(pipeline, failure.body)];
+    if (failure.status !== 400 && failure.status !== 409) throw failure;
+    return { refusal: failure };
   }
+}
+
+/** Runs the form's query now and whenever it is submitted, and marks a result that the form no longer stands for. */
+function connect(form, pipeline, { region, warning, signal }) {
+  const entered = () => queryOf(new FormData(form), pipeline);
+  let shown = null;
+
+  function compare() {
+    const differs = shown !== null && JSON.stringify(shown.body) !== JSON.stringify(entered());
+    region.element.classList.toggle('outdated', differs);
+    update(warning, differs && h('p', { class: 'caution' }, h('b', {}, 'The form has changed.'), ' What is below is from the earlier query, until Run gives a new result.'));
+  }
+
+  function present(result) {
+    shown = result;
+    if (result) useZone(result.body.zone);
+    update(region.content, result && queryResult(result));
+    compare();
+  }
+
+  function run() {
+    const body = entered();
+    region.show(async (running) => {
+      try {
+        const outcome = await ask(pipeline, body, running);
+        running.throwIfAborted();
+        present({ pipeline, body, answeredAt: now(), ...outcome });
+      } catch (failure) {
+        if (!running.aborted) present(null);
+        throw failure;
+      }
+    });
+  }
+
+  form.oninput = compare;
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const values = new FormData(form);
+    // The address holds dates and their zone, which mean the same next month and under another config.
+    values.delete('period');
+    values.set('zone', entered().zone);
+    remember('query', [...values].filter(([name, value]) => value || name === 'field' || name === 'value'));
+    run();
+  };
+  // Drawing the view anew would lose what has been typed, and ask for other figures.
+  addEventListener('zone', (event) => {
+    event.preventDefault();
+    if (shown) present(shown);
+  }, { signal });
+  run();
 }
 
 export function query(context) {
@@ -75,23 +101,17 @@ export function query(context) {
     return [title, empty('No pipeline has an archive', 'Give one ', h('code', {}, 'archive: {retention: 400d}'), ', and its rows can be queried here.')];
   }
   const pipeline = chosenPipeline(context, archived[0]);
-  const [top, result] = [new Region(signal), new Region(signal)];
-  const show = (values) => result.show((running) => run(pipeline, queryOf(values), running));
+  const [top, warning, region] = [new Region(signal), h('div', { class: 'changed', role: 'status' }), new Region(signal)];
 
   top.show(async (running) => {
-    const [latest] = windowsOf(pipeline, await get(under(pipeline, 'latest'), { limit: 1 }, running));
-    const values = parameters.has('aggregates') ? parameters : await suggestion(pipeline, latest, running);
-    const columns = [...new Set([...pipeline.columns, ...(latest?.values.keys() ?? [])])].slice(0, MOST_COLUMNS);
-    const form = queryForm(archived, pipeline, columns, values);
+    const page = await get(under(pipeline, 'latest'), { limit: 1 }, running);
+    const [latest] = windowsOf(pipeline, page);
+    const columns = [...new Set([...pipeline.columns, ...pathsIn(page.rows[0] ?? {})])];
+    const values = parameters.has('aggregates') ? parameters : new URLSearchParams(await suggestion(pipeline, latest, columns, running));
+    const form = queryForm(archived, pipeline, columns.slice(0, MOST_COLUMNS), values);
     form.elements.pipeline.onchange = ({ target }) => (location.hash = address('query', { pipeline: target.value }));
-    form.onsubmit = (event) => {
-      event.preventDefault();
-      const entered = new FormData(form);
-      remember('query', [...entered].filter(([name, value]) => value || name === 'field' || name === 'value'));
-      show(entered);
-    };
-    show(values);
+    connect(form, pipeline, { region, warning, signal });
     return form;
   });
-  return [title, top.element, result.element];
+  return [title, top.element, warning, region.element];
 }

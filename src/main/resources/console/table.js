@@ -22,7 +22,7 @@ export function flatten(row, prefix = '', flat = new Map()) {
 /** The names that any of the flat rows has. */
 export const namesIn = (rows) => [...new Set(rows.flatMap((row) => [...row.keys()]))];
 
-const json = (value) => JSON.stringify(value, (name, inner) => (typeof inner === 'bigint' ? JSON.rawJSON(inner) : inner));
+export const json = (value) => JSON.stringify(value, (name, inner) => (typeof inner === 'bigint' ? JSON.rawJSON(inner) : inner));
 
 /** @param exact whether a number shows all its digits */
 export function cell(value, exact = false) {

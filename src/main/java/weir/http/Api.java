@@ -73,11 +73,15 @@ final class Api {
             if (CsvAnswer.isPreferredBy(request)) {
                 try (CsvAnswer csv = new CsvAnswer(request)) {
                     answer.rows().forEach(csv::add);
-                    header(request, AS_OF, asOf(found.asOf()));
+                    header(request, AS_OF, timeOrNull(found.asOf()));
                     csv.send(answer.columns());
                 }
             } else {
-                HttpServer.json(request, answer.toFields().with("as_of", asOf(found.asOf())));
+                Fields range = Fields.EMPTY
+                        .with("from", timeOrNull(query.range().start()))
+                        .with("to", timeOrNull(query.range().end()));
+                HttpServer.json(
+                        request, answer.toFields().with("range", range).with("as_of", timeOrNull(found.asOf())));
             }
         }
     }
@@ -115,7 +119,7 @@ final class Api {
                 answer.put("rows", Value.Items.of(items, item -> item.get(Browse.ROW)));
                 answer.put("about", Value.Items.of(items, item -> item.without(Browse.ROW)));
             }
-            answer.put("next", PageParameters.page(found.value().next())).put("as_of", asOf(found.asOf()));
+            answer.put("next", PageParameters.page(found.value().next())).put("as_of", timeOrNull(found.asOf()));
             HttpServer.json(request, answer.build());
         }
     }
@@ -138,7 +142,7 @@ final class Api {
                 asOf = Math.min(asOf, found.asOf());
                 next = found.value().next();
             } while (next != null && !asked.asksForOnePage());
-            header(request, AS_OF, asOf(asOf));
+            header(request, AS_OF, timeOrNull(asOf));
             header(request, "Weir-Next", PageParameters.page(next));
             request.header(
                     "Content-Disposition",
@@ -173,7 +177,7 @@ final class Api {
         request.contentType("application/octet-stream").result(overview.own());
     }
 
-    private static Value asOf(long time) {
+    private static Value timeOrNull(long time) {
         return Math.abs(time) == Times.NEVER ? Value.NULL : TimeStyle.ISO.show(time);
     }
 

@@ -93,6 +93,9 @@ record Overview(Service service, Peers peers) {
                 .put("own_columns", ColumnRoles.own(schema))
                 .put("figures", ColumnRoles.figures(schema))
                 .put("has_spans", Value.Bool.of(pipeline.hasWindowedRows()))
+                .put(
+                        "guardable",
+                        Value.Bool.of(pipeline.hasWindowedRows() && !pipeline.hasEpisodes() && !pipeline.slides()))
                 .put("span", text(schema.usualSpan()))
                 .put("zone", text(zone.equals(ZoneOffset.UTC) ? "UTC" : zone))
                 .put("retention", text(pipeline.archive()))

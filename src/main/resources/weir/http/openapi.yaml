@@ -171,10 +171,15 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [columns, rows, covers, overlaps, notes, as_of]
+                required: [columns, rows, covers, overlaps, notes, range, as_of]
                 properties:
                   columns: {$ref: "#/components/schemas/Texts"}
                   rows: {type: array, items: {type: object}}
+                  range:
+                    description: The instants that the query's from and to stand for. An open end is null.
+                    type: object
+                    required: [from, to]
+                    properties: {from: {type: [string, "null"], format: date-time}, to: {type: [string, "null"], format: date-time}}
                   covers:
                     description: If an end of the range cuts a row, the span that the figures really cover.
                     type: [object, "null"]
@@ -395,7 +400,7 @@ components:
         truncated: {type: boolean, description: Whether the message was longer than it is here.}
     Pipeline:
       type: object
-      required: [name, stages, topics, rolls_up, output_topic, key, columns, own_columns, figures, has_spans, span, zone, retention, ready, detail, lag_seconds, counts]
+      required: [name, stages, topics, rolls_up, output_topic, key, columns, own_columns, figures, has_spans, guardable, span, zone, retention, ready, detail, lag_seconds, counts]
       properties:
         name: {type: string}
         stages: {$ref: "#/components/schemas/Texts"}
@@ -416,6 +421,7 @@ components:
             required: [column, function, input]
             properties: {column: {type: string}, function: {type: string}, input: {type: string}}
         has_spans: {type: boolean}
+        guardable: {type: boolean, description: Whether a query may have require_gap_free or mark_gaps.}
         span: {type: [string, "null"], description: The window's size or the input's interval.}
         zone: {type: string, description: "The zone in which the console shows its times, such as Europe/Berlin, UTC or +05:30."}
         retention: {type: [string, "null"], description: Null without an archive.}

@@ -7,6 +7,7 @@ import static weir.testing.Rig.eventually;
 
 import java.io.IOException;
 import java.net.http.HttpResponse;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -174,7 +175,7 @@ class ConsoleIT {
         browser.type("aggregates", "sum(kwhh)" + Keys.ENTER);
         browser.sees(".problem", "kwhh", "kwh\"");
         browser.type("aggregates", "sum(kwh)" + Keys.ENTER);
-        browser.sees(".holes", "2020-07-01 01:45:00", "m01 15m in 1 hole, first at 2020-07-01 00:30:00");
+        browser.sees(".holes", "2020-07-01 01:45:00", "m01 15m in 1 hole 2020-07-01 00:30:00 – 00:45:00");
         browser.type("to", "2020-07-01T02:00" + Keys.ENTER);
         eventually(() -> assertThat(browser.script("return document.querySelector('.hole')?.style.cssText"))
                 .isEqualTo("left: 25%; width: 12.5%;"));
@@ -190,7 +191,9 @@ class ConsoleIT {
         browser.sees(".pager", "2 rows", "gap-free");
         browser.screenshot("query");
         browser.click("Download CSV");
-        eventually(() -> assertThat(folder.resolve("quarters.csv")).hasContent("meter,kwh\n'=1+1,8.0\nm01,12.0\n"));
+        eventually(() -> assertThat(folder.resolve("quarters_2020-07-01_until_2020-07-01T0200_UTC.csv"))
+                .content(StandardCharsets.UTF_8)
+                .isEqualTo("\ufeffmeter,kwh\n'=1+1,8\nm01,12\n"));
         browser.type("every", "1h");
         browser.type("order_by", "kwh desc");
         browser.type("limit", "3" + Keys.ENTER);
