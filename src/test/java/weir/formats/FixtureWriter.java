@@ -75,6 +75,7 @@ class FixtureWriter {
         write("turns", this::turns);
         write("lost", this::lost);
         write("pins", this::pins);
+        write("superseded", this::superseded);
         write("episodes", this::episodes);
         write("silences", 20, FixtureWriter::mixed);
         write("episode-backfill", this::backfill);
@@ -219,6 +220,17 @@ class FixtureWriter {
         }
         both(id -> reading(id, 6L * 3600 * 110 + 1, "8,\"mode\":\"b\""));
         cluster.read("in/0", ALL);
+    }
+
+    /** Messages of both devices have come too late to change anything, and the notices of that are on their way. */
+    private void superseded() {
+        both(id -> reading(id, 10, 1));
+        cluster.pass(12 * Times.SECOND);
+        for (int second = 1; second <= 3; second++) {
+            cluster.append("in/0", null, utf8("[" + reading(HERE, second, 2) + "," + reading(THERE, second, 2) + "]"));
+        }
+        cluster.read("in/0", ALL);
+        both(id -> reading(id, 20, 3));
     }
 
     /** The keys had many separate rows, and are gone. */

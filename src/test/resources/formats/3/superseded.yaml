@@ -1,0 +1,5 @@
+pipelines:
+  - name: superseded
+    input: {topic: in, key: id, time: ts}
+    merge: {}
+    output: {topic: out}
