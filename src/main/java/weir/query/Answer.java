@@ -31,7 +31,7 @@ public record Answer(
     public static Answer of(Partial found) {
         GapGuard.check(found);
         if (found.query.marksGaps()) {
-            MissingTime.addNeverSeen(found);
+            found.missing.finish(found);
         }
         List<String> notes = new ArrayList<>();
         Interval range = found.query.range();

@@ -117,7 +117,9 @@ final class Groups implements AnswerPart<Groups> {
     /** The group has a result in that window from now on, even if it has no row. */
     void addMissing(GroupKey group, Interval window, long micros) {
         RunningFigures result = resultOf(group, window);
-        result.missing = MissingTime.plus(result.missing, micros);
+        // A series that the filter expects in vain may share the group of one whose holes have been counted.
+        result.missing = Math.min(
+                result.missing + micros, window.intersection(query.range()).length());
     }
 
     private RunningFigures resultOf(GroupKey group, Interval window) {
@@ -172,7 +174,7 @@ final class Groups implements AnswerPart<Groups> {
     public void merge(Groups other) {
         for (RunningFigures theirs : other.results.values()) {
             RunningFigures mine = resultOf(theirs.group, theirs.window);
-            mine.missing = MissingTime.plus(mine.missing, theirs.missing);
+            mine.missing += theirs.missing;
             for (int at = 0; at < mine.figures.length; at++) {
                 mine.figures[at].merge(theirs.figures[at]);
             }

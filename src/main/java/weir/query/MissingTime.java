@@ -1,96 +1,107 @@
 package weir.query;
 
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.LongStream;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.time.Interval;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.UserError;
 import weir.value.Value;
 
-/** For {@code mark_gaps}: the microseconds without cover of each group in each window, added up over its series. */
-final class MissingTime {
+/** For {@code mark_gaps}: the time in which one or more of a group's series give no cover. */
+final class MissingTime implements AnswerPart<MissingTime> {
+    /** Room for so many intervals takes 64 MiB. */
+    private static final int MOST_ROOM = 4 << 20;
+
     private final Query query;
-
-    /** Where the range starts, and then where its part of each window ends. */
-    private final long[] edges;
-
-    private final Map<GroupKey, long[]> byGroup = new HashMap<>();
+    private final boolean groupsHaveOneSeries;
+    private final Map<GroupKey, IntervalUnion> byGroup = new HashMap<>();
+    private long room;
 
     MissingTime(Query query) {
         this.query = query;
-        long end = query.range().end();
-        LongStream starts = LongStream.iterate(
-                query.range().start(),
-                start -> start < end,
-                start -> query.windowOf(start).end());
-        edges = LongStream.concat(starts, LongStream.of(end)).toArray();
+        Schema schema = query.schema();
+        long keyFields = query.groupBy().stream()
+                .filter(column -> schema.keyField(column) >= 0)
+                .count();
+        groupsHaveOneSeries = keyFields == schema.keyNames().size();
     }
 
-    /** A long holds the microseconds of 292,000 years. */
-    static long plus(long micros, long more) {
-        if (micros + more < 0) {
-            throw new UserError("more time is missing than can be counted: ask for a shorter range, or fewer series");
+    /** @param room for so many intervals, that a query holds at once */
+    static void requireBounded(long room) {
+        if (room > MOST_ROOM) {
+            throw new UserError("there are too many separate holes to mark: ask for a shorter range, or fewer series");
         }
-        return micros + more;
     }
 
-    /** A zero for each window. */
-    long[] none() {
-        return new long[edges.length - 1];
-    }
-
-    /** The group's own time in each window, for the caller to add to. */
-    long[] of(GroupKey group) {
-        if (!byGroup.containsKey(group) && (byGroup.size() + 1L) * (edges.length - 1) > Query.MOST_RESULTS) {
+    void add(GroupKey group, Interval stretch) {
+        room += byGroup.computeIfAbsent(group, first -> new IntervalUnion()).add(stretch);
+        requireBounded(room);
+        if (byGroup.size() > Query.MOST_RESULTS) {
             throw Groups.tooMany();
         }
-        return byGroup.computeIfAbsent(group, first -> none());
     }
 
-    /** Gives each window its part of a stretch of the range. */
-    void add(long[] byWindow, long from, long to) {
-        int found = Arrays.binarySearch(edges, from);
-        for (int at = found >= 0 ? found : -found - 2; edges[at] < to; at++) {
-            byWindow[at] = plus(byWindow[at], Math.min(to, edges[at + 1]) - Math.max(from, edges[at]));
+    /** Holes that no other series can share need not be kept, so a query by meter may have any number. */
+    void endSeries(Groups groups) {
+        if (groupsHaveOneSeries) {
+            moveTo(groups);
         }
     }
 
-    void addTo(Groups groups) {
-        byGroup.forEach((group, byWindow) -> {
-            for (int at = 0; at < byWindow.length; at++) {
-                if (byWindow[at] > 0) {
-                    groups.addMissing(group, query.windowOf(edges[at]), byWindow[at]);
-                }
+    private void moveTo(Groups groups) {
+        byGroup.forEach((group, union) -> union.stretches().forEach(stretch -> {
+            for (long from = stretch.start(); from < stretch.end(); ) {
+                Interval window = query.windowOf(from);
+                groups.addMissing(group, window, window.intersection(stretch).length());
+                from = window.end();
             }
+        }));
+        byGroup.clear();
+        room = 0;
+    }
+
+    @Override
+    public void merge(MissingTime other) {
+        other.byGroup.forEach((group, union) -> union.stretches().forEach(stretch -> add(group, stretch)));
+    }
+
+    @Override
+    public void write(Encoder out) {
+        out.count(byGroup.size());
+        byGroup.forEach((group, union) -> {
+            out.list(group.values(), (value, same) -> out.value(value));
+            out.list(union.stretches().toList(), (stretch, same) -> out.interval(stretch));
+        });
+    }
+
+    @Override
+    public void read(Decoder in) {
+        in.repeat(() -> {
+            GroupKey group = GroupKey.of(in.list(Decoder::value).toArray(Value[]::new));
+            in.repeat(() -> add(group, in.interval()));
         });
     }
 
     /**
-     * Once all partitions are merged: the whole range is missing for each value that the filter expects and no series has, and
-     * for a total of no series at all.
+     * Gives the groups their figures, once all partitions are merged. The whole range is missing for each value that the filter
+     * expects and no series has, and for a total of no series at all.
      */
-    static void addNeverSeen(Partial found) {
-        Query query = found.query;
-        Map<GroupKey, Integer> series = neverSeen(found);
+    void finish(Partial found) {
+        neverSeen(found).forEach(group -> add(group, query.range()));
         if (found.checked == 0 && query.groupBy().isEmpty()) {
-            series.putIfAbsent(GroupKey.of(), 1);
+            add(GroupKey.of(), query.range());
         }
-        MissingTime missing = new MissingTime(query);
-        series.forEach((group, count) -> {
-            for (int left = count; left > 0; left--) {
-                missing.add(
-                        missing.of(group), query.range().start(), query.range().end());
-            }
-        });
-        missing.addTo(found.groups);
+        moveTo(found.groups);
     }
 
-    /** How many such series each group has at least. Their columns are null, but for those that the filter settles. */
-    private static Map<GroupKey, Integer> neverSeen(Partial found) {
+    /** The groups of such values. Their columns are null, but for those that the filter settles. */
+    private static List<GroupKey> neverSeen(Partial found) {
         List<Criterion> filter = found.query.filter();
         Fields settled = Fields.EMPTY;
         for (Criterion criterion : filter) {
@@ -101,17 +112,14 @@ final class MissingTime {
                         .put(settled, criterion.expected().get(0));
             }
         }
-        Map<GroupKey, Integer> all = new HashMap<>();
+        List<GroupKey> all = new ArrayList<>();
         for (int at = 0; at < filter.size(); at++) {
             Path column = filter.get(at).condition().field();
             List<Value> expected = filter.get(at).expected();
             BitSet met = found.met.get(at);
-            Map<GroupKey, Integer> series = new HashMap<>();
             for (int value = met.nextClearBit(0); value < expected.size(); value = met.nextClearBit(value + 1)) {
-                series.merge(found.groups.keyOf(column.put(settled, expected.get(value))), 1, Integer::sum);
+                all.add(found.groups.keyOf(column.put(settled, expected.get(value))));
             }
-            // One series may be what two conditions lack.
-            series.forEach((group, count) -> all.merge(group, count, Math::max));
         }
         return all;
     }

@@ -20,6 +20,7 @@ public final class Partial implements AnswerPart<Partial> {
 
     final Query query;
     final Groups groups;
+    final MissingTime missing;
 
     /** Series with holes, with rows that overlap, and with a row that an end of the range cuts. */
     final Page shortfalls = new Page(MOST_SERIES_LISTED);
@@ -53,6 +54,7 @@ public final class Partial implements AnswerPart<Partial> {
     public Partial(Query query) {
         this.query = query;
         groups = new Groups(query);
+        missing = new MissingTime(query);
         unknown.addAll(query.columns());
         unknown.removeIf(query.schema()::declares);
         query.filter().forEach(criterion -> met.add(new BitSet()));
@@ -71,6 +73,7 @@ public final class Partial implements AnswerPart<Partial> {
     @Override
     public void merge(Partial other) {
         groups.merge(other.groups);
+        missing.merge(other.missing);
         shortfalls.merge(other.shortfalls);
         overlaps.merge(other.overlaps);
         cuts.merge(other.cuts);
@@ -101,6 +104,9 @@ public final class Partial implements AnswerPart<Partial> {
         if (query.every() != null) {
             windowCuts.write(out);
         }
+        if (query.marksGaps()) {
+            missing.write(out);
+        }
     }
 
     @Override
@@ -120,6 +126,9 @@ public final class Partial implements AnswerPart<Partial> {
         in.repeat(() -> backfills.add(in.fixed()));
         if (query.every() != null) {
             windowCuts.read(in);
+        }
+        if (query.marksGaps()) {
+            missing.read(in);
         }
     }
 }

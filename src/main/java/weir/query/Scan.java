@@ -42,7 +42,7 @@ final class Scan {
         needed = query.columns().stream().map(column -> column.name(0)).collect(Collectors.toSet());
         guarded = query.guard() != null;
         mostRows = query.guard() == null ? Long.MAX_VALUE : query.guard().mostRows();
-        missing = query.marksGaps() ? new MissingTime(query) : null;
+        missing = query.marksGaps() ? found.missing : null;
     }
 
     Partial run() {
@@ -59,9 +59,6 @@ final class Scan {
             rows.finish();
             return found.scanned <= mostRows;
         });
-        if (missing != null) {
-            missing.addTo(found.groups);
-        }
         Contents contents = archive.contents();
         found.cutBefore = contents.cutBefore();
         found.missedBefore = contents.missedBefore(range);
@@ -204,6 +201,7 @@ final class Scan {
             note(any ? null : before);
             if (missing != null) {
                 gaps(missing).finish();
+                missing.endSeries(found.groups);
                 return;
             }
             Fields shortfall = coverage.shortfall(key, guard.interval(), query.schema());

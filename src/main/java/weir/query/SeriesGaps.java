@@ -1,10 +1,8 @@
 package weir.query;
 
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import weir.time.Interval;
@@ -20,8 +18,9 @@ final class SeriesGaps {
     private final MissingTime missing;
     private final Interval range;
     private final Set<GroupKey> groups = new HashSet<>();
-    private final Map<GroupKey, long[]> holesBeside = new HashMap<>();
-    private long @Nullable [] allHoles;
+    private final Map<GroupKey, IntervalUnion> holesBeside = new HashMap<>();
+    private final IntervalUnion allHoles = new IntervalUnion();
+    private long room;
     private boolean returns;
     private @Nullable GroupKey previous;
 
@@ -69,30 +68,31 @@ final class SeriesGaps {
         long from = Math.max(counted, coveredUntil);
         counted = time;
         if (uncoveredGroup != null && from < Math.min(uncoveredUntil, time)) {
-            missing.add(missing.of(uncoveredGroup), from, Math.min(uncoveredUntil, time));
+            missing.add(uncoveredGroup, new Interval(from, Math.min(uncoveredUntil, time)));
         }
-        long hole = Math.max(from, uncoveredUntil);
-        if (hole < time) {
-            allHoles = allHoles == null ? missing.none() : allHoles;
-            missing.add(allHoles, hole, time);
-            addHoleBeside(previous, hole, time);
-            addHoleBeside(Objects.equals(next, previous) ? null : next, hole, time);
+        Interval hole = new Interval(Math.max(from, uncoveredUntil), time);
+        if (hole.length() > 0) {
+            room += allHoles.add(hole);
+            addHoleBeside(previous, hole);
+            addHoleBeside(next, hole);
+            MissingTime.requireBounded(room);
         }
     }
 
-    private void addHoleBeside(@Nullable GroupKey group, long from, long to) {
+    private void addHoleBeside(@Nullable GroupKey group, Interval hole) {
         if (group != null) {
-            missing.add(holesBeside.computeIfAbsent(group, first -> new long[missing.of(first).length]), from, to);
+            room += holesBeside
+                    .computeIfAbsent(group, first -> new IntervalUnion())
+                    .add(hole);
         }
     }
 
     void finish() {
         countUntil(range.end(), null);
         for (GroupKey group : groups) {
-            long[] holes = returns ? allHoles : holesBeside.get(group);
+            IntervalUnion holes = returns ? allHoles : holesBeside.get(group);
             if (holes != null) {
-                long[] total = missing.of(group);
-                Arrays.setAll(total, at -> MissingTime.plus(total[at], holes[at]));
+                holes.stretches().forEach(hole -> missing.add(group, hole));
             }
         }
     }

@@ -166,9 +166,9 @@ class ApiIT {
         // The twelve meters use 69 in each quarter hour, from 02:00 on the first day to 02:00 on the third.
         assertThat(at(query(200, days), "rows").replace("\"", ""))
                 .isEqualTo(
-                        "[{window_start:2020-07-03T22:00:00Z,window_end:2020-07-04T22:00:00Z,kwh:null,at:null,missing:1036800},"
-                                + "{window_start:2020-07-02T22:00:00Z,window_end:2020-07-03T22:00:00Z,kwh:552.0,at:2020-07-02T22:00:00Z,missing:950400},"
-                                + "{window_start:2020-06-30T22:00:00Z,window_end:2020-07-01T22:00:00Z,kwh:6072.0,at:2020-07-01T00:00:00Z,missing:86400}]");
+                        "[{window_start:2020-07-03T22:00:00Z,window_end:2020-07-04T22:00:00Z,kwh:null,at:null,missing:86400},"
+                                + "{window_start:2020-07-02T22:00:00Z,window_end:2020-07-03T22:00:00Z,kwh:552.0,at:2020-07-02T22:00:00Z,missing:79200},"
+                                + "{window_start:2020-06-30T22:00:00Z,window_end:2020-07-01T22:00:00Z,kwh:6072.0,at:2020-07-01T00:00:00Z,missing:7200}]");
         assertThat(at(query(400, days.replace("1d", "1s")), "error")).contains("the limit is 100000");
     }
 

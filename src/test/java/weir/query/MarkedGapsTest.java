@@ -31,8 +31,18 @@ class MarkedGapsTest {
         String expected = SUM + range(0, 60) + "filter: {field: meter, op: in, value: [whole, x, y]}\n";
         assertThat(rows.rows(expected + "group_by: meter\norder_by: missing desc\nlimit: 2"))
                 .containsExactly("{meter:x,v:null,missing:3600}", "{meter:y,v:null,missing:3600}");
-        assertThat(rows.rows(expected)).containsExactly("{v:1,missing:7200}");
+        assertThat(rows.rows(expected)).containsExactly("{v:1,missing:3600}");
         assertThat(rows.rows(SUM + range(-600, -540))).containsExactly("{v:null,missing:3600}");
+    }
+
+    @Test
+    void aSecondThatSeveralSeriesLackCountsOnce() {
+        Archived rows =
+                new Archived(SPANS, line("a", 0, 40, "'v':1") + line("b", 0, 50, "'v':2") + line("c", 5, 60, "'v':4"));
+        assertThat(rows.rows(SUM + range(0, 60))).containsExactly("{v:7,missing:1500}");
+        assertThat(rows.rows(SUM + range(0, 60) + "group_by: meter"))
+                .containsExactly(
+                        "{meter:a,v:1,missing:1200}", "{meter:b,v:2,missing:600}", "{meter:c,v:4,missing:300}");
     }
 
     @Test
@@ -110,19 +120,22 @@ class MarkedGapsTest {
                 List<Stretch> counted = own.stream()
                         .filter(one -> one.hasValue && one.start >= first && one.start < end)
                         .toList();
-                long covered = counted.stream()
-                        .filter(one -> one.end <= end)
-                        .flatMap(one -> IntStream.range(one.start, one.end).mapToObj(at -> List.of(one.meter, at)))
-                        .distinct()
-                        .count();
                 long meters = own.stream().map(Stretch::meter).distinct().count();
+                long lacking = IntStream.range(first, end)
+                        .filter(at -> counted.stream()
+                                        .filter(one -> one.start <= at && at < one.end && one.end <= end)
+                                        .map(Stretch::meter)
+                                        .distinct()
+                                        .count()
+                                < meters)
+                        .count();
                 results.add("{site:%d,window_start:%s,window_end:%s,v:%s,missing:%d}"
                         .formatted(
                                 site,
                                 minute(window),
                                 minute(window + size),
                                 counted.isEmpty() ? null : counted.size(),
-                                60 * (meters * (end - first) - covered)));
+                                60 * lacking));
             }
         }
         return results;
