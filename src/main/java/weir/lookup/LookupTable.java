@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -38,12 +39,16 @@ public final class LookupTable implements TableContent {
      */
     record Found(List<Value> cells, Interval valid) {}
 
+    private static final int BUCKETS = 1 << 15;
+
     private final Lookup lookup;
     private final ColumnNames columns;
-    private final NavigableSet<byte[]> rows = new ConcurrentSkipListSet<>(Arrays::compareUnsigned);
+
+    /** By a hash of the rows' match. In one sorted set, a million rows take twice as long to load. */
+    private final Map<Integer, NavigableSet<byte[]>> buckets = new ConcurrentHashMap<>();
 
     /** For a topic: the row that came last under each Kafka key, which is the one that compaction keeps. */
-    private final Map<String, byte[]> byKey = new HashMap<>();
+    private final Map<String, Encoded> byKey = new HashMap<>();
 
     /** Stands in for the line of a topic's record. */
     private long serial;
@@ -73,7 +78,8 @@ public final class LookupTable implements TableContent {
 
     Found find(Fields record, long time) {
         byte[] match = matchOf(matched -> matched.field().in(record));
-        if (match == null) {
+        NavigableSet<byte[]> rows = match == null ? null : buckets.get(bucketOf(match));
+        if (match == null || rows == null) {
             return new Found(List.of(), Interval.ALL);
         }
         byte[] probe = new Encoder().raw(match).sortable(time + 1).toBytes();
@@ -87,6 +93,10 @@ public final class LookupTable implements TableContent {
         long since = in.sortable();
         in.sortable();
         return new Found(in.list(Decoder::value), new Interval(since, until));
+    }
+
+    private static int bucketOf(byte[] match) {
+        return Math.floorMod(Arrays.hashCode(match), BUCKETS);
     }
 
     /** Null if one of the values is missing, or is no single value. Such a record or row matches nothing. */
@@ -113,7 +123,16 @@ public final class LookupTable implements TableContent {
     }
 
     /** @param identity how many of the bytes are its match and its {@code since} */
-    private record Encoded(byte[] bytes, int identity) {}
+    private record Encoded(byte[] bytes, int identity, NavigableSet<byte[]> bucket) {
+        /** The older row with its match and {@code since}, which hides it. */
+        byte @Nullable [] rival() {
+            return withStart(bucket.higher(bytes), bytes, identity);
+        }
+
+        boolean remove() {
+            return bucket.remove(bytes);
+        }
+    }
 
     private @Nullable Encoded encode(ReferenceRow row, long line) {
         byte[] match = matchOf(matched -> row.label(matched.column()));
@@ -124,13 +143,15 @@ public final class LookupTable implements TableContent {
         Encoder out = new Encoder().raw(match).sortable(since == null ? -Times.NEVER : since.in(row));
         int identity = out.size();
         out.sortable(-line).list(lookup.add(), (added, same) -> out.value(row.get(added.column())));
-        return new Encoded(out.toBytes(), identity);
+        NavigableSet<byte[]> bucket =
+                buckets.computeIfAbsent(bucketOf(match), first -> new ConcurrentSkipListSet<>(Arrays::compareUnsigned));
+        return new Encoded(out.toBytes(), identity, bucket);
     }
 
     /** Adds a row that is newer than all others, and returns the one with its match and {@code since} that hides it, if any. */
     private byte @Nullable [] insert(Encoded row) {
-        rows.add(row.bytes);
-        return withStart(rows.higher(row.bytes), row.bytes, row.identity);
+        row.bucket.add(row.bytes);
+        return row.rival();
     }
 
     @Override
@@ -185,8 +206,8 @@ public final class LookupTable implements TableContent {
         if (key.isNull()) {
             throw new UserError("a tombstone needs a key to say which row it deletes");
         }
-        byte[] old = byKey.remove(key.text());
-        return old != null && rows.remove(old);
+        Encoded old = byKey.remove(key.text());
+        return old != null && old.remove();
     }
 
     /** The new row goes in before the old one goes, so that readers always find one of them. */
@@ -204,11 +225,13 @@ public final class LookupTable implements TableContent {
             return !key.isNull() && delete(key);
         }
         byte[] earlier = insert(encoded);
-        byte[] old = key.isNull() ? earlier : byKey.put(key.text(), encoded.bytes);
+        Encoded old = key.isNull() ? null : byKey.put(key.text(), encoded);
         if (old != null) {
-            rows.remove(old);
+            old.remove();
+        } else if (key.isNull() && earlier != null) {
+            encoded.bucket.remove(earlier);
         }
-        if (withStart(rows.higher(encoded.bytes), encoded.bytes, encoded.identity) != null) {
+        if (encoded.rival() != null) {
             throw new UserError(
                     "a row under another key is " + described(row) + " too, and counts until it is deleted");
         }
