@@ -1,5 +1,7 @@
 package weir.message;
 
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +21,8 @@ import weir.value.SeriesKey;
  * whatever the tables say by then. Consecutive records with one key share a pin.
  */
 public final class PinnedKeys {
-    /** Past this many gaps between pins of one key the oldest is closed, and a late record in it gets that key too. */
-    private static final int MOST_GAPS = 32;
+    /** Of the gaps between pins of one key, so many of the latest stay open, and so many of the longest before them. */
+    private static final int OPEN_GAPS = 32;
 
     /**
      * @param first the time of its first record
@@ -82,13 +84,24 @@ public final class PinnedKeys {
         if (before != null && own.continues && before.last + length >= time) {
             joinWithPrevious(Objects.requireNonNull(at(time)));
         }
-        List<Pin> afterGaps = byFirst.size() > MOST_GAPS
-                ? byFirst.values().stream().filter(Pin::continues).toList()
-                : List.of();
-        if (afterGaps.size() > MOST_GAPS) {
-            joinWithPrevious(afterGaps.get(0));
+        if (byFirst.size() > 2 * OPEN_GAPS) {
+            closeShortestOldGap();
         }
         return Objects.requireNonNull(at(time));
+    }
+
+    /** Late records mostly come for a recent gap, or for an outage. One that comes for a closed gap gets the key around it. */
+    private void closeShortestOldGap() {
+        List<Pin> afterGaps = byFirst.values().stream().filter(Pin::continues).toList();
+        if (afterGaps.size() > 2 * OPEN_GAPS) {
+            List<Pin> old = afterGaps.subList(0, afterGaps.size() - OPEN_GAPS);
+            joinWithPrevious(Collections.min(old, Comparator.comparingLong(this::gapBefore)));
+        }
+    }
+
+    private long gapBefore(Pin pin) {
+        Pin before = before(pin.first);
+        return before == null ? 0 : pin.first - before.last;
     }
 
     /** A backfill or its age may have taken away the one that it continued. */

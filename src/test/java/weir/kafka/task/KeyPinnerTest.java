@@ -135,14 +135,16 @@ class KeyPinnerTest {
     }
 
     @Test
-    void aLateRecordThatIsNewGetsTheNewKeyUnlessManyGapsFollowIt() {
+    void aLateRecordThatIsNewGetsTheNewKeyUnlessItsGapIsOldAndShort() {
         start(SPANS, "A,north");
-        IntStream.range(0, 35).forEach(step -> send(0, "A", 20 * step, 0));
+        send(0, "A", 0, 0);
+        IntStream.range(3, 73).forEach(step -> send(0, "A", 20 * step, 0));
         assertThat(rows("site total")).containsOnly("north 0");
         change("A,south");
-        send(0, "A", 10, 1);
-        send(0, "A", 670, 2);
-        assertThat(rows("site total")).containsOnly("north 0", "north 1", "south 2");
+        send(0, "A", 30, 4);
+        send(0, "A", 70, 1);
+        send(0, "A", 1430, 2);
+        assertThat(rows("site total")).containsOnly("north 0", "north 1", "south 2", "south 4");
     }
 
     @Test
