@@ -112,6 +112,10 @@ final class BackfillCommand extends Subcommand {
             String replaced =
                     summary.replacedSpans().sentence().map(". "::concat).orElse("");
             notes.say(inputs.isEmpty() ? done + replaced : summary.summary() + "; " + done);
+            if (!inputs.isEmpty() && settings.lookedUpKey() != null) {
+                notes.say("a key that these files do not give keeps its rows; if the table has moved records"
+                        + " away from such a key, they count there too until a backfill from the topic");
+            }
             return summary.anyRejected() ? Exit.REJECTED : Exit.DONE;
         }
     }
