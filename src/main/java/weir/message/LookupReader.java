@@ -1,5 +1,7 @@
 package weir.message;
 
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,7 @@ public final class LookupReader {
     private final Joiner joiner;
     private final KeyReader keys;
     private final boolean rollsUp;
+    private final ZoneId zone;
     private final @Nullable LookedUpKey key;
 
     public LookupReader(
@@ -29,6 +32,8 @@ public final class LookupReader {
         this.lookups = lookups;
         this.key = key;
         rollsUp = input.pipeline() != null;
+        TimeSettings time = input.time();
+        zone = rollsUp || time == null ? ZoneOffset.UTC : time.zone();
         joiner = new Joiner(lookups, tables, input.keyPaths());
         keys = new KeyReader(input.key());
     }
@@ -74,6 +79,9 @@ public final class LookupReader {
             throw new Rejected(Rejection.Reason.NO_KEY, unmatched);
         }
         Reading reading = keys.read(joined, unmatched == null).of(withSecondPass(record, keyless));
+        if (key != null && key.combines() && !(zone instanceof ZoneOffset)) {
+            reading = LocalClock.putInto(reading, zone, () -> key.subjectOf(record.own));
+        }
         if (key == null || !pinned) {
             parsed.add(reading);
             return;
@@ -101,12 +109,26 @@ public final class LookupReader {
         }
     }
 
-    private Reading withSecondPass(LookedUp record, Reading reading) {
+    private Reading withSecondPass(LookedUp record, Reading reading) throws Rejected {
         if (reading.repeatsAfter() == 0 || reading.isWithdrawal() || !reading.counts()) {
             return reading;
         }
-        Fields later = added(lookUp(record.own, record.time + reading.repeatsAfter()));
+        LookedUp second = lookUp(record.own, record.time + reading.repeatsAfter());
+        if (!seriesOf(second).equals(seriesOf(record))) {
+            throw new Rejected(Rejection.Reason.BAD_TIME, ambiguous("its key"));
+        }
+        Fields later = added(second);
         return later.equals(added(record)) ? reading : reading.withAddedInSecondPass(later);
+    }
+
+    private SeriesKey seriesOf(LookedUp record) throws Rejected {
+        return keys.read(record.joined.record(), false).series();
+    }
+
+    /** Only a record's series can tell which pass it is in, so all that comes before must hold for both. */
+    static String ambiguous(String what) {
+        return "its local time is in the hour that repeats, and a table changes " + what
+                + " between the two passes; write the time with an offset";
     }
 
     /** Marks the subject's first and last span under its key, and tells the series that it has come from. */

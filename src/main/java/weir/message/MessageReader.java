@@ -232,6 +232,13 @@ public final class MessageReader {
         }
         LookupReader.LookedUp found = reader.lookUp(record, when.time());
         Fields fields = accepted(numericText.asNumbers(record), reader.added(found), validity, when.time());
+        if (when.repeatsAfter() != 0) {
+            Fields later = reader.added(reader.lookUp(record, when.time() + when.repeatsAfter()));
+            if (counts(fields) != counts(accepted(numericText.asNumbers(record), later, validity, when.time()))) {
+                parsed.reject(new Rejection(Reason.BAD_TIME, LookupReader.ambiguous("whether it is filtered")));
+                return;
+            }
+        }
         try {
             if (fields != null) {
                 Moment moment = message.moment(when.time(), index);
@@ -274,9 +281,13 @@ public final class MessageReader {
 
     /** What counts as filtered is never rejected for its key or time. */
     private static void reject(@Nullable Fields accepted, Rejected why, Parsed parsed) {
-        if (accepted != null && !NoReading.isAllOf(accepted)) {
+        if (counts(accepted)) {
             parsed.reject(why.rejection());
         }
+    }
+
+    private static boolean counts(@Nullable Fields accepted) {
+        return accepted != null && !NoReading.isAllOf(accepted);
     }
 
     /** The key and the time come from the record as it was before {@code null_values}, so that a device may be called -200. */

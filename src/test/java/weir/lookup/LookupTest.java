@@ -189,6 +189,46 @@ class LookupTest {
                 """, "cost", messages)).containsExactly("4", "600");
     }
 
+    private static String local(String id, String time, int value) {
+        return "{\"id\":\"%s\",\"ts\":\"2025-10-26 %s\",\"v\":%d}".formatted(id, time, value);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', 1", "'', 3", "', interval: 1h', 1", "', interval: 1h', 3", "', duplicates: drop', 1"})
+    void eachMeterOfABuildingPassesThroughTheRepeatedHourOnItsOwn(String input, int lag) throws IOException {
+        file("meters.csv", MOVES);
+        Harness run = new Harness(
+                located(BY_BUILDING.replace("ts}", "ts, zone: Europe/Berlin" + input + "}")), EmitStrategy.LIVE);
+        List<String> times = List.of("00:00", "01:00", "02:00", "02:00", "03:00", "10:00");
+        for (int step = 0; step < times.size() + lag; step++) {
+            if (step < times.size()) {
+                run.send(local("A", times.get(step), 1 + step));
+            }
+            int behind = step - lag + 1;
+            if (behind >= 0 && behind < times.size()) {
+                run.send(local("B", times.get(behind), 10 + 10 * behind));
+            }
+            run.pass("5s").restart();
+        }
+        assertThat(Rows.table(run.finish().lastRows(), "total")).containsExactly("11", "22", "33", "44", "55", "66");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {"building | []", "id | {field: building, op: eq, value: south}"})
+    void aLocalTimeIsRejectedIfItsTwoPassesWouldCountDifferently(String key, String filter) throws IOException {
+        file("meters.csv", "id,building,from\nA,north,\nA,south,2025-10-26T02:30+02:00\n");
+        Harness run = run(
+                BY_BUILDING.replace("building, time: ts}", key + ", time: ts, zone: Europe/Berlin}") + "filter: "
+                        + filter,
+                local("A", "02:10", 1),
+                local("A", "02:50", 2),
+                local("A", "02:10+01:00", 4));
+        assertThat(run.reasons()).containsExactly("bad_time");
+        assertThat(Rows.table(run.lastRows(), "total")).containsExactly("2", "4");
+    }
+
     @Test
     void theSpansOfTwoMetersInOneBuildingAddUpAndATombstoneTakesBackOne() throws IOException {
         file("meters.csv", MOVES);

@@ -2,10 +2,13 @@ package weir.engine.state;
 
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.message.LocalClock;
 import weir.message.Reading;
 import weir.message.Span;
 import weir.time.Times;
@@ -30,6 +33,7 @@ public final class RepeatedHour {
     }
 
     private static final int MOST_FIELDS = 10_000;
+    private static final int MOST_DEVICES = 10_000;
     private static final long STEP_BACK = 30 * Times.MINUTE;
     private static final long SAME_NIGHT = 12 * Times.HOUR;
     private static final long NONE = -Times.NEVER;
@@ -50,7 +54,26 @@ public final class RepeatedHour {
 
     private boolean secondPass;
 
+    /** For a key that combines several devices: those that are near the hour, by {@link LocalClock#subject}. */
+    private final Map<String, RepeatedHour> ofDevices = new TreeMap<>();
+
     Reading resolve(Reading reading, ReportedFields reported) {
+        LocalClock clock = LocalClock.in(reading);
+        if (clock == null) {
+            return ofOneDevice(reading, reported);
+        }
+        if (!clock.nearChange()) {
+            ofDevices.remove(clock.subject());
+            return LocalClock.removeFrom(reading);
+        }
+        RepeatedHour own = ofDevices.size() < MOST_DEVICES
+                ? ofDevices.computeIfAbsent(clock.subject(), first -> new RepeatedHour())
+                : ofDevices.getOrDefault(clock.subject(), this);
+        // Again afterwards, since the fields of the second pass have it too.
+        return LocalClock.removeFrom(own.ofOneDevice(LocalClock.removeFrom(reading), reported));
+    }
+
+    private Reading ofOneDevice(Reading reading, ReportedFields reported) {
         long time = reading.time();
         long repeat = reading.repeatsAfter();
         long before = previous;
@@ -99,6 +122,7 @@ public final class RepeatedHour {
     void write(Encoder out) {
         out.signed(previous).signed(highest).flag(secondPass);
         out.count(lastStep).optional(report, HourlyReport::write);
+        out.list(ofDevices.entrySet(), (device, same) -> device.getValue().write(out.text(device.getKey())));
     }
 
     static RepeatedHour read(Decoder in) {
@@ -109,6 +133,7 @@ public final class RepeatedHour {
         if (in.isExtended()) {
             hour.lastStep = in.count();
             hour.report = in.optional(HourlyReport::read);
+            in.repeat(() -> hour.ofDevices.put(in.text(), read(in)));
         }
         return hour;
     }
