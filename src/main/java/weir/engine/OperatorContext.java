@@ -7,6 +7,7 @@ import org.jspecify.annotations.Nullable;
 import weir.engine.state.Clocks;
 import weir.engine.state.DirtyWindows;
 import weir.engine.state.Footprint;
+import weir.engine.state.OpenEpisodes;
 import weir.engine.state.Series;
 import weir.engine.state.StateKeys;
 import weir.engine.state.Timers;
@@ -35,6 +36,7 @@ public record OperatorContext(
         Clocks clocks,
         Timers timers,
         DirtyWindows dirtyWindows,
+        OpenEpisodes openEpisodes,
         ConfigHistory history) {
     /** @param heapBytes about how much heap its state may take; asked again from time to time */
     public static OperatorContext of(
@@ -52,7 +54,17 @@ public record OperatorContext(
         HeapBudget budget = new HeapBudget(heapBytes);
         DirtyWindows dirty = new DirtyWindows(store);
         return new OperatorContext(
-                pipeline, strategy, partitioned, store, sink, budget, clocks, timers, dirty, history);
+                pipeline,
+                strategy,
+                partitioned,
+                store,
+                sink,
+                budget,
+                clocks,
+                timers,
+                dirty,
+                new OpenEpisodes(store),
+                history);
     }
 
     public static OperatorContext atEnd(Pipeline pipeline, Store store, Sink sink, LongSupplier heapBytes) {
@@ -87,6 +99,7 @@ public record OperatorContext(
     void flush() {
         timers.flush();
         dirtyWindows.flush();
+        openEpisodes.flush();
         clocks.flush();
         history.flush();
     }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import weir.time.Interval;
+import weir.time.Times;
 import weir.value.Fields;
 
 /** The rows of one series as they stand, with the changes that are not emitted yet. */
@@ -12,7 +13,12 @@ public interface SeriesView {
      * @param shaped null if there is no row, or {@code output} drops it
      * @param sent false if it has changed since it was last emitted
      */
-    record CurrentRow(Interval time, @Nullable Fields shaped, boolean sent) {}
+    record CurrentRow(Interval time, @Nullable Fields shaped, boolean sent) {
+        /** Whether it is an episode that has not ended. */
+        public boolean isOpen() {
+            return time.end() == Times.NEVER;
+        }
+    }
 
     CurrentRow latest();
 

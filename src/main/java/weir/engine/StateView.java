@@ -1,5 +1,6 @@
 package weir.engine;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -7,6 +8,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import weir.codec.UnreadableState;
+import weir.engine.state.OpenEpisodes;
 import weir.engine.state.Series;
 import weir.engine.state.StateKeys;
 import weir.plan.Pipeline;
@@ -30,11 +32,14 @@ public final class StateView {
     private final OverlayStore overlay;
 
     private final Operator<?> operator;
+    private final OpenEpisodes openEpisodes;
 
     public StateView(Pipeline pipeline, Store store, Function<OperatorContext, Operator<?>> operators) {
         this.store = store;
         overlay = new OverlayStore(store);
-        operator = operators.apply(OperatorContext.readOnly(pipeline, overlay));
+        OperatorContext context = OperatorContext.readOnly(pipeline, overlay);
+        operator = operators.apply(context);
+        openEpisodes = context.openEpisodes();
     }
 
     /** The first series between those bytes, each with its head, which the other methods take. */
@@ -43,6 +48,19 @@ public final class StateView {
                 .map(head ->
                         new Store.KeyValue(StateKeys.seriesOfHead(head.key()).bytes(), head.value()))
                 .toList();
+    }
+
+    /** The same for those with an episode that was emitted as open. It reads no others. */
+    public List<Store.KeyValue> seriesWithOpenEpisode(byte[] from, byte[] to, int limit) {
+        List<Store.KeyValue> heads = new ArrayList<>();
+        for (SeriesKey key : openEpisodes.series(from, to, limit)) {
+            byte[] head = store.get(StateKeys.head(key));
+            if (head == null) {
+                throw new UnreadableState("a series was dropped while it was being read");
+            }
+            heads.add(new Store.KeyValue(key.bytes(), head));
+        }
+        return heads;
     }
 
     /** Whether a row that starts in the range waits to be emitted, or may change once an earlier one is. */

@@ -41,6 +41,8 @@ public final class FileRun implements LocalRunner.RunListener {
             boolean envelopes,
             @Nullable Query query) {}
 
+    private static final String WITHDRAWN = "withdrawn";
+
     private final Job job;
     private final RowWriter out;
     private final RunSummary summary;
@@ -66,6 +68,10 @@ public final class FileRun implements LocalRunner.RunListener {
                 .map(settings -> new Pipeline(settings, config.pipelines(), schemas))
                 .toList();
         sorting = !job.stream();
+        if (job.stream() && job.pipeline().hasEpisodes()) {
+            // Late readings often withdraw one, and a second header would spoil a CSV.
+            out.declare(List.of(WITHDRAWN));
+        }
         archive = job.query() == null
                 ? null
                 : new Archive(archiveStore, job.pipeline().output().timeStyle());
@@ -133,7 +139,7 @@ public final class FileRun implements LocalRunner.RunListener {
         }
         Fields shown = shaped != null
                 ? shaped
-                : row.identity(job.pipeline().output().timeStyle()).with("withdrawn", Value.Bool.TRUE);
+                : row.identity(job.pipeline().output().timeStyle()).with(WITHDRAWN, Value.Bool.TRUE);
         if (sorting && row.hasWindow()) {
             sorted.add(row, shown);
         } else {

@@ -28,6 +28,7 @@ import weir.value.Fields;
 import weir.value.Num;
 import weir.value.UserError;
 import weir.value.Value;
+import weir.window.WindowSettings;
 
 /** Describes the pipelines, with counts summed over all instances that answer. */
 record Overview(Service service, Peers peers) {
@@ -81,6 +82,7 @@ record Overview(Service service, Peers peers) {
                 .or(() -> silent.stream().findFirst().map(first -> "the instance at " + first + " is out of reach"));
         Value lag = each(reports, "lag_seconds").max(Ordering::compare).orElse(Value.NULL);
         Schema schema = QueryFile.schemaOf(pipeline);
+        WindowSettings window = pipeline.window();
         ZoneId zone = zone(pipeline);
         return new Fields.Builder()
                 .put("name", text(pipeline.name()))
@@ -93,10 +95,12 @@ record Overview(Service service, Peers peers) {
                 .put("own_columns", ColumnRoles.own(schema))
                 .put("figures", ColumnRoles.figures(schema))
                 .put("has_spans", Value.Bool.of(pipeline.hasWindowedRows()))
+                .put("has_episodes", Value.Bool.of(pipeline.hasEpisodes()))
                 .put(
                         "guardable",
                         Value.Bool.of(pipeline.hasWindowedRows() && !pipeline.hasEpisodes() && !pipeline.slides()))
                 .put("span", text(schema.usualSpan()))
+                .put("every", text(window == null ? null : window.every()))
                 .put("zone", text(zone.equals(ZoneOffset.UTC) ? "UTC" : zone))
                 .put("retention", text(pipeline.archive()))
                 .put("ready", Value.Bool.of(problem.isEmpty()))

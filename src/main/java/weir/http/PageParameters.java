@@ -21,6 +21,7 @@ import weir.query.Page;
 import weir.query.Question;
 import weir.query.Schema;
 import weir.query.Selector;
+import weir.row.Row;
 import weir.time.CalendarDuration;
 import weir.time.Interval;
 import weir.value.Fields;
@@ -57,6 +58,9 @@ record PageParameters(Schema schema, PeerRequest.RequestKind kind, Fields given)
             names.addAll(List.of("column", "expected_interval"));
         } else if (keyField(FORMAT) < 0) {
             names.add(FORMAT);
+        }
+        if (kind == PeerRequest.RequestKind.LATEST && schema.pipeline().hasEpisodes()) {
+            names.add(Row.OPEN);
         }
         return names;
     }
@@ -96,6 +100,9 @@ record PageParameters(Schema schema, PeerRequest.RequestKind kind, Fields given)
             CalendarDuration unit = one("expected_interval", CalendarDuration.ZERO, Scalars::positiveLength);
             List<Path> columns = all("column").stream().map(this::column).toList();
             return browse.gaps(columns, unit.equals(CalendarDuration.ZERO) ? null : unit);
+        }
+        if (own().contains(Row.OPEN) && given.has(Row.OPEN)) {
+            return browse.latestEpisodes(one(Row.OPEN, true, Scalars::flag));
         }
         return kind == PeerRequest.RequestKind.ROWS ? browse.rows() : browse.latest();
     }

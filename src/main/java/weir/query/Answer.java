@@ -15,7 +15,7 @@ import weir.value.Value;
 /**
  * A query's result.
  *
- * @param covers if an end of the range cuts a row, the span that the figures really cover; else null
+ * @param covers if an end of the range cuts a row that is no episode, the span that the figures really cover; else null
  * @param overlaps the first of the series whose rows overlap
  * @param notes the same two things in words
  */
@@ -36,7 +36,9 @@ public record Answer(
         List<String> notes = new ArrayList<>();
         Interval range = found.query.range();
         Interval covers = null;
-        if (found.cuts.offered() > 0 && found.firstStart < Times.NEVER) {
+        if (found.query.isOfEpisodes()) {
+            noteEpisodes(found, notes);
+        } else if (found.cuts.offered() > 0 && found.firstStart < Times.NEVER) {
             boolean startMoves = found.startCutsRow || range.start() == -Times.NEVER;
             covers = new Interval(
                     startMoves ? found.firstStart : range.start(),
@@ -61,11 +63,30 @@ public record Answer(
         return new Answer(found.query.header(), rows(found), covers, overlaps, notes);
     }
 
+    private static void noteEpisodes(Partial found, List<String> notes) {
+        if (found.cuts.offered() > 0) {
+            notes.add("an end of the range cuts "
+                    + GapGuard.cutRow(found.cuts.items().get(0)) + howRowsCount(found.query));
+        }
+        if (found.open.offered() > 0) {
+            Fields first = found.open.items().get(0);
+            long more = found.open.offered() - 1;
+            notes.add("an episode counts once it has ended, and that of " + GapGuard.name(first)
+                    + " has been open since " + first.get("since").text()
+                    + (more == 0 ? "" : "; " + more + " more " + (more == 1 ? "is" : "are") + " open"));
+        }
+    }
+
+    private static String howRowsCount(Query query) {
+        boolean split = query.isOfEpisodes() && query.figures().stream().anyMatch(Figure::isOverTime);
+        return ", and a row counts where it starts" + (split ? ", except in duration, time_avg and integral" : "");
+    }
+
     private static void noteWindows(Partial found, List<String> notes) {
         Query query = found.query;
         if (found.windowCuts.offered() > 0) {
             notes.add("a window of every cuts "
-                    + GapGuard.cutRow(found.windowCuts.items().get(0)) + ", and a row counts where it starts");
+                    + GapGuard.cutRow(found.windowCuts.items().get(0)) + howRowsCount(query));
         }
         for (long end : new long[] {query.range().start(), query.range().end()}) {
             if (query.every() != null

@@ -7,6 +7,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Encoder;
@@ -17,6 +19,7 @@ import weir.query.archive.ArchiveReader;
 import weir.query.archive.Block;
 import weir.query.archive.Contents;
 import weir.query.archive.RowPosition;
+import weir.row.Row;
 import weir.row.TimeStyle;
 import weir.time.CalendarDuration;
 import weir.time.Interval;
@@ -57,26 +60,22 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
     private Fields item(SeriesKey series, CurrentRow row) {
         Interval time = row.time();
         Fields key = selector.schema().keyOf(series);
-        return new Fields.Builder()
+        Fields.Builder item = new Fields.Builder()
                 .put("key", key)
                 .put("start", TimeStyle.ISO.show(time.start()))
-                .put("end", time.length() == 0 ? Value.NULL : TimeStyle.ISO.show(time.end()))
-                .put("sent", Value.Bool.of(row.sent()))
-                .put(ROW, Objects.requireNonNullElse(row.shaped(), key))
-                .build();
+                .put("end", time.length() == 0 || row.isOpen() ? Value.NULL : TimeStyle.ISO.show(time.end()))
+                .put("sent", Value.Bool.of(row.sent()));
+        if (pipeline().hasEpisodes()) {
+            item.put(Row.OPEN, Value.Bool.of(row.isOpen()));
+        }
+        return item.put(ROW, Objects.requireNonNullElse(row.shaped(), key)).build();
     }
 
     /** The newest row of each series whose newest reading lies in the range. */
     public Question<Page> latest() {
         boolean hasState = pipeline().hasWindowedRows() || pipeline().merge() != null;
         if (hasState) {
-            return question(null, (partition, page) -> {
-                StateView state = partition.state();
-                walkSome(state::series, page, (series, head) -> {
-                    boolean inRange = range.holds(state.newestTime(series, head));
-                    return !inRange || addLatest(page, series, state.newest(series, head));
-                });
-            });
+            return latestInState(state -> state::series, row -> true);
         }
         selector.schema().requireArchive();
         return question(range, (partition, page) -> {
@@ -86,6 +85,22 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
                         addLatest(page, series, new StateView.Newest(block.start(at), archived(block, at)));
                 archive.scan(series, Interval.at(Times.NEVER), name -> true, newest);
                 return page.next() == null;
+            });
+        });
+    }
+
+    /** The same for the series whose newest episode is open, or for all others. */
+    public Question<Page> latestEpisodes(boolean open) {
+        return latestInState(state -> open ? state::seriesWithOpenEpisode : state::series, row -> row.isOpen() == open);
+    }
+
+    private Question<Page> latestInState(Function<StateView, Selector.Index> index, Predicate<CurrentRow> wanted) {
+        return question(null, (partition, page) -> {
+            StateView state = partition.state();
+            walkSome(index.apply(state), page, (series, head) -> {
+                StateView.Newest newest =
+                        range.holds(state.newestTime(series, head)) ? state.newest(series, head) : null;
+                return newest == null || !wanted.test(newest.row()) || addLatest(page, series, newest);
             });
         });
     }
@@ -102,8 +117,8 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
         });
     }
 
-    private boolean addLatest(Page page, SeriesKey series, StateView.@Nullable Newest newest) {
-        if (newest == null || !range.holds(newest.time()) || newest.time() == -Times.NEVER) {
+    private boolean addLatest(Page page, SeriesKey series, StateView.Newest newest) {
+        if (!range.holds(newest.time()) || newest.time() == -Times.NEVER) {
             return true;
         }
         return page.add(series.bytes(), item(series, newest.row()).with("time", TimeStyle.ISO.show(newest.time())));
@@ -119,7 +134,8 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
                     // Asks for extra rows, since some with the same start may have been on the previous page.
                     for (CurrentRow row : state.rows(series, head, rest(series, firstSeries), 2 * limit + 1)) {
                         Interval time = row.time();
-                        addRow(page, series, new RowPosition(time.start(), time.length()), row);
+                        long rank = pipeline().hasEpisodes() ? 0 : time.length();
+                        addRow(page, series, new RowPosition(time.start(), rank), row);
                     }
                     return page.next() == null;
                 });
@@ -158,6 +174,10 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
      */
     public Question<Page> gaps(List<Path> columns, @Nullable CalendarDuration unit) {
         Schema schema = selector.schema();
+        if (pipeline().hasEpisodes()) {
+            throw new UserError(
+                    "episodes leave no gaps, since the time between them has no rows; to find outages, give a pipeline window: {silent: 10m}");
+        }
         schema.requireArchive();
         if (!pipeline().hasWindowedRows() || range.start() == -Times.NEVER || range.end() == Times.NEVER) {
             throw new UserError("gaps need both from and to, and a pipeline whose rows have spans");
@@ -186,7 +206,7 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
             });
             named.forEach(series -> report.accept(series, new Coverage(range)));
             Contents contents = archive.contents();
-            GapGuard.requireKept(range, contents.cutBefore(), contents.missedBefore(range));
+            GapGuard.requireKept(range, contents.cutBefore(), contents.missedBefore(range), false);
         });
     }
 

@@ -3,6 +3,7 @@ package weir.query;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import weir.aggregate.Accumulator;
 import weir.aggregate.Call;
 import weir.aggregate.Function;
@@ -72,14 +73,20 @@ public record Figure(String name, Call call) {
         };
     }
 
-    void feed(Accumulator accumulator, Fields row, Moment moment, long length) {
+    /** Whether it weighs rows by their time. */
+    boolean isOverTime() {
+        return call.function().feed() == Function.Feed.HELD_VALUES;
+    }
+
+    /** @param moment null for the rest of an episode that started earlier, which counts only in figures over time */
+    void feed(Accumulator accumulator, Fields row, @Nullable Moment moment, long length) {
         Value value = call.input().in(row);
         if (value.isNull()) {
             return;
         }
-        if (call.function().feed() == Function.Feed.HELD_VALUES) {
+        if (isOverTime()) {
             accumulator.hold(value, length);
-        } else {
+        } else if (moment != null) {
             accumulator.add(value, row, moment);
         }
     }

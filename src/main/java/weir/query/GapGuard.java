@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.LongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -38,23 +39,23 @@ final class GapGuard {
                             + Wording.suggestion(column.toString(), names))
                     .collect(Collectors.joining("\n")));
         }
-        requireKept(query.range(), found.cutBefore, found.missedBefore);
+        requireKept(query.range(), found.cutBefore, found.missedBefore, query.isOfEpisodes());
         if (query.guard() != null) {
             guard(found, query.guard());
         }
     }
 
     /** @throws UserError if the archive has lost or never got some rows of the range */
-    static void requireKept(Interval range, long cutBefore, long missedBefore) {
+    static void requireKept(Interval range, long cutBefore, long missedBefore, boolean episodes) {
+        LongFunction<String> last = before -> "the last of which "
+                + (episodes ? "lasted until " + Times.iso(before) : "started at " + Times.iso(before - 1));
         if (range.start() < cutBefore) {
-            throw new UserError("archive.retention has removed rows of this range, the last of which started at "
-                    + Times.iso(cutBefore - 1) + "; let the range start after that");
+            throw new UserError("archive.retention has removed rows of this range, " + last.apply(cutBefore)
+                    + "; let the range start after that");
         }
         if (range.start() < missedBefore) {
-            throw new UserError(
-                    "rows of this range were sent before the pipeline had an archive, the last of which started at "
-                            + Times.iso(missedBefore - 1)
-                            + "; let the range start after that, or backfill it from the topic");
+            throw new UserError("rows of this range were sent before the pipeline had an archive, "
+                    + last.apply(missedBefore) + "; let the range start after that, or backfill it from the topic");
         }
     }
 

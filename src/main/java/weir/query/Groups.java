@@ -103,8 +103,8 @@ final class Groups implements AnswerPart<Groups> {
                 : value;
     }
 
-    /** @param window the one that holds the row's start */
-    void add(Fields row, Interval window, Moment moment, long length) {
+    /** See {@link Figure#feed}. */
+    void add(Fields row, Interval window, @Nullable Moment moment, long length) {
         GroupKey group = keyOf(row);
         if (last == null || last.window.start() != window.start()) {
             last = resultOf(group, window);

@@ -31,6 +31,9 @@ public final class Partial implements AnswerPart<Partial> {
     /** Series with a row that an edge of the windows of {@code every} cuts. */
     final Page windowCuts = new Page(1);
 
+    /** Series with an episode that would count if it had ended. */
+    final Page open = new Page(1);
+
     /** Of the query's columns, those that neither the config nor any row has shown. */
     final Set<Path> unknown = new LinkedHashSet<>();
 
@@ -78,6 +81,7 @@ public final class Partial implements AnswerPart<Partial> {
         overlaps.merge(other.overlaps);
         cuts.merge(other.cuts);
         windowCuts.merge(other.windowCuts);
+        open.merge(other.open);
         unknown.retainAll(other.unknown);
         names.addAll(other.names);
         for (int at = 0; at < met.size(); at++) {
@@ -107,6 +111,9 @@ public final class Partial implements AnswerPart<Partial> {
         if (query.marksGaps()) {
             missing.write(out);
         }
+        if (query.isOfEpisodes()) {
+            open.write(out);
+        }
     }
 
     @Override
@@ -129,6 +136,9 @@ public final class Partial implements AnswerPart<Partial> {
         }
         if (query.marksGaps()) {
             missing.read(in);
+        }
+        if (query.isOfEpisodes()) {
+            open.read(in);
         }
     }
 }

@@ -54,6 +54,10 @@ public record Query(
         return guard != null && guard.marks;
     }
 
+    boolean isOfEpisodes() {
+        return schema.pipeline().hasEpisodes();
+    }
+
     /** Without {@code every}, all of time is one window. */
     Interval windowOf(long time) {
         return every == null ? Interval.ALL : every.windowOf(time);

@@ -54,6 +54,10 @@ final class Scan {
             }
         }
         query.selector().walk(archive::series, (series, listed) -> {
+            if (query.isOfEpisodes()) {
+                archive.scan(series, range, needed::contains, new EpisodeScan(found, series, this::passes));
+                return true;
+            }
             OneSeries rows = new OneSeries(series);
             archive.scan(series, ArchiveReader.reaching(range, listed), needed::contains, rows);
             rows.finish();
@@ -65,7 +69,16 @@ final class Scan {
         return found;
     }
 
+    /** Decides {@code first} and {@code last} between rows of one start, the same way on every instance. */
+    static long tieBreakOf(SeriesKey series) {
+        return new Digest().add(series.bytes()).value() >>> 1;
+    }
+
+    /** Applies the filter. It sees every row, so it also notes which columns exist. */
     private boolean passes(Fields row) {
+        if (!found.unknown.isEmpty()) {
+            found.unknown.removeIf(column -> !column.in(row).isNull());
+        }
         for (RowPredicate predicate : predicates) {
             if (!predicate.passes(row)) {
                 return false;
@@ -87,7 +100,6 @@ final class Scan {
         private final SeriesKey series;
         private final Fields key;
 
-        /** Decides {@code first} and {@code last} between rows of one start, the same way on every instance. */
         private final long tieBreak;
 
         private final Coverage coverage = new Coverage(range);
@@ -106,7 +118,7 @@ final class Scan {
         OneSeries(SeriesKey series) {
             this.series = series;
             key = query.schema().keyOf(series);
-            tieBreak = new Digest().add(series.bytes()).value() >>> 1;
+            tieBreak = tieBreakOf(series);
         }
 
         @Override
@@ -114,9 +126,7 @@ final class Scan {
             Fields row = block.row(at);
             long start = block.start(at);
             long end = block.end(at);
-            if (!found.unknown.isEmpty()) {
-                found.unknown.removeIf(column -> !column.in(row).isNull());
-            }
+
             boolean passes = passes(row);
             if (passes && cut == null && end > (start < range.start() ? range.start() : range.end())) {
                 cut = new Interval(start, end);

@@ -93,6 +93,7 @@ paths:
         - $ref: "#/components/parameters/limit"
         - $ref: "#/components/parameters/page"
         - $ref: "#/components/parameters/format"
+        - {name: open, in: query, description: "For episodes: only the series that have an open one, or only the others.", schema: {type: boolean}}
       responses:
         "200": {$ref: "#/components/responses/Rows"}
         "400": {$ref: "#/components/responses/Mistake"}
@@ -124,7 +125,7 @@ paths:
   /api/pipelines/{name}/gaps:
     get:
       summary: The series whose archived rows leave holes in a range
-      description: It needs both from and to.
+      description: It needs both from and to, and a pipeline whose rows are not episodes.
       parameters:
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/key"
@@ -181,7 +182,7 @@ paths:
                     required: [from, to]
                     properties: {from: {type: [string, "null"], format: date-time}, to: {type: [string, "null"], format: date-time}}
                   covers:
-                    description: If an end of the range cuts a row, the span that the figures really cover.
+                    description: If an end of the range cuts a row that is no episode, the span that the figures really cover.
                     type: [object, "null"]
                     properties: {from: {$ref: "#/components/schemas/Time"}, to: {$ref: "#/components/schemas/Time"}}
                   overlaps:
@@ -194,7 +195,7 @@ paths:
                         key: {$ref: "#/components/schemas/Key"}
                         rows: {type: integer, description: How many start before an earlier one has ended.}
                         first: {$ref: "#/components/schemas/Time"}
-                  notes: {$ref: "#/components/schemas/Texts", description: "The cover, the overlaps and what every cuts, in words."}
+                  notes: {$ref: "#/components/schemas/Texts", description: "The cover, the overlaps, what every cuts and which episodes are open, in words."}
                   as_of: {$ref: "#/components/schemas/AsOf"}
         "400": {$ref: "#/components/responses/Mistake"}
         "401": {$ref: "#/components/responses/Unauthorized"}
@@ -338,7 +339,8 @@ components:
                   properties:
                     key: {$ref: "#/components/schemas/Key"}
                     start: {$ref: "#/components/schemas/Time"}
-                    end: {type: [string, "null"], format: date-time, description: Null for a row that has only a time.}
+                    end: {type: [string, "null"], format: date-time, description: "Null for a row that has only a time, and for an open episode."}
+                    open: {type: boolean, description: Only for episodes.}
                     sent: {type: boolean, description: False while the row has changes that are not sent yet.}
                     time: {$ref: "#/components/schemas/Time", description: "Only in /latest: of the series' newest reading."}
               next: {$ref: "#/components/schemas/Next"}
@@ -400,7 +402,7 @@ components:
         truncated: {type: boolean, description: Whether the message was longer than it is here.}
     Pipeline:
       type: object
-      required: [name, stages, topics, rolls_up, output_topic, key, columns, own_columns, figures, has_spans, guardable, span, zone, retention, ready, detail, lag_seconds, counts]
+      required: [name, stages, topics, rolls_up, output_topic, key, columns, own_columns, figures, has_spans, has_episodes, guardable, span, every, zone, retention, ready, detail, lag_seconds, counts]
       properties:
         name: {type: string}
         stages: {$ref: "#/components/schemas/Texts"}
@@ -421,8 +423,10 @@ components:
             required: [column, function, input]
             properties: {column: {type: string}, function: {type: string}, input: {type: string}}
         has_spans: {type: boolean}
+        has_episodes: {type: boolean}
         guardable: {type: boolean, description: Whether a query may have require_gap_free or mark_gaps.}
         span: {type: [string, "null"], description: The window's size or the input's interval.}
+        every: {type: [string, "null"], description: How often a sliding window starts.}
         zone: {type: string, description: "The zone in which the console shows its times, such as Europe/Berlin, UTC or +05:30."}
         retention: {type: [string, "null"], description: Null without an archive.}
         ready: {type: boolean, description: On every instance.}

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.engine.EmitStrategy;
+import weir.row.Row;
 import weir.testing.EpisodeOracle;
 import weir.testing.EpisodeOracle.Event;
 import weir.testing.Harness;
@@ -23,6 +24,7 @@ import weir.testing.Seeds;
 import weir.time.Interval;
 import weir.time.Times;
 import weir.value.Fields;
+import weir.value.Value;
 
 /** A backfill leaves subscribers with the episodes of the right readings, whether the service still has the wrong ones or not. */
 class EpisodeBackfillTest {
@@ -49,6 +51,10 @@ class EpisodeBackfillTest {
             if (random.nextInt(3) == 0) {
                 service.restart();
             }
+            assertThat(service.engine().context().openEpisodes().count())
+                    .isEqualTo(service.lastRows().stream()
+                            .filter(row -> row.get(Row.OPEN) == Value.Bool.TRUE)
+                            .count());
         }
     }
 

@@ -44,6 +44,7 @@ class FileRunTest {
 
     private final ByteArrayOutputStream rejects = new ByteArrayOutputStream();
     private final StringWriter said = new StringWriter();
+    private PrintFormat format = PrintFormat.JSON;
     private boolean stream;
     private boolean envelopes;
     private String summary;
@@ -73,6 +74,33 @@ class FileRunTest {
                         "{'id':'A','window_start':0,'window_end':10000,'withdrawn':true}",
                         "{'id':'B','total':3}",
                         "{'id':'A','total':2}");
+    }
+
+    @Test
+    void streamsEpisodesUnderOneCsvHeaderAndKeepsATableAligned() throws IOException {
+        stream = true;
+        String alarms = """
+                - name: alarms
+                  input: {key: id, time: ts}
+                  hold: 1m
+                  window: {while: v > 80, grace: 0s}
+                  compute: {s: window_seconds}
+                  output: {fields: [id, window_start, window_end, open, s]}
+                """;
+        String readings = "id,ts,v\nA,1,90\nA,2,90\nA,1,0\nA,9,0\n";
+        format = PrintFormat.CSV;
+        assertThat(run(alarms, readings))
+                .containsExactly(
+                        "id,window_start,window_end,open,s,withdrawn",
+                        "A,1970-01-01T00:00:01Z,,true,,",
+                        "A,1970-01-01T00:00:01Z,,,,true",
+                        "A,1970-01-01T00:00:02Z,1970-01-01T00:00:09Z,false,7,");
+        format = PrintFormat.TABLE;
+        assertThat(run(alarms, readings))
+                .endsWith(
+                        "id  window_start          window_end            open   s  withdrawn",
+                        "--  --------------------  --------------------  -----  -  ---------",
+                        "A   1970-01-01T00:00:02Z  1970-01-01T00:00:09Z  false  7");
     }
 
     @Test
@@ -378,7 +406,7 @@ class FileRunTest {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         Notes notes = new Notes(new PrintWriter(said), false);
         RunSummary summary = new RunSummary(notes, rejects);
-        try (RowWriter rows = PrintFormat.JSON.writer(out, stream)) {
+        try (RowWriter rows = format.writer(out, stream)) {
             new FileRun(job, rows, summary, notes).run(() -> Times.DAY);
         }
         this.summary = summary.summary();

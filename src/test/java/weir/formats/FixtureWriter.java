@@ -77,7 +77,7 @@ class FixtureWriter {
         write("pins", this::pins);
         write("superseded", this::superseded);
         write("episodes", this::episodes);
-        write("silences", 20, FixtureWriter::mixed);
+        write("silences", this::silences);
         write("episode-backfill", this::backfill);
     }
 
@@ -231,6 +231,14 @@ class FixtureWriter {
         }
         cluster.read("in/0", ALL);
         both(id -> reading(id, 20, 3));
+    }
+
+    /** Each key has an open silence, which readings that are not worked off yet will end. */
+    private void silences() {
+        IntStream.range(0, 10).forEach(step -> both(id -> mixed(id, step)));
+        cluster.pass(5 * Times.MINUTE);
+        IntStream.range(10, 20).forEach(step -> both(id -> mixed(id, step)));
+        cluster.read("in/0", ALL);
     }
 
     /** The keys had many separate rows, and are gone. */

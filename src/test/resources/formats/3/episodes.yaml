@@ -6,3 +6,4 @@ pipelines:
     window: {while: v > 1, until: v - prev(v) < -5, by: mode, for: 1h, corrections: 20s}
     aggregates: {n: count(), mean: time_avg(v), grown: "increase(w, 1000)"}
     output: {topic: out}
+    archive: {retention: 36500d}

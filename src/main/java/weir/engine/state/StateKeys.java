@@ -13,6 +13,7 @@ public final class StateKeys {
     static final byte[] AFTER_HEADS = {'I'};
     public static final byte[] REPLAY = {'R'};
     static final byte[] DIRTY_WINDOWS = {'W'};
+    static final byte[] OPEN_EPISODES = {'o'};
     static final char EMIT_TIMERS = 'T';
     static final char EXPIRY_TIMERS = 'U';
     static final char TURNS = 'V';
@@ -84,6 +85,10 @@ public final class StateKeys {
 
     public static byte[] episodesOf(SeriesKey series) {
         return partsOf(series).count('r').toBytes();
+    }
+
+    static byte[] openEpisodesOf(byte[] series) {
+        return new Encoder().raw(OPEN_EPISODES).count('s').raw(series).toBytes();
     }
 
     public static byte[] seenFieldsOf(SeriesKey series, long time) {

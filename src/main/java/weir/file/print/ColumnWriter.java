@@ -4,12 +4,13 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import weir.file.spill.ExternalSort;
 import weir.value.Fields;
 
 /**
  * Prints rows under a header that has the fields of them all, and so holds them back until the end. When it is live it
- * cannot, and a row with a new field starts a new table.
+ * cannot, and a row with a new field starts a new table. So does a column's first value, if it needs another layout.
  */
 final class ColumnWriter implements RowWriter {
     private final Printer out;
@@ -19,7 +20,9 @@ final class ColumnWriter implements RowWriter {
     private final Set<String> columns = new LinkedHashSet<>();
     private final Set<String> filled = new HashSet<>();
     private final Set<String> objects = new HashSet<>();
+    private List<String> declared = List.of();
     private List<String> header = List.of();
+    private List<String> headerLines = List.of();
 
     ColumnWriter(Printer out, ColumnFormat layout, boolean live) {
         this.out = out;
@@ -67,15 +70,17 @@ final class ColumnWriter implements RowWriter {
 
     /** An object that is null in some rows needs no column beside those of its members. */
     private void printHeader() {
-        List<String> shown = columns.stream()
+        header = Stream.concat(columns.stream(), declared.stream())
+                .distinct()
                 .filter(column -> filled.contains(column) || !objects.contains(column))
                 .toList();
-        if (!shown.equals(header)) {
-            if (!header.isEmpty()) {
+        List<String> lines = header.isEmpty() ? List.of() : layout.header(header);
+        if (!lines.equals(headerLines)) {
+            if (!headerLines.isEmpty()) {
                 out.line("");
             }
-            header = shown;
-            layout.header(header).forEach(out::line);
+            headerLines = lines;
+            lines.forEach(out::line);
         }
     }
 
@@ -85,7 +90,7 @@ final class ColumnWriter implements RowWriter {
 
     @Override
     public void declare(List<String> names) {
-        columns.addAll(names);
+        declared = names;
     }
 
     @Override

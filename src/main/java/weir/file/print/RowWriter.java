@@ -12,7 +12,7 @@ public interface RowWriter extends AutoCloseable {
         rows.forEach(this::write);
     }
 
-    /** Names columns that a header must have, whatever the rows hold. */
+    /** Names columns that a header must have, whatever the rows hold. They come after those of the rows. */
     default void declare(List<String> columns) {}
 
     /** Writes out what can be printed so far. */

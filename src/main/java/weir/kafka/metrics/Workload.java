@@ -11,13 +11,14 @@ import java.util.function.ToLongFunction;
 
 /** How much one pipeline holds on this instance, and how much waits for it. Tasks report as they tick. */
 public final class Workload {
-    private record Share(long unread, long spilled, long dirtyWindows) {}
+    private record Share(long unread, long spilled, long dirtyWindows, long openEpisodes) {}
 
     private final Map<Integer, Share> partitions = new ConcurrentHashMap<>();
     private final Lateness lateness = new Lateness();
 
-    public void report(int partition, long unread, long spilled, long dirtyWindows, Lateness sinceLast) {
-        partitions.put(partition, new Share(unread, spilled, dirtyWindows));
+    public void report(
+            int partition, long unread, long spilled, long dirtyWindows, long openEpisodes, Lateness sinceLast) {
+        partitions.put(partition, new Share(unread, spilled, dirtyWindows, openEpisodes));
         lateness.take(sinceLast);
     }
 
@@ -34,6 +35,7 @@ public final class Workload {
         String deferred = "Readings that are read and wait for their series' turn";
         gauge(registry, pipeline, "weir.deferred.readings", deferred, () -> total(Share::spilled));
         gauge(registry, pipeline, "weir.open.windows", "Windows with unsent changes", () -> total(Share::dirtyWindows));
+        gauge(registry, pipeline, "weir.open.episodes", "Episodes that go on", () -> total(Share::openEpisodes));
         gauge(registry, pipeline, "weir.state.bytes", "State on disk, with standbys", () -> sizeOf(state));
         gauge(registry, pipeline, "weir.state.free.bytes", "Room left on the state's disk", () -> roomAt(state));
     }

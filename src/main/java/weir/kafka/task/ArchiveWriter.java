@@ -47,18 +47,21 @@ final class ArchiveWriter {
 
     /** @param shaped null withdraws the row */
     void published(Row row, @Nullable Fields shaped) {
-        sent = widened(sent, row.time().start());
+        sent = widened(sent, row);
         if (archive != null) {
             archive.put(row, shaped);
         } else {
-            unarchived = widened(unarchived, row.time().start());
+            unarchived = widened(unarchived, row);
         }
     }
 
-    private static Interval widened(@Nullable Interval starts, long start) {
-        return starts == null
-                ? new Interval(start, start + 1)
-                : new Interval(Math.min(starts.start(), start), Math.max(starts.end(), start + 1));
+    /** A row bears on the ranges that hold its start, and a closed episode on all that it reaches into. */
+    private static Interval widened(@Nullable Interval times, Row row) {
+        long start = row.time().start();
+        long end = row.episode() && !row.isOpen() ? row.time().end() : start + 1;
+        return times == null
+                ? new Interval(start, end)
+                : new Interval(Math.min(times.start(), start), Math.max(times.end(), end));
     }
 
     void sentAnew(Interval range) {

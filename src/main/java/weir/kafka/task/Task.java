@@ -197,7 +197,8 @@ public final class Task {
         }
         outcomes.expireNotices(now);
         long dirtyWindows = engine.context().dirtyWindows().count();
-        metrics.workload().report(partition, input.unread(positions), feeder.waiting(), dirtyWindows, lateness);
+        long open = engine.context().openEpisodes().count();
+        metrics.workload().report(partition, input.unread(positions), feeder.waiting(), dirtyWindows, open, lateness);
         arm();
     }
 

@@ -80,12 +80,18 @@ public final class Archive {
 
     /** @param shaped what {@code output} made of the row; null withdraws it */
     public void put(Row row, @Nullable Fields shaped) {
-        RowPosition place =
-                new RowPosition(row.time().start(), row.hasWindow() ? row.time().length() : serial++);
+        RowKind kind = row.episode() ? RowKind.EPISODE : row.hasWindow() ? RowKind.SPAN : RowKind.RECORD;
+        long rank = switch (kind) {
+            case RECORD -> serial++;
+            case SPAN -> row.time().length();
+            case EPISODE -> 0;
+        };
+        RowPosition place = new RowPosition(row.time().start(), rank);
         ArchivedRow kept = null;
         if (shaped != null) {
             newColumns |= columns.add(shaped);
-            kept = new ArchivedRow(place, row.hasWindow(), isWhole(row), Cells.withStandIns(shaped, row.time(), style));
+            kept = new ArchivedRow(
+                    kind, place, row.time().end(), isWhole(row), Cells.withStandIns(shaped, row.time(), style));
         }
         waiting.computeIfAbsent(row.series(), first -> new TreeMap<>()).put(place, kept);
         waitingWeight += 100 + (shaped == null ? 0 : shaped.weight());

@@ -21,9 +21,12 @@ import weir.value.Value;
 public final class Block {
     private record StoredColumn(String name, @Nullable Value[] cells) {}
 
-    private final boolean spans;
+    private final RowKind kind;
     private final long[] starts;
-    private final long[] ranks;
+
+    /** The lengths or, of rows that have only a time, their ranks. */
+    private final long[] sizes;
+
     private final boolean[] whole;
     private final List<StoredColumn> columns = new ArrayList<>();
 
@@ -34,20 +37,20 @@ public final class Block {
         if (length < 0 || ByteBuffer.wrap(stored).getLong(length) != checksum(stored, length)) {
             throw new UnreadableState("a block of the archive does not match its checksum");
         }
-        spans = in.flag();
+        kind = RowKind.values()[in.below(RowKind.values().length)];
         int rows = in.size();
         starts = new long[rows];
-        ranks = new long[rows];
+        sizes = new long[rows];
         whole = new boolean[rows];
         long start = 0;
         long step = 0;
-        long rank = 0;
+        long size = 0;
         for (int at = 0; at < rows; at++) {
             step += in.signed();
             start += step;
-            rank += in.signed();
+            size += in.signed();
             starts[at] = start;
-            ranks[at] = rank;
+            sizes[at] = size;
             whole[at] = in.flag();
         }
         for (int left = in.size(); left > 0; left--) {
@@ -61,15 +64,21 @@ public final class Block {
 
     /** @param rows in order, and at least one */
     static byte[] write(List<ArchivedRow> rows) {
-        Encoder out = Encoder.versioned().flag(rows.get(0).spans()).count(rows.size());
+        RowKind kind = rows.get(0).kind();
+        Encoder out = kind == RowKind.EPISODE ? Encoder.extended(256) : Encoder.versioned();
+        out.count(kind.ordinal()).count(rows.size());
         Map<String, StoredColumn> columns = new LinkedHashMap<>();
-        RowPosition last = new RowPosition(0, 0);
+        long lastStart = 0;
+        long lastSize = 0;
         long lastStep = 0;
         for (int at = 0; at < rows.size(); at++) {
             ArchivedRow row = rows.get(at);
-            long step = row.place().start() - last.start();
-            out.signed(step - lastStep).signed(row.place().rank() - last.rank()).flag(row.whole());
-            last = row.place();
+            long start = row.place().start();
+            long step = start - lastStart;
+            long size = kind == RowKind.RECORD ? row.place().rank() : row.end() - start;
+            out.signed(step - lastStep).signed(size - lastSize).flag(row.whole());
+            lastStart = start;
+            lastSize = size;
             lastStep = step;
             for (int cell = 0; cell < row.cells().size(); cell++) {
                 StoredColumn column = columns.computeIfAbsent(
@@ -86,7 +95,8 @@ public final class Block {
         Block block = new Block(stored, name -> true);
         List<ArchivedRow> rows = new ArrayList<>();
         for (int at = 0; at < block.size(); at++) {
-            rows.add(new ArchivedRow(block.place(at), block.spans, block.whole[at], block.fields(at, false)));
+            rows.add(new ArchivedRow(
+                    block.kind, block.place(at), block.end(at), block.whole[at], block.fields(at, false)));
         }
         return rows;
     }
@@ -102,16 +112,16 @@ public final class Block {
     }
 
     public RowPosition place(int at) {
-        return new RowPosition(starts[at], ranks[at]);
+        return new RowPosition(starts[at], kind == RowKind.EPISODE ? 0 : sizes[at]);
     }
 
     public long start(int at) {
         return starts[at];
     }
 
-    /** For a row that has only a time, its start. */
+    /** For a row that has only a time, its start. For an open episode, {@link Times#NEVER}. */
     public long end(int at) {
-        return spans ? starts[at] + ranks[at] : starts[at];
+        return kind == RowKind.RECORD ? starts[at] : starts[at] + sizes[at];
     }
 
     /** False if the row is estimated, or its {@code covered} falls short of its span. */

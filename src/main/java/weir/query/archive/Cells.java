@@ -34,7 +34,7 @@ final class Cells {
 
     static Fields withStandIns(Fields row, Interval time, TimeStyle style) {
         Value start = style.show(time.start());
-        Value end = time.length() == 0 ? start : style.show(time.end());
+        Value end = time.length() == 0 || time.end() == Times.NEVER ? start : style.show(time.end());
 
         Fields.Builder cells = new Fields.Builder();
         for (int at = 0; at < row.size(); at++) {

@@ -23,7 +23,9 @@ record Extent(long longest, long oldest) {
     }
 
     Extent with(ArchivedRow row) {
-        return new Extent(Math.max(longest, row.length()), Math.min(oldest, row.agesFrom()));
+        // An open episode does not age. But it may be withdrawn, and retention must then get to remove this entry.
+        long agesFrom = row.end() == Times.NEVER ? row.place().start() : row.agesFrom();
+        return new Extent(Math.max(longest, row.reach()), Math.min(oldest, agesFrom));
     }
 
     byte[] toBytes() {

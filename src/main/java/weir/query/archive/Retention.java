@@ -25,7 +25,7 @@ final class Retention {
         this.cutBefore = cutBefore;
     }
 
-    /** No removed row started at or after this. */
+    /** No removed row started at or after this, and no removed episode ended after it. */
     long cutBefore() {
         return cutBefore;
     }
@@ -42,7 +42,7 @@ final class Retention {
             next = ArchiveKeys.seriesOf(entry.key());
             Extent extent = Extent.read(entry.value());
             if (extent.oldest() <= limit - keptFor / SLACK) {
-                blocksLeft = trim(new SeriesKey(next), extent, limit, blocksLeft);
+                blocksLeft = trim(new SeriesKey(next), extent, now, limit, blocksLeft);
                 if (blocksLeft == 0) {
                     return;
                 }
@@ -55,7 +55,7 @@ final class Retention {
     }
 
     /** Returns how many more blocks may be touched; 0 if the series may not be done. */
-    private int trim(SeriesKey series, Extent extent, long limit, int most) {
+    private int trim(SeriesKey series, Extent extent, long now, long limit, int most) {
         byte[] extentKey = ArchiveKeys.extent(series.bytes());
         byte[] from = ArchiveKeys.firstBlock(series);
         for (int left = most - 1; left >= 0; left--) {
@@ -68,11 +68,13 @@ final class Retention {
             List<ArchivedRow> rows = Block.read(first.get(0).value());
             int old = 0;
             while (old < rows.size() && rows.get(old).agesFrom() <= limit) {
-                cutBefore = Math.max(cutBefore, rows.get(old++).place().start() + 1);
+                cutBefore = Math.max(cutBefore, rows.get(old++).neededBefore());
             }
             if (old < rows.size()) {
                 store.put(from, Block.write(rows.subList(old, rows.size())));
-                store.put(extentKey, new Extent(extent.longest(), rows.get(old).agesFrom()).toBytes());
+                store.put(
+                        extentKey,
+                        new Extent(extent.longest(), Math.min(now, rows.get(old).agesFrom())).toBytes());
                 return left;
             }
             store.delete(from);

@@ -8,7 +8,7 @@ import weir.time.Times;
 /**
  * Where a row stands among those of its series.
  *
- * @param rank its length or, for a row that has only a time, its number in order of arrival
+ * @param rank see {@link RowKind}
  */
 public record RowPosition(long start, long rank) implements Comparable<RowPosition> {
     public static final RowPosition FIRST = new RowPosition(-Times.NEVER, 0);

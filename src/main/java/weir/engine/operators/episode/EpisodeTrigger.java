@@ -168,9 +168,13 @@ final class EpisodeTrigger {
 
     /** @param row null withdraws the last */
     void emit(EpisodeSeries series, EpisodeWindow window, @Nullable Row row, boolean isLast) {
+        boolean wasOpen = window.isEmittedAsOpen();
         window.emission = emitter.emit(series.key(), window.emittedTime(), window.emission, row);
         window.emittedEnd = row == null ? window.start : row.time().end();
         window.dirty = !isLast;
+        if (wasOpen != window.isEmittedAsOpen()) {
+            context.openEpisodes().add(series.key(), wasOpen ? -1 : 1);
+        }
         series.raiseRevisionBound(window.emission.nextRevision());
         series.windows.lastEmitted = Math.max(series.windows.lastEmitted, window.start);
         if (window.episode == null && row == null) {

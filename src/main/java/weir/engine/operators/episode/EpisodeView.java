@@ -42,16 +42,17 @@ record EpisodeView(EpisodeSeries series) implements SeriesView {
     }
 
     private boolean isShown(EpisodeWindow window) {
-        return window.episode != null && window.episode.confirmedAt() <= series.clock.horizon();
+        return window.episode != null && (!window.dirty || window.episode.confirmedAt() <= series.clock.horizon());
     }
 
     private CurrentRow rowOf(EpisodeWindow window, EpisodeEvaluator evaluator) {
         Episode episode = Objects.requireNonNull(window.episode);
         Emission emission = window.emission;
-        Row row = evaluator.rowOf(
-                episode, window.dirty && episode.endedAt() > series.clock.horizon(), emission.nextRevision());
+        boolean open = window.dirty && episode.endedAt() > series.clock.horizon();
+        Row row = evaluator.rowOf(episode, open, emission.nextRevision());
         if (row == null) {
-            return new CurrentRow(new Interval(episode.start(), episode.end()), null, !emission.exists());
+            return new CurrentRow(
+                    new Interval(episode.start(), open ? Times.NEVER : episode.end()), null, !emission.exists());
         }
         boolean sent = !window.dirty || Emitter.digestOf(row) == emission.digest();
         Row shown = sent && emission.published() ? row.withRevision(row.revision() - 1) : row;
