@@ -1,13 +1,15 @@
 # Overall equipment effectiveness (OEE) by shift, from the tags of an OPC UA server: for each machine, and for each line.
 # The sample has a late shift, and a night shift that lasts nine hours because the clocks go back. In it the link to Press2
-# is down for half an hour, and the counters of Lathe1 restart.
+# is down for half an hour, and the counters of Lathe1 restart. The same tags give the downtimes by reason, and an alarm
+# when a press's oil runs hot.
 #
 #   weir run config/factory/config.yaml config/factory/input.csv --pipeline machines
+#   weir run config/factory/config.yaml config/factory/input.csv --pipeline downtimes --format table
 #   weir run config/factory/config.yaml config/factory/input.csv
 
 pipelines:
   - name: machines
-    input:
+    input: &tags
       topic: tags
       # One tag, such as ns=2;s=Line1.Press1.State, names the line, the machine and the signal.
       key:
@@ -35,6 +37,33 @@ pipelines:
       quality: round(good_s / made_s, 4)
       oee: round(good_s / planned_s, 4)
     output: {topic: oee-machines, zone: Europe/Berlin}
+
+  # One row for each stop and reason. A jam that turns into a repair is two, and a stop without a reason has a null.
+  - name: downtimes
+    input: *tags
+    hold: {default: 150m, on_change: [State, Reason]}
+    window: {while: State != 'RUN' and State != 'BREAK', by: [State, Reason]}
+    compute: {minutes: window_seconds / 60}
+    output: {topic: downtimes, zone: Europe/Berlin}
+    archive: {retention: 400d}
+
+  # A stop that lasts over the change of shift counts once, and each shift gets its own part of the time.
+  - name: losses
+    input: {pipeline: downtimes, key: [line, machine]}
+    window: {size: 8h, offset: 6h, zone: Europe/Berlin}
+    aggregates:
+      stops: count()
+      setup_s: duration(State, "SETUP")
+      down_s: duration(State, "DOWN")
+    output: {topic: losses, zone: Europe/Berlin, fields: [line, machine, window_start, revision, stops, setup_s, down_s]}
+
+  # A peak of one minute raises nothing, and neither does a broken sensor's 850. A dip to 79 does not end the alarm.
+  - name: hot-oil
+    input: *tags
+    hold: {default: 150m, on_change: [OilTemp]}
+    window: {while: OilTemp > 80, until: OilTemp < 75, for: 2m}
+    aggregates: {peak: max(OilTemp), peak_at: time_of_max(OilTemp)}
+    output: {topic: alarms, zone: Europe/Berlin}
 
   # A line's factors come from its machines' seconds. The mean of their factors would be wrong.
   - name: lines
