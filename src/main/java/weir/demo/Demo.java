@@ -89,7 +89,8 @@ public final class Demo {
                 Map.entry("state.dir", folder.resolve("state").toString()),
                 Map.entry("num.stream.threads", "1"),
                 Map.entry("max.request.size", Integer.toString(2 * Json.MAX_BYTES)));
-        return new ServiceSettings(kafka, HttpSettings.DEFAULT, config.deadLetters(), config.pipelines(), config.registry());
+        return new ServiceSettings(
+                kafka, HttpSettings.DEFAULT, config.deadLetters(), config.pipelines(), config.registry());
     }
 
     private void serve(ServiceSettings settings, EmbeddedBroker broker) {
@@ -141,12 +142,14 @@ public final class Demo {
 
     private void present(Message message, ServiceSettings settings) {
         if (message.topic().equals(settings.deadLetters())) {
-            printer.deadLetter(message);
+            if (input.showsLettersOf(message.headers().get("weir.pipeline").text())) {
+                printer.deadLetter(message);
+            }
             return;
         }
         Fields identity = OutputPrinter.parse(Objects.requireNonNull(message.key()));
         if (input.shows(message.topic(), identity)) {
-            printer.row(identity, message.value(), message.timestamp());
+            printer.row(message.topic(), identity, message.value(), message.timestamp());
         }
     }
 

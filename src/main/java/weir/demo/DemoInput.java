@@ -34,6 +34,10 @@ public interface DemoInput {
         return true;
     }
 
+    default boolean showsLettersOf(String pipeline) {
+        return true;
+    }
+
     /** Once those rows have been printed. */
     void conclude(OutputPrinter printer);
 

@@ -23,6 +23,7 @@ import weir.value.Fields;
 /** Plays the simulated fleet, in real time. */
 public final class FleetInput implements DemoInput, SimulatedFleet.FleetListener {
     private static final String CONFIG = "fleet.yaml";
+    private static final String MAIN_PIPELINE = "climate";
     private static final String MAIN_TOPIC = "climate-10s";
 
     /** Seconds of readings from before the start, so that slow sensors have values and counters have a past. */
@@ -62,6 +63,7 @@ public final class FleetInput implements DemoInput, SimulatedFleet.FleetListener
         notes.say("The config is " + config + "; copy it before the demo ends.");
         notes.say(
                 "Three rooms send temperature each second, humidity every 5 and pressure every 30. Each row is ten seconds of one room.");
+        notes.say("Rows with \"open\" are episodes: the trips of a truck, alarms, and the silence of the attic.");
     }
 
     @Override
@@ -74,11 +76,21 @@ public final class FleetInput implements DemoInput, SimulatedFleet.FleetListener
         return printer.corrections() > 0;
     }
 
-    /** Of the history, shows only the windows that the late reading may hit. The other pipelines join in later. */
+    /** Of the history, shows only the windows that the late reading may hit, and the episodes that may still go on. */
     @Override
     public boolean shows(String topic, Fields identity) {
+        if (!identity.has(Row.WINDOW_END)) {
+            long began = Instant.parse(identity.get(Row.WINDOW_START).text()).getEpochSecond();
+            return began >= start - (topic.equals("silences") ? SimulatedFleet.ATTIC_SILENT : 60);
+        }
         long end = Instant.parse(identity.get(Row.WINDOW_END).text()).getEpochSecond();
         return end > start + (topic.equals(MAIN_TOPIC) ? -SimulatedFleet.LATENESS : 15);
+    }
+
+    /** Three pipelines read the rooms' topic, and each writes a letter for a bad message. */
+    @Override
+    public boolean showsLettersOf(String pipeline) {
+        return pipeline.equals(MAIN_PIPELINE);
     }
 
     @Override

@@ -17,7 +17,7 @@ import weir.value.Fields;
 import weir.value.Value;
 import weir.value.Wording;
 
-/** Prints the rows that the service publishes, and points out corrections and dead letters. */
+/** Prints the rows that the service publishes, and points out corrections, withdrawals and dead letters. */
 public final class OutputPrinter {
     /** How many notes of each kind are printed within a minute. */
     static final int MOST_NOTES = 10;
@@ -40,25 +40,37 @@ public final class OutputPrinter {
     }
 
     /** A withdrawal is printed as {@code run --stream} prints it. */
-    void row(Fields identity, byte @Nullable [] row, long timestamp) {
+    void row(String topic, Fields identity, byte @Nullable [] row, long timestamp) {
         rows++;
         out.println(
                 row == null
                         ? identity.with("withdrawn", Value.Bool.TRUE).text()
                         : new String(row, StandardCharsets.UTF_8));
-        if (row == null || row.length > LARGEST_REMEMBERED || !identity.has(Row.WINDOW_START)) {
+        if (row == null) {
+            recent.remove(topic + identity.text());
+            note("withdrawals", timestamp, "^ A withdrawal: with the late readings, there is no such row.");
+            return;
+        }
+        if (row.length > LARGEST_REMEMBERED || !identity.has(Row.WINDOW_START)) {
             return;
         }
         Fields now = parse(row);
-        Fields before = recent.put(identity.text(), now);
+        Fields before = recent.put(topic + identity.text(), now);
         if (recent.size() > REMEMBERED_ROWS) {
             recent.remove(recent.keySet().iterator().next());
         }
-        if (before != null) {
+        // The row that closes an episode is its next revision, and corrects nothing.
+        boolean closes = before != null && !identity.has(Row.WINDOW_END) && isOpen(before) && !isOpen(now);
+        if (before != null && !closes) {
             corrections++;
             String line = "^ A correction, which replaces the earlier row of this window: " + changes(before, now);
             note("corrections", timestamp, line);
         }
+    }
+
+    private static boolean isOpen(Fields row) {
+        return row.get(Row.OPEN) == Value.Bool.TRUE
+                || (row.has(Row.WINDOW_END) && row.get(Row.WINDOW_END).isNull());
     }
 
     private static String changes(Fields before, Fields now) {

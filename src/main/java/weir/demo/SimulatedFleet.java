@@ -21,6 +21,17 @@ record SimulatedFleet(long start, FleetListener listener) {
     private static final int OFFLINE_UNTIL = 41;
     private static final int RESET_DELAY = 4;
 
+    /** The attic's last reading is so many seconds before the start. */
+    static final int ATTIC_SILENT = 241;
+
+    /** The cold store sends one warm reading, and those that follow it are held up. */
+    private static final int SPIKE = 55;
+
+    private static final int HELD_UP_UNTIL = 67;
+    private static final int DOOR_OPEN_FROM = 92;
+    private static final int DOOR_OPEN_UNTIL = 106;
+    private static final int METRES_A_SECOND = 15;
+
     interface FleetListener {
         void message(String topic, String key, String value);
 
@@ -29,12 +40,13 @@ record SimulatedFleet(long start, FleetListener listener) {
 
     /** Sends what reaches the broker in that second. */
     void play(long second) {
-        int step = second < start ? -1 : (int) ((second - start) % ROUND);
+        int step = stepAt(second);
         long ago = start - second;
         for (String room : ROOMS) {
             boolean offline = room.equals("greenhouse") && step >= OFFLINE_FROM && step <= OFFLINE_UNTIL;
             boolean withoutPower = room.equals("cold-store") && ago > 330 && ago <= 385;
-            if (!offline && !withoutPower) {
+            boolean heldUp = room.equals("cold-store") && step > SPIKE && step <= HELD_UP_UNTIL;
+            if (!offline && !withoutPower && !heldUp) {
                 climate(room, second);
             }
         }
@@ -42,6 +54,7 @@ record SimulatedFleet(long start, FleetListener listener) {
         mishaps(step, second);
         if (second % 2 == 0) {
             send("totalizers", "line", "filler-1", second, "\"bottles\":" + 5 * ((second - RESET_DELAY) % 60));
+            truck(second);
         }
         if (second % 10 == 0) {
             send("meters", "meter", "hall", second - 10, "\"wh\":" + (50 + noise(second, 9)));
@@ -55,9 +68,23 @@ record SimulatedFleet(long start, FleetListener listener) {
         }
     }
 
+    /** The second of the round; -1 before the start. */
+    private int stepAt(long second) {
+        return second < start ? -1 : (int) ((second - start) % ROUND);
+    }
+
+    /** It drives for the first minute of every two on the clock, but for six seconds at a red light. */
+    private void truck(long second) {
+        long into = second % ROUND;
+        long driven = Math.min(into, 24) + Math.max(0, Math.min(into, 60) - 30);
+        boolean moves = into < 24 || (into >= 30 && into < 60);
+        long odometer = METRES_A_SECOND * (54 * (second / ROUND - start / ROUND) + driven) + 1_200_000;
+        send("trackers", "vehicle", "truck-7", second, "\"speed\":" + (moves ? 54 : 0) + ",\"odometer_m\":" + odometer);
+    }
+
     /** What went wrong before the start, so that the console has it to show at once. */
     private void past(long ago, long second) {
-        if (ago > 240) {
+        if (ago >= ATTIC_SILENT) {
             room("attic", second, "\"temperature\":" + (30 + noise(second, 5) / 4.0));
         }
         if (ago == 150 || ago == 460) {
@@ -80,14 +107,27 @@ record SimulatedFleet(long start, FleetListener listener) {
             }
             case OFFLINE_FROM ->
                 listener.mishap(
-                        "greenhouse goes offline. Its last window is sent all the same, and nobody waits for it.");
+                        "greenhouse goes offline. Its last window is sent all the same, and 15 seconds later a silence opens.");
             case OFFLINE_UNTIL -> {
-                listener.mishap("greenhouse is back, and uploads its backlog. Each reading counts in its own window.");
+                listener.mishap(
+                        "greenhouse is back with its backlog. Each reading counts in its own window, and the silence is withdrawn.");
                 for (long past = second - (OFFLINE_UNTIL - OFFLINE_FROM); past <= second; past++) {
                     climate("greenhouse", past);
                 }
             }
             case 50 -> listener.mishap("The meter pumps loses 20 seconds of readings. Watch \"covered\" in its rows.");
+            case SPIKE ->
+                listener.mishap(
+                        "cold-store reports 12 degrees, and then its link fails. The wall clock raises an alarm.");
+            case HELD_UP_UNTIL -> {
+                listener.mishap(
+                        "The late readings of cold-store show that it was warm for one second. The alarm is withdrawn.");
+                for (long past = second - (HELD_UP_UNTIL - SPIKE) + 1; past <= second; past++) {
+                    climate("cold-store", past);
+                }
+            }
+            case DOOR_OPEN_FROM ->
+                listener.mishap("The door of cold-store stands open for 14 seconds. This alarm is real.");
             case 75 ->
                 listener.mishap("filler-1 resets " + RESET_DELAY
                         + " seconds after each minute. Its cycles follow, so each has its 290 bottles.");
@@ -101,7 +141,10 @@ record SimulatedFleet(long start, FleetListener listener) {
         long quarters = List.of(16, 104, 78).get(which)
                 + Math.round(6 * Math.sin(second / 40.0 + which))
                 + noise(second + which, 7);
-        room(room, second, "\"temperature\":" + quarters / 4.0);
+        int step = stepAt(second);
+        boolean warm =
+                room.equals("cold-store") && (step == SPIKE || (step >= DOOR_OPEN_FROM && step < DOOR_OPEN_UNTIL));
+        room(room, second, "\"temperature\":" + (warm ? 12.0 : quarters / 4.0));
         if (second % 5 == which) {
             room(room, second, "\"humidity\":" + (80 - 15 * which + Math.round(4 * Math.cos(second / 70.0))));
         }

@@ -51,3 +51,30 @@ pipelines:
       topic: fuel-30s
       fields: [device_id, sensor_label, window_start, window_end, revision, value_avg, calibrated_volume_avg]
       rename: {value_avg: level_mm, calibrated_volume_avg: litres}
+
+  # A vehicle's tracker. A stop at a red light is shorter than `gap`, and so part of the trip:
+  #   {"vehicle":"truck-7","ts":"2026-07-01T08:00:00Z","speed":54,"odometer_m":1200450}
+  - name: trips
+    input: {topic: trackers, key: vehicle, time: ts}
+    hold: 30s
+    window: {while: speed > 0, gap: 10s, grace: 2s}
+    aggregates: {metres: increase(odometer_m), top_speed: max(speed)}
+    compute: {seconds: window_seconds}
+    output: {topic: trips}
+    archive: {retention: 1d}
+
+  # The cold store is too warm for five seconds. The wall clock raises it, and late readings can withdraw it.
+  - name: alarms
+    input: {topic: telemetry, key: device, time: ts}
+    filter: {field: device, op: eq, value: cold-store}
+    hold: 30s
+    window: {while: temperature > 8, until: temperature < 7.5, for: 5s, grace: 2s}
+    aggregates: {peak: max(temperature)}
+    output: {topic: alarms}
+
+  # Rooms that have stopped reporting, with their last temperature.
+  - name: silences
+    input: {topic: telemetry, key: device, time: ts}
+    merge: {fields: [temperature]}
+    window: {silent: 15s, grace: 2s}
+    output: {topic: silences}

@@ -38,6 +38,7 @@ class DemoIT {
         demo.awaitReady();
         eventually(() -> assertThat(demo.log())
                 .contains("The console is at", "A correction", "readings", "Dead letter, malformed"));
+        eventually(() -> assertThat(demo.output()).containsPattern("\"attic\".*\"open\":true"));
         assertThat(demo.stop()).isZero();
 
         List<Fields> late = Messages.jsonLines(demo.output()).stream()

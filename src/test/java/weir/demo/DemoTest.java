@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.within;
 import static weir.testing.Rows.table;
 
 import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +21,12 @@ import weir.config.ServiceSettings;
 import weir.engine.EmitStrategy;
 import weir.file.print.Notes;
 import weir.plan.PipelineSettings;
+import weir.row.Row;
 import weir.testing.Harness;
+import weir.testing.Messages;
 import weir.time.Times;
+import weir.value.Fields;
+import weir.value.Num;
 
 class DemoTest {
     private final StringWriter said = new StringWriter();
@@ -44,14 +51,15 @@ class DemoTest {
         assertThat(confined.http().host()).isEqualTo("127.0.0.1");
     }
 
-    /** The rows of one of the demo's pipelines, from a minute before the first mishap to the end of the round. */
+    /** The rows of one of the demo's pipelines, from five minutes before the first mishap to the end of the round. */
     private Harness play(String pipeline) throws IOException {
+        return play(pipeline, EmitStrategy.AT_END);
+    }
+
+    private Harness play(String pipeline, EmitStrategy strategy) throws IOException {
         ServiceSettings all = new FleetInput(notes).load(folder);
         PipelineSettings chosen = all.pipeline(pipeline);
-        Harness harness = new Harness(
-                all.withPipelines(List.of(chosen)),
-                EmitStrategy.AT_END,
-                1 << 24);
+        Harness harness = new Harness(all.withPipelines(List.of(chosen)), strategy, 1 << 24);
         long start = Harness.START / Times.SECOND;
         SimulatedFleet fleet = new SimulatedFleet(start, new SimulatedFleet.FleetListener() {
             @Override
@@ -66,10 +74,11 @@ class DemoTest {
                 notes.say(story);
             }
         });
-        for (long second = start - 120; second <= start + SimulatedFleet.ROUND; second++) {
+        for (long second = start - 300; second <= start + SimulatedFleet.ROUND; second++) {
             fleet.play(second);
+            harness.pass(second < start ? "0s" : "1s");
         }
-        return harness.finish();
+        return strategy == EmitStrategy.LIVE ? harness : harness.finish();
     }
 
     @Test
@@ -97,6 +106,44 @@ class DemoTest {
     void oneMeterHasAHole() throws IOException {
         assertThat(table(play("energy").lastRows(), "meter window_start covered"))
                 .contains("hall 0 60", "pumps 0 40", "pumps 60 60");
+    }
+
+    private List<String> sentLive(String pipeline, String columns) throws IOException {
+        return table(
+                play(pipeline, EmitStrategy.LIVE).sent().stream()
+                        .map(Harness.Sent::shaped)
+                        .toList(),
+                "window_start window_end " + columns);
+    }
+
+    @Test
+    void aRedLightDoesNotSplitTheTrip() throws IOException {
+        assertThat(sentLive("trips", "metres")).contains("-120 -60 810").endsWith("0 60 810");
+    }
+
+    @Test
+    void lateReadingsWithdrawOneAlarmAndTheOtherStands() throws IOException {
+        assertThat(sentLive("alarms", "peak"))
+                .containsExactly("55 null 12.0", "withdrawn", "92 null 12.0", "92 106 12.0");
+    }
+
+    @Test
+    void theAtticStaysSilentAndTheGreenhouseOnlySeemedTo() throws IOException {
+        assertThat(sentLive("silences", "device"))
+                .containsExactly("-241 null attic", "15 null greenhouse", "withdrawn");
+    }
+
+    @Test
+    void closingAnEpisodeIsNoCorrection() {
+        OutputPrinter printer = new OutputPrinter(
+                new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8), notes);
+        Fields identity = Fields.EMPTY.with(Row.WINDOW_START, Num.of(0));
+        printer.row("trips", identity, Messages.utf8("{\"open\":true}"), 0);
+        printer.row("trips", identity, Messages.utf8("{\"open\":false,\"km\":1}"), 0);
+        assertThat(printer.corrections()).isZero();
+        printer.row("trips", identity, Messages.utf8("{\"open\":false,\"km\":2}"), 0);
+        printer.row("trips", identity, null, 0);
+        assertThat(said.toString()).contains("km 1 -> 2", "A withdrawal");
     }
 
     @Test
