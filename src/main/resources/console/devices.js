@@ -24,13 +24,18 @@ async function find(pipeline, parameters, page, signal) {
   let next = page;
   do {
     const answer = await get(under(pipeline, 'latest'), { ...parameters, limit: PAGE - found.length, page: next }, signal);
-    found.push(...windowsOf(pipeline, answer));
+    found.push(...windowsOf(pipeline, answer).map((row, at) => ({ ...row, open: answer.about[at].open })));
     next = answer.next;
   } while (next && found.length < PAGE && performance.now() - began < LONGEST_SEARCH);
   return { found, next };
 }
 
 const windowOf = ({ from, to, sent }) => from < to && [h('span', { class: 'data faint' }, calendarName(from, to) ?? moment(from), ' '), !sent && tag('open', 'open')];
+
+function episodeOf({ from, to, open }) {
+  if (!open && from === to) return h('span', { class: 'faint' }, 'none lately');
+  return [h('span', { class: 'data faint' }, moment(from), ' '), open ? tag('open', 'open') : tag('good', `ended after ${duration(to - from)}`)];
+}
 
 function list(pipeline, found, silence) {
   const lastReading = (device) => {
@@ -41,7 +46,7 @@ function list(pipeline, found, silence) {
     { title: pipeline.key.join(' / ') || 'series', kind: 'data key', cell: ({ key }) => h('a', { href: seriesAddress(pipeline, key) }, keyName(key)) },
     { title: 'Last reading', kind: 'age', cell: lastReading },
     ...valueColumns(figureNames(pipeline, found), found),
-    { title: pipeline.has_spans ? 'Window from' : '', kind: 'rest', cell: windowOf },
+    { title: pipeline.has_episodes ? 'Episode from' : pipeline.has_spans ? 'Window from' : '', kind: 'rest', cell: pipeline.has_episodes ? episodeOf : windowOf },
   ], found, (device) => (now() - device.newest > silence ? 'dim' : null));
 }
 

@@ -34,7 +34,7 @@ function sparkline(samples) {
 }
 
 function flow(pipeline) {
-  const detail = { window: pipeline.span, archive: pipeline.retention };
+  const detail = { window: pipeline.has_episodes ? 'episodes' : pipeline.every ? `${pipeline.span} every ${pipeline.every}` : pipeline.span, archive: pipeline.retention };
   return h('ol', { class: 'flow', 'aria-label': 'Stages' },
     h('li', { class: 'end' }, pipeline.rolls_up ? `rows of ${pipeline.rolls_up}` : pipeline.topics.join(', ')),
     pipeline.stages.map((stage) => h('li', {}, stage, detail[stage] && h('b', {}, detail[stage]))),

@@ -23,7 +23,9 @@ async function suggestion(pipeline, latest, columns, signal) {
   const values = { aggregates: 'count()', group_by: pipeline.key.map((name) => pathOf(pipeline.own_columns[name])).filter(Boolean).join(', ') };
   if (!latest) return values;
   const plot = plotsOf(pipeline, [latest]).find(({ name }) => pathOf(name));
-  if (plot) values.aggregates = `${plot.bars || !plot.origin ? 'sum' : 'avg'}(${pathOf(plot.name)}), count()`;
+  // A sum of sliding windows counts each reading several times, and one of episodes' last positions means nothing.
+  const adds = plot && !pipeline.every && (plot.bars || (!plot.origin && !pipeline.has_episodes));
+  if (plot) values.aggregates = `${adds ? 'sum' : 'avg'}(${pathOf(plot.name)}), count()`;
   // The newest row may be open, which the guard would take for a hole.
   const range = pipeline.guardable
     ? { from: iso(latest.start - SUGGESTED_ROWS * (latest.end - latest.start)), to: iso(latest.start) }

@@ -39,6 +39,18 @@ class ConsoleIT {
                 cycles: {field: count, drift: 10m}
                 aggregates: {made: increase(count)}
                 output: {topic: @cycles}
+              - name: runs
+                input: {topic: @lines, key: line, time: ts}
+                hold: 36500d
+                window: {while: count < 300, grace: 0s}
+                aggregates: {readings: count()}
+                output: {topic: @runs}
+                archive: {retention: 36500d}
+              - name: moving
+                input: {topic: @lines, key: line, time: ts}
+                window: {size: 30m, every: 10m}
+                aggregates: {top: max(count)}
+                output: {topic: @moving}
             """;
     private static final long START = Instant.parse("2020-07-01T00:00:00Z").getEpochSecond();
 
@@ -91,6 +103,7 @@ class ConsoleIT {
         deadLetters();
         devices();
         series();
+        episodesAndSlidingWindows();
         query();
         trial();
         looks();
@@ -168,6 +181,15 @@ class ConsoleIT {
         browser.sees(".empty", "No such series");
         open("series?pipeline=nothing");
         browser.sees(".problem", "has no pipeline");
+    }
+
+    private void episodesAndSlidingWindows() throws IOException {
+        open("devices?pipeline=runs");
+        browser.sees("tbody tr", "2020-07-01 03:04:00 open");
+        open("query?pipeline=runs");
+        browser.sees("main", "1 90 3",  "has been open since");
+        open("overview");
+        browser.sees("main", "windowepisodes", "30m every 10m");
     }
 
     private void query() throws IOException {
