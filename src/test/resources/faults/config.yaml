@@ -34,3 +34,12 @@ pipelines:
     input: *input
     merge: {fields: [units, mode]}
     output: {topic: latest}
+
+  # RunsAudit knows these settings.
+  - name: runs
+    input: *input
+    hold: 12s
+    window: {while: units > 500, until: units < 150, for: 10s, gap: 8s, grace: 2s}
+    aggregates: {readings: count(), total: sum(units)}
+    output: {topic: runs}
+    archive: {retention: 36500d}

@@ -35,6 +35,7 @@ final class Audit implements AutoCloseable {
     private final Map<String, Map<String, Fields>> rowsOfRun = new HashMap<>();
     private final Map<String, TopicView> outputs = new HashMap<>();
     private final TopicView deadLetters;
+    private final RunsAudit runs;
 
     /** Sorted, by pipeline, partition and offset. A place has several where the input was re-created. */
     private final Map<String, List<String>> lettersDue = new HashMap<>();
@@ -53,6 +54,8 @@ final class Audit implements AutoCloseable {
             assertThat(rowsOfRun.get(pipeline)).isNotEmpty();
             outputs.put(pipeline, new TopicView(site.address(), pipeline));
         }
+        outputs.put(RunsAudit.PIPELINE, new TopicView(site.address(), RunsAudit.PIPELINE));
+        runs = new RunsAudit(ledger.inputOf(RunsAudit.PIPELINE));
         deadLetters = new TopicView(site.address(), "weir-dead-letters");
         expectLetters(ledger);
         List<Traffic.Sent> archived = ledger.inputOf("minutes");
@@ -143,6 +146,7 @@ final class Audit implements AutoCloseable {
                 findings.add("in " + pipeline + ": " + e.getMessage().replaceAll("\\s+", " "));
             }
         }
+        findings.addAll(runs.ofTopic(outputs.get(RunsAudit.PIPELINE).messages()));
         findings.addAll(differences("dead letters", lettersWritten(), lettersDue, List::equals));
         return findings;
     }
@@ -168,6 +172,7 @@ final class Audit implements AutoCloseable {
                 findings.add("the archive of %s gives %s and not %s".formatted(pipeline, sums.text(), due.text()));
             }
         }
+        findings.addAll(runs.of(instance));
         return findings;
     }
 
@@ -182,7 +187,7 @@ final class Audit implements AutoCloseable {
         return (Fields) rows.items().get(0);
     }
 
-    private static <T> List<String> differences(
+    static <T> List<String> differences(
             String what, Map<String, T> actual, Map<String, T> due, BiPredicate<T, T> same) {
         Set<String> wrong = new TreeSet<>(actual.keySet());
         wrong.addAll(due.keySet());
@@ -208,7 +213,7 @@ final class Audit implements AutoCloseable {
     @Override
     public String toString() {
         return readings + " readings, "
-                + lettersDue.values().stream().mapToInt(List::size).sum() + " dead letters and "
+                + lettersDue.values().stream().mapToInt(List::size).sum() + " dead letters, " + runs + " and "
                 + rowsOfRun.values().stream().mapToInt(Map::size).sum() + " rows";
     }
 }

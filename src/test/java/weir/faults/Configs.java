@@ -9,8 +9,10 @@ import weir.testing.Rig;
 
 /** The two configs between which the service changes. They differ in one aggregate. */
 record Configs(Path plain, Path extended) {
+    /** Those whose rows are compared with what {@code weir run} prints. */
     static final List<String> PIPELINES = List.of("minutes", "quarters", "cycles", "latest");
-    static final List<String> READING_THE_INPUT = List.of("minutes", "cycles", "latest");
+
+    static final List<String> READING_THE_INPUT = List.of("minutes", "cycles", "latest", RunsAudit.PIPELINE);
     static final List<String> ARCHIVED = List.of("minutes", "quarters");
 
     /** The aggregate of {@code minutes} that only the extended config has. */

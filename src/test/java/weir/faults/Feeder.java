@@ -72,6 +72,12 @@ final class Feeder implements AutoCloseable {
         producer.flush();
     }
 
+    /** Lets every episode end by readings. The wall clock would end it later for each pause that the traffic has had. */
+    synchronized void windDown() {
+        traffic.idle();
+        sendPast(traffic.now().plus(Duration.ofMinutes(2)));
+    }
+
     /** No message so far is later. */
     synchronized Instant now() {
         return traffic.now();

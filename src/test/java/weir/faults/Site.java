@@ -22,6 +22,7 @@ final class Site implements AutoCloseable {
     private final InputTopic input;
     private final Backfills backfills;
     private Backfill backfill;
+    private int topicBackfills;
 
     Site(Rig rig, Configs configs, Ledger ledger, Random random) throws IOException {
         this.configs = configs;
@@ -75,7 +76,9 @@ final class Site implements AutoCloseable {
             }
             case LOSE_INPUT -> harmInput(input::loseRecords, how);
             case RECREATE_INPUT -> harmInput(input::recreate, how);
-            case BACKFILL_TOPIC -> begin(backfills.fromTopic("minutes")) + " from the topic";
+            case BACKFILL_TOPIC ->
+                begin(backfills.fromTopic(topicBackfills++ % 2 == 0 ? RunsAudit.PIPELINE : "minutes"))
+                        + " from the topic";
             case BACKFILL_FILE -> begin(backfills.fromFile()) + " from a file";
             case CHANGE_CONFIG -> {
                 instances.roll(configs.otherThan(instances.config()));
@@ -149,6 +152,7 @@ final class Site implements AutoCloseable {
 
     /** Ends the traffic, and waits until the service has read it. */
     void drain() {
+        feeder.windDown();
         input.drain();
     }
 

@@ -25,7 +25,14 @@ final class Traffic {
      * @param rejections the reason for each pipeline that must write a dead letter
      * @param units what it adds to the totals; 0 if it does not count
      */
-    record Sent(String key, Integer partition, Instant time, String text, Map<String, String> rejections, int units) {
+    record Sent(
+            String device,
+            String key,
+            Integer partition,
+            Instant time,
+            String text,
+            Map<String, String> rejections,
+            int units) {
         boolean counts() {
             return units > 0;
         }
@@ -38,6 +45,7 @@ final class Traffic {
     private final PriorityQueue<Delayed> underWay =
             new PriorityQueue<>(Comparator.comparingLong(Delayed::until).thenComparingLong(Delayed::serial));
     private long serial;
+    private boolean idle;
 
     Traffic(long seed) {
         random = new Random(seed);
@@ -50,6 +58,11 @@ final class Traffic {
     /** The devices' clock. No message so far is later. */
     Instant now() {
         return START.plusSeconds(serial / DEVICES * STEP_SECONDS);
+    }
+
+    /** From now on the devices make so few units that their runs end. */
+    void idle() {
+        idle = true;
     }
 
     Sent next() {
@@ -66,7 +79,7 @@ final class Traffic {
     private Sent message(int device, long step) {
         boolean restarts = (step + device - DEVICES / 2) % STEPS_IN_CYCLE == 0;
         counters[device] = restarts ? 0 : counters[device] + 5 + random.nextInt(10);
-        int units = 1 + random.nextInt(1000);
+        int units = idle ? 1 : 1 + random.nextInt(1000);
         String id = "\"id\":\"d" + device + "\"";
         String time = "\"ts\":\"" + now() + "\"";
         String values = "\"units\":" + units + ",\"counter\":" + (random.nextInt(200) == 0 ? 0 : counters[device]);
@@ -90,8 +103,8 @@ final class Traffic {
 
     private Sent sent(int device, String text, Map<String, String> rejections, int units) {
         return random.nextInt(4) == 0
-                ? new Sent("d" + device, null, now(), text, rejections, units)
-                : new Sent(null, random.nextInt(PARTITIONS), now(), text, rejections, units);
+                ? new Sent("d" + device, "d" + device, null, now(), text, rejections, units)
+                : new Sent("d" + device, null, random.nextInt(PARTITIONS), now(), text, rejections, units);
     }
 
     private static String object(String... members) {
