@@ -55,3 +55,18 @@
     {"kwh":0.0,"pieces":0}
     {"kwh":0.0,"pieces":0}
     {"kwh":0.0,"pieces":0}
+
+- name: a decimal that no double holds adds up, stays whole as text, and is rescued from a numeric column
+  config: |
+    window: {size: 1m}
+    aggregates: {total: sum(v), exact: last(v), near: last(v)}
+    output: {fields: [total, exact, near], types: {exact: text, near: number}}
+  input: |
+    {"id":"a","ts":0,"v":"1.5"}
+    {"id":"a","ts":1,"v":"0.250000000000000000001"}
+    {"id":"a","ts":60,"v":"0.10000000000000001"}
+    {"id":"a","ts":120,"v":" 2.50"}
+  rows: |
+    {"total":1.75,"exact":"0.250000000000000000001","near":0.25,"_rescued":"{\"near\":\"0.250000000000000000001\"}"}
+    {"total":0.1,"exact":"0.10000000000000001","near":0.1}
+    {"total":2.5,"exact":" 2.50","near":2.5}

@@ -1,5 +1,8 @@
 package weir.row;
 
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import java.time.ZoneId;
 import java.util.Locale;
 import weir.time.TimeFormat;
@@ -26,7 +29,7 @@ public final class Conversion {
         this.zone = zone;
     }
 
-    /** Null if the value does not fit. An integer that no double can hold gives the nearest one, and is rescued too. */
+    /** Null if the value does not fit. A number with more digits than the type holds gives the nearest one, and is rescued too. */
     public Value convert(Path column, ColumnType type, Value value) {
         if (value.isNull()) {
             return value;
@@ -42,10 +45,25 @@ public final class Conversion {
             case TIME -> time(value);
             case JSON -> new Value.Text(JsonText.of(value));
         };
-        if (converted.isNull() || (number != null && number.compareTo((Num) converted) != 0)) {
+        if (converted.isNull() || (number != null && losesDigits(value, number, (Num) converted))) {
             rescue(column, value);
         }
         return converted;
+    }
+
+    private static boolean losesDigits(Value value, Num number, Num converted) {
+        if (number.compareTo(converted) != 0) {
+            return true;
+        }
+        if (!(value instanceof Value.Text text && number instanceof Num.Real) || number.toDouble() == 0) {
+            return false;
+        }
+        // A decimal that no double holds comes as text. A double that was only printed at length loses nothing.
+        BigDecimal written = new BigDecimal(text.text().strip()).stripTrailingZeros();
+        return written.compareTo(new BigDecimal(number.text())) != 0
+                && written.compareTo(
+                                number.toDecimal().round(new MathContext(written.precision(), RoundingMode.HALF_EVEN)))
+                        != 0;
     }
 
     private static Value integer(Num number) {
