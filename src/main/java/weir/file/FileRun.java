@@ -153,7 +153,7 @@ public final class FileRun implements LocalRunner.RunListener {
             String prefix = pipelines.size() > 1 ? pipeline.settings().name() + ": " : "";
             pipeline.intake().warnings().forEach(warning -> notes.say(prefix + warning));
         }
-        if (!job.envelopes() && pipelines.get(0).namedFields().stream().anyMatch(Path::readsEnvelope)) {
+        if (!job.envelopes() && pipelines.get(0).namedFields().stream().anyMatch(Path::readsKafkaRecord)) {
             notes.say("the config reads from the Kafka record, which only the output of kcat -J has: see --envelope");
         }
     }

@@ -302,6 +302,15 @@ class BinaryFilesTest {
     }
 
     @Test
+    void aMembersNameNeedsNoEnvelope() throws IOException {
+        Path config =
+                file("members.yaml", utf8("pipelines: [{name: p, input: {each: '*', key: {id: $member}, time: ts}}]"));
+        Result result = run(config, file("members.jsonl", utf8("{\"A\":{\"ts\":1782892800,\"v\":1}}")), false);
+        assertThat(result.rows()).hasSize(1);
+        assertThat(result.said()).isEmpty();
+    }
+
+    @Test
     void initWritesAWorkingConfigForEachFormat() throws IOException {
         List<byte[]> records = List.of(sample(n -> avroReading("A", 10 * n, n % 3)));
         assertInitWorks(
