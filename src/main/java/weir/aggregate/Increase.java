@@ -25,8 +25,7 @@ final class Increase extends Sum {
             case CLIMB, WRAP, JITTER, FALLING, BASELINE -> false;
         };
         Num step = function.addsSteps() ? verdict.growth() : Num.of(counts ? 1 : 0);
-        // A counter with fractions that stands still gives 0.0, so that its column does not alternate between 0 and
-        // 0.5.
+        // A counter with fractions that stands still gives 0.0, or its column would alternate between 0 and 0.5.
         boolean fractions = function.addsSteps() && value instanceof Num.Real && verdict.kind() != Verdict.Kind.GLITCH;
         count(fractions && step.equals(Num.ZERO) ? Num.of(0.0) : step);
     }

@@ -29,8 +29,7 @@ public record AvroLayout(Schema record, List<TypedColumn> columns) {
                 fields.add(fieldOf(names.get(at), column, typeOf(column.type(), schema.inMillis()), key));
             }
         }
-        // Not by the pipeline's name: were that changed, the key's schema would get another id, and each row a second
-        // key.
+        // Named after the topic, since a renamed pipeline must keep its schema id, which is part of each key.
         String topic = Objects.requireNonNullElse(schema.pipeline().output().topic(), "rows");
         String space = Identifiers.of(List.of(Path.of(topic.toLowerCase(Locale.ROOT))), true)
                 .get(0);

@@ -69,8 +69,7 @@ public final class PostgresTable {
             case NUMBER -> schema.isAvro() ? "double precision" : "numeric";
             case DOUBLE -> "double precision";
             case BOOLEAN -> "boolean";
-            // The sink writes Avro's times in UTC without saying so, and timestamptz would read them in the worker's
-            // zone.
+            // The sink writes Avro's times in UTC without a zone, which timestamptz would take for local time.
             case TIME -> schema.isAvro() ? "timestamp" : schema.inMillis() ? "bigint" : "timestamptz";
             // jsonb refuses text that has a NUL.
             case JSON -> "json";

@@ -101,8 +101,7 @@ final class ProtoLinker {
                 dependencies.add(dependency);
             }
         }
-        // An import that is missing does no harm if it only brings options, and so those are left out with all else
-        // unread.
+        // What is not read is left out, so that an import which only brings options may be missing.
         FileDescriptorProto.Builder file = parsed.toBuilder()
                 .setName(name)
                 .clearDependency()
