@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import weir.format.ParsedSchema;
 import weir.format.SchemaId;
 import weir.format.decode.SchemaSource;
+import weir.message.Message;
 import weir.message.Rejected;
 
 /** The schemas for a command, which has nobody to start it again: it waits out a short outage, and says so. */
@@ -26,21 +27,21 @@ public final class PatientSchemas implements SchemaSource {
 
     /** Null if there is no registry. */
     public static @Nullable SchemaSource of(@Nullable RegistrySettings settings, Consumer<String> notes) {
-        SchemaCache cache = SchemaCache.of(settings);
+        SchemaCache cache = SchemaCache.of(settings, WrittenMessages.ALL);
         return cache == null ? null : new PatientSchemas(cache, notes);
     }
 
     /** @throws RegistryUnavailable if waiting cannot help, or has not */
     @Override
-    public ParsedSchema get(SchemaId id, String topic) throws Rejected {
+    public ParsedSchema get(SchemaId id, Message message) throws Rejected {
         try {
-            return cache.lookUp(id, topic);
+            return cache.lookUp(id, message);
         } catch (RegistryUnavailable e) {
-            return await(id, topic, e);
+            return await(id, message, e);
         }
     }
 
-    private ParsedSchema await(SchemaId id, String topic, RegistryUnavailable first) throws Rejected {
+    private ParsedSchema await(SchemaId id, Message message, RegistryUnavailable first) throws Rejected {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         RegistryUnavailable outage = first;
         while (outage.isPassing() && System.nanoTime() - deadline < 0) {
@@ -49,7 +50,7 @@ public final class PatientSchemas implements SchemaSource {
             }
             LockSupport.parkNanos(PAUSE.toNanos());
             try {
-                return cache.lookUp(id, topic);
+                return cache.lookUp(id, message);
             } catch (RegistryUnavailable e) {
                 outage = e;
             }

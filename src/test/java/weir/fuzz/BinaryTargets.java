@@ -58,7 +58,7 @@ final class BinaryTargets {
             Schemas.parse(new SchemaText(InputFormat.AVRO, AVRO, Map.of())),
             Schemas.parse(new SchemaText(InputFormat.PROTOBUF, PROTO, Map.of())));
 
-    private static final SchemaSource SOURCE = (id, topic) -> SCHEMAS.get(id.number() & 1);
+    private static final SchemaSource SOURCE = (id, message) -> SCHEMAS.get(id.number() & 1);
     private static final List<MessageDecoder> DECODERS = Stream.of(
                     InputFormat.AVRO, InputFormat.PROTOBUF, InputFormat.TEXT, null)
             .map(format -> Decoders.of(format == null ? null : new FormatSettings(format, null, null), null, SOURCE))

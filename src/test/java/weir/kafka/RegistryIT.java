@@ -101,6 +101,22 @@ class RegistryIT {
         assertThat(check.log().lines())
                 .containsExactly("avro: the latest schema of " + rig.name("avro-value")
                         + " has no field vv; did you mean \"v\"?");
+
+        assertThatNewSchemasCountAmidUnknownIds(sums, 321);
+    }
+
+    private void assertThatNewSchemasCountAmidUnknownIds(TopicView sums, int total) {
+        int asked = registry.requests().size();
+        for (int round = 1; round <= 2; round++) {
+            for (int id = 0; id < 1500; id++) {
+                producer.send(new ProducerRecord<>(rig.name("avro"), prefix(10_000 * round + id)));
+            }
+            String schema = AVRO_READING.replace("]}", "],\"doc\":\"" + round + "\"}");
+            int id = registry.nextId(10_000 * round + 5000).register(rig.name("avro-value"), "AVRO", schema);
+            send("avro", null, prefix(id), avroReading("A", 3 + round, 1));
+            sums.awaitRows("id total", "A " + (total + round));
+        }
+        assertThat(registry.requests()).hasSizeLessThan(asked + 1500);
     }
 
     @Test

@@ -117,7 +117,7 @@ public final class Decoders {
         if (schemas == null) {
             throw new Rejected(Reason.MALFORMED, "it names the schema " + id + ", and registry.url is not set");
         }
-        ParsedSchema schema = schemas.get(id, message.topic());
+        ParsedSchema schema = schemas.get(id, message);
         if (schema.format() != format) {
             throw new Rejected(
                     Reason.MALFORMED,

@@ -30,7 +30,7 @@ record FramedKeys(@Nullable SchemaSource schemas) {
             return json(frame);
         }
         try {
-            return frame.read(schemas.get(frame.id(), message.topic()), Selection.ALL);
+            return frame.read(schemas.get(frame.id(), message), Selection.ALL);
         } catch (Rejected e) {
             throw new Rejected(
                     e.rejection().reason(), "the key: " + e.rejection().detail());

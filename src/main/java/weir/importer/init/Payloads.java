@@ -69,7 +69,7 @@ public final class Payloads {
             if (schemas == null) {
                 throw advice("it names the schema " + frame.id() + "; say where that is with --registry URL");
             }
-            InputFormat type = schemas.get(frame.id(), message.topic()).format();
+            InputFormat type = schemas.get(frame.id(), message).format();
             if (!type.isBinary()) {
                 throw e;
             }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -32,6 +33,7 @@ import weir.kafka.input.TableWatch;
 import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.task.HeapShares;
 import weir.kafka.task.PipelineTopology;
+import weir.message.Message;
 import weir.message.MessageDecoder;
 import weir.plan.Intake;
 import weir.plan.Pipeline;
@@ -80,7 +82,7 @@ final class PipelineRunner implements Runnable {
     private @Nullable RowEncoder encoder;
 
     PipelineRunner(Shared shared, PipelineSettings settings) {
-        decoder = Decoders.of(settings.input(), SchemaCache.of(shared.service.registry()));
+        decoder = Decoders.of(settings.input(), SchemaCache.of(shared.service.registry(), this::writtenSoFar));
         this.shared = shared;
         this.settings = settings;
         metrics = new PipelineMetrics(settings.name());
@@ -156,6 +158,12 @@ final class PipelineRunner implements Runnable {
             application = null;
             started.close();
         }
+    }
+
+    private Predicate<Message> writtenSoFar(String topic) {
+        Map<TopicPartition, Long> ends = shared.cluster.highWatermarks(
+                Cluster.partitionsOf(shared.cluster.describe(List.of(topic)).values()));
+        return message -> message.offset() < ends.getOrDefault(new TopicPartition(topic, message.partition()), 0L);
     }
 
     private RowEncoder newEncoder() {
