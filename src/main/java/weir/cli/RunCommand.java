@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,6 +21,7 @@ import weir.file.FileRun;
 import weir.file.InputFile;
 import weir.file.RejectsFile;
 import weir.file.RunSummary;
+import weir.file.print.Notes;
 import weir.file.print.PrintFormat;
 import weir.file.print.RowWriter;
 import weir.file.print.StandardOutput;
@@ -62,13 +64,20 @@ final class RunCommand extends Subcommand {
     @Option(names = "--format", paramLabel = "FORMAT", description = "json (the default), csv, markdown or table.")
     private PrintFormat format = PrintFormat.JSON;
 
+    private Function<Notes, OutputStream> output = StandardOutput::new;
+
+    /** Picocli's own writer cannot take the rows, since it hides a closed pipe. */
+    void printTo(OutputStream rows) {
+        output = unused -> rows;
+    }
+
     @Override
     int run() throws IOException {
         ServiceSettings settings = ConfigFile.load(config, System.getenv(), Purpose.RUN);
         PipelineSettings chosen = settings.pipelineOrLast(pipeline);
         FileRun.Job job = new FileRun.Job(settings, chosen, InputFile.all(files), stream, envelope, query(chosen));
         try (OutputStream rejected = openRejects(job);
-                RowWriter rows = format.writer(new StandardOutput(notes), stream)) {
+                RowWriter rows = format.writer(output.apply(notes), stream)) {
             RunSummary summary = new RunSummary(notes, rejected);
             try {
                 new FileRun(job, rows, summary, notes).run(() -> Times.of(Instant.now()));

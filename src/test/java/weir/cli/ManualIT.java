@@ -2,7 +2,12 @@ package weir.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Level;
+import ch.qos.logback.classic.Logger;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +19,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import weir.testing.Configs;
 
@@ -24,8 +32,11 @@ class ManualIT {
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)#?([^)]*)\\)");
 
     private static List<Path> pages() throws IOException {
-        try (Stream<Path> docs = Files.list(Path.of("docs"))) {
-            return Stream.concat(Stream.of(Path.of("README.md"), Path.of("config", "README.md")), docs)
+        try (Stream<Path> docs = Files.walk(Path.of("docs"))) {
+            return Stream.concat(
+                            Stream.of("README.md", "CHANGELOG.md", "config/README.md")
+                                    .map(Path::of),
+                            docs)
                     .filter(page -> page.toString().endsWith(".md"))
                     .toList();
         }
@@ -35,26 +46,55 @@ class ManualIT {
         return pattern.matcher(Files.readString(page)).results().toList();
     }
 
-    @Test
-    void theTutorialPrintsWhatItSays(@TempDir Path folder) throws Exception {
-        Files.createSymbolicLink(folder.resolve("bin"), Path.of("bin").toAbsolutePath());
+    static List<Path> guides() throws IOException {
+        return pages().stream()
+                .filter(page -> page.startsWith("docs/guides") || page.endsWith("tutorial.md"))
+                .toList();
+    }
+
+    /** A command that fails is shown with its standard error, and with its status after {@code echo $?}. */
+    @ParameterizedTest
+    @MethodSource("guides")
+    void aGuidePrintsWhatItSays(Path guide, @TempDir Path folder) throws IOException {
         int commands = 0;
-        for (MatchResult block : find(BLOCK, Path.of("docs", "tutorial.md"))) {
+        for (MatchResult block : find(BLOCK, guide)) {
             if (!block.group(2).isEmpty()) {
-                Files.writeString(folder.resolve(block.group(2)), block.group(3));
+                Path file = Files.writeString(folder.resolve(block.group(2)), block.group(3));
+                if (!guide.endsWith("tutorial.md") && block.group(3).startsWith("pipelines:\n")) {
+                    assertThat(transcript("$ bin/weir check " + file.getFileName(), folder))
+                            .doesNotContain("$ echo $?");
+                }
             } else if (block.group(1).equals("console")) {
-                List<String> lines = block.group(3).lines().toList();
-                ProcessBuilder shell =
-                        new ProcessBuilder("sh", "-c", lines.get(0).substring(2)).directory(folder.toFile());
-                shell.environment().put("WEIR_NO_BUILD", "1");
-                Process command = shell.start();
-                String printed = new String(command.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-                assertThat(printed.lines()).as(lines.get(0)).containsExactlyElementsOf(lines.subList(1, lines.size()));
-                assertThat(command.waitFor()).isZero();
+                String command = block.group(3).lines().findFirst().orElseThrow();
+                assertThat(transcript(command, folder)).isEqualTo(block.group(3));
                 commands++;
             }
         }
         assertThat(commands).isPositive();
+    }
+
+    /** Runs the command in this process, since a JVM for each would take longer than all the rest. */
+    private static String transcript(String command, Path folder) {
+        assertThat(command).matches("\\$ bin/weir [\\w ./-]+");
+        String[] arguments = Stream.of(command.split(" "))
+                .skip(2)
+                .map(word -> Files.exists(folder.resolve(word))
+                        ? folder.resolve(word).toString()
+                        : word)
+                .toArray(String[]::new);
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        StringWriter errors = new StringWriter();
+        CommandLine weir = Main.commandLine()
+                .setOut(new PrintWriter(out, true, StandardCharsets.UTF_8))
+                .setErr(new PrintWriter(errors, true));
+        weir.getSubcommands().get("run").<RunCommand>getCommand().printTo(out);
+        // Some commands turn the log off, and later tests share it.
+        Logger log = (Logger) LoggerFactory.getLogger(Logger.ROOT_LOGGER_NAME);
+        Level level = log.getLevel();
+        int status = weir.execute(arguments);
+        log.setLevel(level);
+        String printed = command + "\n" + out.toString(StandardCharsets.UTF_8);
+        return status == Exit.DONE ? printed : printed + errors + "$ echo $?\n" + status + "\n";
     }
 
     @Test
