@@ -4,6 +4,7 @@ import { empty, heading, problem } from './controls.js';
 import { deadLetters } from './dead-letters.js';
 import { devices } from './devices.js';
 import { h } from './dom.js';
+import { events } from './events.js';
 import { Region, togglePause } from './live.js';
 import { overview } from './overview.js';
 import { query } from './query.js';
@@ -14,7 +15,7 @@ import { offerZones, useZoneOf } from './time.js';
 import { tokenForm } from './token.js';
 import { trial } from './try.js';
 
-const VIEWS = new Map(Object.entries({ overview, devices, series, query, 'dead-letters': deadLetters, try: trial }));
+const VIEWS = new Map(Object.entries({ overview, devices, series, events, query, 'dead-letters': deadLetters, try: trial }));
 const main = document.querySelector('main');
 
 let page = new AbortController();

@@ -24,7 +24,7 @@ async function find(pipeline, parameters, page, signal) {
   let next = page;
   do {
     const answer = await get(under(pipeline, 'latest'), { ...parameters, limit: PAGE - found.length, page: next }, signal);
-    found.push(...windowsOf(pipeline, answer).map((row, at) => ({ ...row, open: answer.about[at].open })));
+    found.push(...windowsOf(pipeline, answer));
     next = answer.next;
   } while (next && found.length < PAGE && performance.now() - began < LONGEST_SEARCH);
   return { found, next };

@@ -1,7 +1,10 @@
 // Draws windows on a chart's canvas, each across the time that it covers.
 import { colours } from './theme.js';
 
-export const palette = () => colours('accent', 'band', 'corrected', 'bad', 'reset', 'faint', 'grid', 'hatch');
+export const palette = () => colours('accent', 'band', 'corrected', 'bad', 'reset', 'faint', 'grid', 'hatch', 'estimated', 'episode', 'ink');
+
+export const FONT = '11px Inter, system-ui, sans-serif';
+export const LANE_HEIGHT = 18;
 
 /** The window's number in that column, or null. */
 export function numberIn(window, name) {
@@ -9,10 +12,15 @@ export function numberIn(window, name) {
   return typeof value === 'number' || typeof value === 'bigint' ? Number(value) : null;
 }
 
-export function paint(chart, { plot, windows, gaps }, colour) {
+/** The first chart has all of them, and the others those of their own counter. */
+export const verdictsOn = ({ plot, verdicts }) => verdicts.filter(({ counter }) => counter === plot.origin?.input || 'lanes' in plot);
+
+export function paint(chart, shown, colour) {
+  const { plot, windows, gaps, lanes, range, beginsAt } = shown;
   const { ctx: pen, bbox: box } = chart;
   const dot = devicePixelRatio;
-  const x = (time) => Math.round(chart.valToPos(time, 'x', true));
+  // A canvas drops what lies very far outside it, as the edges of a long row do in a short range.
+  const x = (time) => Math.min(Math.max(Math.round(chart.valToPos(time, 'x', true)), -box.width), 3 * box.width);
   const y = (value) => Math.round(chart.valToPos(value, 'y', true));
   const bottom = box.top + box.height;
 
@@ -50,25 +58,26 @@ export function paint(chart, { plot, windows, gaps }, colour) {
   function figure(window, before) {
     const value = numberIn(window, plot.name);
     if (value === null) return;
-    const [left, right, level] = [x(window.from), x(window.to), y(value)];
+    const [left, right, level] = [x(window.left), x(window.to), y(value)];
     const [low, high] = (plot.band ?? []).map((name) => numberIn(window, name));
-    const stroke = window.revision > 0 ? colour.corrected : colour.accent;
+    const tone = window.estimated ? colour.estimated : window.corrected ? colour.corrected : null;
+    const stroke = tone ?? colour.accent;
     const inset = plot.bars && right - left > 6 * dot ? dot : 0;
-    const dashes = window.sent ? [] : [3, 3];
-    const [shade, alpha] = window.revision > 0 ? [colour.corrected, 0.25] : [colour.band, window.sent ? 1 : 0.4];
+    const dashes = !window.sent || window.open ? [5, 3] : window.estimated ? [2, 2] : [];
+    const [shade, alpha] = tone ? [tone, 0.2] : [colour.band, window.sent ? 1 : 0.4];
     if (plot.bars && !window.short) fill(shade, alpha, left + inset, right - inset, level, y(0));
     if (low != null && high != null) fill(shade, alpha, left, right, y(high), y(low));
     if (window.short && plot.bars) hatch(colour.bad, left + inset, right - inset, Math.min(level, y(0)), Math.max(level, y(0)));
     const previous = before && numberIn(before, plot.name);
     // Rows without a span are points, and nothing is known of the time between them.
     if (window.from === window.to) disc(stroke, 2, left, level);
-    else if (!plot.bars && previous != null && before.to === window.from) line(colour.accent, 1, dashes, [left, y(previous)], [left, level]);
+    else if (!plot.bars && previous != null && before.to === window.left) line(colour.accent, 1, dashes, [left, y(previous)], [left, level]);
     line(window.short ? colour.bad : stroke, 2, dashes, [left + inset, level], [Math.max(right - inset, left + dot), level]);
   }
 
   function marks(window) {
-    const [left, right] = [x(window.from), x(window.to)];
-    if (window.revision > 0) {
+    const [left, right] = [x(window.left), x(window.to)];
+    if (window.corrected) {
       fill(colour.corrected, 0.07, left, right, box.top, bottom);
       disc(colour.corrected, 3, (left + right) / 2, box.top + 5 * dot);
     }
@@ -78,12 +87,37 @@ export function paint(chart, { plot, windows, gaps }, colour) {
     }
   }
 
+  function triangle(across) {
+    pen.fillStyle = colour.reset;
+    pen.beginPath();
+    [[-5, 0], [0, -9], [5, 0]].forEach(([right, down]) => pen.lineTo(across + right * dot, bottom + down * dot));
+    pen.fill();
+  }
+
+  function lane({ pipeline, episodes, isOwn }, at) {
+    const top = box.top - (lanes.length - at) * LANE_HEIGHT * dot;
+    const base = top + (LANE_HEIGHT - 3) * dot;
+    if (!isOwn) episodes.forEach(({ from, to }) => fill(colour.episode, 0.07, x(from), x(to), box.top, bottom));
+    if (!plot.lanes) return;
+    fill(colour.grid, 1, box.left, box.left + box.width, top, base);
+    for (const { from, to, open } of episodes) {
+      fill(colour.episode, open ? 0.2 : 0.4, x(from), x(to), top, base);
+      line(colour.episode, 1, [], [x(from), top], [x(from), base]);
+      if (open) line(colour.episode, 2, [5, 3], [x(from), base - dot], [x(to), base - dot]);
+    }
+    Object.assign(pen, { fillStyle: colour.ink, font: FONT.replace('11', 11 * dot), textAlign: 'left', textBaseline: 'middle' });
+    pen.fillText(pipeline.name, box.left + 5 * dot, (top + base) / 2);
+  }
+
   pen.save();
   pen.beginPath();
-  pen.rect(box.left, box.top, box.width, box.height);
+  pen.rect(box.left, 0, box.width, bottom);
   pen.clip();
+  if (beginsAt !== null && beginsAt > range.from) fill(colour.hatch, 0.25, box.left, x(beginsAt), box.top, bottom);
+  lanes.forEach(lane);
   gaps.forEach((gap) => hatch(colour.hatch, x(gap.from), x(gap.to), box.top, bottom));
   windows.forEach((window, at) => figure(window, windows[at - 1]));
   windows.forEach(marks);
+  verdictsOn(shown).forEach(({ time }) => triangle(x(time)));
   pen.restore();
 }

@@ -1,29 +1,41 @@
 // What the rows of a page mean, whatever the pipeline's output has renamed.
+import { now } from './api.js';
 import { isNumber } from './format.js';
 import { flatten, namesIn } from './table.js';
+import { moment, stretch } from './time.js';
 
 const AMOUNTS = new Set(['sum', 'count', 'increase', 'change', 'integral', 'duration', 'resets', 'glitches']);
 const MEANS = new Set(['avg', 'time_avg']);
 
-/** Each row of an answer with its times. It is drawn `from` and `to`, which for a cycle are not its window's edges. */
+/**
+ * Each row of an answer with its times. Its figures are of the time `from` and `to`, which for a cycle are not its window's
+ * edges. It is drawn from `left`. An open episode lasts until now.
+ */
 export function windowsOf(pipeline, { rows, about }) {
   return rows.map((row, at) => {
     const values = flatten(row);
     const own = (name) => values.get(pipeline.own_columns[name]);
     const time = (name) => (own(name) == null ? null : new Date(own(name)).getTime());
     const start = Date.parse(about[at].start);
-    const end = about[at].end ? Date.parse(about[at].end) : start;
+    const open = about[at].open === true;
+    const end = open ? Math.max(start, now()) : about[at].end ? Date.parse(about[at].end) : start;
     const [from, to] = [time('cycle_start') ?? start, time('cycle_end') ?? end];
     const covered = own('covered') == null ? null : 1000 * own('covered');
+    const short = about[at].sent && covered !== null && covered < to - from - 1;
+    // The archive knows that a row is in doubt even where `output` has dropped the column that says why.
+    const isDoubtful = about[at].whole === false && !short && own('estimated') == null;
     return {
       key: about[at].key,
       sent: about[at].sent,
       newest: Date.parse(about[at].time),
       revision: own('revision') ?? 0,
+      // An episode's first row is the open one, so its revision does not tell of a correction.
+      corrected: !pipeline.has_episodes && own('revision') > 0,
       reset: own('reset'),
-      estimated: own('estimated') === true,
-      short: about[at].sent && covered !== null && covered < to - from - 1,
-      values, start, end, from, to, covered,
+      estimated: own('estimated') === true || isDoubtful,
+      mayBeShort: isDoubtful && covered === null && !pipeline.has_episodes,
+      left: from,
+      values, start, end, from, to, covered, short, open,
     };
   });
 }
@@ -34,20 +46,11 @@ export function figureNames(pipeline, windows) {
   return namesIn(windows.map(({ values }) => values)).filter((name) => !own.has(name));
 }
 
-/** The stretches of the range that no window touches. Rows without a span have none. */
-export function gapsIn(windows, range) {
-  const gaps = [];
-  let reached = range.from;
-  for (const { start, end } of windows) {
-    if (start === end) return [];
-    if (start > reached) gaps.push({ from: reached, to: start });
-    reached = Math.max(reached, end);
-  }
-  return reached < range.to ? [...gaps, { from: reached, to: range.to }] : gaps;
-}
+/** Which row or gap it is. */
+export const spanName = ({ from, to, open }) => (open ? `since ${moment(from)}` : from === to ? moment(from) : stretch(from, to));
 
 /** The aggregate that makes the column, with any * in it filled in. */
-function originOf(pipeline, name) {
+export function originOf(pipeline, name) {
   const exact = pipeline.figures.find(({ column }) => column === name);
   if (exact) return exact;
   for (const figure of pipeline.figures) {

@@ -19,4 +19,8 @@ public record CycleSettings(
     public CycleSettings {
         periods = Map.copyOf(periods);
     }
+
+    public long driftOrDefault(CalendarDuration period) {
+        return drift == null ? period.longest() / 10 : drift.longest();
+    }
 }

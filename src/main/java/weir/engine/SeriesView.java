@@ -20,7 +20,21 @@ public interface SeriesView {
         }
     }
 
+    /** @param moreBefore rows that start before this were not looked at; {@code -Times.NEVER} if there are none */
+    record LastRows(List<CurrentRow> rows, long moreBefore) {
+        static final LastRows NONE = new LastRows(List.of(), -Times.NEVER);
+    }
+
     CurrentRow latest();
+
+    /**
+     * The rows of the last so many windows that touch the range and can still be revised.
+     *
+     * @param onlyUnsent whether it may leave out rows that were emitted as they stand
+     */
+    default LastRows lastRows(Interval range, int most, boolean onlyUnsent) {
+        return LastRows.NONE;
+    }
 
     /** The first so many that start in the range and can still be revised. */
     default List<CurrentRow> rows(Interval range, int most) {

@@ -96,6 +96,13 @@ public final class StateView {
                 consistently(key, head, same -> view(operator, key, same).rows(range, most)), List.of());
     }
 
+    /** See {@link SeriesView#lastRows}. */
+    public SeriesView.LastRows lastRows(SeriesKey key, byte[] head, Interval range, int most, boolean onlyUnsent) {
+        return Objects.requireNonNullElse(
+                consistently(key, head, same -> view(operator, key, same).lastRows(range, most, onlyUnsent)),
+                SeriesView.LastRows.NONE);
+    }
+
     private static <S extends Series> SeriesView view(Operator<S> operator, SeriesKey key, byte[] head) {
         return operator.view(read(operator, key, head));
     }

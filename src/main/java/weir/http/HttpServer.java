@@ -93,6 +93,7 @@ public final class HttpServer implements AutoCloseable {
         routes.get("/api/pipelines", request -> api(request).pipelines(request));
         routes.get(PIPELINE + "/latest", request -> api(request).page(request, PeerRequest.RequestKind.LATEST));
         routes.get(PIPELINE + "/rows", request -> api(request).page(request, PeerRequest.RequestKind.ROWS));
+        routes.get(PIPELINE + "/history", request -> api(request).page(request, PeerRequest.RequestKind.HISTORY));
         routes.get(PIPELINE + "/gaps", request -> api(request).page(request, PeerRequest.RequestKind.GAPS));
         routes.post(PIPELINE + "/query", request -> api(request).query(request));
         routes.get("/api/dead-letters", request -> api(request).deadLetters(request));

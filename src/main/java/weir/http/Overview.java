@@ -102,6 +102,7 @@ record Overview(Service service, Peers peers) {
                 .put("span", text(schema.usualSpan()))
                 .put("every", text(window == null ? null : window.every()))
                 .put("zone", text(zone.equals(ZoneOffset.UTC) ? "UTC" : zone))
+                .put("grace_seconds", Times.seconds(grace(pipeline)))
                 .put("retention", text(pipeline.archive()))
                 .put("ready", Value.Bool.of(problem.isEmpty()))
                 .put("detail", text(problem.orElse("running")))
@@ -127,6 +128,18 @@ record Overview(Service service, Peers peers) {
         PipelineSettings below = service.settings().below(pipeline);
         TimeSettings time = pipeline.input().time();
         return below != null ? calendar(below) : time != null ? time.zone() : TimeSettings.DEFAULT_ZONE;
+    }
+
+    /** How long after its end a row may wait for input, with the waits of the pipelines below it. */
+    private long grace(PipelineSettings pipeline) {
+        PipelineSettings below = service.settings().below(pipeline);
+        long wait = below == null ? 0 : grace(below);
+        WindowSettings window = pipeline.window();
+        if (window == null) {
+            return wait;
+        }
+        long drift = pipeline.cycles() == null ? 0 : pipeline.cycles().driftOrDefault(window.size());
+        return wait + window.graceOrDefault() + drift;
     }
 
     private static Stream<Value> each(List<Fields> reports, String member) {

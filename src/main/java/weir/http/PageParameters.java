@@ -19,6 +19,7 @@ import weir.query.Answer;
 import weir.query.Browse;
 import weir.query.Page;
 import weir.query.Question;
+import weir.query.RowHistory;
 import weir.query.Schema;
 import weir.query.Selector;
 import weir.row.Row;
@@ -31,7 +32,7 @@ import weir.value.Value;
 import weir.value.Wording;
 
 /**
- * Reads the parameters of {@code /latest}, {@code /rows} and {@code /gaps}. One that is unknown is refused.
+ * Reads the parameters of {@code /latest}, {@code /rows}, {@code /history} and {@code /gaps}. One that is unknown is refused.
  *
  * @param given each name with the list of its values
  */
@@ -103,6 +104,9 @@ record PageParameters(Schema schema, PeerRequest.RequestKind kind, Fields given)
         }
         if (own().contains(Row.OPEN) && given.has(Row.OPEN)) {
             return browse.latestEpisodes(one(Row.OPEN, true, Scalars::flag));
+        }
+        if (kind == PeerRequest.RequestKind.HISTORY) {
+            return new RowHistory(browse).question();
         }
         return kind == PeerRequest.RequestKind.ROWS ? browse.rows() : browse.latest();
     }

@@ -23,7 +23,8 @@ record PeerRequest(RequestKind kind, String pipeline, Value input, int depth) {
         QUERY,
         LATEST,
         ROWS,
-        GAPS
+        GAPS,
+        HISTORY
     }
 
     PeerRequest deeper() {

@@ -42,12 +42,7 @@ final class WindowSpecs {
 
     private static WindowSpec spec(WindowSettings window, PipelineSettings settings) {
         CycleSettings cycles = settings.cycles();
-        long drift = 0;
-        if (cycles != null) {
-            drift = cycles.drift() == null
-                    ? window.size().longest() / 10
-                    : cycles.drift().longest();
-        }
+        long drift = cycles == null ? 0 : cycles.driftOrDefault(window.size());
         long corrections = window.correctionsOrDefault(settings.input().hasSpans());
         return new WindowSpec(
                 new TumblingWindows(window), window.overlap(), drift, window.graceOrDefault(), corrections);

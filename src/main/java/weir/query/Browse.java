@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -45,7 +46,7 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
         return selector.schema().pipeline();
     }
 
-    private Question<Page> question(@Nullable Interval archived, BiConsumer<PartitionView, Page> fill) {
+    Question<Page> question(@Nullable Interval archived, BiConsumer<PartitionView, Page> fill) {
         return new Question<>(selector, archived, () -> new Page(limit), partition -> {
             Page page = new Page(limit);
             fill.accept(partition, page);
@@ -53,11 +54,11 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
         });
     }
 
-    private static CurrentRow archived(Block block, int at) {
+    static CurrentRow archived(Block block, int at) {
         return new CurrentRow(new Interval(block.start(at), block.end(at)), block.row(at), true);
     }
 
-    private Fields item(SeriesKey series, CurrentRow row) {
+    Fields item(SeriesKey series, CurrentRow row) {
         Interval time = row.time();
         Fields key = selector.schema().keyOf(series);
         Fields.Builder item = new Fields.Builder()
@@ -105,12 +106,17 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
         });
     }
 
-    /** Ends the page after a bounded number of series, so that a search among a million does not time out. */
     private void walkSome(Selector.Index index, Page page, BiPredicate<SeriesKey, byte[]> visitor) {
+        walkSome(index, start, series -> page.endAt(series.bytes()), visitor);
+    }
+
+    /** Ends the page after a bounded number of series, so that a search among a million does not time out. */
+    void walkSome(
+            Selector.Index index, byte[] least, Consumer<SeriesKey> endPage, BiPredicate<SeriesKey, byte[]> visitor) {
         int[] visited = {0};
-        selector.walk(index, start, (series, stored) -> {
+        selector.walk(index, least, (series, stored) -> {
             if (visited[0]++ == MOST_SERIES_VISITED) {
-                page.endAt(series.bytes());
+                endPage.accept(series);
                 return false;
             }
             return visitor.test(series, stored);
@@ -126,16 +132,14 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
 
     /** The rows that start in the range: from the archive or, without one, of the windows that are still kept. */
     public Question<Page> rows() {
-        byte[] firstSeries = Arrays.copyOf(start, Math.max(0, start.length - RowPosition.BYTES));
+        byte[] firstSeries = firstSeries();
         if (pipeline().archive() == null && pipeline().hasWindowedRows()) {
             return question(null, (partition, page) -> {
                 StateView state = partition.state();
                 selector.walk(state::series, firstSeries, (series, head) -> {
                     // Asks for extra rows, since some with the same start may have been on the previous page.
                     for (CurrentRow row : state.rows(series, head, rest(series, firstSeries), 2 * limit + 1)) {
-                        Interval time = row.time();
-                        long rank = pipeline().hasEpisodes() ? 0 : time.length();
-                        addRow(page, series, new RowPosition(time.start(), rank), row);
+                        addRow(page, series, placeOf(row), row);
                     }
                     return page.next() == null;
                 });
@@ -151,6 +155,17 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
                 return page.next() == null;
             });
         });
+    }
+
+    /** Of a page of rows. */
+    byte[] firstSeries() {
+        return Arrays.copyOf(start, Math.max(0, start.length - RowPosition.BYTES));
+    }
+
+    /** The place that the row has, or would have, in an archive. */
+    RowPosition placeOf(CurrentRow row) {
+        return new RowPosition(
+                row.time().start(), pipeline().hasEpisodes() ? 0 : row.time().length());
     }
 
     /** What earlier pages have left of the range. */

@@ -29,12 +29,12 @@ public final class Page implements AnswerPart<Page> {
         this.limit = limit;
     }
 
-    /** Returns whether there is room for items that come after it. */
+    /** It replaces an item of the same position. Returns whether there is room for items that come after it. */
     boolean add(byte[] position, Fields item) {
         offered++;
         if (next == null || Arrays.compareUnsigned(position, next) < 0) {
-            items.put(position, item);
-            weight += item.weight();
+            Fields replaced = items.put(position, item);
+            weight += item.weight() - (replaced == null ? 0 : replaced.weight());
         }
         while (items.size() > limit || (weight > MOST_WEIGHT && items.size() > 1)) {
             endAt(items.lastKey());

@@ -122,6 +122,27 @@ paths:
         "403": {$ref: "#/components/responses/Forbidden"}
         "404": {$ref: "#/components/responses/NoPipeline"}
         "503": {$ref: "#/components/responses/Unavailable"}
+  /api/pipelines/{name}/history:
+    get:
+      summary: The rows that touch a range as they stand now, by series and then newest first
+      description: A row with changes that are not sent yet takes the place of the archived one. Only a null next ends the list.
+      parameters:
+        - $ref: "#/components/parameters/name"
+        - $ref: "#/components/parameters/key"
+        - $ref: "#/components/parameters/prefix"
+        - $ref: "#/components/parameters/from"
+        - $ref: "#/components/parameters/to"
+        - $ref: "#/components/parameters/zone"
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/page"
+        - $ref: "#/components/parameters/format"
+      responses:
+        "200": {$ref: "#/components/responses/Rows"}
+        "400": {$ref: "#/components/responses/Mistake"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NoPipeline"}
+        "503": {$ref: "#/components/responses/Unavailable"}
   /api/pipelines/{name}/gaps:
     get:
       summary: The series whose archived rows leave holes in a range
@@ -341,6 +362,7 @@ components:
                     start: {$ref: "#/components/schemas/Time"}
                     end: {type: [string, "null"], format: date-time, description: "Null for a row that has only a time, and for an open episode."}
                     open: {type: boolean, description: Only for episodes.}
+                    whole: {type: boolean, description: "Only in /history, of an archived row: false if it is estimated or only partly covered."}
                     sent: {type: boolean, description: False while the row has changes that are not sent yet.}
                     time: {$ref: "#/components/schemas/Time", description: "Only in /latest: of the series' newest reading."}
               next: {$ref: "#/components/schemas/Next"}
@@ -402,7 +424,7 @@ components:
         truncated: {type: boolean, description: Whether the message was longer than it is here.}
     Pipeline:
       type: object
-      required: [name, stages, topics, rolls_up, output_topic, key, columns, own_columns, figures, has_spans, has_episodes, guardable, span, every, zone, retention, ready, detail, lag_seconds, counts]
+      required: [name, stages, topics, rolls_up, output_topic, key, columns, own_columns, figures, has_spans, has_episodes, guardable, span, every, zone, grace_seconds, retention, ready, detail, lag_seconds, counts]
       properties:
         name: {type: string}
         stages: {$ref: "#/components/schemas/Texts"}
@@ -428,6 +450,7 @@ components:
         span: {type: [string, "null"], description: The window's size or the input's interval.}
         every: {type: [string, "null"], description: How often a sliding window starts.}
         zone: {type: string, description: "The zone in which the console shows its times, such as Europe/Berlin, UTC or +05:30."}
+        grace_seconds: {type: number, description: "How long after its end a row may wait for input: its grace and drift, and those of the pipelines below."}
         retention: {type: [string, "null"], description: Null without an archive.}
         ready: {type: boolean, description: On every instance.}
         detail: {type: string}

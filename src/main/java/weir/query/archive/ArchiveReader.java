@@ -69,6 +69,21 @@ public record ArchiveReader(Store store) {
         }
     }
 
+    /** Visits the same rows as {@link #scan}, the last one first. One that is put anew meanwhile may be seen twice. */
+    public void scanBackwards(SeriesKey series, Interval range, RowVisitor visitor) {
+        byte[] first = ArchiveKeys.firstBlock(series);
+        for (Store.KeyValue entry = store.last(first, ArchiveKeys.blocksFrom(series, range.end()));
+                entry != null;
+                entry = store.last(first, entry.key())) {
+            Block block = new Block(entry.value(), name -> true);
+            for (int at = block.size() - 1; at >= 0; at--) {
+                if (block.start(at) < range.end() && (!visitor.visit(block, at) || block.start(at) < range.start())) {
+                    return;
+                }
+            }
+        }
+    }
+
     /** Returns the last place seen, or null at the end. Rows up to {@code seen} were in a block that has since split. */
     private static @Nullable RowPosition visit(Block block, RowPosition seen, Interval range, RowVisitor visitor) {
         int at = 0;

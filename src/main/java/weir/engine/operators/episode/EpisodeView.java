@@ -1,5 +1,7 @@
 package weir.engine.operators.episode;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.LongStream;
@@ -29,12 +31,38 @@ record EpisodeView(EpisodeSeries series) implements SeriesView {
     @Override
     public List<CurrentRow> rows(Interval range, int most) {
         series.timeline.scan(Integer.MAX_VALUE);
-        EpisodeEvaluator evaluator = new EpisodeEvaluator(series);
-        return Stream.iterate(
+        return rowsOf(
+                Stream.iterate(
                         series.windows.firstFrom(range.start()),
                         window -> window != null && window.start < range.end(),
-                        window -> series.windows.firstFrom(window.start + 1))
-                .filter(this::isShown)
+                        window -> series.windows.firstFrom(window.start + 1)),
+                most);
+    }
+
+    @Override
+    public LastRows lastRows(Interval range, int most, boolean onlyUnsent) {
+        series.timeline.scan(Integer.MAX_VALUE);
+        Deque<EpisodeWindow> wanted = new ArrayDeque<>();
+        long from = range.end();
+        int left = most;
+        // Episodes do not overlap, so of those that start before the range only the last can reach into it.
+        for (boolean more = true; more; ) {
+            EpisodeWindow window = series.windows.lastBefore(from);
+            if (window == null || left-- == 0) {
+                return new LastRows(rowsOf(wanted.stream(), most), window == null ? -Times.NEVER : from);
+            }
+            if (window.dirty || !onlyUnsent) {
+                wanted.addFirst(window);
+            }
+            from = window.start;
+            more = from > range.start() || !isShown(window);
+        }
+        return new LastRows(rowsOf(wanted.stream(), most), -Times.NEVER);
+    }
+
+    private List<CurrentRow> rowsOf(Stream<EpisodeWindow> windows, int most) {
+        EpisodeEvaluator evaluator = new EpisodeEvaluator(series);
+        return windows.filter(this::isShown)
                 .map(window -> rowOf(window, evaluator))
                 .filter(row -> row.shaped() != null)
                 .limit(most)

@@ -41,6 +41,23 @@ record WindowView(WindowedSeries series, WindowOperator operator, Evaluator eval
                 .toList();
     }
 
+    @Override
+    public LastRows lastRows(Interval range, int most, boolean onlyUnsent) {
+        operator.catchUp(series, 0);
+        Ranges dirty = series.trigger().dirty;
+        long firstDirty = dirty.isEmpty() ? Times.NEVER : dirty.hull().start();
+        long least = onlyUnsent ? Math.max(range.start(), firstDirty) : range.start();
+        long from = range.end();
+        Window window = series.lastBefore(series.spec().windowsOfRows(range).end());
+        for (int left = most; left > 0 && window != null && window.key().end() > least; left--) {
+            from = series.spec().rowOf(window.key()).start();
+            window = series.before(window);
+        }
+        return new LastRows(
+                from < range.end() ? rows(new Interval(from, range.end()), Integer.MAX_VALUE) : List.of(),
+                window != null && window.key().end() > least ? from : -Times.NEVER);
+    }
+
     /** A sliding row takes its other panes as they last fired, so in the copy those fire that may have changed. */
     private void updatePanesBefore(Interval window) {
         Ranges dirty = series.trigger().dirty;
