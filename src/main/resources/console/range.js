@@ -54,8 +54,8 @@ export class RangeForm {
     this.#length = select('last', [['', usual], ...lengths, [FIXED, 'from and to']], this.choice.last ?? ('from' in this.choice ? FIXED : ''));
     this.#length.onchange = ({ target: { value } }) => (value === FIXED ? this.#readEnds() : this.#choose(value ? { last: value } : {}));
     const step = (label, next) => button(label, () => this.#shown && this.pick(next(this.#shown)));
-    this.element = h('form', { class: 'filters range', 'aria-label': 'Range' },
-      field('Range', this.#length), field('From', this.#ends[0]), field('To', this.#ends[1]),
+    this.element = h('form', { class: 'filters', 'aria-label': 'Range' },
+      field('Range', this.#length), field('From', this.#ends[0]), field('To, not included', this.#ends[1]),
       h('button', {}, 'Show'),
       h('div', { class: 'steps' },
         step('Earlier', (range) => shifted(range, -1)), step('Later', (range) => shifted(range, 1)),

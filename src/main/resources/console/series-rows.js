@@ -13,10 +13,13 @@ const USUAL_ROWS = 40;
 /** From one row's start to the next, roughly. */
 const stepOf = (pipeline, newest) => millis(pipeline.every) || (newest ? newest.end - newest.start : 0) || millis(pipeline.span ?? '1m');
 
+/** Of a range that holds the row, even if that has only a time. */
+const endOf = ({ from, to }) => (from === to ? to + 1000 : to);
+
 /** It goes on to the end of a window that is under way. */
 function lastStretch(length, newest) {
-  const present = now();
-  return { from: present - length, to: Math.max(present, Math.min((newest?.to ?? present) + (newest?.from === newest?.to ? 1 : 0), present + length / 2)) };
+  const present = 1000 * Math.ceil(now() / 1000);
+  return { from: present - length, to: Math.max(present, Math.min(newest ? endOf(newest) : present, present + length / 2)) };
 }
 
 /** Up to the present if the newest row is near it, and else up to that row, so that history shows too. */
@@ -24,8 +27,7 @@ function usualRange(pipeline, newest) {
   const wanted = pipeline.has_episodes ? millis('1d') : USUAL_ROWS * stepOf(pipeline, newest);
   const length = millis(LENGTHS.find((one) => millis(one) >= wanted) ?? LENGTHS.at(-1));
   if (!newest || Math.abs(now() - newest.to) < length / 2) return lastStretch(length, newest);
-  const to = newest.to + (newest.from === newest.to ? 1000 : 0);
-  return { from: to - length, to };
+  return { from: endOf(newest) - length, to: endOf(newest) };
 }
 
 /** Sliding rows overlap, so each is drawn across its last step only. */

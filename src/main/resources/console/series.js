@@ -75,7 +75,7 @@ export function series(context) {
     const { latest, range, lanes } = found;
     const since = latest && now() - latest.newest;
     if (!plots.isConnected) region.content.append(warnings, h('div', { class: 'marks' }, marks, digits), plots, below);
-    if (range) ranges.shows(found.cut ? range : found.asked);
+    if (range) ranges.shows(range);
     update(status, latest && [`Last reading ${age(since)}`, since > millis(usualSilence(pipeline)) && tag('bad', 'silent')]);
     update(warnings, cautions(found));
     update(marks, legend(found));
