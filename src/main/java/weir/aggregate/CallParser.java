@@ -126,7 +126,7 @@ final class CallParser {
             } else if (next == '"' || (next == '\'' && (at == 0 || " ,[".indexOf(list.charAt(at - 1)) >= 0))) {
                 quote = next;
             } else if (next == '(' || next == ')') {
-                throw new UserError("a function takes fields, not formulas: put the formula under derive,  "
+                throw new UserError("a function takes fields, not formulas: put the formula under derive, "
                         + "or put a name that has parentheses in double quotes");
             } else if (next == ',') {
                 arguments.add(list.substring(start, at).strip());
