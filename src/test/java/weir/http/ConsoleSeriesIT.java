@@ -51,6 +51,15 @@ class ConsoleSeriesIT {
                 cycles: {field: count, drift: 10m}
                 aggregates: {made: increase(count)}
                 output: {topic: @cycles}
+              - name: moving
+                input: {topic: @lines, key: line, time: ts}
+                window: {size: 30m, every: 10m}
+                aggregates: {readings: count()}
+                output: {topic: @moving}
+              - name: outages
+                input: {topic: @lines, key: line, time: ts}
+                window: {silent: 10m, grace: 0s}
+                output: {topic: @outages}
               - name: levels
                 input: {topic: @tanks, key: tank, time: ts}
                 output: {topic: @levels}
@@ -136,6 +145,8 @@ class ConsoleSeriesIT {
         hasNoGap("Sunday 25 October 2020 25", "Monday 26 October 2020 24");
         open("series?pipeline=months&key.meter=m&from=2020-10-31T23:30&to=2020-11-02");
         hasNoGap("October 2020 745", "November 2020");
+        open("series?pipeline=moving&key.line=1&from=2020-07-01T01:05:00Z&to=2020-07-01T01:25:00Z");
+        hasNoGap("00:40:00 – 01:10:00 30", "01:00:00 – 01:30:00 30");
     }
 
     private void noHiddenGaps() throws IOException {
@@ -199,12 +210,13 @@ class ConsoleSeriesIT {
 
     private void events() throws IOException {
         browser.click("Events");
-        browser.sees("main", "1 open now, and 0 closed");
+        browser.sees("main", "2 open now, and 0 closed");
         browser.type("from", "2020-07-01" + Keys.ENTER);
-        browser.sees("tbody tr:first-child", "alarms room kiln 2020-06-30 23:00:00 open", "so far peak 95");
-        browser.sees("tbody tr:nth-child(2)", "room oven 2020-07-01 03:40:00 2020-07-01 03:50:00 10m peak 90");
+        browser.sees("tbody tr:first-child", "outages line 1 2020-07-01 03:13:00 open");
+        browser.sees("tbody tr:nth-child(2)", "alarms room kiln 2020-06-30 23:00:00 open", "so far peak 95");
+        browser.sees("tbody tr:nth-child(3)", "room oven 2020-07-01 03:40:00 2020-07-01 03:50:00 10m peak 90");
         browser.screenshot("events");
-        browser.find("tbody tr:nth-child(2) a").click();
+        browser.find("tbody tr:nth-child(3) a").click();
         browser.sees(".legend", "1 episode");
         browser.screenshot("series-of-episodes");
         browser.click("rooms");
@@ -212,5 +224,9 @@ class ConsoleSeriesIT {
         browser.find(".canvas").sendKeys(Keys.HOME, Keys.ARROW_RIGHT.toString().repeat(12));
         browser.sees(".readout", "alarms 2020-07-01 03:40:00 – 03:50:00", "03:42:00 – 03:43:00 90");
         browser.screenshot("series-episodes");
+        open("series?pipeline=outages&key.line=1");
+        browser.sees(".rows tbody", "since 2020-07-01 03:13:00", "open");
+        browser.sees(".chart", "Episodes");
+        browser.screenshot("series-silence");
     }
 }
