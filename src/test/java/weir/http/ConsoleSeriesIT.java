@@ -184,6 +184,8 @@ class ConsoleSeriesIT {
         browser.type("from", "2020-07-01");
         browser.type("to", "2020-07-01 04:00" + Keys.ENTER);
         browser.sees(".rows .pager", "1 to 100 of 240");
+        // A lane that came later would make the chart anew under the keys.
+        browser.sees(".legend", "1 episode");
         browser.click("Next");
         browser.sees(".rows tbody tr:first-child", "02:19:00 – 02:20:00 20.12");
         browser.find("[name=digits]").sendKeys(Keys.SPACE);
