@@ -131,7 +131,7 @@ public final class Pipeline {
         intake = new Intake(reader, decoder, settings, plan);
         computation = new Computation(settings.formulas(), plan.lineage());
         output = new Output(settings.output(), timeFigures(settings, all), this::roomFor);
-        specs = new WindowSpecs(settings);
+        specs = new WindowSpecs(settings, all);
         List<PipelineSettings> rollUps = all.stream()
                 .filter(other -> settings.name().equals(other.input().pipeline()))
                 .toList();
@@ -161,7 +161,7 @@ public final class Pipeline {
 
     private static long delayBelow(PipelineSettings settings, List<PipelineSettings> all) {
         PipelineSettings below = settings.below(all);
-        return below == null ? 0 : new WindowSpecs(below).longestDelay() + delayBelow(below, all);
+        return below == null ? 0 : new WindowSpecs(below, all).longestDelay() + delayBelow(below, all);
     }
 
     public PipelineSettings settings() {

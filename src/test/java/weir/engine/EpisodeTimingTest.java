@@ -131,6 +131,34 @@ class EpisodeTimingTest {
     }
 
     @Test
+    void neitherDoesABacklogThatKeepsPaceWithTheWallClock() {
+        Live live = new Live("hold: 10m\nwindow: {while: v > 80, for: 1m}", COLUMNS).pass("1s");
+        report(live.read(1, 85), 70, 1, 71, -3600);
+        assertThat(live.news()).containsExactly("1 null true 0");
+    }
+
+    /** The second is as late as the first, or a good deal later. Either way the key's horizon goes back before the confirmation. */
+    @ParameterizedTest
+    @ValueSource(ints = {80, 30})
+    void lateReadingsThatBearAnAlarmOutDoNotWithdrawIt(int second) {
+        Live live = new Live(ALARM.replace("for: 2m", "for: 2m, grace: 1s"), COLUMNS)
+                .read(0, 85)
+                .pass("3m");
+        assertThat(live.news()).containsExactly("0 null true 0");
+        assertThat(live.read(20, 85).pass("1m").read(second, 85).pass("5m").news())
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {80, 30})
+    void lateReadingsAfterAnEpisodesEndDoNotOpenItAgain(int second) {
+        Live live = new Live("hold: 10m\nwindow: {while: v > 80, gap: 2m, grace: 1s}", COLUMNS);
+        live.read(0, 85).pass("10s").read(10, 70).pass("170s").news();
+        live.read(5, 85).read(20, 70).pass("1m").read(second, 70).read(6, 85);
+        assertThat(live.pass("5m").news()).isEmpty();
+    }
+
+    @Test
     void stragglersThatNeverStopHoldUpNoAlarm() {
         Live live = new Live("hold: 10m\nwindow: {while: v > 80}", COLUMNS).pass("20s");
         for (int second = 20; second < 90; second++) {
@@ -222,6 +250,26 @@ class EpisodeTimingTest {
                         "0 180 false 1 false 6.0",
                         "240 null true 0 false 5.0",
                         "240 300 false 1 true 5.0");
+    }
+
+    @Test
+    void anEpisodeOfMonthsStillCountsInARollUpThatOthersHaveMovedOn() {
+        Live live = new Live("""
+                pipelines:
+                  - {name: outages, input: {key: id, time: ts}, window: {silent: 1h}, compute: {s: window_seconds}}
+                  - {name: days, input: {pipeline: outages, key: []}, window: {size: 1d}, aggregates: {s: sum(s)}}
+                """, "s");
+        live.read("dead", 0, "v", 1);
+        for (int day = 0; day < 45; day++) {
+            live.read(86_400L * day, 1);
+            // The retention clock runs only while the watermark keeps up.
+            for (int tick = 0; tick < 8640; tick++) {
+                live.harness.skip("10s").tick(live.harness.now());
+            }
+        }
+        live.read("dead", 45 * 86_400L, "v", 1).pass("5m");
+        assertThat(live.reasons()).isEmpty();
+        assertThat(live.lastRows()).startsWith("0 " + 46 * 86_400);
     }
 
     @Test

@@ -123,12 +123,13 @@ final class EpisodeTrigger {
         long from = underWay == null ? newsAfter : underWay.start;
         Ranges stillDirty = new Ranges();
         series.due = Times.NEVER;
+        long watermark = context.clocks().watermark();
         int work = 0;
         EpisodeWindow window = windows.dirtyFrom(from);
         for (; window != null && work < most; window = windows.dirtyFrom(window.start + 1)) {
             Episode episode = window.episode;
-            boolean shown = episode != null && episode.confirmedAt() <= horizon;
-            boolean ended = episode == null || episode.endedAt() <= horizon;
+            boolean shown = window.isConfirmed(horizon, watermark);
+            boolean ended = window.hasEnded(horizon, watermark);
             if (episode != null && !ended) {
                 series.due = Math.min(series.due, shown ? episode.endedAt() : episode.confirmedAt());
                 if (!shown && window.start > windows.lastEmitted) {

@@ -69,14 +69,15 @@ record EpisodeView(EpisodeSeries series) implements SeriesView {
                 .toList();
     }
 
+    /** A copy has no watermark, so every row that was emitted stands. */
     private boolean isShown(EpisodeWindow window) {
-        return window.episode != null && (!window.dirty || window.episode.confirmedAt() <= series.clock.horizon());
+        return window.episode != null && (!window.dirty || window.isConfirmed(series.clock.horizon(), Times.LATEST));
     }
 
     private CurrentRow rowOf(EpisodeWindow window, EpisodeEvaluator evaluator) {
         Episode episode = Objects.requireNonNull(window.episode);
         Emission emission = window.emission;
-        boolean open = window.dirty && episode.endedAt() > series.clock.horizon();
+        boolean open = window.dirty && !window.hasEnded(series.clock.horizon(), Times.LATEST);
         Row row = evaluator.rowOf(episode, open, emission.nextRevision());
         if (row == null) {
             return new CurrentRow(

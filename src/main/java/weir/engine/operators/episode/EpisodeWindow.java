@@ -44,6 +44,21 @@ final class EpisodeWindow extends WriteBackMap.Item<Long> {
         return emission.exists() && emittedEnd == Times.NEVER;
     }
 
+    /**
+     * A late reading takes the key's horizon back, but not what has been emitted and still stands. Only a row that was emitted ahead
+     * of the watermark depends on the horizon, since it may rest on a wrong timestamp.
+     */
+    boolean isConfirmed(long horizon, long watermark) {
+        return episode != null && episode.confirmedAt() <= (emission.exists() ? Math.max(horizon, watermark) : horizon);
+    }
+
+    /** By the same rule. An episode that is gone has ended. */
+    boolean hasEnded(long horizon, long watermark) {
+        return episode == null
+                || episode.endedAt()
+                        <= (emission.exists() && emittedEnd == episode.end() ? Math.max(horizon, watermark) : horizon);
+    }
+
     @Override
     public void write(Encoder out) {
         out.count(emission.nextRevision()).fixed(emission.digest()).value(emission.groups());

@@ -70,7 +70,10 @@ final class KeyClock {
         long lag = clocks.watermark() == NONE ? 0 : Math.max(0, now - clocks.watermark());
         long lateness = (isNewest ? Math.min(offset, 0) : offset) - shown - lag;
         boolean onTime = lateness <= tolerance;
-        if (!onTime && !clocks.isBehind(now) && isSteady(shown, now)) {
+        // A newest time that the wall clock has borne out is right, so all earlier ones are a backlog, whatever their
+        // pace.
+        boolean clockInDoubt = isNewest || Math.abs(offset) > tolerance;
+        if (!onTime && clockInDoubt && !clocks.isBehind(now) && isSteady(shown, now)) {
             // Its clock runs behind, or its newest time was a wrong one.
             offset = shown;
             goBackTo(end);
