@@ -1,5 +1,6 @@
 package weir.fold;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
@@ -18,12 +19,19 @@ import weir.value.Value;
 final class ConditionInputs {
     private static final long NONE = -Times.NEVER;
 
+    /** The value of a span that a later and shorter one overlaps. It holds again once that has ended. */
+    private record Overlapped(int input, Value value, long until) {}
+
     private final AggregationPlan plan;
     private final Path[] paths;
     private final Holds.Hold[] holds;
     private final long keyHold;
     private final Value[] values;
     private final long[] validUntil;
+
+    /** In order of their starts. Each ends before the earlier ones of its input. */
+    private final List<Overlapped> overlapped = new ArrayList<>(0);
+
     private long keyValidUntil = NONE;
     private final EndedInputs ended;
 
@@ -56,6 +64,9 @@ final class ConditionInputs {
         for (int at = 0; at < paths.length; at++) {
             Value value = paths[at].in(entry.figured());
             boolean isRead = !value.isNull() && !ended.withholds(paths[at]);
+            if (isRead && entry.span != null) {
+                overlap(at, entry.readAt());
+            }
             if (isRead || (ends != null && ends.test(paths[at]))) {
                 values[at] = isRead ? value : Value.NULL;
             }
@@ -71,6 +82,14 @@ final class ConditionInputs {
         }
     }
 
+    /** Keeps those of the input's spans that outlast a new one with that end. */
+    private void overlap(int input, long end) {
+        overlapped.removeIf(earlier -> earlier.input == input && earlier.until <= end);
+        if (!values[input].isNull() && validUntil[input] > end) {
+            overlapped.add(new Overlapped(input, values[input], validUntil[input]));
+        }
+    }
+
     private boolean isRenewed(int input) {
         return holds[input].onChange() && !plan.spans();
     }
@@ -80,7 +99,15 @@ final class ConditionInputs {
     }
 
     Value valueAt(int input, long time) {
-        return time < validUntil[input] ? values[input] : Value.NULL;
+        if (time < validUntil[input]) {
+            return values[input];
+        }
+        for (int at = overlapped.size() - 1; at >= 0; at--) {
+            if (overlapped.get(at).input == input && time < overlapped.get(at).until) {
+                return overlapped.get(at).value;
+            }
+        }
+        return Value.NULL;
     }
 
     /** Of a recalled input's last reading. */
@@ -100,6 +127,9 @@ final class ConditionInputs {
         for (int at = 0; at < paths.length && next != Times.NEVER; at++) {
             next = validUntil[at] > time && !values[at].isNull() ? Math.min(next, validUntil[at]) : next;
         }
+        for (int at = 0; at < overlapped.size() && next != Times.NEVER; at++) {
+            next = overlapped.get(at).until > time ? Math.min(next, overlapped.get(at).until) : next;
+        }
         return next;
     }
 
@@ -107,12 +137,17 @@ final class ConditionInputs {
     void write(Encoder out, long time) {
         out.signed(keyValidUntil - time);
         for (int at = 0; at < paths.length; at++) {
-            Value value = isRenewed(at) ? values[at] : valueAt(at, time);
+            Value value = isRenewed(at) || time < validUntil[at] ? values[at] : Value.NULL;
             out.value(value).signed(value.isNull() ? 0 : validUntil[at] - time);
         }
         ended.write(out);
         last.write(out);
         earlier.write(out);
+        if (plan.spans()) {
+            out.list(
+                    overlapped.stream().filter(span -> span.until > time).toList(),
+                    (span, same) -> out.count(span.input).value(span.value).count(span.until - time));
+        }
     }
 
     void read(Decoder in, long time) {
@@ -124,5 +159,8 @@ final class ConditionInputs {
         ended.read(in);
         last.read(in);
         earlier.read(in);
+        if (plan.spans()) {
+            overlapped.addAll(in.list(same -> new Overlapped(in.below(paths.length), in.value(), time + in.count())));
+        }
     }
 }

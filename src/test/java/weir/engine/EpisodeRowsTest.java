@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.testing.Harness;
 import weir.testing.Rows;
@@ -15,7 +16,7 @@ class EpisodeRowsTest {
     private static Harness run(String settings, String records) {
         Harness harness = new Harness(Live.config(settings), EmitStrategy.AT_END);
         for (String record : records.split(";")) {
-            String[] parts = (record.strip() + " id:1").split(" ", 2);
+            String[] parts = (record.strip() + (record.contains("id:") ? "" : " id:1")).split(" ", 2);
             String fields =
                     parts[1].replaceAll("(\\w+):", "\"$1\":").replace(' ', ',').replace('\'', '"');
             harness.send("{\"ts\":" + (Harness.START / Times.SECOND + Long.parseLong(parts[0])) + "," + fields + "}");
@@ -89,6 +90,20 @@ class EpisodeRowsTest {
     void aStateIsTheSameHoweverItsNumberIsWritten() {
         assertThat(rows("hold: 1m\nwindow: {by: mode}", "mode", "0 mode:1; 10 mode:'1'; 20 mode:1.0; 30 mode:2"))
                 .containsExactly("0 30 1", "30 90 2");
+    }
+
+    /** One machine is down from 10 to 150 s. Another is down for a part of that, and a third is set up meanwhile. */
+    @ParameterizedTest
+    @CsvSource({"while: v > 0, 10 150", "by: v, 10 40;40 50;50 150"})
+    void aSpanHoldsAgainOnceAShorterOneWithinItHasEnded(String window, String expected) {
+        String settings = """
+                pipelines:
+                  - {name: stops, input: {key: id, time: ts}, hold: 5m, window: {by: v, while: v > 0}}
+                  - {name: line, input: {pipeline: stops, key: []}, window: {%s}}
+                """.formatted(window);
+        String records = "10 v:1; 150 v:0; 20 id:2 v:1; 60 id:2 v:0; 40 id:3 v:2; 50 id:3 v:0";
+        assertThat(Rows.table(run(settings, records).lastRows(), "window_start window_end"))
+                .containsExactly(expected.split(";"));
     }
 
     @Test
