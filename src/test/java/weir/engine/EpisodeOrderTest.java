@@ -22,6 +22,7 @@ import weir.testing.Rows;
 import weir.testing.Seeds;
 import weir.time.Times;
 import weir.value.Fields;
+import weir.value.Num;
 import weir.value.Value;
 
 /** Neither the order of arrival, nor the pace, a restart, a small heap or expiry changes the rows that a subscriber is left with. */
@@ -198,6 +199,40 @@ class EpisodeOrderTest {
                             : List.of(Fields.EMPTY
                                     .with("starts", times(closed, "window_start"))
                                     .with("ends", times(closed, "window_end"))));
+        });
+    }
+
+    @Test
+    void episodesInThoseOfSeveralDevicesAreTheirUnion() {
+        Seeds.repeat(6, random -> {
+            EpisodeOracle oracle = EpisodeOracle.random(random);
+            List<Event> events = EpisodeOracle.events(random, 3, 150, 3);
+            String yaml = "pipelines:\n  - name: episodes\n" + oracle.yaml("").indent(4) + """
+                      - name: any
+                        input: {pipeline: episodes, key: []}
+                        window: {while: not open}
+                        output: {time_format: epoch_ms}
+                    """;
+            Harness harness = new Harness(yaml, EmitStrategy.LIVE).skip("1d");
+            for (Event event : disordered(random, events)) {
+                harness.send(event.message());
+                if (random.nextInt(30) == 0) {
+                    harness.pass("12s").restart();
+                }
+            }
+            List<Fields> union = new ArrayList<>();
+            for (Fields row : oracle.rows(events, -1)) {
+                Num start = row.get("window_start").number();
+                Num end = row.get("window_end").number();
+                Fields last = union.isEmpty() ? null : union.get(union.size() - 1);
+                if (last == null || last.get("window_end").number().compareTo(start) < 0) {
+                    union.add(Fields.EMPTY.with("window_start", start).with("window_end", end));
+                } else if (last.get("window_end").number().compareTo(end) < 0) {
+                    union.set(union.size() - 1, last.with("window_end", end));
+                }
+            }
+            assertThat(Rows.table(harness.finish().lastRows(), "window_start window_end"))
+                    .isEqualTo(Rows.table(union, "window_start window_end"));
         });
     }
 
