@@ -68,6 +68,21 @@ class OpenEpisodesTest {
     }
 
     @Test
+    void anOpenRowIsStillSeenAfterALateReading() {
+        Harness harness = new Harness(
+                "input: {key: id, time: ts}\nhold: 10m\nwindow: {while: v > 80, for: 2m}", EmitStrategy.LIVE);
+        harness.send(Messages.reading("a", 0, 81))
+                .pass("3m")
+                .send(Messages.reading("a", 20, 90))
+                .pass("1s");
+
+        StateView view = view(harness);
+        Store.KeyValue head = view.seriesWithOpenEpisode(FIRST, LAST, 10).get(0);
+        assertThat(view.newest(new SeriesKey(head.key()), head.value()).row().isOpen())
+                .isTrue();
+    }
+
+    @Test
     void anOpenRowIsSeenWithItsFiguresAsTheyStand() {
         Harness harness = new Harness("""
                 input: {key: id, time: ts}
