@@ -102,19 +102,19 @@ class RegistryIT {
                 .containsExactly("avro: the latest schema of " + rig.name("avro-value")
                         + " has no field vv; did you mean \"v\"?");
 
-        assertThatNewSchemasCountAmidUnknownIds(sums, 321);
+        assertThatNewSchemasCountAmidUnknownIds(readings, 2);
     }
 
-    private void assertThatNewSchemasCountAmidUnknownIds(TopicView sums, int total) {
+    private void assertThatNewSchemasCountAmidUnknownIds(TopicView readings, int before) {
         int asked = registry.requests().size();
         for (int round = 1; round <= 2; round++) {
             for (int id = 0; id < 1500; id++) {
-                producer.send(new ProducerRecord<>(rig.name("avro"), prefix(10_000 * round + id)));
+                producer.send(new ProducerRecord<>(rig.name("proto"), prefix(10_000 * round + id)));
             }
-            String schema = AVRO_READING.replace("]}", "],\"doc\":\"" + round + "\"}");
-            int id = registry.nextId(10_000 * round + 5000).register(rig.name("avro-value"), "AVRO", schema);
-            send("avro", null, prefix(id), avroReading("A", 3 + round, 1));
-            sums.awaitRows("id total", "A " + (total + round));
+            String schema = PROTO_READING + "// Version " + round + "\n";
+            int id = registry.nextId(10_000 * round + 5000).register(rig.name("proto-value"), "PROTOBUF", schema);
+            send("proto", null, prefix(id), hex("00"), protoReading("A", 2 + round, 1));
+            assertThat(readings.awaitMessages(before + round)).hasSize(before + round);
         }
         assertThat(registry.requests()).hasSizeLessThan(asked + 1500);
     }
