@@ -48,7 +48,7 @@ export const nameOf = (path) => path.replace(new RegExp(QUOTED, 'g'), unquote);
 /** A number or a boolean if it looks like one, and text if it is in quotes. */
 function datum(text) {
   if (/^(-?(0|[1-9]\d*)(\.\d+)?|true|false)$/.test(text)) return JSON.rawJSON?.(text) ?? JSON.parse(text);
-  return /^".*"$/s.test(text) ? unquote(text) : text;
+  return text.replace(/^"(.*)"$/s, '$1');
 }
 
 export function conditionsIn(values) {

@@ -76,6 +76,7 @@ class QueryConsoleIT {
         browser = rig.closing(new Browser(folder));
         awaitAnswer("days", "{aggregates: count(), from: 2020-10-01, to: 2020-11-01}", "\"count\":62");
         awaitAnswer("notes", "{aggregates: count()}", "\"count\":1");
+        awaitAnswer("hours", "{aggregates: count()}", "\"count\":1575");
         suggestions();
         holes();
         markedGaps();
