@@ -1,9 +1,11 @@
 // Rows as tables.
 import { h } from './dom.js';
 import { isNumber, number, visible } from './format.js';
+import { moment } from './time.js';
 
 const LONGEST_CELL = 120;
 const MOST_COLUMNS = 60;
+const INSTANT = /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[-+]\d\d:\d\d)$/;
 
 /** A row as a map, with the members of objects under dotted names. */
 export function flatten(row, prefix = '', flat = new Map()) {
@@ -24,10 +26,12 @@ export const namesIn = (rows) => [...new Set(rows.flatMap((row) => [...row.keys(
 
 export const json = (value) => JSON.stringify(value, (name, inner) => (typeof inner === 'bigint' ? JSON.rawJSON(inner) : inner));
 
-/** @param exact whether a number shows all its digits */
+/** @param exact whether a number shows all its digits, and a time is as the row has it */
 export function cell(value, exact = false) {
   if (value == null) return h('span', { class: 'faint', title: 'null' }, '–');
   if (isNumber(value)) return exact ? String(value) : h('span', { title: String(value) }, number(value));
+  const time = !exact && typeof value === 'string' && INSTANT.test(value) ? Date.parse(value) : NaN;
+  if (!Number.isNaN(time)) return h('time', { datetime: value, title: value }, moment(time));
   const text = visible(typeof value === 'string' ? value : json(value));
   return text.length > LONGEST_CELL ? h('span', { title: text.slice(0, 4000) }, `${text.slice(0, LONGEST_CELL)}…`) : text;
 }

@@ -36,7 +36,7 @@ class QueryConsoleIT {
               - name: days
                 input: {pipeline: hours}
                 window: {size: 1d, grace: 0s}
-                aggregates: {kwh: 'sum("Verbrauch (kWh)")'}
+                aggregates: {kwh: 'sum("Verbrauch (kWh)")', peak_at: 'time_of_max("Verbrauch (kWh)")'}
                 archive: {retention: 36500d}
               - name: notes
                 input: {topic: @notes, key: id, time: ts}
@@ -194,9 +194,9 @@ class QueryConsoleIT {
 
     private void times() {
         open("series?pipeline=days&key.Zähler=Küche&from=2020-10-25T00:00&to=2020-10-26T00:00");
-        browser.sees("tbody tr", "Sunday 25 October 2020 12.5");
+        browser.sees("tbody tr", "Sunday 25 October 2020 12.5 2020-10-25 00:00:00");
         browser.find("#zone").sendKeys(Keys.END);
-        browser.sees("tbody tr", "2020-10-24 22:00:00 – 2020-10-25 23:00:00 12.5");
+        browser.sees("tbody tr", "2020-10-24 22:00:00 – 2020-10-25 23:00:00 12.5 2020-10-24 22:00:00");
         // Neither the browser's zone nor the choice of UTC changes what an address means.
         assertThat(browser.script("""
                 return import('./console/time.js').then(({ addressTime }) =>
