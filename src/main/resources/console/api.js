@@ -3,6 +3,7 @@ import { search } from './route.js';
 
 const TOKEN = 'weir.token';
 const PATIENCE = 40_000;
+const PROBE_EVERY = 2000;
 
 let skew = 0;
 
@@ -22,23 +23,42 @@ export class Failure extends Error {
   }
 }
 
+export const sleep = (length) => new Promise((wake) => setTimeout(wake, length));
+
+/** Ends a waiting request once the service has been away and is back, since it may never answer what it got meanwhile. */
+async function endOnComeback(request) {
+  let wasAway = false;
+  await sleep(PROBE_EVERY);
+  while (!request.signal.aborted) {
+    const probe = fetch('health/live', { cache: 'no-store', signal: AbortSignal.timeout(PROBE_EVERY) });
+    const isThere = await probe.then(({ ok }) => ok, () => false);
+    await sleep(PROBE_EVERY / 2);
+    if (isThere && wasAway) request.abort();
+    wasAway = !isThere;
+  }
+}
+
 /** Returns the text of the answer. */
 export async function call(path, { signal, body, accept = 'application/json' }) {
   const headers = { Accept: accept };
   if (hasToken()) headers.Authorization = `Bearer ${sessionStorage.getItem(TOKEN)}`;
   if (body) headers['Content-Type'] = 'application/json';
+  const request = new AbortController();
+  endOnComeback(request);
   let response, text;
   try {
     response = await fetch(`api/${path}`, {
       method: body ? 'POST' : 'GET',
       body: body && JSON.stringify(body),
       headers,
-      signal: AbortSignal.any([signal, AbortSignal.timeout(PATIENCE)]),
+      signal: AbortSignal.any([signal, request.signal, AbortSignal.timeout(PATIENCE)]),
     });
     text = await response.text();
   } catch {
     signal.throwIfAborted();
     throw new Failure(0, { error: 'It may have stopped, or be out of reach.' });
+  } finally {
+    request.abort();
   }
   // The header has whole seconds, so a small difference means nothing.
   const ahead = Date.parse(response.headers.get('Date')) - Date.now();

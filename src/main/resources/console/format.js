@@ -40,7 +40,13 @@ export const iso = (time) => new Date(time).toISOString().replace('.000Z', 'Z');
 export const visible = (text) =>
   text.replace(/[^\P{Cc}\n\t]|[\u2028-\u202e\u2066-\u2069]/gu, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
+const quoted = (text) => visible(JSON.stringify(text));
+
+/** The value of a key field, in quotes if it would otherwise look like another. */
+export const keyField = (text) => (/^\/?$|^\s|\s$|\s\s|(^|\s)"|[\n\t]/.test(text) || text === '–' || visible(text) !== text ? quoted(text) : text);
+
 export function keyName(key) {
-  const parts = Object.values(key).filter((part) => part !== null);
-  return parts.length ? visible(parts.map((part) => (part === '' ? '""' : part)).join(' / ')) : 'all messages';
+  const fields = Object.values(key).filter((text) => text !== null);
+  const name = (text) => (fields.length > 1 && /(^| )\/( |$)/.test(text) ? quoted(text) : keyField(text));
+  return fields.length ? fields.map(name).join(' / ') : 'all messages';
 }

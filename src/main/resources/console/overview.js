@@ -5,6 +5,7 @@ import { h } from './dom.js';
 import { counted, duration, number } from './format.js';
 import { Region } from './live.js';
 import { address } from './route.js';
+import { moment, stretch } from './time.js';
 
 const MOST_SAMPLES = 60;
 const RATE_OVER = 10_000;
@@ -44,6 +45,20 @@ function flow(pipeline) {
 const gauge = (label, value, below, kind = '') =>
   h('div', { class: `gauge ${kind}` }, h('dt', {}, label), h('dd', { class: 'value' }, value), h('dd', { class: 'faint' }, below));
 
+/** From the state, which outlasts a restart. The count of rejections does not. */
+function losses({ name, lost }) {
+  const entry = ({ topic, partition, from, to, backfilled }) =>
+    h('li', { class: backfilled ? 'faint' : null },
+      `${from ? stretch(Date.parse(from), Date.parse(to)) : `Any time up to ${moment(Date.parse(to))}`}, in ${topic}, partition ${partition}`,
+      backfilled && '. It has been backfilled, for the series in the files.');
+  const isOpen = lost.some(({ backfilled }) => !backfilled);
+  return h('div', { class: `losses ${isOpen ? 'problem' : 'faint'}` },
+    h('strong', {}, isOpen ? 'Input is lost. ' : 'Input was lost. '),
+    isOpen && 'Figures of these times may be too low, here and in roll-ups, until they are backfilled. ',
+    h('a', { href: address('dead-letters', { pipeline: name, reason: 'lost' }) }, 'Which offsets'),
+    h('ul', { tabindex: 0 }, lost.map(entry)));
+}
+
 function card(pipeline, samples) {
   const { name, counts, ready, lag_seconds: lag } = pipeline;
   const { rate } = samples.at(-1);
@@ -55,6 +70,7 @@ function card(pipeline, samples) {
       h('div', { class: 'name' },
         h('h2', {}, h('a', { href: address('devices', { pipeline: name }) }, name)),
         ready ? tag(lagging ? 'corrected' : 'good', lagging ? 'behind' : 'running') : tag('bad', 'not ready'),
+        pipeline.lost?.some(({ backfilled }) => !backfilled) && tag('bad', 'input lost'),
         h('span', { class: 'faint' }, pipeline.key.length ? `by ${pipeline.key.join(', ')}` : 'one series')),
       flow(pipeline),
       !ready && h('p', { class: 'why' }, pipeline.detail)),
@@ -66,7 +82,8 @@ function card(pipeline, samples) {
       gauge('Rejections', number(total(counts.rejections)),
         reasons.map(([reason, count]) =>
           h('a', { href: address('dead-letters', { pipeline: name, reason }) }, `${number(count)} ${reason}`)),
-        reasons.length ? 'reasons' : '')));
+        reasons.length ? 'reasons' : '')),
+    pipeline.lost?.length > 0 && losses(pipeline));
 }
 
 export function overview({ pipelines, signal }) {

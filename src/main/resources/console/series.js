@@ -1,17 +1,16 @@
 // One series: its windows as charts and as a table, with its verdicts and its episodes.
-import { now } from './api.js';
 import { Chart } from './chart.js';
-import { check, empty, tag } from './controls.js';
-import { usualSilence } from './devices.js';
+import { check, empty } from './controls.js';
 import { h, update } from './dom.js';
 import { episodeTable, openFirst } from './episodes.js';
-import { age, keyName, millis } from './format.js';
+import { keyName } from './format.js';
 import { Region } from './live.js';
 import { Pager } from './pager.js';
 import { RangeForm, rangeParameters } from './range.js';
 import { address, chosenPipeline, seriesAddress } from './route.js';
 import { loadSeries } from './series-rows.js';
 import { cautions, footnotes, legend, linesOf, lineTable } from './series-table.js';
+import { lastReading } from './silence.js';
 import { stretch } from './time.js';
 import { verdictTable } from './verdicts.js';
 import { plotsOf } from './windows.js';
@@ -73,10 +72,9 @@ export function series(context) {
 
   function present() {
     const { latest, range, lanes } = found;
-    const since = latest && now() - latest.newest;
     if (!plots.isConnected) region.content.append(warnings, h('div', { class: 'marks' }, marks, digits), plots, below);
     if (range) ranges.shows(range);
-    update(status, latest && [`Last reading ${age(since)}`, since > millis(usualSilence(pipeline)) && tag('bad', 'silent')]);
+    update(status, latest && lastReading(pipeline, latest));
     update(warnings, cautions(found));
     update(marks, legend(found));
     draw(withLanes(found.plots.slice(0, MOST_CHARTS), lanes));

@@ -1,7 +1,8 @@
 // Runs a pasted pipeline over pasted messages, as they are typed.
 import { post } from './api.js';
 import { button, check, empty, field, heading, note, problem, select, tag } from './controls.js';
-import { h } from './dom.js';
+import { h, update } from './dom.js';
+import { drafts, keepDraft, lastDraftName, newDraftName } from './drafts.js';
 import { Editor } from './editor.js';
 import { EXAMPLES } from './examples.js';
 import { counted, number, visible } from './format.js';
@@ -10,9 +11,7 @@ import { remember } from './route.js';
 import { rowTable } from './table.js';
 
 const [FIRST_EXAMPLE] = EXAMPLES.keys();
-
-/** Outlasts a visit to another view. */
-let draft = null;
+const LINK = 'From the link';
 
 function outcome({ messages, rows, rejections, warnings }, place) {
   const fates = Object.entries(messages).filter(([, count]) => count);
@@ -22,8 +21,8 @@ function outcome({ messages, rows, rejections, warnings }, place) {
     h('p', { class: 'pager', role: 'status' }, h('span', {}, h('b', {}, counted(rows.length, 'row')), ` from ${counted(read, 'message')}`, read > 0 && `: ${summary}`)),
     rows.length ? rowTable('Rows', rows) : empty('No rows', read ? 'No message gave one.' : 'Paste some messages, one on each line.'),
     warnings.map((text) => h('p', { class: 'caution' }, visible(text))),
-    rejections.length > 0 && h('ul', { class: 'rejections' }, rejections.map(({ reason, detail, line }) =>
-      h('li', {}, line !== null && place('messages', line), tag('bad', reason), visible(detail)))),
+    rejections.length > 0 && h('ul', { class: 'rejections' }, rejections.map(({ reason, detail, line, record_number: record }) =>
+      h('li', {}, line !== null && place('messages', line), tag('bad', reason), record !== null && `record ${record}: `, visible(detail)))),
   ];
 }
 
@@ -64,28 +63,37 @@ export function trial({ parameters, signal }) {
     target.textContent = 'The address now holds this';
   }
 
+  /** An edit of an example or of a link begins a new draft, so none is ever overwritten. */
+  function keep() {
+    const choice = form.elements.example;
+    if (!drafts.has(choice.value)) choice.append(h('option', { value: newDraftName(), selected: true }, newDraftName()));
+    const isKept = keepDraft(choice.value, entered());
+    update(unkept, !isKept && h('p', { class: 'caution' }, 'The browser has no room for this draft, so a reload would lose it.'));
+  }
+
   function oninput({ target }) {
-    const example = target.name === 'example' && EXAMPLES.get(target.value);
-    if (example) fill(example);
-    else form.elements.example.value = '';
-    draft = example ? null : entered();
-    remember('try', { example: example ? target.value : null });
+    const choice = form.elements.example;
+    if (target === choice) fill(textsOf(choice.value));
+    else if (target.name !== 'stream' || drafts.has(choice.value)) keep();
+    remember('try', { example: choice.value === LINK ? null : choice.value });
     sharing.textContent = 'Put in the address';
-    run(example ? 0 : 300);
+    run(target === choice ? 0 : 300);
   }
 
   const shared = parameters.has('config') && Object.fromEntries(parameters);
-  const named = EXAMPLES.has(parameters.get('example')) && parameters.get('example');
-  const example = shared ? '' : named || (draft ? '' : FIRST_EXAMPLE);
+  const textsOf = (name) => (name === LINK ? shared : (EXAMPLES.get(name) ?? drafts.get(name)));
+  const first = [LINK, parameters.get('example'), lastDraftName(), FIRST_EXAMPLE].find(textsOf);
   const sharing = button('Put in the address', share);
+  const unkept = h('div', { role: 'status' });
   const form = h('form', { oninput, onsubmit: (event) => event.preventDefault() },
     h('div', { class: 'filters' },
-      field('Example', select('example', [...EXAMPLES.keys(), ['', 'your own']], example), 'inline'),
+      field('Example or draft', select('example', [...EXAMPLES.keys(), ...drafts.keys()], first), 'inline'),
       check('stream', 'Show each revision, as the service sends them', false),
       h('span', { class: 'wide' }),
       sharing),
-    h('div', { class: 'editors' }, editors.config.element, editors.messages.element));
-  fill(shared || EXAMPLES.get(example) || draft);
+    h('div', { class: 'editors' }, editors.config.element, editors.messages.element),
+    unkept);
+  fill(textsOf(first));
   // Anybody can make a link, so what it brings waits for the user.
   if (shared) region.show(async () => empty('This came from a link', button('Run it', () => run(0), { class: 'primary' })));
   else run(0);

@@ -11,7 +11,7 @@ const MEANS = new Set(['avg', 'time_avg']);
  * Each row of an answer with its times. Its figures are of the time `from` and `to`, which for a cycle are not its window's
  * edges. It is drawn from `left`. An open episode lasts until now.
  */
-export function windowsOf(pipeline, { rows, about }) {
+export function windowsOf(pipeline, { rows, about, as_of: asOf }) {
   return rows.map((row, at) => {
     const values = flatten(row);
     const own = (name) => values.get(pipeline.own_columns[name]);
@@ -28,6 +28,7 @@ export function windowsOf(pipeline, { rows, about }) {
       key: about[at].key,
       sent: about[at].sent,
       newest: Date.parse(about[at].time),
+      asOf: Date.parse(asOf),
       revision: own('revision') ?? 0,
       // An episode's first row is the open one, so its revision does not tell of a correction.
       corrected: !pipeline.has_episodes && own('revision') > 0,

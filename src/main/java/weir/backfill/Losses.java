@@ -41,6 +41,10 @@ final class Losses {
     }
 
     List<Known> all() {
+        return in(store);
+    }
+
+    static List<Known> in(Store store) {
         List<Known> all = new ArrayList<>();
         store.forEach(FIRST, AFTER_LAST, entry -> all.add(read(entry.value())));
         return all;

@@ -7,13 +7,14 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import weir.config.QueryFile;
 import weir.http.PeerRequest.RequestKind;
 import weir.kafka.runtime.Partitions;
-import weir.kafka.runtime.RecentDeadLetters;
 import weir.kafka.runtime.Service;
 import weir.plan.PipelineSettings;
 import weir.query.Answer;
@@ -96,13 +97,8 @@ final class Api {
     }
 
     void page(Context request, RequestKind kind) {
-        // Javalin drops a value that it cannot decode, and a dropped filter would widen the answer.
-        String queryString = Objects.requireNonNullElse(request.queryString(), "");
-        if (STRAY_PERCENT.matcher(queryString).find()) {
-            throw new UserError("in an address, a percent sign is written %25");
-        }
         Fields.Builder parameters = new Fields.Builder();
-        request.queryParamMap().forEach((name, values) -> parameters.put(name, Answer.texts(values)));
+        parameters(request).forEach((name, values) -> parameters.put(name, Answer.texts(values)));
         Schema schema = QueryFile.schemaOf(service.settings().pipeline(pipeline(request)));
         PageParameters asked = new PageParameters(schema, kind, parameters.build());
         try (RequestLimiter.Turn turn = turns.begin(false)) {
@@ -154,12 +150,29 @@ final class Api {
     }
 
     void deadLetters(Context request) {
-        RecentDeadLetters search = DeadLetterParameters.search(request.queryParamMap(), service.settings());
+        fromBroker(request, () -> DeadLetterParameters.page(parameters(request), service.settings()));
+    }
+
+    void deadLetter(Context request) {
+        fromBroker(request, () -> DeadLetterParameters.letter(request.pathParam("id"), service.settings()));
+    }
+
+    /** Such a request mostly waits, so it needs no processor. */
+    private void fromBroker(Context request, Supplier<Fields> answer) {
         try (RequestLimiter.Turn turn = turns.begin(false)) {
-            // The search mostly waits for the broker, so it needs no processor.
             turn.releaseProcessor();
-            HttpServer.json(request, search.find());
+            HttpServer.json(request, answer.get());
         }
+    }
+
+    /** Javalin drops a value that it cannot decode, and a dropped filter would widen the answer. */
+    private static Map<String, List<String>> parameters(Context request) {
+        if (STRAY_PERCENT
+                .matcher(Objects.requireNonNullElse(request.queryString(), ""))
+                .find()) {
+            throw new UserError("in an address, a percent sign is written %25");
+        }
+        return request.queryParamMap();
     }
 
     void trial(Context request) throws IOException {

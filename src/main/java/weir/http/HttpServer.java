@@ -97,6 +97,7 @@ public final class HttpServer implements AutoCloseable {
         routes.get(PIPELINE + "/gaps", request -> api(request).page(request, PeerRequest.RequestKind.GAPS));
         routes.post(PIPELINE + "/query", request -> api(request).query(request));
         routes.get("/api/dead-letters", request -> api(request).deadLetters(request));
+        routes.get("/api/dead-letters/{id}", request -> api(request).deadLetter(request));
         routes.post("/api/try", request -> api(request).trial(request));
         routes.post(ScatterGather.PATH, request -> api(request).partForPeer(request));
         routes.post(Overview.PATH, request -> api(request).statusForPeer(request));

@@ -107,6 +107,13 @@ record Overview(Service service, Peers peers) {
                 .put("ready", Value.Bool.of(problem.isEmpty()))
                 .put("detail", text(problem.orElse("running")))
                 .put("lag_seconds", lag)
+                .put("reading_delay_seconds", readingDelay(pipeline))
+                .put(
+                        "lost",
+                        each(reports, "lost")
+                                .filter(Value.Items.class::isInstance)
+                                .findFirst()
+                                .orElse(Value.NULL))
                 .put("counts", each(reports, "counts").reduce(Overview::sum).orElse(Fields.EMPTY))
                 .build();
     }
@@ -140,6 +147,30 @@ record Overview(Service service, Peers peers) {
         }
         long drift = pipeline.cycles() == null ? 0 : pipeline.cycles().driftOrDefault(window.size());
         return wait + window.graceOrDefault() + drift;
+    }
+
+    /**
+     * How old the newest reading of a live series may be. A span is dated at its start and comes after its end, and in a
+     * roll-up it stays the newest until the next has been sent. Null above episodes, which come at no regular times.
+     */
+    private Value readingDelay(PipelineSettings pipeline) {
+        PipelineSettings below = service.settings().below(pipeline);
+        long delay = below == null ? 0 : grace(below);
+        long step = 0;
+        for (PipelineSettings stage : service.settings().chainTo(pipeline)) {
+            TimeSettings time = stage.input().time();
+            if (stage.input().pipeline() == null && time != null && time.interval() != null) {
+                delay += time.interval().longest();
+            }
+            WindowSettings window = stage.name().equals(pipeline.name()) ? null : stage.window();
+            if (window != null && stage.hasEpisodes()) {
+                return Value.NULL;
+            } else if (window != null) {
+                delay += window.size().longest();
+                step = window.step().longest();
+            }
+        }
+        return Num.of((delay + step) / Times.SECOND);
     }
 
     private static Stream<Value> each(List<Fields> reports, String member) {

@@ -7,6 +7,7 @@ import java.util.Base64;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
@@ -47,6 +48,7 @@ record PageParameters(Schema schema, PeerRequest.RequestKind kind, Fields given)
     private static final String VARIABLE = "var-";
 
     private static final String FORMAT = "format";
+    private static final String SEARCH = "search";
 
     private enum PageFormat {
         JSON,
@@ -62,6 +64,9 @@ record PageParameters(Schema schema, PeerRequest.RequestKind kind, Fields given)
         }
         if (kind == PeerRequest.RequestKind.LATEST && schema.pipeline().hasEpisodes()) {
             names.add(Row.OPEN);
+        }
+        if (kind == PeerRequest.RequestKind.LATEST && keyField(SEARCH) < 0) {
+            names.add(SEARCH);
         }
         return names;
     }
@@ -132,7 +137,12 @@ record PageParameters(Schema schema, PeerRequest.RequestKind kind, Fields given)
         if (!prefix.isEmpty() && schema.keyNames().isEmpty()) {
             throw new UserError("prefix: the pipeline has no key fields");
         }
-        return new Selector(schema, wanted, prefix);
+        List<String> search = own().contains(SEARCH) ? all(SEARCH) : List.of();
+        return new Selector(
+                schema,
+                wanted,
+                prefix,
+                search.stream().map(text -> text.toLowerCase(Locale.ROOT)).toList());
     }
 
     private void addKeyValues(String parameter, Map<Integer, Set<String>> wanted) {

@@ -180,10 +180,12 @@ final class Trial implements LocalRunner.RunListener {
             if (rejections.size() == TrialLimits.ROWS) {
                 throw TrialLimits.exceeded("this gives over " + TrialLimits.ROWS + " rejections");
             }
+            Rejection.FailedRecord record = rejection.record();
             rejections.add(Fields.EMPTY
                     .with("reason", new Value.Text(rejection.reason().label()))
                     .with("detail", new Value.Text(rejection.detail()))
-                    .with("line", line));
+                    .with("line", line)
+                    .with("record_number", record == null ? Value.NULL : Num.of(record.number())));
         }
         limits.spend(0);
     }

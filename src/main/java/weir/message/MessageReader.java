@@ -198,7 +198,7 @@ public final class MessageReader {
                     parsed.add(reading(message, index, record, fields, now, parsed));
                 }
             } catch (Rejected e) {
-                reject(fields, e, parsed);
+                reject(fields, index, e, parsed);
             }
         }
         return parsed;
@@ -227,7 +227,7 @@ public final class MessageReader {
             when = Objects.requireNonNull(times).read(record, now, true);
         } catch (Rejected e) {
             Fields added = reader.added(reader.lookUp(record, now));
-            reject(accepted(numericText.asNumbers(record), added, validity, Times.NEVER), e, parsed);
+            reject(accepted(numericText.asNumbers(record), added, validity, Times.NEVER), index, e, parsed);
             return;
         }
         LookupReader.LookedUp found = reader.lookUp(record, when.time());
@@ -251,7 +251,7 @@ public final class MessageReader {
                 }
             }
         } catch (Rejected e) {
-            reject(fields, e, parsed);
+            reject(fields, index, e, parsed);
         }
     }
 
@@ -280,9 +280,9 @@ public final class MessageReader {
     }
 
     /** What counts as filtered is never rejected for its key or time. */
-    private static void reject(@Nullable Fields accepted, Rejected why, Parsed parsed) {
+    private static void reject(@Nullable Fields accepted, int index, Rejected why, Parsed parsed) {
         if (counts(accepted)) {
-            parsed.reject(why.rejection());
+            parsed.reject(why.rejection(), index, accepted);
         }
     }
 
@@ -335,7 +335,7 @@ public final class MessageReader {
             Fields read = Objects.requireNonNullElse(fields, Fields.EMPTY);
             add(row, found, new Reading(NO_KEY, 0, moment, input.hasSpans() ? kept : null, read, 0, message), parsed);
         } catch (Rejected e) {
-            reject(fields, e, parsed);
+            reject(fields, 0, e, parsed);
         }
         return parsed;
     }

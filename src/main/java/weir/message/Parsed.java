@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import weir.value.Value;
 
 /** What became of one message: its readings, and at most one rejection for each reason. */
 public final class Parsed {
@@ -40,6 +41,9 @@ public final class Parsed {
     /** The records to which the tables give no key. They are rejected, unless a driver knows one that they had before. */
     private @Nullable Parsed unkeyed;
 
+    /** For each record of a batch that could not be taken apart, how many others came before it. Null if it is no batch. */
+    private @Nullable List<Integer> skipped;
+
     public static Parsed rejected(Rejection rejection) {
         Parsed parsed = new Parsed();
         parsed.reject(rejection);
@@ -52,13 +56,45 @@ public final class Parsed {
     }
 
     public void reject(Rejection rejection) {
+        if (isFirst(rejection)) {
+            rejections = new ArrayList<>(rejections);
+            rejections.add(rejection);
+        }
+    }
+
+    private boolean isFirst(Rejection rejection) {
         for (Rejection earlier : rejections) {
             if (earlier.reason() == rejection.reason()) {
-                return;
+                return false;
             }
         }
-        rejections = new ArrayList<>(rejections);
-        rejections.add(rejection);
+        return true;
+    }
+
+    public void reject(Rejection rejection, Reading reading) {
+        reject(rejection, reading.moment().index(), reading.fields());
+    }
+
+    /** @param index among the records that were not skipped */
+    void reject(Rejection rejection, int index, Value record) {
+        if (skipped != null && isFirst(rejection)) {
+            int before =
+                    (int) skipped.stream().filter(others -> others <= index).count();
+            reject(rejection.of(index + before + 1, record));
+        } else {
+            reject(rejection);
+        }
+    }
+
+    void markBatch() {
+        skipped = new ArrayList<>(0);
+    }
+
+    /** The record that would have had this index is left out, and the later ones keep their numbers. */
+    void skip(int index) {
+        if (skipped != null) {
+            skipped.add(index);
+        }
     }
 
     void place(Reading reading, Placement placement) {
@@ -73,9 +109,10 @@ public final class Parsed {
 
     void addUnkeyed(Reading reading, String why) {
         unkeyed = unkeyed == null ? new Parsed() : unkeyed;
+        unkeyed.skipped = skipped;
         unkeyed.add(reading);
         if (reading.counts() && !reading.isWithdrawal()) {
-            unkeyed.reject(new Rejection(Rejection.Reason.NO_KEY, why));
+            unkeyed.reject(new Rejection(Rejection.Reason.NO_KEY, why), reading);
         }
     }
 

@@ -49,10 +49,18 @@ record Reshaper(Shape shape, List<Path> keyAndTime, RecordFilter filter) {
         if (message instanceof Fields one && envelope.size() == 0 && shape == Shape.PLAIN) {
             return List.of(one);
         }
+        if (message instanceof Value.Items
+                || shape.each() != null
+                || shape.members() != null
+                || shape.unpivot() != null) {
+            parsed.markBatch();
+        }
         RecordCollector records = new RecordCollector(parsed);
         for (Value item : message instanceof Value.Items batch ? batch.items() : List.of(message)) {
             if (!(item instanceof Fields one)) {
-                parsed.reject(new Rejection(Reason.MALFORMED, "a message must be a JSON object"));
+                parsed.reject(
+                        new Rejection(Reason.MALFORMED, "a message must be a JSON object"), records.list.size(), item);
+                parsed.skip(records.list.size());
             } else if (records.size <= Json.MAX_VALUES) {
                 records.each(joined(one, envelope));
             }
@@ -180,8 +188,9 @@ record Reshaper(Shape shape, List<Path> keyAndTime, RecordFilter filter) {
         /** What the filter drops is never rejected, whatever its shape. */
         private void rejectShape(Fields record, String detail) {
             if (filter.passes(record)) {
-                parsed.reject(new Rejection(Reason.MALFORMED, detail));
+                parsed.reject(new Rejection(Reason.MALFORMED, detail), list.size(), record);
             }
+            parsed.skip(list.size());
         }
 
         private void add(Fields record) {

@@ -156,34 +156,38 @@ public final class Intake {
 
     /** With its results, and without the values that aggregates cannot use. */
     private Fields derived(Reading reading, Fields read, long time, Parsed parsed) {
-        Fields record = withNumbers(keyNames.isEmpty() ? read : withKey(reading, read), numbersToDerive, parsed);
-        Fields fields = withNumbers(stateless == null ? record : stateless.apply(record, time), numbers, parsed);
+        Fields record =
+                withNumbers(keyNames.isEmpty() ? read : withKey(reading, read), numbersToDerive, reading, parsed);
+        Fields fields =
+                withNumbers(stateless == null ? record : stateless.apply(record, time), numbers, reading, parsed);
         for (int next = 0; next < ordered.size(); next++) {
             Value value = ordered.get(next).in(fields);
             if (value instanceof Fields || (value instanceof Num && value.number() == null)) {
-                fields = without(fields, ordered.get(next), "a value with an order", parsed);
+                fields = without(fields, ordered.get(next), "a value with an order", reading, parsed);
             }
         }
         unseenStates.observe(fields);
         return fields;
     }
 
-    private Fields withNumbers(Fields record, List<Path> needed, Parsed parsed) {
+    private Fields withNumbers(Fields record, List<Path> needed, Reading reading, Parsed parsed) {
         Fields fields = record;
         for (int at = 0; at < needed.size(); at++) {
             Value value = needed.get(at).in(fields);
             if (!value.isNull() && value.number() == null) {
-                fields = without(fields, needed.get(at), "a number", parsed);
+                fields = without(fields, needed.get(at), "a number", reading, parsed);
             }
         }
         return fields;
     }
 
     /** A rejected value is gone for every function, so that a sum and a count always agree. */
-    private Fields without(Fields fields, Path field, String needed, Parsed parsed) {
-        parsed.reject(new Rejection(
-                Reason.BAD_VALUE,
-                field + " is " + Wording.quote(field.in(fields)) + " where " + needed + " is needed"));
+    private Fields without(Fields fields, Path field, String needed, Reading reading, Parsed parsed) {
+        parsed.reject(
+                new Rejection(
+                        Reason.BAD_VALUE,
+                        field + " is " + Wording.quote(field.in(fields)) + " where " + needed + " is needed"),
+                reading);
         return holdsValues ? NoReading.in(fields).with(field).putInto(field.remove(fields)) : field.remove(fields);
     }
 }

@@ -119,7 +119,7 @@ public record Browse(Selector selector, Interval range, byte[] start, int limit)
                 endPage.accept(series);
                 return false;
             }
-            return visitor.test(series, stored);
+            return !selector.isFound(series) || visitor.test(series, stored);
         });
     }
 

@@ -1,8 +1,10 @@
 package weir.query;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
@@ -20,14 +22,19 @@ import weir.value.Value;
  *
  * @param wanted by the index of a key field, the texts that it may have
  * @param prefix what the first key field starts with
+ * @param search texts in lower case, each of which some key field must contain; only {@link #isFound} applies them
  */
-public record Selector(Schema schema, Map<Integer, Set<String>> wanted, String prefix) {
+public record Selector(Schema schema, Map<Integer, Set<String>> wanted, String prefix, List<String> search) {
     private static final int MOST_SEEKS = 20_000;
     private static final int SERIES_AT_ONCE = 64;
 
     /** Series in order of their bytes, each with a stored value. */
     public interface Index {
         List<Store.KeyValue> first(byte[] from, byte[] to, int limit);
+    }
+
+    public Selector(Schema schema, Map<Integer, Set<String>> wanted, String prefix) {
+        this(schema, wanted, prefix, List.of());
     }
 
     /** The series of the pipeline below whose rows may go into these. */
@@ -104,6 +111,18 @@ public record Selector(Schema schema, Map<Integer, Set<String>> wanted, String p
                 }
             } while (page.size() == SERIES_AT_ONCE);
         }
+    }
+
+    /** Apart from {@link #walk}, so that whoever searches can count the series that it passes over. */
+    boolean isFound(SeriesKey series) {
+        if (search.isEmpty()) {
+            return true;
+        }
+        List<String> fields = new ArrayList<>();
+        schema.keyOf(series)
+                .forEach((name, value) ->
+                        fields.add(value.isNull() ? "" : value.text().toLowerCase(Locale.ROOT)));
+        return search.stream().allMatch(text -> fields.stream().anyMatch(field -> field.contains(text)));
     }
 
     private boolean chooses(SeriesKey series) {

@@ -50,13 +50,14 @@ public record SensorDecoder(SensorSettings settings, LiveCatalog catalog, boolea
                         parsed.add(of(sensor, reading, null, ended.alone()));
                     }
                 } else {
-                    parsed.add(of(sensor, reading, span, decoded(sensor, reading.fields(), sent, raw, parsed)));
+                    parsed.add(of(sensor, reading, span, decoded(sensor, reading, sent, raw, parsed)));
                 }
             }
         }
     }
 
-    private Fields decoded(Sensor sensor, Fields record, Value sent, @Nullable Num raw, Parsed parsed) {
+    private Fields decoded(Sensor sensor, Reading reading, Value sent, @Nullable Num raw, Parsed parsed) {
+        Fields record = reading.fields();
         Path place = settings.value();
         Decoding decoding = sensor.model().decoding();
         Num value = raw == null ? null : decoding.decode(raw, sent);
@@ -70,7 +71,7 @@ public record SensorDecoder(SensorSettings settings, LiveCatalog catalog, boolea
         } else {
             return value.equals(sent) ? record : place.put(record, value);
         }
-        parsed.reject(new Rejection(Reason.BAD_VALUE, place + " is " + Wording.quote(sent) + fault));
+        parsed.reject(new Rejection(Reason.BAD_VALUE, place + " is " + Wording.quote(sent) + fault), reading);
         return holdsValues ? NoReading.in(record).with(place).putInto(place.remove(record)) : place.remove(record);
     }
 

@@ -84,6 +84,7 @@ paths:
       summary: The newest row of each series
       description: With from or to, only of the series whose newest reading lies in that range.
       parameters:
+        - {name: search, in: query, description: "Texts, each of which some key field contains, in any letter case. A key field of this name wins.", schema: {$ref: "#/components/schemas/Texts"}}
         - $ref: "#/components/parameters/name"
         - $ref: "#/components/parameters/key"
         - $ref: "#/components/parameters/prefix"
@@ -247,6 +248,9 @@ paths:
       parameters:
         - {name: pipeline, in: query, schema: {type: string}}
         - {name: reason, in: query, schema: {type: string}}
+        - {name: search, in: query, description: "Up to 20 texts, each of which the key, the message or the detail contains, in any letter case.", schema: {$ref: "#/components/schemas/Texts"}}
+        - {name: without, in: query, description: Up to 20 texts that none of them contains., schema: {$ref: "#/components/schemas/Texts"}}
+        - $ref: "#/components/parameters/page"
         - {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 500, default: 100}}
       responses:
         "200":
@@ -255,15 +259,31 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [topic, letters, searched, complete]
+                required: [topic, letters, next, searched, complete]
                 properties:
                   topic: {type: string}
                   letters: {type: array, items: {$ref: "#/components/schemas/DeadLetter"}}
-                  searched: {type: integer, description: How many were read from the topic's end.}
+                  next: {$ref: "#/components/schemas/Next"}
+                  searched: {type: integer, description: How many were read for this page.}
                   complete: {type: boolean, description: False if a limit of the search ended it.}
         "400": {$ref: "#/components/responses/Mistake"}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+  /api/dead-letters/{id}:
+    get:
+      summary: One dead letter, with all of its key and message
+      parameters:
+        - {name: id, in: path, required: true, schema: {type: string}}
+      responses:
+        "200":
+          description: The letter.
+          content: {application/json: {schema: {$ref: "#/components/schemas/DeadLetter"}}}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404":
+          description: The topic has no such letter of this service.
+          content: {application/json: {schema: {$ref: "#/components/schemas/Error"}}}
         "503": {$ref: "#/components/responses/Unavailable"}
   /api/try:
     post:
@@ -295,11 +315,12 @@ paths:
                     type: array
                     items:
                       type: object
-                      required: [reason, detail, line]
+                      required: [reason, detail, line, record_number]
                       properties:
                         reason: {type: string}
                         detail: {type: string}
                         line: {type: [integer, "null"], description: Null for a row that a roll-up has read.}
+                        record_number: {type: [integer, "null"], description: "In a batch, which record failed first, from 1."}
                   warnings: {$ref: "#/components/schemas/Texts"}
         "400": {$ref: "#/components/responses/Mistake"}
         "401": {$ref: "#/components/responses/Unauthorized"}
@@ -406,8 +427,9 @@ components:
         holes: {type: array, items: {$ref: "#/components/schemas/Stretch"}, description: The first 20.}
     DeadLetter:
       type: object
-      required: [time, reason, detail, pipeline, topic, partition, offset, key, message, key_hex, message_hex, bytes, partial, truncated]
+      required: [id, time, reason, detail, pipeline, topic, partition, offset, record_number, record, key, message, key_hex, message_hex, bytes, partial, truncated]
       properties:
+        id: {type: string, description: Its partition and offset in the dead-letter topic.}
         time: {$ref: "#/components/schemas/Time"}
         reason: {type: string}
         detail: {type: string}
@@ -415,16 +437,18 @@ components:
         topic: {type: string, description: "With partition and offset, where the message was."}
         partition: {type: string}
         offset: {type: string}
+        record_number: {type: [string, "null"], description: "In a batch, which record failed first, from 1."}
+        record: {type: [string, "null"], description: "What the pipeline reads of that record, as JSON of up to 600 bytes."}
         key: {type: [string, "null"]}
-        message: {type: [string, "null"], description: Its first 2 KiB as UTF-8.}
+        message: {type: [string, "null"], description: As UTF-8. A list has its first 2 KiB.}
         key_hex: {type: [string, "null"], description: As message_hex.}
-        message_hex: {type: [string, "null"], description: "Its first 2 KiB in hex, if it is binary."}
+        message_hex: {type: [string, "null"], description: "The same in hex, if it is binary."}
         bytes: {type: integer, description: The size of the letter's value.}
         partial: {type: boolean, description: Whether some of the message counted.}
         truncated: {type: boolean, description: Whether the message was longer than it is here.}
     Pipeline:
       type: object
-      required: [name, stages, topics, rolls_up, output_topic, key, columns, own_columns, figures, has_spans, has_episodes, guardable, span, every, zone, grace_seconds, retention, ready, detail, lag_seconds, counts]
+      required: [name, stages, topics, rolls_up, output_topic, key, columns, own_columns, figures, has_spans, has_episodes, guardable, span, every, zone, grace_seconds, retention, ready, detail, lag_seconds, reading_delay_seconds, lost, counts]
       properties:
         name: {type: string}
         stages: {$ref: "#/components/schemas/Texts"}
@@ -455,6 +479,21 @@ components:
         ready: {type: boolean, description: On every instance.}
         detail: {type: string}
         lag_seconds: {type: number}
+        reading_delay_seconds:
+          description: How old a live series' newest reading may be, as spans and the rows below a roll-up are dated at their start. Null above episodes.
+          type: [integer, "null"]
+        lost:
+          description: The latest 100 stretches of lost input that are not backfilled for every series. Null while no partition can be read.
+          type: [array, "null"]
+          items:
+            type: object
+            required: [topic, partition, from, to, backfilled]
+            properties:
+              topic: {type: string}
+              partition: {type: integer}
+              from: {type: [string, "null"], format: date-time, description: Null if no reading came before the loss to date it.}
+              to: {$ref: "#/components/schemas/Time"}
+              backfilled: {type: boolean, description: Whether it has been backfilled for some series.}
         counts:
           description: Summed over the instances, each since its start.
           type: object

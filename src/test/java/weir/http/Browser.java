@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.openqa.selenium.By;
+import org.openqa.selenium.ImmutableCapabilities;
 import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.WebElement;
@@ -20,14 +21,25 @@ import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
+import org.openqa.selenium.remote.RemoteWebDriver;
 import weir.testing.Rig;
 
-/** Headless Chromium. Its screenshots go to target/screenshots. */
+/** Headless Chromium, or Firefox with {@code -Dweir.browser=firefox}. Its screenshots go to target/screenshots. */
 final class Browser implements AutoCloseable {
-    private final ChromeDriver driver;
+    private static final String ZONE = "Asia/Kathmandu";
+    private static final boolean IS_FIREFOX = "firefox".equals(System.getProperty("weir.browser"));
+
+    private final RemoteWebDriver driver;
 
     /** @param folder for its profile and its downloads */
     Browser(Path folder) {
+        driver = IS_FIREFOX
+                ? new RemoteWebDriver(new Firefox(folder, ZONE), new ImmutableCapabilities())
+                : chromium(folder);
+        resize(1280);
+    }
+
+    private static ChromeDriver chromium(Path folder) {
         ChromeOptions options = new ChromeOptions()
                 .setBinary(onPath("chromium").orElseThrow())
                 .addArguments(
@@ -45,18 +57,19 @@ final class Browser implements AutoCloseable {
         }
         options.setExperimentalOption("prefs", Map.of("download.default_directory", folder.toString()));
         options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "ALL"));
-        driver = new ChromeDriver(
+        ChromeDriver chromium = new ChromeDriver(
                 new ChromeDriverService.Builder()
                         .usingDriverExecutable(onPath("chromedriver").orElseThrow())
                         .withTimeout(Rig.PATIENCE)
                         .build(),
                 options);
-        resize(1280);
-        driver.executeCdpCommand("Emulation.setTimezoneOverride", Map.of("timezoneId", "Asia/Kathmandu"));
+        chromium.executeCdpCommand("Emulation.setTimezoneOverride", Map.of("timezoneId", ZONE));
+        return chromium;
     }
 
     static boolean isInstalled() {
-        return onPath("chromium").isPresent() && onPath("chromedriver").isPresent();
+        return IS_FIREFOX
+                || (onPath("chromium").isPresent() && onPath("chromedriver").isPresent());
     }
 
     private static Optional<File> onPath(String program) {
@@ -79,9 +92,14 @@ final class Browser implements AutoCloseable {
     }
 
     void resize(int width) {
-        driver.executeCdpCommand(
-                "Emulation.setDeviceMetricsOverride",
-                Map.of("width", width, "height", 860, "deviceScaleFactor", 1, "mobile", false));
+        if (driver.getCommandExecutor() instanceof Firefox firefox) {
+            firefox.resize(width, 860);
+            return;
+        }
+        ((ChromeDriver) driver)
+                .executeCdpCommand(
+                        "Emulation.setDeviceMetricsOverride",
+                        Map.of("width", width, "height", 860, "deviceScaleFactor", 1, "mobile", false));
     }
 
     Object script(String code, Object... arguments) {
@@ -125,9 +143,12 @@ final class Browser implements AutoCloseable {
 
     /** Exceptions and breaches of the page's policy since the last call, but not the statuses of its requests. */
     List<String> errors() {
+        if (driver.getCommandExecutor() instanceof Firefox firefox) {
+            return firefox.takeErrors();
+        }
         return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
                 .map(LogEntry::getMessage)
-                .filter(message -> !message.matches("\\S+/api/\\S+ - Failed to load resource.*"))
+                .filter(message -> !message.matches("\\S+/(api|health)/\\S+ - Failed to load resource.*"))
                 .toList();
     }
 

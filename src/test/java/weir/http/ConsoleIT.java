@@ -23,6 +23,7 @@ import weir.testing.LocalService;
 import weir.testing.Messages;
 import weir.testing.Rig;
 import weir.testing.Topic;
+import weir.testing.TopicView;
 
 /** One visit to every view of the console, in Chromium, on a service with a token. */
 class ConsoleIT {
@@ -136,6 +137,8 @@ class ConsoleIT {
     }
 
     private void deadLetters() throws IOException {
+        TopicView written = rig.deadLetters();
+        eventually(() -> assertThat(written.messages()).hasSize(152));
         browser.click("2 malformed");
         browser.sees(".letter", MARKUP, rooms.name() + ", partition", "holds 5,000 bytes");
         assertThat(browser.texts(".letter")).hasSize(2);
@@ -187,7 +190,7 @@ class ConsoleIT {
         open("devices?pipeline=runs");
         browser.sees("tbody tr", "2020-07-01 03:04:00 open");
         open("query?pipeline=runs");
-        browser.sees("main", "1 90 3",  "has been open since");
+        browser.sees("main", "1 90 3", "has been open since");
         open("overview");
         browser.sees("main", "windowepisodes", "30m every 10m");
     }

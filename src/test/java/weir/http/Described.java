@@ -34,7 +34,10 @@ final class Described {
 
     /** Returns the body, once it is known to have a described status and to be just as described. */
     Fields check(HttpResponse<String> response) {
-        String path = response.uri().getPath().replaceFirst("pipelines/[^/]+", "pipelines/{name}");
+        String path = response.uri()
+                .getPath()
+                .replaceFirst("pipelines/[^/]+", "pipelines/{name}")
+                .replaceFirst("dead-letters/.+", "dead-letters/{id}");
         Value described = Path.of("paths")
                 .then(path)
                 .then(response.request().method().toLowerCase(Locale.ROOT))

@@ -8,6 +8,7 @@ import java.util.function.Predicate;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.StreamsMetadata;
+import weir.backfill.LossReport;
 import weir.codec.UnreadableState;
 import weir.kafka.TopicNames;
 import weir.kafka.repartition.Destination;
@@ -22,6 +23,7 @@ import weir.query.archive.ArchiveReader;
 import weir.store.Store;
 import weir.time.Times;
 import weir.value.SeriesKey;
+import weir.value.Value;
 
 /** The partitions of one running pipeline: which instance has each, and a safe way to read those that are here. */
 public record Partitions(StreamsApplication application, int levelsBelow) {
@@ -105,6 +107,21 @@ public record Partitions(StreamsApplication application, int levelsBelow) {
         } catch (UnreadableState e) {
             throw new Unavailable("partition " + partition + ": " + e.getMessage());
         }
+    }
+
+    /** The pipeline's lost input, or null if no partition can be read here just now. It never waits. */
+    Value losses() {
+        for (int partition = 0; partition < count(); partition++) {
+            try {
+                if (isHere(partition)) {
+                    return LossReport.of(
+                            new CommittedStore(application.streams(), TopicNames.STATE_STORE, partition, () -> {}));
+                }
+            } catch (Unavailable | UnreadableState e) {
+                return Value.NULL;
+            }
+        }
+        return Value.NULL;
     }
 
     CommittedStore stateStore(int partition, Pacer pacer) {

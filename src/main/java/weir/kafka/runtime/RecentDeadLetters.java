@@ -1,40 +1,36 @@
 package weir.kafka.runtime;
 
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
-import java.util.TreeSet;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 import weir.config.ServiceSettings;
-import weir.format.LogicalValues;
 import weir.kafka.Failures;
 import weir.kafka.TopicNames;
 import weir.kafka.admin.ClientSettings;
 import weir.plan.PipelineSettings;
 import weir.query.Unavailable;
-import weir.row.TimeStyle;
-import weir.table.Utf8;
-import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Num;
 import weir.value.Value;
 
 /**
- * One search of the dead-letter topic, from its end backwards and within limits. Nothing else stores them, so any
- * instance finds the same letters, and the pipeline does no extra work for a rejection.
+ * One search of the dead-letter topic, backwards and within limits. Nothing else stores them, so any instance finds
+ * the same letters, and the pipeline does no extra work for a rejection.
  */
 public final class RecentDeadLetters {
     static final int SHOWN_BYTES = 2048;
@@ -45,50 +41,105 @@ public final class RecentDeadLetters {
     private static final int FIRST_STEP = 16;
     private static final int LONGEST_STEP = 1024;
 
-    private record Letter(long time, int partition, long offset, Fields shown) {}
+    /**
+     * @param pipelines whose letters to find; the topic may serve other services too
+     * @param reason null for any
+     * @param with texts that a letter must all have, in lower case
+     * @param without texts of which it must have none
+     */
+    public record Wanted(
+            List<PipelineSettings> pipelines, @Nullable String reason, List<String> with, List<String> without) {}
+
+    private record Match(long time, long offset, Fields shown) {}
+
+    /** How far back one partition has been read. */
+    private static final class Cursor {
+        private final TopicPartition partition;
+        private final long start;
+
+        /** Those that are not on the page yet, the last first. */
+        private final Deque<Match> matches = new ArrayDeque<>();
+
+        private long readFrom;
+        private long timeReached = Long.MAX_VALUE;
+
+        Cursor(TopicPartition partition, long start, long end) {
+            this.partition = partition;
+            this.start = start;
+            readFrom = end;
+        }
+
+        /** The offset before which the next page goes on. */
+        long rest() {
+            return matches.isEmpty() ? readFrom : matches.getFirst().offset + 1;
+        }
+
+        /** Of its next match, or else the latest that one can have. */
+        long time() {
+            return matches.isEmpty() ? timeReached : matches.getFirst().time;
+        }
+    }
 
     /** By pipeline. Another service may have a pipeline of the same name, whose messages are not ours to show. */
     private final Map<String, List<String>> inputs;
 
     private final ServiceSettings settings;
-    private final @Nullable String reason;
-    private final int limit;
+    private final Wanted wanted;
     private final long deadline = System.nanoTime() + PATIENCE.toNanos();
-    private final NavigableSet<Letter> newest = new TreeSet<>(Comparator.comparingLong(Letter::time)
-            .thenComparingInt(Letter::partition)
-            .thenComparingLong(Letter::offset)
-            .reversed());
-
-    /** Of each partition, the letter with the least offset that has been read. */
-    private final Map<Integer, Letter> reached = new HashMap<>();
-
     private long searched;
     private long bytes;
 
-    /**
-     * @param pipelines whose letters to find; the topic may serve other services too
-     * @param reason null for any
-     */
-    public RecentDeadLetters(
-            ServiceSettings settings, List<PipelineSettings> pipelines, @Nullable String reason, int limit) {
+    public RecentDeadLetters(ServiceSettings settings, Wanted wanted) {
         this.settings = settings;
-        inputs = pipelines.stream()
+        this.wanted = wanted;
+        inputs = wanted.pipelines.stream()
                 .collect(Collectors.toMap(PipelineSettings::name, pipeline -> TopicNames.inputsOf(settings, pipeline)));
-        this.reason = reason;
-        this.limit = limit;
     }
 
-    /** @throws Unavailable if the topic cannot be read */
-    public Fields find() {
-        Consumer<byte[], byte[]> consumer = new ClientSettings(settings).consumer();
-        try {
-            boolean complete = search(consumer, settings.deadLetters());
+    /**
+     * @param before by partition, the offset before which to search; null to start at the topic's end
+     * @throws Unavailable if the topic cannot be read
+     */
+    public Fields page(@Nullable Map<Integer, Long> before, int limit) {
+        return reading(consumer -> {
+            List<Cursor> cursors = cursors(consumer, before);
+            List<Value> letters = new ArrayList<>();
+            boolean complete = search(consumer, cursors, letters, limit);
+            String next = cursors.stream()
+                    .filter(cursor -> cursor.rest() > cursor.start)
+                    .map(cursor -> cursor.partition.partition() + "-" + cursor.rest())
+                    .collect(Collectors.joining("."));
             return new Fields.Builder()
                     .put("topic", new Value.Text(settings.deadLetters()))
-                    .put("letters", Value.Items.of(List.copyOf(newest), Letter::shown))
+                    .put("letters", new Value.Items(letters))
+                    .put("next", next.isEmpty() ? Value.NULL : new Value.Text(next))
                     .put("searched", Num.of(searched))
                     .put("complete", Value.Bool.of(complete))
                     .build();
+        });
+    }
+
+    /** The letter at that place with all of its message, if it is a wanted one. */
+    public Optional<Fields> whole(int partition, long offset) {
+        return reading(consumer -> {
+            List<Fields> found = new ArrayList<>();
+            List<Cursor> cursors = cursors(consumer, Map.of(partition, offset + 1));
+            boolean inTime = readBack(consumer, cursors, 1, letter -> {
+                if (letter.record().offset() == offset && isWanted(letter)) {
+                    found.add(letter.show(Integer.MAX_VALUE));
+                }
+            });
+            if (!inTime) {
+                throw new Unavailable("the dead letter could not be read in " + PATIENCE.toSeconds() + " s");
+            }
+            return found.stream().findFirst();
+        });
+    }
+
+    private <T> T reading(Function<Consumer<byte[], byte[]>, T> work) {
+        Consumer<byte[], byte[]> consumer = new ClientSettings(settings).consumer();
+        try {
+            return work.apply(consumer);
         } catch (KafkaException e) {
             throw new Unavailable("the dead letters cannot be read: " + Failures.describe(e, settings));
         } finally {
@@ -96,107 +147,116 @@ public final class RecentDeadLetters {
         }
     }
 
-    /** Returns false if a limit ended it. */
-    private boolean search(Consumer<byte[], byte[]> consumer, String topic) {
-        List<TopicPartition> all = consumer.partitionsFor(topic, PATIENCE).stream()
-                .map(one -> new TopicPartition(topic, one.partition()))
+    private List<Cursor> cursors(Consumer<byte[], byte[]> consumer, @Nullable Map<Integer, Long> before) {
+        List<TopicPartition> all = consumer.partitionsFor(settings.deadLetters(), PATIENCE).stream()
+                .map(one -> new TopicPartition(one.topic(), one.partition()))
                 .toList();
         Map<TopicPartition, Long> starts = consumer.beginningOffsets(all, PATIENCE);
-        Map<TopicPartition, Long> ends = new HashMap<>(consumer.endOffsets(all, PATIENCE));
+        Map<TopicPartition, Long> ends = consumer.endOffsets(all, PATIENCE);
         consumer.assign(all);
-        for (int step = FIRST_STEP; ; step = Math.min(4 * step, LONGEST_STEP)) {
-            ends.entrySet()
-                    .removeIf(end -> end.getValue() <= starts.getOrDefault(end.getKey(), 0L)
-                            || hasOnlyOlder(end.getKey().partition()));
-            if (ends.isEmpty()) {
-                return true;
+        List<Cursor> cursors = new ArrayList<>();
+        for (TopicPartition partition : all) {
+            long start = starts.getOrDefault(partition, 0L);
+            long asked = before == null ? Long.MAX_VALUE : before.getOrDefault(partition.partition(), 0L);
+            long end = Math.min(asked, ends.getOrDefault(partition, 0L));
+            if (end > start) {
+                cursors.add(new Cursor(partition, start, end));
             }
-            Map<TopicPartition, Long> earlier = new HashMap<>();
-            for (Map.Entry<TopicPartition, Long> end : ends.entrySet()) {
-                earlier.put(end.getKey(), Math.max(starts.getOrDefault(end.getKey(), 0L), end.getValue() - step));
-            }
-            consumer.pause(all);
-            consumer.resume(earlier.keySet());
-            earlier.forEach(consumer::seek);
-            if (searched >= MOST_SEARCHED || bytes >= MOST_BYTES || !readUpTo(consumer, ends)) {
-                return false;
-            }
-            ends.putAll(earlier);
         }
+        return cursors;
     }
 
-    /** Whether enough letters have been found, and the unread rest of the partition is older than all of them. */
-    private boolean hasOnlyOlder(int partition) {
-        Letter least = reached.get(partition);
-        return newest.size() == limit && least != null && newest.ceiling(least) == null;
+    /**
+     * Merges the partitions by time, but keeps the order within each, so that pages neither repeat nor skip a letter.
+     * Returns false if a limit ended it.
+     */
+    private boolean search(Consumer<byte[], byte[]> consumer, List<Cursor> cursors, List<Value> letters, int limit) {
+        boolean mayRead = true;
+        int step = FIRST_STEP;
+        while (letters.size() < limit) {
+            List<Cursor> open = new ArrayList<>();
+            for (Cursor cursor : cursors) {
+                if (!cursor.matches.isEmpty() || (mayRead && cursor.readFrom > cursor.start)) {
+                    open.add(cursor);
+                }
+            }
+            if (open.isEmpty()) {
+                break;
+            }
+            Cursor newest = Collections.max(open, Comparator.comparingLong(Cursor::time));
+            if (newest.matches.isEmpty()) {
+                open.removeIf(cursor -> !cursor.matches.isEmpty());
+                mayRead = searched < MOST_SEARCHED && bytes < MOST_BYTES && findMatches(consumer, open, step);
+                step = Math.min(4 * step, LONGEST_STEP);
+            } else {
+                letters.add(newest.matches.removeFirst().shown);
+            }
+        }
+        return mayRead;
     }
 
-    private boolean readUpTo(Consumer<byte[], byte[]> consumer, Map<TopicPartition, Long> ends) {
-        List<TopicPartition> open = new ArrayList<>(ends.keySet());
-        while (!open.isEmpty()) {
+    /** Takes one step back. If a limit ends it, the cursors stay where they were. */
+    private boolean findMatches(Consumer<byte[], byte[]> consumer, List<Cursor> cursors, int step) {
+        Map<Integer, Deque<Match>> matches = new HashMap<>();
+        Map<Integer, Long> firstTimes = new HashMap<>();
+        boolean inTime = readBack(consumer, cursors, step, letter -> {
+            ConsumerRecord<byte[], byte[]> record = letter.record();
+            firstTimes.putIfAbsent(record.partition(), record.timestamp());
+            if (isWanted(letter)) {
+                matches.computeIfAbsent(record.partition(), first -> new ArrayDeque<>())
+                        .addFirst(new Match(record.timestamp(), record.offset(), letter.show(SHOWN_BYTES)));
+            }
+        });
+        if (inTime) {
+            for (Cursor cursor : cursors) {
+                cursor.readFrom = Math.max(cursor.start, cursor.readFrom - step);
+                cursor.timeReached = firstTimes.getOrDefault(cursor.partition.partition(), cursor.timeReached);
+                cursor.matches.addAll(matches.getOrDefault(cursor.partition.partition(), new ArrayDeque<>()));
+            }
+        }
+        return inTime;
+    }
+
+    /** Reads so many offsets before each cursor. Returns false if a limit ended it. */
+    private boolean readBack(
+            Consumer<byte[], byte[]> consumer,
+            List<Cursor> cursors,
+            int step,
+            java.util.function.Consumer<DeadLetter> visitor) {
+        Map<TopicPartition, Long> ends = new HashMap<>();
+        for (Cursor cursor : cursors) {
+            ends.put(cursor.partition, cursor.readFrom);
+            consumer.seek(cursor.partition, Math.max(cursor.start, cursor.readFrom - step));
+        }
+        consumer.pause(consumer.assignment());
+        consumer.resume(ends.keySet());
+        while (!ends.isEmpty()) {
             if (System.nanoTime() - deadline > 0 || bytes >= 4 * MOST_BYTES) {
                 return false;
             }
             for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofMillis(20))) {
                 if (record.offset() < ends.getOrDefault(new TopicPartition(record.topic(), record.partition()), 0L)) {
-                    consider(record);
+                    searched++;
+                    bytes += Math.max(0, record.serializedKeySize()) + Math.max(0, record.serializedValueSize());
+                    visitor.accept(new DeadLetter(record));
                 }
             }
-            List<TopicPartition> done = open.stream()
+            List<TopicPartition> done = ends.keySet().stream()
                     .filter(partition -> consumer.position(partition, PATIENCE) >= ends.getOrDefault(partition, 0L))
                     .toList();
             consumer.pause(done);
-            open.removeAll(done);
+            done.forEach(ends::remove);
         }
         return true;
     }
 
-    private void consider(ConsumerRecord<byte[], byte[]> record) {
-        searched++;
-        bytes += Math.max(0, record.serializedKeySize()) + Math.max(0, record.serializedValueSize());
-        boolean wanted = inputs.getOrDefault(header(record, "pipeline").text(), List.of())
-                        .contains(header(record, "topic").text())
-                && (reason == null || reason.equals(header(record, "reason").text()));
-        Letter letter = new Letter(
-                record.timestamp(), record.partition(), record.offset(), wanted ? show(record) : Fields.EMPTY);
-        reached.merge(record.partition(), letter, (one, other) -> one.offset < other.offset ? one : other);
-        if (wanted && newest.add(letter) && newest.size() > limit) {
-            newest.pollLast();
+    private boolean isWanted(DeadLetter letter) {
+        if (!inputs.getOrDefault(letter.header("pipeline"), List.of()).contains(letter.header("topic"))
+                || (wanted.reason != null && !wanted.reason.equals(letter.header("reason")))) {
+            return false;
         }
-    }
-
-    private static Fields show(ConsumerRecord<byte[], byte[]> record) {
-        Fields.Builder letter =
-                new Fields.Builder().put("time", TimeStyle.ISO.show(record.timestamp() * Times.MILLISECOND));
-        for (String name : List.of("reason", "detail", "pipeline", "topic", "partition", "offset")) {
-            letter.put(name, header(record, name));
-        }
-        int size = Math.max(0, record.serializedValueSize());
-        boolean truncated =
-                size > SHOWN_BYTES || header(record, "truncated").text().equals("true");
-        return letter.put("key", start(record.key()))
-                .put("message", start(record.value()))
-                .put("key_hex", hexIfBinary(record.key()))
-                .put("message_hex", hexIfBinary(record.value()))
-                .put("bytes", Num.of(size))
-                .put("partial", Value.Bool.of(header(record, "partial").text().equals("true")))
-                .put("truncated", Value.Bool.of(truncated))
-                .build();
-    }
-
-    private static Value header(ConsumerRecord<byte[], byte[]> record, String name) {
-        Header header = record.headers().lastHeader("weir." + name);
-        return header == null || header.value() == null ? new Value.Text("") : start(header.value());
-    }
-
-    private static Value hexIfBinary(byte @Nullable [] bytes) {
-        byte[] shown = bytes == null ? new byte[0] : Arrays.copyOf(bytes, Math.min(bytes.length, SHOWN_BYTES));
-        return Utf8.isBinary(shown) ? LogicalValues.ofBytes(shown, 0, shown.length) : Value.NULL;
-    }
-
-    private static Value start(byte @Nullable [] bytes) {
-        return bytes == null
-                ? Value.NULL
-                : new Value.Text(new String(bytes, 0, Math.min(bytes.length, SHOWN_BYTES), StandardCharsets.UTF_8));
+        String text = wanted.with.isEmpty() && wanted.without.isEmpty() ? "" : letter.searchable();
+        return wanted.with.stream().allMatch(text::contains)
+                && wanted.without.stream().noneMatch(text::contains);
     }
 }

@@ -143,7 +143,11 @@ public final class Service implements AutoCloseable {
         for (PipelineRunner runner : runners) {
             Health health = runner.health();
             Fields counted = runner.metrics().statistics().with("ready", Value.Bool.of(health.ready()));
-            all.put(health.pipeline(), counted.with("detail", new Value.Text(health.detail())));
+            StreamsApplication application = runner.application();
+            Value lost = application == null ? Value.NULL : new Partitions(application, 0).losses();
+            all.put(
+                    health.pipeline(),
+                    counted.with("detail", new Value.Text(health.detail())).with("lost", lost));
         }
         return all.build();
     }

@@ -28,7 +28,9 @@ import weir.value.Value;
 final class DeadLetters {
     private static final int LONGEST_DETAIL = 500;
     private static final int LONGEST_SCHEMA_ID = 200;
+    private static final int LONGEST_RECORD = 600;
     private static final int ROOM_FOR_HEADERS = 4096;
+    private static final OwnFields WITHOUT_ENVELOPE = new OwnFields(List.of(), List.of());
 
     private final Forwarder forwarder;
     private final TopicLayout layout;
@@ -71,7 +73,9 @@ final class DeadLetters {
             refused = null;
             message.byReason.forEach((reason, records) -> {
                 byte[] original = reason == Rejection.Reason.TOO_LATE ? null : message.origin.value();
-                send(message.origin, original != null ? original : records.json(), records.first, message.others > 0);
+                boolean amongOthers = original != null && message.others > 0;
+                Rejection first = amongOthers ? records.first.of(0, records.records.get(0)) : records.first;
+                send(message.origin, original != null ? original : records.json(), first, message.others > 0);
             });
         }
     }
@@ -100,6 +104,9 @@ final class DeadLetters {
         if (partial) {
             put(headers, "partial", "true");
         }
+        if (rejection.record() != null) {
+            describe(rejection.record(), headers);
+        }
         copySchemaHeader(message, SchemaHeaders.KEY, headers);
         if (value == message.value()) {
             copySchemaHeader(message, SchemaHeaders.VALUE, headers);
@@ -111,6 +118,14 @@ final class DeadLetters {
             put(headers, "truncated", "true");
         }
         forwarder.send(new Destination(layout.deadLetters(), message.partition(), key), kept, headers);
+    }
+
+    private static void describe(Rejection.FailedRecord record, Headers headers) {
+        if (record.number() > 0) {
+            put(headers, "record_number", Integer.toString(record.number()));
+        }
+        Value content = record.content() instanceof Fields fields ? WITHOUT_ENVELOPE.of(fields) : record.content();
+        headers.add("weir.record", cut(JsonText.bytes(content), LONGEST_RECORD));
     }
 
     /** Without it, the bytes that it frames could not be read, nor sent again. */
@@ -142,7 +157,6 @@ final class DeadLetters {
 
     /** One record as a JSON object, and several as an array, which is a batch that can be sent again. */
     private static final class RefusedRecords {
-        private static final OwnFields WITHOUT_ENVELOPE = new OwnFields(List.of(), List.of());
 
         private final Rejection first;
         private final List<Value> records = new ArrayList<>();
