@@ -35,7 +35,9 @@ public record BackfillCommands(long id) {
         PREPARED,
         /** From a command that will not propose, or from a partition that cannot prepare. */
         CANCEL,
-        ALIVE
+        ALIVE,
+        /** From the command, before it proposes: a question of its {@link MoveCheck}. */
+        CHECK_MOVES
     }
 
     /** An input partition. */
@@ -76,6 +78,10 @@ public record BackfillCommands(long id) {
     public Encoder part(Encoder out, Recomputation.Part part) {
         start(out, CommandKind.PART).bytes(part.series().bytes());
         return out.count(part.number()).bytes(part.bytes());
+    }
+
+    public Encoder checkMoves(Encoder out, MoveCheck.MoveQuestion question) {
+        return question.write(start(out, CommandKind.CHECK_MOVES));
     }
 
     public Encoder propose(Encoder out, int partitions, Proposal proposal) {

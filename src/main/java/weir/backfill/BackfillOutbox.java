@@ -26,6 +26,10 @@ public final class BackfillOutbox {
         report = new BackfillReport(id, stage, series);
     }
 
+    void answer(long id, MoveCheck.MoveAnswer moves) {
+        report = new BackfillReport(id, BackfillReport.Stage.BEGUN, 0, moves);
+    }
+
     void tell(int partition, UnaryOperator<Encoder> writer) {
         commands.add(new PendingCommand(partition, writer));
     }

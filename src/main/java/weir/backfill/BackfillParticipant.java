@@ -1,7 +1,9 @@
 package weir.backfill;
 
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,7 @@ import weir.message.Rejection;
 import weir.plan.Pipeline;
 import weir.time.Interval;
 import weir.time.Times;
+import weir.value.SeriesKey;
 
 /**
  * One partition's side of the two-phase commit that {@link BackfillCommands} describes. From a backfill's beginning it stages
@@ -45,6 +48,7 @@ public final class BackfillParticipant implements Interceptor {
     private final BackfillState state;
     private final BackfillOutbox outbox = new BackfillOutbox();
     private Consumer<Interval> onBegin = range -> {};
+    private Function<MoveCheck.StagedStretch, List<SeriesKey>> holders = stretch -> List.of();
     private boolean changed;
 
     private BackfillParticipant(Engine<?> engine) {
@@ -63,6 +67,11 @@ public final class BackfillParticipant implements Interceptor {
     /** The listener gets the range of each backfill, in whole windows, before the command hears that it has begun. */
     public void onBegin(Consumer<Interval> listener) {
         onBegin = listener;
+    }
+
+    /** The function gives the series in which the service has a stretch's records. */
+    public void answerMovesWith(Function<MoveCheck.StagedStretch, List<SeriesKey>> function) {
+        holders = function;
     }
 
     public boolean isRunning() {
@@ -93,6 +102,8 @@ public final class BackfillParticipant implements Interceptor {
         BackfillCommands commands = new BackfillCommands(state.id);
         switch (kind) {
             case PART -> staging().putPart(in.series(), in.integer(), in.bytes());
+            case CHECK_MOVES ->
+                outbox.answer(state.id, MoveCheck.MoveQuestion.read(in).answer(holders));
             case PROPOSE -> {
                 int partitions = in.integer();
                 Proposal proposal = Proposal.read(in);

@@ -1,6 +1,7 @@
 package weir.backfill;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -29,12 +30,18 @@ public final class Recomputation {
     /** A piece of one series' results, small enough for one message. Its numbers give the order. */
     public record Part(SeriesKey series, int number, byte[] bytes) {}
 
+    /** A subject in a series, during one time in which the tables put it there. */
+    private record Membership(SeriesKey subject, SeriesKey series, Interval valid) {}
+
     private final Pipeline pipeline;
     private final Interval wanted;
     private final SeriesExporter exporter;
 
     private final @Nullable LookedUpKey lookedUpKey;
     private final Map<SeriesKey, PinnedKeys> pins = new HashMap<>();
+
+    /** From the first to the last of its records in the range. */
+    private final Map<Membership, Interval> memberships = new HashMap<>();
 
     private boolean allSeries;
     private Interval range;
@@ -124,12 +131,32 @@ public final class Recomputation {
                 && pipeline.widen(reading.key(), range).holds(reading.time())) {
             pins.computeIfAbsent(placement.subject(), first -> new PinnedKeys())
                     .pin(reading.time(), reading.end() - reading.time(), lookedUpKey.in(reading), placement.valid(), 0);
+            memberships.merge(
+                    new Membership(placement.subject(), reading.key(), placement.valid()),
+                    new Interval(reading.time(), reading.time() + 1),
+                    (one, other) ->
+                            new Interval(Math.min(one.start(), other.start()), Math.max(one.end(), other.end())));
         }
     }
 
     /** By subject, the keys that the records of the range have been given. */
     public Map<SeriesKey, PinnedKeys> pins() {
         return pins;
+    }
+
+    /** What a {@link MoveCheck} must ask about. Nothing, if all series are replaced. */
+    public List<MoveCheck.StagedStretch> stretchesToCheck() {
+        return allSeries
+                ? List.of()
+                : memberships.entrySet().stream()
+                        .map(entry -> new MoveCheck.StagedStretch(
+                                entry.getKey().subject, entry.getKey().series, entry.getValue()))
+                        .toList();
+    }
+
+    /** Whether records may stay under a former key unnoticed, as the service pins only those that can be sent again. */
+    public boolean hasUncheckedMoves() {
+        return !allSeries && lookedUpKey != null && !lookedUpKey.pinned();
     }
 
     /** @throws UserError if the source had nothing for the range, which would otherwise wipe it */

@@ -112,9 +112,9 @@ final class BackfillCommand extends Subcommand {
             String replaced =
                     summary.replacedSpans().sentence().map(". "::concat).orElse("");
             notes.say(inputs.isEmpty() ? done + replaced : summary.summary() + "; " + done);
-            if (!inputs.isEmpty() && settings.lookedUpKey() != null) {
-                notes.say("a key that these files do not give keeps its rows; if the table has moved records"
-                        + " away from such a key, they count there too until a backfill from the topic");
+            if (results.hasUncheckedMoves()) {
+                notes.say("a key that the source does not give keeps its rows; if the table has moved records"
+                        + " away from such a key, they count there too until that key is backfilled");
             }
             return summary.anyRejected() ? Exit.REJECTED : Exit.DONE;
         }

@@ -70,18 +70,23 @@ public record LookedUpKey(int fields, List<Path> subject, boolean combines, bool
 
     /** The reading in the series that has that part in place of its own. */
     public Reading moved(Reading reading, KeyPart part) {
-        Value[] all = reading.key().texts().toArray(Value[]::new);
-        Iterator<Value> values = part.values.texts().iterator();
-        IntStream.range(0, all.length).filter(this::has).forEach(at -> all[at] = values.next());
         int unquoted = (reading.unquoted() & ~fields) | part.unquoted;
         return new Reading(
-                SeriesKey.of(all),
+                moved(reading.key(), part),
                 unquoted,
                 reading.moment(),
                 reading.span(),
                 reading.fields(),
                 reading.repeatsAfter(),
                 reading.origin());
+    }
+
+    /** The series that has that part in place of this one's. */
+    public SeriesKey moved(SeriesKey series, KeyPart part) {
+        Value[] all = series.texts().toArray(Value[]::new);
+        Iterator<Value> values = part.values.texts().iterator();
+        IntStream.range(0, all.length).filter(this::has).forEach(at -> all[at] = values.next());
+        return SeriesKey.of(all);
     }
 
     boolean has(int field) {

@@ -52,6 +52,15 @@ public final class PinnedKeys {
         return pin != null && pin.last >= time ? pin : null;
     }
 
+    /** The keys of the records at those times. */
+    public List<KeyPart> keysIn(Interval times) {
+        Pin first = at(times.start());
+        return byFirst.subMap(first == null ? times.start() : first.first, times.end()).values().stream()
+                .map(Pin::key)
+                .distinct()
+                .toList();
+    }
+
     /** The last one that starts before the time. */
     public @Nullable Pin before(long time) {
         Map.Entry<Long, Pin> entry = byFirst.lowerEntry(time);

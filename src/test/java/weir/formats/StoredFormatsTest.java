@@ -171,7 +171,7 @@ class StoredFormatsTest {
     @ParameterizedTest
     @CsvSource({
         "weir.kafka.repartition.Routed, READINGS MARK FRAGMENT ROW BACKFILL LOSS",
-        "weir.backfill.BackfillCommands$CommandKind, BEGIN PART END PROPOSE PREPARE PREPARED CANCEL ALIVE",
+        "weir.backfill.BackfillCommands$CommandKind, BEGIN PART END PROPOSE PREPARE PREPARED CANCEL ALIVE CHECK_MOVES",
         "weir.backfill.Slice$PieceKind, HEADER RESTORE_POINT WINDOW SEGMENT END",
         "weir.backfill.EpisodeExporter$Content, ROWS READINGS",
         "weir.counter.Verdict$Kind, CLIMB JITTER GLITCH FALLING RESET HIDDEN_RESET BASELINE WRAP NEW_BASELINE",

@@ -3,10 +3,12 @@ package weir.kafka.backfill;
 import java.security.SecureRandom;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
@@ -19,6 +21,7 @@ import weir.aggregate.Aggregates;
 import weir.backfill.BackfillCommands;
 import weir.backfill.BackfillReport;
 import weir.backfill.BackfillReport.Stage;
+import weir.backfill.MoveCheck;
 import weir.backfill.Recomputation;
 import weir.config.ServiceSettings;
 import weir.format.decode.Decoders;
@@ -39,6 +42,7 @@ import weir.plan.PipelineSettings;
 import weir.registry.PatientSchemas;
 import weir.store.Store;
 import weir.time.Interval;
+import weir.value.SeriesKey;
 import weir.value.UserError;
 
 /** A backfill's dealings with the cluster: it reads the input there, and has the live service install the results. */
@@ -127,16 +131,27 @@ public final class Backfill implements AutoCloseable {
         });
     }
 
-    /** Returns, once their rows are sent, how many series the service has installed. */
+    /**
+     * Returns, once their rows are sent, how many series the service has installed.
+     *
+     * @throws UserError if a record would count under two keys
+     */
     public long install(Recomputation results) {
         return translatingErrors(() -> {
             BackfillSender opened = Objects.requireNonNull(sender);
             long[] series = {0};
+            List<MoveCheck.StagedStretch> stretches = results.stretchesToCheck();
+            Set<SeriesKey> replaced = new HashSet<>();
             results.export(part -> {
                 series[0] += part.number() == 0 ? 1 : 0;
+                if (!stretches.isEmpty()) {
+                    replaced.add(part.series());
+                }
                 opened.send(part);
                 progress.show("sending series", series[0], 0);
             });
+            // Parts are only stored aside, but pins take effect at once.
+            await(new MoveCheck(stretches, replaced, opened::partitionOf, opened::ask));
             results.pins().forEach(opened::send);
             Map<BackfillCommands.Source, Long> readUntil = new HashMap<>();
             ends.forEach(
@@ -153,6 +168,14 @@ public final class Backfill implements AutoCloseable {
                 Cluster.pause(POLL_MILLIS);
             }
         });
+    }
+
+    private void await(MoveCheck check) {
+        while (!check.isDone()) {
+            progress.show("checking for records that change their key", 0, 0);
+            Cluster.pause(POLL_MILLIS);
+            check.accept(answers());
+        }
     }
 
     /** Begins on the first so many partitions. It waits for as long as another backfill runs there. */

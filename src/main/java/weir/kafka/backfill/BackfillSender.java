@@ -11,6 +11,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 import weir.backfill.BackfillCommands;
+import weir.backfill.MoveCheck;
 import weir.backfill.Recomputation;
 import weir.codec.Encoder;
 import weir.kafka.TopicNames;
@@ -52,14 +53,21 @@ final class BackfillSender implements AutoCloseable {
     }
 
     void send(Recomputation.Part part) {
-        send(Destination.hashOf(part.series()) % partitions, commands.part(Routed.BACKFILL.start(), part));
+        send(partitionOf(part.series()), commands.part(Routed.BACKFILL.start(), part));
+    }
+
+    void ask(MoveCheck.MoveQuestion question) {
+        send(question.partition(), commands.checkMoves(Routed.BACKFILL.start(), question));
+        flush();
+    }
+
+    int partitionOf(SeriesKey key) {
+        return Destination.hashOf(key) % partitions;
     }
 
     /** Says under which keys the backfill has put a subject's records. */
     void send(SeriesKey subject, PinnedKeys pins) {
-        send(
-                Destination.hashOf(subject) % partitions,
-                pins.write(Routed.PINS.start().bytes(subject.bytes())));
+        send(partitionOf(subject), pins.write(Routed.PINS.start().bytes(subject.bytes())));
     }
 
     /** Once all parts have arrived, leaves the rest to the service. */

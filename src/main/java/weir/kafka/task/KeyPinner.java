@@ -58,6 +58,9 @@ final class KeyPinner {
                 : window.size().longest() + window.correctionsOrDefault(true);
         PinStore store = new PinStore(context.store(), context.clocks(), kept + corrections);
         backfill.onBegin(store::backfillBegins);
+        backfill.answerMovesWith(stretch -> store.of(stretch.subject()).keysIn(stretch.times()).stream()
+                .map(part -> key.moved(stretch.series(), part))
+                .toList());
         return new KeyPinner(key, store, repartitioner, partition, backfill);
     }
 

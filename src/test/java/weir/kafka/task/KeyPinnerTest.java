@@ -1,6 +1,7 @@
 package weir.kafka.task;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static weir.testing.Messages.reading;
 import static weir.testing.Messages.utf8;
 
@@ -9,9 +10,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -19,7 +22,10 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.backfill.BackfillCommands;
+import weir.backfill.BackfillReport;
+import weir.backfill.MoveCheck;
 import weir.backfill.Recomputation;
+import weir.codec.Decoder;
 import weir.config.ServiceSettings;
 import weir.engine.state.Clocks;
 import weir.kafka.store.TaskKeys;
@@ -29,6 +35,7 @@ import weir.plan.Pipeline;
 import weir.testing.Configs;
 import weir.testing.Harness;
 import weir.testing.MemoryStore;
+import weir.testing.Messages;
 import weir.testing.Rows;
 import weir.testing.Seeds;
 import weir.time.Interval;
@@ -36,6 +43,7 @@ import weir.time.Times;
 import weir.value.Fields;
 import weir.value.Num;
 import weir.value.SeriesKey;
+import weir.value.UserError;
 import weir.value.Value;
 
 /** A table changes while records are sent again. The tasks read the changed file as they restart. */
@@ -202,6 +210,104 @@ class KeyPinnerTest {
         change("A,east");
         send(1, "A", 10, 8);
         assertThat(rows("site total")).containsExactly("north 2000", "south 12");
+    }
+
+    /** Does what the command does with files for the first minute, and returns how many questions it asked. */
+    private int backfillFromFiles(long id, String... lines) {
+        Pipeline pipeline = new Pipeline(config.pipelines().get(0), config.pipelines());
+        Interval range = new Interval(Harness.START, Harness.START + Times.MINUTE);
+        BackfillCommands commands = new BackfillCommands(id);
+        List.of(0, 1).forEach(partition -> cluster.command(partition, out -> commands.begin(out, pipeline, range)));
+        Recomputation results = new Recomputation(pipeline, range, new MemoryStore(), (row, shaped) -> {});
+        for (String line : lines) {
+            results.accept(pipeline.intake().read(Messages.of(0, line), cluster.now()), cluster.now());
+        }
+        results.finish("the files");
+        Set<SeriesKey> replaced = new HashSet<>();
+        results.export(part -> {
+            replaced.add(part.series());
+            cluster.command(HeapCluster.partitionOf(part.series()), out -> commands.part(out, part));
+        });
+        int[] asked = {0};
+        MoveCheck check = new MoveCheck(results.stretchesToCheck(), replaced, HeapCluster::partitionOf, question -> {
+            asked[0]++;
+            cluster.command(question.partition(), out -> commands.checkMoves(out, question));
+        });
+        try {
+            for (int round = 0; round < 10 && !check.isDone(); round++) {
+                cluster.pass(Times.SECOND);
+                check.accept(cluster.topic(HeapCluster.SETTINGS + "/0").values().stream()
+                        .filter(item -> HeapCluster.text(item.key()).contains("/backfill/"))
+                        .map(item -> BackfillReport.of(
+                                Decoder.versioned(item.value()).fields()))
+                        .filter(report -> report.id() == id)
+                        .toList());
+            }
+        } catch (UserError e) {
+            List.of(0, 1).forEach(partition -> cluster.command(partition, commands::cancel));
+            throw e;
+        }
+        assertThat(check.isDone()).isTrue();
+        results.pins().forEach(cluster::repin);
+        BackfillCommands.Proposal proposal = new BackfillCommands.Proposal(Map.of(), range, false, true);
+        cluster.command(BackfillCommands.COORDINATOR, out -> commands.propose(out, 2, proposal));
+        return asked[0];
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"interval: 10s", "duplicates: drop"})
+    void filesMoveAMeterOnlyIfTheyReplaceTheKeyThatItLeaves(String input) {
+        start(SPANS.replace("interval: 10s", input), "A,north B,north");
+        send(0, "A", 0, 1);
+        send(0, "A", 10, 2);
+        send(1, "B", 0, 4);
+        assertThat(rows("site total")).containsExactly("north 7");
+        change("A,south B,north");
+
+        assertThatThrownBy(() -> backfillFromFiles(1, reading("A", 10, 2)))
+                .hasMessageContaining("moved [\"A\"] away from the key [\"north\"]");
+        assertThat(rows("site total")).containsExactly("north 7");
+        send(0, "A", 10, 2);
+        assertThat(rows("site total")).containsExactly("north 7");
+
+        backfillFromFiles(2, reading("A", 0, 1), reading("A", 10, 2), reading("B", 0, 4));
+        assertThat(rows("site total")).containsExactly("north 4", "south 3");
+        backfillFromFiles(3, reading("A", 0, 8), reading("A", 10, 2));
+        assertThat(rows("site total")).containsExactly("north 4", "south 10");
+    }
+
+    @Test
+    void filesOfOneSiteAreInstalledIfItsRecordsWereThereAlready() {
+        start(SPANS, "A,north B,east");
+        send(0, "A", 0, 1);
+        send(0, "B", 0, 2);
+        assertThat(rows("site total")).containsExactly("east 2", "north 1");
+        change("A,south B,east C,south");
+        send(0, "A", 10, 4);
+        assertThat(rows("site total")).containsExactly("east 2", "north 1", "south 4");
+
+        backfillFromFiles(1, reading("A", 10, 8), reading("C", 0, 16));
+        assertThat(rows("site total")).containsExactly("east 2", "north 1", "south 24");
+    }
+
+    @Test
+    void aMoveIsJudgedByTheWholeKey() {
+        start(SPANS.replace("key: site", "key: [site, id]"), "A,north B,north");
+        send(0, "A", 0, 1);
+        assertThat(rows("site total")).containsExactly("north 1");
+        change("A,south B,north");
+        assertThatThrownBy(() -> backfillFromFiles(1, reading("A", 0, 1), reading("B", 0, 2)))
+                .hasMessageContaining("the key [\"north\",\"A\"]");
+    }
+
+    @Test
+    void manyMetersAreCheckedInPages() {
+        List<String> ids =
+                IntStream.range(0, 600).mapToObj(at -> at + "m".repeat(1000)).toList();
+        start(SPANS, ids.stream().map(id -> id + ",north").collect(Collectors.joining(" ")));
+        String[] lines = ids.stream().map(id -> reading(id, 0, 1)).toArray(String[]::new);
+        assertThat(backfillFromFiles(1, lines)).isGreaterThan(HeapCluster.PARTITIONS);
+        assertThat(rows("site total")).containsExactly("north 600");
     }
 
     @Test
