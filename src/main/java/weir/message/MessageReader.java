@@ -281,7 +281,7 @@ public final class MessageReader {
 
     /** What counts as filtered is never rejected for its key or time. */
     private static void reject(@Nullable Fields accepted, int index, Rejected why, Parsed parsed) {
-        if (counts(accepted)) {
+        if (accepted != null && counts(accepted)) {
             parsed.reject(why.rejection(), index, accepted);
         }
     }
