@@ -55,7 +55,8 @@ public final class Benchmark {
                 switch (name) {
                     case "rates" -> benchmark.rates();
                     case "formats" -> benchmark.formats(benchmark.timeJob(PLAIN, ""));
-                    case "million" -> benchmark.million();
+                    case "sliding" -> benchmark.sliding(benchmark.timeJob(PLAIN, ""));
+case "million" -> benchmark.million();
                     case "scaling" -> benchmark.scaling();
                     case "latency" -> benchmark.latency();
                     case "disk" -> benchmark.disk();
@@ -105,11 +106,8 @@ public final class Benchmark {
                 derive: {dew_point: temperature - (100 - humidity) / 5}
                 aggregates: {dew_point_max: max(dew_point), temperature_avg: avg(temperature)}
                 """, "", PLAIN.rows(MINUTE)), base);
-        show(
-                "sliding, an hour every minute",
-                bench.timeWeir(PLAIN, JOB.replace("size: 1m", "size: 1h, every: 1m"), "", PLAIN.rows(MINUTE, 60)),
-                base);
-        Load vehicles = Load.vehicles(DEVICES, MESSAGES);
+        sliding(base);
+Load vehicles = Load.vehicles(DEVICES, MESSAGES);
         show("episodes", bench.timeWeir(vehicles, INPUT + """
                 hold: 10m
                 window: {while: ignition == 1, gap: 30s}
@@ -139,6 +137,15 @@ public final class Benchmark {
                 "1 KB nested messages",
                 bench.timeWeir(nested, INPUT + MINUTES + figuresOf("uplink.decoded."), "", nested.rows(MINUTE)),
                 base);
+    }
+
+    /** The plain job's messages span 40 minutes, so most of its sliding rows come after the last of them. */
+    private void sliding(Result base) throws Exception {
+        String job = JOB.replace("size: 1m", "size: 1h, every: 1m");
+        Load longer = Load.plain("longer", DEVICES / 10, MESSAGES);
+        show("sliding, over 400 minutes", bench.timeWeir(longer, job, "", longer.rows(MINUTE, 60)), base);
+        show("the same messages, tumbling", timeJob(longer, ""), base);
+        show("sliding, over 40 minutes", bench.timeWeir(PLAIN, job, "", PLAIN.rows(MINUTE, 60)), base);
     }
 
     private void formats(Result base) throws Exception {
