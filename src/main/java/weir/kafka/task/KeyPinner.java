@@ -53,10 +53,11 @@ final class KeyPinner {
         // A window can be corrected for as long as its series is kept, and each correction starts that anew.
         long kept = Math.max(settings.forget().longest(), PipelineSettings.DEFAULT_FORGET.longest());
         WindowSettings window = settings.window();
-        long corrections = window == null
-                ? WindowSettings.LEAST_CORRECTIONS_FOR_SPANS
-                : window.size().longest() + window.correctionsOrDefault(true);
-        PinStore store = new PinStore(context.store(), context.clocks(), kept + corrections);
+        long corrections =
+                window == null ? WindowSettings.LEAST_CORRECTIONS_FOR_SPANS : window.correctionsOrDefault(true);
+        // An episode has no size: its readings expire while it goes on.
+        long size = window == null || settings.hasEpisodes() ? 0 : window.size().longest();
+        PinStore store = new PinStore(context.store(), context.clocks(), kept + size + corrections);
         backfill.onBegin(store::backfillBegins);
         backfill.answerMovesWith(stretch -> store.of(stretch.subject()).keysIn(stretch.times()).stream()
                 .map(part -> key.moved(stretch.series(), part))

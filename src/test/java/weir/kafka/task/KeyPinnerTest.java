@@ -27,6 +27,8 @@ import weir.backfill.MoveCheck;
 import weir.backfill.Recomputation;
 import weir.codec.Decoder;
 import weir.config.ServiceSettings;
+import weir.engine.EmitStrategy;
+import weir.engine.OperatorContext;
 import weir.engine.state.Clocks;
 import weir.kafka.store.TaskKeys;
 import weir.message.LookedUpKey;
@@ -308,6 +310,29 @@ class KeyPinnerTest {
         String[] lines = ids.stream().map(id -> reading(id, 0, 1)).toArray(String[]::new);
         assertThat(backfillFromFiles(1, lines)).isGreaterThan(HeapCluster.PARTITIONS);
         assertThat(rows("site total")).containsExactly("north 600");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"size: 1m", "while: v > 0"})
+    void aPinLastsForForgetAndCorrections(String window) {
+        String yaml = REPEATS.replace("size: 1m}", window + ", corrections: 10d}, hold: 5m")
+                .replace("TABLE", write("A,north").toString());
+        Harness service = new Harness(yaml, EmitStrategy.LIVE);
+        OperatorContext context = service.engine().context();
+        SeriesKey meter = SeriesKey.of(new Value.Text("A"));
+        PinStore pins = new PinStore(context.store(), context.clocks(), 0);
+        pins.of(meter).pin(0, 0, new LookedUpKey.KeyPart(SeriesKey.of(new Value.Text("north")), 0), Interval.ALL, 0);
+        pins.save();
+        KeyPinner pinner = KeyPinner.of(context, null, 0, service.backfill());
+
+        long start = service.now();
+        context.clocks().advance(start, start);
+        context.clocks().advance(start, start + 409 * Times.DAY);
+        pinner.sweep();
+        assertThat(context.store().get(TaskKeys.pinsOf(meter))).isNotNull();
+        context.clocks().advance(start + 409 * Times.DAY, start + 411 * Times.DAY);
+        pinner.sweep();
+        assertThat(context.store().get(TaskKeys.pinsOf(meter))).isNull();
     }
 
     @Test
