@@ -1,5 +1,7 @@
 package weir.backfill;
 
+import static weir.engine.operators.timewindow.SlidingSeries.panesOf;
+
 import java.util.List;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
@@ -33,7 +35,7 @@ final class OverlappingRows {
     OverlappingRows(WindowedSeries series, Interval range) {
         this.series = series;
         this.range = range;
-        panes = series.panes();
+        panes = panesOf(series);
         earlier = panesBefore(series, range.start());
         filesFrom = range.start();
         long lostUntil = panes.lostUntil(range.start());
@@ -68,7 +70,7 @@ final class OverlappingRows {
      */
     static void writePanesBefore(WindowedSeries source, long start, Encoder out) {
         Interval earlier = panesBefore(source, start);
-        List<PaneAggregate> panes = source.panes().in(earlier);
+        List<PaneAggregate> panes = panesOf(source).in(earlier);
         long firstRead = panes.stream()
                 .filter(pane -> pane.readings() > 0)
                 .mapToLong(pane -> pane.time().start())
@@ -76,7 +78,7 @@ final class OverlappingRows {
                 .orElse(start);
         boolean allAlong = firstRead < start
                 ? source.lastBefore(earlier.start()) != null
-                : source.panes().before(earlier.start()).stream().anyMatch(part -> part.readings() > 0);
+                : panesOf(source).before(earlier.start()).stream().anyMatch(part -> part.readings() > 0);
         out.signed(allAlong ? earlier.start() : firstRead).list(panes, PaneAggregate::write);
     }
 
@@ -143,7 +145,7 @@ final class OverlappingRows {
                 ? Math.max(
                         edge,
                         series.spec()
-                                .windowsOfRows(Interval.from(series.panes().lostUntil(edge)))
+                                .windowsOfRows(Interval.from(panesOf(series).lostUntil(edge)))
                                 .start())
                 : edge;
     }

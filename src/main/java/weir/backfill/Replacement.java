@@ -1,5 +1,7 @@
 package weir.backfill;
 
+import static weir.engine.operators.timewindow.SlidingSeries.panesOf;
+
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -71,7 +73,7 @@ final class Replacement {
             timeline.delete(range);
         }
         if (overlapping != null) {
-            windows += series.panes().clear(range);
+            windows += panesOf(series).clear(range);
         }
         reopen(range);
         if (files) {
@@ -249,7 +251,7 @@ final class Replacement {
             windows += (first ? overlapping.restoreForgotten(files) : 0) + (last ? overlapping.emitLaterAgain() : 0);
         }
         boolean reachedInto = (timeline != null && first && timeline.sharesBeyond(range.start()))
-                || (overlapping != null && series.panes().reachesInto(range.start()));
+                || (overlapping != null && panesOf(series).reachesInto(range.start()));
         if (reachedInto && series.get(series.spec().windowOf(range.start())) == null) {
             // The window that would have opened it may have expired.
             replace(open(series.spec().windowOf(range.start())), null);

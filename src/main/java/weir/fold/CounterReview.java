@@ -31,6 +31,9 @@ final class CounterReview {
 
         /** @param next null if there is none so far */
         void next(Counter counter, Moment reading, @Nullable NextReading next);
+
+        /** Whether {@link #next} is also for the steps that stay within a window. */
+        boolean wantsEveryStep();
     }
 
     private static final Verdict STOOD_STILL = new Verdict(Kind.CLIMB, Num.ZERO);
@@ -47,9 +50,6 @@ final class CounterReview {
     private final Classifier classifier;
     private final boolean interpolates;
 
-    /** An episode may start or end within any step. */
-    private final boolean linksAll;
-
     private final List<OpenRun> open = new ArrayList<>(2);
 
     /** The last reading of the last run that is decided to be true. */
@@ -65,7 +65,6 @@ final class CounterReview {
         this.spec = spec;
         this.classifier = classifier;
         interpolates = plan.interpolates(counter);
-        linksAll = plan.episodes() != null;
         open.addAll(Collections.nCopies(classifier.undecided(), new OpenRun(0, null)));
     }
 
@@ -107,7 +106,7 @@ final class CounterReview {
     private void link(@Nullable Moment from, Moment to, long readAt, Verdict verdict, Findings findings) {
         if (from != null && interpolates) {
             lastWindow = lastWindow.holds(from.time()) ? lastWindow : spec.windowOf(from.time());
-            if (linksAll || !lastWindow.holds(to.time())) {
+            if (findings.wantsEveryStep() || !lastWindow.holds(to.time())) {
                 findings.next(counter, from, new NextReading(readAt, verdict));
             }
         }

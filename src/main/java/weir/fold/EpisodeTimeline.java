@@ -104,7 +104,7 @@ public final class EpisodeTimeline {
     void sortIn(long until) {
         List<Entry> entries = inbox.takeSorted();
         List<Moment> changed = new ArrayList<>();
-        segments.insert(entries, plan, spec.grid(), changed::add, owner::onSpanReplaced);
+        segments.insert(entries, plan, this::newSegment, changed::add, owner::onSpanReplaced);
         for (Moment start : changed) {
             segments.trim();
             Segment before = segments.before(start);
@@ -120,6 +120,16 @@ public final class EpisodeTimeline {
             closeIfLast(Objects.requireNonNull(segments.map.get(changed.get(changed.size() - 1))));
         }
         reviewer.run(Math.max(until, last), new Reviewed());
+    }
+
+    /** There is one window for all time, which the segments need not fill. */
+    private Segment newSegment(Moment moment, @Nullable Segment before) {
+        Interval window = spec.windowOf(moment.time());
+        Segment after = segments.map.above(moment, false);
+        return new Segment(
+                segments,
+                before == null ? Moment.startOf(window.start()) : before.until,
+                after == null ? Moment.startOf(window.end()) : after.from);
     }
 
     private void closeIfLast(Segment segment) {
@@ -367,6 +377,11 @@ public final class EpisodeTimeline {
         @Override
         public boolean isExpired(long time) {
             return time < origin.end();
+        }
+
+        @Override
+        public boolean hasEdgesWithin() {
+            return true;
         }
 
         @Override

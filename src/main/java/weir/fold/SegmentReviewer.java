@@ -182,6 +182,11 @@ final class SegmentReviewer {
             }
         }
 
+        @Override
+        public boolean wantsEveryStep() {
+            return windows.hasEdgesWithin();
+        }
+
         /** It crosses a restore point, so that both sides share one step. A backfill from files knows the reading only by its time. */
         @Override
         public void next(Counter counter, Moment reading, @Nullable NextReading next) {

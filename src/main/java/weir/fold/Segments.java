@@ -13,7 +13,6 @@ import weir.store.WriteBackMap;
 import weir.time.Interval;
 import weir.time.Moment;
 import weir.time.Times;
-import weir.window.TumblingWindows;
 
 /** The segments of one series: finds them, sorts readings into them, and splits those that grow large. */
 final class Segments implements WriteBackMap.Format<Moment, Segment> {
@@ -99,11 +98,17 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
         return earlier != null && earlier.until.isAfter(moment) ? earlier : map.above(moment, false);
     }
 
+    /** Makes the segment for a moment that none holds. */
+    interface Factory {
+        /** @param before the last segment before the moment */
+        Segment newSegment(Moment moment, @Nullable Segment before);
+    }
+
     /** @param changed told the start of each segment that changed */
     void insert(
             List<Entry> sorted,
             AggregationPlan plan,
-            TumblingWindows grid,
+            Factory factory,
             Consumer<Moment> changed,
             LongConsumer replaced) {
         for (int first = 0, end = 0; first < sorted.size(); first = end) {
@@ -118,10 +123,7 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
                     entries.forEach(entry -> entry.derived = null);
                 }
             } else {
-                Interval window = grid.windowOf(moment.time());
-                segment = plan.episodes() == null
-                        ? new Segment(this, Moment.startOf(window.start()), Moment.startOf(window.end()))
-                        : between(segment, map.above(moment, false), window);
+                segment = factory.newSegment(moment, segment);
             }
             while (end < sorted.size() && segment.until.isAfter(sorted.get(end).moment)) {
                 entries.add(sorted.get(end++));
@@ -129,14 +131,6 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
             entries.sort(Entry.IN_ORDER);
             fill(segment, plan.deduplicates() ? Deduplication.apply(entries, plan, replaced) : entries, plan, changed);
         }
-    }
-
-    /** Episodes have one window for all time, which their segments need not fill. */
-    private Segment between(@Nullable Segment before, @Nullable Segment after, Interval window) {
-        return new Segment(
-                this,
-                before == null ? Moment.startOf(window.start()) : before.until,
-                after == null ? Moment.startOf(window.end()) : after.from);
     }
 
     void delete(Segment segment) {

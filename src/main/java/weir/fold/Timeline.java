@@ -30,6 +30,11 @@ public final class Timeline implements EarlierReadings {
     public interface Windows {
         boolean isExpired(long time);
 
+        /** Whether a row may start or end anywhere in a window. */
+        default boolean hasEdgesWithin() {
+            return false;
+        }
+
         /** Another value has taken the place of that of the span with this start. */
         void onSpanReplaced(long start);
 
@@ -110,7 +115,7 @@ public final class Timeline implements EarlierReadings {
 
     private List<Interval> process(List<Entry> entries, long until, Windows windows) {
         List<Moment> changed = new ArrayList<>();
-        segments.insert(entries, plan, spec.grid(), changed::add, windows::onSpanReplaced);
+        segments.insert(entries, plan, (moment, before) -> newSegment(moment), changed::add, windows::onSpanReplaced);
         changed.forEach(reviewer::markStale);
         long last = entries.isEmpty() ? until : entries.get(entries.size() - 1).time();
         List<Interval> changedWindows = reviewer.run(Math.max(until, last), windows);
@@ -120,6 +125,12 @@ public final class Timeline implements EarlierReadings {
             folder.prepare(Objects.requireNonNull(segments.map.get(start)));
         }
         return changedWindows;
+    }
+
+    /** The segments of a window fill it. */
+    private Segment newSegment(Moment moment) {
+        Interval window = spec.windowOf(moment.time());
+        return new Segment(segments, Moment.startOf(window.start()), Moment.startOf(window.end()));
     }
 
     /** How many readings {@link #process} has yet to see. */

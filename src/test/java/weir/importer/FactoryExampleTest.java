@@ -134,8 +134,8 @@ class FactoryExampleTest {
                     Sample peak = oil.subList(at, end).stream()
                             .max(Comparator.comparingInt(FactoryExampleTest::degrees))
                             .orElseThrow();
-                    expected.add(
-                            "%s %s %s %s %s".formatted(machine, start, oil.get(end).time(), peak.value(), peak.time()));
+                    expected.add("%s %s %s %s %s"
+                            .formatted(machine, start, oil.get(end).time(), peak.value(), peak.time()));
                     at = end;
                 }
             }

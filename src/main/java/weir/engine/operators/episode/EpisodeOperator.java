@@ -34,7 +34,7 @@ public final class EpisodeOperator implements Operator<EpisodeSeries> {
     public EpisodeOperator(OperatorContext context) {
         this.context = context;
         sizer = new FieldSizer(context.plan());
-        emitter = new Emitter(context.pipeline(), context.sink());
+        emitter = new EpisodeEmitter(context);
         dropped = new DroppedSeries(context);
         expiry = new EpisodeExpiry(context, dropped);
         trigger = new EpisodeTrigger(context, emitter, expiry);
@@ -123,7 +123,7 @@ public final class EpisodeOperator implements Operator<EpisodeSeries> {
 
     @Override
     public SeriesView view(EpisodeSeries copy) {
-        return new EpisodeView(copy);
+        return new EpisodeView(copy, emitter);
     }
 
     public DroppedSeries dropped() {

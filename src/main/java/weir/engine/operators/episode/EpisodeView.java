@@ -15,7 +15,7 @@ import weir.time.Interval;
 import weir.time.Times;
 
 /** The rows of a copy of a series, with all of its readings and as of its last horizon. */
-record EpisodeView(EpisodeSeries series) implements SeriesView {
+record EpisodeView(EpisodeSeries series, Emitter emitter) implements SeriesView {
     @Override
     public CurrentRow latest() {
         series.timeline.scan(Integer.MAX_VALUE);
@@ -83,7 +83,7 @@ record EpisodeView(EpisodeSeries series) implements SeriesView {
             return new CurrentRow(
                     new Interval(episode.start(), open ? Times.NEVER : episode.end()), null, !emission.exists());
         }
-        boolean sent = !window.dirty || Emitter.digestOf(row) == emission.digest();
+        boolean sent = !window.dirty || emitter.digestOf(row) == emission.digest();
         Row shown = sent && emission.published() ? row.withRevision(row.revision() - 1) : row;
         return new CurrentRow(row.time(), series.context().pipeline().output().shape(shown), sent);
     }

@@ -61,14 +61,13 @@ record LatenessCheck(AggregationPlan plan, WindowAssigner assigner) {
                                 || !field.in(reading.fields()).isNull());
     }
 
-    /** Where the first row begins of the expired stretch with that start. One that holds the reading is the operator's to judge. */
-    private static long firstRowFrom(WindowedSeries series, long start, Reading reading) {
-        long rowStart = series.spec().rowOf(series.spec().windowOf(start)).start();
-        return series.spec().slides() && rowStart > reading.time() ? rowStart : start;
+    /** Where the first row begins of the expired stretch with that start. */
+    private long firstRowFrom(WindowedSeries series, long start, Reading reading) {
+        return assigner.firstRowFrom(series.spec(), start, reading.time());
     }
 
     /** Whether it lies within a step of which an expired window has had a share. */
-    private static boolean splitsExpiredStep(WindowedSeries series, Reading reading) {
+    private boolean splitsExpiredStep(WindowedSeries series, Reading reading) {
         Timeline timeline = series.timeline();
         List<Interval> stretches = series.expired().stretches();
         OptionalLong before = stretches.stream()

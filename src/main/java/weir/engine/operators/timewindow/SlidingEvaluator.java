@@ -1,5 +1,7 @@
 package weir.engine.operators.timewindow;
 
+import static weir.engine.operators.timewindow.SlidingSeries.panesOf;
+
 import java.util.List;
 import weir.engine.OperatorContext;
 import weir.engine.operators.window.CarryOver;
@@ -49,7 +51,7 @@ final class SlidingEvaluator implements Evaluator {
         CarryOver after = tumbling.carryOver(before, total, window.key(), spans, own);
         total.dropCarried();
 
-        List<PaneAggregate> parts = series.panes().before(window.start());
+        List<PaneAggregate> parts = panesOf(series).before(window.start());
         long start = series.spec().rowOf(window.key()).start();
         // The pane also answers for what was held between it and the last one stored.
         long since =

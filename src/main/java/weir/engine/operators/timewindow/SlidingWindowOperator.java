@@ -1,5 +1,7 @@
 package weir.engine.operators.timewindow;
 
+import static weir.engine.operators.timewindow.SlidingSeries.panesOf;
+
 import weir.engine.OperatorContext;
 import weir.engine.operators.window.Evaluation;
 import weir.engine.operators.window.Window;
@@ -8,6 +10,7 @@ import weir.fold.PaneAggregate;
 import weir.message.Reading;
 import weir.time.Interval;
 import weir.time.Times;
+import weir.value.SeriesKey;
 import weir.window.WindowSpec;
 
 /**
@@ -22,6 +25,17 @@ public final class SlidingWindowOperator extends TimeWindowOperator {
         super(context, PANES, new SlidingEvaluator(context, PANES));
     }
 
+    @Override
+    public WindowedSeries newSeries(SeriesKey key) {
+        return new SlidingSeries(key, context);
+    }
+
+    /** A change in an earlier pane makes this one dirty only once the panes between them have fired. */
+    @Override
+    protected boolean mayHaveChanged(Window window, Evaluation result) {
+        return window.isDirty() || result.inherited() != window.inherited();
+    }
+
     /** It must count in all of its rows, or in none. */
     @Override
     protected boolean isTooLate(WindowedSeries series, Reading reading) {
@@ -32,7 +46,7 @@ public final class SlidingWindowOperator extends TimeWindowOperator {
         }
         return series.hasHistory()
                 && series.history().reopened().holds(time)
-                && series.panes().before(time).stream().anyMatch(PaneAggregate::lacksReadings);
+                && panesOf(series).before(time).stream().anyMatch(PaneAggregate::lacksReadings);
     }
 
     /** An expired stretch may have closed over windows that are kept. */
@@ -58,11 +72,11 @@ public final class SlidingWindowOperator extends TimeWindowOperator {
     protected int keep(WindowedSeries series, Window window, Evaluation result) {
         PaneAggregate pane = result.pane();
         PaneAggregate stored = context.history().predatesChange(result.provenance())
-                ? series.panes().get(window.key())
+                ? panesOf(series).get(window.key())
                 : null;
         return pane != null && stored != null && pane.agreesWith(stored)
                 ? 0
-                : series.panes().put(window.key(), pane);
+                : panesOf(series).put(window.key(), pane);
     }
 
     @Override
@@ -83,11 +97,11 @@ public final class SlidingWindowOperator extends TimeWindowOperator {
         long nextKept = next == null || next.isExpired() ? Times.NEVER : next.start();
         int work = 0;
         for (long time = spec.rowOf(expired.key()).start(); time < expired.end(); ) {
-            Interval block = series.panes().blockOf(time);
+            Interval block = panesOf(series).blockOf(time);
             Interval users = new Interval(
                     block.start(), spec.windowsHolding(block.end() - 1).end());
             if (!users.holds(nextKept) && series.streamIn(users).allMatch(Window::isExpired)) {
-                work += series.panes().delete(block);
+                work += panesOf(series).delete(block);
             }
             time = block.end();
         }

@@ -43,7 +43,7 @@ public sealed class TimeWindowOperator extends WindowOperator permits SlidingWin
     /** Whether a reading bears on the key's next one, by a counter's step or as its previous value. */
     private final boolean readingsReachOn;
 
-    /** Whether a field takes room beyond its window: as a merged value, in the rows of later panes, or as a counter that a wildcard found. */
+    /** Whether a field takes room beyond its window: as a merged value, in the rows of later windows, or as a counter that a wildcard found. */
     private final boolean fieldsStay;
 
     public TimeWindowOperator(OperatorContext context) {
@@ -65,7 +65,7 @@ public sealed class TimeWindowOperator extends WindowOperator permits SlidingWin
         List<Call> calls =
                 plan.aggregates().columns().stream().map(Column::call).toList();
         fieldsStay = plan.merger() != null
-                || plan.slides()
+                || assigner.sharesFields()
                 || calls.stream()
                         .anyMatch(call -> call.wildcard() && call.function().feed() == Function.Feed.VERDICTS);
         growsWithReadings = calls.stream().anyMatch(call -> call.function() == Function.PERCENTILE);

@@ -45,6 +45,16 @@ interface WindowAssigner {
         return List.of();
     }
 
+    /** Whether the fields of a window's readings also show in the rows of later windows. */
+    default boolean sharesFields() {
+        return false;
+    }
+
+    /** The first edge that a reading of that time must cross to change a row of the windows from that start on. */
+    default long firstRowFrom(WindowSpec spec, long start, long time) {
+        return start;
+    }
+
     /** Whether the window that starts at that time has a row for what is in the ones before it. */
     default boolean reachesInto(WindowedSeries series, long start) {
         return false;

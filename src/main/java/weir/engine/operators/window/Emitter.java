@@ -12,14 +12,22 @@ import weir.value.Path;
 import weir.value.SeriesKey;
 
 /** Sends a window's row if it differs from the last, with the next revision, and withdraws one that no longer stands. */
-public record Emitter(Pipeline pipeline, Sink sink) {
+public class Emitter {
+    protected final Pipeline pipeline;
+    private final Sink sink;
+
+    public Emitter(Pipeline pipeline, Sink sink) {
+        this.pipeline = pipeline;
+        this.sink = sink;
+    }
+
     /** Returns what now stands for the window. */
     Emission emit(SeriesKey series, Window window, @Nullable Row row) {
         return emit(series, window.key(), window.emission(), row);
     }
 
     /**
-     * The same for a row whose end may change. Roll-ups know a row by both of its bounds, and get it only once it has an end.
+     * The same for a row without a {@link Window}. Roll-ups get a row only once it has an end.
      *
      * @param lastTime that of the last row
      */
@@ -31,9 +39,7 @@ public record Emitter(Pipeline pipeline, Sink sink) {
         Fields groups = row == null ? Fields.EMPTY : groupsOf(row);
         if (last.exists()
                 && lastTime.end() != Times.NEVER
-                && (row == null
-                        || !groups.equals(last.groups())
-                        || (row.episode() && !row.time().equals(lastTime)))) {
+                && (row == null || !groups.equals(last.groups()) || hasMoved(row, lastTime))) {
             sink.row(tombstone(series, lastTime, last.nextRevision(), last.groups()), true);
         }
         if (row != null && !row.isOpen()) {
@@ -90,18 +96,15 @@ public record Emitter(Pipeline pipeline, Sink sink) {
         return new Emission(last.digest(), groupsOf(row), last.published(), last.nextRevision());
     }
 
+    /** Whether roll-ups would take the row for another one than the last. */
+    protected boolean hasMoved(Row row, Interval lastTime) {
+        return false;
+    }
+
     /** Enough of a row for a reader to know which one to take back. */
-    private Row tombstone(SeriesKey series, Interval window, long revision, Fields groups) {
+    protected Row tombstone(SeriesKey series, Interval window, long revision, Fields groups) {
         return new Row(
-                series,
-                pipeline.keyOf(series, 0),
-                pipeline.specOf(series).rowOf(window),
-                null,
-                revision,
-                groups,
-                null,
-                false,
-                pipeline.settings().hasEpisodes());
+                series, pipeline.keyOf(series, 0), pipeline.specOf(series).rowOf(window), null, revision, groups);
     }
 
     private Fields groupsOf(Row row) {
@@ -112,7 +115,7 @@ public record Emitter(Pipeline pipeline, Sink sink) {
         return groups;
     }
 
-    public static long digestOf(@Nullable Row row) {
+    public final long digestOf(@Nullable Row row) {
         if (row == null) {
             return 0;
         }
@@ -120,12 +123,14 @@ public record Emitter(Pipeline pipeline, Sink sink) {
         if (row.estimated()) {
             digest.add(1);
         }
-        if (row.episode()) {
-            digest.add(row.time().end());
-        }
+        addBounds(row, digest);
+        return digest.value() | 1;
+    }
+
+    /** Adds those of the row's times that a revision can change. */
+    protected void addBounds(Row row, Digest digest) {
         if (row.cycle() != null) {
             digest.add(row.cycle().start()).add(row.cycle().end());
         }
-        return digest.value() | 1;
     }
 }

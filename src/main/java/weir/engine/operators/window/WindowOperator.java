@@ -65,6 +65,11 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
     /** The same, as far as the windows need it whose grace ends by that time. */
     protected void beforeClosing(WindowedSeries series, long time, long now) {}
 
+    /** Whether the row that a view has worked out may differ from the last one emitted. */
+    protected boolean mayHaveChanged(Window window, Evaluation result) {
+        return window.isDirty();
+    }
+
     /** Stores what later rows need of a window beside its carry-over. Returns the work done. */
     protected int keep(WindowedSeries series, Window window, Evaluation result) {
         return 0;
@@ -84,7 +89,7 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
     }
 
     @Override
-    public final WindowedSeries newSeries(SeriesKey key) {
+    public WindowedSeries newSeries(SeriesKey key) {
         return new WindowedSeries(key, context);
     }
 
@@ -184,7 +189,7 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
 
     @Override
     public final SeriesView view(WindowedSeries copy) {
-        return new WindowView(copy, this, evaluator);
+        return new WindowView(copy, this, evaluator, emitter);
     }
 
     public final DroppedSeries dropped() {

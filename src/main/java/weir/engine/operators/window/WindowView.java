@@ -9,7 +9,8 @@ import weir.time.Times;
 import weir.window.Ranges;
 
 /** The rows of a copy of a series, as they would be if all of its windows fired now. */
-record WindowView(WindowedSeries series, WindowOperator operator, Evaluator evaluator) implements SeriesView {
+record WindowView(WindowedSeries series, WindowOperator operator, Evaluator evaluator, Emitter emitter)
+        implements SeriesView {
     @Override
     public CurrentRow latest() {
         operator.catchUp(series, 0);
@@ -17,7 +18,7 @@ record WindowView(WindowedSeries series, WindowOperator operator, Evaluator eval
         if (last == null) {
             return new CurrentRow(Interval.at(series.newest()), null, true);
         }
-        updatePanesBefore(last.key());
+        updateEarlierInRow(last.key());
         Window before = series.context().plan().carries() ? series.before(last) : null;
         if (before != null && before.isDirty()) {
             rowOf(before);
@@ -31,7 +32,7 @@ record WindowView(WindowedSeries series, WindowOperator operator, Evaluator eval
         Interval windows = series.spec().windowsOfRows(range);
         Window first = series.firstFrom(windows.start());
         if (first != null) {
-            updatePanesBefore(first.key());
+            updateEarlierInRow(first.key());
         }
         return series.streamIn(windows)
                 .filter(window -> !window.isExpired())
@@ -58,14 +59,15 @@ record WindowView(WindowedSeries series, WindowOperator operator, Evaluator eval
                 window != null && window.key().end() > least ? from : -Times.NEVER);
     }
 
-    /** A sliding row takes its other panes as they last fired, so in the copy those fire that may have changed. */
-    private void updatePanesBefore(Interval window) {
+    /** A row takes the earlier windows within its time as they last fired, so in the copy those fire that may have changed. */
+    private void updateEarlierInRow(Interval window) {
         Ranges dirty = series.trigger().dirty;
-        if (series.spec().slides() && !dirty.isEmpty()) {
-            long from =
-                    Math.max(dirty.hull().start(), series.spec().rowOf(window).start());
+        long from = dirty.isEmpty()
+                ? Times.NEVER
+                : Math.max(dirty.hull().start(), series.spec().rowOf(window).start());
+        if (from < window.start()) {
             series.streamIn(new Interval(from, window.start()))
-                    .filter(pane -> !pane.isExpired())
+                    .filter(earlier -> !earlier.isExpired())
                     .forEach(this::rowOf);
         }
     }
@@ -73,7 +75,7 @@ record WindowView(WindowedSeries series, WindowOperator operator, Evaluator eval
     /** It leaves the window's carry-over in the copy, for the next one's row. */
     private CurrentRow rowOf(Window window) {
         Evaluation result = evaluator.evaluate(series, window);
-        boolean changed = window.isDirty() || (series.spec().slides() && result.inherited() != window.inherited());
+        boolean changed = operator.mayHaveChanged(window, result);
         window.setCarryOver(result.carryOver(), result.inherited());
         operator.keep(series, window, result);
         Interval time = series.spec().rowOf(window.key());
@@ -82,7 +84,7 @@ record WindowView(WindowedSeries series, WindowOperator operator, Evaluator eval
             return new CurrentRow(time, null, !changed);
         }
         // A changed window may yet have the same row.
-        boolean sent = !changed || Emitter.digestOf(row) == window.emission().digest();
+        boolean sent = !changed || emitter.digestOf(row) == window.emission().digest();
         Row shown = sent && window.emission().published() ? row.withRevision(row.revision() - 1) : row;
         return new CurrentRow(time, series.context().pipeline().output().shape(shown), sent);
     }

@@ -15,7 +15,6 @@ import weir.codec.Encoder;
 import weir.engine.OperatorContext;
 import weir.engine.state.Footprint;
 import weir.engine.state.StateKeys;
-import weir.fold.PaneTree;
 import weir.fold.PartialAggregate;
 import weir.fold.RestorePoints;
 import weir.fold.Timeline;
@@ -30,7 +29,7 @@ import weir.window.WindowSpec;
  * The state of one key in a pipeline with windows or spans. The windows that are not pending, and the timeline's readings, are
  * stored apart from its head.
  */
-public final class WindowedSeries extends ExpiringSeries implements WriteBackMap.Format<Interval, Window> {
+public class WindowedSeries extends ExpiringSeries implements WriteBackMap.Format<Interval, Window> {
     /** The window that readings fill now, and the one that waits for stragglers or that it inherits from. */
     private static final int WINDOWS_ON_HEAP = 2;
 
@@ -38,7 +37,6 @@ public final class WindowedSeries extends ExpiringSeries implements WriteBackMap
 
     private final WindowSpec spec;
     private final WriteBackMap<Interval, Window> windows;
-    private final @Nullable PaneTree panes;
     private final TriggerState trigger = new TriggerState();
 
     private final Ranges expiredWithReadings = new Ranges();
@@ -54,13 +52,10 @@ public final class WindowedSeries extends ExpiringSeries implements WriteBackMap
 
     private @Nullable Window previous;
 
-    WindowedSeries(SeriesKey key, OperatorContext context) {
+    protected WindowedSeries(SeriesKey key, OperatorContext context) {
         super(key, context);
         spec = context.pipeline().specOf(key);
         windows = new WriteBackMap<>(context.store(), context.budget(), StateKeys.windowsOf(key), this);
-        panes = spec.slides()
-                ? new PaneTree(context.plan(), spec, context.store(), context.budget(), StateKeys.panesOf(key))
-                : null;
     }
 
     public WindowSpec spec() {
@@ -129,11 +124,6 @@ public final class WindowedSeries extends ExpiringSeries implements WriteBackMap
             timeline = new Timeline(context.plan(), spec, context.store(), context.budget(), prefix);
         }
         return timeline;
-    }
-
-    /** Only of sliding windows. */
-    public PaneTree panes() {
-        return Objects.requireNonNull(panes);
     }
 
     public @Nullable Window get(Interval interval) {
@@ -309,10 +299,7 @@ public final class WindowedSeries extends ExpiringSeries implements WriteBackMap
 
     @Override
     protected long weight() {
-        return super.weight()
-                + windows.weight()
-                + (timeline == null ? 0 : timeline.weight())
-                + (panes == null ? 0 : panes.weight());
+        return super.weight() + windows.weight() + (timeline == null ? 0 : timeline.weight());
     }
 
     @Override
@@ -325,9 +312,6 @@ public final class WindowedSeries extends ExpiringSeries implements WriteBackMap
         out.count(records).count(revisionBound).count(restorePoints.size());
         restorePoints.forEach((time, carryOver) -> carryOver.write(out.signed(time)));
         out.optional(timeline, Timeline::write).optional(history, SeriesHistory::write);
-        if (panes != null) {
-            panes.write(out);
-        }
     }
 
     @Override
@@ -343,9 +327,6 @@ public final class WindowedSeries extends ExpiringSeries implements WriteBackMap
         }
         if (in.flag()) {
             history().read(in);
-        }
-        if (panes != null) {
-            panes.read(in);
         }
     }
 
