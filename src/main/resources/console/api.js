@@ -15,7 +15,7 @@ export const hasToken = () => sessionStorage.getItem(TOKEN) !== null;
 export const setToken = (token) => sessionStorage.setItem(TOKEN, token);
 
 /** Its status is 0 if there was no answer. */
-export class Failure extends Error {
+class Failure extends Error {
   constructor(status, body) {
     super(body.error);
     this.status = status;
@@ -38,9 +38,8 @@ async function endOnComeback(request) {
   }
 }
 
-/** Returns the text of the answer. */
-export async function call(path, { signal, body, accept = 'application/json' }) {
-  const headers = { Accept: accept };
+async function call(path, { signal, body }) {
+  const headers = { Accept: 'application/json' };
   if (hasToken()) headers.Authorization = `Bearer ${sessionStorage.getItem(TOKEN)}`;
   if (body) headers['Content-Type'] = 'application/json';
   const request = new AbortController();
@@ -64,7 +63,7 @@ export async function call(path, { signal, body, accept = 'application/json' }) 
   const ahead = Date.parse(response.headers.get('Date')) - Date.now();
   skew = Math.abs(ahead) > 5000 ? ahead : 0;
   if (response.status === 401) dispatchEvent(new Event('unauthorized'));
-  if (response.ok) return text;
+  if (response.ok) return parse(text);
   const isJson = response.headers.get('Content-Type')?.includes('json');
   throw new Failure(response.status, { error: `The answer has the status ${response.status}.`, ...(isJson && parse(text)) });
 }
@@ -75,8 +74,8 @@ const parse = (text) =>
     typeof value === 'number' && !Number.isSafeInteger(value) && /^-?\d+$/.test(context?.source) ? BigInt(context.source) : value,
   );
 
-export const get = async (path, parameters, signal) => parse(await call(path + search(parameters), { signal }));
+export const get = (path, parameters, signal) => call(path + search(parameters), { signal });
 
-export const post = async (path, body, signal) => parse(await call(path, { signal, body }));
+export const post = (path, body, signal) => call(path, { signal, body });
 
 export const under = (pipeline, resource) => `pipelines/${encodeURIComponent(pipeline.name)}/${resource}`;

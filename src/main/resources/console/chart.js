@@ -7,9 +7,9 @@ import { scaled } from './range.js';
 import { moment, zone } from './time.js';
 import uPlot from './uplot.js';
 import { spanName } from './windows.js';
+import { DAY } from './zones.js';
 
 const LEAST_DRAG = 8;
-const DAY = 86_400_000;
 const COMPACT = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 4 });
 
 function timeLabels(chart, times, axis, space, step) {

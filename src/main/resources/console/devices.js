@@ -2,13 +2,13 @@
 import { get, now, under } from './api.js';
 import { button, check, empty, field, filters, heading, input, select, tag } from './controls.js';
 import { h } from './dom.js';
-import { counted, duration, iso, keyField, keyName, millis, visible } from './format.js';
-import { Region, toTheSecond } from './live.js';
+import { counted, duration, iso, keyName, millis, visible } from './format.js';
+import { Region } from './live.js';
 import { chosenPipeline, keyParameters, remember, seriesAddress } from './route.js';
 import { keyOf, wordsOf } from './search.js';
 import { isSilent, knowsSilence, newestTime, newestTitle, SILENCES, silentBefore, usualSilence } from './silence.js';
-import { cell, table, valueColumns } from './table.js';
-import { calendarName, moment, useZoneOf } from './time.js';
+import { keyCell, table, valueColumns } from './table.js';
+import { calendarName, moment, toTheSecond, useZoneOf } from './time.js';
 import { figureNames, windowsOf } from './windows.js';
 
 const PAGE = 50;
@@ -51,12 +51,14 @@ async function load(pipeline, chosen, silence, page, signal) {
   return { ...result, found: all.filter((device) => !chosen.only || isSilent(pipeline, device, silence)) };
 }
 
-const windowOf = ({ from, to, sent }) => from < to && [h('span', { class: 'data faint' }, calendarName(from, to) ?? moment(from), ' '), !sent && tag('open', 'open')];
+const windowCell = ({ from, to, sent }) => from < to && [h('span', { class: 'data faint' }, calendarName(from, to) ?? moment(from), ' '), !sent && tag('open', 'open')];
 
-function episodeOf({ from, to, open }) {
+function episodeCell({ from, to, open }) {
   if (!open && from === to) return h('span', { class: 'faint' }, 'none lately');
   return [h('span', { class: 'data faint' }, moment(from), ' '), open ? tag('open', 'open') : tag('good', `ended after ${duration(to - from)}`)];
 }
+
+const doubts = ({ estimated, short }) => [estimated && tag('estimated', 'estimated'), short && tag('bad', 'partly covered')];
 
 /** Each field leads to the series. Only the first is in the Tab order, and is read out as the whole key. */
 function keyColumns(pipeline) {
@@ -66,17 +68,19 @@ function keyColumns(pipeline) {
   return pipeline.key.map((name, at) => ({
     title: visible(name),
     kind: 'data key',
-    cell: ({ key }) => link(key, key[name] === null ? cell(null) : keyField(key[name]), at),
+    cell: ({ key }) => link(key, keyCell(key[name]), at),
   }));
 }
 
-const list = (pipeline, found, silence) =>
-  table('Devices', [
+function list(pipeline, found, silence) {
+  const [title, span] = pipeline.has_episodes ? ['Episode from', episodeCell] : [pipeline.has_spans ? 'Window from' : '', windowCell];
+  return table('Devices', [
     ...keyColumns(pipeline),
     { title: newestTitle(pipeline), kind: 'age', cell: (device) => newestTime(pipeline, device, silence) },
     ...valueColumns(figureNames(pipeline, found), found),
-    { title: pipeline.has_episodes ? 'Episode from' : pipeline.has_spans ? 'Window from' : '', kind: 'rest', cell: pipeline.has_episodes ? episodeOf : windowOf },
+    { title, kind: 'rest', cell: (device) => [span(device), doubts(device)] },
   ], found, (device) => (isSilent(pipeline, device, silence) ? 'dim' : null));
+}
 
 function nothing({ match, text, only }, isAll) {
   if (!isAll) return empty('None among the keys searched so far', 'Next goes on with the search.');

@@ -5,7 +5,7 @@ import { duration, visible } from './format.js';
 import { readRows } from './history.js';
 import { rangeParameters, scaled } from './range.js';
 import { seriesAddress } from './route.js';
-import { cell, table } from './table.js';
+import { cell, keyCell, table } from './table.js';
 import { moment } from './time.js';
 import { figureNames } from './windows.js';
 
@@ -40,7 +40,7 @@ const pairs = (entries) => entries.map(([name, value]) => [h('span', { class: 'p
 
 function link({ pipeline, key, from, to }) {
   const around = scaled({ from, to: Math.max(to, from + 1000) }, 3);
-  const entries = Object.entries(key).map(([name, value]) => [name, cell(value)]);
+  const entries = Object.entries(key).map(([name, value]) => [name, keyCell(value)]);
   return h('a', { href: seriesAddress(pipeline, key, rangeParameters(around)) }, entries.length ? pairs(entries) : 'all messages');
 }
 

@@ -40,6 +40,9 @@ export const iso = (time) => new Date(time).toISOString().replace('.000Z', 'Z');
 export const visible = (text) =>
   text.replace(/[^\P{Cc}\n\t]|[\u2028-\u202e\u2066-\u2069]/gu, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
+/** The pattern of a text in double quotes, with escapes as in JSON. */
+export const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
+
 const quoted = (text) => visible(JSON.stringify(text));
 
 /** The value of a key field, in quotes if it would otherwise look like another. */

@@ -3,7 +3,7 @@ import { get } from './api.js';
 import { button, problem, tag } from './controls.js';
 import { h, update } from './dom.js';
 import { counted, visible } from './format.js';
-import { toTheSecond } from './live.js';
+import { toTheSecond } from './time.js';
 
 const spaced = (hex) => hex.replace(/..(?!$)/g, '$& ');
 

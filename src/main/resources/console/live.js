@@ -3,7 +3,7 @@ import { now, sleep } from './api.js';
 import { button, problem } from './controls.js';
 import { h, update } from './dom.js';
 import { age } from './format.js';
-import { moment } from './time.js';
+import { moment, toTheSecond } from './time.js';
 
 const RETRY_AFTER = 2000;
 const LATE_AFTER = 3000;
@@ -18,8 +18,6 @@ export function togglePause() {
   dispatchEvent(new Event('paused'));
   return paused;
 }
-
-export const toTheSecond = (time) => moment(time - (time % 1000));
 
 /** An age is true only while the page is live. At other times the style sheet shows the time in its place. */
 export const ago = (time) => [

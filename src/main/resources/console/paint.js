@@ -1,4 +1,5 @@
 // Draws windows on a chart's canvas, each across the time that it covers.
+import { isNumber } from './format.js';
 import { colours } from './theme.js';
 
 export const palette = () => colours('accent', 'band', 'corrected', 'bad', 'reset', 'faint', 'grid', 'hatch', 'estimated', 'episode', 'ink');
@@ -9,11 +10,11 @@ export const LANE_HEIGHT = 18;
 /** The window's number in that column, or null. */
 export function numberIn(window, name) {
   const value = window.values.get(name);
-  return typeof value === 'number' || typeof value === 'bigint' ? Number(value) : null;
+  return isNumber(value) ? Number(value) : null;
 }
 
 /** The first chart has all of them, and the others those of their own counter. */
-export const verdictsOn = ({ plot, verdicts }) => verdicts.filter(({ counter }) => counter === plot.origin?.input || 'lanes' in plot);
+const verdictsOn = ({ plot, verdicts }) => verdicts.filter(({ counter }) => counter === plot.origin?.input || 'lanes' in plot);
 
 export function paint(chart, shown, colour) {
   const { plot, windows, gaps, lanes, range, beginsAt } = shown;

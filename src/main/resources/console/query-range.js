@@ -1,32 +1,11 @@
 // The fields of the query form that choose its range.
-import { now } from './api.js';
 import { field, input, select } from './controls.js';
 import { h, update } from './dom.js';
-import { isZone, midnight, monthStart, readTime, wallClock, writeTime } from './zones.js';
+import { periods } from './periods.js';
+import { isZone, readTime, wallClock, writeTime } from './zones.js';
 
 /** Midnight is left out. */
 export const fieldTime = (time, zone) => writeTime(time, zone).replace(/T00:00$/, '');
-
-/** The ranges that can be chosen by name. Weeks start on Monday, as those of `every` do. */
-function periods(zone) {
-  const time = now();
-  const today = wallClock(time, zone);
-  const day = (count) => midnight(time, zone, count);
-  const week = (count) => day(7 * count - ((today.getUTCDay() + 6) % 7));
-  const month = (count) => monthStart(time, zone, count);
-  const year = (count) => month(12 * count - today.getUTCMonth());
-  return new Map([
-    ['today', [day(0), day(1)]],
-    ['yesterday', [day(-1), day(0)]],
-    ['this week', [week(0), week(1)]],
-    ['last week', [week(-1), week(0)]],
-    ['this month', [month(0), month(1)]],
-    ['this month before today', [month(0), day(0)]],
-    ['last month', [month(-1), month(0)]],
-    ['this year', [year(0), year(1)]],
-    ['last year', [year(-1), year(0)]],
-  ].filter(([, [from, to]]) => from < to));
-}
 
 /** Whether the text is an instant by itself, and not the one that the zone's clocks would give. */
 function overrules(text, zone) {
@@ -42,12 +21,12 @@ export function rangeFields(pipeline, values, ...more) {
   const to = input('to', values.get('to'), { placeholder: '2026-08-01T06:00', size: 22 });
   const zone = input('zone', values.get('zone') || pipeline.zone, { placeholder: pipeline.zone, list: 'zones', size: 18 });
   const chosenZone = () => [zone.value.trim(), pipeline.zone, 'UTC'].find(isZone);
-  const period = select('period', [['', 'as typed'], ...periods(chosenZone()).keys()], '');
+  const period = select('period', [['', 'as typed'], ...periods(pipeline, chosenZone()).keys()], '');
   const remark = h('div', { role: 'status' });
 
   function follow({ target }) {
     const where = chosenZone();
-    const named = periods(where);
+    const named = periods(pipeline, where);
     if (target === period && named.has(period.value)) {
       [from.value, to.value] = named.get(period.value).map((time) => fieldTime(time, where));
     } else if (target !== period) {

@@ -7,11 +7,11 @@ import { timeLine } from './holes.js';
 import { fieldTime } from './query-range.js';
 import { nameOf } from './query-text.js';
 import { table, valueColumns } from './table.js';
-import { calendarName, moment, stretch, zone } from './time.js';
+import { calendarName, moment, stretch, toTheSecond, zone } from './time.js';
+import { holdsTimes } from './windows.js';
 import { isZone, offsetName, wallClock } from './zones.js';
 
 const MOST_LISTED = 1000;
-const OWN_TIMES = ['time', 'window_start', 'window_end', 'cycle_start', 'cycle_end'];
 
 /** Of ISO text or of milliseconds, as `output` may write either. */
 const timeOf = (value) => new Date(value).getTime();
@@ -40,11 +40,14 @@ function rangeHeading({ body, answeredAt }, range) {
 
 /** The result's columns that hold times. Its figures come last but for `missing`, in the order of their calls. */
 function timeColumns({ pipeline, body, answer: { columns } }) {
-  const isOwnTime = (path) => OWN_TIMES.some((name) => pipeline.own_columns[name] === nameOf(path.trim()));
-  const givesTime = (call) => /^time_of_/i.test(call) || isOwnTime(call.match(/^(?:min|max|first|last)\w*\s*\((.*)\)$/is)?.[1] ?? '');
+  const isOfTimes = (path) => holdsTimes(pipeline, nameOf(path.trim()));
+  const givesTime = (call) => {
+    const [, input] = call.match(/^(?:min|max|first|last)\w*\s*\((.*)\)$/is) ?? [];
+    return input ? isOfTimes(input) : /^time_of_/i.test(call);
+  };
   const firstFigure = columns.length - body.aggregates.length - (body.mark_gaps ? 1 : 0);
   return new Set([
-    ...body.group_by.filter(isOwnTime).map(nameOf),
+    ...body.group_by.filter(isOfTimes).map(nameOf),
     ...(body.every ? ['window_start', 'window_end'] : []),
     ...body.aggregates.flatMap((call, at) => (givesTime(call) ? columns[firstFigure + at] : [])),
   ]);
@@ -98,7 +101,7 @@ function figures(result) {
         counted(rows.length, 'row'),
         rows.length === Number(body.limit) && ', which is the limit',
         verdict(body, rows),
-        asOf && h('span', { class: 'faint' }, ` Includes all that reached Kafka before ${moment(1000 * Math.floor(timeOf(asOf) / 1000))}.`)),
+        asOf && h('span', { class: 'faint' }, ` Includes all that reached Kafka before ${toTheSecond(timeOf(asOf))}.`)),
       button('Download CSV', () => download(result, COMMAS), { disabled: !rows.length }),
       button('CSV with decimal commas', () => download(result, SEMICOLONS), { disabled: !rows.length })),
     notes.map((text) => h('p', { class: 'caution' }, inZone(text))),

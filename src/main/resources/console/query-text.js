@@ -1,6 +1,5 @@
 // Reads what is typed into the query form, and spells columns so that the service reads them back.
-
-const QUOTED = String.raw`"(?:\\.|[^"\\])*"`;
+import { QUOTED } from './format.js';
 
 /** An apostrophe opens a quote only where an argument starts, as in the service. */
 const TOKEN = new RegExp(String.raw`${QUOTED}|(?<=[(,[]\s*)'[^']*'|[^]`, 'g');

@@ -11,11 +11,10 @@ import { nameOf, pathsIn, queryOf } from './query-text.js';
 import { address, chosenPipeline, keyParameters, remember } from './route.js';
 import { useZone } from './time.js';
 import { plotsOf, windowsOf } from './windows.js';
-import { isZone } from './zones.js';
+import { DAY, isZone } from './zones.js';
 
 const MOST_COLUMNS = 60;
 const SUGGESTED_ROWS = 10;
-const DAY = 86_400_000;
 
 /** A query to start from: a figure over the last rows of some series. */
 async function suggestion(pipeline, latest, columns, signal) {

@@ -1,6 +1,6 @@
 // Reads the text of a search, which may be a key pasted just as it is listed.
+import { QUOTED } from './format.js';
 
-const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
 const WORD = new RegExp(String.raw`${QUOTED}(?!\S)|\S+`, 'g');
 const FIELD = new RegExp(String.raw`(${QUOTED}|.+?)(?: / |\t|$)`, 'g');
 

@@ -2,7 +2,8 @@
 import { now } from './api.js';
 import { tag } from './controls.js';
 import { millis } from './format.js';
-import { ago, toTheSecond } from './live.js';
+import { ago } from './live.js';
+import { toTheSecond } from './time.js';
 
 export const SILENCES = ['30s', '1m', '3m', '15m', '1h', '3h', '1d', '3d', '30d', '100d'];
 

@@ -1,6 +1,6 @@
 // Rows as tables.
 import { h } from './dom.js';
-import { isNumber, number, visible } from './format.js';
+import { isNumber, keyField, number, visible } from './format.js';
 import { moment } from './time.js';
 
 const LONGEST_CELL = 120;
@@ -35,6 +35,9 @@ export function cell(value, exact = false) {
   const text = visible(typeof value === 'string' ? value : json(value));
   return text.length > LONGEST_CELL ? h('span', { title: text.slice(0, 4000) }, `${text.slice(0, LONGEST_CELL)}…`) : text;
 }
+
+/** A key field is shown whole and as it is written, also where it looks like a time. */
+export const keyCell = (text) => (text === null ? cell(null) : keyField(text));
 
 /** Columns for those names, of items that each have a flat row as their `values`. */
 export function valueColumns(names, items, exact = false) {

@@ -1,9 +1,8 @@
 // Times as people read them. A page shows all its times in one zone: its pipeline's, or UTC if the user prefers that.
 import { h } from './dom.js';
-import { isRepeated, isZone, midnight, monthStart, offsetName, readTime, wallClock, writeTime } from './zones.js';
+import { DAY, isRepeated, isZone, midnight, monthStart, offsetName, readTime, wallClock, writeTime } from './zones.js';
 
 const STORED = 'weir.utc';
-const DAY = 86_400_000;
 const MONTHS = 'January February March April May June July August September October November December'.split(' ');
 const WEEKDAYS = 'Sunday Monday Tuesday Wednesday Thursday Friday Saturday'.split(' ');
 
@@ -39,6 +38,8 @@ export function moment(time, where = zone()) {
   const text = wallClock(time, where).toISOString().replace('T', ' ').replace(/(\.000)?Z/, '');
   return isRepeated(time, where) ? `${text} ${offsetName(time, where)}` : text;
 }
+
+export const toTheSecond = (time) => moment(1000 * Math.floor(time / 1000));
 
 /** The name of a stretch of whole days, and null for any other. */
 export function calendarName(from, to, where = zone()) {

@@ -7,15 +7,35 @@ import { moment, stretch } from './time.js';
 const AMOUNTS = new Set(['sum', 'count', 'increase', 'change', 'integral', 'duration', 'resets', 'glitches']);
 const MEANS = new Set(['avg', 'time_avg']);
 
+/** What the * in a column's pattern stands for in the name. Null if it has no *, or the name does not fit. */
+function wildcardIn(pattern, name) {
+  const [before, after] = pattern.split('*');
+  const fits = after !== undefined && name.startsWith(before) && name.slice(before.length).endsWith(after);
+  return fits ? name.slice(before.length, name.length - after.length) : null;
+}
+
+/** A column that the config names is never one of a wildcard's. */
+export const holdsTimes = ({ time_columns: patterns, columns }, name) =>
+  patterns.some((pattern) => pattern === name || (wildcardIn(pattern, name) !== null && !columns.includes(name)));
+
+/** A time that `output` has written in milliseconds becomes ISO text, so that it is not shown or drawn as an amount. */
+function valuesOf(pipeline, row) {
+  const values = flatten(row);
+  for (const [name, value] of values) {
+    if (typeof value === 'number' && holdsTimes(pipeline, name)) values.set(name, new Date(value).toJSON() ?? value);
+  }
+  return values;
+}
+
 /**
  * Each row of an answer with its times. Its figures are of the time `from` and `to`, which for a cycle are not its window's
  * edges. It is drawn from `left`. An open episode lasts until now.
  */
 export function windowsOf(pipeline, { rows, about, as_of: asOf }) {
   return rows.map((row, at) => {
-    const values = flatten(row);
+    const values = valuesOf(pipeline, row);
     const own = (name) => values.get(pipeline.own_columns[name]);
-    const time = (name) => (own(name) == null ? null : new Date(own(name)).getTime());
+    const time = (name) => (own(name) == null ? null : Date.parse(own(name)));
     const start = Date.parse(about[at].start);
     const open = about[at].open === true;
     const end = open ? Math.max(start, now()) : about[at].end ? Date.parse(about[at].end) : start;
@@ -55,11 +75,8 @@ export function originOf(pipeline, name) {
   const exact = pipeline.figures.find(({ column }) => column === name);
   if (exact) return exact;
   for (const figure of pipeline.figures) {
-    const [before, after] = figure.column.split('*');
-    if (after !== undefined && name.startsWith(before) && name.slice(before.length).endsWith(after)) {
-      const field = name.slice(before.length, name.length - after.length);
-      return { ...figure, input: figure.input.replace('*', () => field) };
-    }
+    const field = wildcardIn(figure.column, name);
+    if (field !== null) return { ...figure, input: figure.input.replace('*', () => field) };
   }
   return null;
 }

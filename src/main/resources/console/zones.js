@@ -1,6 +1,6 @@
 // Clocks and calendars of time zones. Nothing here depends on the browser's own zone.
 
-const DAY = 86_400_000;
+export const DAY = 86_400_000;
 const WRITTEN = /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d?):(\d\d)(:\d\d(?:\.\d+)?)?\s*?(Z|[-+ ]\d\d:?\d\d)?)?$/i;
 
 const formats = new Map();
@@ -42,8 +42,8 @@ export const instantOf = (wall, zone) => instantsOf(wall, zone)[0] ?? wall - off
 
 export const isRepeated = (time, zone) => instantsOf(wallClock(time, zone).getTime(), zone).length > 1;
 
-/** The start of the day that holds the time, or of one so many days later. */
-export const midnight = (time, zone, days = 0) => instantOf(wallClock(time, zone).setUTCHours(24 * days, 0, 0, 0), zone);
+/** The start of the day that holds the time. */
+export const midnight = (time, zone) => instantOf(wallClock(time, zone).setUTCHours(0, 0, 0, 0), zone);
 
 /** The start of the month that holds the time, or of one so many months later. */
 export function monthStart(time, zone, months = 0) {

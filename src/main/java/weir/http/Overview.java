@@ -17,11 +17,13 @@ import weir.config.QueryFile;
 import weir.filter.Ordering;
 import weir.kafka.runtime.Service;
 import weir.message.TimeSettings;
+import weir.plan.Pipeline;
 import weir.plan.PipelineSettings;
 import weir.query.Answer;
 import weir.query.Schema;
 import weir.query.Unavailable;
 import weir.row.OutputSettings;
+import weir.row.TimeFigures;
 import weir.time.CalendarDuration;
 import weir.time.Times;
 import weir.value.Fields;
@@ -84,6 +86,8 @@ record Overview(Service service, Peers peers) {
         Schema schema = QueryFile.schemaOf(pipeline);
         WindowSettings window = pipeline.window();
         ZoneId zone = zone(pipeline);
+        TimeFigures timeFigures =
+                Pipeline.timeFigures(pipeline, service.settings().pipelines());
         return new Fields.Builder()
                 .put("name", text(pipeline.name()))
                 .put("stages", Answer.texts(stages(pipeline)))
@@ -94,6 +98,7 @@ record Overview(Service service, Peers peers) {
                 .put("columns", Value.Items.of(schema.columns(), Overview::text))
                 .put("own_columns", ColumnRoles.own(schema))
                 .put("figures", ColumnRoles.figures(schema))
+                .put("time_columns", ColumnRoles.times(schema, timeFigures))
                 .put("has_spans", Value.Bool.of(pipeline.hasWindowedRows()))
                 .put("has_episodes", Value.Bool.of(pipeline.hasEpisodes()))
                 .put(
@@ -101,6 +106,7 @@ record Overview(Service service, Peers peers) {
                         Value.Bool.of(pipeline.hasWindowedRows() && !pipeline.hasEpisodes() && !pipeline.slides()))
                 .put("span", text(schema.usualSpan()))
                 .put("every", text(window == null ? null : window.every()))
+                .put("offset", text(offset(pipeline)))
                 .put("zone", text(zone.equals(ZoneOffset.UTC) ? "UTC" : zone))
                 .put("grace_seconds", Times.seconds(grace(pipeline)))
                 .put("retention", text(pipeline.archive()))
@@ -135,6 +141,23 @@ record Overview(Service service, Peers peers) {
         PipelineSettings below = service.settings().below(pipeline);
         TimeSettings time = pipeline.input().time();
         return below != null ? calendar(below) : time != null ? time.zone() : TimeSettings.DEFAULT_ZONE;
+    }
+
+    /** The least offset that gives the edges of its windows, or of those whose rows it passes on. */
+    private @Nullable CalendarDuration offset(PipelineSettings pipeline) {
+        WindowSettings window = pipeline.window();
+        if (window == null) {
+            PipelineSettings below = service.settings().below(pipeline);
+            return below == null ? null : offset(below);
+        }
+        if (pipeline.hasEpisodes()) {
+            return null;
+        }
+        CalendarDuration step = window.step();
+        CalendarDuration offset = window.offset();
+        return step.months() > 0
+                ? new CalendarDuration(offset.months() % step.months(), offset.micros())
+                : CalendarDuration.of(offset.micros() % step.micros());
     }
 
     /** How long after its end a row may wait for input, with the waits of the pipelines below it. */

@@ -448,7 +448,7 @@ components:
         truncated: {type: boolean, description: Whether the message was longer than it is here.}
     Pipeline:
       type: object
-      required: [name, stages, topics, rolls_up, output_topic, key, columns, own_columns, figures, has_spans, has_episodes, guardable, span, every, zone, grace_seconds, retention, ready, detail, lag_seconds, reading_delay_seconds, lost, counts]
+      required: [name, stages, topics, rolls_up, output_topic, key, columns, own_columns, figures, time_columns, has_spans, has_episodes, guardable, span, every, offset, zone, grace_seconds, retention, ready, detail, lag_seconds, reading_delay_seconds, lost, counts]
       properties:
         name: {type: string}
         stages: {$ref: "#/components/schemas/Texts"}
@@ -468,11 +468,13 @@ components:
             type: object
             required: [column, function, input]
             properties: {column: {type: string}, function: {type: string}, input: {type: string}}
+        time_columns: {$ref: "#/components/schemas/Texts", description: "The columns that hold times, as ISO text or as milliseconds. A * stands for the name of a field."}
         has_spans: {type: boolean}
         has_episodes: {type: boolean}
         guardable: {type: boolean, description: Whether a query may have require_gap_free or mark_gaps.}
         span: {type: [string, "null"], description: The window's size or the input's interval.}
         every: {type: [string, "null"], description: How often a sliding window starts.}
+        offset: {type: [string, "null"], description: "The least offset that gives its windows' edges. Null where rows have no fixed windows."}
         zone: {type: string, description: "The zone in which the console shows its times, such as Europe/Berlin, UTC or +05:30."}
         grace_seconds: {type: number, description: "How long after its end a row may wait for input: its grace and drift, and those of the pipelines below."}
         retention: {type: [string, "null"], description: Null without an archive.}

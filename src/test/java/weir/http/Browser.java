@@ -127,7 +127,7 @@ final class Browser implements AutoCloseable {
     }
 
     void click(String label) {
-        sees("a, button", label);
+        Rig.eventually(() -> assertThat(texts("a, button")).contains(label));
         driver.findElement(By.xpath("(//a | //button)[. = '" + label + "']")).click();
     }
 

@@ -212,7 +212,7 @@ class ConsoleIT {
             assertThat(browser.texts("tbody tr")).containsExactly("=1+1 8", "m00 12", "m01 12");
         });
         browser.click("Add a condition");
-        browser.press("meter", Keys.TAB, "ne", Keys.TAB, "m00", Keys.ENTER);
+        browser.press("meter", Keys.TAB, Keys.ARROW_DOWN, Keys.TAB, "m00", Keys.ENTER);
         browser.sees(".pager", "2 rows", "gap-free");
         browser.screenshot("query");
         browser.click("Download CSV");

@@ -92,7 +92,7 @@ class ConsoleSeriesIT {
                 .send(lines(90, at -> at > 10 && at < 60 ? "" : room("back", now - 60L * (89 - at), 20)))
                 .send(lines(40, at -> room("dead", now - 60L * (79 - at), 20)))
                 .send(lines(250, at -> room("oven", JULY + 60L * at, at / 10 == 22 ? 90 : 20.123456789)))
-                .send(room("kiln", JULY - 3600, 95));
+                .send(room("kiln ", JULY - 3600, 95));
         rig.topic("meters", 1)
                 .send(lines(
                         61 * 24,
@@ -174,6 +174,8 @@ class ConsoleSeriesIT {
         browser.screenshot("series-verdicts");
         browser.click("months");
         browser.sees("main", "November 2020", "estimated", "add the aggregate verdicts(total)");
+        open("devices?pipeline=days");
+        browser.sees("tr:has(.key) .rest", "Monday 30 November 2020", "estimated");
     }
 
     private void withoutAMouse() {
@@ -215,7 +217,7 @@ class ConsoleSeriesIT {
         browser.sees("main", "2 open now, and 0 closed");
         browser.type("from", "2020-07-01" + Keys.ENTER);
         browser.sees("tbody tr:first-child", "outages line 1 2020-07-01 03:13:00 open");
-        browser.sees("tbody tr:nth-child(2)", "alarms room kiln 2020-06-30 23:00:00 open", "so far peak 95");
+        browser.sees("tbody tr:nth-child(2)", "alarms room \"kiln \" 2020-06-30 23:00:00 open", "so far peak 95");
         browser.sees("tbody tr:nth-child(3)", "room oven 2020-07-01 03:40:00 2020-07-01 03:50:00 10m peak 90");
         browser.screenshot("events");
         browser.find("tbody tr:nth-child(3) a").click();

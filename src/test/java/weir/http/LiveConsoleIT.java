@@ -68,7 +68,6 @@ class LiveConsoleIT {
         browser.open(proxy.url() + "/#/" + view);
     }
 
-    /** A click could miss, since on a busy machine the notice of a late answer moves the page. */
     private void enter(String selector) {
         browser.find(selector).sendKeys(Keys.ENTER);
     }
@@ -236,8 +235,11 @@ class LiveConsoleIT {
 
     private void pauseAndFaults() throws IOException {
         isLive();
+        String top = "return document.querySelector('.content').offsetTop";
+        Object usualTop = browser.script(top);
         browser.click("Pause");
         isDated("Paused");
+        assertThat(browser.script(top)).as("the notice moves nothing").isEqualTo(usualTop);
         browser.click("Paused: resume");
         isLive();
 
@@ -250,8 +252,9 @@ class LiveConsoleIT {
         browser.script(
                 "const usual = AbortSignal.timeout; AbortSignal.timeout = (length) => usual.call(AbortSignal, length > 10000 ? 1e9 : length)");
         proxy.set(Fault.HANG);
-        eventually(() ->
-                assertThat(proxy.unanswered()).contains("/health/live").anyMatch(path -> path.startsWith("/api/")));
+        // A probe from before the first request that hangs may be that of one which was still answered.
+        eventually(() -> assertThat(proxy.unanswered().stream().dropWhile(path -> !path.startsWith("/api/")))
+                .contains("/health/live"));
         isDated(DATE);
         browser.screenshot("hung");
         proxy.set(Fault.NONE);

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -37,6 +38,12 @@ class QueryConsoleIT {
                 input: {pipeline: hours}
                 window: {size: 1d, grace: 0s}
                 aggregates: {kwh: 'sum("Verbrauch (kWh)")', peak_at: 'time_of_max("Verbrauch (kWh)")'}
+                archive: {retention: 36500d}
+              - name: gas
+                input: {pipeline: hours}
+                window: {size: 1d, offset: 6h, grace: 0s}
+                aggregates: {kwh: 'sum("Verbrauch (kWh)")', peak_at: 'time_of_max("Verbrauch (kWh)")'}
+                output: {time_format: epoch_ms, rename: {peak_at: peak}}
                 archive: {retention: 36500d}
               - name: notes
                 input: {topic: @notes, key: id, time: ts}
@@ -82,6 +89,7 @@ class QueryConsoleIT {
         markedGaps();
         download();
         periods();
+        gasDays();
         times();
         assertThat(browser.errors()).isEmpty();
     }
@@ -181,15 +189,48 @@ class QueryConsoleIT {
         });
     }
 
+    /** Typing its name would fail if a busy machine paused between two letters. */
+    private void chooseLastMonth() {
+        browser.find("[name=period]").sendKeys(Keys.END, Keys.ARROW_UP, Keys.ARROW_UP);
+        assertThat(valueOf("period")).isEqualTo("last month");
+    }
+
     private void periods() {
         LocalDate before = LocalDate.now(BERLIN).withDayOfMonth(1);
-        browser.find("[name=period]").sendKeys("last m");
+        chooseLastMonth();
         LocalDate end = LocalDate.parse(valueOf("to"));
         assertThat(end).isIn(before, LocalDate.now(BERLIN).withDayOfMonth(1));
         assertThat(valueOf("from")).isEqualTo(end.minusMonths(1).toString());
         browser.type("from", "2020-10-01T00:00Z");
         browser.sees("form .caution", "2020-10-01T00:00Z is not read in Europe/Berlin");
         assertThat(valueOf("period")).isEmpty();
+    }
+
+    private static LocalDateTime startOfGasMonth() {
+        return LocalDateTime.now(BERLIN)
+                .minusHours(6)
+                .toLocalDate()
+                .withDayOfMonth(1)
+                .atTime(6, 0);
+    }
+
+    /** These days start at 06:00, and their times are written in milliseconds. */
+    private void gasDays() {
+        awaitAnswer("gas", "{aggregates: count(), from: 2020-10-01, to: 2020-11-01}", "\"count\":62");
+        String range = "&from=2020-10-25T06:00&to=2020-10-26T06:00";
+        open("query?pipeline=gas&aggregates=max(peak),sum(kwh)" + range);
+        seesRows("2020-10-25 06:00:00 36");
+        LocalDateTime before = startOfGasMonth();
+        chooseLastMonth();
+        LocalDateTime end = LocalDateTime.parse(valueOf("to"));
+        assertThat(end).isIn(before, startOfGasMonth());
+        assertThat(valueOf("from")).isEqualTo(end.minusMonths(1).toString());
+
+        open("series?pipeline=gas&key.Zähler=Küche" + range);
+        browser.sees("tbody tr", "2020-10-26 06:00:00 12 2020-10-25 06:00:00");
+        assertThat(browser.texts(".chart figcaption > b")).containsExactly("kwh");
+        open("devices?pipeline=gas");
+        browser.sees("tbody tr:first-child", "9 2020-11-02 06:00:00", "partly covered");
     }
 
     private void times() {
