@@ -17,6 +17,11 @@ public final class Ranges {
         return stretches.isEmpty();
     }
 
+    /** Whether one more stretch would close a gap. */
+    public boolean isFull() {
+        return stretches.size() >= LIMIT;
+    }
+
     /** The stretch that holds the time or, failing that, the first one after it. */
     public @Nullable Interval atOrAfter(long time) {
         for (int at = 0; at < stretches.size(); at++) {

@@ -16,6 +16,16 @@ import weir.time.Times;
 final class ExpiredEdges {
     private ExpiredEdges() {}
 
+    /** No window is opened in a gap that has closed, and a reading that was accepted there may have yet to reach some. */
+    static boolean mayCloseDirtyGap(WindowedSeries series, Window window) {
+        if (!series.expired().isFull()) {
+            return false;
+        }
+        Interval hull = series.expired().hull();
+        return series.mayBeDirty(
+                new Interval(Math.min(hull.start(), window.start()), Math.max(hull.end(), window.start())));
+    }
+
     static void expire(WindowedSeries series, Window window) {
         Interval closedGap = series.expired().add(window.key());
         boolean inOutage = window.readings() == 0 && series.context().plan().sharesSteps();

@@ -238,7 +238,9 @@ public sealed class TimeWindowOperator extends WindowOperator permits SlidingWin
                 return 0;
             }
         }
-        if (timeline != null && series.hasIdleTimer() && timeline.awaitsShare(window.key(), series.newest())) {
+        boolean awaitsShare =
+                timeline != null && series.hasIdleTimer() && timeline.awaitsShare(window.key(), series.newest());
+        if (awaitsShare || (plan.carries() && ExpiredEdges.mayCloseDirtyGap(series, window))) {
             window.postponeExpiry();
         } else if (plan.carries()) {
             ExpiredEdges.expire(series, window);
