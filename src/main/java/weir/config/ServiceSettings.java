@@ -1,11 +1,11 @@
 package weir.config;
 
-import weir.registry.RegistrySettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weir.plan.PipelineSettings;
+import weir.registry.RegistrySettings;
 import weir.value.UserError;
 import weir.value.Wording;
 
@@ -16,7 +16,11 @@ import weir.value.Wording;
  * @param pipelines in the config's order, in which a roll-up may come before the pipeline that it reads
  */
 public record ServiceSettings(
-        Map<String, String> kafka, HttpSettings http, String deadLetters, List<PipelineSettings> pipelines, @Nullable RegistrySettings registry) {
+        Map<String, String> kafka,
+        HttpSettings http,
+        String deadLetters,
+        List<PipelineSettings> pipelines,
+        @Nullable RegistrySettings registry) {
     static final String APPLICATION_ID = "application.id";
     static final String DEFAULT_APPLICATION_ID = "weir";
 

@@ -1,7 +1,7 @@
 package weir.format;
 
-import org.jspecify.annotations.Nullable;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** How a message names its schema: by a number or, where there is one, by a GUID. */
 public record SchemaId(int number, @Nullable UUID guid) {

@@ -2,6 +2,7 @@ package weir.format;
 
 import java.util.Map;
 import weir.message.InputFormat;
+
 /**
  * A schema as a registry has it.
  *
@@ -14,6 +15,7 @@ public record SchemaText(InputFormat format, String text, Map<String, String> re
     public static final String TOO_LARGE = "larger than the limit of " + (MAX_BYTES >> 20) + " MiB";
 
     public int length() {
-        return text.length() + references.values().stream().mapToInt(String::length).sum();
+        return text.length()
+                + references.values().stream().mapToInt(String::length).sum();
     }
 }

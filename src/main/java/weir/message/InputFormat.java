@@ -1,6 +1,7 @@
 package weir.message;
 
 import java.util.Locale;
+
 /** What the bytes of a message are. */
 public enum InputFormat {
     JSON("JSON"),

@@ -1,15 +1,15 @@
 package weir.registry;
 
-import java.util.List;
-import weir.value.UserError;
-import org.jspecify.annotations.Nullable;
-import java.nio.charset.StandardCharsets;
 import java.net.URI;
 import java.net.URLDecoder;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import weir.value.UserError;
 
 /**
  * The config's {@code registry}. The login, the token and the password are secrets: never show them.
@@ -34,14 +34,17 @@ public record RegistrySettings(
     public record Address(URI url, @Nullable String login) {
         /** @throws UserError that does not quote the text, which may hold a password */
         public static Address parse(String text) {
-            Matcher parts = Pattern.compile("(?i)(https?://)(?:([^/?#]*)@)?([^?#@]+?)/*").matcher(text.strip());
+            Matcher parts = Pattern.compile("(?i)(https?://)(?:([^/?#]*)@)?([^?#@]+?)/*")
+                    .matcher(text.strip());
             try {
                 URI url = parts.matches() ? URI.create(parts.group(1) + parts.group(3)) : null;
                 if (url != null && url.getHost() != null && url.getPort() <= 65_535) {
                     String login = parts.group(2);
                     return new Address(
                             url,
-                            login == null ? null : URLDecoder.decode(login.replace("+", "%2B"), StandardCharsets.UTF_8));
+                            login == null
+                                    ? null
+                                    : URLDecoder.decode(login.replace("+", "%2B"), StandardCharsets.UTF_8));
                 }
             } catch (IllegalArgumentException e) {
                 throw noAddress();

@@ -1,21 +1,21 @@
 package weir.registry;
 
-import java.io.InputStream;
-import weir.value.UserError;
-import java.util.Objects;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
-import org.jspecify.annotations.Nullable;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.util.Objects;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
+import weir.value.UserError;
 
 /** Loads the certificates for TLS with a registry. Each method throws a {@link UserError} that names the file. */
 public final class RegistryTls {
@@ -41,7 +41,8 @@ public final class RegistryTls {
         try (InputStream in = Files.newInputStream(file)) {
             KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
             trusted.load(null, null);
-            for (Certificate certificate : CertificateFactory.getInstance("X.509").generateCertificates(in)) {
+            for (Certificate certificate :
+                    CertificateFactory.getInstance("X.509").generateCertificates(in)) {
                 trusted.setCertificateEntry("ca-" + trusted.size(), certificate);
             }
             if (trusted.size() == 0) {

@@ -56,7 +56,7 @@ public final class Benchmark {
                     case "rates" -> benchmark.rates();
                     case "formats" -> benchmark.formats(benchmark.timeJob(PLAIN, ""));
                     case "sliding" -> benchmark.sliding(benchmark.timeJob(PLAIN, ""));
-case "million" -> benchmark.million();
+                    case "million" -> benchmark.million();
                     case "scaling" -> benchmark.scaling();
                     case "latency" -> benchmark.latency();
                     case "disk" -> benchmark.disk();
@@ -107,7 +107,7 @@ case "million" -> benchmark.million();
                 aggregates: {dew_point_max: max(dew_point), temperature_avg: avg(temperature)}
                 """, "", PLAIN.rows(MINUTE)), base);
         sliding(base);
-Load vehicles = Load.vehicles(DEVICES, MESSAGES);
+        Load vehicles = Load.vehicles(DEVICES, MESSAGES);
         show("episodes", bench.timeWeir(vehicles, INPUT + """
                 hold: 10m
                 window: {while: ignition == 1, gap: 30s}

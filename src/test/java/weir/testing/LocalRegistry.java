@@ -1,30 +1,30 @@
 package weir.testing;
 
-import weir.value.Fields;
-import java.util.Map;
-import java.util.List;
-import java.io.IOException;
-import weir.value.Num;
-import java.util.stream.Stream;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
-import java.util.HashMap;
-import weir.value.Value;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaCompatibility;
+import weir.value.Fields;
+import weir.value.Num;
+import weir.value.Value;
 
 /** A schema registry in this JVM, on loopback, with the calls that weir makes. Avro subjects are backward compatible. */
 public final class LocalRegistry implements AutoCloseable {
@@ -109,10 +109,14 @@ public final class LocalRegistry implements AutoCloseable {
         }
         Fields schema = Fields.EMPTY
                 .with("schema", new Value.Text(text))
-                .with("references", Value.Items.of(List.of(references), name -> Fields.EMPTY
-                        .with("name", new Value.Text(name))
-                        .with("subject", new Value.Text(name))
-                        .with("version", Num.of(1))));
+                .with(
+                        "references",
+                        Value.Items.of(
+                                List.of(references),
+                                name -> Fields.EMPTY
+                                        .with("name", new Value.Text(name))
+                                        .with("subject", new Value.Text(name))
+                                        .with("version", Num.of(1))));
         schemas.put(nextId, type.equals("AVRO") ? schema : schema.with("schemaType", new Value.Text(type)));
         versions.add(nextId);
         return nextId++;
@@ -138,12 +142,17 @@ public final class LocalRegistry implements AutoCloseable {
         }
         String given = exchange.getRequestHeaders().getFirst("Authorization");
         String body = new String(exchange.getRequestBody().readAllBytes(), StandardCharsets.UTF_8);
-        List<String> path = Stream.of(exchange.getRequestURI().getRawPath().substring(1).split("/"))
+        List<String> path = Stream.of(
+                        exchange.getRequestURI().getRawPath().substring(1).split("/"))
                 .map(step -> URLDecoder.decode(step, StandardCharsets.UTF_8))
                 .toList();
         Answer answer = login != null && !login.equals(given)
                 ? error(401, 401, "no access for " + given)
-                : answer(path, body.isEmpty() ? null : ((Fields) Messages.json(body)).get("schema").text());
+                : answer(
+                        path,
+                        body.isEmpty()
+                                ? null
+                                : ((Fields) Messages.json(body)).get("schema").text());
         reply(exchange, answer.status, answer.body.text());
     }
 
@@ -163,16 +172,19 @@ public final class LocalRegistry implements AutoCloseable {
             return new Answer(200, Messages.json("[\"AVRO\",\"JSON\",\"PROTOBUF\"]"));
         }
         if (path.size() == 3 && path.get(0).equals("schemas")) {
-            Fields schema = schemas.get(path.get(1).equals("ids")
-                    ? Integer.parseInt(path.get(2))
-                    : (int) UUID.fromString(path.get(2)).getLeastSignificantBits());
+            Fields schema = schemas.get(
+                    path.get(1).equals("ids")
+                            ? Integer.parseInt(path.get(2))
+                            : (int) UUID.fromString(path.get(2)).getLeastSignificantBits());
             return schema == null ? error(404, 40403, "Schema not found") : new Answer(200, schema);
         }
         if (path.size() > 2 && path.get(0).equals("compatibility")) {
             List<String> reasons = incompatibilities(path.get(2), posted);
-            return new Answer(200, Fields.EMPTY
-                    .with("is_compatible", Value.Bool.of(reasons.isEmpty()))
-                    .with("messages", Value.Items.of(reasons, Value.Text::new)));
+            return new Answer(
+                    200,
+                    Fields.EMPTY
+                            .with("is_compatible", Value.Bool.of(reasons.isEmpty()))
+                            .with("messages", Value.Items.of(reasons, Value.Text::new)));
         }
         if (path.size() < 3 || !path.get(0).equals("subjects")) {
             return error(404, 404, "HTTP 404 Not Found");
@@ -214,7 +226,8 @@ public final class LocalRegistry implements AutoCloseable {
     }
 
     private static Answer error(int status, int code, String message) {
-        return new Answer(status, Fields.EMPTY.with("error_code", Num.of(code)).with("message", new Value.Text(message)));
+        return new Answer(
+                status, Fields.EMPTY.with("error_code", Num.of(code)).with("message", new Value.Text(message)));
     }
 
     @Override

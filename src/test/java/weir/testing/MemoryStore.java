@@ -1,12 +1,12 @@
 package weir.testing;
 
-import org.apache.kafka.streams.KeyValue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.kafka.streams.KeyValue;
 import weir.store.Store;
 
 /** A store on the heap. It counts its traffic, so that tests can bound a cost without timing it. */

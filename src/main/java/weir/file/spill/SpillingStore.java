@@ -1,6 +1,5 @@
 package weir.file.spill;
 
-import org.apache.kafka.streams.KeyValue;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.LongConsumer;
+import org.apache.kafka.streams.KeyValue;
 import org.jspecify.annotations.Nullable;
 import weir.store.Store;
 

@@ -1,11 +1,11 @@
 package weir.kafka.store;
 
-import org.apache.kafka.streams.KeyValue;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.KeyValue;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
