@@ -76,8 +76,9 @@ final class EpisodeReader {
                 has("silent") ? window.get("silent").or(CalendarDuration.ZERO, Scalars::positiveLength) : null);
     }
 
+    /** Every setting of a window that cannot be read counts as written, and says nothing of its kind. */
     private boolean has(String name) {
-        return window.get(name).isWritten();
+        return window.whole().isMap() && window.get(name).isWritten();
     }
 
     private void refuse(String names, String problem) {

@@ -79,7 +79,7 @@ class ChangedConfigTest {
         live.harness.restart("derive: {p: v * 9.8}\n" + with("x: increase(p)"));
         live.read(20, 105).read(30, 110).read(40, 115).pass("1m");
         assertThat(live.lastRows())
-                .containsExactly("0 20 false", "10 10 false", "20 null false", "30 49.0 false", "40 0 true");
+                .containsExactly("0 20 false", "10 10 false", "20 null false", "30 49.0 false", "40 0.0 true");
     }
 
     @ParameterizedTest

@@ -22,6 +22,7 @@ import weir.testing.Configs;
 import weir.testing.Fleet;
 import weir.testing.Harness;
 import weir.testing.Messages;
+import weir.testing.PlainHolds;
 import weir.testing.Reference;
 import weir.testing.Rows;
 import weir.testing.Scenario;
@@ -96,8 +97,16 @@ class ConfigChangesTest {
                 .takeSent()
                 .forEach(sent -> rows.compute(
                         Num.of(sent.row().time().start() / Times.MILLISECOND), (start, old) -> sent.shaped()));
+        // A config that holds no value filters an invalid record, so that ends no hold under the next.
+        List<Fleet.Event> kept = new ArrayList<>(inOrder);
+        if (!before.features().contains(Feature.WEIGHTED)) {
+            kept.removeIf(event -> PlainHolds.isInvalid(event) && events.indexOf(event) < change);
+        }
         // A row that the new config would hold back is not withdrawn, and has that config's figures.
-        List<Fields> right = Stream.of(Reference.rows(before, inOrder), Reference.rows(after, inOrder, false))
+        List<Fields> right = Stream.of(
+                        Reference.rows(before, inOrder),
+                        Reference.rows(after, inOrder, false),
+                        Reference.rows(after, kept, false))
                 .flatMap(List::stream)
                 .toList();
         rows.forEach((start, row) -> {

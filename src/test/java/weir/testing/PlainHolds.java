@@ -14,7 +14,7 @@ import weir.value.Fields;
 import weir.value.Value;
 
 /** What a device's fields hold at any millisecond, found by looking back from there. */
-final class PlainHolds {
+public final class PlainHolds {
     private final Scenario scenario;
 
     /** The records that count. */
@@ -77,7 +77,7 @@ final class PlainHolds {
                 && (isInvalid(event) ? event.values().has(name) : event.values().get(name) instanceof Value.Text);
     }
 
-    static boolean isInvalid(Event event) {
+    public static boolean isInvalid(Event event) {
         return event.values() != null && event.values().has("q");
     }
 
