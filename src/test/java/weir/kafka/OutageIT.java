@@ -55,7 +55,7 @@ class OutageIT {
                 "48.0 0 false",
                 "48.0 0 false",
                 "48.0 0 false",
-                "0 0 true");
+                "0.0 0 true");
 
         in.send("away", readings("away", 96, 120));
 
@@ -66,7 +66,7 @@ class OutageIT {
                 "96.0 86400 true",
                 "96.0 86400 true",
                 "96.0 86400 false",
-                "0 3600 true");
+                "0.0 3600 true");
         assertThat(Rows.table(hours.lastRows(), "id kwh estimated"))
                 .filteredOn("away 2.0 true"::equals)
                 .hasSize(72);
@@ -81,6 +81,6 @@ class OutageIT {
                 "96.0 86400 false",
                 "96.0 86400 false",
                 "96.0 86400 false",
-                "0 3600 true");
+                "0.0 3600 true");
     }
 }
