@@ -1,5 +1,7 @@
 package weir.backfill;
 
+import weir.engine.state.Series;
+import weir.engine.operators.window.ExpiringSeries;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -56,7 +58,7 @@ final class Installer {
                 return installer.work;
             }
             cursor.series = key;
-            if (engine.update(key, installer::step)) {
+            if (engine.update(key, this::step)) {
                 if (cursor.part > 0 && !proposal.allSeries() && !state.afterLoss) {
                     losses.backfilled(lost, key, context.pipeline().widen(key, proposal.range()));
                 }
@@ -66,6 +68,11 @@ final class Installer {
         }
         outbox.report(state.id, BackfillReport.Stage.INSTALLING, cursor.installed);
         return installer.work;
+    }
+
+    /** Deferred readings go first. They would count twice if they came on top of what replaces them. */
+    private boolean step(Series series) {
+        return !((ExpiringSeries) series).hasDeferredReadings() && installer.step(series);
     }
 
     private @Nullable SeriesKey nextSeries() {

@@ -99,7 +99,9 @@ final class Chunk {
     static void read(byte[] stored, List<Entry> into) {
         Decoder in = Decoder.versioned(stored);
         if (in.isCompact()) {
-            readCompact(in, into);
+            for (Reader reader = new Reader(in); reader.hasNext(); ) {
+                into.add(reader.next());
+            }
         } else {
             ReleasedReadings.chunk(
                     in,
@@ -108,10 +110,21 @@ final class Chunk {
         }
     }
 
-    private static void readCompact(Decoder in, List<Entry> into) {
-        ReadingCodec codec = new ReadingCodec();
-        List<Counter> counters = new ArrayList<>(0);
-        while (in.hasMore()) {
+    /** Decodes a chunk of format 2 or later, one entry at a time. */
+    static final class Reader {
+        private final Decoder in;
+        private final ReadingCodec codec = new ReadingCodec();
+        private final List<Counter> counters = new ArrayList<>(0);
+
+        Reader(Decoder in) {
+            this.in = in;
+        }
+
+        boolean hasNext() {
+            return in.hasMore();
+        }
+
+        Entry next() {
             Entry entry = codec.read(in, Entry::new);
             if (codec.had(MORE_FIELDS | OTHER_FIELDS)) {
                 entry.derived = in.membersAfter(codec.had(MORE_FIELDS) ? entry.fields : Fields.EMPTY);
@@ -126,7 +139,7 @@ final class Chunk {
                     entry.judge(counter, Verdict.read(code, in));
                 }
             }
-            into.add(entry);
+            return entry;
         }
     }
 

@@ -13,9 +13,11 @@ import weir.store.Store;
 import weir.time.Moment;
 import weir.value.Fields;
 
-/** Readings that wait to be sorted into a timeline. Each is stored once, in a chunk that is never rewritten. */
+/** Readings that wait to be sorted. Each is stored once, in a chunk that is never rewritten. */
 final class Inbox {
-    private static final int MOST_ENTRIES = 1024;
+    /** For a timeline: a few segments' worth. */
+    private static final int USUAL_ENTRIES = 1024;
+
     private static final long MOST_BYTES = 4 << 20;
     private static final int FIRST_ROOM = 8;
     private static final int FIRST_WEIGHT = 500;
@@ -25,6 +27,7 @@ final class Inbox {
 
     private final Store store;
     private final byte[] prefix;
+    private final int mostEntries;
     private @Nullable Chunk unsaved;
     private int unsavedSize;
     private int chunks;
@@ -34,6 +37,11 @@ final class Inbox {
     private long bytes;
 
     Inbox(Store store, byte[] prefix) {
+        this(store, prefix, USUAL_ENTRIES);
+    }
+
+    Inbox(Store store, byte[] prefix, int mostEntries) {
+        this.mostEntries = mostEntries;
         this.store = store;
         this.prefix = prefix;
     }
@@ -60,7 +68,7 @@ final class Inbox {
     }
 
     boolean isFull() {
-        return size >= MOST_ENTRIES || bytes >= MOST_BYTES;
+        return size >= mostEntries || bytes >= MOST_BYTES;
     }
 
     /** Empties it. */
@@ -101,8 +109,8 @@ final class Inbox {
     }
 
     void read(Decoder in) {
-        chunks = in.below(MOST_ENTRIES + 1);
-        size = in.below(MOST_ENTRIES + 1);
+        chunks = in.below(mostEntries + 1);
+        size = in.below(mostEntries + 1);
         bytes = in.count();
     }
 

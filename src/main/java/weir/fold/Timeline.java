@@ -44,6 +44,9 @@ public final class Timeline implements EarlierReadings {
 
     private static final int MOST_LEFT_WAITING = 64;
 
+    /** A row of more segments is costly to evaluate, so its revisions are throttled. */
+    private static final int FEW_SEGMENTS = 64;
+
     /** As long as roll-ups take corrections by default. */
     static final long LONGEST_AWAITED = WindowSettings.LEAST_CORRECTIONS_FOR_SPANS;
 
@@ -65,6 +68,11 @@ public final class Timeline implements EarlierReadings {
         segments = new Segments(store, budget, part(prefix, 's'), part(prefix, 'e'));
         reviewer = new SegmentReviewer(plan, spec, segments, (segment, time) -> {});
         folder = new SegmentFolder(plan, spec, segments);
+    }
+
+    /** How many readings of its key it takes before a row that took so many segments is revised again. */
+    public static long readingsBetweenRevisions(int segments) {
+        return segments > FEW_SEGMENTS ? 8L * segments : 0;
     }
 
     static byte[] part(byte[] prefix, char letter) {

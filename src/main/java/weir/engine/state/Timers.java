@@ -7,6 +7,9 @@ import weir.time.Times;
 
 /** An engine's stored timers. None is ever deleted: one that has been overtaken is skipped when it is due. */
 public final class Timers {
+    /** The most work for one series in one go, so that no transaction times out and other keys go on. */
+    public static final int WORK_OF_TURN = 1000;
+
     private final Clocks clocks;
     private final boolean enabled;
     private final long forget;

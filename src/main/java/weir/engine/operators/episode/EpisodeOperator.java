@@ -1,5 +1,6 @@
 package weir.engine.operators.episode;
 
+import weir.engine.operators.window.Reorderer;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,7 @@ public final class EpisodeOperator implements Operator<EpisodeSeries> {
     private final Emitter emitter;
     private final DroppedSeries dropped;
     private final EpisodeExpiry expiry;
+    private final Reorderer<EpisodeSeries> reorderer;
     final EpisodeTrigger trigger;
     private long newestTime = -Times.NEVER;
 
@@ -38,6 +40,7 @@ public final class EpisodeOperator implements Operator<EpisodeSeries> {
         dropped = new DroppedSeries(context);
         expiry = new EpisodeExpiry(context, dropped);
         trigger = new EpisodeTrigger(context, emitter, expiry);
+        reorderer = new Reorderer<>(context, (series, reading, parsedWith, now) -> addDeferred(series, reading));
     }
 
     @Override
@@ -53,29 +56,51 @@ public final class EpisodeOperator implements Operator<EpisodeSeries> {
     @Override
     public @Nullable Rejection onReading(
             EpisodeSeries series, Reading reading, byte @Nullable [] parsedWith, long now) {
-        Rejection rejection = admit(series, reading, parsedWith);
-        if (rejection == null) {
-            newestTime = Math.max(newestTime, reading.end());
-            trigger.onReading(series, reading, now);
+        Rejection rejection = accept(series, reading, parsedWith);
+        if (rejection != null) {
+            return rejection;
         }
-        return rejection;
+        if (reorderer.shouldDefer(series, reading, parsedWith, now)) {
+            reorderer.defer(series, reading, now);
+        } else {
+            series.timeline.add(reading);
+        }
+        newestTime = Math.max(newestTime, reading.end());
+        trigger.onReading(series, reading, now);
+        return null;
+    }
+
+    private void addDeferred(EpisodeSeries series, Reading reading) {
+        series.timeline.add(reading);
+        trigger.markOverdue(series);
     }
 
     /** Adds the reading, unless it is too late or too large, and emits nothing. */
     @Nullable
     Rejection admit(EpisodeSeries series, Reading reading, byte @Nullable [] parsedWith) {
+        Rejection rejection = accept(series, reading, parsedWith);
+        if (rejection == null) {
+            series.timeline.add(reading);
+        }
+        return rejection;
+    }
+
+    private @Nullable Rejection accept(EpisodeSeries series, Reading reading, byte @Nullable [] parsedWith) {
         if (series.expired().holds(reading.time())) {
             return WindowOperator.tooLate(reading);
         }
         Rejection tooLarge = context.makeRoom(series, sizer, reading);
         if (tooLarge == null) {
-            series.add(reading, parsedWith);
+            series.note(reading, parsedWith);
         }
         return tooLarge;
     }
 
     @Override
     public int onTimer(EpisodeSeries series, Timer timer, long now) {
+        if (series.hasDeferredReadings()) {
+            return reorderer.onTimer(series, timer, now);
+        }
         return switch (timer.kind()) {
             case EMIT, TURN -> trigger.onWatermark(series, now);
             case EXPIRY -> expiry.onTimer(series);
@@ -94,6 +119,7 @@ public final class EpisodeOperator implements Operator<EpisodeSeries> {
     /** Every value runs out. But a key is silent only if the input has gone on for long enough without it. */
     @Override
     public void onEndOfInput(EpisodeSeries series, long newest) {
+        reorderer.onEndOfInput(series);
         boolean silences = Objects.requireNonNull(context.plan().episodes()).silent() != null;
         trigger.emitAll(series, silences ? newest : Times.NEVER - 1);
     }

@@ -69,8 +69,8 @@ public final class EpisodeSeries extends ExpiringSeries implements EpisodeTimeli
         }
     }
 
-    /** Adds the reading, and emits nothing. */
-    void add(Reading reading, byte @Nullable [] parsedWith) {
+    /** For a reading that goes into its timeline, now or later. */
+    void note(Reading reading, byte @Nullable [] parsedWith) {
         advanceTo(reading.time());
         unquoted = reading.unquoted();
         deadlines.restartFrom(reading.time());
@@ -78,7 +78,6 @@ public final class EpisodeSeries extends ExpiringSeries implements EpisodeTimeli
         if (parsedWith != null) {
             configs.note(context.history().configOf(parsedWith), new Interval(reading.time(), reading.time() + 1));
         }
-        timeline.add(reading);
     }
 
     /** A backfill takes readings for expired time as soon as it begins, and must still add them again to what it replaces. */
@@ -128,7 +127,8 @@ public final class EpisodeSeries extends ExpiringSeries implements EpisodeTimeli
         configs.write(out);
         deadlines.write(out);
         out.signed(due).signed(staleFrom).count(unquoted).signed(finalBefore()).signed(frozenBefore);
-        out.count(revisionBound).optional(history, SeriesHistory::write).optional(splice, EpisodeSplice::write);
+        writeRareParts(out.count(revisionBound));
+        out.optional(splice, EpisodeSplice::write);
     }
 
     @Override
@@ -144,9 +144,7 @@ public final class EpisodeSeries extends ExpiringSeries implements EpisodeTimeli
         setFinalBefore(in.signed());
         frozenBefore = in.signed();
         revisionBound = in.count();
-        if (in.flag()) {
-            history().read(in);
-        }
+        readRareParts(in);
         splice = in.optional(EpisodeSplice::read);
     }
 

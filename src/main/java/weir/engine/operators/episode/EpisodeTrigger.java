@@ -1,5 +1,6 @@
 package weir.engine.operators.episode;
 
+import weir.fold.Timeline;
 import org.jspecify.annotations.Nullable;
 import weir.engine.EmitStrategy;
 import weir.engine.OperatorContext;
@@ -19,12 +20,6 @@ import weir.window.Ranges;
 final class EpisodeTrigger {
     /** Scanning a segment is about as much work as emitting so many rows. */
     static final int WORK_OF_SEGMENT = 16;
-
-    /** The most work for one series in one go, so that no transaction times out and other keys go on. */
-    private static final int TURN = 1000;
-
-    /** Without a wall clock, rows that took more segments than this are not revised for every reading. */
-    private static final int FEW_SEGMENTS = 64;
 
     /** Which of the rows that are due may go out. */
     private enum Scope {
@@ -72,7 +67,7 @@ final class EpisodeTrigger {
         series.timeline.scan(Integer.MAX_VALUE);
         EpisodeEvaluator evaluator = new EpisodeEvaluator(series);
         emit(series, evaluator, horizon, Scope.ALL, -Times.NEVER, Integer.MAX_VALUE);
-        series.throttledFor = evaluator.segments() > FEW_SEGMENTS ? 8L * evaluator.segments() : 0;
+        series.throttledFor = Timeline.readingsBetweenRevisions(evaluator.segments());
     }
 
     /** Emits what the watermark has made due, and returns the work done. */
@@ -90,14 +85,14 @@ final class EpisodeTrigger {
             timers.emitAt(series, clock.waitsUntil());
             return 0;
         }
-        int work = WORK_OF_SEGMENT * series.timeline.scan(TURN / WORK_OF_SEGMENT);
+        int work = WORK_OF_SEGMENT * series.timeline.scan(Timers.WORK_OF_TURN / WORK_OF_SEGMENT);
         boolean done = series.timeline.isScanned();
         if (done) {
             long newsAfter = scope == Scope.NEWS ? clock.newsAfter() : -Times.NEVER;
             int emitted = emit(
-                    series, new EpisodeEvaluator(series), clock.advanceByWatermark(watermark), scope, newsAfter, TURN);
+                    series, new EpisodeEvaluator(series), clock.advanceByWatermark(watermark), scope, newsAfter, Timers.WORK_OF_TURN);
             work += emitted;
-            done = emitted < TURN;
+            done = emitted < Timers.WORK_OF_TURN;
         }
         if (!done) {
             markOverdue(series);
@@ -185,9 +180,9 @@ final class EpisodeTrigger {
         }
     }
 
-    private void markOverdue(EpisodeSeries series) {
-        if (series.staleFrom == Times.NEVER) {
-            setStaleFrom(series, context.clocks().inputCompleteBefore());
+    void markOverdue(EpisodeSeries series) {
+        if (context.isLive() && (series.staleFrom == Times.NEVER || series.staleFrom > series.deferredStaleFrom())) {
+            setStaleFrom(series, series.inputCompleteBefore());
         }
     }
 

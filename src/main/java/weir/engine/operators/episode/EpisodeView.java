@@ -90,6 +90,6 @@ record EpisodeView(EpisodeSeries series, Emitter emitter) implements SeriesView 
 
     @Override
     public LongStream staleFrom(Interval range) {
-        return series.staleFrom == Times.NEVER ? LongStream.empty() : LongStream.of(series.staleFrom);
+        return LongStream.of(series.staleFrom, series.deferredStaleFrom()).filter(time -> time != Times.NEVER);
     }
 }

@@ -1,5 +1,7 @@
 package weir.engine.operators.timewindow;
 
+import weir.engine.operators.window.Reorderer;
+import weir.engine.state.Timer;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -37,6 +39,7 @@ public sealed class TimeWindowOperator extends WindowOperator permits SlidingWin
     private final WindowAssigner assigner;
     private final Inheritance inheritance;
     private final FieldSizer sizer;
+    private final Reorderer<WindowedSeries> reorderer;
     private final boolean needsTimeline;
     private final boolean growsWithReadings;
 
@@ -60,6 +63,7 @@ public sealed class TimeWindowOperator extends WindowOperator permits SlidingWin
         plan = context.plan();
         inheritance = new Inheritance(plan, context.history());
         sizer = new FieldSizer(plan);
+        reorderer = new Reorderer<>(context, this::addDeferred);
         needsTimeline = plan.needsTimeline();
         readingsReachOn = plan.hasCounters() || plan.looksBack();
         List<Call> calls =
@@ -81,6 +85,43 @@ public sealed class TimeWindowOperator extends WindowOperator permits SlidingWin
     }
 
     @Override
+    public final @Nullable Rejection onReading(
+            WindowedSeries series, Reading reading, byte @Nullable [] parsedWith, long now) {
+        return needsTimeline && reorderer.shouldDefer(series, reading, parsedWith, now)
+                ? defer(series, reading, now)
+                : super.onReading(series, reading, parsedWith, now);
+    }
+
+    private @Nullable Rejection defer(WindowedSeries series, Reading reading, long now) {
+        Rejection rejection = isTooLate(series, reading) ? tooLate(reading) : null;
+        // What may open a new window may also join a kept one, so the window is seldom read.
+        if (rejection == null && checkTime(series, null, reading) != null) {
+            rejection = checkTime(series, series.fetch(windowOf(series, reading)), reading);
+        }
+        rejection = rejection == null ? makeRoom(series, reading) : rejection;
+        if (rejection == null) {
+            reorderer.defer(series, reading, now);
+        }
+        return rejection;
+    }
+
+    private void addDeferred(WindowedSeries series, Reading reading, byte @Nullable [] parsedWith, long now) {
+        addTo(series, findOrOpen(series, reading), reading, now);
+        onDeferredAdded(series, reading, parsedWith, now);
+    }
+
+    @Override
+    public final int onTimer(WindowedSeries series, Timer timer, long now) {
+        return series.hasDeferredReadings() ? reorderer.onTimer(series, timer, now) : super.onTimer(series, timer, now);
+    }
+
+    @Override
+    public final void onEndOfInput(WindowedSeries series, long newestTime) {
+        reorderer.onEndOfInput(series);
+        super.onEndOfInput(series, newestTime);
+    }
+
+    @Override
     protected @Nullable Rejection add(WindowedSeries series, Reading reading, long now) {
         Window window = series.recentAt(reading.time());
         // Most readings are for the open window that the last one was for, and bear on no other.
@@ -92,23 +133,21 @@ public sealed class TimeWindowOperator extends WindowOperator permits SlidingWin
                 return rejection;
             }
         }
-        Map<Long, Integer> sizes = sizer.measure(reading.fields(), series.footprint() != null);
-        Footprint footprint = sizes.isEmpty() ? null : footprintOf(series, window);
-        Rejection tooLarge = footprint == null
-                ? null
-                : footprint.admit(sizes, context.pipeline().roomFor(series.key()));
-        if (tooLarge != null) {
-            return tooLarge;
+        Rejection tooLarge = makeRoom(series, reading);
+        if (tooLarge == null) {
+            addTo(series, window == null ? findOrOpen(series, reading) : window, reading, now);
         }
-        window = window == null ? series.open(windowOf(series, reading)) : window;
-        if (footprint != null && fieldsStay) {
-            series.setFootprint(footprint);
-        } else if (footprint != null) {
-            window.setFootprint(footprint);
-        }
-        context.budget().spend(footprint != null ? 4 * reading.fields().weight() : growsWithReadings ? 64 : 0);
-        addTo(series, window, reading, now);
-        return null;
+        return tooLarge;
+    }
+
+    private @Nullable Window find(WindowedSeries series, Reading reading) {
+        Window recent = series.recentAt(reading.time());
+        return recent != null ? recent : series.fetch(windowOf(series, reading));
+    }
+
+    private Window findOrOpen(WindowedSeries series, Reading reading) {
+        Window window = find(series, reading);
+        return window != null ? window : series.open(windowOf(series, reading));
     }
 
     private @Nullable Rejection checkTime(WindowedSeries series, @Nullable Window window, Reading reading) {
@@ -123,9 +162,26 @@ public sealed class TimeWindowOperator extends WindowOperator permits SlidingWin
         return new LatenessCheck(plan, assigner).isTooLate(series, window, reading) ? tooLate(reading) : null;
     }
 
-    private Footprint footprintOf(WindowedSeries series, @Nullable Window window) {
-        return Objects.requireNonNullElseGet(
+    /** Takes on the reading's fields, or says why not. */
+    private @Nullable Rejection makeRoom(WindowedSeries series, Reading reading) {
+        Map<Long, Integer> sizes = sizer.measure(reading.fields(), series.footprint() != null);
+        if (sizes.isEmpty()) {
+            return null;
+        }
+        Window window = fieldsStay ? null : find(series, reading);
+        Footprint footprint = Objects.requireNonNullElseGet(
                 fieldsStay ? series.footprint() : window == null ? null : window.footprint(), Footprint::new);
+        Rejection tooLarge = footprint.admit(sizes, context.pipeline().roomFor(series.key()));
+        if (tooLarge != null) {
+            return tooLarge;
+        }
+        if (fieldsStay) {
+            series.setFootprint(footprint);
+        } else {
+            (window == null ? series.open(windowOf(series, reading)) : window).setFootprint(footprint);
+        }
+        context.budget().spend(4 * reading.fields().weight());
+        return null;
     }
 
     private void addTo(WindowedSeries series, Window window, Reading reading, long now) {
@@ -133,6 +189,7 @@ public sealed class TimeWindowOperator extends WindowOperator permits SlidingWin
             series.dropRestorePointAfter(reading.time(), now);
         }
         window.addReading(reading.time(), now);
+        context.budget().spend(growsWithReadings ? 64 : 0);
         if (!needsTimeline && series.timeline() == null) {
             window.addToAggregate(plan, reading);
             return;

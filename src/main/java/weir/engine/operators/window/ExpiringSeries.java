@@ -1,5 +1,8 @@
 package weir.engine.operators.window;
 
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.time.Times;
 import org.jspecify.annotations.Nullable;
 import weir.engine.OperatorContext;
 import weir.engine.state.Series;
@@ -8,10 +11,20 @@ import weir.window.Ranges;
 
 /** The state of a key whose rows can be revised until they expire. What is here outlasts the series, in {@link DroppedSeries}. */
 public abstract class ExpiringSeries extends Series {
+    private static final int HAS_HISTORY = 1;
+    private static final int HAS_DEFERRED = 2;
+
     protected final OperatorContext context;
     protected final Ranges expired = new Ranges();
     protected long revisionBound;
     protected @Nullable SeriesHistory history;
+
+    // For the Reorderer. The detector is not stored.
+    @Nullable
+    DisorderDetector disorder;
+
+    @Nullable
+    DeferredReadings deferred;
 
     protected ExpiringSeries(SeriesKey key, OperatorContext context) {
         super(key);
@@ -57,11 +70,48 @@ public abstract class ExpiringSeries extends Series {
         return history;
     }
 
+    /** Whether the {@link Reorderer} holds readings that have yet to reach its rows. */
+    public final boolean hasDeferredReadings() {
+        return deferred != null;
+    }
+
+    /** The wall time from which those make answers stale; never, if it has none. */
+    public final long deferredStaleFrom() {
+        return deferred == null ? Times.NEVER : deferred.staleFrom();
+    }
+
+    /** Every reading that reached Kafka before this wall time has been added to it. */
+    public final long inputCompleteBefore() {
+        return Math.min(context.clocks().inputCompleteBefore(), deferredStaleFrom());
+    }
+
+    /** Its history and its deferred readings. */
+    protected final void writeRareParts(Encoder out) {
+        out.count((history == null ? 0 : HAS_HISTORY) | (deferred == null ? 0 : HAS_DEFERRED));
+        if (history != null) {
+            history.write(out);
+        }
+        if (deferred != null) {
+            deferred.write(out);
+        }
+    }
+
+    protected final void readRareParts(Decoder in) {
+        int parts = in.below(2 * HAS_DEFERRED);
+        if ((parts & HAS_HISTORY) != 0) {
+            history().read(in);
+        }
+        deferred = (parts & HAS_DEFERRED) != 0 ? DeferredReadings.read(this, in) : null;
+    }
+
+    @Override
+    protected abstract void compact();
+
     /** It was dropped, and has been given what is remembered of it. Some of its time has expired. */
     protected abstract void onRestored();
 
     @Override
     protected long weight() {
-        return super.weight() + (history == null ? 0 : 200 + history.rows().weight());
+        return super.weight() + (history == null ? 0 : 200 + history.rows().weight()) + (deferred == null ? 0 : deferred.buffer().weight());
     }
 }

@@ -17,9 +17,6 @@ import weir.window.Ranges;
  * past its end and grace. If the key falls quiet first, or a late reading makes it dirty again, the watermark fires it.
  */
 final class Trigger {
-    /** The most windows of one series in one go, so that no transaction times out and other keys go on. */
-    private static final int TURN = 1000;
-
     /** A reading may always fire that many. More come out of what all readings between two ticks share. */
     private static final int FOR_EACH_READING = 4;
 
@@ -42,7 +39,7 @@ final class Trigger {
         this.context = context;
         this.operator = operator;
         timers = context.timers();
-        turn = context.isLive() ? TURN : Integer.MAX_VALUE;
+        turn = context.isLive() ? Timers.WORK_OF_TURN : Integer.MAX_VALUE;
     }
 
     void onTick() {

@@ -1,5 +1,6 @@
 package weir.engine.operators.window;
 
+import weir.fold.Timeline;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
@@ -29,9 +30,6 @@ import weir.value.Value;
  */
 public final class Window extends WriteBackMap.Item<Interval> {
     private static final int MOST_DOUBLINGS = 16;
-
-    /** A window of more segments is costly to evaluate, so its revisions are throttled. */
-    private static final int FEW_SEGMENTS = 64;
 
     private final WindowedSeries series;
     private final Interval interval;
@@ -243,7 +241,7 @@ public final class Window extends WriteBackMap.Item<Interval> {
             dirty = true;
             staleFrom = !context.isLive()
                     ? Times.NEVER
-                    : due > now ? due : context.clocks().inputCompleteBefore();
+                    : due > now ? due : series.inputCompleteBefore();
             context.dirtyWindows().add(staleFrom, 1);
             series.markPending(this);
         }
@@ -269,7 +267,8 @@ public final class Window extends WriteBackMap.Item<Interval> {
     void markEmitted(Evaluation result, Emission emitted, boolean quiet) {
         clean();
         quietEmits += quiet && emitted.digest() != emission.digest() ? 1 : 0;
-        throttledUntil = result.segments() > FEW_SEGMENTS ? series.records() + 8L * result.segments() : 0;
+        long pause = Timeline.readingsBetweenRevisions(result.segments());
+        throttledUntil = pause == 0 ? 0 : series.records() + pause;
         if (result.carryOver() != null) {
             setCarryOver(result.carryOver(), result.inherited());
         }

@@ -99,26 +99,45 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
     }
 
     @Override
-    public final @Nullable Rejection onReading(
+    public @Nullable Rejection onReading(
             WindowedSeries series, Reading reading, byte @Nullable [] parsedWith, long now) {
         series.countRecord();
         Rejection rejection = isTooLate(series, reading) ? tooLate(reading) : admit(series, reading, parsedWith, now);
-        if (rejection == null && context.strategy() != EmitStrategy.AT_END) {
+        if (rejection == null) {
+            fireAfter(series, reading, now);
+        }
+        return rejection;
+    }
+
+    /** The rest of {@link #onReading}, for a reading that the subclass has deferred and has now put into its window. */
+    protected final void onDeferredAdded(WindowedSeries series, Reading reading, byte @Nullable [] parsedWith, long now) {
+        series.countRecord();
+        noteParsedBy(series, reading, parsedWith);
+        fireAfter(series, reading, now);
+    }
+
+    private void fireAfter(WindowedSeries series, Reading reading, long now) {
+        if (context.strategy() != EmitStrategy.AT_END) {
             afterAdding(series, Objects.requireNonNull(series.current()), reading, now);
             trigger.onReading(series, reading, now);
         }
-        return rejection;
     }
 
     /** Adds the reading and fires nothing. Its window is then the series' current one. */
     public final @Nullable Rejection admit(
             WindowedSeries series, Reading reading, byte @Nullable [] parsedWith, long now) {
         Rejection rejection = add(series, reading, now);
-        if (rejection == null && parsedWith != null) {
+        if (rejection == null) {
+            noteParsedBy(series, reading, parsedWith);
+        }
+        return rejection;
+    }
+
+    private void noteParsedBy(WindowedSeries series, Reading reading, byte @Nullable [] parsedWith) {
+        if (parsedWith != null) {
             Objects.requireNonNull(series.current())
                     .noteParsedBy(context.history().configOf(parsedWith), parsedWith, reading.time());
         }
-        return rejection;
     }
 
     public static Rejection tooLate(Reading reading) {
@@ -144,7 +163,7 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
     }
 
     @Override
-    public final int onTimer(WindowedSeries series, Timer timer, long now) {
+    public int onTimer(WindowedSeries series, Timer timer, long now) {
         return switch (timer.kind()) {
             case EMIT -> fireDue(series, now);
             case TURN -> trigger.onTurn(series, now);
@@ -167,7 +186,7 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
     }
 
     @Override
-    public final void onEndOfInput(WindowedSeries series, long newestTime) {
+    public void onEndOfInput(WindowedSeries series, long newestTime) {
         trigger.onEndOfInput(series);
     }
 

@@ -94,11 +94,12 @@ record WindowView(WindowedSeries series, WindowOperator operator, Evaluator eval
         Interval relevant = series.context().plan().carries()
                 ? new Interval(-Times.NEVER, series.spec().windowsOfRows(range).end())
                 : range;
-        return series.trigger().dirty.stretches().stream()
+        LongStream ofWindows = series.trigger().dirty.stretches().stream()
                 .map(relevant::intersection)
                 .filter(stretch -> stretch.length() > 0)
                 .flatMap(series::streamIn)
                 .filter(Window::isDirty)
                 .mapToLong(Window::staleFrom);
+        return series.hasDeferredReadings() ? LongStream.concat(ofWindows, LongStream.of(series.deferredStaleFrom())) : ofWindows;
     }
 }

@@ -311,7 +311,7 @@ public class WindowedSeries extends ExpiringSeries implements WriteBackMap.Forma
         expiredWithReadings.write(out);
         out.count(records).count(revisionBound).count(restorePoints.size());
         restorePoints.forEach((time, carryOver) -> carryOver.write(out.signed(time)));
-        out.optional(timeline, Timeline::write).optional(history, SeriesHistory::write);
+        writeRareParts(out.optional(timeline, Timeline::write));
     }
 
     @Override
@@ -325,9 +325,7 @@ public class WindowedSeries extends ExpiringSeries implements WriteBackMap.Forma
         if (in.flag()) {
             openTimeline().read(in);
         }
-        if (in.flag()) {
-            history().read(in);
-        }
+        readRareParts(in);
     }
 
     private void readRevisionBoundAndRestorePoints(Decoder in) {
