@@ -34,10 +34,10 @@ public final class ReorderBuffer {
     private final HeapBudget budget;
     private final byte[] runsPrefix;
     private final Inbox inbox;
-    private final Queue<Run> merging = new PriorityQueue<>(Comparator.comparing(run -> run.first().moment));
+    private final Queue<SortedRun> merging = new PriorityQueue<>(Comparator.comparing(run -> run.first().moment));
 
     /** Those of a merge that was under way when the buffer was stored. They are opened when it goes on. */
-    private List<Run> interrupted = List.of();
+    private List<SortedRun> interrupted = List.of();
 
     private int runs;
     private int runsBegun;
@@ -83,7 +83,7 @@ public final class ReorderBuffer {
         if (merging.isEmpty()) {
             beginMerge();
         }
-        Run run = merging.remove();
+        SortedRun run = merging.remove();
         Entry entry = run.first();
         if (run.advance()) {
             merging.add(run);
@@ -103,12 +103,12 @@ public final class ReorderBuffer {
         }
         long bytes = 0;
         do {
-            bytes += join(new Run(runsBegun++, 0, 0));
+            bytes += join(new SortedRun(runsBegun++, 0, 0));
         } while (runsBegun < runs && bytes < MOST_BYTES_MERGED);
     }
 
     /** Returns the bytes of its block. */
-    private int join(Run run) {
+    private int join(SortedRun run) {
         if (!run.open()) {
             throw new UnreadableState("part of a reorder buffer is missing");
         }
@@ -122,7 +122,7 @@ public final class ReorderBuffer {
     }
 
     /** A place in a sorted run. */
-    private final class Run {
+    private final class SortedRun {
         private final int number;
         private int block;
 
@@ -133,7 +133,7 @@ public final class ReorderBuffer {
         private Chunk.@Nullable Reader rest;
         private @Nullable Entry first;
 
-        Run(int number, int block, int taken) {
+        SortedRun(int number, int block, int taken) {
             this.number = number;
             this.block = block;
             this.taken = taken;
@@ -178,7 +178,7 @@ public final class ReorderBuffer {
 
     public void write(Encoder out) {
         inbox.write(out);
-        List<Run> begun = new ArrayList<>(interrupted);
+        List<SortedRun> begun = new ArrayList<>(interrupted);
         begun.addAll(merging);
         out.count(size).count(runs).count(runsBegun);
         out.list(begun, (run, same) -> out.count(run.number).count(run.block).count(run.taken));
@@ -189,6 +189,6 @@ public final class ReorderBuffer {
         size = in.count();
         runs = in.integer();
         runsBegun = in.integer();
-        interrupted = in.list(same -> new Run(in.integer(), in.integer(), in.integer()));
+        interrupted = in.list(same -> new SortedRun(in.integer(), in.integer(), in.integer()));
     }
 }
