@@ -77,7 +77,7 @@ public final class Classifier {
             Run run = undecided.get(0);
             out.accept(run.at(), new Verdict(Kind.CLIMB, from.growth(Move.CLIMB, run, rule), run.contested()));
         } else if (!undecided.isEmpty()) {
-            List<Verdict> verdicts = path().verdicts(path().trueRuns(Stretch::atEnd), Stretch::atEnd);
+            List<Verdict> verdicts = path().verdicts(path().trueRuns(Stretch::atEnd, 0), Stretch::atEnd, undecided.size());
             for (int at = 0; at < verdicts.size(); at++) {
                 tell(undecided.get(at), verdicts.get(at), out);
             }
@@ -97,7 +97,7 @@ public final class Classifier {
 
     private ViterbiPath path() {
         if (path == null) {
-            path = new ViterbiPath(anchor, deadline, undecided, pace, rule);
+            path = new ViterbiPath(anchor, deadline, undecided.toArray(new Run[0]), pace, rule);
         }
         return path;
     }
@@ -123,13 +123,17 @@ public final class Classifier {
     }
 
     private void decideByPath(BiConsumer<Moment, Verdict> out) {
-        List<TrellisNode> trueRuns = path().trueRuns(Stretch::soFar);
+        int overflow = undecided.size() - MOST_UNDECIDED;
+        List<TrellisNode> trueRuns = path().trueRuns(Stretch::soFar, overflow > 0 ? 0 : WITNESSES + 1);
         int sure = trueRuns.size() - WITNESSES;
-        int count = Math.max(sure > 0 ? trueRuns.get(sure - 1).index() + 1 : 0, undecided.size() - MOST_UNDECIDED);
+        int count = Math.max(sure > 0 ? trueRuns.get(sure - 1).index() + 1 : 0, overflow);
         if (count == 0) {
             return;
         }
-        List<Verdict> verdicts = path().verdicts(trueRuns, Stretch::soFar);
+        List<Verdict> verdicts = path().verdicts(trueRuns, Stretch::soFar, count);
+        if (verdicts.get(count - 1).doubtful()) {
+            verdicts = path().verdicts(trueRuns, Stretch::soFar, undecided.size());
+        }
         int next = 0;
         for (int at = 0; at < count; at++) {
             Run run = undecided.get(at);

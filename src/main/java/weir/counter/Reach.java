@@ -1,6 +1,6 @@
 package weir.counter;
 
-import java.util.List;
+import java.util.Arrays;
 
 /**
  * How far a counter can get in a time, by what the readings before and after a jump show. A jump within its reach is
@@ -24,12 +24,12 @@ final class Reach {
     /** The newest readings may be a spike that has not ended. */
     private static final int UNPROVEN = 3;
 
-    private final List<Run> runs;
+    private final Run[] runs;
     private final Pace pace;
     private final CounterRule rule;
     private double spread = Double.NaN;
 
-    Reach(List<Run> runs, Pace pace, CounterRule rule) {
+    Reach(Run[] runs, Pace pace, CounterRule rule) {
         this.runs = runs;
         this.pace = pace;
         this.rule = rule;
@@ -40,7 +40,7 @@ final class Reach {
         if (pace.isUnknown() || rule.hasMaxRate()) {
             return Double.POSITIVE_INFINITY;
         }
-        long time = runs.get(index).time();
+        long time = runs[index].time();
         double rate = Math.max(shown, rateAbove(index));
         long elapsed = time - level.until();
         return Math.max(
@@ -53,7 +53,7 @@ final class Reach {
         if (pace.isUnknown()) {
             return Double.POSITIVE_INFINITY;
         }
-        Run run = runs.get(index);
+        Run run = runs[index];
         double rate = Math.max(shown, rateBelow(index, level));
         double most = pace.most(run.time() - since, rate);
         boolean mayBeSteady = !expected && level.count() == 1 && run.height() <= BURSTY * most;
@@ -67,7 +67,7 @@ final class Reach {
      * step like its others has all the time since the last change.
      */
     boolean allows(double step, Run level, int index, double shown) {
-        long time = runs.get(index).time();
+        long time = runs[index].time();
         return rule.allows(step, pace.apart(time - level.until()))
                 || (rule.allows(step, time - level.time())
                         && (pace.isUnknown() || step <= ALIKE * pace.most(0, Math.max(shown, rateAbove(index)))));
@@ -75,16 +75,16 @@ final class Reach {
 
     /** Whether the counter is seen again above the middle of its leap from that level. */
     boolean stays(Run level, int index) {
-        double middle = level.height() / 2 + runs.get(index).height() / 2;
-        return runs.get(index).count() > 1
-                || runs.subList(index + 1, runs.size()).stream().anyMatch(later -> later.height() > middle);
+        double middle = level.height() / 2 + runs[index].height() / 2;
+        return runs[index].count() > 1
+                || Arrays.stream(runs, index + 1, runs.length).anyMatch(later -> later.height() > middle);
     }
 
     /** Whether it climbs on as before from a fall: by its usual steps, and past the old level or to the newest reading. */
     boolean climbsOn(Run level, int index, double shown) {
-        for (int at = index + 1; at < runs.size(); at++) {
-            Run before = runs.get(at - 1);
-            Run run = runs.get(at);
+        for (int at = index + 1; at < runs.length; at++) {
+            Run before = runs[at - 1];
+            Run run = runs[at];
             double most = ALIKE * pace.most(run.time() - before.until(), shown);
             boolean backAtOnce = at == index + 1 && !run.isBelow(level);
             if (run.isBelow(before) || run.height() - before.height() > most || backAtOnce) {
@@ -94,7 +94,7 @@ final class Reach {
                 return true;
             }
         }
-        return runs.size() - index > 2;
+        return runs.length - index > 2;
     }
 
     /**
@@ -112,9 +112,9 @@ final class Reach {
         double fastest = pace.fastest();
         double slowest = pace.slowest();
         int falls = 0;
-        for (int at = 1; at < runs.size(); at++) {
-            Run before = runs.get(at - 1);
-            Run run = runs.get(at);
+        for (int at = 1; at < runs.length; at++) {
+            Run before = runs[at - 1];
+            Run run = runs[at];
             if (before.count() > 1 || (run.isBelow(before) && ++falls > 1)) {
                 return Double.POSITIVE_INFINITY;
             }
@@ -124,17 +124,17 @@ final class Reach {
                 slowest = Math.min(slowest, rate);
             }
         }
-        boolean known = pace.steps() + runs.size() - 1 - falls > STEADY_STEPS && slowest > 0;
+        boolean known = pace.steps() + runs.length - 1 - falls > STEADY_STEPS && slowest > 0;
         return known ? fastest / slowest : Double.POSITIVE_INFINITY;
     }
 
     /** How fast the counter goes on after a leap, leaving out rises that it comes back from. */
     private double rateAbove(int index) {
-        int end = Math.min(runs.size(), Math.max(index + 2 + UNPROVEN, runs.size() - UNPROVEN));
+        int end = Math.min(runs.length, Math.max(index + 2 + UNPROVEN, runs.length - UNPROVEN));
         double fastest = 0;
-        Run top = runs.get(index);
+        Run top = runs[index];
         for (int at = index + 1; at < end; at++) {
-            Run run = runs.get(at);
+            Run run = runs[at];
             if (top.isBelow(run) && !run.looksLikeErrorCode() && !comesBack(top, at)) {
                 fastest = Math.max(fastest, rate(top, run));
                 top = run;
@@ -144,9 +144,9 @@ final class Reach {
     }
 
     private boolean comesBack(Run level, int index) {
-        double middle = level.height() / 2 + runs.get(index).height() / 2;
-        for (int at = index + 1; at < runs.size(); at++) {
-            if (!runs.get(at).isBelow(level) && runs.get(at).height() < middle) {
+        double middle = level.height() / 2 + runs[index].height() / 2;
+        for (int at = index + 1; at < runs.length; at++) {
+            if (!runs[at].isBelow(level) && runs[at].height() < middle) {
                 return true;
             }
         }
@@ -155,12 +155,12 @@ final class Reach {
 
     /** How fast the counter goes on after a fall, unless that may be a recovery or a spike. */
     private double rateBelow(int index, Run level) {
-        if (index + 1 == runs.size()) {
+        if (index + 1 == runs.length) {
             return 0;
         }
-        Run next = runs.get(index + 1);
-        boolean holds = index + 2 == runs.size() || next.isBelow(runs.get(index + 2));
-        return holds && next.isBelow(level) ? rate(runs.get(index), next) : 0;
+        Run next = runs[index + 1];
+        boolean holds = index + 2 == runs.length || next.isBelow(runs[index + 2]);
+        return holds && next.isBelow(level) ? rate(runs[index], next) : 0;
     }
 
     private double rate(Run from, Run to) {

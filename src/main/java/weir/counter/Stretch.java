@@ -76,14 +76,24 @@ final class Stretch {
      * @param from the index of its first run
      * @param end that after its last
      */
-    boolean passesOver(List<Run> all, int from, int end, double budget) {
+    boolean passesOver(Run[] all, int from, int end, double budget) {
         while (asSpikes + Math.min(asDip, asDecline) - Costs.SAME_VALUE_AGAIN < budget) {
             if (from + runs == end) {
                 return true;
             }
-            add(all.get(from + runs));
+            add(all[from + runs]);
         }
         return false;
+    }
+
+    /**
+     * No more than a stretch costs that has so many runs above its level, and far quicker to tell.
+     *
+     * @param afterFalse whether the run just before its level is false
+     */
+    static double leastCost(int above, boolean afterFalse) {
+        double first = afterFalse ? Costs.SECOND_SERIES : Costs.SPIKE;
+        return above == 0 ? 0 : first + (above - 1) * Costs.GOES_ON;
     }
 
     private void add(Run run) {
@@ -242,9 +252,11 @@ final class Stretch {
 
     /** What speaks for a dropout in that the counter is back so close to its level, as a restart would be only by chance. */
     private double nearness(Run next) {
+        if (!dipped || runs > 1) {
+            return 0;
+        }
         double step = Math.max(next.height() - level.height(), pace.usual(0, 0));
-        boolean dropout = dipped && runs == 1 && step > 0;
-        return dropout ? Math.min(Costs.SAME_VALUE_AGAIN, Costs.excess(level.height(), NEAR_STEPS * step)) : 0;
+        return step > 0 ? Math.min(Costs.SAME_VALUE_AGAIN, Costs.excess(level.height(), NEAR_STEPS * step)) : 0;
     }
 
     /** Whether the schedule says that these runs were a reset, and so forbids that move. */
