@@ -43,13 +43,7 @@ public final class Joiner {
         Interval valid = Interval.ALL;
         for (int at = 0; at < count; at++) {
             LookupTable.Found found = tables.get(at).content().find(joined, time);
-            List<Lookup.Added> added = lookups.all().get(at).add();
-            for (int next = 0; next < added.size(); next++) {
-                joined = with(
-                        joined,
-                        added.get(next).name(),
-                        found.cells().isEmpty() ? Value.NULL : found.cells().get(next));
-            }
+            joined = withAdded(joined, found.added());
             valid = givesKey[at] ? valid.intersection(found.valid()) : valid;
         }
         return new Joined(joined, valid);
@@ -94,7 +88,7 @@ public final class Joiner {
                                 + lookup.table().name();
             }
         }
-        boolean hasRow = !tables.get(last).content().find(before, time).cells().isEmpty();
+        boolean hasRow = tables.get(last).content().find(before, time).hasRow();
         String values = lookup.match().stream()
                 .map(matched ->
                         matched.column() + " " + Wording.quote(matched.field().in(before)))

@@ -1,6 +1,7 @@
 package weir.lookup;
 
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,15 +35,16 @@ import weir.value.Wording;
  */
 public final class LookupTable implements TableContent {
     /**
-     * @param cells one for each added field; none if no row matches
+     * @param added each field that the lookup adds, as a null if its cell is empty or no row matches
      * @param valid the times at which the table gives the same answer
      */
-    record Found(List<Value> cells, Interval valid) {}
+    record Found(boolean hasRow, Fields added, Interval valid) {}
 
     private static final int BUCKETS = 1 << 15;
 
     private final Lookup lookup;
     private final ColumnNames columns;
+    private final Fields allNull;
 
     /** By a hash of the rows' match. In one sorted set, a million rows take twice as long to load. */
     private final Map<Integer, NavigableSet<byte[]>> buckets = new ConcurrentHashMap<>();
@@ -52,6 +54,9 @@ public final class LookupTable implements TableContent {
 
     /** Stands in for the line of a topic's record. */
     private long serial;
+
+    /** Replaced after each change, so that what a reader found before it goes into one that no later reader sees. */
+    private volatile FoundRows found = new FoundRows();
 
     /** @param text the fields that are taken as they are written */
     LookupTable(Lookup lookup, List<Path> text) {
@@ -69,6 +74,7 @@ public final class LookupTable implements TableContent {
                 .map(Lookup.Added::column)
                 .toList();
         columns = new ColumnNames(required, List.of(), typed);
+        allNull = added(Collections.nCopies(lookup.add().size(), Value.NULL));
     }
 
     @Override
@@ -77,22 +83,45 @@ public final class LookupTable implements TableContent {
     }
 
     Found find(Fields record, long time) {
-        byte[] match = matchOf(matched -> matched.field().in(record));
-        NavigableSet<byte[]> rows = match == null ? null : buckets.get(bucketOf(match));
-        if (match == null || rows == null) {
-            return new Found(List.of(), Interval.ALL);
+        String match = matchOf(matched -> matched.field().in(record));
+        if (match == null) {
+            return new Found(false, allNull, Interval.ALL);
+        }
+        FoundRows known = found;
+        Found row = known.get(match, time);
+        if (row == null) {
+            row = search(bytesOf(match), time);
+            if (row.hasRow) {
+                known.put(match, row);
+            }
+        }
+        return row;
+    }
+
+    private Found search(byte[] match, long time) {
+        NavigableSet<byte[]> rows = buckets.get(bucketOf(match));
+        if (rows == null) {
+            return new Found(false, allNull, Interval.ALL);
         }
         byte[] probe = new Encoder().raw(match).sortable(time + 1).toBytes();
         byte[] row = withStart(rows.lower(probe), match, match.length);
         byte[] next = lookup.since() == null ? null : withStart(rows.higher(probe), match, match.length);
         long until = next == null ? Times.NEVER : after(match.length, next).sortable();
         if (row == null) {
-            return new Found(List.of(), new Interval(-Times.NEVER, until));
+            return new Found(false, allNull, new Interval(-Times.NEVER, until));
         }
         Decoder in = after(match.length, row);
         long since = in.sortable();
         in.sortable();
-        return new Found(in.list(Decoder::value), new Interval(since, until));
+        return new Found(true, added(in.list(Decoder::value)), new Interval(since, until));
+    }
+
+    private Fields added(List<Value> cells) {
+        Fields.Builder added = new Fields.Builder(cells.size());
+        for (int at = 0; at < cells.size(); at++) {
+            added.put(lookup.add().get(at).name(), cells.get(at));
+        }
+        return added.build();
     }
 
     private static int bucketOf(byte[] match) {
@@ -100,16 +129,22 @@ public final class LookupTable implements TableContent {
     }
 
     /** Null if one of the values is missing, or is no single value. Such a record or row matches nothing. */
-    private byte @Nullable [] matchOf(Function<Lookup.Matched, Value> values) {
-        Encoder out = new Encoder();
-        for (Lookup.Matched matched : lookup.match()) {
-            Value value = values.apply(matched);
+    private @Nullable String matchOf(Function<Lookup.Matched, Value> values) {
+        String match = "";
+        for (int at = 0; at < lookup.match().size(); at++) {
+            Value value = values.apply(lookup.match().get(at));
             if (value.isNull() || value instanceof Fields || value instanceof Value.Items) {
                 return null;
             }
-            out.text(value.text().strip());
+            // The length keeps "a" and "bc" apart from "ab" and "c".
+            String text = value.text().strip();
+            match = at == 0 ? text : match.length() + ":" + match + text;
         }
-        return out.toBytes();
+        return match;
+    }
+
+    private static byte[] bytesOf(String match) {
+        return new Encoder().text(match).toBytes();
     }
 
     private static byte @Nullable [] withStart(byte @Nullable [] row, byte[] start, int length) {
@@ -135,10 +170,11 @@ public final class LookupTable implements TableContent {
     }
 
     private @Nullable Encoded encode(ReferenceRow row, long line) {
-        byte[] match = matchOf(matched -> row.label(matched.column()));
-        if (match == null) {
+        String text = matchOf(matched -> row.label(matched.column()));
+        if (text == null) {
             return null;
         }
+        byte[] match = bytesOf(text);
         SinceColumn since = lookup.since();
         Encoder out = new Encoder().raw(match).sortable(since == null ? -Times.NEVER : since.in(row));
         int identity = out.size();
@@ -187,6 +223,8 @@ public final class LookupTable implements TableContent {
             return value == null ? delete(named) : put(named, withKey(columns.row(Json.parse(value)), named));
         } catch (Json.Unreadable | UserError e) {
             throw new UserError((named.isNull() ? "" : "key " + Wording.quote(named) + ": ") + e.getMessage());
+        } finally {
+            found = new FoundRows();
         }
     }
 

@@ -1,0 +1,36 @@
+package weir.lookup;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import weir.lookup.LookupTable.Found;
+
+/**
+ * The row that each match found last, for one state of a table. A meter's next record nearly always gets the same row, which
+ * then need not be searched for and decoded again. Thread-safe.
+ */
+final class FoundRows {
+    /** Enough for about 30,000 short rows. Once it is spent, further matches are searched for each time. */
+    private static final long MOST_WEIGHT = 16 << 20;
+
+    private static final int WEIGHT_OF_ENTRY = 200;
+
+    private final Map<String, Found> byMatch = new ConcurrentHashMap<>();
+    private final AtomicLong weight = new AtomicLong();
+
+    @Nullable
+    Found get(String match, long time) {
+        Found found = byMatch.get(match);
+        return found != null && found.valid().holds(time) ? found : null;
+    }
+
+    void put(String match, Found found) {
+        Found old = weight.get() < MOST_WEIGHT ? byMatch.put(match, found) : byMatch.replace(match, found);
+        if (old != null) {
+            weight.addAndGet(found.added().weight() - old.added().weight());
+        } else if (weight.get() < MOST_WEIGHT) {
+            weight.addAndGet(WEIGHT_OF_ENTRY + match.length() + found.added().weight());
+        }
+    }
+}
