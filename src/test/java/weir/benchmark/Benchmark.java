@@ -79,7 +79,7 @@ public final class Benchmark {
         return bench.timeWeir(load, JOB, javaOptions, load.rows(MINUTE));
     }
 
-    private static void show(String name, Result result, Result base) {
+    static void show(String name, Result result, Result base) {
         System.out.printf(
                 "%-36s %6.1f s %5.0fk msg/s %4.0f MB/s  ratio %.2f in messages, %.2f in bytes  peak %d MiB%n",
                 name,

@@ -37,6 +37,23 @@ record Load(String name, int devices, long messages, LongFunction<String> fields
         return new Load("jittery", devices, messages, n -> meter(3 * (n / devices % 900) + noise(n) % 3));
     }
 
+    /** Lifetime registers in kWh with three decimals, each of which climbs with its time at a rate of its own. */
+    static Load registers(int devices, long messages) {
+        return new Load("registers", devices, messages, n -> {
+            long wattHours = 5_000_000 + (time(n, devices) - START_MILLIS) * (1 + n % devices % 7) / 500;
+            return energy("register", wattHours / 1000.0);
+        });
+    }
+
+    /** Meters that report the kWh since their last message. */
+    static Load consumption(int devices, long messages) {
+        return new Load("consumption", devices, messages, n -> energy("kwh", noise(n) % 2000 / 1000.0));
+    }
+
+    private static String energy(String field, double kwh) {
+        return "\"" + field + "\":" + kwh + ",\"unit\":\"kWh\",\"fw\":\"1.4.2\",\"site\":\"plant-7\",\"ok\":true";
+    }
+
     /** Each drives for the first four of every five minutes. */
     static Load vehicles(int devices, long messages) {
         return new Load(
