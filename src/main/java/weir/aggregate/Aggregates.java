@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.Value;
@@ -163,7 +164,16 @@ public final class Aggregates {
     }
 
     public boolean judges(Counter counter) {
-        return judged.stream().anyMatch(column -> column.reads(counter));
+        return namedCounters != null
+                ? namedCounters.contains(counter)
+                : judged.stream().anyMatch(column -> column.reads(counter));
+    }
+
+    /** Gives its own object for a counter that it names, since each reading compares the two. */
+    public Counter readCounter(Decoder in) {
+        Counter stored = Counter.read(in);
+        int at = namedCounters == null ? -1 : namedCounters.indexOf(stored);
+        return namedCounters == null || at < 0 ? stored : namedCounters.get(at);
     }
 
     /** Whether {@code increase} or {@code change} reads it. */

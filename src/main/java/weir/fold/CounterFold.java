@@ -1,9 +1,8 @@
 package weir.fold;
 
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.aggregate.Counter;
 import weir.codec.Decoder;
@@ -71,8 +70,7 @@ final class CounterFold {
             return verdict;
         }
         if (step.to() > window.end()) {
-            stepsBeyondWindow =
-                    Stream.concat(stepsBeyondWindow.stream(), Stream.of(step)).toList();
+            stepsBeyondWindow = with(stepsBeyondWindow, step);
         }
         return new Verdict(verdict.kind(), step.to() > window.end() ? Num.ZERO : step.shareOf(window));
     }
@@ -127,30 +125,42 @@ final class CounterFold {
         return !(number instanceof Num.Real real) || real.value() == Math.rint(real.value());
     }
 
-    private Stream<CounterStep> openSteps() {
-        return Stream.concat(stepsBeyondWindow.stream(), Stream.ofNullable(announcedStep()));
+    private List<CounterStep> openSteps() {
+        CounterStep announced = announcedStep();
+        if (announced == null) {
+            return stepsBeyondWindow;
+        }
+        return stepsBeyondWindow.isEmpty() ? List.of(announced) : with(stepsBeyondWindow, announced);
+    }
+
+    private static List<CounterStep> with(List<CounterStep> steps, CounterStep next) {
+        List<CounterStep> all = new ArrayList<>(steps);
+        all.add(next);
+        return all;
     }
 
     /** After all readings of the window: adds its shares of the steps that no reading there has completed. */
     void addShares(Interval window, PartialAggregate into) {
-        openSteps()
-                .filter(step -> step.spans(window))
-                .forEach(step -> into.addShare(counter, step.shareOf(window), step.spansAllOf(window)));
+        for (CounterStep step : openSteps()) {
+            if (step.spans(window)) {
+                into.addShare(counter, step.shareOf(window), step.spansAllOf(window));
+            }
+        }
     }
 
     /** After all readings of the row. */
     boolean spansAllOf(Interval row) {
-        return openSteps().anyMatch(step -> step.spansAllOf(row));
+        return openSteps().stream().anyMatch(step -> step.spansAllOf(row));
     }
 
     /** After all readings before an edge, as are the methods below. */
     boolean sharesBeyond(long edge) {
-        return openSteps().anyMatch(step -> step.to() > edge);
+        return openSteps().stream().anyMatch(step -> step.to() > edge);
     }
 
     /** The start of the earliest step that the window before the edge shares with a reading at or after it; else the edge. */
     long sharedFrom(long edge) {
-        return openSteps().mapToLong(CounterStep::from).reduce(edge, Math::min);
+        return openSteps().stream().mapToLong(CounterStep::from).reduce(edge, Math::min);
     }
 
     /** Whether the step across the edge is 0, or a true reading within the tolerance pins down what came before the edge. */
@@ -158,9 +168,6 @@ final class CounterFold {
         if (lastRead == UNREAD) {
             return true;
         }
-        LongStream readings = LongStream.concat(
-                LongStream.of(lastRead),
-                stepsBeyondWindow.stream().flatMapToLong(step -> LongStream.of(step.from(), step.to())));
         if (next != null) {
             Verdict across = next.verdict();
             if (across.doubtful() || across.kind() == Kind.NEW_BASELINE) {
@@ -169,14 +176,17 @@ final class CounterFold {
             if (lastRead <= edge && across.growth().toDouble() == 0) {
                 return true;
             }
-            // A step that counts whole after the edge takes along what grew before it, however near its later reading
-            // is.
-            if (announcedStep() != null) {
-                readings = LongStream.concat(readings, LongStream.of(next.time()));
-            }
         }
-        long tolerance = settings.toleranceFor(spec.rowOf(spec.windowOf(edge - 1)));
-        return readings.anyMatch(time -> Math.abs(time - edge) <= tolerance);
+        return distanceToReading(edge) <= settings.toleranceFor(spec.rowOf(spec.windowOf(edge - 1)));
+    }
+
+    private long distanceToReading(long edge) {
+        long nearest = Math.abs(lastRead - edge);
+        for (CounterStep step : stepsBeyondWindow) {
+            nearest = Math.min(nearest, Math.min(Math.abs(step.from() - edge), Math.abs(step.to() - edge)));
+        }
+        // A step that counts whole after the edge takes along what grew before it, however near its later reading is.
+        return next == null || announcedStep() == null ? nearest : Math.min(nearest, Math.abs(next.time() - edge));
     }
 
     /** Whether a reading at that time would lie within the step across the edge, and so change the shares on both sides. */

@@ -13,6 +13,15 @@ import weir.value.Num;
  * @param whole whether its value at an edge is cut to a whole number, towards the earlier reading
  */
 record CounterStep(long from, long to, Num growth, boolean whole) {
+    /** Doubles hold every integer below this. */
+    private static final double EXACT = 0x1p53;
+
+    /** Far enough above the smallest doubles for a rounding error to have all its digits. */
+    private static final double TINY = 1e-200;
+
+    /** Far more than the relative error of a few operations on doubles. */
+    private static final double CLEARANCE = 1e-9;
+
     /** Whether the window has a share, be that 0. A step that ends on an edge lies before that edge. */
     boolean spans(Interval window) {
         return to > window.start() && (from < window.end() || to <= window.end());
@@ -32,15 +41,38 @@ record CounterStep(long from, long to, Num growth, boolean whole) {
         if (start == from && end == to) {
             return growth;
         }
-        BigDecimal length = BigDecimal.valueOf(to - from);
-        if (!whole) {
-            return Num.of(
-                    times(end - start).divide(length, MathContext.DECIMAL128).doubleValue());
+        return whole ? wholeShare(start - from, end - from) : Num.of(fraction(end - start));
+    }
+
+    /** What it grows from one time after its start to another. */
+    private Num wholeShare(long start, long end) {
+        long length = to - from;
+        double size = growth.toDouble();
+        if (Math.abs(size) < EXACT && Math.abs(size) * (double) length < 0x1p62) {
+            long share = (long) size * end / length - (long) size * start / length;
+            return growth instanceof Num.Real ? Num.of((double) share) : Num.of(share);
         }
-        BigDecimal share = times(end - from)
-                .divideToIntegralValue(length)
-                .subtract(times(start - from).divideToIntegralValue(length));
+        BigDecimal share = times(end)
+                .divideToIntegralValue(BigDecimal.valueOf(length))
+                .subtract(times(start).divideToIntegralValue(BigDecimal.valueOf(length)));
         return growth instanceof Num.Real ? Num.of(share.doubleValue()) : Num.of(share.toBigInteger());
+    }
+
+    /** The double nearest to what it grows in that time. Two doubles can tell, unless it lies halfway between two others. */
+    private double fraction(long micros) {
+        double size = growth.toDouble();
+        double length = (double) (to - from);
+        if (Math.abs(size) > TINY && Math.abs(size) < EXACT && length < EXACT) {
+            double product = size * (double) micros;
+            double rough = product / length;
+            double rest = (Math.fma(-rough, length, product) + Math.fma(size, (double) micros, -product)) / length;
+            if (rough + rest * (1 - CLEARANCE) == rough + rest * (1 + CLEARANCE)) {
+                return rough + rest;
+            }
+        }
+        return times(micros)
+                .divide(BigDecimal.valueOf(to - from), MathContext.DECIMAL128)
+                .doubleValue();
     }
 
     private BigDecimal times(long micros) {

@@ -117,7 +117,12 @@ final class Fold {
 
     /** After all entries before the edge. A counter that was forgotten before the row has no value to know. */
     boolean isSureAt(long edge, long rowStart) {
-        return counters.values().stream().allMatch(counter -> counter.isSilentAt(rowStart) || counter.isSureAt(edge));
+        for (CounterFold counter : counters.values()) {
+            if (!counter.isSilentAt(rowStart) && !counter.isSureAt(edge)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Takes that for the window of the entries in it, in place of one of the grid. */
@@ -158,7 +163,7 @@ final class Fold {
             return;
         }
         for (int left = in.size(); left > 0; left--) {
-            Counter counter = Counter.read(in);
+            Counter counter = plan.aggregates().readCounter(in);
             CounterFold steps = new CounterFold(plan, spec, counter);
             steps.read(in);
             if (plan.interpolates(counter)) {

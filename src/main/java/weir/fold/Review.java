@@ -51,7 +51,7 @@ final class Review {
     }
 
     private CounterReview readCounter(Decoder in) {
-        Counter counter = Counter.read(in);
+        Counter counter = plan.aggregates().readCounter(in);
         CounterReview review = new CounterReview(plan, spec, counter, Classifier.read(in, ruleOf(counter)));
         if (plan.aggregates().judges(counter) || plan.followsCycles(counter)) {
             counters.put(counter, review);

@@ -3,6 +3,7 @@ package weir.engine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -46,6 +47,17 @@ class CostTest {
     @MethodSource("cases")
     void fourTimesTheReadingsCostAboutFourTimesAsMuch(String settings, Order order) {
         assertThat(cost(settings, order, READINGS)).isLessThan(8 * cost(settings, order, READINGS / 4));
+    }
+
+    @Test
+    void aCounterThatComesInOrderIsProcessedOnceForEachWindow() {
+        String settings = "window: {size: 1m, grace: 10s}\naggregates: {x: increase(a)}";
+        Harness harness = new Harness(Live.config(settings), EmitStrategy.LIVE);
+        for (int at = 0; at < 3000; at++) {
+            harness.send("{\"id\":1,\"ts\":" + (1_080_000_000_500L + 2000L * at) + ",\"a\":" + 3 * at + "}");
+        }
+        assertThat(harness.sent()).hasSize(99);
+        assertThat(harness.store().traffic()).isLessThan(2000 * 99);
     }
 
     private static long cost(String settings, Order order, int count) {

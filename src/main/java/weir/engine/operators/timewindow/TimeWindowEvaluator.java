@@ -1,7 +1,6 @@
 package weir.engine.operators.timewindow;
 
 import java.util.List;
-import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import weir.engine.OperatorContext;
 import weir.engine.operators.window.CarryOver;
@@ -55,10 +54,7 @@ final class TimeWindowEvaluator implements Evaluator {
         }
         if (timeline != null) {
             segments = timeline.addTo(total, range);
-            // A cycle's edge that is not its window's lies on a reading.
-            total.markEstimated(LongStream.of(range.start(), range.end())
-                    .anyMatch(edge ->
-                            series.spec().windowOf(edge).start() == edge && !timeline.isSureAt(edge, range.start())));
+            total.markEstimated(!isSure(series, timeline, range.start(), range) || !isSure(series, timeline, range.end(), range));
         }
         CarriedSpans spans = plan.spans() ? total.addSpansBefore(plan, before.spans(), range) : CarriedSpans.NONE;
         Provenance own = provenanceOf(series, window, total);
@@ -72,6 +68,11 @@ final class TimeWindowEvaluator implements Evaluator {
         return plan.carries()
                 ? new Evaluation(row, after, inheritance.digest(series, window, before, range.start()), own, segments)
                 : new Evaluation(row, null, 0, own, segments);
+    }
+
+    /** A cycle's edge that is not its window's lies on a reading. */
+    private static boolean isSure(WindowedSeries series, Timeline timeline, long edge, Interval range) {
+        return series.spec().windowOf(edge).start() != edge || timeline.isSureAt(edge, range.start());
     }
 
     static Provenance provenanceOf(WindowedSeries series, Window window, PartialAggregate total) {

@@ -223,12 +223,23 @@ public sealed class TimeWindowOperator extends WindowOperator permits SlidingWin
         Timeline timeline = series.timeline();
         if (timeline != null && plan.hasCounters()) {
             boolean pastIsOpen = timeline.undecidedSince() < window.start();
-            if (pastIsOpen && 16L * timeline.buffered() >= window.readings()) {
+            if (pastIsOpen && 16L * timeline.buffered() >= window.readings() && mayChangeRow(series, timeline)) {
                 process(series, reading.time(), now);
             } else if (pastIsOpen || reading.time() < series.newest()) {
                 context.timers().emitAt(series, now + Clocks.QUIET);
             }
         }
+    }
+
+    /** False if the undecided readings bear on no row that is out yet. Their window has the timeline processed before it fires. */
+    private static boolean mayChangeRow(WindowedSeries series, Timeline timeline) {
+        long undecided = timeline.undecidedSince();
+        Window first = series.get(series.spec().windowOf(undecided));
+        return first == null
+                || !first.isDirty()
+                || first.carryOver() != null
+                || first.isClosed()
+                || undecided <= first.start() + series.spec().drift();
     }
 
     @Override
