@@ -4,7 +4,9 @@ import java.util.Map;
 import org.apache.kafka.streams.state.RocksDBConfigSetter;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.Cache;
+import org.rocksdb.ChecksumType;
 import org.rocksdb.CompressionType;
+import org.rocksdb.IndexType;
 import org.rocksdb.LRUCache;
 import org.rocksdb.Options;
 import org.rocksdb.WriteBufferManager;
@@ -21,16 +23,24 @@ public final class SharedRocksDb implements RocksDBConfigSetter {
     /** Kept for filters and indexes, which large values passing through would otherwise push out. */
     private static final double FILTERS_SHARE = 0.4;
 
-    private static final Cache CACHE = new LRUCache(BUDGET, -1, false, FILTERS_SHARE);
+    private static final double MEMTABLE_FILTER_SHARE = 0.01;
+
+    /** Write buffers are charged to the cache's shards at random, and would leave some small ones no room at all. */
+    private static final long SHARD_BYTES = 16 << 20;
+
+    private static final int SHARD_BITS = Long.numberOfTrailingZeros(Long.highestOneBit(BUDGET / SHARD_BYTES));
+    private static final Cache CACHE = new LRUCache(BUDGET, SHARD_BITS, false, FILTERS_SHARE);
     private static final WriteBufferManager WRITE_BUFFERS =
-            new WriteBufferManager(Math.max(BUDGET / 4, 32 << 20), CACHE);
+            new WriteBufferManager(BUDGET / 2, CACHE);
 
     @Override
     public void setConfig(String store, Options options, Map<String, Object> config) {
         BlockBasedTableConfig table = (BlockBasedTableConfig) options.tableFormatConfig();
-        options.setTableFormatConfig(table.setBlockCache(CACHE)
-                .setCacheIndexAndFilterBlocks(true)
-                .setCacheIndexAndFilterBlocksWithHighPriority(true));
+        table.setBlockCache(CACHE).setCacheIndexAndFilterBlocks(true).setCacheIndexAndFilterBlocksWithHighPriority(true);
+        // The whole index or filter of a large file outgrows its shard of the cache, and is then read again for every key.
+        table.setIndexType(IndexType.kTwoLevelIndexSearch).setPartitionFilters(true).setPinTopLevelIndexAndFilter(true);
+        table.setEnableIndexCompression(false).setChecksumType(ChecksumType.kXXH3);
+        options.setTableFormatConfig(table);
         options.setWriteBufferManager(WRITE_BUFFERS);
         // Most of what is written is soon replaced, so only what has reached the oldest run is worth compressing.
         options.setCompressionType(CompressionType.NO_COMPRESSION);
@@ -38,6 +48,7 @@ public final class SharedRocksDb implements RocksDBConfigSetter {
         options.setLevel0FileNumCompactionTrigger(SORTED_RUNS);
         // Each new key and each new window is a miss, which only a filter on every level makes cheap.
         options.setOptimizeFiltersForHits(false);
+        options.setMemtablePrefixBloomSizeRatio(MEMTABLE_FILTER_SHARE).setMemtableWholeKeyFiltering(true);
     }
 
     @Override
