@@ -21,6 +21,10 @@ public final class HeapBudget {
         used += bytes;
     }
 
+    public long used() {
+        return used;
+    }
+
     public void reset(long measured) {
         used = measured;
     }

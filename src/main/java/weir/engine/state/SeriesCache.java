@@ -6,6 +6,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -13,8 +14,16 @@ import weir.store.HeapBudget;
 import weir.store.Store;
 import weir.value.SeriesKey;
 
-/** Keeps the active series on the heap, within a budget, and writes their changes at a flush. */
+/**
+ * Keeps the active series on the heap, within a budget, and writes their changes at a flush.
+ *
+ * <p>Once it is full, it admits only some of the series that it reads from the store, and writes the others back at once. In
+ * a fleet that is far larger, most would be evicted before their next use, after the garbage collector has had to copy them.
+ * A series in frequent use soon gets in.
+ */
 public final class SeriesCache<S extends Series> {
+    private static final int ADMITS_ONE_IN = 16;
+
     private final Store store;
     private final HeapBudget budget;
     private final Function<SeriesKey, S> factory;
@@ -27,6 +36,15 @@ public final class SeriesCache<S extends Series> {
 
     /** The last series found with each hash. It is one read of memory away, where the map needs three. */
     private @Nullable Series[] byHash = new Series[64];
+
+    private boolean full;
+    private final SplittableRandom random = new SplittableRandom(0);
+
+    /** The series that is in use and was not admitted, and what the budget stood at before it was read. */
+    private @Nullable S unadmitted;
+
+    private long usedBeforeUnadmitted;
+    private @Nullable SeriesKey lastRead;
 
     public SeriesCache(Store store, HeapBudget budget, Function<SeriesKey, S> factory) {
         this.store = store;
@@ -44,11 +62,21 @@ public final class SeriesCache<S extends Series> {
         byte[] head =
                 series == null && (evicted == null || evicted.mayHold(key)) ? store.get(StateKeys.head(key)) : null;
         if (head != null) {
-            series = factory.apply(key);
-            series.read(head);
-            add(series);
+            series = read(key, head);
         }
         byHash[slotOf(key)] = series;
+        return series;
+    }
+
+    private S read(SeriesKey key, byte[] head) {
+        S series = factory.apply(key);
+        if (full && !key.equals(lastRead) && random.nextInt(ADMITS_ONE_IN) > 0) {
+            unadmitted = series;
+            usedBeforeUnadmitted = budget.used();
+        }
+        lastRead = key;
+        series.read(head);
+        add(series);
         return series;
     }
 
@@ -72,12 +100,15 @@ public final class SeriesCache<S extends Series> {
 
     /** After each change. The series may leave the heap, and must be found again for the next. */
     public void changed(S series) {
-        if (!series.changed) {
+        series.compact();
+        if (series == unadmitted) {
+            write(series);
+            thrashing.wrote(1);
+        } else if (!series.changed) {
             series.changed = true;
             series.recentlyUsed = true;
             changed.add(series);
         }
-        series.compact();
         keepToBudget();
     }
 
@@ -86,6 +117,7 @@ public final class SeriesCache<S extends Series> {
         active.remove(series.key());
         byHash[slotOf(series.key())] = null;
         series.changed = false;
+        unadmitted = null;
         store.delete(StateKeys.head(series.key()));
         store.deleteAll(StateKeys.partsOf(series.key()).toBytes(), StateKeys.afterPartsOf(series.key()));
     }
@@ -119,32 +151,49 @@ public final class SeriesCache<S extends Series> {
     public void flush() {
         for (Series series : changed) {
             if (series.changed) {
-                store.put(StateKeys.head(series.key()), series.toBytes());
-                series.changed = false;
+                write(series);
             }
         }
         thrashing.wrote(changed.size());
         changed.clear();
     }
 
+    private void write(Series series) {
+        store.put(StateKeys.head(series.key()), series.toBytes());
+        series.changed = false;
+    }
+
     public void evictAll() {
         flush();
+        unadmitted = null;
+        full = false;
         active.keySet().forEach(this::noteEvicted);
         active.clear();
         budget.reset(0);
         thrashing.reset();
     }
 
+    /** Any series may leave the heap. */
+    public void keepToBudget() {
+        if (unadmitted != null) {
+            active.remove(unadmitted.key());
+            noteEvicted(unadmitted.key());
+            unadmitted = null;
+            budget.reset(usedBeforeUnadmitted);
+        }
+        if (budget.isSpent()) {
+            evict();
+        }
+    }
+
     /**
      * Evicts the series that were idle since last time, and then any. Devices report in turn, so the one that was used least
      * recently is the most likely to be next: evicting at random does better.
      */
-    public void keepToBudget() {
-        if (!budget.isSpent()) {
-            return;
-        }
+    private void evict() {
         flush();
         long used = active.values().stream().mapToLong(Series::weight).sum();
+        full = used > budget.limit() * 3 / 4;
         for (boolean onlyIdle : new boolean[] {true, false}) {
             for (Iterator<S> all = active.values().iterator(); all.hasNext(); ) {
                 Series series = all.next();
