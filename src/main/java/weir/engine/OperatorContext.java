@@ -48,10 +48,10 @@ public record OperatorContext(
             LongSupplier heapBytes) {
         Clocks clocks = new Clocks(store);
         long forget = pipeline.settings().forget().longest();
-        Timers timers = new Timers(store, clocks, strategy == EmitStrategy.LIVE, forget);
+        HeapBudget budget = new HeapBudget(heapBytes);
+        Timers timers = new Timers(store, clocks, budget, strategy == EmitStrategy.LIVE, forget);
         ConfigHistory history =
                 new ConfigHistory(store, StateKeys.CONFIGS, pipeline.plan().lineage());
-        HeapBudget budget = new HeapBudget(heapBytes);
         DirtyWindows dirty = new DirtyWindows(store);
         return new OperatorContext(
                 pipeline,

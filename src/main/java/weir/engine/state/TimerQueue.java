@@ -2,12 +2,14 @@ package weir.engine.state;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.store.HeapBudget;
 import weir.store.Store;
 import weir.time.Interval;
 import weir.time.Times;
@@ -17,17 +19,27 @@ import weir.value.SeriesKey;
 final class TimerQueue {
     private static final int MOST_IN_BATCH = 500;
 
+    /** Fewer timers than this lie too far apart in the store to gain from being sorted. */
+    private static final int WORTH_SORTING = 10_000;
+
+    private static final int BATCHES_IN_PAGE = 32;
+
     private final Store store;
     private final char letter;
     private final Timer.TimerKind kindWithoutWindow;
     private final long precision;
     private final Clocks clocks;
+    private final HeapBudget budget;
     private final Map<Long, List<Timer>> unsaved = new HashMap<>();
 
     /** Nothing is due before this, which also spares each search the deleted entries before it. */
     private long earliest = -Times.NEVER;
 
-    TimerQueue(Store store, char letter, Timer.TimerKind kindWithoutWindow, long precision, Clocks clocks) {
+    /** The key of the last batch that {@link #sortFrom} has seen. */
+    private byte[] sortedUpTo = {};
+
+    TimerQueue(Store store, char letter, Timer.TimerKind kindWithoutWindow, long precision, Clocks clocks, HeapBudget budget) {
+        this.budget = budget;
         this.store = store;
         this.letter = letter;
         this.kindWithoutWindow = kindWithoutWindow;
@@ -62,12 +74,59 @@ final class TimerQueue {
         if (earliest > now) {
             return List.of();
         }
-        store.delete(first.get(0).key());
-        List<Timer> due = new ArrayList<>();
-        for (Decoder in = Decoder.versioned(first.get(0).value()); in.hasMore(); ) {
-            due.add(timer(in.series(), in.optional(Decoder::interval)));
+        Store.KeyValue batch = first.get(0);
+        store.delete(batch.key());
+        return Arrays.compareUnsigned(batch.key(), sortedUpTo) > 0 ? sortFrom(batch) : read(batch);
+    }
+
+    /**
+     * The end of a window wakes a whole fleet at once, and in the order of their keys its series are read and written at far
+     * less cost. So this sorts the timers of the batch's time, as many as the heap has room for.
+     *
+     * @return the first of them, having stored the others in place of the later batches
+     */
+    private List<Timer> sortFrom(Store.KeyValue first) {
+        List<Store.KeyValue> later = batchesAfter(first.key());
+        sortedUpTo = later.isEmpty() ? first.key() : later.get(later.size() - 1).key();
+        if (later.size() * MOST_IN_BATCH < WORTH_SORTING) {
+            return read(first);
         }
-        return due;
+        List<Timer> all = read(first);
+        later.forEach(batch -> all.addAll(read(batch)));
+        all.sort(Comparator.comparing(Timer::series));
+        int end = all.size();
+        for (int at = later.size(); at > 0; at--) {
+            int start = end - end / (at + 1);
+            write(later.get(at - 1).key(), all.subList(start, end));
+            end = start;
+        }
+        return List.copyOf(all.subList(0, end));
+    }
+
+    private List<Store.KeyValue> batchesAfter(byte[] first) {
+        List<Store.KeyValue> batches = new ArrayList<>();
+        byte[] end = key(timeOf(first) + 1).toBytes();
+        byte[] last = first;
+        for (long room = budget.limit() / 2; room > 0; ) {
+            List<Store.KeyValue> page = store.first(Store.justAfter(last), end, BATCHES_IN_PAGE);
+            for (Store.KeyValue batch : page) {
+                batches.add(batch);
+                last = batch.key();
+                room -= (long) batch.value().length * HeapBudget.HEAP_PER_STORED_BYTE;
+            }
+            if (page.size() < BATCHES_IN_PAGE) {
+                break;
+            }
+        }
+        return batches;
+    }
+
+    private List<Timer> read(Store.KeyValue batch) {
+        List<Timer> timers = new ArrayList<>();
+        for (Decoder in = Decoder.versioned(batch.value()); in.hasMore(); ) {
+            timers.add(timer(in.series(), in.optional(Decoder::interval)));
+        }
+        return timers;
     }
 
     void flush() {
@@ -76,9 +135,13 @@ final class TimerQueue {
     }
 
     private void save(long time, List<Timer> batch) {
+        write(key(time).sortable(clocks.nextSerial()).toBytes(), batch);
+    }
+
+    private void write(byte[] key, List<Timer> batch) {
         Encoder out = Encoder.versioned();
         batch.forEach(timer -> out.bytes(timer.series().bytes()).optional(timer.window()));
-        store.put(key(time).sortable(clocks.nextSerial()).toBytes(), out.toBytes());
+        store.put(key, out.toBytes());
     }
 
     private Encoder key(long time) {

@@ -1,6 +1,7 @@
 package weir.engine.state;
 
 import java.util.List;
+import weir.store.HeapBudget;
 import weir.store.Store;
 import weir.time.Interval;
 import weir.time.Times;
@@ -18,13 +19,13 @@ public final class Timers {
     private final TimerQueue turns;
 
     /** @param enabled false for a run over files, in which no wall time passes */
-    public Timers(Store store, Clocks clocks, boolean enabled, long forget) {
+    public Timers(Store store, Clocks clocks, HeapBudget budget, boolean enabled, long forget) {
         this.clocks = clocks;
         this.enabled = enabled;
         this.forget = forget;
-        emits = new TimerQueue(store, StateKeys.EMIT_TIMERS, Timer.TimerKind.EMIT, 100 * Times.MILLISECOND, clocks);
-        expiries = new TimerQueue(store, StateKeys.EXPIRY_TIMERS, Timer.TimerKind.IDLE, Times.SECOND, clocks);
-        turns = new TimerQueue(store, StateKeys.TURNS, Timer.TimerKind.TURN, 1, clocks);
+        emits = new TimerQueue(store, StateKeys.EMIT_TIMERS, Timer.TimerKind.EMIT, 100 * Times.MILLISECOND, clocks, budget);
+        expiries = new TimerQueue(store, StateKeys.EXPIRY_TIMERS, Timer.TimerKind.IDLE, Times.SECOND, clocks, budget);
+        turns = new TimerQueue(store, StateKeys.TURNS, Timer.TimerKind.TURN, 1, clocks, budget);
     }
 
     /** A series has one such timer, the earliest, and needs none while it is queued. */
