@@ -5,11 +5,13 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.apache.kafka.clients.admin.Admin;
@@ -52,6 +54,10 @@ final class Bench implements AutoCloseable {
         long peakMebibytes() throws IOException {
             String status = Files.readString(Path.of("/proc/" + process.pid() + "/status"));
             return Long.parseLong(status.replaceAll("(?s).*VmHWM:\\s*(\\d+).*", "$1")) >> 10;
+        }
+
+        double processorSeconds() {
+            return process.info().totalCpuDuration().orElse(Duration.ZERO).toMillis() / 1e3;
         }
 
         @Override
@@ -159,6 +165,10 @@ final class Bench implements AutoCloseable {
     }
 
     Entrant peer(String kind, String topic) throws Exception {
+        return peer(kind, topic, "-Xmx1g", 60);
+    }
+
+    Entrant peer(String kind, String topic, String heap, int windowSeconds) throws Exception {
         String id = kind + ++entrants;
         String java = ProcessHandle.current().info().command().orElseThrow();
         return start(
@@ -166,7 +176,7 @@ final class Bench implements AutoCloseable {
                 id,
                 new ProcessBuilder(
                         java,
-                        "-Xmx1g",
+                        heap,
                         "-cp",
                         System.getProperty("java.class.path"),
                         Peers.class.getName(),
@@ -174,7 +184,8 @@ final class Bench implements AutoCloseable {
                         broker.address(),
                         topic,
                         id,
-                        stateOf(id).toString()));
+                        stateOf(id).toString(),
+                        String.valueOf(windowSeconds)));
     }
 
     static ProcessBuilder weir(String javaOptions, String... arguments) {
@@ -216,16 +227,23 @@ final class Bench implements AutoCloseable {
         }
     }
 
-    /** A partition's offsets also count a marker for each commit, which is too few to matter. */
     private boolean hasSent(Entrant entrant, long[] rows) throws Exception {
+        long[] sent = sent(entrant);
+        return rows.length == 1
+                ? LongStream.of(sent).sum() >= rows[0]
+                : IntStream.range(0, rows.length).allMatch(at -> sent[at] >= rows[at]);
+    }
+
+    /** Its committed rows, by partition. The offsets also count a marker for each commit, which is too few to matter. */
+    long[] sent(Entrant entrant) throws Exception {
         Map<TopicPartition, OffsetSpec> latest = new HashMap<>();
         partitions(entrant.id + "-out").forEach(partition -> latest.put(partition, OffsetSpec.latest()));
         long[] sent = new long[PARTITIONS];
         admin.listOffsets(latest, new ListOffsetsOptions(IsolationLevel.READ_COMMITTED))
                 .all()
                 .get()
-                .forEach((partition, end) -> sent[partition.partition() % Math.max(1, rows.length)] += end.offset());
-        return IntStream.range(0, rows.length).allMatch(at -> sent[at] >= rows[at]);
+                .forEach((partition, end) -> sent[partition.partition()] = end.offset());
+        return sent;
     }
 
     private long committed(String group, String topic) throws Exception {
@@ -235,7 +253,8 @@ final class Bench implements AutoCloseable {
                 .sum();
     }
 
-    private static void pause(Entrant entrant, long began) throws Exception {
+    /** Waits a moment, and fails if the entrant has died or has taken far too long. */
+    static void pause(Entrant entrant, long began) throws Exception {
         if (!entrant.process.isAlive() || System.currentTimeMillis() - began > LONGEST_RUN_MILLIS) {
             entrant.close();
             throw new IllegalStateException(entrant.id + " did not finish: " + Files.readString(entrant.log));

@@ -31,7 +31,7 @@ public final class Benchmark {
     private static final long MESSAGES = 12_000_000;
     private static final long MINUTE = 60_000;
     private static final Load PLAIN = Load.plain("plain", DEVICES, MESSAGES);
-    private static final String INPUT = "input: {topic: TOPIC, key: device_id, time: ts}\n";
+    static final String INPUT = "input: {topic: TOPIC, key: device_id, time: ts}\n";
     private static final String MINUTES = "window: {size: 1m, grace: 10s}\n";
     private static final String JOB = INPUT + MINUTES + figuresOf("");
 
@@ -68,7 +68,7 @@ public final class Benchmark {
         }
     }
 
-    private static String figuresOf(String place) {
+    static String figuresOf(String place) {
         return Stream.of("temperature", "humidity", "pressure")
                 .flatMap(metric -> Stream.of("count", "avg", "min", "max")
                         .map(function -> "  %s_%s: %2$s(%s%1$s)\n".formatted(metric, function, place)))

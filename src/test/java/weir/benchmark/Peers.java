@@ -14,12 +14,18 @@ import java.util.Map;
 import java.util.Properties;
 import org.apache.kafka.common.serialization.Serde;
 import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.StreamsBuilder;
+import org.apache.kafka.streams.kstream.EmitStrategy;
 import org.apache.kafka.streams.kstream.KStream;
+import org.apache.kafka.streams.kstream.KTable;
 import org.apache.kafka.streams.kstream.Materialized;
 import org.apache.kafka.streams.kstream.Suppressed;
+import org.apache.kafka.streams.kstream.TimeWindowedKStream;
 import org.apache.kafka.streams.kstream.TimeWindows;
+import org.apache.kafka.streams.kstream.Windowed;
+import org.apache.kafka.streams.state.WindowStore;
 
 /** The plain job as one would write it in the Streams DSL, and a topology that only reads. Both are exactly once. */
 public final class Peers {
@@ -28,23 +34,25 @@ public final class Peers {
 
     private Peers() {}
 
-    /** Arguments: dsl or empty, the broker, the input topic, the application id, the state folder. */
+    /** Arguments: dsl, live or empty, the broker, the input topic, the application id, the state folder, a window's seconds. */
     public static void main(String[] arguments) {
         StreamsBuilder builder = new StreamsBuilder();
         KStream<String, byte[]> input = builder.stream(arguments[2]);
-        if (arguments[0].equals("dsl")) {
-            input.groupByKey()
-                    .windowedBy(TimeWindows.ofSizeAndGrace(Duration.ofMinutes(1), Duration.ofSeconds(10)))
-                    .aggregate(
-                            () -> new double[12],
-                            (key, message, figures) -> add(message, figures),
-                            Materialized.with(Serdes.String(), figures()))
-                    .suppress(Suppressed.untilWindowCloses(Suppressed.BufferConfig.unbounded()))
-                    .toStream((window, figures) -> window.key())
-                    .mapValues(figures -> Arrays.toString(figures).getBytes(StandardCharsets.UTF_8))
-                    .to(arguments[3] + "-out");
-        } else {
-            input.foreach((key, message) -> {});
+        Duration size = Duration.ofSeconds(Long.parseLong(arguments[5]));
+        String output = arguments[3] + "-out";
+        switch (arguments[0]) {
+            case "dsl" ->
+                send(
+                        aggregate(windows(input, size, Duration.ofSeconds(10)), store())
+                                .suppress(Suppressed.untilWindowCloses(Suppressed.BufferConfig.unbounded())),
+                        output);
+            // suppress would keep a million open windows on the heap. This keeps them in RocksDB, with no cache,
+            // as no window is updated twice.
+            case "live" ->
+                send(
+                        aggregate(windows(input, size, LiveBenchmark.GRACE).emitStrategy(EmitStrategy.onWindowClose()), store().withCachingDisabled()),
+                        output);
+            default -> input.foreach((key, message) -> {});
         }
         Properties properties = new Properties();
         properties.putAll(Map.of(
@@ -83,6 +91,28 @@ public final class Peers {
         streams.setStateListener(
                 (now, before) -> System.err.println("peer: " + now.name().toLowerCase(Locale.ROOT)));
         streams.start();
+    }
+
+    private static TimeWindowedKStream<String, byte[]> windows(
+            KStream<String, byte[]> input, Duration size, Duration grace) {
+        return input.groupByKey().windowedBy(TimeWindows.ofSizeAndGrace(size, grace));
+    }
+
+    private static KTable<Windowed<String>, double[]> aggregate(TimeWindowedKStream<String, byte[]> windows, Materialized<String, double[], WindowStore<Bytes, byte[]>> store) {
+        return windows.aggregate(
+                () -> new double[12],
+                (key, message, figures) -> add(message, figures),
+                store);
+    }
+
+    private static Materialized<String, double[], WindowStore<Bytes, byte[]>> store() {
+        return Materialized.with(Serdes.String(), figures());
+    }
+
+    private static void send(KTable<Windowed<String>, double[]> rows, String topic) {
+        rows.toStream((window, figures) -> window.key())
+                .mapValues(figures -> Arrays.toString(figures).getBytes(StandardCharsets.UTF_8))
+                .to(topic);
     }
 
     /** Count, sum, minimum and maximum of each metric. */
