@@ -63,7 +63,7 @@ public final class Accumulators {
         }
     }
 
-    private Summary summary(int place) {
+    Summary summary(int place) {
         Summary summary = summaries[place];
         if (summary == null) {
             summary = aggregates.layout().newSummary(place);

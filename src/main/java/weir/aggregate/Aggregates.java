@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.value.Fields;
@@ -84,6 +85,16 @@ public final class Aggregates {
         ByteBuffer labels = ByteBuffer.allocate(columns.size() * Integer.BYTES);
         columns.stream().mapToInt(Column::label).sorted().forEach(labels::putInt);
         return labels.array();
+    }
+
+    /** Whether all are {@code count}, {@code sum}, {@code avg}, {@code min} or {@code max} of a named field, or count records. */
+    public boolean areSummaries() {
+        return layout.others.length == 0;
+    }
+
+    /** The fields of which any is. */
+    public List<Path> summarised() {
+        return Stream.of(layout.summarised).filter(field -> field.depth() > 0).toList();
     }
 
     SummaryLayout layout() {

@@ -46,6 +46,25 @@ final class Summary extends Total {
         }
     }
 
+    /** For the summary of whole records, of which it keeps nothing else. */
+    void countRecords(long records) {
+        count += records;
+    }
+
+    /** Takes that many numbers at once. Their sum is that of the two parts. */
+    void takeAll(long taken, Num sum, Num rest, Num lowest, Num highest) {
+        count += taken;
+        if (sums) {
+            add(sum);
+            add(rest);
+            numbers += taken;
+        }
+        if (ranks) {
+            rank(lowest);
+            rank(highest);
+        }
+    }
+
     private void rank(Value value) {
         if (value instanceof Num.Real real && real.value() != 0 && Double.isFinite(real.value())) {
             least = Math.min(least, real.value());

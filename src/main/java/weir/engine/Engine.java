@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.engine.state.Clocks;
 import weir.engine.state.ReportedFields;
@@ -31,6 +30,9 @@ public final class Engine<S extends Series> {
         TIMERS
     }
 
+    /** The state of many more would push that of the first out of the nearest cache again. */
+    private static final int PREFETCHED = 16;
+
     private final OperatorContext context;
     private final Operator<S> operator;
     private final Clocks clocks;
@@ -51,10 +53,7 @@ public final class Engine<S extends Series> {
         timers = context.timers();
         cache = new SeriesCache<>(context.store(), context.budget(), operator::newSeries);
         InputSettings input = context.pipeline().settings().input();
-        reported = new ReportedFields(
-                context.pipeline().plan().values(),
-                Stream.concat(input.keyPaths().stream(), input.timePaths().stream())
-                        .toList());
+        reported = new ReportedFields(context.pipeline().plan().values(), input.keyAndTimePaths());
         TimeSettings time = input.time();
         hoursRepeat = time != null && !time.zone().getRules().isFixedOffset();
         stateless = !operator.needsState() && !hoursRepeat;
@@ -90,12 +89,17 @@ public final class Engine<S extends Series> {
     }
 
     /**
-     * Makes {@link #accept} faster for these few hundred readings, and changes nothing. With many devices their state is rarely
-     * in the processor's cache, and in short loops that do nothing else the waits for memory overlap.
+     * Call it before each {@link #accept} of a batch. It changes nothing, but every so often loads the state of the next readings
+     * into the processor's cache: in short loops that do nothing else, the waits for memory overlap.
+     *
+     * @param next the place of the reading that is accepted next
      */
-    public void prefetch(List<Reading> readings) {
-        List<S> found = new ArrayList<>(readings.size());
-        for (int at = 0; at < readings.size(); at++) {
+    public void prefetch(List<Reading> readings, int next) {
+        if (next % PREFETCHED != 0) {
+            return;
+        }
+        List<S> found = new ArrayList<>(PREFETCHED);
+        for (int at = next; at < Math.min(next + PREFETCHED, readings.size()); at++) {
             S series = cache.likely(readings.get(at).key());
             if (series != null) {
                 found.add(series);

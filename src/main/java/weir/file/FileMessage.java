@@ -28,7 +28,7 @@ public record FileMessage(
         Message message,
         @Nullable Value content,
         @Nullable Rejection fault,
-        List<Path> leftOut) {
+        List<Path> leftOut) implements Scanned {
     public FileMessage(String file, long line, Message message, @Nullable Value content, @Nullable Rejection fault) {
         this(file, line, message, content, fault, List.of());
     }

@@ -22,6 +22,7 @@ import weir.plan.Pipeline;
 import weir.table.Columns;
 import weir.table.Entries;
 import weir.table.FileEntry;
+import weir.table.LineBlock;
 import weir.value.Fields;
 import weir.value.Path;
 import weir.value.UserError;
@@ -31,6 +32,14 @@ public final class FileMessages {
     interface Listener {
         /** @param size about how many bytes it had in the file */
         void message(FileMessage message, int size);
+
+        default void lines(Scanned.ScannedLines lines) {
+            for (int line = 0; line < lines.block().size(); line++) {
+                message(
+                        lines.message(line),
+                        lines.block().end(line) - lines.block().start(line));
+            }
+        }
 
         void warning(String warning);
 
@@ -115,7 +124,7 @@ public final class FileMessages {
         return format;
     }
 
-    /** Goes through the files a message at a time. */
+    /** Goes through the files a message, or a block of lines, at a time. */
     final class Cursor implements AutoCloseable {
         private final Listener listener;
         private int number;
@@ -127,12 +136,18 @@ public final class FileMessages {
             this.listener = listener;
         }
 
-        /** Gives the listener the next message; false at the end. */
+        /** Gives the listener the next; false at the end. */
         boolean advance() {
             for (; number < files.size(); number++) {
                 InputFile file = files.get(number);
                 try {
                     entries = entries == null ? open(file) : entries;
+                    LineBlock block = entries.nextBlock();
+                    if (block != null) {
+                        listener.lines(new Scanned.ScannedLines(file.name(), number, count, block));
+                        count += block.size();
+                        return true;
+                    }
                     FileEntry entry = entries.next();
                     if (entry != null) {
                         pass(entry, file.name(), number, count++, listener);

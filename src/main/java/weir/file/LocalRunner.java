@@ -7,6 +7,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -15,10 +16,13 @@ import weir.engine.Engine;
 import weir.engine.OperatorContext;
 import weir.engine.Sink;
 import weir.engine.operators.Operators;
+import weir.engine.operators.timewindow.Combiner;
+import weir.engine.operators.window.WindowedSeries;
 import weir.file.spill.SpillingStore;
 import weir.message.Message;
 import weir.message.Parsed;
 import weir.message.Reading;
+import weir.message.ReadingColumns;
 import weir.message.Rejection;
 import weir.plan.Pipeline;
 import weir.row.Row;
@@ -48,14 +52,15 @@ public final class LocalRunner implements AutoCloseable {
     /** An engine may hold a few segments of wide readings as objects at once, whatever its budget. */
     private static final long HEAP_FOR_ENGINE = 192 << 20;
 
-    private static final int PREFETCHED = 256;
-
     private final List<Pipeline> pipelines;
 
     /** The engines of each pipeline. If there are several, each has a share of the series. */
     private final List<Engine<?>[]> levels = new ArrayList<>();
 
     private final List<SpillingStore> stores = new ArrayList<>();
+    /** One for each of the engines that read the files, or none. */
+    private final List<Combiner> combiners = new ArrayList<>();
+
     private final RunListener listener;
     private volatile long now;
 
@@ -81,11 +86,23 @@ public final class LocalRunner implements AutoCloseable {
             for (int at = 0; at < width; at++) {
                 SpillingStore store = newStore.get();
                 stores.add(store);
-                engines[at] = Operators.engine(OperatorContext.of(
-                        pipelines.get(level), strategy, false, store, new LevelSink(level), () -> heap));
+                OperatorContext context = OperatorContext.of(
+                        pipelines.get(level), strategy, false, store, new LevelSink(level), () -> heap);
+                engines[at] = takesColumns(context) ? withCombiner(context, heap / 4) : Operators.engine(context);
             }
             levels.add(engines);
         }
+    }
+
+    private static boolean takesColumns(OperatorContext context) {
+        return context.strategy() == EmitStrategy.AT_END
+                && context.pipeline().intake().columnReader() != null;
+    }
+
+    private Engine<?> withCombiner(OperatorContext context, long heap) {
+        Engine<WindowedSeries> engine = new Engine<>(context, Operators.windowed(context));
+        combiners.add(new Combiner(engine, heap));
+        return engine;
     }
 
     /** Sized for a run that has the process to itself. */
@@ -103,13 +120,28 @@ public final class LocalRunner implements AutoCloseable {
 
     /** One for each engine that reads the files. */
     public List<FileFeed.Taker> takers() {
+        return IntStream.range(0, levels.get(0).length).mapToObj(this::taker).toList();
+    }
+
+    private FileFeed.Taker taker(int share) {
         Engine<?>[] engines = levels.get(0);
-        return IntStream.range(0, engines.length)
-                .<FileFeed.Taker>mapToObj(share -> (messages, time) -> {
-                    now = time;
-                    offer(engines, share, messages, time);
-                })
-                .toList();
+        FileFeed.Taker objects = (messages, time) -> {
+            now = time;
+            offer(engines, share, messages, time);
+        };
+        return combiners.isEmpty()
+                ? objects
+                : new FileFeed.ColumnTaker() {
+                    @Override
+                    public void accept(List<Parsed> messages, long time) {
+                        objects.accept(messages, time);
+                    }
+
+                    @Override
+                    public void accept(ReadingColumns readings, long time) {
+                        combiners.get(share).add(readings, hash -> shareOf(hash, engines.length) == share, time);
+                    }
+                };
     }
 
     /** Gives one engine the readings of its series, and moves what it refuses to their messages' rejections. */
@@ -119,7 +151,7 @@ public final class LocalRunner implements AutoCloseable {
         for (int at = 0; at < messages.size(); at++) {
             List<Reading> readings = messages.get(at).readings();
             for (int index = 0; index < readings.size(); index++) {
-                if (shareOf(readings.get(index), engines.length) == share) {
+                if (shareOf(readings.get(index).key().hashCode(), engines.length) == share) {
                     own.add(readings.get(index));
                     origins.add(messages.get(at));
                 }
@@ -127,9 +159,7 @@ public final class LocalRunner implements AutoCloseable {
         }
         Map<Parsed, Set<Reading>> refused = new IdentityHashMap<>(0);
         for (int at = 0; at < own.size(); at++) {
-            if (at % PREFETCHED == 0) {
-                engines[share].prefetch(own.subList(at, Math.min(at + PREFETCHED, own.size())));
-            }
+            engines[share].prefetch(own, at);
             Rejection rejection = engines[share].accept(own.get(at), null, time);
             if (superseded) {
                 superseded = false;
@@ -141,16 +171,20 @@ public final class LocalRunner implements AutoCloseable {
                         .add(own.get(at));
             }
         }
-        refused.forEach((message, readings) -> message.readings().removeIf(readings::contains));
+        refused.forEach((message, readings) -> message.takeReadings().stream()
+                .filter(Predicate.not(readings::contains))
+                .forEach(message::add));
     }
 
     /** Uses the high bits of the key's hash, because an engine's cache indexes by the low ones. */
-    private static int shareOf(Reading reading, int shares) {
-        return (int) (Integer.toUnsignedLong(reading.key().hashCode()) * shares >>> Integer.SIZE);
+    private static int shareOf(int hashOfKey, int shares) {
+        return (int) (Integer.toUnsignedLong(hashOfKey) * shares >>> Integer.SIZE);
     }
 
     /** Finishes from the bottom up, since a pipeline's last rows are input to the roll-up above it. */
     public void finish() {
+        combiners.parallelStream().forEach(combiner -> combiner.flush(now));
+        combiners.clear();
         for (Engine<?>[] engines : levels) {
             long newest = Arrays.stream(engines)
                     .mapToLong(engine -> engine.operator().newestTime())

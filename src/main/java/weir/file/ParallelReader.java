@@ -9,8 +9,11 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weir.message.ColumnReader;
 import weir.message.Parsed;
+import weir.message.ReadingColumns;
 import weir.plan.Intake;
+import weir.table.LineBlock;
 
 /**
  * Reads files on every core. The threads take turns to fill a batch of messages, parse their batches in parallel, and pass
@@ -18,7 +21,7 @@ import weir.plan.Intake;
  * there is at most one batch in flight for each thread.
  */
 final class ParallelReader implements FileMessages.Listener {
-    private static final int BATCH_BYTES = 256 << 10;
+    private static final int BATCH_BYTES = 512 << 10;
 
     /** What a message costs on the heap beyond its text. */
     private static final int MESSAGE_OVERHEAD = 200;
@@ -27,14 +30,21 @@ final class ParallelReader implements FileMessages.Listener {
     private static final int MOST_THREADS = 6;
 
     static final class Batch {
+        /** Those that have not gone into the columns. */
         final List<FileMessage> messages = new ArrayList<>();
+
         final List<Parsed> parsed = new ArrayList<>();
         final List<String> warnings = new ArrayList<>();
+
+        @Nullable
+        ReadingColumns columns;
 
         /** How many bytes of the files had been read by its end. */
         long position;
 
         long now;
+        private final List<Scanned> scanned = new ArrayList<>();
+        private int lines;
         private int size;
 
         /** For each consumer, completes when it has finished with the previous batch. */
@@ -54,6 +64,7 @@ final class ParallelReader implements FileMessages.Listener {
     private final FileMessages files;
     private final FileMessages.Cursor cursor;
     private final Intake intake;
+    private final @Nullable ColumnReader columnReader;
     private final LongSupplier clock;
     private final List<Consumer<Batch>> consumers;
     private final CompletableFuture<Boolean> end = new CompletableFuture<>();
@@ -64,7 +75,13 @@ final class ParallelReader implements FileMessages.Listener {
     private boolean exhausted;
 
     /** @param consumers each gets the batches in order, one at a time, after those before it have */
-    ParallelReader(FileMessages files, Intake intake, LongSupplier clock, List<Consumer<Batch>> consumers) {
+    ParallelReader(
+            FileMessages files,
+            Intake intake,
+            @Nullable ColumnReader columnReader,
+            LongSupplier clock,
+            List<Consumer<Batch>> consumers) {
+        this.columnReader = columnReader;
         this.files = files;
         this.intake = intake;
         this.clock = clock;
@@ -110,7 +127,7 @@ final class ParallelReader implements FileMessages.Listener {
             exhausted = true;
             try {
                 while (cursor.advance()) {
-                    if (filling.size >= 4 * BATCH_BYTES) {
+                    if (filling.size >= 2 * BATCH_BYTES) {
                         // Keep the cursor locked, so that only one huge message is on the heap at a time.
                         deliver(take());
                     } else if (filling.size >= BATCH_BYTES) {
@@ -136,12 +153,36 @@ final class ParallelReader implements FileMessages.Listener {
         return full;
     }
 
+    private void parse(Batch batch) {
+        batch.now = clock.getAsLong();
+        ColumnReader.ColumnBatch columns = columnReader == null ? null : columnReader.newBatch(batch.lines, batch.now);
+        for (Scanned next : batch.scanned) {
+            if (next instanceof Scanned.ScannedLines lines) {
+                parse(lines, columns, batch);
+            } else {
+                parse((FileMessage) next, batch);
+            }
+        }
+        batch.columns = columns == null ? null : columns.columns();
+    }
+
+    private void parse(Scanned.ScannedLines lines, ColumnReader.@Nullable ColumnBatch columns, Batch batch) {
+        LineBlock block = lines.block();
+        for (int line = 0; line < block.size(); line++) {
+            if (columns == null || !columns.tryAdd(block.bytes(), block.start(line), block.end(line))) {
+                parse(lines.message(line), batch);
+            }
+        }
+    }
+
+    private void parse(FileMessage message, Batch batch) {
+        batch.messages.add(message);
+        batch.parsed.add(files.opened(message).read(intake, files.format(), batch.now));
+    }
+
     private void deliver(Batch batch) {
         try {
-            batch.now = clock.getAsLong();
-            for (FileMessage message : batch.messages) {
-                batch.parsed.add(files.opened(message).read(intake, files.format(), batch.now));
-            }
+            parse(batch);
             for (int stage = 0; stage < consumers.size(); stage++) {
                 batch.ready.get(stage).join();
                 if (end.isDone()) {
@@ -161,8 +202,15 @@ final class ParallelReader implements FileMessages.Listener {
 
     @Override
     public void message(FileMessage message, int size) {
-        filling.messages.add(message);
+        filling.scanned.add(message);
         filling.size += size + MESSAGE_OVERHEAD;
+    }
+
+    @Override
+    public void lines(Scanned.ScannedLines lines) {
+        filling.scanned.add(lines);
+        filling.lines += lines.block().size();
+        filling.size += lines.block().bytes().length + lines.block().size() * MESSAGE_OVERHEAD;
     }
 
     @Override

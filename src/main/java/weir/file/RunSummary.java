@@ -52,6 +52,12 @@ public final class RunSummary {
         }
     }
 
+    /** For messages that have each been one reading, which has counted. */
+    void countPlain(int count) {
+        messages += count;
+        outcomes[Outcome.COUNTED.ordinal()] += count;
+    }
+
     /** For a row that a roll-up has rejected, which has no file or line. */
     void countRolledUp(String pipeline, Fields identity, Parsed parsed) {
         rejectedRows++;

@@ -82,6 +82,11 @@ public record AggregationPlan(
         return aggregates.needOrder() || holdsValues || cycles != null || !statefulDerive.isEmpty() || deduplicates();
     }
 
+    /** Whether a window is no more than the counts, sums and extremes of its own readings. */
+    public boolean onlySummarises() {
+        return aggregates.areSummaries() && !needsTimeline() && !carriesValues() && episodes == null;
+    }
+
     boolean deduplicates() {
         return spans || duplicates != InputSettings.Duplicates.KEEP;
     }

@@ -71,8 +71,7 @@ public final class PartialAggregate {
             noteRow(plan, record, moment.time());
             return;
         }
-        records++;
-        unquoted &= unquotedKey;
+        addRecords(1, unquotedKey);
         figures.add(derived, moment);
         noteRow(plan, record, moment.time());
         Merger merger = plan.merger();
@@ -84,6 +83,12 @@ public final class PartialAggregate {
         if (filled > 0) {
             heldUntil = Math.max(heldUntil, moment.time() + filled);
         }
+    }
+
+    /** Counts records whose values the caller adds to the {@link #figures}. */
+    public void addRecords(long count, int unquotedKey) {
+        records += count;
+        unquoted &= unquotedKey;
     }
 
     void noteRow(AggregationPlan plan, Fields record, long time) {

@@ -71,19 +71,20 @@ final class Member {
         return null;
     }
 
-    /**
-     * Records the bytes that lead to the next member. Returns false if that member has a lead already, or there is no
-     * room.
-     */
-    boolean learn(byte[] message, int from, int to, Member next) {
-        Lead known = leads;
+    /** A lead that it does not know yet. */
+    Lead leadTo(Member next, byte[] message, int from, int to) {
+        return new Lead(next, Arrays.copyOfRange(message, from, to), leads);
+    }
+
+    /** Returns false if the lead's member has one already, or there is no room. */
+    boolean learn(Lead found) {
         int count = 0;
-        for (Lead lead = known; lead != null; lead = lead.other) {
-            if (++count == MOST_LEADS || lead.member == next) {
+        for (Lead lead = found.other; lead != null; lead = lead.other) {
+            if (++count == MOST_LEADS || lead.member == found.member) {
                 return false;
             }
         }
-        leads = new Lead(next, Arrays.copyOfRange(message, from, to), known);
+        leads = found;
         return true;
     }
 }

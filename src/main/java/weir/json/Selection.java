@@ -28,6 +28,9 @@ public final class Selection {
     private @Nullable Selection items;
     private boolean whole;
 
+    /** Tells it from the others under its root. Those that paths end at come first, in the paths' order. */
+    private int number = -1;
+
     /** The names that came last, by a hash of their bytes. Threads may overwrite each other's, which costs only time. */
     private @Nullable Member @Nullable [] recent;
 
@@ -44,16 +47,33 @@ public final class Selection {
 
     public static Selection of(Collection<Path> paths) {
         Selection root = new Selection();
+        int numbered = 0;
         for (Path path : paths) {
             Selection node = root;
             for (Path.Step step : path.steps()) {
                 node = node.child(step);
             }
             node.whole = true;
+            node.number = node.number < 0 ? numbered++ : node.number;
         }
+        root.numberRest(numbered);
         // A message that is an array is a batch of messages.
         root.items = root;
         return root;
+    }
+
+    /** Returns the next free number. */
+    private int numberRest(int first) {
+        int next = first;
+        number = number < 0 ? next++ : number;
+        for (Selection member : members.values()) {
+            next = member.numberRest(next);
+        }
+        return next;
+    }
+
+    int number() {
+        return number;
     }
 
     private Selection child(Path.Step step) {
@@ -105,12 +125,14 @@ public final class Selection {
     }
 
     /** Records the bytes between two members' values. If names keep changing, it starts afresh instead of growing. */
-    void learn(Member before, byte[] bytes, int from, int to, Member next) {
-        if (to - from <= LONGEST_LEAD && before.learn(bytes, from, to, next) && ++leads > MOST_LEADS) {
+    Member.Lead learn(Member before, byte[] bytes, int from, int to, Member next) {
+        Member.Lead lead = before.leadTo(next, bytes, from, to);
+        if (lead.length <= LONGEST_LEAD && before.learn(lead) && ++leads > MOST_LEADS) {
             leads = 0;
             recent = null;
             opening = newOpening();
         }
+        return lead;
     }
 
     /** What is selected within each item of an array; null if they are not selected. */

@@ -4,6 +4,7 @@ import com.google.re2j.Pattern;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import weir.value.DecimalMark;
 import weir.value.Path;
@@ -64,6 +65,10 @@ public record InputSettings(
     }
 
     /** Where a record says when it was: its time, its end and its fallback time. */
+    public List<Path> keyAndTimePaths() {
+        return Stream.concat(keyPaths().stream(), timePaths().stream()).toList();
+    }
+
     public List<Path> timePaths() {
         if (time == null) {
             return hasSpans ? List.of(Path.of("window_start"), Path.of("window_end")) : List.of(Path.of("time"));

@@ -59,6 +59,12 @@ public final class LookupReader {
         return new LookedUp(record, time, joiner.join(record, time));
     }
 
+    /** @param record the one that was looked up, or what has been made of it since */
+    @SuppressWarnings("ReferenceEquality")
+    Fields addTo(Fields record, LookedUp found) {
+        return record == found.own ? found.joined.record() : Joiner.withAdded(record, added(found));
+    }
+
     Fields added(LookedUp record) {
         return joiner.added(record.joined);
     }
@@ -122,7 +128,7 @@ public final class LookupReader {
     }
 
     private SeriesKey seriesOf(LookedUp record) throws Rejected {
-        return keys.read(record.joined.record(), false).series();
+        return keys.series(record.joined.record(), false);
     }
 
     /** Only a record's series can tell which pass it is in, so all that comes before must hold for both. */

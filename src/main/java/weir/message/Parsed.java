@@ -26,12 +26,12 @@ public final class Parsed {
         }
     }
 
-    private List<Reading> readings = new ArrayList<>(1);
+    private List<Reading> readings = List.of();
     private List<Rejection> rejections = List.of();
     private boolean tombstone;
 
-    /** Spares {@link #counted} a look into each reading, which has left the processor's cache by then. */
-    private boolean allCount = true;
+    /** How many of the readings do more than end a hold. */
+    private int counting;
 
     private int superseded;
     private int fallbackTimes;
@@ -51,8 +51,24 @@ public final class Parsed {
     }
 
     public void add(Reading reading) {
-        readings.add(reading);
-        allCount &= reading.counts();
+        counting += reading.counts() ? 1 : 0;
+        // Most messages have one reading, and a list of one is a single object.
+        if (readings.isEmpty()) {
+            readings = List.of(reading);
+        } else {
+            readings = readings.size() == 1 ? new ArrayList<>(readings) : readings;
+            readings.add(reading);
+        }
+    }
+
+    /** @param reading counts if the one that it replaces did */
+    @SuppressWarnings("ReferenceEquality")
+    public void set(int at, Reading reading) {
+        if (readings.size() > 1) {
+            readings.set(at, reading);
+        } else if (readings.get(at) != reading) {
+            readings = List.of(reading);
+        }
     }
 
     public void reject(Rejection rejection) {
@@ -137,8 +153,8 @@ public final class Parsed {
         relayed += reading.counts() ? 1 : 0;
     }
 
-    void countFallbackTime() {
-        fallbackTimes++;
+    void countFallbackTime(boolean condition) {
+        fallbackTimes += condition ? 1 : 0;
     }
 
     /** How many of its records {@code fallback_time} has dated. */
@@ -158,10 +174,12 @@ public final class Parsed {
     /** Hands the readings to a later stage, which adds back what it makes of them. */
     public List<Reading> takeReadings() {
         List<Reading> taken = readings;
-        readings = new ArrayList<>(taken.size());
+        readings = List.of();
+        counting = 0;
         return taken;
     }
 
+    /** Callers must not change it. */
     public List<Reading> readings() {
         return readings;
     }
@@ -194,9 +212,6 @@ public final class Parsed {
 
     /** How many of its readings do more than end a hold. */
     public int counted() {
-        return relayed
-                + (allCount
-                        ? readings.size()
-                        : (int) readings.stream().filter(Reading::counts).count());
+        return relayed + counting;
     }
 }

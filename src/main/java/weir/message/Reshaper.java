@@ -44,11 +44,14 @@ record Reshaper(Shape shape, List<Path> keyAndTime, RecordFilter filter) {
         return paths;
     }
 
+    /** Whether a message that is an object is its own only record. */
+    boolean leavesAlone(Fields envelope) {
+        return shape == Shape.PLAIN && envelope.size() == 0;
+    }
+
     /** The records of a message or of a batch of messages. */
     List<Fields> records(Value message, Fields envelope, Parsed parsed) {
-        if (message instanceof Fields one && envelope.size() == 0 && shape == Shape.PLAIN) {
-            return List.of(one);
-        }
+
         if (message instanceof Value.Items
                 || shape.each() != null
                 || shape.members() != null

@@ -55,6 +55,12 @@ final class TimeReader {
                 : byFallback(record, now, mayFallBack, fault);
     }
 
+    /** For an input without spans or a repeated hour: the time that the value stands for. Never, if it is rejected. */
+    long plainTime(Value value, long now) {
+        WrittenTime written = format.read(value);
+        return written != null && isPlausible(written, now) ? written.in(zone) : Times.NEVER;
+    }
+
     /** The fallback is mostly written by another machine than the time is, so time_format need not fit it. */
     private When byFallback(Fields record, long now, boolean allowed, Rejected fault) throws Rejected {
         Path path = settings.fallback();

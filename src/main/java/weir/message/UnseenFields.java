@@ -29,6 +29,12 @@ public final class UnseenFields {
         return !unseen.isEmpty() && samplesLeft.get() > 0 && samplesLeft.decrementAndGet() >= 0;
     }
 
+    /** Whether a record with that field must be given to {@link #observe} or {@link #sample}. */
+    boolean awaits(Path field) {
+        List<Path> wanted = unseen;
+        return wanted.contains(field) || (!wanted.isEmpty() && samplesLeft.get() > 0);
+    }
+
     void observe(Fields record) {
         List<Path> wanted = unseen;
         for (int at = 0; at < wanted.size(); at++) {

@@ -63,8 +63,9 @@ public record Validity(List<Value> nullValues, Check invalid, boolean needsTime,
         return isNullValue(value) ? Value.NULL : value;
     }
 
-    private boolean isNullValue(Value value) {
-        for (Value sentinel : nullValues) {
+    boolean isNullValue(Value value) {
+        for (int at = 0; at < nullValues.size(); at++) {
+            Value sentinel = nullValues.get(at);
             // A boolean is a number in arithmetic, but a sentinel of 0 does not mean "false".
             if ((value instanceof Value.Bool) == (sentinel instanceof Value.Bool)
                     && Ordering.matches(value, sentinel)) {

@@ -11,6 +11,7 @@ import weir.fold.AggregationPlan;
 import weir.fold.Derivation;
 import weir.json.Selection;
 import weir.lineage.RowLineage;
+import weir.message.ColumnReader;
 import weir.message.Message;
 import weir.message.MessageReader;
 import weir.message.NoReading;
@@ -42,6 +43,7 @@ public final class Intake {
     private final List<Path> ordered;
     private final boolean holdsValues;
     private final UnseenStates unseenStates;
+    private final @Nullable ColumnReader columnReader;
 
     Intake(MessageReader reader, @Nullable SensorDecoder decoder, PipelineSettings settings, AggregationPlan plan) {
         this.reader = reader;
@@ -49,6 +51,13 @@ public final class Intake {
         this.decoder = decoder;
         holdsValues = plan.holdsUntilNext();
         unseenStates = new UnseenStates(plan.aggregates());
+        boolean passesAll = settings.filter().conditions().isEmpty() && settings.invalidWhen() == null;
+        boolean addsNothing = settings.lookups() == null
+                && decoder == null
+                && settings.derive().isEmpty();
+        columnReader = passesAll && addsNothing && settings.window() != null && plan.onlySummarises()
+                ? reader.columnReader(plan.aggregates().summarised())
+                : null;
         Derivation derivation = new Derivation(settings.derive());
         List<Derived> early = plan.merger() == null ? Derived.notLookingBack(settings.derive()) : List.of();
         stateless = early.isEmpty() ? null : new Derivation(early);
@@ -87,6 +96,11 @@ public final class Intake {
         return checked(reader.read(message, content, badCells, now));
     }
 
+    /** Null unless all that the pipeline does is count, add up and rank numbers as messages have them. */
+    public @Nullable ColumnReader columnReader() {
+        return columnReader;
+    }
+
     /** For a roll-up: a row of the pipeline below it. */
     public Parsed readRow(Message message, Row row, boolean withdrawn) {
         Parsed parsed = checked(reader.readRow(
@@ -96,10 +110,10 @@ public final class Intake {
     }
 
     private void addLineage(Parsed parsed, Row row) {
-        parsed.readings()
-                .replaceAll(reading -> reading.span() != null && reading.span().isDeparture()
-                        ? reading
-                        : reading.with(rowsRead.addTo(reading.fields(), row.lineage())));
+        for (Reading reading : parsed.takeReadings()) {
+            boolean departs = reading.span() != null && reading.span().isDeparture();
+            parsed.add(departs ? reading : reading.with(rowsRead.addTo(reading.fields(), row.lineage())));
+        }
         if (parsed.unkeyed() != null) {
             addLineage(parsed.unkeyed(), row);
         }
@@ -131,12 +145,12 @@ public final class Intake {
                 continue;
             }
             if (reading.repeatsAfter() == 0) {
-                readings.set(at, reading.with(derived(reading, reading.fields(), reading.time(), parsed)));
+                parsed.set(at, reading.with(derived(reading, reading.fields(), reading.time(), parsed)));
             } else {
                 Fields first = derived(reading, reading.lookedUp(false), reading.time(), parsed);
                 Fields second =
                         derived(reading, reading.lookedUp(true), reading.time() + reading.repeatsAfter(), parsed);
-                readings.set(at, reading.with(first, second));
+                parsed.set(at, reading.with(first, second));
             }
         }
         if (parsed.unkeyed() != null) {

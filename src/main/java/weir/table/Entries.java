@@ -55,7 +55,7 @@ public record Entries(String name, Lines lines, Source source) {
     public static Entries ofLines(String name, InputStream in, @Nullable Charset encoding) {
         try {
             Lines lines = new Lines(Utf8.of(in, encoding));
-            return new Entries(name, lines, new Sniffer(name, lines, Columns.UNKNOWN, warning -> {})::nextLine);
+            return new Entries(name, lines, new MessageLines(lines));
         } catch (IOException e) {
             throw unreadable(name, e);
         }
@@ -73,6 +73,11 @@ public record Entries(String name, Lines lines, Source source) {
         } catch (IOException e) {
             throw unreadable(name + ":" + lines.number(), e);
         }
+    }
+
+    /** The next messages, if each is a line and they can be had without waiting. Else null, and {@link #next} goes on. */
+    public @Nullable LineBlock nextBlock() {
+        return source instanceof MessageLines ? lines.nextBlock() : null;
     }
 
     public boolean isTable() {

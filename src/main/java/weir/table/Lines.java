@@ -17,6 +17,9 @@ final class Lines {
 
     private static final int BLOCK = 256 << 10;
 
+    /** In bytes. */
+    private static final int LINES_AT_ONCE = 64 << 10;
+
     /**
      * @param bytes without the line's end; null if there are more than a message may have
      * @param ended whether a line end followed
@@ -62,6 +65,39 @@ final class Lines {
         start += length;
         afterReturn = ended && buffer[start++] == '\r';
         return new Line(number++, bytes, ended);
+    }
+
+    /** The whole lines that can be had without waiting, up to a blank one. Null if there is none. */
+    @Nullable
+    LineBlock nextBlock() {
+        int first = start;
+        int limit = Math.min(end, first + LINES_AT_ONCE);
+        int[] bounds = new int[256];
+        int count = 0;
+        while (start < limit) {
+            int from = afterReturn && buffer[start] == '\n' ? start + 1 : start;
+            int to = ByteWords.lineEnd(buffer, from, limit);
+            if (to == limit || isBlank(buffer, from, to)) {
+                break;
+            }
+            bounds = 2 * count < bounds.length ? bounds : Arrays.copyOf(bounds, 4 * bounds.length);
+            bounds[2 * count] = from - first;
+            bounds[2 * count++ + 1] = to - first;
+            afterReturn = buffer[to] == '\r';
+            start = to + 1;
+        }
+        number += count;
+        return count == 0
+                ? null
+                : new LineBlock(number - count, Arrays.copyOfRange(buffer, first, start), bounds, count);
+    }
+
+    static boolean isBlank(byte[] bytes, int from, int to) {
+        int at = from;
+        while (at < to && (bytes[at] == ' ' || bytes[at] == '\t')) {
+            at++;
+        }
+        return at == to;
     }
 
     /** The next byte, with every kind of line end as one LF; -1 at the end. */

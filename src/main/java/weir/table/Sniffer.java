@@ -5,7 +5,6 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import java.io.IOException;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import weir.json.Json;
 import weir.value.UserError;
 
@@ -30,7 +29,7 @@ record Sniffer(String name, Lines lines, Columns columns, Consumer<String> warni
         for (String line = lines.peek(0); line != null && at < MAX_LINES; line = lines.peek(++at)) {
             if (opensJson(line)) {
                 if (syntax(line) == Syntax.ONE_VALUE) {
-                    return this::nextLine;
+                    return new MessageLines(lines);
                 }
                 if (startsDocument(at, line)) {
                     return new JsonDocuments(lines);
@@ -51,26 +50,9 @@ record Sniffer(String name, Lines lines, Columns columns, Consumer<String> warni
             return new Table(name, lines, header, columns, warnings);
         }
         if (json) {
-            return this::nextLine;
+            return new MessageLines(lines);
         }
         throw new UserError(name + ": " + search.failure());
-    }
-
-    /** Each line that is not blank is a message. */
-    @Nullable
-    FileEntry nextLine() throws IOException {
-        for (Lines.Line line = lines.next(); line != null; line = lines.next()) {
-            byte[] bytes = line.bytes();
-            if (bytes == null) {
-                return FileEntry.Broken.oversized(line.number());
-            }
-            for (byte next : bytes) {
-                if (next != ' ' && next != '\t') {
-                    return new FileEntry.JsonBytes(line.number(), bytes);
-                }
-            }
-        }
-        return null;
     }
 
     /** Whether the line starts an object or an array of them, unlike a title or a column's name in brackets. */

@@ -35,6 +35,10 @@ public final class ByteWords {
         return (long) LONGS.get(bytes, from);
     }
 
+    public static void set(byte[] bytes, int from, long word) {
+        LONGS.set(bytes, from, word);
+    }
+
     /** The first eight of the range, or all of it with zeros after. */
     public static long head(byte[] bytes, int from, int to) {
         if (from + Long.BYTES <= bytes.length) {
@@ -50,6 +54,15 @@ public final class ByteWords {
     /** The last eight of a range that has more; else 0. With the head and the length, that is all of up to sixteen. */
     public static long tail(byte[] bytes, int from, int to) {
         return to - from > Long.BYTES ? at(bytes, to - Long.BYTES) : 0;
+    }
+
+    /** Quicker than {@code Arrays.equals} for the few bytes of a key. */
+    public static boolean equal(byte[] one, int from, int to, byte[] other, int otherFrom) {
+        long differing = 0;
+        for (int at = from, shift = otherFrom - from; at < to; at += Long.BYTES) {
+            differing |= head(one, at, to) ^ head(other, at + shift, to + shift);
+        }
+        return differing == 0;
     }
 
     /** Each of the 32 bits of the result depends on all that went in. */

@@ -7,7 +7,7 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** A JSON object. It keeps the order of its members, which plays no part in equality. */
-public final class Fields implements Value {
+public final class Fields extends Value {
     public static final Fields EMPTY = new Builder().build();
 
     /** Up to this many members, a search is faster than a hash table. */
@@ -18,7 +18,11 @@ public final class Fields implements Value {
     private final int size;
     private final @Nullable Map<String, Integer> index;
 
+    /** The {@link #bitOf bit} of each name. Most searches are for a name that is not there, and end here. */
+    private final int bits;
+
     private Fields(Builder built) {
+        bits = built.bits;
         names = built.names;
         values = built.values;
         size = built.size;
@@ -27,6 +31,7 @@ public final class Fields implements Value {
 
     private Fields(Fields like, Value[] values) {
         names = like.names;
+        bits = like.bits;
         this.values = values;
         size = like.size;
         index = like.index;
@@ -78,7 +83,7 @@ public final class Fields implements Value {
 
     /** -1 if it has no such member. */
     public int placeOf(String name) {
-        return find(names, size, index, name);
+        return (bits & bitOf(name)) == 0 ? -1 : find(names, size, index, name);
     }
 
     /** Whether the member is there, even as a null. */
@@ -99,8 +104,9 @@ public final class Fields implements Value {
         if (size >= SEARCHED) {
             return new Builder(size + 1).putAll(this).put(name, value).build();
         }
-        int at = find(names, size, null, name);
+        int at = placeOf(name);
         Builder more = new Builder(size + 1);
+        more.bits = bits | bitOf(name);
         for (int old = 0; old < size; old++) {
             more.names[old] = names[old];
             more.values[old] = values[old];
@@ -122,6 +128,10 @@ public final class Fields implements Value {
             }
         }
         return rest.build();
+    }
+
+    private static int bitOf(String name) {
+        return 1 << (name.hashCode() * 0x9E3779B9 >>> 27);
     }
 
     private static int find(String[] names, int size, @Nullable Map<String, Integer> index, String name) {
@@ -159,17 +169,13 @@ public final class Fields implements Value {
         return hash;
     }
 
-    @Override
-    public String toString() {
-        return text();
-    }
-
     /** Builds one object and cannot be reused. A repeated name keeps its place and takes the later value. */
     public static final class Builder {
         private String[] names;
         private Value[] values;
         private int size;
         private @Nullable Map<String, Integer> index;
+        private int bits;
 
         public Builder() {
             this(4);
@@ -182,7 +188,7 @@ public final class Fields implements Value {
         }
 
         public Builder put(String name, Value value) {
-            int at = find(names, size, index, name);
+            int at = placeOf(name);
             if (at < 0) {
                 at = append(name);
             }
@@ -191,7 +197,7 @@ public final class Fields implements Value {
         }
 
         public Builder putIfAbsent(String name, Value value) {
-            if (find(names, size, index, name) < 0) {
+            if (placeOf(name) < 0) {
                 int at = append(name);
                 values[at] = value;
             }
@@ -206,8 +212,12 @@ public final class Fields implements Value {
         }
 
         public Value get(String name) {
-            int at = find(names, size, index, name);
+            int at = placeOf(name);
             return at < 0 ? NULL : values[at];
+        }
+
+        private int placeOf(String name) {
+            return (bits & bitOf(name)) == 0 ? -1 : find(names, size, index, name);
         }
 
         private int append(String name) {
@@ -225,6 +235,7 @@ public final class Fields implements Value {
                 index.put(name, size);
             }
             names[size] = name;
+            bits |= bitOf(name);
             return size++;
         }
 

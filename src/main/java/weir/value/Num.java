@@ -6,29 +6,31 @@ import java.math.BigInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A number. Integers keep every digit. */
-public sealed interface Num extends Value, Comparable<Num> permits Num.Whole, Num.Big, Num.Real {
-    int MAX_DIGITS = 1000;
-    Num ZERO = new Whole(0);
+public abstract sealed class Num extends Value implements Comparable<Num> permits Num.Whole, Num.Big, Num.Real {
+    public static final int MAX_DIGITS = 1000;
+    public static final Num ZERO = new Whole(0);
 
-    static Num of(long value) {
+    private Num() {}
+
+    public static Num of(long value) {
         return new Whole(value);
     }
 
-    static Num of(double value) {
-        return new Real(value);
+    public static Num of(double value) {
+        return new Real(value, 0);
     }
 
-    static Num of(BigInteger value) {
+    public static Num of(BigInteger value) {
         return value.bitLength() < Long.SIZE ? new Whole(value.longValue()) : new Big(value);
     }
 
     /** The result of a calculation, which has none if it overflowed. */
-    static Value orNull(double value) {
-        return Double.isFinite(value) ? new Real(value) : NULL;
+    public static Value orNull(double value) {
+        return Double.isFinite(value) ? of(value) : NULL;
     }
 
     /** Reads {@code -12}, {@code 200.}, {@code .5} or {@code 1e3}. Anything else, or too large for a double, is null. */
-    static @Nullable Num parse(String padded) {
+    public static @Nullable Num parse(String padded) {
         String text = padded.strip();
         int start = afterSign(text, 0);
         int end = afterDigits(text, start);
@@ -50,7 +52,9 @@ public sealed interface Num extends Value, Comparable<Num> permits Num.Whole, Nu
             end = afterDigits(text, exponent);
             digits = end == exponent ? 0 : digits;
         }
-        return digits > 0 && end == text.length() ? new Real(NumberInput.parseDouble(text, true)).number() : null;
+        return digits > 0 && end == text.length()
+                ? of(NumberInput.parseDouble(text, true)).number()
+                : null;
     }
 
     private static int afterSign(String text, int at) {
@@ -65,24 +69,24 @@ public sealed interface Num extends Value, Comparable<Num> permits Num.Whole, Nu
         return at;
     }
 
-    double toDouble();
+    public abstract double toDouble();
 
     /** For adding up: with the digits that rounding took from a formula's result, so that three thirds are 1. */
-    default double unrounded() {
+    public double unrounded() {
         return toDouble();
     }
 
     /** The exact value. Only a finite number has one. */
-    BigDecimal toDecimal();
+    public abstract BigDecimal toDecimal();
 
     @Override
-    default @Nullable Num number() {
+    public @Nullable Num number() {
         return Double.isFinite(toDouble()) ? this : null;
     }
 
     /** By value, so 1 and 1.0 compare as equal. */
     @Override
-    default int compareTo(Num other) {
+    public int compareTo(Num other) {
         double mine = toDouble();
         double theirs = other.toDouble();
         if (mine != theirs) {
@@ -93,7 +97,27 @@ public sealed interface Num extends Value, Comparable<Num> permits Num.Whole, Nu
                 : toDecimal().compareTo(other.toDecimal());
     }
 
-    record Whole(long value) implements Num {
+    public static final class Whole extends Num {
+        private final long value;
+
+        private Whole(long value) {
+            this.value = value;
+        }
+
+        public long value() {
+            return value;
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Whole that && value == that.value;
+        }
+
+        @Override
+        public int hashCode() {
+            return Long.hashCode(value);
+        }
+
         @Override
         public double toDouble() {
             return (double) value;
@@ -116,7 +140,27 @@ public sealed interface Num extends Value, Comparable<Num> permits Num.Whole, Nu
     }
 
     /** An integer that no long can hold. */
-    record Big(BigInteger value) implements Num {
+    public static final class Big extends Num {
+        private final BigInteger value;
+
+        private Big(BigInteger value) {
+            this.value = value;
+        }
+
+        public BigInteger value() {
+            return value;
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Big that && value.equals(that.value);
+        }
+
+        @Override
+        public int hashCode() {
+            return value.hashCode();
+        }
+
         @Override
         public double toDouble() {
             return value.doubleValue();
@@ -128,15 +172,26 @@ public sealed interface Num extends Value, Comparable<Num> permits Num.Whole, Nu
         }
     }
 
-    /**
-     * May be NaN or infinite, as a device sent it; {@link #number()} is then null.
-     *
-     * @param roundedOff of a formula's result: by how many doubles its size was larger before it was rounded. Only
-     *     {@link #unrounded} counts that, so the number shows and compares as its value
-     */
-    record Real(double value, int roundedOff) implements Num {
-        public Real(double value) {
-            this(value, 0);
+    /** May be NaN or infinite, as a device sent it; {@link #number()} is then null. */
+    public static final class Real extends Num {
+        private final double value;
+        private final int roundedOff;
+
+        public Real(double value, int roundedOff) {
+            this.value = value;
+            this.roundedOff = roundedOff;
+        }
+
+        public double value() {
+            return value;
+        }
+
+        /**
+         * Of a formula's result: by how many doubles its size was larger before it was rounded. Only {@link #unrounded} counts
+         * that, so the number shows and compares as its value.
+         */
+        public int roundedOff() {
+            return roundedOff;
         }
 
         @Override

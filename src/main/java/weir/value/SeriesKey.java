@@ -15,10 +15,13 @@ import org.jspecify.annotations.Nullable;
 public final class SeriesKey implements Comparable<SeriesKey> {
     public static final int MAX_FIELDS = 16;
     public static final int MAX_BYTES = 16 << 10;
+    public static final int BYTES_AROUND_FIELD = 2;
     private static final byte ABSENT = 1;
     private static final byte PRESENT = 2;
 
     private static final byte[] NO_FIELDS = {};
+
+    public static final SeriesKey EMPTY = new SeriesKey(NO_FIELDS);
 
     private final byte[] bytes;
     private final int hash;
@@ -35,11 +38,16 @@ public final class SeriesKey implements Comparable<SeriesKey> {
         length = bytes.length;
         head = ByteWords.head(bytes, 0, length);
         tail = ByteWords.tail(bytes, 0, length);
-        long mixed = ByteWords.mix(0, head);
-        for (int at = Long.BYTES; at + Long.BYTES < length; at += Long.BYTES) {
+        hash = hashOf(bytes, 0, length);
+    }
+
+    /** The {@link #hashCode} of the key whose bytes lie there. */
+    public static int hashOf(byte[] bytes, int from, int to) {
+        long mixed = ByteWords.mix(0, ByteWords.head(bytes, from, to));
+        for (int at = from + Long.BYTES; at + Long.BYTES < to; at += Long.BYTES) {
             mixed = ByteWords.mix(mixed, ByteWords.at(bytes, at));
         }
-        hash = (int) ByteWords.mix(mixed, tail);
+        return (int) ByteWords.mix(mixed, ByteWords.tail(bytes, from, to));
     }
 
     public static SeriesKey of(Value... fields) {
@@ -55,30 +63,33 @@ public final class SeriesKey implements Comparable<SeriesKey> {
     }
 
     private static byte[] append(byte[] before, Value field) {
-        if (before.length == 0 && field instanceof Value.Text only) {
-            byte[] ascii = ofAscii(only.text());
-            if (ascii != null) {
-                return ascii;
-            }
+        byte[] text = field.isNull() ? NO_FIELDS : field.text().getBytes(StandardCharsets.UTF_8);
+        byte[] bytes = new byte[before.length + text.length + BYTES_AROUND_FIELD];
+        if (before.length > 0) {
+            System.arraycopy(before, 0, bytes, 0, before.length);
         }
-        byte[] text = field.isNull() ? new byte[0] : field.text().getBytes(StandardCharsets.UTF_8);
-        byte[] bytes = Arrays.copyOf(before, before.length + text.length + 2);
+        writeField(text, 0, text.length, bytes, before.length);
         bytes[before.length] = field.isNull() ? ABSENT : PRESENT;
-        for (int at = 0; at < text.length; at++) {
-            bytes[before.length + 1 + at] = (byte) (text[at] + 1);
-        }
         return bytes;
     }
 
-    private static byte @Nullable [] ofAscii(String text) {
-        byte[] bytes = new byte[text.length() + 2];
-        bytes[0] = PRESENT;
-        int all = 0;
-        for (int at = 0; at < text.length(); at++) {
-            all |= text.charAt(at);
-            bytes[at + 1] = (byte) (text.charAt(at) + 1);
+    /** Writes a key's field of that UTF-8, and returns where the next begins. */
+    public static int writeField(byte[] utf8, int from, int to, byte[] key, int at) {
+        key[at] = PRESENT;
+        int shift = at + 1 - from;
+        if (to - from < Long.BYTES) {
+            for (int next = from; next < to; next++) {
+                key[next + shift] = (byte) (utf8[next] + 1);
+            }
+        } else {
+            // UTF-8 has no 0xFF, so no byte carries into the next. The last word may overlap the one before.
+            for (int next = from; next < to; next += Long.BYTES) {
+                int word = Math.min(next, to - Long.BYTES);
+                ByteWords.set(key, word + shift, ByteWords.at(utf8, word) + 0x0101010101010101L);
+            }
         }
-        return all < 0x80 ? bytes : null;
+        key[to + shift] = 0;
+        return to + shift + 1;
     }
 
     /** The internal array, which callers must not change. */

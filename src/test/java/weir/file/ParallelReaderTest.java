@@ -58,7 +58,7 @@ class ParallelReaderTest {
     }
 
     private void read(List<Consumer<ParallelReader.Batch>> consumers) throws IOException {
-        Path file = Files.writeString(folder.resolve("in"), "{\"id\":1,\"ts\":1}\n".repeat(20_000));
+        Path file = Files.writeString(folder.resolve("in"), "{\"id\":1,\"ts\":1}\n".repeat(60_000));
         ServiceSettings config = ConfigFile.parse(
                 "config",
                 "pipelines: [{name: all, input: {key: id, time: ts, not_before: 1970-01-01}}]",
@@ -66,6 +66,6 @@ class ParallelReaderTest {
                 Purpose.RUN);
         Pipeline pipeline = new Pipeline(config.pipeline("all"), config.pipelines());
         FileMessages messages = new FileMessages(List.of(new InputFile("in", file)), pipeline, false);
-        new ParallelReader(messages, pipeline.intake(), () -> Times.DAY, consumers).run();
+        new ParallelReader(messages, pipeline.intake(), null, () -> Times.DAY, consumers).run();
     }
 }

@@ -44,7 +44,7 @@ class QuickJsonTest {
     void whatItReadsIsWhatJacksonReads() throws Json.Unreadable {
         Random random = new Random(1);
         int read = 0;
-        for (int round = 0; round < 100_000; round++) {
+        for (int round = 0; round < 100_000 * Integer.getInteger("weir.seeds", 1); round++) {
             byte[] bytes = json(random, 0).getBytes(StandardCharsets.UTF_8);
             if (random.nextBoolean()) {
                 bytes[random.nextInt(bytes.length)] =

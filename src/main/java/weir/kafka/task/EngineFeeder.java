@@ -34,12 +34,12 @@ final class EngineFeeder {
         spilling = spillBuffer.readings() > 0;
     }
 
-    /** Call it with the readings that {@link #accept} gets next, so that their state can be fetched in one go. */
-    void prefetch(List<Reading> readings, long now) {
-        if (engine.isThrashing(now)) {
+    /** See {@link Engine#prefetch}. */
+    void prefetch(List<Reading> readings, int next, long now) {
+        if (next == 0 && engine.isThrashing(now)) {
             defer();
         } else if (!spilling) {
-            engine.prefetch(readings);
+            engine.prefetch(readings, next);
         }
     }
 

@@ -99,7 +99,7 @@ public record InputDispatcher(
 
     /** Goes message by message, because a dead letter says whether any other reading of its message has counted. */
     private void feedAndReport(List<Message> messages, @Nullable Parsed[] results, List<Reading> local, long now) {
-        feeder.prefetch(local, now);
+
         int[] outcomes = new int[OUTCOMES];
         for (int at = 0, next = 0; at < results.length; at++) {
             Parsed parsed = results[at];
@@ -109,6 +109,7 @@ public record InputDispatcher(
             int inMessage = mergeOutcomes.inMessage(parsed);
             int counted = parsed.counted();
             for (; next < local.size() && local.get(next).origin() == messages.get(at); next++) {
+                feeder.prefetch(local, next, now);
                 Reading reading = local.get(next);
                 int flagged = MergeOutcomes.forReading(reading, parsed, inMessage);
                 counted -= !feeder.accept(reading, flagged, fingerprint, now) && reading.counts() ? 1 : 0;

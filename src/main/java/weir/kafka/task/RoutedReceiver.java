@@ -62,9 +62,10 @@ record RoutedReceiver(
             readings.add(reading);
             counts.add(inMessage);
         });
-        feeder.prefetch(readings, now);
+
         int[] inMessage = counts.build().toArray();
         for (int at = 0; at < inMessage.length; at++) {
+            feeder.prefetch(readings, at, now);
             times.add(readings.get(at), offset);
             int count = inMessage[at];
             if (pinner == null) {

@@ -1,6 +1,5 @@
 package weir.engine.operators.window;
 
-import weir.fold.Timeline;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
@@ -10,6 +9,7 @@ import weir.engine.state.Clocks;
 import weir.engine.state.Footprint;
 import weir.fold.AggregationPlan;
 import weir.fold.PartialAggregate;
+import weir.fold.Timeline;
 import weir.lineage.Provenance;
 import weir.message.Reading;
 import weir.store.WriteBackMap;
@@ -175,10 +175,15 @@ public final class Window extends WriteBackMap.Item<Interval> {
 
     /** It takes in a reading of that time, which the caller adds to its contents. */
     public void addReading(long time, long now) {
+        addReadings(1, time, now);
+    }
+
+    /** The same for several. */
+    public void addReadings(long count, long newest, long now) {
         series.makeCurrent(this);
-        readings++;
-        aggregate.noteReading(time);
-        reschedule(Math.max(0, time - now), now);
+        readings += count;
+        aggregate.noteReading(newest);
+        reschedule(Math.max(0, newest - now), now);
     }
 
     /** After {@link #addReading}, for a reading that needs no timeline. */
@@ -239,9 +244,7 @@ public final class Window extends WriteBackMap.Item<Interval> {
             OperatorContext context = series.context();
             long due = series.dueTimeOf(interval);
             dirty = true;
-            staleFrom = !context.isLive()
-                    ? Times.NEVER
-                    : due > now ? due : series.inputCompleteBefore();
+            staleFrom = !context.isLive() ? Times.NEVER : due > now ? due : series.inputCompleteBefore();
             context.dirtyWindows().add(staleFrom, 1);
             series.markPending(this);
         }
