@@ -1,10 +1,12 @@
 package weir.lookup;
 
+import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import weir.lookup.LookupTable.Found;
+import weir.value.Fields;
 
 /**
  * The row that each match found last, for one state of a table. A meter's next record nearly always gets the same row, which
@@ -16,13 +18,22 @@ final class FoundRows {
 
     private static final int WEIGHT_OF_ENTRY = 200;
 
+    private static final int MOST_SHARED = 1024;
+
+    private final Map<ByteBuffer, Fields> byCells = new ConcurrentHashMap<>();
     private final Map<String, Found> byMatch = new ConcurrentHashMap<>();
     private final AtomicLong weight = new AtomicLong();
 
     @Nullable
     Found get(String match, long time) {
         Found found = byMatch.get(match);
-        return found != null && found.valid().holds(time) ? found : null;
+        return found != null && found.since() <= time && time < found.until() ? found : null;
+    }
+
+    /** One object for equal cells. Many meters have the same tariff, which so stays in the processor's cache. */
+    Fields shared(ByteBuffer cells, Fields decoded) {
+        Fields known = byCells.size() < MOST_SHARED ? byCells.putIfAbsent(cells, decoded) : byCells.get(cells);
+        return known == null ? decoded : known;
     }
 
     void put(String match, Found found) {

@@ -1,5 +1,6 @@
 package weir.lookup;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -36,9 +37,13 @@ import weir.value.Wording;
 public final class LookupTable implements TableContent {
     /**
      * @param added each field that the lookup adds, as a null if its cell is empty or no row matches
-     * @param valid the times at which the table gives the same answer
      */
-    record Found(boolean hasRow, Fields added, Interval valid) {}
+    record Found(boolean hasRow, Fields added, long since, long until) {
+        /** The times at which the table gives the same answer. */
+        Interval valid() {
+            return new Interval(since, until);
+        }
+    }
 
     private static final int BUCKETS = 1 << 15;
 
@@ -85,12 +90,12 @@ public final class LookupTable implements TableContent {
     Found find(Fields record, long time) {
         String match = matchOf(matched -> matched.field().in(record));
         if (match == null) {
-            return new Found(false, allNull, Interval.ALL);
+            return noRowUntil(Times.NEVER);
         }
         FoundRows known = found;
         Found row = known.get(match, time);
         if (row == null) {
-            row = search(bytesOf(match), time);
+            row = search(bytesOf(match), time, known);
             if (row.hasRow) {
                 known.put(match, row);
             }
@@ -98,22 +103,27 @@ public final class LookupTable implements TableContent {
         return row;
     }
 
-    private Found search(byte[] match, long time) {
+    private Found search(byte[] match, long time, FoundRows known) {
         NavigableSet<byte[]> rows = buckets.get(bucketOf(match));
         if (rows == null) {
-            return new Found(false, allNull, Interval.ALL);
+            return noRowUntil(Times.NEVER);
         }
         byte[] probe = new Encoder().raw(match).sortable(time + 1).toBytes();
         byte[] row = withStart(rows.lower(probe), match, match.length);
         byte[] next = lookup.since() == null ? null : withStart(rows.higher(probe), match, match.length);
         long until = next == null ? Times.NEVER : after(match.length, next).sortable();
         if (row == null) {
-            return new Found(false, allNull, new Interval(-Times.NEVER, until));
+            return noRowUntil(until);
         }
         Decoder in = after(match.length, row);
         long since = in.sortable();
         in.sortable();
-        return new Found(true, added(in.list(Decoder::value)), new Interval(since, until));
+        ByteBuffer cells = ByteBuffer.wrap(row).position(match.length + 2 * Long.BYTES);
+        return new Found(true, known.shared(cells, added(in.list(Decoder::value))), since, until);
+    }
+
+    private Found noRowUntil(long time) {
+        return new Found(false, allNull, -Times.NEVER, time);
     }
 
     private Fields added(List<Value> cells) {

@@ -9,7 +9,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import weir.lookup.LookupTable.Found;
 import weir.reference.TableSource;
-import weir.time.Interval;
 import weir.value.Fields;
 import weir.value.Path;
 
@@ -36,6 +35,8 @@ class FoundRowsTest {
         put("xy", "z", 2);
         assertThat(find("x", "yz")).isSameAs(find("x", "yz"));
         assertThat(find("xy", "z").added()).isEqualTo(json("{\"price\":2}"));
+        put("xyz", "w", 2);
+        assertThat(find("xyz", "w").added()).isSameAs(find("xy", "z").added());
         put("x", "yz", 3);
         assertThat(find("x", "yz").added()).isEqualTo(json("{\"price\":3}"));
     }
@@ -44,10 +45,10 @@ class FoundRowsTest {
     void itKeepsABoundedNumberOfRowsAndStillMovesThoseOnInTime() {
         FoundRows rows = new FoundRows();
         Fields added = (Fields) json("{\"note\":\"" + "x".repeat(100_000) + "\"}");
-        IntStream.range(0, 1000).forEach(meter -> rows.put("m" + meter, new Found(true, added, new Interval(0, 10))));
+        IntStream.range(0, 1000).forEach(meter -> rows.put("m" + meter, new Found(true, added, 0, 10)));
         assertThat(rows.get("m999", 0)).isNull();
         assertThat(rows.get("m0", 10)).isNull();
-        rows.put("m0", new Found(true, added, new Interval(10, 20)));
+        rows.put("m0", new Found(true, added, 10, 20));
         assertThat(rows.get("m0", 10)).isNotNull();
     }
 }
