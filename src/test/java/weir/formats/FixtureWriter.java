@@ -79,6 +79,7 @@ class FixtureWriter {
         write("episodes", this::episodes);
         write("silences", this::silences);
         write("episode-backfill", this::backfill);
+        write("idle", this::idle);
     }
 
     /** Of each five, the last repeats an earlier time with another value. */
@@ -145,6 +146,13 @@ class FixtureWriter {
 
     private void both(UnaryOperator<String> message) {
         Stream.of(HERE, THERE).forEach(id -> cluster.append("in/0", null, utf8(message.apply(id))));
+    }
+
+    /** The tasks have promised to go on without watermarks, and then more input has come. */
+    private void idle() {
+        IntStream.range(0, 10).forEach(step -> both(id -> mixed(id, step)));
+        cluster.idle(20 * Times.SECOND, ".*");
+        IntStream.range(10, 20).forEach(step -> both(id -> mixed(id, step)));
     }
 
     private void forgotten() {

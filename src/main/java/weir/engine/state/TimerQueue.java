@@ -129,6 +129,11 @@ final class TimerQueue {
         return timers;
     }
 
+    /** Nothing is due before this time. */
+    long earliest() {
+        return earliest;
+    }
+
     void flush() {
         unsaved.forEach(this::save);
         unsaved.clear();

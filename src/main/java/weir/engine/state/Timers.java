@@ -75,6 +75,16 @@ public final class Timers {
         return due.isEmpty() && withExpiries ? expiries.takeDue(clocks.retentionTime()) : due;
     }
 
+    /** No timer that emits rows is due before this watermark. */
+    public long nextEmit() {
+        return emits.earliest();
+    }
+
+    /** Nor one that expires state, as long as the retention clock runs. */
+    public long nextExpiry() {
+        return clocks.watermark() + expiries.earliest() - clocks.retentionTime();
+    }
+
     public List<Timer> takeTurns() {
         return turns.takeDue(Times.NEVER - 1);
     }

@@ -1,5 +1,7 @@
 package weir.kafka.admin;
 
+import org.apache.kafka.common.KafkaFuture;
+import java.util.Objects;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -95,11 +97,16 @@ public final class Cluster implements AutoCloseable {
      */
     public Map<String, TopicDescription> describe(Collection<String> topics) {
         requireSupported();
+        return existing(topics, admin.describeTopics(topics).topicNameValues());
+    }
+
+    static Map<String, TopicDescription> existing(
+            Collection<String> topics, Map<String, KafkaFuture<TopicDescription>> answers) {
         Map<String, TopicDescription> found = new HashMap<>();
-        admin.describeTopics(topics)
-                .topicNameValues()
-                .forEach((topic, answer) -> awaitUnless(UnknownTopicOrPartitionException.class, answer)
-                        .ifPresent(description -> found.put(topic, description)));
+        for (String topic : topics) {
+            awaitUnless(UnknownTopicOrPartitionException.class, Objects.requireNonNull(answers.get(topic)))
+                    .ifPresent(description -> found.put(topic, description));
+        }
         return found;
     }
 

@@ -37,7 +37,7 @@ public final class ConsumerProgress implements InputProgress {
     /** Kept until it is reached: under load the latest sample would stay ahead for ever. */
     private EndOffsets.@Nullable Snapshot awaited;
 
-    private long readBefore = -Times.NEVER;
+    private EndOffsets.@Nullable Snapshot reached;
     private int failedChecks;
 
     public ConsumerProgress(Cluster cluster, TopicLayout layout, EndOffsets ends, int partition) {
@@ -141,18 +141,33 @@ public final class ConsumerProgress implements InputProgress {
 
     @Override
     public long readBefore(Positions positions) {
-        EndOffsets.Snapshot latest = ends.latest();
-        for (EndOffsets.Snapshot sample = awaited == null ? latest : awaited;
-                latest != null && sample != null && sample.time() > readBefore;
-                sample = latest) {
-            if (!hasReached(sample, latest, positions)) {
-                awaited = sample;
-                break;
-            }
-            awaited = null;
-            readBefore = sample.time();
+        List<EndOffsets.Snapshot> recent = ends.recent();
+        if (recent.isEmpty()) {
+            return reachedTime();
         }
-        return readBefore;
+        EndOffsets.Snapshot latest = recent.get(0);
+        if (awaited != null && hasReached(awaited, latest, positions)) {
+            reached = awaited;
+        }
+        // After a sleep the latest has new input, and the one before it says that there was none until then.
+        for (EndOffsets.Snapshot sample : recent) {
+            if (sample.time() > reachedTime() && hasReached(sample, latest, positions)) {
+                reached = sample;
+            }
+        }
+        if (awaited == null || awaited.time() <= reachedTime()) {
+            awaited = latest.time() > reachedTime() ? latest : null;
+        }
+        return reachedTime();
+    }
+
+    private long reachedTime() {
+        return reached == null ? -Times.NEVER : reached.time();
+    }
+
+    @Override
+    public EndOffsets.@Nullable Snapshot reached() {
+        return reached;
     }
 
     /** A log that has been truncated since the sample may never reach that end again. */
@@ -179,6 +194,15 @@ public final class ConsumerProgress implements InputProgress {
             unread += Math.max(0, endOf(topic, latest) - next);
         }
         return unread;
+    }
+
+    @Override
+    public boolean isAtEnds(Positions positions) {
+        EndOffsets.Snapshot latest = ends.latest();
+        return latest != null
+                && cursors.keySet().stream()
+                        .allMatch(topic ->
+                                processedUntil(topic, positions) >= latest.ends().getOrDefault(partitionOf(topic), -1L));
     }
 
     @Override

@@ -14,16 +14,26 @@ import org.jspecify.annotations.Nullable;
 public final class EndOffsets {
     private static final int SAMPLES_KEPT = 16;
 
-    /** @param time just before the ends were asked for */
-    public record Snapshot(long time, Map<TopicPartition, Long> ends) {}
+    /**
+     * @param time just before the ends were asked for
+     * @param digest of the ends of its input, and of the inputs of all pipelines below it
+     * @param digestBelow what the pipeline that it rolls up has as its digest at these ends
+     * @param standsStill whether the sample before had the same digest
+     */
+    public record Snapshot(
+            long time, Map<TopicPartition, Long> ends, long digest, long digestBelow, boolean standsStill) {}
 
-    /** The newest first. */
     private volatile List<Snapshot> recent = List.of();
 
     public void publish(Snapshot sample) {
         recent = Stream.concat(Stream.of(sample), recent.stream())
                 .limit(SAMPLES_KEPT)
                 .toList();
+    }
+
+    /** The newest first. */
+    List<Snapshot> recent() {
+        return recent;
     }
 
     @Nullable

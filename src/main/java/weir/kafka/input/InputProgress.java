@@ -1,5 +1,6 @@
 package weir.kafka.input;
 
+import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -7,6 +8,9 @@ import java.util.OptionalLong;
 public interface InputProgress {
     /** All that reached the task's input partitions before this time has been processed. */
     long readBefore(Positions positions);
+
+    /** The sample that {@link #readBefore} last went by; null before the first. */
+    EndOffsets.@Nullable Snapshot reached();
 
     /** Called first. Makes the task's consumer go on from these positions. */
     void start(Positions positions);
@@ -22,6 +26,9 @@ public interface InputProgress {
 
     /** How many offsets lie between the last message processed and the ends as last seen. */
     long unread(Positions positions);
+
+    /** Whether it has processed all up to the ends as last seen, also of its routed topic. */
+    boolean isAtEnds(Positions positions);
 
     /** See {@link EndOffsets#appendedAfter}. */
     OptionalLong appendedAfter(String topic, long offset);

@@ -19,6 +19,8 @@ public final class Positions {
     /** Includes topics that the config no longer names, in case it names them again. */
     private final Map<String, Position> byTopic = new HashMap<>();
 
+    private boolean changed;
+
     public Positions(Store store, Map<String, Uuid> topicIds) {
         this.store = store;
         topicIds.forEach((topic, id) -> byTopic.put(topic, Position.unknown(id)));
@@ -35,11 +37,19 @@ public final class Positions {
         return Objects.requireNonNull(byTopic.get(topic), topic);
     }
 
+    @SuppressWarnings("ReferenceEquality")
     public void set(String topic, Position position) {
-        byTopic.put(topic, position);
+        // By identity, since most calls give back what they got.
+        changed |= byTopic.put(topic, position) != position;
+    }
+
+    /** Since the last {@link #save}. */
+    public boolean hasChanged() {
+        return changed;
     }
 
     public void save() {
+        changed = false;
         Encoder out = Encoder.extended(128);
         byTopic.forEach((topic, position) -> position.write(out.text(topic)));
         store.put(TaskKeys.POSITIONS, out.toBytes());

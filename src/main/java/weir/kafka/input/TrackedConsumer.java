@@ -1,5 +1,8 @@
 package weir.kafka.input;
 
+import weir.kafka.workarounds.GroupMember;
+import java.util.concurrent.TimeUnit;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,10 +15,49 @@ import weir.kafka.workarounds.StreamThreadConsumer;
 
 /** A stream thread's consumer. It delivers records in {@code Bundle}s, and only those that their {@link InputCursor} passes. */
 public final class TrackedConsumer extends StreamThreadConsumer {
+    /** Well within the 10 s after which a task's retention clock would take the pause for an outage. */
+    private static final long LONGEST_SLEEP_MILLIS = 5000;
+
+    private static final long REBALANCE_CHECK_MILLIS = 500;
+
     private final Map<TopicPartition, InputCursor> cursors = new ConcurrentHashMap<>();
 
-    public TrackedConsumer(Map<String, Object> config) {
+    private final Activity activity;
+    private final GroupMember member = new GroupMember(this);
+    private boolean hasSlept;
+
+    public TrackedConsumer(Map<String, Object> config, Activity activity) {
         super(config);
+        this.activity = activity;
+    }
+
+    /** While the pipeline is idle, every other call sleeps and fetches nothing: the samples of the ends show when there is more. */
+    @Override
+    public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
+        boolean idle = isIdle();
+        member.setIdle(idle);
+        hasSlept = idle && !hasSlept;
+        if (hasSlept) {
+            // The tasks tick before they get any record, or they would take themselves to be behind.
+            sleep();
+            return ConsumerRecords.empty();
+        }
+        ConsumerRecords<byte[], byte[]> records = super.poll(idle ? Duration.ZERO : timeout);
+        if (!records.isEmpty()) {
+            activity.wake();
+        }
+        return records;
+    }
+
+    private void sleep() {
+        long most = Math.min(LONGEST_SLEEP_MILLIS, member.maxPollMillis() / 4);
+        for (long slept = 0; slept < most && isIdle(); slept += REBALANCE_CHECK_MILLIS) {
+            activity.sleep(REBALANCE_CHECK_MILLIS);
+        }
+    }
+
+    private boolean isIdle() {
+        return activity.isIdle() && !member.isRebalancing();
     }
 
     /** A partition whose task has not started is moved again when it does. */

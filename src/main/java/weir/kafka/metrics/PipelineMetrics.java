@@ -1,5 +1,6 @@
 package weir.kafka.metrics;
 
+import weir.kafka.repartition.IdlePromise;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -35,7 +36,13 @@ public final class PipelineMetrics {
     private static final int REVISION = 1;
     private static final int WITHDRAWAL = 2;
 
-    private record TaskProgress(long watermark, int activeSeries) {}
+    private record TaskProgress(long watermark, @Nullable IdlePromise promise, int activeSeries) {
+        TaskProgress afterSample(long ends, long time) {
+            return promise == null || promise.ends() != ends
+                    ? this
+                    : new TaskProgress(Math.max(watermark, Math.min(time, promise.readUntil())), promise, activeSeries);
+        }
+    }
 
     /** The counters of one metric, one for each value of its label. */
     private static final class Counters {
@@ -154,8 +161,13 @@ public final class PipelineMetrics {
         }
     }
 
-    public void progress(int partition, long watermark, int activeSeries) {
-        tasks.put(partition, new TaskProgress(watermark, activeSeries));
+    public void progress(int partition, long watermark, @Nullable IdlePromise promise, int activeSeries) {
+        tasks.put(partition, new TaskProgress(watermark, promise, activeSeries));
+    }
+
+    /** The input had these ends at that time, which moves the watermarks of tasks that sleep. */
+    public void inputSeen(long ends, long time) {
+        tasks.replaceAll((partition, task) -> task.afterSample(ends, time));
     }
 
     /** A task has been restored and starts to work. Returns a number that no other start of it has. */

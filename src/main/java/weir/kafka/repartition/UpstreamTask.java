@@ -1,5 +1,6 @@
 package weir.kafka.repartition;
 
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
@@ -12,7 +13,7 @@ import weir.time.Times;
  */
 public final class UpstreamTask {
     /** A producer may sit on a watermark or two, so the least of several estimates counts. */
-    private static final int ESTIMATES = 6;
+    static final int ESTIMATES = 6;
 
     /** A smaller difference may be no more than the way to the broker. */
     private static final long TOLERATED = Times.SECOND;
@@ -23,6 +24,7 @@ public final class UpstreamTask {
     private final Deque<Long> behindBy = new ArrayDeque<>();
     private long readBefore = -Times.NEVER;
     private long completeBefore = -Times.NEVER;
+    private @Nullable IdlePromise promise;
 
     /** @param appendedAfter a time here at which the watermark was not yet in its topic; unknown in a backlog */
     public void heard(Watermark watermark, OptionalLong appendedAfter, long now) {
@@ -33,8 +35,26 @@ public final class UpstreamTask {
             }
         }
         long shift = shift(watermark, now);
-        long complete = watermark.completeBefore();
-        reached(watermark.readBefore() + shift, complete == -Times.NEVER ? complete : complete + shift);
+        reached(Watermark.shifted(watermark.readBefore(), shift), Watermark.shifted(watermark.completeBefore(), shift));
+        promise = watermark.promise() == null ? null : watermark.promise().shifted(shift);
+    }
+
+    /** The task's input had these ends at that time. Returns its promise if that holds for them. */
+    public @Nullable IdlePromise inputSeen(long ends, long time) {
+        if (promise == null || promise.ends() != ends) {
+            return null;
+        }
+        reached(Math.min(time, promise.readUntil()), Math.min(time, promise.completeUntil()));
+        return promise;
+    }
+
+    /** For one that is by this instance's clock already. */
+    public void promised(@Nullable IdlePromise latest) {
+        promise = latest;
+    }
+
+    public @Nullable IdlePromise promise() {
+        return promise;
     }
 
     private long shift(Watermark watermark, long now) {

@@ -13,11 +13,15 @@ import weir.query.Unavailable;
 
 /**
  * Notices the tasks of one pipeline that run here and do not commit. It counts by partition and across restarts, so a
- * task whose transaction times out again and again does not look healthy each time that it starts. For one thread.
+ * task whose transaction times out again and again does not look healthy each time that it starts. Idle tasks are asked to
+ * commit when over half of the patience has passed. For one thread.
  */
 final class CommitWatch {
     /** After this many times the patience, waiting longer will not help. */
     private static final int HOPELESS = 10;
+
+    /** While all is well, the stores are read that often within the patience. */
+    private static final int LOOKS = 16;
 
     /** By partition, the last commit that was seen. */
     private final Map<Integer, Heartbeat> commits = new HashMap<>();
@@ -26,6 +30,7 @@ final class CommitWatch {
     private final Map<Integer, Duration> silences = new HashMap<>();
 
     private long lookedAt = System.nanoTime();
+    private boolean wasWell;
 
     /**
      * Returns why the pipeline is not ready, or null if it is. Call it often.
@@ -36,6 +41,10 @@ final class CommitWatch {
     String problemOf(StreamsApplication application) {
         Duration patience = application.commitPatience();
         long now = System.nanoTime();
+        if (wasWell && application.isRunning() && now - lookedAt < patience.toNanos() / LOOKS) {
+            return null;
+        }
+        wasWell = false;
         // A long gap between two calls comes from a silent cluster or a frozen process, and is not the tasks' fault.
         Duration elapsed = Duration.ofNanos(Math.min(now - lookedAt, patience.toNanos() / 2));
         lookedAt = now;
@@ -50,8 +59,12 @@ final class CommitWatch {
                 silences.merge(partition, elapsed, Duration::plus);
             }
         }
+        if (!silentFor(patience.multipliedBy(5).dividedBy(8)).isEmpty()) {
+            application.requestCommit();
+        }
         List<Integer> stalled = silentFor(patience);
         if (stalled.isEmpty()) {
+            wasWell = true;
             return null;
         }
         String who = stalled.size() == 1 ? "partition " + stalled.get(0) + " has" : "partitions " + stalled + " have";

@@ -1,5 +1,6 @@
 package weir.kafka.runtime;
 
+import weir.engine.state.Clocks;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -29,6 +30,9 @@ import weir.value.Value;
 public record Partitions(StreamsApplication application, int levelsBelow) {
     /** How long a reader waits for a task's next commit. */
     private static final long PATIENCE = 2 * Times.SECOND;
+
+    /** A task that is caught up and has not committed for this long is idle. A reader waits as long again for it to commit. */
+    private static final long FRESH = Times.SECOND;
 
     /** @param asOf the earliest {@link Question#asOf} of the partitions that were read */
     public record Found<T>(T value, long asOf) {}
@@ -144,8 +148,16 @@ public record Partitions(StreamsApplication application, int levelsBelow) {
             this.run = run;
             this.pacer = pacer;
             state = stateStore(partition, pacer);
+            long began = now();
             String otherwise = "has not committed lately, and may have moved to another instance";
-            beat = await(state, found -> now() - found.time() <= application.lease(), otherwise);
+            beat = await(
+                    state,
+                    found -> now() - found.time() <= application.lease() && (!isIdle(found) || now() - began > FRESH),
+                    otherwise);
+        }
+
+        private boolean isIdle(Heartbeat found) {
+            return now() - found.time() > FRESH && found.time() - found.watermark() <= Clocks.QUIET;
         }
 
         private Heartbeat await(Store store, Predicate<Heartbeat> wanted, String otherwise) {
@@ -154,6 +166,7 @@ public record Partitions(StreamsApplication application, int levelsBelow) {
                 if (found.run() == run && wanted.test(found)) {
                     return found;
                 }
+                application.requestCommit();
             }
             throw new Unavailable("partition " + partition + " " + otherwise);
         }

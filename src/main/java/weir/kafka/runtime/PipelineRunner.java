@@ -1,5 +1,7 @@
 package weir.kafka.runtime;
 
+import weir.kafka.admin.EndSampler;
+import weir.kafka.input.Activity;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -53,7 +55,6 @@ import weir.value.UserError;
 /** Keeps one pipeline running: waits for its topics, starts it, watches its input, and starts it again if it fails. */
 final class PipelineRunner implements Runnable {
     private static final Logger LOG = LoggerFactory.getLogger(PipelineRunner.class);
-    private static final long SAMPLE_MILLIS = 400;
     private static final long PURGE_MILLIS = 30_000;
     private static final long LONGEST_PAUSE_MILLIS = 15_000;
 
@@ -63,7 +64,7 @@ final class PipelineRunner implements Runnable {
      * @param serving whether any of them has started
      */
     record Shared(
-            ServiceSettings service, Cluster cluster, HeapShares heap, Lifetime lifetime, AtomicBoolean serving) {}
+            ServiceSettings service, Cluster cluster, EndSampler sampler, HeapShares heap, Lifetime lifetime, AtomicBoolean serving) {}
 
     private final Shared shared;
     private final PipelineSettings settings;
@@ -136,20 +137,22 @@ final class PipelineRunner implements Runnable {
         }
         TopicLayout layout = new TopicProvisioner(shared.service, shared.cluster).provision(settings);
         Pipeline pipeline = new Pipeline(settings, shared.service.pipelines(), layout.rowBytes(), loaded, decoder);
-        EndOffsets ends = new EndOffsets();
+        Activity activity = new Activity();
+        InputWatch input = new InputWatch(shared.sampler, shared.service, settings, layout, activity, metrics);
         PipelineTopology.Parts parts = new PipelineTopology.Parts(
                 pipeline,
                 encoder,
                 layout,
                 metrics,
                 shared.heap,
-                partition -> new ConsumerProgress(shared.cluster, layout, ends, partition));
+                activity,
+                partition -> new ConsumerProgress(shared.cluster, layout, input.ends(), partition));
         StreamsApplication started = new StreamsApplication(
                 parts, shared.cluster.clients().streams(layout), shared.cluster, shared.lifetime);
         try {
             application = started;
             shared.serving.set(true);
-            watch(started, ends, pipeline.intake());
+            watch(started, input, pipeline.intake());
         } catch (RuntimeException e) {
             // Closing can take a while, and the pipeline is not ready meanwhile.
             report(e);
@@ -180,30 +183,21 @@ final class PipelineRunner implements Runnable {
     }
 
     /** Returns when the service stops, or when the input topics have changed and must be provisioned again. */
-    private void watch(StreamsApplication running, EndOffsets ends, Intake intake) {
+    private void watch(StreamsApplication running, InputWatch input, Intake intake) {
         TopicLayout layout = running.layout();
         long purgeAt = System.currentTimeMillis() + PURGE_MILLIS;
         Set<String> warned = new HashSet<>();
-        // Every task tells every other of each sample, so many partitions sample less often.
-        for (long pause = 0; shared.lifetime.pause(pause); pause = Math.max(SAMPLE_MILLIS, 10L * layout.tasks())) {
+        while (!shared.lifetime.isOver()) {
             Throwable failure = running.failure();
             if (failure != null) {
                 throw new KafkaException(failure);
             }
             long now = System.currentTimeMillis();
             try {
-                // First, because asking for the offsets of a deleted topic only times out.
-                Collection<TopicDescription> topics =
-                        shared.cluster.describe(layout.inputs()).values();
-                if (hasChanged(layout, topics)) {
+                if (!input.follow()) {
                     setProblem("starting again, because its input topics have changed", Level.INFO);
                     return;
                 }
-                List<TopicPartition> read = new ArrayList<>(Cluster.partitionsOf(topics));
-                for (int partition = 0; partition < layout.seriesPartitions(); partition++) {
-                    read.add(new TopicPartition(layout.names().routed(), partition));
-                }
-                ends.publish(new EndOffsets.Snapshot(now * Times.MILLISECOND, shared.cluster.highWatermarks(read)));
                 if (now >= purgeAt) {
                     purgeAt = now + PURGE_MILLIS;
                     intake.warnings().stream()
@@ -217,12 +211,6 @@ final class PipelineRunner implements Runnable {
                 report(e);
             }
         }
-    }
-
-    private static boolean hasChanged(TopicLayout layout, Collection<TopicDescription> inputs) {
-        Map<String, Uuid> ids = layout.topicIds();
-        return !Cluster.widthsOf(inputs).equals(layout.inputWidths())
-                || inputs.stream().anyMatch(topic -> !topic.topicId().equals(ids.get(topic.name())));
     }
 
     void report(RuntimeException failure) {

@@ -1,5 +1,6 @@
 package weir.kafka.runtime;
 
+import weir.kafka.admin.EndSampler;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -43,7 +44,9 @@ public final class Service implements AutoCloseable {
         // Unpacking RocksDB's library takes a while, and a core is free while the cluster is asked about its topics.
         CompletableFuture.runAsync(RocksDB::loadLibrary);
         Cluster cluster = Cluster.connect(settings);
-        shared = new PipelineRunner.Shared(settings, cluster, new HeapShares(), new Lifetime(), new AtomicBoolean());
+        Lifetime lifetime = new Lifetime();
+        shared = new PipelineRunner.Shared(
+                settings, cluster, new EndSampler(cluster, lifetime), new HeapShares(), lifetime, new AtomicBoolean());
         runners = settings.pipelines().stream()
                 .map(pipeline -> new PipelineRunner(shared, pipeline))
                 .toList();
@@ -64,6 +67,7 @@ public final class Service implements AutoCloseable {
 
     /** Returns at once. */
     public void start() {
+        spawn("weir-sampler", shared.sampler());
         spawn("weir-start", this::startPipelines);
     }
 

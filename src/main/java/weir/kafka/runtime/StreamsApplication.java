@@ -36,6 +36,7 @@ final class StreamsApplication implements AutoCloseable {
     private static final Duration CLEAN_UP = Duration.ofSeconds(5);
 
     private static final Duration ABORT_EVERY = Duration.ofSeconds(1);
+    private static final long LAST_TICK_MILLIS = 150;
     private static final long LONGEST_LEASE_MILLIS = 5000;
     private static final long LONGEST_COMMIT_MILLIS = 30_000;
 
@@ -52,7 +53,7 @@ final class StreamsApplication implements AutoCloseable {
 
     /** @throws Failed if an earlier run has left the state folder locked */
     StreamsApplication(PipelineTopology.Parts parts, StreamsConfig config, Cluster cluster, Lifetime lifetime) {
-        clients = new StreamsClients(TrackedConsumer::new, cluster::tombstoneRetention);
+        clients = new StreamsClients(settings -> new TrackedConsumer(settings, parts.activity()), cluster::tombstoneRetention);
         this.parts = parts;
         this.lifetime = lifetime;
         requestTimeout = Duration.ofMillis(config.getInt(StreamsConfig.REQUEST_TIMEOUT_MS_CONFIG));
@@ -67,6 +68,7 @@ final class StreamsApplication implements AutoCloseable {
         StateFolder folder = new StateFolder(Path.of(config.getString(StreamsConfig.STATE_DIR_CONFIG)), layout.names());
         folder.prepare();
         streams = new SafeStreams(PipelineTopology.of(parts), config, clients, folder::discardAtNextStart);
+        streams.setStateListener((state, before) -> parts.activity().setRunning(state == KafkaStreams.State.RUNNING));
         streams.setUncaughtExceptionHandler(cause -> {
             failure = cause;
             return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
@@ -87,6 +89,11 @@ final class StreamsApplication implements AutoCloseable {
     /** The longest time between two commits of a healthy task: the interval, and a transaction that takes all its time. */
     Duration commitPatience() {
         return commitPatience;
+    }
+
+    /** An idle task commits only when it is asked to. */
+    void requestCommit() {
+        parts.activity().requestCommit();
     }
 
     TopicLayout layout() {
@@ -134,6 +141,11 @@ final class StreamsApplication implements AutoCloseable {
     /** @throws Failed if its threads do not end, since they keep the state folder locked */
     @Override
     public void close() {
+        if (parts.activity().isIdle()) {
+            // Streams' last commit leaves out a task that has not ticked since the one before, and with it its clocks.
+            requestCommit();
+            Cluster.pause(LAST_TICK_MILLIS);
+        }
         boolean closed = closeWithin(lifetime.isOver() ? STOP_GRACE : RESTART_GRACE);
         // A consumer that closes waits for a request or two, and cannot be woken.
         Duration patience = lifetime.isOver() ? CLEAN_UP : CLEAN_UP.plus(requestTimeout.multipliedBy(2));

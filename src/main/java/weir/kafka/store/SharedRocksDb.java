@@ -42,6 +42,8 @@ public final class SharedRocksDb implements RocksDBConfigSetter {
         table.setEnableIndexCompression(false).setChecksumType(ChecksumType.kXXH3);
         options.setTableFormatConfig(table);
         options.setWriteBufferManager(WRITE_BUFFERS);
+        // A write buffer counts in whole blocks. At the default of 1 MiB, a few dozen empty ones would force flushes without end.
+        options.setArenaBlockSize(32 << 10);
         // Most of what is written is soon replaced, so only what has reached the oldest run is worth compressing.
         options.setCompressionType(CompressionType.NO_COMPRESSION);
         options.setBottommostCompressionType(CompressionType.LZ4_COMPRESSION);

@@ -27,6 +27,8 @@ public final class StreamsStore implements Store {
     private final StoreReader reader;
     private final Map<Bytes, Integer> partCounts = new HashMap<>();
 
+    private long writes;
+
     public StreamsStore(KeyValueStore<Bytes, byte[]> store) {
         this.store = store;
         reader = new StoreReader(store, () -> {});
@@ -47,6 +49,7 @@ public final class StreamsStore implements Store {
                 ? 0
                 : ValuePart.split(
                         value, PART_BYTES, (part, index) -> store.put(TaskKeys.part(key, index), part.bytes()));
+        writes++;
         keepParts(key, parts);
         store.put(Bytes.wrap(key), parts == 0 ? value : IN_PARTS);
     }
@@ -54,8 +57,14 @@ public final class StreamsStore implements Store {
     /** A put of null, unlike a delete, does not read the old value first. */
     @Override
     public void delete(byte[] key) {
+        writes++;
         keepParts(key, 0);
         store.put(Bytes.wrap(key), null);
+    }
+
+    /** How many keys have been put or deleted. */
+    public long writes() {
+        return writes;
     }
 
     private void keepParts(byte[] key, int parts) {

@@ -10,6 +10,7 @@ public final class TaskKeys {
     public static final byte[] READING_TIMES = {'t'};
     public static final byte[] POSITIONS = {'K'};
     static final byte[] HEARTBEAT = {'L'};
+    public static final byte[] IDLE_PROMISES = {'w'};
     public static final byte[] OUTBOX_FINGERPRINT = {'N'};
     public static final byte[] OUTBOX = {'O'};
     static final byte[] PART_COUNTS = {'Y'};

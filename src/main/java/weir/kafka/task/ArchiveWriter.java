@@ -86,6 +86,11 @@ final class ArchiveWriter {
         }
     }
 
+    /** The wall time at which the archive is next looked through for old rows. */
+    long nextExpiry() {
+        return archive == null ? Times.NEVER : archive.nextExpiry();
+    }
+
     void save() {
         if (archive != null) {
             archive.flush();

@@ -1,5 +1,6 @@
 package weir.kafka.task;
 
+import weir.kafka.input.Activity;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -45,6 +46,7 @@ public final class PipelineTopology {
             TopicLayout layout,
             PipelineMetrics metrics,
             HeapShares heap,
+            Activity activity,
             IntFunction<InputProgress> progress) {}
 
     private PipelineTopology() {}

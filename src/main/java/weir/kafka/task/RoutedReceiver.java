@@ -48,7 +48,10 @@ record RoutedReceiver(
                 backfill.onCommand(in, now);
                 sendBackfillOutbox.run();
             }
-            case LOSS -> backfill.onLoss(Loss.read(in), false);
+            case LOSS -> {
+                backfill.onLoss(Loss.read(in), false);
+                watermarks.repeat();
+            }
             case SUPERSEDED -> outcomes.onNotice(in, now);
             case PINS -> Objects.requireNonNull(pinner).repin(in);
             case ROW -> throw new UnreadableState("a row is in " + topic);

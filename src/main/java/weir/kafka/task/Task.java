@@ -1,5 +1,8 @@
 package weir.kafka.task;
 
+import weir.kafka.repartition.IdlePromise;
+import weir.kafka.repartition.WatermarkSender;
+import weir.kafka.input.Activity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -56,6 +59,8 @@ public final class Task {
     /** A task is live while it is less than this behind its input. */
     private static final long LIVE = 3 * Times.SECOND;
 
+    private static final long BUSY = -Times.NEVER;
+
     private final ProcessorContext<Destination, byte @Nullable []> context;
     private final int partition;
     private final TopicLayout layout;
@@ -66,6 +71,9 @@ public final class Task {
     private final boolean rollsUp;
     private final PipelineMetrics metrics;
     private final KeyValueStore<Bytes, byte[]> hook;
+    private final Activity activity;
+    private final StreamsStore store;
+    private final @Nullable StreamsStore archive;
     private final Positions positions;
     private final Repartitioner repartitioner;
     private final DeadLetters deadLetters;
@@ -81,6 +89,7 @@ public final class Task {
     private final LostInput lostInput;
     private final Lateness lateness = new Lateness();
     private final WatermarkTracker watermarks;
+    private final WatermarkSender toRollUps;
     private final InputDispatcher dispatcher;
     private final RoutedReceiver receiver;
 
@@ -94,6 +103,11 @@ public final class Task {
     private boolean armed;
     private long savedAt;
 
+    /** What {@link #writes} and {@link Activity#commitRequests} were at the last save. A new task has a heartbeat to write. */
+    private long savedWrites = -1;
+
+    private long savedRequests;
+
     Task(ProcessorContext<Destination, byte @Nullable []> context, PipelineTopology.Parts parts) {
         this.context = context;
         partition = context.taskId().partition();
@@ -104,12 +118,13 @@ public final class Task {
         fingerprint = pipeline.aggregateFingerprint();
         rollsUp = pipeline.settings().input().pipeline() != null;
         hook = context.getStateStore(CommitHook.NAME);
-        Store store = new StreamsStore(context.getStateStore(TopicNames.STATE_STORE));
+        activity = parts.activity();
+        store = new StreamsStore(context.getStateStore(TopicNames.STATE_STORE));
         forwarder = new Forwarder(context);
         positions = new Positions(store, layout.topicIds());
         repartitioner = new Repartitioner(forwarder, store, layout, partition, fingerprint);
         deadLetters = new DeadLetters(forwarder, layout, metrics);
-        Store archive = pipeline.settings().archive() == null
+        archive = pipeline.settings().archive() == null
                 ? null
                 : new StreamsStore(context.getStateStore(TopicNames.ARCHIVE_STORE));
         archiveWriter = new ArchiveWriter(pipeline.settings(), metrics.started(partition), store, archive);
@@ -128,7 +143,8 @@ public final class Task {
         lostInput = new LostInput(
                 store, repartitioner, deadLetters, layout.topicIds().keySet(), now);
         watermarks = new WatermarkTracker(
-                partition, layout.tasks(), pinner == null ? 0 : layout.seriesPartitions(), rollsUp, input);
+                partition, layout.tasks(), pinner == null ? 0 : layout.seriesPartitions(), rollsUp, input, repartitioner, store);
+        toRollUps = new WatermarkSender(sink::sendWatermark);
         dispatcher = new InputDispatcher(
                 pipeline,
                 fingerprint,
@@ -186,16 +202,18 @@ public final class Task {
         resume();
         long now = nowMillis * Times.MILLISECOND;
         lostInput.report(input.follow(positions), positions, now, this::onOwnLoss);
-        long readBefore = watermarks.advance(positions, repartitioner, now);
+        long readBefore = watermarks.advance(positions, now);
+        repartitioner.sendAll();
+        long idleUntil = partition < layout.seriesPartitions() ? tickEngine(now) : idleUntil(watermarks.ownPromise());
+        outcomes.expireNotices(now);
+
+        boolean changed = hasChanges();
         // Each commit writes every active series, so a backlog is worked off with fewer.
-        if (now - readBefore < LIVE && nowMillis - savedAt >= LIVE_COMMIT_MILLIS) {
+        boolean live = now - readBefore < LIVE && nowMillis - savedAt >= LIVE_COMMIT_MILLIS;
+        if (changed ? live : isAskedToCommit()) {
             context.commit();
         }
-        repartitioner.sendAll();
-        if (partition < layout.seriesPartitions()) {
-            tickEngine(now);
-        }
-        outcomes.expireNotices(now);
+        activity.idleUntil(partition, changed || !input.isAtEnds(positions) ? BUSY : idleUntil);
         long dirtyWindows = engine.context().dirtyWindows().count();
         long open = engine.context().openEpisodes().count();
         metrics.workload().report(partition, input.unread(positions), feeder.waiting(), dirtyWindows, open, lateness);
@@ -211,7 +229,8 @@ public final class Task {
         }
     }
 
-    private void tickEngine(long now) {
+    /** Returns the wall time until which the engine and the archive have nothing to do, if no input comes. */
+    private long tickEngine(long now) {
         long read = watermarks.least(UpstreamTask::readBefore);
         boolean waiting = feeder.catchUp(now, read, now - read < LIVE);
         long watermark = feeder.watermark();
@@ -226,15 +245,29 @@ public final class Task {
             pinner.sweep();
         }
         boolean replayed = layout.feedsRollUps() && replay.step(now, REPLAYED_PER_TICK);
-        if (left != Engine.Left.TIMERS && watermark > announced) {
-            announced = watermark;
+        IdlePromise idle = left == Engine.Left.NOTHING ? idlePromise() : null;
+        if (left != Engine.Left.TIMERS) {
+            announced = Math.max(announced, watermark);
             if (replayed) {
-                sink.sendWatermark(new Watermark(partition, watermark, engine.emittedBefore(), now));
+                toRollUps.offer(new Watermark(partition, announced, engine.emittedBefore(), now, idle));
             }
         }
         drained = left == Engine.Left.NOTHING ? announced : drained;
         archiveWriter.tick(now, announced, engine.context().clocks().inputCompleteBefore(), engine.emittedBefore());
-        metrics.progress(partition, drained, engine.cache().size());
+        metrics.progress(partition, drained, idle, engine.cache().size());
+        return Math.min(idleUntil(idle), Math.min(engine.context().timers().nextExpiry(), archiveWriter.nextExpiry()));
+    }
+
+    private static long idleUntil(@Nullable IdlePromise promise) {
+        return promise == null ? BUSY : promise.readUntil();
+    }
+
+    private @Nullable IdlePromise idlePromise() {
+        IdlePromise upstream = watermarks.promise();
+        OperatorContext state = engine.context();
+        return upstream == null || feeder.waiting() > 0 || backfill.isRunning()
+                ? null
+                : upstream.limitedTo(state.timers().nextEmit() - 1, state.dirtyWindows().staleFrom());
     }
 
     private void reportBackfill() {
@@ -264,25 +297,48 @@ public final class Task {
 
     void stop() {
         input.stop();
+        activity.idleUntil(partition, Times.NEVER);
     }
 
     boolean hasUnsavedChanges() {
         return armed;
     }
 
-    /** Writes what is on the heap into the transaction that is about to commit. */
+    private long writes() {
+        return forwarder.sent() + store.writes() + (archive == null ? 0 : archive.writes());
+    }
+
+    /** Whether it has read, sent or stored anything since the last save. */
+    private boolean hasChanges() {
+        return positions.hasChanged() || writes() != savedWrites;
+    }
+
+    private boolean isAskedToCommit() {
+        return activity.commitRequests() != savedRequests;
+    }
+
+    /**
+     * Writes what is on the heap into the transaction that is about to commit. An idle task writes nothing, which leaves its stores
+     * as they were at its last commit: only their clocks fall behind.
+     */
     void save() {
         armed = false;
+        input.skipMarkers(positions);
+        if (!hasChanges() && !isAskedToCommit()) {
+            return;
+        }
         savedAt = context.currentSystemTimeMs();
+        savedRequests = activity.commitRequests();
         engine.flush();
         feeder.save();
         if (pinner != null) {
             pinner.save();
         }
         repartitioner.save();
-        input.skipMarkers(positions);
         positions.save();
+        watermarks.save();
         lostInput.save();
         archiveWriter.save();
+        savedWrites = writes();
     }
 }

@@ -1,43 +1,75 @@
 package weir.kafka.task;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import weir.codec.Decoder;
+import weir.codec.Encoder;
+import weir.kafka.input.EndOffsets;
 import weir.kafka.input.InputProgress;
 import weir.kafka.input.Positions;
+import weir.kafka.repartition.IdlePromise;
 import weir.kafka.repartition.Repartitioner;
 import weir.kafka.repartition.UpstreamTask;
 import weir.kafka.repartition.Watermark;
+import weir.kafka.repartition.WatermarkSender;
+import weir.kafka.store.TaskKeys;
+import weir.store.Store;
 
 /** Tells the other tasks of a pipeline how far this one has read its input, and hears the same from them. */
 final class WatermarkTracker {
     private final int partition;
     private final InputProgress input;
-
     private final int tasks;
+    private final Store store;
+    private final Repartitioner others;
+    private final WatermarkSender own = new WatermarkSender(this::send);
+    private final WatermarkSender relayed = new WatermarkSender(this::send);
 
     /**
      * Every task of this pipeline, by partition. Where readings are relayed by a {@link KeyPinner}, each partition that does so
      * follows once more, for how far it has passed on what the others have sent it.
      */
-    private final UpstreamTask[] senders;
+    private final List<UpstreamTask> senders;
 
     /** For a roll-up, the task whose rows it reads. */
     private final @Nullable UpstreamTask below;
 
-    WatermarkTracker(int partition, int tasks, int relays, boolean rollsUp, InputProgress input) {
+    /** That task, and then the senders. Their promises are stored, since an idle task does not repeat its own. */
+    private final List<UpstreamTask> all;
+
+    private byte @Nullable [] saved;
+    private boolean hasSent;
+
+    WatermarkTracker(
+            int partition,
+            int tasks,
+            int relays,
+            boolean rollsUp,
+            InputProgress input,
+            Repartitioner others,
+            Store store) {
         this.partition = partition;
         this.input = input;
         this.tasks = tasks;
-        senders = Stream.generate(UpstreamTask::new).limit(tasks + relays).toArray(UpstreamTask[]::new);
-        below = rollsUp ? new UpstreamTask() : null;
+        this.others = others;
+        this.store = store;
+        all = Stream.generate(UpstreamTask::new).limit(1L + tasks + relays).toList();
+        below = rollsUp ? all.get(0) : null;
+        senders = all.subList(1, all.size());
+        saved = store.get(TaskKeys.IDLE_PROMISES);
+        if (saved != null) {
+            Decoder in = Decoder.versioned(saved);
+            all.forEach(task -> task.promised(in.hasMore() ? in.optional(IdlePromise::read) : null));
+        }
     }
 
     void heardFromPeer(Watermark watermark, String topic, long offset, long now) {
-        if (watermark.sender() < senders.length) {
-            senders[watermark.sender()].heard(watermark, input.appendedAfter(topic, offset), now);
+        if (watermark.sender() < senders.size() && watermark.sender() != partition) {
+            senders.get(watermark.sender()).heard(watermark, input.appendedAfter(topic, offset), now);
         }
     }
 
@@ -45,34 +77,99 @@ final class WatermarkTracker {
         Objects.requireNonNull(below).heard(watermark, input.appendedAfter(topic, offset), now);
     }
 
-    /** Returns the time before which this task has read all of its own input, and tells the others if that has risen. */
-    long advance(Positions positions, Repartitioner others, long now) {
-        long readBefore = below != null ? below.readBefore() : input.readBefore(positions);
-        announce(partition, readBefore, below != null ? below.completeBefore() : readBefore, others, now);
-        if (tasks + partition < senders.length) {
-            announce(
-                    tasks + partition,
-                    least(UpstreamTask::readBefore, tasks),
-                    least(UpstreamTask::completeBefore, tasks),
-                    others,
-                    now);
+    /** Returns the time before which this task has read all of its own input, and tells the others what they need of that. */
+    long advance(Positions positions, long now) {
+        long read = input.readBefore(positions);
+        EndOffsets.Snapshot sample = input.reached();
+        IdlePromise promise = sample != null && sample.standsStill() ? IdlePromise.unlimited(sample.digest()) : null;
+        if (sample != null) {
+            senders.forEach(sender -> sender.inputSeen(sample.digest(), sample.time()));
         }
-        return readBefore;
+        long complete = read;
+        if (below != null) {
+            IdlePromise kept = sample == null ? null : below.inputSeen(sample.digestBelow(), sample.time());
+            promise = promise == null || kept == null ? null : promise.limitedTo(kept.readUntil(), kept.completeUntil());
+            read = below.readBefore();
+            complete = below.completeBefore();
+        }
+        announce(own, new Watermark(partition, read, complete, now, promise));
+
+        if (tasks + partition < senders.size()) {
+            List<UpstreamTask> first = senders.subList(0, tasks);
+            read = least(first, UpstreamTask::readBefore);
+            complete = least(first, UpstreamTask::completeBefore);
+            announce(relayed, new Watermark(tasks + partition, read, complete, now, promiseOf(first)));
+        }
+        return senders.get(partition).readBefore();
     }
 
-    private void announce(int sender, long readBefore, long complete, Repartitioner others, long now) {
-        if (readBefore > senders[sender].readBefore()) {
-            senders[sender].reached(readBefore, complete);
-            others.tellOthers(new Watermark(sender, readBefore, complete, now).toBytes());
+    private void announce(WatermarkSender sender, Watermark watermark) {
+        UpstreamTask self = senders.get(watermark.sender());
+        self.reached(watermark.readBefore(), watermark.completeBefore());
+        self.promised(watermark.promise());
+        sender.offer(watermark);
+    }
+
+    private void send(Watermark watermark) {
+        others.tellOthers(watermark.toBytes());
+        if (!hasSent) {
+            // Streams commits only offsets that a task has read since its start, and a transaction without any is not
+            // refused once the task has moved. So each task gives itself something to read.
+            hasSent = true;
+            others.tellOne(partition, watermark.toBytes());
         }
+    }
+
+    /** Another task has lost input, which may have held this one's last watermark. */
+    void repeat() {
+        own.repeat();
+        relayed.repeat();
     }
 
     /** The least of all tasks' times. */
     long least(ToLongFunction<UpstreamTask> time) {
-        return least(time, senders.length);
+        return least(senders, time);
     }
 
-    private long least(ToLongFunction<UpstreamTask> time, int count) {
-        return Arrays.stream(senders, 0, count).mapToLong(time).min().orElseThrow();
+    private static long least(List<UpstreamTask> some, ToLongFunction<UpstreamTask> time) {
+        long least = Long.MAX_VALUE;
+        for (UpstreamTask task : some) {
+            least = Math.min(least, time.applyAsLong(task));
+        }
+        return least;
+    }
+
+    @Nullable
+    IdlePromise ownPromise() {
+        return senders.get(partition).promise();
+    }
+
+    /** What all tasks promise; null unless the input stands still, and all have read it. */
+    @Nullable
+    IdlePromise promise() {
+        return promiseOf(senders);
+    }
+
+    private static @Nullable IdlePromise promiseOf(List<UpstreamTask> some) {
+        IdlePromise common = some.get(0).promise();
+        for (UpstreamTask task : some) {
+            common = IdlePromise.both(common, task.promise());
+        }
+        return common;
+    }
+
+    void save() {
+        byte[] current = null;
+        if (all.stream().anyMatch(task -> task.promise() != null)) {
+            Encoder out = Encoder.extended(128);
+            all.forEach(task -> out.optional(task.promise(), IdlePromise::write));
+            current = out.toBytes();
+        }
+        if (current == null && saved != null) {
+            store.delete(TaskKeys.IDLE_PROMISES);
+        } else if (current != null && !Arrays.equals(current, saved)) {
+            store.put(TaskKeys.IDLE_PROMISES, current);
+        }
+        saved = current;
     }
 }

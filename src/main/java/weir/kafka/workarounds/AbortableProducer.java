@@ -1,5 +1,10 @@
 package weir.kafka.workarounds;
 
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.Callback;
+import java.util.concurrent.Future;
+import java.util.HashMap;
 import java.time.Duration;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
@@ -14,11 +19,19 @@ import org.jspecify.annotations.Nullable;
 /**
  * A stream thread's producer, which another thread can make give up. Closing it is not enough: that leaves the caller
  * of a transaction's request in flight waiting. The interrupt that frees the caller goes no further, because Streams
- * does not close its stores on an interrupted thread. Tested by AbortableProducerIT.
+ * does not close its stores on an interrupted thread. 
+ *
+ * <p>Streams commits a task's offsets after every punctuation. Where that would be all of a transaction and they have not moved,
+ * this leaves them out, and Kafka's producer sends nothing for an empty transaction. Tested by AbortableProducerIT.
  */
 public final class AbortableProducer extends KafkaProducer<byte[], byte[]> {
     private final Runnable onFailedCommit;
     private @Nullable Thread caller;
+
+    /** As last sent. Streams replaces a producer whose transaction has failed, or aborts that. */
+    private final Map<TopicPartition, OffsetAndMetadata> offsetsSent = new HashMap<>();
+
+    private boolean hasRecords;
 
     public AbortableProducer(Map<String, Object> config, Runnable onFailedCommit) {
         super(config, new ByteArraySerializer(), new ByteArraySerializer());
@@ -40,8 +53,25 @@ public final class AbortableProducer extends KafkaProducer<byte[], byte[]> {
     }
 
     @Override
+    public void beginTransaction() {
+        hasRecords = false;
+        super.beginTransaction();
+    }
+
+    @Override
+    public Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record, @Nullable Callback callback) {
+        hasRecords = true;
+        return super.send(record, callback);
+    }
+
+    @Override
     public void sendOffsetsToTransaction(Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
-        commit(() -> super.sendOffsetsToTransaction(offsets, group));
+        // With records they go in any case, since the broker tells by them whether this thread still has its tasks.
+        if (hasRecords || !offsetsSent.entrySet().containsAll(offsets.entrySet())) {
+            offsetsSent.clear();
+            commit(() -> super.sendOffsetsToTransaction(offsets, group));
+            offsetsSent.putAll(offsets);
+        }
     }
 
     @Override
@@ -51,6 +81,7 @@ public final class AbortableProducer extends KafkaProducer<byte[], byte[]> {
 
     @Override
     public void abortTransaction() {
+        offsetsSent.clear();
         abortably(super::abortTransaction);
     }
 

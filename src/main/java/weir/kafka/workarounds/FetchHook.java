@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * so this sets three private fields. Tested by BoundedConsumerIT.
  */
 final class FetchHook {
-    private static final Field DELEGATE = field(KafkaConsumer.class, "delegate");
+    static final Field DELEGATE = field(KafkaConsumer.class, "delegate");
     private static final Field FETCHER = field(ClassicKafkaConsumer.class, "fetcher");
     private static final Field BUFFER = field(AbstractFetch.class, "fetchBuffer");
     private static final Field QUEUE = field(FetchBuffer.class, "completedFetches");
@@ -41,7 +41,7 @@ final class FetchHook {
 
     private FetchHook() {}
 
-    private static Field field(Class<?> owner, String name) {
+    static Field field(Class<?> owner, String name) {
         try {
             Field field = owner.getDeclaredField(name);
             field.setAccessible(true);
@@ -51,7 +51,7 @@ final class FetchHook {
         }
     }
 
-    private static Object get(Field field, Object owner) {
+    static Object get(Field field, Object owner) {
         try {
             return field.get(owner);
         } catch (IllegalAccessException e) {
@@ -59,7 +59,7 @@ final class FetchHook {
         }
     }
 
-    private static void set(Field field, Object owner, Object value) {
+    static void set(Field field, Object owner, Object value) {
         try {
             field.set(owner, value);
         } catch (IllegalAccessException e) {

@@ -112,6 +112,11 @@ public final class Archive {
         retention.advance(now, keptFor);
     }
 
+    /** {@link #expire} has nothing to do before this time. */
+    public long nextExpiry() {
+        return retention.restsUntil();
+    }
+
     public void flush() {
         waiting.forEach(this::write);
         waiting.clear();

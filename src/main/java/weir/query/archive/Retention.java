@@ -30,6 +30,10 @@ final class Retention {
         return cutBefore;
     }
 
+    long restsUntil() {
+        return restsUntil;
+    }
+
     void advance(long now, long keptFor) {
         if (now < restsUntil) {
             return;

@@ -20,7 +20,7 @@ class UpstreamTaskTest {
     private long lagAfter(long clockError, long lag, long producerDelay, boolean live) {
         now += SECOND;
         long sentAt = now - SECOND - producerDelay * SECOND + clockError * SECOND;
-        Watermark mark = new Watermark(0, sentAt - lag * SECOND, sentAt - lag * SECOND, sentAt);
+        Watermark mark = new Watermark(0, sentAt - lag * SECOND, sentAt - lag * SECOND, sentAt, null);
         sender.heard(mark, live ? OptionalLong.of(now - SECOND) : OptionalLong.empty(), now);
         return (now - sender.readBefore()) / SECOND;
     }

@@ -2,6 +2,7 @@ package weir.kafka.task;
 
 import static weir.testing.Messages.utf8;
 
+import weir.kafka.input.Activity;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.charset.StandardCharsets;
@@ -93,7 +94,7 @@ final class Driven implements AutoCloseable {
                 new JsonEncoder(),
                 layout,
                 new PipelineMetrics(pipeline.name()),
-                new HeapShares(),
+                new HeapShares(), new Activity(),
                 partition -> progress);
     }
 
@@ -129,7 +130,7 @@ final class Driven implements AutoCloseable {
         for (int sender = 1; sender < layout.tasks(); sender++) {
             pipe(
                     layout.names().routed(),
-                    new TestRecord<>(null, new Watermark(sender, now, now, now).toBytes(), Times.instant(now)));
+                    new TestRecord<>(null, new Watermark(sender, now, now, now, null).toBytes(), Times.instant(now)));
         }
         return this;
     }

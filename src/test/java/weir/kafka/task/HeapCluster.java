@@ -2,6 +2,8 @@ package weir.kafka.task;
 
 import static weir.testing.Messages.utf8;
 
+import weir.kafka.input.EndOffsets;
+import weir.kafka.input.Activity;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -60,6 +62,7 @@ public final class HeapCluster {
     private final Map<String, NavigableMap<Long, Item>> topics;
     private final Map<String, KeyValueStore<Bytes, byte[]>> stores = new TreeMap<>();
     private final List<Running> tasks = new ArrayList<>();
+    private final Activity activity = new Activity();
     private long now;
     private long readBefore = -Times.NEVER;
 
@@ -156,6 +159,38 @@ public final class HeapCluster {
         }
     }
 
+    /**
+     * Lets that long go by as the service does, with samples of the ends and commits. Only those tasks run whose names, such as
+     * {@code hours/0}, start with a match.
+     */
+    public void idle(long micros, String pattern) {
+        List<Running> running = tasks.stream()
+                .filter(task -> (task.layout.names().pipeline() + "/" + task.partition).matches("(" + pattern + ").*"))
+                .toList();
+        for (long end = now + micros; now < end; ) {
+            now += Times.SECOND / 2;
+            running.forEach(Running::sample);
+            for (Running task : running) {
+                task.read(".*", Integer.MAX_VALUE);
+                task.run(() -> task.task.tick(now / Times.MILLISECOND));
+                task.run(task.task::save);
+            }
+        }
+    }
+
+    public Activity activity() {
+        return activity;
+    }
+
+    /** The messages in all topics. */
+    public long appended() {
+        return topics.values().stream().mapToLong(Map::size).sum();
+    }
+
+    public Map<String, NavigableMap<Long, Item>> topics() {
+        return topics;
+    }
+
     public void commit() {
         tasks.forEach(task -> task.run(task.task::save));
     }
@@ -231,6 +266,11 @@ public final class HeapCluster {
         private final Map<String, Long> positions = new HashMap<>();
         private final List<Discontinuity> breaks = new ArrayList<>();
 
+        /** The inputs of the pipelines below it, and its own. */
+        private final List<String> chain;
+
+        private EndOffsets.Snapshot sample;
+
         Running(ServiceSettings config, PipelineSettings pipeline, int partition, Map<String, List<Item>> stored) {
             this.partition = partition;
             Properties properties = new Properties();
@@ -247,6 +287,10 @@ public final class HeapCluster {
             TopicNames names = new TopicNames("weir", pipeline.name());
             String below = pipeline.input().pipeline();
             String input = below == null ? "in" : new TopicNames("weir", below).rows();
+            chain = config.chainTo(pipeline).stream()
+                    .map(level -> level.input().pipeline())
+                    .map(under -> under == null ? "in" : new TopicNames("weir", under).rows())
+                    .toList();
             boolean feeds = config.pipelines().stream()
                     .anyMatch(other -> pipeline.name().equals(other.input().pipeline()));
             Map<String, Uuid> ids = Map.of(input, new Uuid(1, 1), names.routed(), new Uuid(2, 2));
@@ -274,11 +318,16 @@ public final class HeapCluster {
                             new JsonEncoder(),
                             layout,
                             new PipelineMetrics(pipeline.name()),
-                            new HeapShares(),
+                            new HeapShares(), activity,
                             any -> new UnbrokenInput() {
                                 @Override
                                 public long readBefore(Positions known) {
-                                    return readBefore;
+                                    return sample == null ? readBefore : Math.max(readBefore, sample.time());
+                                }
+
+                                @Override
+                                public EndOffsets.Snapshot reached() {
+                                    return sample;
                                 }
 
                                 @Override
@@ -288,6 +337,16 @@ public final class HeapCluster {
                                     return found;
                                 }
                             }));
+        }
+
+        void sample() {
+            long digest = digestOf(chain);
+            long below = digestOf(chain.subList(0, chain.size() - 1));
+            sample = new EndOffsets.Snapshot(now, Map.of(), digest, below, sample != null && sample.digest() == digest);
+        }
+
+        private long digestOf(List<String> names) {
+            return names.stream().map(name -> messages(name).size()).toList().hashCode();
         }
 
         void read(String pattern, int most) {

@@ -163,7 +163,7 @@ class TaskTest {
         return new Task(
                 context,
                 new PipelineTopology.Parts(
-                        pipeline, usual.encoder(), usual.layout(), usual.metrics(), usual.heap(), usual.progress()));
+                        pipeline, usual.encoder(), usual.layout(), usual.metrics(), usual.heap(), usual.activity(), usual.progress()));
     }
 
     @Test

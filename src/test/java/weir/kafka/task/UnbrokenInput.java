@@ -1,5 +1,6 @@
 package weir.kafka.task;
 
+import weir.kafka.input.EndOffsets;
 import java.util.List;
 import java.util.OptionalLong;
 import weir.kafka.input.Discontinuity;
@@ -8,6 +9,16 @@ import weir.kafka.input.Positions;
 
 /** The progress of a task without a cluster, of which a test says only how far it has read. */
 interface UnbrokenInput extends InputProgress {
+    @Override
+    default boolean isAtEnds(Positions positions) {
+        return true;
+    }
+
+    @Override
+    default EndOffsets.Snapshot reached() {
+        return null;
+    }
+
     @Override
     default void start(Positions positions) {}
 

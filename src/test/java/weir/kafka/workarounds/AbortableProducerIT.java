@@ -3,6 +3,10 @@ package weir.kafka.workarounds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.consumer.CommitFailedException;
+import java.util.List;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -19,6 +23,37 @@ import weir.testing.SharedBroker;
 class AbortableProducerIT {
     @RegisterExtension
     final Rig rig = new Rig();
+
+    @Test
+    void leavesOutOffsetsThatHaveNotMovedOnlyFromATransactionWithoutRecords() {
+        String topic = rig.topic("in", 1).name();
+        AbortableProducer producer = rig.closing(new AbortableProducer(
+                Map.of("bootstrap.servers", SharedBroker.address(), "transactional.id", rig.id()), () -> {}));
+        Map<TopicPartition, OffsetAndMetadata> offsets = Map.of(new TopicPartition(topic, 0), new OffsetAndMetadata(1));
+        BoundedConsumer member = rig.closing(
+                new BoundedConsumer(Map.of("bootstrap.servers", SharedBroker.address(), "group.id", rig.id())));
+        member.subscribe(List.of(topic));
+        Rig.eventually(() -> {
+            member.poll(Duration.ofMillis(50));
+            assertThat(member.assignment()).isNotEmpty();
+        });
+        ConsumerGroupMetadata group = member.groupMetadata();
+        producer.initTransactions();
+        producer.beginTransaction();
+        producer.sendOffsetsToTransaction(offsets, group);
+        producer.commitTransaction();
+        member.close();
+
+        producer.beginTransaction();
+        producer.sendOffsetsToTransaction(offsets, group);
+        producer.commitTransaction();
+
+        producer.beginTransaction();
+        producer.send(new ProducerRecord<>(topic, new byte[1]));
+        assertThatThrownBy(() -> producer.sendOffsetsToTransaction(offsets, group))
+                .as("the member has left")
+                .isInstanceOf(CommitFailedException.class);
+    }
 
     @Test
     void freesACallerWhoseRequestIsInFlightAndLeavesItUninterrupted() throws Exception {

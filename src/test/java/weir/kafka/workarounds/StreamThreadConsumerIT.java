@@ -132,6 +132,28 @@ class StreamThreadConsumerIT {
         }
     }
 
+    @Test
+    void anIdleMemberHearsOfARebalanceWithoutPolling() {
+        Observer consumer = consumer(Map.of("group.id", rig.id(), "heartbeat.interval.ms", 300));
+        GroupMember member = new GroupMember(consumer);
+        String topic = rig.topic("in", 2).name();
+        consumer.subscribe(List.of(topic));
+        eventually(() -> {
+            consumer.poll(POLL);
+            assertThat(member.isRebalancing()).isFalse();
+        });
+        member.setIdle(true);
+
+        Observer second = consumer(Map.of("group.id", rig.id()));
+        second.subscribe(List.of(topic));
+
+        eventually(() -> {
+            second.poll(POLL);
+            assertThat(member.isRebalancing()).isTrue();
+        });
+        consumer.unsubscribe();
+    }
+
     private static final class Observer extends StreamThreadConsumer {
         private final List<TopicPartition> outOfRange = new ArrayList<>();
         private boolean updated;

@@ -1,0 +1,77 @@
+package weir.kafka.input;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.common.errors.InterruptException;
+import weir.time.Times;
+
+/**
+ * Lets the stream threads of one pipeline sleep while none of its tasks here has anything to do, and wakes them. An idle task
+ * does not commit either, unless somebody asks it to.
+ */
+public final class Activity {
+    /** Long enough for a poll and a tick, after which the tasks say for themselves whether they are busy. */
+    private static final long AWAKE_NANOS = 250_000_000;
+
+    /** By partition, the wall time at which its task has something to do. */
+    private final Map<Integer, Long> idleUntil = new HashMap<>();
+
+    private boolean running;
+    private long awakeUntil = System.nanoTime();
+    private volatile long commitRequests;
+
+    /** Threads never sleep while they start, rebalance, restore or stop. A task that may move saves its clocks. */
+    public synchronized void setRunning(boolean now) {
+        running = now;
+        requestCommit();
+    }
+
+    /** @param time in the past for a task that is busy */
+    public synchronized void idleUntil(int partition, long time) {
+        Long before = idleUntil.put(partition, time);
+        if (before == null || time < before) {
+            notifyAll();
+        }
+    }
+
+    /** There may be something to do. */
+    public synchronized void wake() {
+        awakeUntil = System.nanoTime() + AWAKE_NANOS;
+        notifyAll();
+    }
+
+    /** Has every task commit a heartbeat soon, even if it has nothing else to commit. */
+    public synchronized void requestCommit() {
+        commitRequests++;
+        wake();
+    }
+
+    /** How often {@link #requestCommit} has been called. */
+    public long commitRequests() {
+        return commitRequests;
+    }
+
+    public boolean isIdle() {
+        return idleMillis() > 0;
+    }
+
+    private synchronized long idleMillis() {
+        long until = running && System.nanoTime() - awakeUntil > 0 ? Times.NEVER : 0;
+        for (long time : idleUntil.values()) {
+            until = Math.min(until, time);
+        }
+        return until / Times.MILLISECOND - System.currentTimeMillis();
+    }
+
+    /** For at most that long, and not at all unless the pipeline is idle. */
+    synchronized void sleep(long millis) {
+        long idle = Math.min(idleMillis(), millis);
+        try {
+            if (idle > 0) {
+                wait(idle);
+            }
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        }
+    }
+}
