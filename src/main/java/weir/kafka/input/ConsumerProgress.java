@@ -37,7 +37,7 @@ public final class ConsumerProgress implements InputProgress {
     /** Kept until it is reached: under load the latest sample would stay ahead for ever. */
     private EndOffsets.@Nullable Snapshot awaited;
 
-    private EndOffsets.@Nullable Snapshot reached;
+    private long readBefore = -Times.NEVER;
     private int failedChecks;
 
     public ConsumerProgress(Cluster cluster, TopicLayout layout, EndOffsets ends, int partition) {
@@ -143,31 +143,32 @@ public final class ConsumerProgress implements InputProgress {
     public long readBefore(Positions positions) {
         List<EndOffsets.Snapshot> recent = ends.recent();
         if (recent.isEmpty()) {
-            return reachedTime();
+            return readBefore;
         }
         EndOffsets.Snapshot latest = recent.get(0);
         if (awaited != null && hasReached(awaited, latest, positions)) {
-            reached = awaited;
+            readBefore = awaited.time();
         }
         // After a sleep the latest has new input, and the one before it says that there was none until then.
         for (EndOffsets.Snapshot sample : recent) {
-            if (sample.time() > reachedTime() && hasReached(sample, latest, positions)) {
-                reached = sample;
+            if (sample.time() > readBefore && hasReached(sample, latest, positions)) {
+                readBefore = sample.time();
             }
         }
-        if (awaited == null || awaited.time() <= reachedTime()) {
-            awaited = latest.time() > reachedTime() ? latest : null;
+        if (awaited == null || awaited.time() <= readBefore) {
+            awaited = latest.time() > readBefore ? latest : null;
         }
-        return reachedTime();
-    }
-
-    private long reachedTime() {
-        return reached == null ? -Times.NEVER : reached.time();
+        return readBefore;
     }
 
     @Override
-    public EndOffsets.@Nullable Snapshot reached() {
-        return reached;
+    public List<EndOffsets.Snapshot> reached() {
+        List<EndOffsets.Snapshot> recent = ends.recent();
+        int first = 0;
+        while (first < recent.size() && recent.get(first).time() > readBefore) {
+            first++;
+        }
+        return recent.subList(first, recent.size());
     }
 
     /** A log that has been truncated since the sample may never reach that end again. */

@@ -1,6 +1,5 @@
 package weir.kafka.input;
 
-import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.OptionalLong;
 
@@ -9,8 +8,8 @@ public interface InputProgress {
     /** All that reached the task's input partitions before this time has been processed. */
     long readBefore(Positions positions);
 
-    /** The sample that {@link #readBefore} last went by; null before the first. */
-    EndOffsets.@Nullable Snapshot reached();
+    /** The recent samples of the ends that {@link #readBefore} has found reached, the newest first. */
+    List<EndOffsets.Snapshot> reached();
 
     /** Called first. Makes the task's consumer go on from these positions. */
     void start(Positions positions);

@@ -39,15 +39,6 @@ public final class UpstreamTask {
         promise = watermark.promise() == null ? null : watermark.promise().shifted(shift);
     }
 
-    /** The task's input had these ends at that time. Returns its promise if that holds for them. */
-    public @Nullable IdlePromise inputSeen(long ends, long time) {
-        if (promise == null || promise.ends() != ends) {
-            return null;
-        }
-        reached(Math.min(time, promise.readUntil()), Math.min(time, promise.completeUntil()));
-        return promise;
-    }
-
     /** For one that is by this instance's clock already. */
     public void promised(@Nullable IdlePromise latest) {
         promise = latest;

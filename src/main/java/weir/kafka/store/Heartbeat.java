@@ -8,7 +8,7 @@ import weir.time.Interval;
 import weir.time.Times;
 
 /**
- * What a task commits with its stores at every commit. A reader that finds a recent one of the task that runs here
+ * What a task commits with every change of its stores, and alone when it is asked to. A reader that finds a recent one of the task that runs here
  * knows that the stores are restored, and that no other instance has taken the partition over.
  *
  * @param run tells this start of the task from every other

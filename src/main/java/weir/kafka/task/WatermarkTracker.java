@@ -80,15 +80,12 @@ final class WatermarkTracker {
     /** Returns the time before which this task has read all of its own input, and tells the others what they need of that. */
     long advance(Positions positions, long now) {
         long read = input.readBefore(positions);
-        EndOffsets.Snapshot sample = input.reached();
-        IdlePromise promise = sample != null && sample.standsStill() ? IdlePromise.unlimited(sample.digest()) : null;
-        if (sample != null) {
-            senders.forEach(sender -> sender.inputSeen(sample.digest(), sample.time()));
-        }
+        List<EndOffsets.Snapshot> samples = input.reached();
+        senders.forEach(sender -> follow(sender, samples, EndOffsets.Snapshot::digest));
+        IdlePromise promise = samples.isEmpty() ? null : promiseAt(samples.get(0));
         long complete = read;
         if (below != null) {
-            IdlePromise kept = sample == null ? null : below.inputSeen(sample.digestBelow(), sample.time());
-            promise = promise == null || kept == null ? null : promise.limitedTo(kept.readUntil(), kept.completeUntil());
+            follow(below, samples, EndOffsets.Snapshot::digestBelow);
             read = below.readBefore();
             complete = below.completeBefore();
         }
@@ -101,6 +98,31 @@ final class WatermarkTracker {
             announce(relayed, new Watermark(tasks + partition, read, complete, now, promiseOf(first)));
         }
         return senders.get(partition).readBefore();
+    }
+
+    /** Takes the task to the last time at which its input was seen to be as in its promise. */
+    private static void follow(
+            UpstreamTask task, List<EndOffsets.Snapshot> samples, ToLongFunction<EndOffsets.Snapshot> ends) {
+        IdlePromise promise = task.promise();
+        for (int at = 0; promise != null && at < samples.size(); at++) {
+            if (ends.applyAsLong(samples.get(at)) == promise.ends()) {
+                long time = samples.get(at).time();
+                task.reached(Math.min(time, promise.readUntil()), Math.min(time, promise.completeUntil()));
+                return;
+            }
+        }
+    }
+
+    /** What this task can promise, having read up to that sample. */
+    private @Nullable IdlePromise promiseAt(EndOffsets.Snapshot sample) {
+        IdlePromise promise = sample.standsStill() ? IdlePromise.unlimited(sample.digest()) : null;
+        if (promise == null || below == null) {
+            return promise;
+        }
+        IdlePromise rows = below.promise();
+        return rows == null || rows.ends() != sample.digestBelow()
+                ? null
+                : promise.limitedTo(rows.readUntil(), rows.completeUntil());
     }
 
     private void announce(WatermarkSender sender, Watermark watermark) {

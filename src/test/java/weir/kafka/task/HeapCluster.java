@@ -178,6 +178,12 @@ public final class HeapCluster {
         }
     }
 
+    /** The ends are sampled after that long, and no task runs. */
+    public void sleep(long micros) {
+        now += micros;
+        tasks.forEach(Running::sample);
+    }
+
     public Activity activity() {
         return activity;
     }
@@ -269,7 +275,8 @@ public final class HeapCluster {
         /** The inputs of the pipelines below it, and its own. */
         private final List<String> chain;
 
-        private EndOffsets.Snapshot sample;
+        /** The newest first. */
+        private final List<EndOffsets.Snapshot> samples = new ArrayList<>();
 
         Running(ServiceSettings config, PipelineSettings pipeline, int partition, Map<String, List<Item>> stored) {
             this.partition = partition;
@@ -322,12 +329,12 @@ public final class HeapCluster {
                             any -> new UnbrokenInput() {
                                 @Override
                                 public long readBefore(Positions known) {
-                                    return sample == null ? readBefore : Math.max(readBefore, sample.time());
+                                    return samples.isEmpty() ? readBefore : Math.max(readBefore, samples.get(0).time());
                                 }
 
                                 @Override
-                                public EndOffsets.Snapshot reached() {
-                                    return sample;
+                                public List<EndOffsets.Snapshot> reached() {
+                                    return samples;
                                 }
 
                                 @Override
@@ -342,7 +349,8 @@ public final class HeapCluster {
         void sample() {
             long digest = digestOf(chain);
             long below = digestOf(chain.subList(0, chain.size() - 1));
-            sample = new EndOffsets.Snapshot(now, Map.of(), digest, below, sample != null && sample.digest() == digest);
+            boolean standsStill = !samples.isEmpty() && samples.get(0).digest() == digest;
+            samples.add(0, new EndOffsets.Snapshot(now, Map.of(), digest, below, standsStill));
         }
 
         private long digestOf(List<String> names) {

@@ -105,6 +105,18 @@ class IdleTest {
     }
 
     @Test
+    void aTaskThatWakesToInputOfAnotherIsNotBehind() {
+        idleUntil(20);
+        cluster.sleep(5 * Times.SECOND);
+        long lastWithoutInput = cluster.now();
+        send(25);
+
+        cluster.idle(Times.SECOND / 2, "below/1");
+
+        assertThat(askForHeartbeats().get(1).watermark()).isEqualTo(lastWithoutInput);
+    }
+
+    @Test
     void aTaskThatStartsAgainNeedsNoWordFromTheOthers() {
         idleUntil(20);
         cluster = new HeapCluster(CONFIG, cluster.now(), cluster.topics(), cluster.stored());

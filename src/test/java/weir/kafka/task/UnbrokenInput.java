@@ -15,8 +15,8 @@ interface UnbrokenInput extends InputProgress {
     }
 
     @Override
-    default EndOffsets.Snapshot reached() {
-        return null;
+    default List<EndOffsets.Snapshot> reached() {
+        return List.of();
     }
 
     @Override
