@@ -38,7 +38,13 @@ final class TimerQueue {
     /** The key of the last batch that {@link #sortFrom} has seen. */
     private byte[] sortedUpTo = {};
 
-    TimerQueue(Store store, char letter, Timer.TimerKind kindWithoutWindow, long precision, Clocks clocks, HeapBudget budget) {
+    TimerQueue(
+            Store store,
+            char letter,
+            Timer.TimerKind kindWithoutWindow,
+            long precision,
+            Clocks clocks,
+            HeapBudget budget) {
         this.budget = budget;
         this.store = store;
         this.letter = letter;

@@ -23,7 +23,8 @@ public final class Timers {
         this.clocks = clocks;
         this.enabled = enabled;
         this.forget = forget;
-        emits = new TimerQueue(store, StateKeys.EMIT_TIMERS, Timer.TimerKind.EMIT, 100 * Times.MILLISECOND, clocks, budget);
+        emits = new TimerQueue(
+                store, StateKeys.EMIT_TIMERS, Timer.TimerKind.EMIT, 100 * Times.MILLISECOND, clocks, budget);
         expiries = new TimerQueue(store, StateKeys.EXPIRY_TIMERS, Timer.TimerKind.IDLE, Times.SECOND, clocks, budget);
         turns = new TimerQueue(store, StateKeys.TURNS, Timer.TimerKind.TURN, 1, clocks, budget);
     }

@@ -120,8 +120,9 @@ public final class EndSampler implements Runnable {
         KafkaFuture.allOf(own).whenComplete((done, failure) -> {
             try {
                 Map<TopicPartition, Long> ends = new HashMap<>();
-                partitions.forEach(partition ->
-                        ends.put(partition, Cluster.await(offsets.partitionResult(partition)).offset()));
+                partitions.forEach(partition -> ends.put(
+                        partition,
+                        Cluster.await(offsets.partitionResult(partition)).offset()));
                 request.answer.complete(new InputEnds(time, topics, ends));
             } catch (RuntimeException e) {
                 request.answer.completeExceptionally(e);

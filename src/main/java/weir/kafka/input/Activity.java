@@ -1,7 +1,9 @@
 package weir.kafka.input;
 
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.common.errors.InterruptException;
 import weir.time.Times;
 
@@ -16,6 +18,9 @@ public final class Activity {
     /** By partition, the wall time at which its task has something to do. */
     private final Map<Integer, Long> idleUntil = new HashMap<>();
 
+    /** Since the last rebalance. Streams restores a task that it has found corrupted without one, and must not sleep meanwhile. */
+    private final Set<Integer> closed = new HashSet<>();
+
     private boolean running;
     private long awakeUntil = System.nanoTime();
     private volatile long commitRequests;
@@ -23,15 +28,23 @@ public final class Activity {
     /** Threads never sleep while they start, rebalance, restore or stop. A task that may move saves its clocks. */
     public synchronized void setRunning(boolean now) {
         running = now;
+        closed.clear();
         requestCommit();
     }
 
     /** @param time in the past for a task that is busy */
     public synchronized void idleUntil(int partition, long time) {
+        closed.remove(partition);
         Long before = idleUntil.put(partition, time);
         if (before == null || time < before) {
             notifyAll();
         }
+    }
+
+    public synchronized void close(int partition) {
+        idleUntil.remove(partition);
+        closed.add(partition);
+        notifyAll();
     }
 
     /** There may be something to do. */
@@ -56,7 +69,7 @@ public final class Activity {
     }
 
     private synchronized long idleMillis() {
-        long until = running && System.nanoTime() - awakeUntil > 0 ? Times.NEVER : 0;
+        long until = running && closed.isEmpty() && System.nanoTime() - awakeUntil > 0 ? Times.NEVER : 0;
         for (long time : idleUntil.values()) {
             until = Math.min(until, time);
         }

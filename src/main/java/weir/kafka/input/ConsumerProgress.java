@@ -202,8 +202,8 @@ public final class ConsumerProgress implements InputProgress {
         EndOffsets.Snapshot latest = ends.latest();
         return latest != null
                 && cursors.keySet().stream()
-                        .allMatch(topic ->
-                                processedUntil(topic, positions) >= latest.ends().getOrDefault(partitionOf(topic), -1L));
+                        .allMatch(topic -> processedUntil(topic, positions)
+                                >= latest.ends().getOrDefault(partitionOf(topic), -1L));
     }
 
     @Override

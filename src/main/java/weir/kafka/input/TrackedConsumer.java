@@ -1,7 +1,5 @@
 package weir.kafka.input;
 
-import weir.kafka.workarounds.GroupMember;
-import java.util.concurrent.TimeUnit;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -11,6 +9,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import weir.kafka.workarounds.GroupMember;
 import weir.kafka.workarounds.StreamThreadConsumer;
 
 /** A stream thread's consumer. It delivers records in {@code Bundle}s, and only those that their {@link InputCursor} passes. */

@@ -1,6 +1,5 @@
 package weir.kafka.metrics;
 
-import weir.kafka.repartition.IdlePromise;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -16,6 +15,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import weir.kafka.repartition.IdlePromise;
 import weir.message.Message;
 import weir.message.Parsed;
 import weir.message.Rejection;

@@ -1,10 +1,10 @@
 package weir.kafka.repartition;
 
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 import weir.time.Times;
 
 /**

@@ -12,7 +12,12 @@ import weir.time.Times;
  * @param completeBefore the same for the pipeline's first input: earlier, where a pipeline below has dirty windows
  * @param promise how it goes on without further messages, until the next one; null unless its input stands still
  */
-public record Watermark(int sender, long readBefore, long completeBefore, long sentAt, @Nullable IdlePromise promise) {
+public record Watermark(
+        int sender,
+        long readBefore,
+        long completeBefore,
+        long sentAt,
+        @Nullable IdlePromise promise) {
     /** The later fields follow what format 1 has, so that an instance of an earlier release can still read it. */
     public byte[] toBytes() {
         Encoder out = Routed.MARK.start().count(sender).signed(readBefore);

@@ -1,6 +1,5 @@
 package weir.kafka.runtime;
 
-import weir.kafka.metrics.PipelineMetrics;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,6 +14,7 @@ import weir.kafka.TopicNames;
 import weir.kafka.admin.EndSampler;
 import weir.kafka.input.Activity;
 import weir.kafka.input.EndOffsets;
+import weir.kafka.metrics.PipelineMetrics;
 import weir.plan.PipelineSettings;
 import weir.time.Times;
 
@@ -76,7 +76,8 @@ final class InputWatch {
     private boolean isAsAtStart(String name, EndSampler.InputEnds sample) {
         TopicDescription topic = sample.topics().get(name);
         return topic != null
-                && Objects.equals(layout.inputWidths().get(name), topic.partitions().size())
+                && Objects.equals(
+                        layout.inputWidths().get(name), topic.partitions().size())
                 && topic.topicId().equals(layout.topicIds().get(name));
     }
 

@@ -1,6 +1,5 @@
 package weir.kafka.runtime;
 
-import weir.engine.state.Clocks;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -11,6 +10,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.StreamsMetadata;
 import weir.backfill.LossReport;
 import weir.codec.UnreadableState;
+import weir.engine.state.Clocks;
 import weir.kafka.TopicNames;
 import weir.kafka.repartition.Destination;
 import weir.kafka.store.CommittedStore;

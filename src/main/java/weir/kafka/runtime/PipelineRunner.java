@@ -1,9 +1,5 @@
 package weir.kafka.runtime;
 
-import weir.kafka.admin.EndSampler;
-import weir.kafka.input.Activity;
-import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -11,10 +7,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
-import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.config.ConfigException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -28,9 +22,10 @@ import weir.kafka.Lifetime;
 import weir.kafka.TopicLayout;
 import weir.kafka.Waiting;
 import weir.kafka.admin.Cluster;
+import weir.kafka.admin.EndSampler;
 import weir.kafka.admin.TopicProvisioner;
+import weir.kafka.input.Activity;
 import weir.kafka.input.ConsumerProgress;
-import weir.kafka.input.EndOffsets;
 import weir.kafka.input.TableWatch;
 import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.task.HeapShares;
@@ -49,7 +44,6 @@ import weir.row.JsonEncoder;
 import weir.row.RowEncoder;
 import weir.schema.AvroEncoder;
 import weir.schema.RowSchema;
-import weir.time.Times;
 import weir.value.UserError;
 
 /** Keeps one pipeline running: waits for its topics, starts it, watches its input, and starts it again if it fails. */
@@ -64,7 +58,12 @@ final class PipelineRunner implements Runnable {
      * @param serving whether any of them has started
      */
     record Shared(
-            ServiceSettings service, Cluster cluster, EndSampler sampler, HeapShares heap, Lifetime lifetime, AtomicBoolean serving) {}
+            ServiceSettings service,
+            Cluster cluster,
+            EndSampler sampler,
+            HeapShares heap,
+            Lifetime lifetime,
+            AtomicBoolean serving) {}
 
     private final Shared shared;
     private final PipelineSettings settings;

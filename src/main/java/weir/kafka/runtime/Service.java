@@ -1,6 +1,5 @@
 package weir.kafka.runtime;
 
-import weir.kafka.admin.EndSampler;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -24,6 +23,7 @@ import weir.config.ServiceSettings;
 import weir.kafka.Lifetime;
 import weir.kafka.TopicNames;
 import weir.kafka.admin.Cluster;
+import weir.kafka.admin.EndSampler;
 import weir.kafka.admin.StateCompatibility;
 import weir.kafka.metrics.Lateness;
 import weir.kafka.metrics.Workload;

@@ -53,7 +53,8 @@ final class StreamsApplication implements AutoCloseable {
 
     /** @throws Failed if an earlier run has left the state folder locked */
     StreamsApplication(PipelineTopology.Parts parts, StreamsConfig config, Cluster cluster, Lifetime lifetime) {
-        clients = new StreamsClients(settings -> new TrackedConsumer(settings, parts.activity()), cluster::tombstoneRetention);
+        clients = new StreamsClients(
+                settings -> new TrackedConsumer(settings, parts.activity()), cluster::tombstoneRetention);
         this.parts = parts;
         this.lifetime = lifetime;
         requestTimeout = Duration.ofMillis(config.getInt(StreamsConfig.REQUEST_TIMEOUT_MS_CONFIG));

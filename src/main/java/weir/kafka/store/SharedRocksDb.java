@@ -30,19 +30,24 @@ public final class SharedRocksDb implements RocksDBConfigSetter {
 
     private static final int SHARD_BITS = Long.numberOfTrailingZeros(Long.highestOneBit(BUDGET / SHARD_BYTES));
     private static final Cache CACHE = new LRUCache(BUDGET, SHARD_BITS, false, FILTERS_SHARE);
-    private static final WriteBufferManager WRITE_BUFFERS =
-            new WriteBufferManager(BUDGET / 2, CACHE);
+    private static final WriteBufferManager WRITE_BUFFERS = new WriteBufferManager(BUDGET / 2, CACHE);
 
     @Override
     public void setConfig(String store, Options options, Map<String, Object> config) {
         BlockBasedTableConfig table = (BlockBasedTableConfig) options.tableFormatConfig();
-        table.setBlockCache(CACHE).setCacheIndexAndFilterBlocks(true).setCacheIndexAndFilterBlocksWithHighPriority(true);
-        // The whole index or filter of a large file outgrows its shard of the cache, and is then read again for every key.
-        table.setIndexType(IndexType.kTwoLevelIndexSearch).setPartitionFilters(true).setPinTopLevelIndexAndFilter(true);
+        table.setBlockCache(CACHE)
+                .setCacheIndexAndFilterBlocks(true)
+                .setCacheIndexAndFilterBlocksWithHighPriority(true);
+        // The whole index or filter of a large file outgrows its shard of the cache, and is then read again for every
+        // key.
+        table.setIndexType(IndexType.kTwoLevelIndexSearch)
+                .setPartitionFilters(true)
+                .setPinTopLevelIndexAndFilter(true);
         table.setEnableIndexCompression(false).setChecksumType(ChecksumType.kXXH3);
         options.setTableFormatConfig(table);
         options.setWriteBufferManager(WRITE_BUFFERS);
-        // A write buffer counts in whole blocks. At the default of 1 MiB, a few dozen empty ones would force flushes without end.
+        // A write buffer counts in whole blocks. At the default of 1 MiB, a few dozen empty ones would force flushes
+        // without end.
         options.setArenaBlockSize(32 << 10);
         // Most of what is written is soon replaced, so only what has reached the oldest run is worth compressing.
         options.setCompressionType(CompressionType.NO_COMPRESSION);

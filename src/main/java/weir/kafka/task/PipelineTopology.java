@@ -1,6 +1,5 @@
 package weir.kafka.task;
 
-import weir.kafka.input.Activity;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -24,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 import weir.kafka.TopicLayout;
 import weir.kafka.TopicNames;
 import weir.kafka.admin.TopicSpec;
+import weir.kafka.input.Activity;
 import weir.kafka.input.InputProgress;
 import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.repartition.Destination;

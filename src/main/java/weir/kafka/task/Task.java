@@ -1,8 +1,5 @@
 package weir.kafka.task;
 
-import weir.kafka.repartition.IdlePromise;
-import weir.kafka.repartition.WatermarkSender;
-import weir.kafka.input.Activity;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -22,6 +19,7 @@ import weir.engine.RollUpReplay;
 import weir.engine.operators.Operators;
 import weir.kafka.TopicLayout;
 import weir.kafka.TopicNames;
+import weir.kafka.input.Activity;
 import weir.kafka.input.ConsumedMessages;
 import weir.kafka.input.InputProgress;
 import weir.kafka.input.Position;
@@ -32,15 +30,16 @@ import weir.kafka.metrics.Lateness;
 import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.repartition.Destination;
 import weir.kafka.repartition.Forwarder;
+import weir.kafka.repartition.IdlePromise;
 import weir.kafka.repartition.Repartitioner;
 import weir.kafka.repartition.UpstreamTask;
 import weir.kafka.repartition.Watermark;
+import weir.kafka.repartition.WatermarkSender;
 import weir.kafka.store.StreamsStore;
 import weir.kafka.workarounds.Bundle;
 import weir.kafka.workarounds.CommitHook;
 import weir.message.Message;
 import weir.plan.Pipeline;
-import weir.store.Store;
 import weir.time.Times;
 
 /**
@@ -59,6 +58,7 @@ public final class Task {
     /** A task is live while it is less than this behind its input. */
     private static final long LIVE = 3 * Times.SECOND;
 
+    /** For {@link Activity#idleUntil}. */
     private static final long BUSY = -Times.NEVER;
 
     private final ProcessorContext<Destination, byte @Nullable []> context;
@@ -119,6 +119,7 @@ public final class Task {
         rollsUp = pipeline.settings().input().pipeline() != null;
         hook = context.getStateStore(CommitHook.NAME);
         activity = parts.activity();
+        activity.idleUntil(partition, BUSY);
         store = new StreamsStore(context.getStateStore(TopicNames.STATE_STORE));
         forwarder = new Forwarder(context);
         positions = new Positions(store, layout.topicIds());
@@ -143,7 +144,13 @@ public final class Task {
         lostInput = new LostInput(
                 store, repartitioner, deadLetters, layout.topicIds().keySet(), now);
         watermarks = new WatermarkTracker(
-                partition, layout.tasks(), pinner == null ? 0 : layout.seriesPartitions(), rollsUp, input, repartitioner, store);
+                partition,
+                layout.tasks(),
+                pinner == null ? 0 : layout.seriesPartitions(),
+                rollsUp,
+                input,
+                repartitioner,
+                store);
         toRollUps = new WatermarkSender(sink::sendWatermark);
         dispatcher = new InputDispatcher(
                 pipeline,
@@ -267,7 +274,8 @@ public final class Task {
         OperatorContext state = engine.context();
         return upstream == null || feeder.waiting() > 0 || backfill.isRunning()
                 ? null
-                : upstream.limitedTo(state.timers().nextEmit() - 1, state.dirtyWindows().staleFrom());
+                : upstream.limitedTo(
+                        state.timers().nextEmit() - 1, state.dirtyWindows().staleFrom());
     }
 
     private void reportBackfill() {
@@ -297,7 +305,7 @@ public final class Task {
 
     void stop() {
         input.stop();
-        activity.idleUntil(partition, Times.NEVER);
+        activity.close(partition);
     }
 
     boolean hasUnsavedChanges() {

@@ -1,15 +1,15 @@
 package weir.kafka.workarounds;
 
-import org.apache.kafka.clients.producer.RecordMetadata;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.clients.producer.Callback;
-import java.util.concurrent.Future;
-import java.util.HashMap;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.Future;
 import org.apache.kafka.clients.consumer.ConsumerGroupMetadata;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A stream thread's producer, which another thread can make give up. Closing it is not enough: that leaves the caller
  * of a transaction's request in flight waiting. The interrupt that frees the caller goes no further, because Streams
- * does not close its stores on an interrupted thread. 
+ * does not close its stores on an interrupted thread.
  *
  * <p>Streams commits a task's offsets after every punctuation. Where that would be all of a transaction and they have not moved,
  * this leaves them out, and Kafka's producer sends nothing for an empty transaction. Tested by AbortableProducerIT.

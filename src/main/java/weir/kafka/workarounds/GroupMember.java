@@ -6,7 +6,6 @@ import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.internals.AbstractCoordinator;
 import org.apache.kafka.clients.consumer.internals.ClassicKafkaConsumer;
 import org.apache.kafka.clients.consumer.internals.ConsumerCoordinator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a consumer that seldom polls needs of its group's coordinator, which is private. Only for the thread that polls. Tested by

@@ -47,7 +47,9 @@ class IdleIT {
 
     /** Each transaction raises its producer's epoch. */
     private List<Integer> producerEpochs() {
-        List<String> ids = SharedBroker.await(SharedBroker.admin().listTransactions().all()).stream()
+        List<String> ids = SharedBroker.await(
+                        SharedBroker.admin().listTransactions().all())
+                .stream()
                 .map(listing -> listing.transactionalId())
                 .filter(id -> id.startsWith(rig.name("latest")))
                 .toList();

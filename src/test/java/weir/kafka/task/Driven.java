@@ -2,7 +2,6 @@ package weir.kafka.task;
 
 import static weir.testing.Messages.utf8;
 
-import weir.kafka.input.Activity;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.charset.StandardCharsets;
@@ -22,6 +21,7 @@ import org.apache.kafka.streams.test.TestRecord;
 import weir.config.ServiceSettings;
 import weir.kafka.TopicLayout;
 import weir.kafka.TopicNames;
+import weir.kafka.input.Activity;
 import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.repartition.Watermark;
 import weir.plan.Pipeline;
@@ -94,7 +94,8 @@ final class Driven implements AutoCloseable {
                 new JsonEncoder(),
                 layout,
                 new PipelineMetrics(pipeline.name()),
-                new HeapShares(), new Activity(),
+                new HeapShares(),
+                new Activity(),
                 partition -> progress);
     }
 

@@ -2,8 +2,6 @@ package weir.kafka.task;
 
 import static weir.testing.Messages.utf8;
 
-import weir.kafka.input.EndOffsets;
-import weir.kafka.input.Activity;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -30,7 +28,9 @@ import weir.config.ServiceSettings;
 import weir.kafka.TopicLayout;
 import weir.kafka.TopicNames;
 import weir.kafka.admin.StateCompatibility;
+import weir.kafka.input.Activity;
 import weir.kafka.input.Discontinuity;
+import weir.kafka.input.EndOffsets;
 import weir.kafka.input.Positions;
 import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.repartition.Destination;
@@ -325,11 +325,15 @@ public final class HeapCluster {
                             new JsonEncoder(),
                             layout,
                             new PipelineMetrics(pipeline.name()),
-                            new HeapShares(), activity,
+                            new HeapShares(),
+                            activity,
                             any -> new UnbrokenInput() {
                                 @Override
                                 public long readBefore(Positions known) {
-                                    return samples.isEmpty() ? readBefore : Math.max(readBefore, samples.get(0).time());
+                                    return samples.isEmpty()
+                                            ? readBefore
+                                            : Math.max(
+                                                    readBefore, samples.get(0).time());
                                 }
 
                                 @Override

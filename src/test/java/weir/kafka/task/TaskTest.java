@@ -163,7 +163,13 @@ class TaskTest {
         return new Task(
                 context,
                 new PipelineTopology.Parts(
-                        pipeline, usual.encoder(), usual.layout(), usual.metrics(), usual.heap(), usual.activity(), usual.progress()));
+                        pipeline,
+                        usual.encoder(),
+                        usual.layout(),
+                        usual.metrics(),
+                        usual.heap(),
+                        usual.activity(),
+                        usual.progress()));
     }
 
     @Test

@@ -1,9 +1,9 @@
 package weir.kafka.task;
 
-import weir.kafka.input.EndOffsets;
 import java.util.List;
 import java.util.OptionalLong;
 import weir.kafka.input.Discontinuity;
+import weir.kafka.input.EndOffsets;
 import weir.kafka.input.InputProgress;
 import weir.kafka.input.Positions;
 
