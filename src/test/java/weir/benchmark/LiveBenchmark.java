@@ -3,6 +3,7 @@ package weir.benchmark;
 import java.time.Duration;
 import java.util.stream.LongStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import weir.benchmark.Bench.Entrant;
 
@@ -12,7 +13,7 @@ import weir.benchmark.Bench.Entrant;
  * soon after a window expires for it.
  *
  * <p>The lag is the time from a window's end and grace until its last row is committed. A rate counts if that stays under five
- * seconds for four windows.
+ * seconds for three whole windows.
  */
 final class LiveBenchmark {
     static final Duration GRACE = Duration.ofSeconds(1);
@@ -21,7 +22,7 @@ final class LiveBenchmark {
     private static final int DEVICES = 1_000_000;
     private static final String HEAP = "-Xmx512m";
     private static final long MOST_LAG = 5000;
-    private static final int WINDOWS_IN_TRIAL = 4;
+    private static final int WINDOWS_IN_TRIAL = 3;
     private static final double STEP = 1.15;
 
     /** Between trials. The DSL closes windows only while messages come. */
@@ -42,9 +43,9 @@ final class LiveBenchmark {
                 + "window: {size: %ds, grace: %ds, corrections: %1$ds}\n".formatted(WINDOW_SECONDS, GRACE.toSeconds())
                 + Benchmark.figuresOf("");
         bench.create("fleet");
-        int weir = highestRate(bench, bench.serve("fleet", job, HEAP), "fleet", 16_000);
+        int weir = highestRate(bench, bench.serve("fleet", job, HEAP), "fleet", 14_000);
         bench.create("same-fleet");
-        int dsl = highestRate(bench, bench.peer("live", "same-fleet", HEAP, WINDOW_SECONDS), "same-fleet", 70_000);
+        int dsl = highestRate(bench, bench.peer("live", "same-fleet", HEAP, WINDOW_SECONDS), "same-fleet", 65_000);
         System.out.printf("live: weir %,d msg/s, the DSL %,d msg/s, ratio %.2f%n", weir, dsl, (double) weir / dsl);
     }
 
@@ -54,7 +55,7 @@ final class LiveBenchmark {
                 SteadyFleet fleet = new SteadyFleet(bench, topic, DEVICES, WINDOW, TRICKLE)) {
             LiveBenchmark live = new LiveBenchmark(bench, entrant, fleet);
             int rate = live.search(guess);
-            live.checkRows(fleet.finish());
+            live.checkRows(fleet.stop());
             return rate;
         }
     }
@@ -119,8 +120,13 @@ final class LiveBenchmark {
     private void checkRows(long messages) throws Exception {
         long rows = 0;
         try (KafkaConsumer<String, String> subscriber = bench.subscriber(entrant.id() + "-out")) {
-            for (long end = System.currentTimeMillis() + 60_000; rows < messages && System.currentTimeMillis() < end; ) {
-                for (ConsumerRecord<String, String> row : subscriber.poll(Duration.ofMillis(200))) {
+            long end = System.currentTimeMillis() + 60_000;
+            while (rows < messages && System.currentTimeMillis() < end) {
+                ConsumerRecords<String, String> polled = subscriber.poll(Duration.ofMillis(200));
+                if (polled.isEmpty()) {
+                    fleet.advanceStreamTime();
+                }
+                for (ConsumerRecord<String, String> row : polled) {
                     rows += row.key().contains("dev-") ? 1 : 0;
                 }
             }

@@ -22,7 +22,6 @@ import org.apache.kafka.streams.kstream.KStream;
 import org.apache.kafka.streams.kstream.KTable;
 import org.apache.kafka.streams.kstream.Materialized;
 import org.apache.kafka.streams.kstream.Suppressed;
-import org.apache.kafka.streams.kstream.TimeWindowedKStream;
 import org.apache.kafka.streams.kstream.TimeWindows;
 import org.apache.kafka.streams.kstream.Windowed;
 import org.apache.kafka.streams.state.WindowStore;
@@ -41,17 +40,8 @@ public final class Peers {
         Duration size = Duration.ofSeconds(Long.parseLong(arguments[5]));
         String output = arguments[3] + "-out";
         switch (arguments[0]) {
-            case "dsl" ->
-                send(
-                        aggregate(windows(input, size, Duration.ofSeconds(10)), store())
-                                .suppress(Suppressed.untilWindowCloses(Suppressed.BufferConfig.unbounded())),
-                        output);
-            // suppress would keep a million open windows on the heap. This keeps them in RocksDB, with no cache,
-            // as no window is updated twice.
-            case "live" ->
-                send(
-                        aggregate(windows(input, size, LiveBenchmark.GRACE).emitStrategy(EmitStrategy.onWindowClose()), store().withCachingDisabled()),
-                        output);
+            case "dsl" -> send(suppressed(input, size), output);
+            case "live" -> send(emittedOnClose(input, size), output);
             default -> input.foreach((key, message) -> {});
         }
         Properties properties = new Properties();
@@ -93,16 +83,23 @@ public final class Peers {
         streams.start();
     }
 
-    private static TimeWindowedKStream<String, byte[]> windows(
-            KStream<String, byte[]> input, Duration size, Duration grace) {
-        return input.groupByKey().windowedBy(TimeWindows.ofSizeAndGrace(size, grace));
+    private static KTable<Windowed<String>, double[]> suppressed(KStream<String, byte[]> input, Duration size) {
+        return input.groupByKey()
+                .windowedBy(TimeWindows.ofSizeAndGrace(size, Duration.ofSeconds(10)))
+                .aggregate(() -> new double[12], (key, message, figures) -> add(message, figures), store())
+                .suppress(Suppressed.untilWindowCloses(Suppressed.BufferConfig.unbounded()));
     }
 
-    private static KTable<Windowed<String>, double[]> aggregate(TimeWindowedKStream<String, byte[]> windows, Materialized<String, double[], WindowStore<Bytes, byte[]>> store) {
-        return windows.aggregate(
-                () -> new double[12],
-                (key, message, figures) -> add(message, figures),
-                store);
+    /** For a large fleet: open windows are in RocksDB and not on the heap, with no cache, as none is updated twice. */
+    private static KTable<Windowed<String>, double[]> emittedOnClose(KStream<String, byte[]> input, Duration size) {
+        return input.groupByKey()
+                .windowedBy(TimeWindows.ofSizeAndGrace(size, LiveBenchmark.GRACE))
+                .emitStrategy(EmitStrategy.onWindowClose())
+                .aggregate(
+                        () -> new double[12],
+                        (key, message, figures) -> add(message, figures),
+                        // By default a window is deleted as it closes, and in a backlog before its row is sent.
+                        store().withCachingDisabled().withRetention(Duration.ofMinutes(2)));
     }
 
     private static Materialized<String, double[], WindowStore<Bytes, byte[]>> store() {

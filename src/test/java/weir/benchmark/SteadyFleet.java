@@ -80,16 +80,18 @@ final class SteadyFleet implements AutoCloseable {
                 .orElse(Long.MAX_VALUE / 2);
     }
 
-    /** Ends with a later message in each partition, which closes the DSL's last window. Returns how many the devices sent. */
-    long finish() throws InterruptedException {
+    /** Returns how many messages the devices have sent. */
+    long stop() throws InterruptedException {
         stopped = true;
         sender.join();
-        // The DSL looks for closed windows at most once a second.
-        Thread.sleep(1500);
-        for (int partition = 0; partition < Bench.PARTITIONS; partition++) {
-            send(partition, "last-" + partition, System.currentTimeMillis() + 2 * windowMillis);
-        }
         return sent;
+    }
+
+    /** Sends each partition a later message that is of no device. The DSL closes windows only as messages come. */
+    void advanceStreamTime() {
+        for (int partition = 0; partition < Bench.PARTITIONS; partition++) {
+            send(partition, "clock-" + partition, System.currentTimeMillis() + 2 * windowMillis);
+        }
     }
 
     @Override

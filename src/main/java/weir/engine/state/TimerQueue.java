@@ -45,12 +45,12 @@ final class TimerQueue {
             long precision,
             Clocks clocks,
             HeapBudget budget) {
-        this.budget = budget;
         this.store = store;
         this.letter = letter;
         this.kindWithoutWindow = kindWithoutWindow;
         this.precision = precision;
         this.clocks = clocks;
+        this.budget = budget;
     }
 
     void add(long time, SeriesKey series, @Nullable Interval window) {

@@ -29,7 +29,8 @@ class SharedRocksDbTest {
                 Options options = new Options().setCreateIfMissing(true)) {
             BlockBasedTableConfig table = new BlockBasedTableConfig().setFilterPolicy(filter);
             new SharedRocksDb().setConfig("state", options.setTableFormatConfig(table), Map.of());
-            try (RocksDB db = RocksDB.open(options.setTableFormatConfig(table.setBlockCache(tiny)), folder.toString())) {
+            options.setTableFormatConfig(table.setBlockCache(tiny));
+            try (RocksDB db = RocksDB.open(options, folder.toString())) {
                 for (int key = 0; key < KEYS; key++) {
                     db.put(unlogged, keyOf(key), new byte[50]);
                 }
