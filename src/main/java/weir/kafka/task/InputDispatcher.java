@@ -103,28 +103,35 @@ public record InputDispatcher(
         int[] outcomes = new int[OUTCOMES];
         for (int at = 0, next = 0; at < results.length; at++) {
             Parsed parsed = results[at];
-            if (parsed == null) {
-                continue;
-            }
-            int inMessage = mergeOutcomes.inMessage(parsed);
-            int counted = parsed.counted();
-            for (; next < local.size() && local.get(next).origin() == messages.get(at); next++) {
-                feeder.prefetch(local, next, now);
-                Reading reading = local.get(next);
-                int flagged = MergeOutcomes.forReading(reading, parsed, inMessage);
-                counted -= !feeder.accept(reading, flagged, fingerprint, now) && reading.counts() ? 1 : 0;
-            }
-            deadLetters.flush();
-            for (int index = 0; index < parsed.rejections().size(); index++) {
-                deadLetters.reject(messages.get(at), parsed.rejections().get(index), counted > 0);
-            }
-            if (!MergeOutcomes.isCountedLater(inMessage)) {
-                outcomes[parsed.outcome().ordinal()]++;
-            }
-            if (parsed.fallbackTimes() > 0) {
-                metrics.datedByFallback(parsed.fallbackTimes());
+            if (parsed != null) {
+                next = feedAndReport(messages.get(at), parsed, local, next, outcomes, now);
             }
         }
         metrics.read(outcomes);
+    }
+
+    /** Returns the place among the local readings of the next message's first. */
+    private int feedAndReport(
+            Message message, Parsed parsed, List<Reading> local, int first, int[] outcomes, long now) {
+        int inMessage = mergeOutcomes.inMessage(parsed);
+        int counted = parsed.counted();
+        int next = first;
+        for (; next < local.size() && local.get(next).origin() == message; next++) {
+            feeder.prefetch(local, next, now);
+            Reading reading = local.get(next);
+            int flagged = MergeOutcomes.forReading(reading, parsed, inMessage);
+            counted -= !feeder.accept(reading, flagged, fingerprint, now) && reading.counts() ? 1 : 0;
+        }
+        deadLetters.flush();
+        for (int index = 0; index < parsed.rejections().size(); index++) {
+            deadLetters.reject(message, parsed.rejections().get(index), counted > 0);
+        }
+        if (!MergeOutcomes.isCountedLater(inMessage)) {
+            outcomes[parsed.outcome().ordinal()]++;
+        }
+        if (parsed.fallbackTimes() > 0) {
+            metrics.datedByFallback(parsed.fallbackTimes());
+        }
+        return next;
     }
 }
