@@ -83,6 +83,7 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
         return adjacent != null ? adjacent : map.above(until, true);
     }
 
+    /** The last one that starts before the moment. One on the heap that reaches as far spares the scan. */
     @Nullable
     Segment before(Moment moment) {
         Segment near = map.belowOnHeap(moment);
@@ -92,10 +93,8 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
     /** The segment that holds the moment or, failing that, the first one after it. */
     @Nullable
     Segment from(Moment moment) {
-        Segment near = map.belowOnHeap(moment);
-        Segment known = near != null && near.until.isAfter(moment) ? near : map.get(moment);
-        Segment earlier = known != null ? known : before(moment);
-        return earlier != null && earlier.until.isAfter(moment) ? earlier : map.above(moment, false);
+        Segment earlier = before(moment);
+        return earlier != null && earlier.until.isAfter(moment) ? earlier : after(moment);
     }
 
     /** Makes the segment for a moment that none holds. */

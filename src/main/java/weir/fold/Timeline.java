@@ -146,6 +146,11 @@ public final class Timeline implements EarlierReadings {
         return inbox.size();
     }
 
+    /** Whether it has processed a reading of that time or a later one. If not, one of that time is as good as in order. */
+    public boolean hasProcessed(long time) {
+        return time <= lastTimeBefore(Times.NEVER);
+    }
+
     /** The time of the earliest reading whose verdict or step a later one may still change. */
     public long undecidedSince() {
         return reviewer.undecidedSince();

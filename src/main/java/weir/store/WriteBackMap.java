@@ -9,7 +9,8 @@ import weir.codec.Encoder;
 
 /**
  * A sorted map that lives in a store, under one prefix, with the items in use on the heap. Readings mostly arrive in
- * order, so it knows from which key on the heap has everything, and asks the store nothing about that end.
+ * order, so it knows from which key on the heap has everything, and asks the store nothing about that end. Elsewhere it
+ * remembers which items a scan has shown to be neighbours.
  */
 public final class WriteBackMap<K extends Comparable<K>, V extends WriteBackMap.Item<K>> {
     private static final int MOST_ON_HEAP = 64;
@@ -18,6 +19,9 @@ public final class WriteBackMap<K extends Comparable<K>, V extends WriteBackMap.
     public abstract static class Item<K> {
         private boolean changed;
         private int storedBytes;
+
+        /** Whether the store is known to have nothing between the item before it on the heap and this one. */
+        private boolean followsOn;
 
         public abstract K key();
 
@@ -64,7 +68,7 @@ public final class WriteBackMap<K extends Comparable<K>, V extends WriteBackMap.
     public @Nullable V get(K key) {
         int at = search(key);
         V item = at < 0 ? null : heap.get(at);
-        if (item != null || heapHasAllAbove(key, false)) {
+        if (item != null || heapHasAllAbove(key, false) || followsOn(itemAt(~at))) {
             return item;
         }
         byte[] stored = store.get(storeKey(key));
@@ -75,25 +79,33 @@ public final class WriteBackMap<K extends Comparable<K>, V extends WriteBackMap.
     public @Nullable V above(K key, boolean inclusive) {
         int at = search(key);
         V near = itemAt(at < 0 ? ~at : inclusive ? at : at + 1);
-        if (heapHasAllAbove(key, !inclusive) || (near != null && near.key().equals(key))) {
+        if (heapHasAllAbove(key, !inclusive) || followsOn(near) || (near != null && near.key().equals(key))) {
             return near;
         }
         byte[] from = inclusive ? storeKey(key) : Store.justAfter(storeKey(key));
         List<Store.KeyValue> found = store.first(from, near == null ? end() : storeKey(near.key()), 1);
-        return found.isEmpty() ? near : load(found.get(0));
+        V item = found.isEmpty() ? near : load(found.get(0));
+        if (at >= 0 && item != null) {
+            setFollowsOn(item, true);
+        } else if (at >= 0) {
+            highestOffHeap = key;
+        }
+        return item;
     }
 
     /** The last item at or, if not inclusive, before the key. */
     public @Nullable V below(K key, boolean inclusive) {
         int at = search(key);
         V near = itemAt(at < 0 ? ~at - 1 : inclusive ? at : at - 1);
-        if (highestOffHeap == null || (near != null && (near.key().equals(key) || heapHasAllAbove(near.key(), true)))) {
+        V next = itemAt(at < 0 ? ~at : at);
+        if (highestOffHeap == null || followsOn(next) || (near != null && (near.key().equals(key) || heapHasAllAbove(near.key(), true)))) {
             return near;
         }
         boolean reachesHeapEnd = (inclusive || at >= 0) && heapHasAllAbove(key, true);
         byte[] to = inclusive ? Store.justAfter(storeKey(key)) : storeKey(key);
         Store.KeyValue found = store.last(near == null ? prefix : Store.justAfter(storeKey(near.key())), to);
         V item = found == null ? near : load(found);
+        setFollowsOn(next, at >= 0);
         if (reachesHeapEnd) {
             highestOffHeap = item == null ? null : item.key();
         }
@@ -110,6 +122,16 @@ public final class WriteBackMap<K extends Comparable<K>, V extends WriteBackMap.
         return highestOffHeap == null || key.compareTo(highestOffHeap) >= (strictly ? 0 : 1);
     }
 
+    private static boolean followsOn(@Nullable Item<?> item) {
+        return item != null && item.followsOn;
+    }
+
+    private static void setFollowsOn(@Nullable Item<?> item, boolean known) {
+        if (item != null) {
+            item.followsOn = known;
+        }
+    }
+
     /** Adds an item, or notes that it has changed. */
     public void put(V item) {
         Item<K> state = item;
@@ -124,7 +146,8 @@ public final class WriteBackMap<K extends Comparable<K>, V extends WriteBackMap.
     public void remove(K key) {
         int at = search(key);
         if (at >= 0) {
-            heap.remove(at);
+            boolean known = followsOn(heap.remove(at));
+            setFollowsOn(itemAt(at), known && followsOn(itemAt(at)));
         }
         if (highestStored != null && key.compareTo(highestStored) <= 0) {
             store.delete(storeKey(key));
@@ -163,6 +186,7 @@ public final class WriteBackMap<K extends Comparable<K>, V extends WriteBackMap.
         }
         if (gone > 0) {
             heap.subList(0, gone).clear();
+            setFollowsOn(itemAt(0), false);
         }
     }
 
@@ -267,6 +291,7 @@ public final class WriteBackMap<K extends Comparable<K>, V extends WriteBackMap.
     /** Returns whether its key is new on the heap. */
     private boolean place(V item) {
         int at = search(item.key());
+        setFollowsOn(item, followsOn(itemAt(at < 0 ? ~at : at)));
         if (at < 0) {
             heap.add(~at, item);
         } else {

@@ -113,6 +113,25 @@ class WriteBackMapTest {
     }
 
     @Test
+    void theStoreIsAskedOnlyOnceForTheNeighboursOfAnItem() {
+        Notes notes = new Notes();
+        WriteBackMap<Long, Note> map = notes.map();
+        for (long key = 0; key < 100; key += 10) {
+            map.put(new Note(key, key));
+        }
+        map.write(new Encoder(), 0, note -> false);
+        map.get(50L);
+        map.above(50L, false);
+        map.below(50L, false);
+        long traffic = notes.store.traffic();
+        map.put(new Note(55, 0));
+        assertThat(map.get(45L)).isNull();
+        assertThat(map.above(55L, false).key).isEqualTo(60);
+        assertThat(map.below(50L, false).key).isEqualTo(40);
+        assertThat(notes.store.traffic()).isEqualTo(traffic);
+    }
+
+    @Test
     void addingInOrderAsksTheStoreNothing() {
         Notes notes = new Notes();
         WriteBackMap<Long, Note> map = notes.map();
