@@ -78,12 +78,17 @@ final class SegmentReviewer {
     }
 
     private void noteChange(long time) {
-        if (changedWindows.isEmpty()) {
-            changedWindows = new ArrayList<>();
-        } else if (changedWindows.get(changedWindows.size() - 1).holds(time)) {
+        int last = changedWindows.size() - 1;
+        if (last >= 0 && changedWindows.get(last).holds(time)) {
             return;
         }
-        changedWindows.add(spec.windowOf(time));
+        Interval changed = new Interval(time, spec.windowOf(time).end());
+        if (last < 0) {
+            changedWindows = new ArrayList<>();
+        } else if (changedWindows.get(last).end() == changed.end()) {
+            changedWindows.remove(last);
+        }
+        changedWindows.add(changed);
     }
 
     private void review(Segment segment, Timeline.Windows windows) {
@@ -98,8 +103,9 @@ final class SegmentReviewer {
                 point == null ? checkpointTime : Times.NEVER,
                 annotator);
         if (review.read(segments.entries(segment), segment.until.time() == segment.lastTime, annotator)) {
-            // A derived value changes only after a reading that has, so no earlier time is news.
+            // A derived value changes only after a reading that has, so no earlier time is news to an episode.
             changed(segment, segment.lastTime);
+            noteChange(segment.firstTime);
         }
         byte[] reviewed = review.toBytes();
         Segment next = segments.after(segment);

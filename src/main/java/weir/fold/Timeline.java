@@ -94,8 +94,8 @@ public final class Timeline implements EarlierReadings {
     }
 
     /**
-     * Sorts the buffered readings in, and reviews the timeline up to that time. Returns the windows to mark dirty: those with a
-     * changed derived value or verdict, and the first one that is still to be reviewed.
+     * Sorts the buffered readings in, and reviews the timeline up to that time. Returns the windows to mark dirty, each
+     * from its first change on: those with a changed derived value or verdict, and the first one that is still to be reviewed.
      */
     public List<Interval> process(long until, Windows windows) {
         return process(inbox.takeSorted(), until, windows);

@@ -52,6 +52,20 @@ class BackfillTest {
         Seeds.repeat(25, random -> interleave(random, scenario(random)));
     }
 
+    @Test
+    void readingsThatWaitToBeSortedCountOnce() {
+        String yaml = SUMS.replace("{total:", "{x: increase(v), total:");
+        List<Message> reversed = IntStream.range(0, 600)
+                .mapToObj(at -> Messages.of(at, Messages.reading("a", -1 - at, 1)))
+                .toList();
+        Harness service = new Harness(yaml, EmitStrategy.LIVE);
+        reversed.forEach(service::send);
+        new BackfillRun(service, yaml, EVERYTHING, 1).fromTopic().read(reversed).end(600, false);
+        assertThat(service.pass("10s").lastRows())
+                .hasSize(60)
+                .allMatch(row -> row.get("total").equals(Num.of(10)));
+    }
+
     static Scenario scenario(Random random) {
         return random.nextInt(4) == 0
                 ? Scenario.random(random, Feature.PREVIOUS, Feature.COMPUTE)

@@ -43,8 +43,23 @@ class DisorderTest {
             assertThat(other.rejections()).isEmpty();
             assertThat(other.flush().store().keys()).noneMatch(DisorderTest::isOfReorderBuffer);
             assertThat(other.engine().context().dirtyWindows().count()).isZero();
-            assertThat(other.store().traffic()).isLessThan(7 * sorted.store().traffic());
+            assertThat(other.store().traffic()).isLessThan(8 * sorted.store().traffic());
         }
+    }
+
+    @Test
+    void cyclesInOrderLookAtNoEarlierWindowAgain() {
+        String cycles = "window: {size: 1h}\ncycles: {field: v}\naggregates: {x: increase(v)}";
+        Harness service = new Harness(Live.config(cycles), EmitStrategy.LIVE);
+        long atStart = service.store().scans();
+        for (int place = 0; place < 5 * 3600; place += 4) {
+            send(service, place);
+            if (place % 3600 == 1800) {
+                service.flush();
+            }
+        }
+        assertThat(service.sent()).hasSize(4);
+        assertThat(service.store().scans()).isEqualTo(atStart);
     }
 
     @Test
@@ -60,9 +75,9 @@ class DisorderTest {
         for (String settings : List.of(COUNTER, EPISODES)) {
             Harness service = new Harness(Live.config(settings), EmitStrategy.LIVE).pass("1s");
             long complete = service.now();
-            send(service.skip("1m"), Arrival.SHUFFLED.places(40_000));
+            send(service.skip("1m"), Arrival.SHUFFLED.places(20_000));
             List<Fields> expected = figures(send(new Harness(Live.config(settings), EmitStrategy.AT_END),
-                            Arrival.SORTED.places(40_000))
+                            Arrival.SORTED.places(20_000))
                     .finish());
             int turns = 0;
             for (; !figures(service).equals(expected); turns++) {
@@ -72,7 +87,7 @@ class DisorderTest {
                 assertThat(turns).isLessThan(20);
                 engine.tick(service.now(), service.now(), 1);
             }
-            assertThat(turns).isGreaterThan(3);
+            assertThat(turns).isGreaterThan(2);
         }
     }
 

@@ -69,6 +69,7 @@ class FixtureWriter {
         write("backfill", this::backfill);
         write("parts", this::parts);
         write("deferred", this::deferred);
+        write("reordered", this::reordered);
         write("repeats", 15, FixtureWriter::mixed);
         write("windowed-repeats", 15, FixtureWriter::mixed);
         write("dropped", this::dropped);
@@ -294,6 +295,15 @@ class FixtureWriter {
                 cluster.commit();
             }
         }
+    }
+
+    /** A backlog comes in reverse. Large readings have filled a sorted run, and more wait for the next. */
+    private void reordered() {
+        for (int step = 300; step > 0; step--) {
+            String note = step > 5 && step <= 25 ? ",\"note\":\"<" + "x".repeat(20_000) + ">\"" : "";
+            cluster.append("in/0", utf8(HERE), utf8(reading(HERE, step, step * step + note)));
+        }
+        cluster.read("in/0", ALL);
     }
 
     /** One large value is stored in parts, and of another only the first fragment has arrived. */

@@ -141,7 +141,7 @@ class StoredFormatsTest {
                 .contains(
                         "state F", "state Q", "state X", "state Bp", "state Bj", "archive S", "archive B", "archive L")
                 .contains("state Pw", "state Pc", "state Pi", "state Ps", "state Pe", "state Pp")
-                .contains("state Po", "state Pr")
+                .contains("state Po", "state Pr", "state Pu", "state Pv")
                 .contains("state J", "state M", "state Sa", "state Sn", "state Sr", "state Ss")
                 .containsAll(names("weir.kafka.repartition.Routed"))
                 .containsAll(

@@ -13,6 +13,7 @@ import weir.store.Store;
 public final class MemoryStore implements Store {
     private final TreeMap<byte[], byte[]> entries = new TreeMap<>(Arrays::compareUnsigned);
     private long traffic;
+    private long scans;
 
     @Override
     public byte[] get(byte[] key) {
@@ -32,6 +33,7 @@ public final class MemoryStore implements Store {
 
     @Override
     public List<KeyValue> first(byte[] from, byte[] to, int limit) {
+        scans++;
         moved(from, null);
         List<KeyValue> found = new ArrayList<>();
         // A stream would first count the whole range.
@@ -45,6 +47,7 @@ public final class MemoryStore implements Store {
 
     @Override
     public KeyValue last(byte[] from, byte[] to) {
+        scans++;
         moved(from, null);
         Map.Entry<byte[], byte[]> last = entries.subMap(from, true, to, false).lastEntry();
         return last == null ? null : handOut(last);
@@ -62,6 +65,11 @@ public final class MemoryStore implements Store {
     /** The bytes of all keys and values that were read or written so far. */
     public long traffic() {
         return traffic;
+    }
+
+    /** How many ranges were asked for so far. */
+    public long scans() {
+        return scans;
     }
 
     /** The bytes that it holds now. */

@@ -1,7 +1,6 @@
 package weir.engine.operators.episode;
 
 import weir.engine.operators.window.Reorderer;
-import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import weir.engine.Operator;
@@ -154,18 +153,5 @@ public final class EpisodeOperator implements Operator<EpisodeSeries> {
 
     public DroppedSeries dropped() {
         return dropped;
-    }
-
-    /** Each loop goes one reference further, so that its waits for memory overlap. */
-    @Override
-    public long prefetch(List<EpisodeSeries> found) {
-        long sum = 0;
-        for (EpisodeSeries series : found) {
-            sum += series.key().prefetch() + series.due;
-        }
-        for (EpisodeSeries series : found) {
-            sum += series.clock.time() + series.finalBefore() + (series.timeline.isScanned() ? 0 : 1);
-        }
-        return sum;
     }
 }

@@ -267,7 +267,8 @@ public sealed class TimeWindowOperator extends WindowOperator permits SlidingWin
     }
 
     private void markChanged(WindowedSeries series, List<Interval> changed, long now) {
-        for (Interval interval : changed) {
+        for (Interval part : changed) {
+            Interval interval = series.spec().windowOf(part.start());
             Window window = series.get(interval);
             if (window != null && !window.isExpired() && !window.isDirty()) {
                 // The reading that has changed it was buffered, and may be in any dirty window.
@@ -275,7 +276,7 @@ public sealed class TimeWindowOperator extends WindowOperator permits SlidingWin
                 window.markDirty(now);
                 window.backdate(cause);
             }
-            markNeighbours(series, interval, interval.start(), now);
+            markNeighbours(series, interval, part.start(), now);
         }
     }
 
