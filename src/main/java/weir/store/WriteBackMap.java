@@ -79,7 +79,9 @@ public final class WriteBackMap<K extends Comparable<K>, V extends WriteBackMap.
     public @Nullable V above(K key, boolean inclusive) {
         int at = search(key);
         V near = itemAt(at < 0 ? ~at : inclusive ? at : at + 1);
-        if (heapHasAllAbove(key, !inclusive) || followsOn(near) || (near != null && near.key().equals(key))) {
+        if (heapHasAllAbove(key, !inclusive)
+                || followsOn(near)
+                || (near != null && near.key().equals(key))) {
             return near;
         }
         byte[] from = inclusive ? storeKey(key) : Store.justAfter(storeKey(key));
@@ -98,7 +100,9 @@ public final class WriteBackMap<K extends Comparable<K>, V extends WriteBackMap.
         int at = search(key);
         V near = itemAt(at < 0 ? ~at - 1 : inclusive ? at : at - 1);
         V next = itemAt(at < 0 ? ~at : at);
-        if (highestOffHeap == null || followsOn(next) || (near != null && (near.key().equals(key) || heapHasAllAbove(near.key(), true)))) {
+        if (highestOffHeap == null
+                || followsOn(next)
+                || (near != null && (near.key().equals(key) || heapHasAllAbove(near.key(), true)))) {
             return near;
         }
         boolean reachesHeapEnd = (inclusive || at >= 0) && heapHasAllAbove(key, true);

@@ -26,7 +26,9 @@ class DisorderTest {
                 Arguments.of(COUNTER, Arrival.BLOCKS_SHUFFLED),
                 Arguments.of("window: {size: 1h}\ncycles: {field: v}\naggregates: {x: increase(v)}", Arrival.REVERSED),
                 Arguments.of("window: {size: 1d}\nhold: 1m\naggregates: {x: time_avg(v)}", Arrival.SHUFFLED),
-                Arguments.of("window: {size: 100s}\nhold: 1m\naggregates: {'*_avg': time_avg(*)}", Arrival.SHUFFLED_IN_BLOCKS),
+                Arguments.of(
+                        "window: {size: 100s}\nhold: 1m\naggregates: {'*_avg': time_avg(*)}",
+                        Arrival.SHUFFLED_IN_BLOCKS),
                 Arguments.of(
                         "window: {size: 100s}\nmerge: {}\nhold: 1m\nderive: {d: v - prev(v)}\naggregates: {x: sum(d)}",
                         Arrival.FEW_MISPLACED),
@@ -63,6 +65,22 @@ class DisorderTest {
     }
 
     @Test
+    void liveReadingsThatOvertakeEachOtherCostWhatThoseInOrderDo() {
+        long[] traffic = new long[2];
+        for (int swapped = 0; swapped < 2; swapped++) {
+            Live live = new Live("window: {size: 1h}\naggregates: {x: increase(v)}", "x");
+            for (int second = 0; second < 1200; second += 4) {
+                live.pass("4s")
+                        .read(second + swapped, second + swapped)
+                        .read(second + 1 - swapped, second + 1 - swapped);
+                live.harness.flush();
+            }
+            traffic[swapped] = live.harness.store().traffic();
+        }
+        assertThat(traffic[1]).isLessThan(traffic[0] * 5 / 4);
+    }
+
+    @Test
     void nothingIsEmittedUntilTheBacklogIsRead() {
         Harness service = backlog(COUNTER, EmitStrategy.LIVE, Arrival.SHUFFLED).skip("1m");
         service.takeSent();
@@ -76,9 +94,9 @@ class DisorderTest {
             Harness service = new Harness(Live.config(settings), EmitStrategy.LIVE).pass("1s");
             long complete = service.now();
             send(service.skip("1m"), Arrival.SHUFFLED.places(20_000));
-            List<Fields> expected = figures(send(new Harness(Live.config(settings), EmitStrategy.AT_END),
-                            Arrival.SORTED.places(20_000))
-                    .finish());
+            List<Fields> expected =
+                    figures(send(new Harness(Live.config(settings), EmitStrategy.AT_END), Arrival.SORTED.places(20_000))
+                            .finish());
             int turns = 0;
             for (; !figures(service).equals(expected); turns++) {
                 Engine<?> engine = service.restart().skip("1s").engine();
@@ -93,7 +111,8 @@ class DisorderTest {
 
     @Test
     void aDeferredReadingKeepsItsWindowFromExpiringAndOneThatIsTooLateIsRejectedAtOnce() {
-        String settings = "window: {size: 100s, grace: 0s, corrections: 5s}\nhold: 1s\naggregates: {n: count(), x: time_avg(v)}";
+        String settings =
+                "window: {size: 100s, grace: 0s, corrections: 5s}\nhold: 1s\naggregates: {n: count(), x: time_avg(v)}";
         Harness service = new Harness(Live.config(settings), EmitStrategy.LIVE).pass("1s");
         send(service, 0, 100).pass("20s");
         send(service, 200, 300, 400, 2000).pass("4s").skip("4s");
@@ -110,7 +129,9 @@ class DisorderTest {
     void aFigureThatWasAddedMeanwhileIsUnknownForDeferredReadings() {
         Harness service = backlog(COUNTER, EmitStrategy.LIVE, Arrival.REVERSED);
         service.restart(Live.config(COUNTER.replace("x:", "y: count(on), x:"))).finish();
-        assertThat(service.lastRows()).hasSize(READINGS / 100).allMatch(row -> row.get("y").isNull());
+        assertThat(service.lastRows())
+                .hasSize(READINGS / 100)
+                .allMatch(row -> row.get("y").isNull());
     }
 
     private static Harness backlog(String settings, EmitStrategy strategy, Arrival order) {
@@ -121,8 +142,8 @@ class DisorderTest {
         for (int at = 0; at < places.length; at++) {
             int place = places[at];
             long second = Harness.START / Times.SECOND - 86_400 + place;
-            harness.send("{\"id\":1,\"ts\":" + second + ",\"v\":" + (3 * (place % 3600) + place * place % 7 % 3) + ",\"on\":"
-                    + (place % 300 < 240 ? 1 : 0) + "}");
+            harness.send("{\"id\":1,\"ts\":" + second + ",\"v\":" + (3 * (place % 3600) + place * place % 7 % 3)
+                    + ",\"on\":" + (place % 300 < 240 ? 1 : 0) + "}");
             if (at % 2500 == 2499) {
                 harness.restart();
             }

@@ -1,6 +1,5 @@
 package weir.engine.operators.episode;
 
-import weir.engine.operators.window.Reorderer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import weir.engine.Operator;
@@ -8,6 +7,7 @@ import weir.engine.OperatorContext;
 import weir.engine.SeriesView;
 import weir.engine.operators.window.DroppedSeries;
 import weir.engine.operators.window.Emitter;
+import weir.engine.operators.window.Reorderer;
 import weir.engine.operators.window.WindowOperator;
 import weir.engine.state.Timer;
 import weir.message.Reading;

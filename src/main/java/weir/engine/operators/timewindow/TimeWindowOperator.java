@@ -1,7 +1,5 @@
 package weir.engine.operators.timewindow;
 
-import weir.engine.operators.window.Reorderer;
-import weir.engine.state.Timer;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,11 +12,13 @@ import weir.engine.OperatorContext;
 import weir.engine.Sink;
 import weir.engine.operators.window.Evaluation;
 import weir.engine.operators.window.Evaluator;
+import weir.engine.operators.window.Reorderer;
 import weir.engine.operators.window.Window;
 import weir.engine.operators.window.WindowOperator;
 import weir.engine.operators.window.WindowedSeries;
 import weir.engine.state.Clocks;
 import weir.engine.state.Footprint;
+import weir.engine.state.Timer;
 import weir.fold.AggregationPlan;
 import weir.fold.Timeline;
 import weir.lineage.Mismatches;
@@ -225,7 +225,7 @@ public sealed class TimeWindowOperator extends WindowOperator permits SlidingWin
             boolean pastIsOpen = timeline.undecidedSince() < window.start();
             if (pastIsOpen && 16L * timeline.buffered() >= window.readings() && mayChangeRow(series, timeline)) {
                 process(series, reading.time(), now);
-            } else if (pastIsOpen || reading.time() < series.newest()) {
+            } else if (pastIsOpen || (reading.time() < series.newest() && timeline.hasProcessed(reading.time()))) {
                 context.timers().emitAt(series, now + Clocks.QUIET);
             }
         }

@@ -83,7 +83,10 @@ final class Trigger {
         } else if (reading.origin().key() == null && now - firstReadingAt < FIRST_REPARTITIONED) {
             time = -Times.NEVER;
         }
-        if (state.partitionTimes == null && time < series.newest() && context.isLive() && context.clocks().isBehind(now)) {
+        if (state.partitionTimes == null
+                && time < series.newest()
+                && context.isLive()
+                && context.clocks().isBehind(now)) {
             // Where one late reading follows another, each would have the same rows revised again.
             time = -Times.NEVER;
         }
