@@ -1,7 +1,5 @@
 package weir.backfill;
 
-import weir.engine.state.Series;
-import weir.engine.operators.window.ExpiringSeries;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
@@ -11,7 +9,9 @@ import weir.backfill.BackfillCommands.Proposal;
 import weir.engine.Engine;
 import weir.engine.OperatorContext;
 import weir.engine.operators.episode.EpisodeOperator;
+import weir.engine.operators.window.ExpiringSeries;
 import weir.engine.operators.window.WindowOperator;
+import weir.engine.state.Series;
 import weir.time.Interval;
 import weir.value.SeriesKey;
 

@@ -28,7 +28,8 @@ final class DisorderBenchmark {
     private static final String INPUT = "input: {topic: TOPIC, key: device_id, time: ts}\n";
 
     /** A last message of this time closes all windows. Its own row is left out. */
-    private static final long END_MILLIS = Load.START_MILLIS + Duration.ofDays(20).toMillis();
+    private static final long END_MILLIS =
+            Load.START_MILLIS + Duration.ofDays(20).toMillis();
 
     private static final Pattern START = Pattern.compile("\"window_start\":(\\d+)");
     private static final Duration LONGEST_RUN = Duration.ofMinutes(5);
@@ -56,7 +57,9 @@ final class DisorderBenchmark {
     static final Job PREV =
             new Job("prev", MINUTES, "hold: 1m\nderive: {step: value - prev(value)}\naggregates: {top: max(step)}");
     static final Job MERGE = new Job(
-            "merge", MINUTES, "merge: {fields: [value, running]}\nderive: {x: value * running}\naggregates: {y: sum(x)}");
+            "merge",
+            MINUTES,
+            "merge: {fields: [value, running]}\nderive: {x: value * running}\naggregates: {y: sum(x)}");
     static final Job DUPLICATES = new Job("duplicates", MINUTES, "aggregates: {total: sum(value)}");
 
     private record Timed(double seconds, Set<String> rows) {}
@@ -117,7 +120,8 @@ final class DisorderBenchmark {
         if (run.waitFor() != 0) {
             throw new IllegalStateException(output);
         }
-        return new Timed((System.nanoTime() - began) / 1e9, comparable(output.lines().toList()));
+        return new Timed(
+                (System.nanoTime() - began) / 1e9, comparable(output.lines().toList()));
     }
 
     /** The seconds from when it runs until a subscriber has those rows, and no others. */
@@ -151,7 +155,9 @@ final class DisorderBenchmark {
         return rows.stream()
                 .filter(row -> {
                     Matcher start = START.matcher(row);
-                    return start.find() && Long.parseLong(start.group(1)) < END_MILLIS - Duration.ofDays(7).toMillis();
+                    return start.find()
+                            && Long.parseLong(start.group(1))
+                                    < END_MILLIS - Duration.ofDays(7).toMillis();
                 })
                 .map(DisorderBenchmark::withoutRevision)
                 .collect(Collectors.toSet());
@@ -168,8 +174,9 @@ final class DisorderBenchmark {
             try (Writer lines = Files.newBufferedWriter(files.get(order))) {
                 for (int place : order.places(readings)) {
                     long value = 3L * (place % 18_000) + Load.noise(place) % 3;
-String fields = "\"value\":" + value + ",\"running\":" + (place % 3000 < 2400 ? 1 : 0);
-                    lines.append(Load.message("meter", Load.START_MILLIS + 100L * place, fields)).append('\n');
+                    String fields = "\"value\":" + value + ",\"running\":" + (place % 3000 < 2400 ? 1 : 0);
+                    lines.append(Load.message("meter", Load.START_MILLIS + 100L * place, fields))
+                            .append('\n');
                 }
                 lines.append(Load.message("meter", END_MILLIS, "\"running\":0")).append('\n');
             }

@@ -7,7 +7,6 @@ import weir.codec.Encoder;
 import weir.codec.UnreadableState;
 import weir.engine.OperatorContext;
 import weir.engine.operators.window.ExpiringSeries;
-import weir.engine.operators.window.SeriesHistory;
 import weir.engine.state.StateKeys;
 import weir.fold.Episode;
 import weir.fold.EpisodeTimeline;

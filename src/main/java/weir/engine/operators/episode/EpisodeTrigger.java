@@ -1,12 +1,12 @@
 package weir.engine.operators.episode;
 
-import weir.fold.Timeline;
 import org.jspecify.annotations.Nullable;
 import weir.engine.EmitStrategy;
 import weir.engine.OperatorContext;
 import weir.engine.operators.window.Emitter;
 import weir.engine.state.Timers;
 import weir.fold.Episode;
+import weir.fold.Timeline;
 import weir.message.Reading;
 import weir.row.Row;
 import weir.time.Interval;
@@ -90,7 +90,12 @@ final class EpisodeTrigger {
         if (done) {
             long newsAfter = scope == Scope.NEWS ? clock.newsAfter() : -Times.NEVER;
             int emitted = emit(
-                    series, new EpisodeEvaluator(series), clock.advanceByWatermark(watermark), scope, newsAfter, Timers.WORK_OF_TURN);
+                    series,
+                    new EpisodeEvaluator(series),
+                    clock.advanceByWatermark(watermark),
+                    scope,
+                    newsAfter,
+                    Timers.WORK_OF_TURN);
             work += emitted;
             done = emitted < Timers.WORK_OF_TURN;
         }

@@ -1,11 +1,11 @@
 package weir.engine.operators.window;
 
+import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
-import weir.time.Times;
-import org.jspecify.annotations.Nullable;
 import weir.engine.OperatorContext;
 import weir.engine.state.Series;
+import weir.time.Times;
 import weir.value.SeriesKey;
 import weir.window.Ranges;
 
@@ -112,6 +112,8 @@ public abstract class ExpiringSeries extends Series {
 
     @Override
     protected long weight() {
-        return super.weight() + (history == null ? 0 : 200 + history.rows().weight()) + (deferred == null ? 0 : deferred.buffer().weight());
+        return super.weight()
+                + (history == null ? 0 : 200 + history.rows().weight())
+                + (deferred == null ? 0 : deferred.buffer().weight());
     }
 }

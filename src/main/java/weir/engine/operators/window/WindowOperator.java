@@ -110,7 +110,8 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
     }
 
     /** The rest of {@link #onReading}, for a reading that the subclass has deferred and has now put into its window. */
-    protected final void onDeferredAdded(WindowedSeries series, Reading reading, byte @Nullable [] parsedWith, long now) {
+    protected final void onDeferredAdded(
+            WindowedSeries series, Reading reading, byte @Nullable [] parsedWith, long now) {
         series.countRecord();
         noteParsedBy(series, reading, parsedWith);
         fireAfter(series, reading, now);

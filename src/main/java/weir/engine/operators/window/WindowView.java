@@ -100,6 +100,8 @@ record WindowView(WindowedSeries series, WindowOperator operator, Evaluator eval
                 .flatMap(series::streamIn)
                 .filter(Window::isDirty)
                 .mapToLong(Window::staleFrom);
-        return series.hasDeferredReadings() ? LongStream.concat(ofWindows, LongStream.of(series.deferredStaleFrom())) : ofWindows;
+        return series.hasDeferredReadings()
+                ? LongStream.concat(ofWindows, LongStream.of(series.deferredStaleFrom()))
+                : ofWindows;
     }
 }
