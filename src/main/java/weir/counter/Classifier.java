@@ -77,7 +77,8 @@ public final class Classifier {
             Run run = undecided.get(0);
             out.accept(run.at(), new Verdict(Kind.CLIMB, from.growth(Move.CLIMB, run, rule), run.contested()));
         } else if (!undecided.isEmpty()) {
-            List<Verdict> verdicts = path().verdicts(path().trueRuns(Stretch::atEnd, 0), Stretch::atEnd, undecided.size());
+            List<Verdict> verdicts =
+                    path().verdicts(path().trueRuns(Stretch::atEnd, 0), Stretch::atEnd, undecided.size());
             for (int at = 0; at < verdicts.size(); at++) {
                 tell(undecided.get(at), verdicts.get(at), out);
             }

@@ -1,6 +1,5 @@
 package weir.counter;
 
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.time.Times;
 import weir.value.Num;
@@ -67,7 +66,8 @@ record MoveCosts(@Nullable Anchor decided, Run[] runs, Pace pace, CounterRule ru
         }
         return passedOver
                 + switch (move) {
-                    case CLIMB -> isLeapOutOfReach(from, index) ? Costs.IMPOSSIBLE : climb(from, between.until(), index);
+                    case CLIMB ->
+                        isLeapOutOfReach(from, index) ? Costs.IMPOSSIBLE : climb(from, between.until(), index);
                     case RETURN -> comeBack(from.anchor(), index);
                     case WRAP -> wrap(from, index);
                     case RESTART -> restart(from, between, index);
@@ -103,8 +103,7 @@ record MoveCosts(@Nullable Anchor decided, Run[] runs, Pace pace, CounterRule ru
         long since = from.run().until();
         if (from.run().count() > STANDING_STILL) {
             // It is unlikely to have been climbing all through the fault.
-            since = run.time()
-                    - (long) Math.sqrt((double) (run.time() - since) * (double) (run.time() - lastRead));
+            since = run.time() - (long) Math.sqrt((double) (run.time() - since) * (double) (run.time() - lastRead));
         }
         double surprise = surprise(step, since, index, from.shown());
         if (surprise > Costs.MIMICRY && pace.hasCleanRecord() && since != lastRead) {

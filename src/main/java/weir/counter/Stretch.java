@@ -1,6 +1,5 @@
 package weir.counter;
 
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import weir.time.Times;
 

@@ -45,6 +45,7 @@ record TrellisNode(
         double rate = how.isStep() ? pace.rate(step.toDouble(), next.time() - run().until()) : 0;
         Anchor after = anchor.after(how, next, rule);
         double fastest = Math.max(rate, shown * FADING);
-        return new TrellisNode(nextIndex, trueRuns + 1, after, how, step, overFault, total + step.toDouble(), fastest, wayCost, this);
+        return new TrellisNode(
+                nextIndex, trueRuns + 1, after, how, step, overFault, total + step.toDouble(), fastest, wayCost, this);
     }
 }

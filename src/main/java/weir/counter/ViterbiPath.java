@@ -29,9 +29,11 @@ final class ViterbiPath {
     // For the decided run and each later one: the cheapest way to it, and the runs after it as far as they were needed.
     private final TrellisNode[] nodes;
     private final @Nullable Stretch[] stretches;
+    private int size;
+
+    // Each node's height and least swap up, at hand for the loop over all pairs of nodes.
     private final double[] levels;
     private final double[] leastSwaps;
-    private int size;
 
     /** The most runs that a way so far takes for true. */
     private int mostTrue;
@@ -115,7 +117,8 @@ final class ViterbiPath {
             // Only what comes after a leap can tell a spike from growth or a swap.
             Arrays.fill(doubtful, nodes[end].index() + 1, runs.length, true);
         }
-        double close = costOfEnding(end, ending, Costs.IMPOSSIBLE) + closeCalls.margin(stretchAfter(end).isFaulty());
+        double close = costOfEnding(end, ending, Costs.IMPOSSIBLE)
+                + closeCalls.margin(stretchAfter(end).isFaulty());
         for (int at = 0; at < size; at++) {
             TrellisNode other = nodes[at];
             if (at != end && !isOnPathFrom(count - 1, other, trueRuns) && costOfEnding(at, ending, close) < close) {

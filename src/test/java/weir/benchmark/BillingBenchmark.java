@@ -41,7 +41,9 @@ final class BillingBenchmark {
         Benchmark.show("the same in minutes", timeSharedSteps(bench, registers, 1), plain);
         Benchmark.show("counters with cycles", timeCycles(bench, Load.meters(COUNTERS, MESSAGES)), plain);
         Benchmark.show(
-                "the same, falling back all the time", timeCycles(bench, Load.jitteryMeters(COUNTERS, MESSAGES)), plain);
+                "the same, falling back all the time",
+                timeCycles(bench, Load.jitteryMeters(COUNTERS, MESSAGES)),
+                plain);
         Load meters = Load.consumption(METERS, MESSAGES);
         writeTariffs(bench, meters);
         Benchmark.show("a lookup with compute", bench.timeWeir(meters, BILL, "", meters.rows(MINUTE)), plain);

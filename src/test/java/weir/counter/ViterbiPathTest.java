@@ -18,7 +18,8 @@ class ViterbiPathTest {
     /** The first reading is the decided one. */
     private static ViterbiPath path(List<Reading> readings) {
         List<Run> runs = IntStream.range(0, readings.size())
-                .mapToObj(at -> Run.of(Judged.moment(readings, at), readings.get(at).value()))
+                .mapToObj(at ->
+                        Run.of(Judged.moment(readings, at), readings.get(at).value()))
                 .toList();
         Run[] undecided = runs.subList(1, runs.size()).toArray(new Run[0]);
         return new ViterbiPath(new Anchor(runs.get(0), null), Times.NEVER, undecided, new Pace(), Judged.PLAIN);

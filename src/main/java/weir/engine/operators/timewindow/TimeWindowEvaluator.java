@@ -54,7 +54,8 @@ final class TimeWindowEvaluator implements Evaluator {
         }
         if (timeline != null) {
             segments = timeline.addTo(total, range);
-            total.markEstimated(!isSure(series, timeline, range.start(), range) || !isSure(series, timeline, range.end(), range));
+            total.markEstimated(
+                    !isSure(series, timeline, range.start(), range) || !isSure(series, timeline, range.end(), range));
         }
         CarriedSpans spans = plan.spans() ? total.addSpansBefore(plan, before.spans(), range) : CarriedSpans.NONE;
         Provenance own = provenanceOf(series, window, total);
