@@ -92,7 +92,7 @@ public final class Aggregates {
         return layout.others.length == 0;
     }
 
-    /** The fields of which any is. */
+    /** The named fields that have such an aggregate, each once. */
     public List<Path> summarised() {
         return Stream.of(layout.summarised).filter(field -> field.depth() > 0).toList();
     }

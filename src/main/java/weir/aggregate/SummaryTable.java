@@ -11,6 +11,7 @@ import weir.value.Path;
  * holds exactly. Integers have a cell of their own, since their results stay integers.
  */
 public final class SummaryTable {
+    // A cell. Its sum is HIGH + LOW, as in Total.
     private static final int COUNT = 0;
     private static final int HIGH = 1;
     private static final int LOW = 2;

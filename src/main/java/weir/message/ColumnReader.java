@@ -16,7 +16,7 @@ import weir.value.Value;
  * rejected, or needs any other care, is left to the {@link MessageReader}. Thread-safe.
  */
 public final class ColumnReader {
-    /** By so many the messages that it leaves may outnumber the others, before it leaves the rest of a batch too. */
+    /** A message that it leaves is parsed twice. Once those outnumber the others by so many, it leaves the rest of a batch. */
     private static final int PATIENCE = 8;
 
     /** The key fields, the time and then the numbers. */

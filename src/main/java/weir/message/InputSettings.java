@@ -64,11 +64,11 @@ public record InputSettings(
                 .toList();
     }
 
-    /** Where a record says when it was: its time, its end and its fallback time. */
     public List<Path> keyAndTimePaths() {
         return Stream.concat(keyPaths().stream(), timePaths().stream()).toList();
     }
 
+    /** Where a record says when it was: its time, its end and its fallback time. */
     public List<Path> timePaths() {
         if (time == null) {
             return hasSpans ? List.of(Path.of("window_start"), Path.of("window_end")) : List.of(Path.of("time"));

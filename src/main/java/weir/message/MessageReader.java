@@ -30,6 +30,7 @@ public final class MessageReader {
     private final Reshaper reshaper;
     private final EnvelopeReader envelopes;
     private final RecordReader records;
+    private final List<Path> read;
     private final Selection inMessages;
     private final Selection inRecords;
 
@@ -44,7 +45,7 @@ public final class MessageReader {
             List<Path> read,
             MessageDecoder decoder,
             @Nullable LookupReader lookups) {
-
+        this.read = read;
         this.validity = validity;
         this.input = input;
         this.decoder = decoder;
@@ -86,9 +87,9 @@ public final class MessageReader {
         return inMessages;
     }
 
-    /** For a pipeline that tests no record, and reads only those numbers. Null if its input does not allow it. */
+    /** For a pipeline that tests no record. Null if it reads more than those numbers, or its input does not allow it. */
     public @Nullable ColumnReader columnReader(List<Path> numbers) {
-        return ColumnReader.of(input, numbers, validity, unseen);
+        return numbers.containsAll(read) ? ColumnReader.of(input, numbers, validity, unseen) : null;
     }
 
     public Parsed read(Message message, long now) {

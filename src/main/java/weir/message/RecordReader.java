@@ -11,7 +11,6 @@ import weir.value.SeriesKey;
 
 /** Makes a reading of one record, unless it is filtered or rejected. Thread-safe. */
 final class RecordReader {
-
     private final InputSettings input;
     private final RecordFilter filter;
     private final @Nullable Path spentName;

@@ -51,7 +51,6 @@ record Reshaper(Shape shape, List<Path> keyAndTime, RecordFilter filter) {
 
     /** The records of a message or of a batch of messages. */
     List<Fields> records(Value message, Fields envelope, Parsed parsed) {
-
         if (message instanceof Value.Items
                 || shape.each() != null
                 || shape.members() != null

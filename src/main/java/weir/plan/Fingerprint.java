@@ -75,7 +75,7 @@ final class Fingerprint {
             return 0;
         }
         Digest digest = new Digest();
-        if (SPELLED.stream().anyMatch(type -> type.isInstance(setting)) && !(setting instanceof Value)) {
+        if (SPELLED.stream().anyMatch(type -> type.isInstance(setting))) {
             digest.add(setting.toString());
         } else if (setting instanceof Value value) {
             digest.add(value);

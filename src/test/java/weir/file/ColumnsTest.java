@@ -131,6 +131,15 @@ class ColumnsTest {
         assertThat(reader.newBatch(1, NOW).tryAdd(json, 0, json.length)).isTrue();
     }
 
+    @Test
+    void seesAFieldThatOnlyHoldNamesHoweverLateItComes() {
+        String line = "{\"id\":7,\"ts\":" + START + ",\"v\":1%s}\n";
+        String said = run(
+                "{name: p, input: {key: id, time: ts}, hold: {fields: {x: 5m}}, window: {size: 1m}, aggregates: {a: sum(v)}}",
+                line.formatted("").repeat(30_000) + line.formatted(",\"x\":1").repeat(2));
+        assertThat(said).contains("30002 counted").doesNotContain("no record has");
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {

@@ -44,6 +44,8 @@ public final class SeriesCache<S extends Series> {
     private @Nullable S unadmitted;
 
     private long usedBeforeUnadmitted;
+
+    /** A series that is read twice in a row is admitted. */
     private @Nullable SeriesKey lastRead;
 
     public SeriesCache(Store store, HeapBudget budget, Function<SeriesKey, S> factory) {

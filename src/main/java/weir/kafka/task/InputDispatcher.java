@@ -99,7 +99,6 @@ public record InputDispatcher(
 
     /** Goes message by message, because a dead letter says whether any other reading of its message has counted. */
     private void feedAndReport(List<Message> messages, @Nullable Parsed[] results, List<Reading> local, long now) {
-
         int[] outcomes = new int[OUTCOMES];
         for (int at = 0, next = 0; at < results.length; at++) {
             Parsed parsed = results[at];

@@ -159,7 +159,7 @@ public final class Combiner {
         return (int) windows[row * WIDTH + KEY_END];
     }
 
-    /** It starts afresh either way, which is simpler than moving the rows and costs little. */
+    /** Flushes even if it grows, which is simpler than moving the rows and costs little. */
     private void makeRoom(long now) {
         int more = 2 * index.length;
         boolean grows = (long) more * (WIDTH * Long.BYTES + summaries.bytesPerRow()) <= mostBytes;
