@@ -133,6 +133,7 @@ public final class Classifier {
         }
         List<Verdict> verdicts = path().verdicts(trueRuns, Stretch::soFar, count);
         if (verdicts.get(count - 1).doubtful()) {
+            // The doubt may reach into the runs that stay undecided, which are marked below.
             verdicts = path().verdicts(trueRuns, Stretch::soFar, undecided.size());
         }
         int next = 0;

@@ -86,7 +86,8 @@ final class Stretch {
     }
 
     /**
-     * No more than a stretch costs that has so many runs above its level, and far quicker to tell.
+     * A lower bound on {@link #soFar} and {@link #atEnd} for a stretch with so many runs above its level. It must not exceed
+     * what {@link #addSpike} charges for them, or paths that could win are left out.
      *
      * @param afterFalse whether the run just before its level is false
      */

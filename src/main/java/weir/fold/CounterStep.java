@@ -58,7 +58,10 @@ record CounterStep(long from, long to, Num growth, boolean whole) {
         return growth instanceof Num.Real ? Num.of(share.doubleValue()) : Num.of(share.toBigInteger());
     }
 
-    /** The double nearest to what it grows in that time. Two doubles can tell, unless it lies halfway between two others. */
+    /**
+     * The double nearest to what it grows in that time. {@code fma} gives the exact rounding errors of the product and the
+     * quotient, which correct the rough result. Only one that lies about halfway between two doubles needs decimals.
+     */
     private double fraction(long micros) {
         double size = growth.toDouble();
         double length = (double) (to - from);

@@ -32,7 +32,12 @@ final class FoundRows {
 
     /** One object for equal cells. Many meters have the same tariff, which so stays in the processor's cache. */
     Fields shared(ByteBuffer cells, Fields decoded) {
-        Fields known = byCells.size() < MOST_SHARED ? byCells.putIfAbsent(cells, decoded) : byCells.get(cells);
+        boolean hasRoom = byCells.size() < MOST_SHARED && weight.get() < MOST_WEIGHT;
+        Fields known = hasRoom ? byCells.putIfAbsent(cells, decoded) : byCells.get(cells);
+        if (hasRoom && known == null) {
+            // They stay after the last match has moved on to another row.
+            weight.addAndGet(decoded.weight());
+        }
         return known == null ? decoded : known;
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static weir.testing.Messages.json;
 import static weir.testing.Messages.utf8;
 
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -39,6 +40,23 @@ class FoundRowsTest {
         assertThat(find("xyz", "w").added()).isSameAs(find("xy", "z").added());
         put("x", "yz", 3);
         assertThat(find("x", "yz").added()).isEqualTo(json("{\"price\":3}"));
+    }
+
+    @Test
+    void sharedCellsCountTowardsTheBound() {
+        FoundRows rows = new FoundRows();
+        Fields large = (Fields) json("{\"note\":\"" + "x".repeat(100_000) + "\"}");
+        IntStream.range(0, 1000).forEach(row -> rows.shared(ByteBuffer.wrap(utf8("r" + row)), large));
+        assertThat(rows.shared(ByteBuffer.wrap(utf8("r0")), Fields.EMPTY)).isSameAs(large);
+        assertThat(rows.shared(ByteBuffer.wrap(utf8("r999")), Fields.EMPTY)).isSameAs(Fields.EMPTY);
+    }
+
+    @Test
+    void aRememberedRowHoldsFromItsSinceToJustBeforeTheNext() {
+        FoundRows rows = new FoundRows();
+        rows.put("m", new Found(true, Fields.EMPTY, 10, 20));
+        assertThat(IntStream.rangeClosed(9, 20).filter(time -> rows.get("m", time) != null))
+                .containsExactlyElementsOf(IntStream.range(10, 20).boxed().toList());
     }
 
     @Test
