@@ -6,9 +6,12 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -34,6 +37,10 @@ import weir.testing.LocalRegistry;
 /** A broker in a scratch folder, and entrants that each run as a fresh process against it. Linux only. */
 final class Bench implements AutoCloseable {
     static final int PARTITIONS = 4;
+
+    /** How often a backlog is timed, of which the median counts. */
+    static final int ROUNDS = Integer.parseInt(System.getenv().getOrDefault("WEIR_ROUNDS", "3"));
+
     private static final long LONGEST_RUN_MILLIS = 900_000;
 
     /** A loaded topic. */
@@ -221,10 +228,27 @@ final class Bench implements AutoCloseable {
     }
 
     Result timeWeir(Load load, String pipeline, String javaOptions, long... rows) throws Exception {
+        return timeWeir(load, pipeline, javaOptions, ROUNDS, rows);
+    }
+
+    Result timeWeir(Load load, String pipeline, String javaOptions, int rounds, long[] rows) throws Exception {
         Input input = load(load);
-        try (Entrant entrant = serve(input.topic, pipeline, javaOptions)) {
-            return time(entrant, input, rows);
+        return median(rounds, () -> serve(input.topic, pipeline, javaOptions), input, rows);
+    }
+
+    Result timePeer(String kind, Input input) throws Exception {
+        return median(ROUNDS, () -> peer(kind, input.topic), input);
+    }
+
+    private Result median(int rounds, Callable<Entrant> start, Input input, long... rows) throws Exception {
+        List<Result> results = new ArrayList<>();
+        while (results.size() < rounds) {
+            try (Entrant entrant = start.call()) {
+                results.add(time(entrant, input, rows));
+            }
         }
+        results.sort(Comparator.comparingDouble(Result::seconds));
+        return results.get(rounds / 2);
     }
 
     private boolean hasSent(Entrant entrant, long[] rows) throws Exception {

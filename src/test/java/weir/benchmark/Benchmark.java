@@ -1,6 +1,5 @@
 package weir.benchmark;
 
-import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,16 +16,15 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import weir.benchmark.Bench.Entrant;
-import weir.benchmark.Bench.Input;
 import weir.benchmark.Bench.Result;
 import weir.json.Json;
 import weir.value.Fields;
 
 /** The measurements of docs/performance.md. Run it with {@code bin/benchmark}. */
 public final class Benchmark {
+    private static final String ALL =
+            "rates formats sliding billing million live idle disorder scaling latency disk start";
     private static final int DEVICES = 10_000;
     private static final long MESSAGES = 12_000_000;
     private static final long MINUTE = 60_000;
@@ -36,6 +34,7 @@ public final class Benchmark {
     private static final String JOB = INPUT + MINUTES + figuresOf("");
 
     private final Bench bench;
+    private Result plain;
 
     private Benchmark(Bench bench) {
         this.bench = bench;
@@ -45,22 +44,20 @@ public final class Benchmark {
         Locale.setDefault(Locale.ROOT);
         try (Bench bench = new Bench()) {
             Benchmark benchmark = new Benchmark(bench);
-            if (!List.of(arguments).equals(List.of("start"))) {
-                // Or the first to be timed would pay for compiling the broker, and flatter all that are compared with
-                // it.
-                benchmark.timeJob(PLAIN, "");
-            }
-            for (String name :
-                    arguments.length > 0 ? arguments : "rates million scaling latency disk series start".split(" ")) {
+            for (String name : arguments.length > 0 ? arguments : ALL.split(" ")) {
                 switch (name) {
                     case "rates" -> benchmark.rates();
-                    case "formats" -> benchmark.formats(benchmark.timeJob(PLAIN, ""));
-                    case "sliding" -> benchmark.sliding(benchmark.timeJob(PLAIN, ""));
+                    case "formats" -> benchmark.formats();
+                    case "sliding" -> benchmark.sliding();
+                    case "billing" -> BillingBenchmark.measure(bench, benchmark.plain());
+                    case "live" -> LiveBenchmark.measure(bench);
+                    case "idle" -> IdleBenchmark.measure(bench);
+                    case "disorder" -> DisorderBenchmark.measure(bench);
                     case "million" -> benchmark.million();
                     case "scaling" -> benchmark.scaling();
                     case "latency" -> benchmark.latency();
                     case "disk" -> benchmark.disk();
-                    case "series" -> benchmark.series();
+
                     case "start" -> benchmark.start();
                     default -> throw new IllegalArgumentException("there is no measurement " + name);
                 }
@@ -73,6 +70,15 @@ public final class Benchmark {
                 .flatMap(metric -> Stream.of("count", "avg", "min", "max")
                         .map(function -> "  %s_%s: %2$s(%s%1$s)\n".formatted(metric, function, place)))
                 .collect(Collectors.joining("", "aggregates:\n", ""));
+    }
+
+    /** What the others are compared with. Its first round also has the broker compiled, and as the slowest does not count. */
+    private Result plain() throws Exception {
+        if (plain == null) {
+            plain = bench.timeWeir(PLAIN, JOB, "", Math.max(3, Bench.ROUNDS), PLAIN.rows(MINUTE));
+            show("the plain job", plain, plain);
+        }
+        return plain;
     }
 
     private Result timeJob(Load load, String javaOptions) throws Exception {
@@ -92,35 +98,22 @@ public final class Benchmark {
     }
 
     private void rates() throws Exception {
-        Result base = timeJob(PLAIN, "");
-        show("the plain job", base, base);
-        try (Entrant peer = bench.peer("dsl", base.input().topic())) {
-            show("the same in the DSL", bench.time(peer, base.input()), base);
-        }
-        try (Entrant peer = bench.peer("empty", base.input().topic())) {
-            show("an empty topology", bench.time(peer, base.input()), base);
-        }
-        formats(base);
+        Result base = plain();
+        show("the same in the DSL", bench.timePeer("dsl", base.input()), base);
+        show("an empty topology", bench.timePeer("empty", base.input()), base);
         show("merge with derive", bench.timeWeir(PLAIN, INPUT + MINUTES + """
                 merge: {fields: [temperature, humidity, pressure]}
                 derive: {dew_point: temperature - (100 - humidity) / 5}
                 aggregates: {dew_point_max: max(dew_point), temperature_avg: avg(temperature)}
                 """, "", PLAIN.rows(MINUTE)), base);
-        sliding(base);
+
         Load vehicles = Load.vehicles(DEVICES, MESSAGES);
         show("episodes", bench.timeWeir(vehicles, INPUT + """
                 hold: 10m
                 window: {while: ignition == 1, gap: 30s}
                 aggregates: {readings: count(), speed_avg: avg(speed), speed_max: max(speed)}
                 """, "", vehicles.rows(Load.TRIP_MILLIS)), base);
-        String cycles = INPUT + "window: {size: 30m}\ncycles: {field: value}\naggregates: {total: increase(value)}";
         Load meters = Load.meters(DEVICES / 10, MESSAGES);
-        long[] halfHours = meters.rows(Load.HALF_HOUR_MILLIS);
-        show("counters with cycles", bench.timeWeir(meters, cycles, "", halfHours), base);
-        show(
-                "the same, falling back all the time",
-                bench.timeWeir(Load.jitteryMeters(DEVICES / 10, MESSAGES), cycles, "", halfHours),
-                base);
         Files.writeString(bench.folder.resolve("catalog.csv"), """
                 sensor_id,device_id,input_label,divider,multiplier,calibration_data
                 1,*,fuel,10,1,"[{""in"":0,""out"":0},{""in"":100,""out"":80},{""in"":300,""out"":400}]"
@@ -140,7 +133,8 @@ public final class Benchmark {
     }
 
     /** The plain job's messages span 40 minutes, so most of its sliding rows come after the last of them. */
-    private void sliding(Result base) throws Exception {
+    private void sliding() throws Exception {
+        Result base = plain();
         String job = JOB.replace("size: 1m", "size: 1h, every: 1m");
         Load longer = Load.plain("longer", DEVICES / 10, MESSAGES);
         show("sliding, over 400 minutes", bench.timeWeir(longer, job, "", longer.rows(MINUTE, 60)), base);
@@ -148,7 +142,8 @@ public final class Benchmark {
         show("sliding, over 40 minutes", bench.timeWeir(PLAIN, job, "", PLAIN.rows(MINUTE, 60)), base);
     }
 
-    private void formats(Result base) throws Exception {
+    private void formats() throws Exception {
+        Result base = plain();
         for (String format : List.of("avro", "protobuf")) {
             Load load = Load.plain(format, DEVICES, MESSAGES);
             bench.load(
@@ -241,34 +236,6 @@ public final class Benchmark {
                         Bench.sizeOf(bench.stateOf(weir.id()), ".sst") / 1e6,
                         bench.sizeOf(weir.group() + "-state-changelog") / 1e6,
                         bench.sizeOf(weir.id() + "-out") / 1e6);
-            }
-        }
-    }
-
-    /** One counter, read ten times a second in one window. It grows by one each time, and one reading in 1,000 is late. */
-    private void series() throws Exception {
-        String job = INPUT + "window: {size: 1mo}\ncycles: {field: value}\naggregates: {total: increase(value)}";
-        for (int readings : new int[] {300_000, 3_000_000}) {
-            String topic = "series" + readings;
-            Path file = bench.folder.resolve(topic + ".jsonl");
-            bench.create(topic);
-            try (Writer lines = Files.newBufferedWriter(file);
-                    Producer<String, String> producer = bench.producer(50)) {
-                for (long n = 0; n < readings; n++) {
-                    long place = n % 1000 == 999 ? Math.floorMod(n - 100_000, readings) : n;
-                    String json = Load.message("meter", Load.START_MILLIS + 100 * place, "\"value\":" + place);
-                    lines.append(json).append('\n');
-                    producer.send(new ProducerRecord<>(topic, "meter", json));
-                }
-            }
-            String exact = "\"total\":" + (readings - 1) + "}";
-            double run = timeRun(bench.config(topic, topic, job), file, "-Xmx256m", exact);
-            try (Entrant weir = bench.serve(topic, job, "-Xmx256m");
-                    KafkaConsumer<String, String> rows = bench.subscriber(weir.id() + "-out")) {
-                double serve = bench.time(weir, new Input(topic, readings, 0)).seconds();
-                check(rows.poll(Duration.ofSeconds(60)).iterator().next().value(), exact);
-                System.out.printf(
-                        "one series of %,9d readings    run %.1f s, serve %.1f s, both exact%n", readings, run, serve);
             }
         }
     }
