@@ -17,6 +17,9 @@ public final class SharedRocksDb implements RocksDBConfigSetter {
     private static final long BUDGET =
             Math.max(64 << 20, Math.min(1 << 30, Runtime.getRuntime().maxMemory() / 4));
 
+    /** Of one store. All fill at the same pace, and each is held twice while it is flushed. */
+    private static final long WRITE_BUFFER_BYTES = 8 << 20;
+
     /** Twice the default, for about half the rewriting. */
     private static final int SORTED_RUNS = 8;
 
@@ -45,7 +48,7 @@ public final class SharedRocksDb implements RocksDBConfigSetter {
                 .setPinTopLevelIndexAndFilter(true);
         table.setEnableIndexCompression(false).setChecksumType(ChecksumType.kXXH3);
         options.setTableFormatConfig(table);
-        options.setWriteBufferManager(WRITE_BUFFERS);
+        options.setWriteBufferManager(WRITE_BUFFERS).setWriteBufferSize(WRITE_BUFFER_BYTES);
         // A write buffer counts in whole blocks. At the default of 1 MiB, a few dozen empty ones would force flushes
         // without end.
         options.setArenaBlockSize(32 << 10);
