@@ -7,8 +7,8 @@ import weir.value.Num;
 import weir.value.Path;
 
 /**
- * The {@link Summary summaries} of many windows in one array, a row for each window. It takes only numbers that a double
- * holds exactly. Integers have a cell of their own, since their results stay integers.
+ * The {@link Summary summaries} of many windows in one array, a row for each window. It takes only what a {@link weir.message.ColumnReader}
+ * reads. Integers have a cell of their own, since their results stay integers.
  */
 public final class SummaryTable {
     // A cell. Its sum is HIGH + LOW, as in Total.

@@ -19,6 +19,9 @@ public final class ColumnReader {
     /** A message that it leaves is parsed twice. Once those outnumber the others by so many, it leaves the rest of a batch. */
     private static final int PATIENCE = 8;
 
+    /** Two doubles hold the exact sum of billions of integers below this. */
+    private static final double LARGEST = 0x1p42;
+
     /** The key fields, the time and then the numbers. */
     private final List<Path> places;
 
@@ -134,10 +137,10 @@ public final class ColumnReader {
         }
     }
 
-    /** Whether a double holds it exactly, and no other number ties with it, as 0.0 does with -0.0. */
+    /** Whether it is not too large, and no other number ties with it, as 0.0 does with -0.0. */
     private static boolean isPlain(Value value) {
         return value instanceof Num number
-                && Math.abs(number.toDouble()) < 0x1p53
+                && Math.abs(number.toDouble()) < LARGEST
                 && Double.compare(number.toDouble(), -0.0) != 0;
     }
 }

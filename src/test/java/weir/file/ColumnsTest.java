@@ -21,6 +21,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import weir.aggregate.Accumulators;
+import weir.aggregate.Aggregates;
+import weir.aggregate.SummaryTable;
 import weir.config.ConfigFile;
 import weir.config.Purpose;
 import weir.config.ServiceSettings;
@@ -33,6 +36,8 @@ import weir.message.Message;
 import weir.plan.Pipeline;
 import weir.testing.Seeds;
 import weir.time.Times;
+import weir.value.Num;
+import weir.value.TreeBuilder;
 
 /** A run that reads columns and combines them must be no different from one that takes each reading to the engine. */
 class ColumnsTest {
@@ -110,14 +115,18 @@ class ColumnsTest {
 
     @Test
     void keepsIntegersExactPastWhatALongHolds() {
-        String line = "{\"id\":7,\"ts\":" + START + ",\"v\":9007199254740991}\n";
-        assertThat(run(
-                        "{name: p, input: {key: id, time: ts}, window: {size: 1m}, aggregates: {sum: sum(v), n: count()}}",
-                        line.repeat(30_000)))
-                .contains(
-                        "\"id\":7,",
-                        "\"sum\":270215977642229730000,\"n\":30000}",
-                        "30000 messages: 30000 counted; 1 row");
+        Aggregates sum = pipelineOf(
+                        "{name: p, input: {key: id, time: ts}, window: {size: 1m}, aggregates: {sum: sum(v)}}")
+                .plan()
+                .aggregates();
+        SummaryTable table = new SummaryTable(sum);
+        table.resize(1);
+        IntStream.range(0, 3_000_000).forEach(n -> table.add(0, 0, Num.of(4_000_000_000_001L)));
+        Accumulators window = new Accumulators(sum);
+        table.move(0, 3_000_000, window);
+        TreeBuilder row = new TreeBuilder();
+        window.putResults(row, call -> true, withheld -> {});
+        assertThat(row.build()).hasToString("{\"sum\":12000000000003000000}");
     }
 
     @Test
