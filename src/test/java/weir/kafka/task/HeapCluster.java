@@ -31,6 +31,7 @@ import weir.kafka.admin.StateCompatibility;
 import weir.kafka.input.Activity;
 import weir.kafka.input.Discontinuity;
 import weir.kafka.input.EndOffsets;
+import weir.kafka.input.InputProgress;
 import weir.kafka.input.Positions;
 import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.repartition.Destination;
@@ -327,27 +328,30 @@ public final class HeapCluster {
                             new PipelineMetrics(pipeline.name()),
                             new HeapShares(),
                             activity,
-                            any -> new UnbrokenInput() {
-                                @Override
-                                public long readBefore(Positions known) {
-                                    return samples.isEmpty()
-                                            ? readBefore
-                                            : Math.max(
-                                                    readBefore, samples.get(0).time());
-                                }
+                            any -> input()));
+        }
 
-                                @Override
-                                public List<EndOffsets.Snapshot> reached() {
-                                    return samples;
-                                }
+        private InputProgress input() {
+            return new UnbrokenInput() {
+                @Override
+                public long readBefore(Positions known) {
+                    return samples.isEmpty()
+                            ? readBefore
+                            : Math.max(readBefore, samples.get(0).time());
+                }
 
-                                @Override
-                                public List<Discontinuity> follow(Positions known) {
-                                    List<Discontinuity> found = List.copyOf(breaks);
-                                    breaks.clear();
-                                    return found;
-                                }
-                            }));
+                @Override
+                public List<EndOffsets.Snapshot> reached() {
+                    return samples;
+                }
+
+                @Override
+                public List<Discontinuity> follow(Positions known) {
+                    List<Discontinuity> found = List.copyOf(breaks);
+                    breaks.clear();
+                    return found;
+                }
+            };
         }
 
         void sample() {
