@@ -12,7 +12,10 @@ import weir.time.Times;
  * does not commit either, unless somebody asks it to.
  */
 public final class Activity {
-    /** Long enough for a poll and a tick, after which the tasks say for themselves whether they are busy. */
+    /** For {@link #idleUntil}. */
+    public static final long BUSY = -Times.NEVER;
+
+    /** A tick that was under way at a wake-up may still call its task idle. This is long enough for the next one. */
     private static final long AWAKE_NANOS = 250_000_000;
 
     /** By partition, the wall time at which its task has something to do. */
@@ -24,15 +27,21 @@ public final class Activity {
     private boolean running;
     private long awakeUntil = System.nanoTime();
     private volatile long commitRequests;
+    private volatile long rebalances;
 
     /** Threads never sleep while they start, rebalance, restore or stop. A task that may move saves its clocks. */
     public synchronized void setRunning(boolean now) {
         running = now;
+        rebalances += now ? 1 : 0;
         closed.clear();
         requestCommit();
     }
 
-    /** @param time in the past for a task that is busy */
+    /** How many have ended. */
+    public long rebalances() {
+        return rebalances;
+    }
+
     public synchronized void idleUntil(int partition, long time) {
         closed.remove(partition);
         Long before = idleUntil.put(partition, time);
@@ -47,8 +56,9 @@ public final class Activity {
         notifyAll();
     }
 
-    /** There may be something to do. */
+    /** There may be something to do. Every task is busy until it has looked, however long its thread is held up. */
     public synchronized void wake() {
+        idleUntil.replaceAll((partition, time) -> BUSY);
         awakeUntil = System.nanoTime() + AWAKE_NANOS;
         notifyAll();
     }

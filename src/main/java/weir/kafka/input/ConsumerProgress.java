@@ -37,6 +37,9 @@ public final class ConsumerProgress implements InputProgress {
     /** Kept until it is reached: under load the latest sample would stay ahead for ever. */
     private EndOffsets.@Nullable Snapshot awaited;
 
+    /** The newest that was reached. Times would not tell which are, since the clock may be set back. */
+    private EndOffsets.@Nullable Snapshot lastReached;
+
     private long readBefore = -Times.NEVER;
     private int failedChecks;
 
@@ -140,6 +143,7 @@ public final class ConsumerProgress implements InputProgress {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public long readBefore(Positions positions) {
         List<EndOffsets.Snapshot> recent = ends.recent();
         if (recent.isEmpty()) {
@@ -151,8 +155,10 @@ public final class ConsumerProgress implements InputProgress {
         }
         // After a sleep the latest has new input, and the one before it says that there was none until then.
         for (EndOffsets.Snapshot sample : recent) {
-            if (sample.time() > readBefore && hasReached(sample, latest, positions)) {
-                readBefore = sample.time();
+            if (sample == lastReached || hasReached(sample, latest, positions)) {
+                lastReached = sample;
+                readBefore = Math.max(readBefore, sample.time());
+                break;
             }
         }
         if (awaited == null || awaited.time() <= readBefore) {
@@ -162,13 +168,9 @@ public final class ConsumerProgress implements InputProgress {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public List<EndOffsets.Snapshot> reached() {
-        List<EndOffsets.Snapshot> recent = ends.recent();
-        int first = 0;
-        while (first < recent.size() && recent.get(first).time() > readBefore) {
-            first++;
-        }
-        return recent.subList(first, recent.size());
+        return ends.recent().stream().dropWhile(sample -> sample != lastReached).toList();
     }
 
     /** A log that has been truncated since the sample may never reach that end again. */

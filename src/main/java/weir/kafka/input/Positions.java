@@ -48,7 +48,11 @@ public final class Positions {
         return changed;
     }
 
+    /** Only a change is written. A task that has read nothing is not fenced, and must not undo what its successor has read. */
     public void save() {
+        if (!changed) {
+            return;
+        }
         changed = false;
         Encoder out = Encoder.extended(128);
         byTopic.forEach((topic, position) -> position.write(out.text(topic)));

@@ -18,6 +18,11 @@ public record Watermark(
         long completeBefore,
         long sentAt,
         @Nullable IdlePromise promise) {
+    /** Says only that the sender's last promise no longer holds. */
+    public static Watermark none(int sender) {
+        return new Watermark(sender, -Times.NEVER, -Times.NEVER, Times.NEVER, null);
+    }
+
     /** The later fields follow what format 1 has, so that an instance of an earlier release can still read it. */
     public byte[] toBytes() {
         Encoder out = Routed.MARK.start().count(sender).signed(readBefore);

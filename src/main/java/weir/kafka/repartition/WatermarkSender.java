@@ -29,8 +29,8 @@ public final class WatermarkSender {
         }
     }
 
-    /** The last one may have been lost. */
+    /** A receiver may have lost the last one, or may be new. */
     public void repeat() {
-        owed++;
+        owed = UpstreamTask.ESTIMATES;
     }
 }

@@ -58,9 +58,6 @@ public final class Task {
     /** A task is live while it is less than this behind its input. */
     private static final long LIVE = 3 * Times.SECOND;
 
-    /** For {@link Activity#idleUntil}. */
-    private static final long BUSY = -Times.NEVER;
-
     private final ProcessorContext<Destination, byte @Nullable []> context;
     private final int partition;
     private final TopicLayout layout;
@@ -107,6 +104,7 @@ public final class Task {
     private long savedWrites = -1;
 
     private long savedRequests;
+    private long rebalances;
 
     Task(ProcessorContext<Destination, byte @Nullable []> context, PipelineTopology.Parts parts) {
         this.context = context;
@@ -119,7 +117,7 @@ public final class Task {
         rollsUp = pipeline.settings().input().pipeline() != null;
         hook = context.getStateStore(CommitHook.NAME);
         activity = parts.activity();
-        activity.idleUntil(partition, BUSY);
+        activity.idleUntil(partition, Activity.BUSY);
         store = new StreamsStore(context.getStateStore(TopicNames.STATE_STORE));
         forwarder = new Forwarder(context);
         positions = new Positions(store, layout.topicIds());
@@ -209,6 +207,7 @@ public final class Task {
         resume();
         long now = nowMillis * Times.MILLISECOND;
         lostInput.report(input.follow(positions), positions, now, this::onOwnLoss);
+        repeatAfterRebalance();
         long readBefore = watermarks.advance(positions, now);
         repartitioner.sendAll();
         long idleUntil = partition < layout.seriesPartitions() ? tickEngine(now) : idleUntil(watermarks.ownPromise());
@@ -220,11 +219,20 @@ public final class Task {
         if (changed ? live : isAskedToCommit()) {
             context.commit();
         }
-        activity.idleUntil(partition, changed || !input.isAtEnds(positions) ? BUSY : idleUntil);
+        activity.idleUntil(partition, changed || !input.isAtEnds(positions) ? Activity.BUSY : idleUntil);
         long dirtyWindows = engine.context().dirtyWindows().count();
         long open = engine.context().openEpisodes().count();
         metrics.workload().report(partition, input.unread(positions), feeder.waiting(), dirtyWindows, open, lateness);
         arm();
+    }
+
+    /** A task may have come from an instance of release 0.1, which reads promises and does not store them. */
+    private void repeatAfterRebalance() {
+        if (rebalances != activity.rebalances()) {
+            rebalances = activity.rebalances();
+            watermarks.repeat();
+            toRollUps.repeat();
+        }
     }
 
     private void onOwnLoss(Loss loss) {
@@ -266,7 +274,7 @@ public final class Task {
     }
 
     private static long idleUntil(@Nullable IdlePromise promise) {
-        return promise == null ? BUSY : promise.readUntil();
+        return promise == null ? Activity.BUSY : promise.readUntil();
     }
 
     private @Nullable IdlePromise idlePromise() {
@@ -286,6 +294,14 @@ public final class Task {
         if (!resumed) {
             resumed = true;
             repartitioner.resume();
+            if (partition < layout.seriesPartitions()) {
+                // What the last run promised to roll-ups does not cover rows that this one has to replay.
+                sink.sendWatermark(Watermark.none(partition));
+                // Streams commits only offsets that a task has read since its start, and a transaction without any is
+                // not
+                // refused once the task has moved. So the task gives itself something to read.
+                repartitioner.tellOne(partition, Watermark.none(partition).toBytes());
+            }
             if (!layout.feedsRollUps()) {
                 replay.abandon();
             }

@@ -42,7 +42,6 @@ final class WatermarkTracker {
     private final List<UpstreamTask> all;
 
     private byte @Nullable [] saved;
-    private boolean hasSent;
 
     WatermarkTracker(
             int partition,
@@ -134,15 +133,9 @@ final class WatermarkTracker {
 
     private void send(Watermark watermark) {
         others.tellOthers(watermark.toBytes());
-        if (!hasSent) {
-            // Streams commits only offsets that a task has read since its start, and a transaction without any is not
-            // refused once the task has moved. So each task gives itself something to read.
-            hasSent = true;
-            others.tellOne(partition, watermark.toBytes());
-        }
     }
 
-    /** Another task has lost input, which may have held this one's last watermark. */
+    /** Another task may not have this one's last watermark. */
     void repeat() {
         own.repeat();
         relayed.repeat();

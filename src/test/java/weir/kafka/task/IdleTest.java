@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import weir.config.ServiceSettings;
+import weir.engine.state.StateKeys;
+import weir.kafka.input.Activity;
 import weir.kafka.store.Heartbeat;
 import weir.testing.Configs;
 import weir.testing.Harness;
@@ -124,6 +126,49 @@ class IdleTest {
         cluster.idle(30 * Times.SECOND, "below/1");
 
         assertThat(askForHeartbeats().get(1).watermark()).isEqualTo(cluster.now());
+    }
+
+    @Test
+    void aPromiseOfAnEarlierRunDoesNotCoverRowsThatAreBeingReplayed() {
+        IntStream.range(0, 6000).forEach(device -> cluster.append("in/0", null, utf8(reading(device, 0, 1))));
+        idleUntil(10);
+        cluster.store("below-state/0").delete(StateKeys.REPLAY);
+        cluster = new HeapCluster(CONFIG, cluster.now(), cluster.topics(), cluster.stored());
+
+        cluster.idle(Times.SECOND / 2, "below/0");
+        long replaying = cluster.now();
+        cluster.idle(10 * Times.SECOND, "above");
+
+        assertThat(askForHeartbeats().subList(2, 4))
+                .extracting(Heartbeat::watermark)
+                .allMatch(watermark -> watermark <= replaying);
+    }
+
+    @Test
+    void promisesAreRepeatedAfterARebalance() {
+        idleUntil(20);
+        int toPeer = cluster.topic("weir-below-routed/1").size();
+        int toRollUp = cluster.topic("weir-below-rows/0").size();
+
+        cluster.activity().setRunning(true);
+        cluster.idle(Times.SECOND, "below/0");
+
+        assertThat(cluster.topic("weir-below-routed/1")).hasSizeGreaterThan(toPeer);
+        assertThat(cluster.topic("weir-below-rows/0")).hasSizeGreaterThan(toRollUp);
+    }
+
+    @Test
+    void aTaskThatIsWokenIsBusyUntilItHasTicked() throws InterruptedException {
+        Activity activity = new Activity();
+        activity.setRunning(true);
+        activity.idleUntil(0, Times.NEVER);
+
+        activity.wake();
+        Thread.sleep(300);
+
+        assertThat(activity.isIdle()).isFalse();
+        activity.idleUntil(0, Times.NEVER);
+        assertThat(activity.isIdle()).isTrue();
     }
 
     @Test

@@ -18,13 +18,16 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import weir.codec.Decoder;
 import weir.config.ServiceSettings;
 import weir.format.decode.Decoders;
 import weir.kafka.Failures;
 import weir.kafka.TopicNames;
 import weir.kafka.Waiting;
 import weir.kafka.repartition.Destination;
+import weir.kafka.repartition.Routed;
 import weir.kafka.store.StreamsStore;
+import weir.kafka.store.TaskKeys;
 import weir.kafka.workarounds.CommitHook;
 import weir.message.MessageDecoder;
 import weir.message.Rejected;
@@ -94,14 +97,33 @@ class TaskTest {
         Task first = start(2);
         IntStream.range(0, 20).forEach(device -> read(first, device, reading(device, 1, 1)));
         first.save();
-        assertThat(sent(routed)).isEmpty();
+        assertThat(sent(routed)).noneMatch(TaskTest::isBatch);
 
         Task second = start(2);
         second.tick(0);
         second.save();
         start(2).tick(0);
 
-        assertThat(sent(routed)).hasSize(1);
+        assertThat(sent(routed)).filteredOn(TaskTest::isBatch).hasSize(1);
+    }
+
+    private static boolean isBatch(byte[] routed) {
+        return Routed.read(Decoder.versioned(routed)) == Routed.READINGS;
+    }
+
+    @Test
+    void givesItselfSomethingToReadAndStoresNoPositionsUntilItHas() {
+        Task task = start(2);
+
+        task.tick(0);
+        task.save();
+
+        assertThat(context.forwarded())
+                .extracting(one -> one.record().key())
+                .filteredOn(to -> to.topic().equals(new TopicNames("test", "test").routed()))
+                .extracting(Destination::hash)
+                .containsExactly(0);
+        assertThat(state.get(Bytes.wrap(TaskKeys.POSITIONS))).isNull();
     }
 
     @ParameterizedTest
@@ -147,7 +169,7 @@ class TaskTest {
 
         assertThat(sent("dead")).hasSize(1);
         assertThat(context.forwarded()
-                        .get(0)
+                        .get(context.forwarded().size() - 1)
                         .record()
                         .headers()
                         .lastHeader("weir.detail")
