@@ -58,7 +58,7 @@ final class Installer {
                 return installer.work;
             }
             cursor.series = key;
-            if (engine.update(key, this::step)) {
+            if (step(engine, key)) {
                 if (cursor.part > 0 && !proposal.allSeries() && !state.afterLoss) {
                     losses.backfilled(lost, key, context.pipeline().widen(key, proposal.range()));
                 }
@@ -71,8 +71,11 @@ final class Installer {
     }
 
     /** Deferred readings go first. They would count twice if they came on top of what replaces them. */
-    private boolean step(Series series) {
-        return !((ExpiringSeries) series).hasDeferredReadings() && installer.step(series);
+    private <S extends Series> boolean step(Engine<S> typed, SeriesKey key) {
+        return typed.update(key, series -> {
+            installer.work += typed.operator().addDeferredNow(series, now);
+            return !((ExpiringSeries) series).hasDeferredReadings() && installer.step(series);
+        });
     }
 
     private @Nullable SeriesKey nextSeries() {

@@ -39,6 +39,11 @@ public interface Operator<S extends Series> {
     /** Returns the work done. */
     int onTimer(S series, Timer timer, long now);
 
+    /** Adds some of the readings that it has accepted and holds back, without waiting for their time. Returns the work done. */
+    default int addDeferredNow(S series, long now) {
+        return 0;
+    }
+
     /** Before the timers of each tick. */
     default void onTick() {}
 

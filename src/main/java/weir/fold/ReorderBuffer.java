@@ -78,6 +78,10 @@ public final class ReorderBuffer {
         return size == 0;
     }
 
+    public boolean hasBegunToMerge() {
+        return runsBegun > 0;
+    }
+
     /** Removes the earliest reading. Those that are added during a merge come after all of its own. */
     public Reading takeNext(SeriesKey key) {
         if (merging.isEmpty()) {

@@ -66,6 +66,27 @@ class BackfillTest {
                 .allMatch(row -> row.get("total").equals(Num.of(10)));
     }
 
+    @Test
+    void itIsInstalledThoughReadingsNeverStopComingOutOfOrder() {
+        String yaml = SUMS.replace("{total:", "{x: increase(v), total:");
+        Harness service = new Harness(yaml, EmitStrategy.LIVE);
+        List<Message> first = List.of(Messages.of(0, Messages.reading("a", -1, 1)));
+        first.forEach(service::send);
+        new BackfillRun(service, yaml, EVERYTHING, 1).fromTopic().read(first).end(1, false);
+        int offset = 1;
+        for (int round = 0; round < 24; round++) {
+            for (int at = 0; at < 300; at++) {
+                service.send(Messages.of(offset++, Messages.reading("a", -1 - at, 1)));
+            }
+            service.skip("1s").engine().tick(service.now(), service.now() - 5 * Times.SECOND, 5000);
+        }
+        assertThat(service.backfill().isRunning()).isFalse();
+        assertThat(service.finish().lastRows().stream()
+                        .mapToDouble(row -> row.get("total").number().toDouble())
+                        .sum())
+                .isEqualTo(offset);
+    }
+
     static Scenario scenario(Random random) {
         return random.nextInt(4) == 0
                 ? Scenario.random(random, Feature.PREVIOUS, Feature.COMPUTE)

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import weir.engine.state.Timers;
 import weir.testing.Arrival;
 import weir.testing.Harness;
 import weir.time.Times;
@@ -107,6 +108,24 @@ class DisorderTest {
             }
             assertThat(turns).isGreaterThan(2);
         }
+    }
+
+    @Test
+    void rowsKeepComingWhileTheInputStaysBehindAndOutOfOrder() {
+        String settings = "window: {size: 1s, grace: 0s}\naggregates: {x: increase(v)}";
+        Harness service =
+                new Harness(Live.config(settings), EmitStrategy.LIVE).pass("1s").skip("5s");
+        for (int block = 1; block <= 40; block++) {
+            int end = 500 * block;
+            send(service, IntStream.rangeClosed(1, 500).map(at -> end - at).toArray());
+            long watermark = service.skip("1s").now() - 5 * Times.SECOND;
+            service.engine().context().clocks().inputCompleteBefore(watermark);
+            service.engine().tick(service.now(), watermark, Timers.WORK_OF_TURN);
+        }
+        assertThat(service.engine().emittedBefore()).isGreaterThan(service.now() - 20 * Times.SECOND);
+        Harness sorted = new Harness(Live.config(settings), EmitStrategy.AT_END);
+        assertThat(figures(service.finish()))
+                .isEqualTo(figures(send(sorted, Arrival.SORTED.places(20_000)).finish()));
     }
 
     @Test

@@ -71,6 +71,8 @@ public final class EpisodeOperator implements Operator<EpisodeSeries> {
 
     private void addDeferred(EpisodeSeries series, Reading reading) {
         series.timeline.add(reading);
+        // Rows that went out while it waited have started corrections for its time.
+        series.deadlines.restartFrom(reading.time());
         trigger.markOverdue(series);
     }
 
@@ -97,9 +99,17 @@ public final class EpisodeOperator implements Operator<EpisodeSeries> {
 
     @Override
     public int onTimer(EpisodeSeries series, Timer timer, long now) {
-        if (series.hasDeferredReadings()) {
-            return reorderer.onTimer(series, timer, now);
-        }
+        return series.hasDeferredReadings()
+                ? reorderer.onTimer(series, timer, now, () -> fire(series, timer, now))
+                : fire(series, timer, now);
+    }
+
+    @Override
+    public int addDeferredNow(EpisodeSeries series, long now) {
+        return reorderer.giveBackSome(series, now);
+    }
+
+    private int fire(EpisodeSeries series, Timer timer, long now) {
         return switch (timer.kind()) {
             case EMIT, TURN -> trigger.onWatermark(series, now);
             case EXPIRY -> expiry.onTimer(series);

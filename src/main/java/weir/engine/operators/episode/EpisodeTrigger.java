@@ -77,7 +77,7 @@ final class EpisodeTrigger {
             return 0;
         }
         KeyClock clock = series.clock;
-        long watermark = context.clocks().watermark();
+        long watermark = series.watermark();
         Scope scope = watermark >= clock.waitsUntil()
                 ? Scope.ALL
                 : clock.followsWallClock(watermark) ? Scope.NEWS : Scope.ENDED;

@@ -112,7 +112,14 @@ public sealed class TimeWindowOperator extends WindowOperator permits SlidingWin
 
     @Override
     public final int onTimer(WindowedSeries series, Timer timer, long now) {
-        return series.hasDeferredReadings() ? reorderer.onTimer(series, timer, now) : super.onTimer(series, timer, now);
+        return series.hasDeferredReadings()
+                ? reorderer.onTimer(series, timer, now, () -> super.onTimer(series, timer, now))
+                : super.onTimer(series, timer, now);
+    }
+
+    @Override
+    public final int addDeferredNow(WindowedSeries series, long now) {
+        return reorderer.giveBackSome(series, now);
     }
 
     @Override

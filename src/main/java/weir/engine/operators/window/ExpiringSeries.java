@@ -85,6 +85,11 @@ public abstract class ExpiringSeries extends Series {
         return Math.min(context.clocks().inputCompleteBefore(), deferredStaleFrom());
     }
 
+    /** The engine's, but not past its deferred readings: a key that has any has not been quiet. */
+    public final long watermark() {
+        return Math.min(context.clocks().watermark(), deferredStaleFrom());
+    }
+
     /** Its history and its deferred readings. */
     protected final void writeRareParts(Encoder out) {
         out.count((history == null ? 0 : HAS_HISTORY) | (deferred == null ? 0 : HAS_DEFERRED));

@@ -2,6 +2,7 @@ package weir.engine.operators.window;
 
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import weir.engine.OperatorContext;
 import weir.engine.state.Clocks;
@@ -12,8 +13,8 @@ import weir.time.Times;
 
 /**
  * Sorts a series' readings before they reach its timeline, if they come far out of order in a file or a backlog. The operator accepts
- * or rejects each as it comes. Those that it accepts are <i>deferred</i> until the input has been read, and are then given back in
- * order of time. Meanwhile the series emits nothing, and nothing of it expires.
+ * or rejects each as it comes. Those that it accepts are <i>deferred</i> until the input has been read as far as it went when the
+ * first came, and are then given back in order of time. Meanwhile no timer starts to emit the series' rows, and nothing of it expires.
  */
 public final class Reorderer<S extends ExpiringSeries> {
     /** Adding so many readings is about as much work as emitting a row. */
@@ -64,24 +65,45 @@ public final class Reorderer<S extends ExpiringSeries> {
         series.deferred.buffer().add(reading, context.plan().unread());
     }
 
-    /** Takes the operator's place while the series {@linkplain ExpiringSeries#hasDeferredReadings has any}. Returns the work done. */
-    public int onTimer(S series, Timer timer, long now) {
+    /**
+     * Takes the operator's place while the series {@linkplain ExpiringSeries#hasDeferredReadings has any}. Returns the work done.
+     *
+     * @param operator has the operator handle the timer
+     */
+    public int onTimer(S series, Timer timer, long now, IntSupplier operator) {
         long later = context.clocks().retentionTime() + Clocks.QUIET;
         switch (timer.kind()) {
             case EXPIRY -> timers.expireAt(series, Objects.requireNonNull(timer.window()), later);
             case IDLE -> timers.idleAt(series, later);
             case EMIT, TURN -> {
-                return takeTurn(series, now);
+                return takeTurn(series, now, operator);
             }
         }
         return 0;
     }
 
-    private int takeTurn(S series, long now) {
-        timers.cancelEmit(series);
-        long since = Objects.requireNonNull(series.deferred).since();
-        if (context.clocks().watermark() < since) {
-            timers.emitAt(series, since);
+    private int takeTurn(S series, long now, IntSupplier operator) {
+        DeferredReadings deferred = Objects.requireNonNull(series.deferred);
+        if (context.clocks().watermark() >= deferred.since()
+                || deferred.buffer().hasBegunToMerge()) {
+            timers.cancelEmit(series);
+            return giveBackSome(series, now);
+        }
+        int work = 0;
+        if (series.isQueued()) {
+            // The rows of earlier readings are going out. Input that stays behind and out of order would hold them up
+            // for ever.
+            work = operator.getAsInt();
+        } else {
+            timers.cancelEmit(series);
+        }
+        timers.emitAt(series, deferred.since());
+        return work;
+    }
+
+    /** Gives back as many as fit one turn, if the series has any. Returns the work done. */
+    public int giveBackSome(S series, long now) {
+        if (!series.hasDeferredReadings()) {
             return 0;
         }
         // A queued series closes no windows. The turn after the last reading is the operator's, and emits the rows.

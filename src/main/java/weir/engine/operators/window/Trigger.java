@@ -166,7 +166,7 @@ final class Trigger {
 
     private int fireDue(WindowedSeries series, long now) {
         Ranges dirty = series.trigger().dirty;
-        long watermark = context.clocks().watermark();
+        long watermark = series.watermark();
         long nextDueAt = Times.NEVER;
         List<Interval> waiting = new ArrayList<>(0);
         Window window = next(series, dirty, null);
