@@ -46,40 +46,47 @@ public final class JsonPlaces extends JsonScanner {
     public boolean read(byte[] message, int from, int to) {
         found = 0;
         unquoted = 0;
-        int at = start(message, from, to - from);
-        return byteAt(at) == '{' && endsAt(object(at, selection, 0));
+        return start(message, from, to - from) && next() == '{' && object(selection, 0) && next() == -1;
     }
 
-    @Override
-    int member(int at, Member member, Selection within, int depth) {
-        int place = within.number();
+    private boolean object(Selection parent, int depth) {
+        for (Member member = parent.opening(); (member = nextMember(member, parent)) != null; ) {
+            if (member == END) {
+                return true;
+            }
+            if (!(member.selection == null ? skip(next(), depth) : selected(member.selection, depth))) {
+                return false;
+            }
+        }
+        return false;
+    }
+
+    private boolean selected(Selection member, int depth) {
+        int place = member.number();
         if ((found & 1L << place) != 0) {
-            return GIVE_UP;
+            return false;
         }
         found |= 1L << place;
+        int first = next();
         if (place < keys) {
-            return key(at, place);
+            return key(place, first);
         }
         if (place >= values.length) {
-            return byteAt(at) == '{' && depth < MOST_DEPTH ? object(at, within, depth + 1) : GIVE_UP;
+            return first == '{' && depth < MOST_DEPTH && object(member, depth + 1);
         }
-        int after = scalar(at);
-        values[place] = value;
-        return after;
+        Value value = scalar(first);
+        values[place] = value == null ? Value.NULL : value;
+        return value != null;
     }
 
-    /** Of numbers it takes only those whose digits are their text: 1.50 has the text 1.5, and -0 has 0. */
-    private int key(int at, int place) {
-        if (byteAt(at) == '"') {
-            int after = plainText(at);
-            starts[place] = at + 1;
-            ends[place] = after - 1;
-            return after;
-        }
-        unquoted |= 1 << place;
-        starts[place] = at;
-        ends[place] = scalar(at);
-        return byteAt(at) != '-' && value instanceof Num.Whole ? ends[place] : GIVE_UP;
+    /** Only the digits of a whole number are always its text, too: 1.50 has the text 1.5, and -0 has 0. */
+    private boolean key(int place, int first) {
+        boolean quoted = first == '"';
+        starts[place] = quoted ? position() : position() - 1;
+        boolean usable = quoted ? skipPlainText() : first != '-' && scalar(first) instanceof Num.Whole;
+        ends[place] = quoted ? position() - 1 : position();
+        unquoted |= quoted ? 0 : 1 << place;
+        return usable;
     }
 
     /** A bit for each place that the message has, even if it holds a null. */

@@ -9,20 +9,19 @@ import weir.value.Value;
 
 /**
  * Reads the tokens of an ordinary message straight from its bytes. Jackson spends longer setting up a parser than this does
- * on a whole small message. It judges nothing: at anything doubtful or rare it gives up, and Jackson reads the message from
- * the start.
- *
- * <p>Methods take a place in the message, and return the place after what they have read, or {@link #GIVE_UP}. That keeps
- * the place in a register.
+ * on a whole small message. It judges nothing: at anything doubtful or rare it gives up, by returning null or false, and
+ * Jackson reads the message from the start.
  */
-abstract class JsonScanner {
-    static final int GIVE_UP = -1;
+class JsonScanner {
+    /** What {@link #nextMember} gives at the end of an object. */
+    static final Member END = new Member();
 
     /** Well inside every limit, so that none need be checked here. */
-    static final int MOST_DEPTH = 50;
-
     private static final int MOST_BYTES = 1 << 20;
+
+    static final int MOST_DEPTH = 50;
     private static final int LONGEST_TOKEN = 500;
+
     private static final long ONES = 0x0101010101010101L;
     private static final long HIGH_BITS = 0x8080808080808080L;
 
@@ -32,144 +31,155 @@ abstract class JsonScanner {
     };
 
     private static final long[] TENS = {1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000};
+    private static final byte[] TRUE = {'t', 'r', 'u', 'e'};
+    private static final byte[] FALSE = {'f', 'a', 'l', 's', 'e'};
+    private static final byte[] NULL = {'n', 'u', 'l', 'l'};
 
-    // As ByteWords reads them. That of false is without its first letter.
-    private static final int TRUE = 0x65757274;
-    private static final int FALSE = 0x65736C61;
-    private static final int NULL = 0x6C6C756E;
-
-    private static final byte[] NO_BYTES = {};
-
-    /** What {@link #scalar} has read last. */
-    Value value = Value.NULL;
-
-    private byte[] bytes = NO_BYTES;
+    private byte[] bytes = NULL;
     private int end;
+    private int at;
+    private boolean escaped;
 
-    /** Reads the value of a selected member. */
-    abstract int member(int at, Member member, Selection selection, int depth);
-
-    /** Returns where the message's value begins. */
-    final int start(byte[] message, int offset, int length) {
+    /** Returns false if the message is too long. */
+    final boolean start(byte[] message, int offset, int length) {
         bytes = message;
+        at = offset;
         end = offset + length;
-        return length <= MOST_BYTES ? afterSpace(offset) : GIVE_UP;
+        return length <= MOST_BYTES;
     }
 
-    final boolean endsAt(int at) {
-        return at != GIVE_UP && afterSpace(at) == end;
-    }
-
-    /** Zero, which starts no token, where the message has none. */
-    final int byteAt(int at) {
-        return at >= 0 && at < end ? bytes[at] : 0;
-    }
-
-    final int afterSpace(int from) {
-        int at = from;
-        for (int next; (next = byteAt(at)) == ' ' || next == '\n' || next == '\r' || next == '\t'; ) {
-            at++;
-        }
+    /** The place of the first byte that has not been taken. */
+    final int position() {
         return at;
     }
 
-    /** Calls {@link #member} for those that are selected. */
-    final int object(int from, Selection selection, int depth) {
-        Member opening = selection.opening();
-        Member member = opening;
-        for (int at = from + 1; at != GIVE_UP; ) {
-            Member.Lead lead = member.leadAt(bytes, at, end);
-            if (lead == null) {
-                int next = afterSpace(at);
-                if (byteAt(next) == '}') {
-                    return next + 1;
-                }
-                lead = parseLead(at, member == opening ? next : afterComma(next), member, selection);
-                if (lead == null) {
-                    return GIVE_UP;
-                }
+    /** Takes the next byte that is not white space; -1 at the end. */
+    final int next() {
+        int place = at;
+        if (place < end && bytes[place] > ' ') {
+            at = place + 1;
+            return bytes[place];
+        }
+        return nextAfterSpace();
+    }
+
+    private int nextAfterSpace() {
+        while (at < end) {
+            int next = bytes[at++] & 0xFF;
+            if (next > ' ' || (next != ' ' && next != '\n' && next != '\r' && next != '\t')) {
+                return next;
             }
-            member = lead.member;
-            at += lead.length;
-            at = byteAt(at) <= ' ' ? afterSpace(at) : at;
-            at = member.selection == null ? skip(at, depth) : member(at, member, member.selection, depth);
         }
-        return GIVE_UP;
+        return -1;
     }
 
-    private Member.@Nullable Lead parseLead(int from, int name, Member before, Selection selection) {
-        int afterName = plainText(name);
-        int valueAt = afterColon(name, afterName);
-        return valueAt == GIVE_UP
-                ? null
-                : selection.learn(before, bytes, from, valueAt, selection.member(bytes, name + 1, afterName - 1));
-    }
-
-    /** Returns where the next item or name begins. */
-    final int afterComma(int at) {
-        return byteAt(at) == ',' ? afterSpace(at + 1) : GIVE_UP;
-    }
-
-    private int afterColon(int name, int afterName) {
-        int colon = afterSpace(afterName);
-        return byteAt(colon) == ':' && afterName - name <= LONGEST_TOKEN ? afterSpace(colon + 1) : GIVE_UP;
-    }
-
-    /** Reads a {@link #value} that is no object or array. */
-    final int scalar(int at) {
-        int first = byteAt(at);
-        if (first != '"') {
-            return first <= '9' ? number(at, true) : literal(at, true);
+    /**
+     * Moves to the value of an object's next member.
+     *
+     * @param before the member whose value has just been read, or the selection's opening
+     */
+    final @Nullable Member nextMember(Member before, Selection selection) {
+        Member.Lead lead = before.leadAt(bytes, at, end);
+        if (lead == null) {
+            return parseMember(before, selection);
         }
-        int after = plainText(at);
-        if (after != GIVE_UP) {
-            value = new Value.Text(new String(bytes, at + 1, after - at - 2, StandardCharsets.UTF_8));
-        }
-        return after;
+        at += lead.length;
+        return lead.member;
     }
 
-    /** Only validates a value. */
-    final int skip(int at, int depth) {
-        int first = byteAt(at);
+    private @Nullable Member parseMember(Member before, Selection selection) {
+        int leadStart = at;
+        int next = next();
+        if (next == '}') {
+            return END;
+        }
+        next = before.isOpening() ? next : next == ',' ? next() : -1;
+        int start = at;
+        if (next != '"' || !skipPlainText() || at - start > LONGEST_TOKEN) {
+            return null;
+        }
+        Member member = selection.member(bytes, start, at - 1);
+        if (next() != ':' || next() < 0) {
+            return null;
+        }
+        selection.learn(before, bytes, leadStart, --at, member);
+        return member;
+    }
+
+    /** The value that starts with that byte, unless it is an object or an array. */
+    final @Nullable Value scalar(int first) {
         if (first == '"') {
-            return text(at, true);
+            int start = at;
+            return skipPlainText()
+                    ? new Value.Text(new String(bytes, start, at - 1 - start, StandardCharsets.UTF_8))
+                    : null;
         }
-        if (first <= '9') {
-            return number(at, false);
-        }
-        return first == '{' || first == '[' ? skipAll(at, first == '{', depth + 1) : literal(at, false);
+        return startsNumber(first) ? number(true) : literal(first);
     }
 
-    private int skipAll(int from, boolean named, int depth) {
-        int closing = named ? '}' : ']';
-        int at = depth <= MOST_DEPTH ? afterSpace(from + 1) : GIVE_UP;
-        for (boolean more = byteAt(at) != closing; more && at != GIVE_UP; ) {
-            if (named) {
-                at = byteAt(at) == '"' ? afterColon(at, text(at, true)) : GIVE_UP;
+    /** Only validates the value that starts with that byte. */
+    final boolean skip(int first, int depth) {
+        if (first == '"') {
+            return skipText();
+        }
+        return startsNumber(first) ? number(false) != null : skipOther(first, depth);
+    }
+
+    private static boolean startsNumber(int first) {
+        return first <= '9' && first >= '-';
+    }
+
+    private boolean skipOther(int first, int depth) {
+        return switch (first) {
+            case '{' -> depth < MOST_DEPTH && skipObject(depth + 1);
+            case '[' -> depth < MOST_DEPTH && skipArray(depth + 1);
+            default -> literal(first) != null;
+        };
+    }
+
+    private boolean skipObject(int depth) {
+        int next = next();
+        for (boolean more = next != '}'; more; next = more ? next() : next) {
+            int start = at;
+            if (next != '"' || !skipText() || at - start > LONGEST_TOKEN || next() != ':' || !skip(next(), depth)) {
+                return false;
             }
-            at = afterSpace(skip(at, depth));
-            more = byteAt(at) != closing;
-            at = more ? afterComma(at) : at;
+            next = next();
+            more = next == ',';
         }
-        return at == GIVE_UP ? at : at + 1;
+        return next == '}';
     }
 
-    /** Text without escapes, whose UTF-8 therefore stands between its quotes. */
-    final int plainText(int at) {
-        return byteAt(at) == '"' ? text(at, false) : GIVE_UP;
+    private boolean skipArray(int depth) {
+        int next = next();
+        for (boolean more = next != ']'; more; next = more ? next() : next) {
+            if (!skip(next, depth)) {
+                return false;
+            }
+            next = next();
+            more = next == ',';
+        }
+        return next == ']';
     }
 
-    /** Most text is short and plain, and ends within two words. */
-    private int text(int quote, boolean mayEscape) {
-        int at = quote + 1;
-        if (at + 2 * Long.BYTES < end) {
-            int plain = plainBytes(ByteWords.at(bytes, at));
-            at += plain < Long.BYTES ? plain : plain + plainBytes(ByteWords.at(bytes, at + Long.BYTES));
-            if (bytes[at] == '"') {
-                return at + 1;
+    /** Moves past the closing quote of a text that has no escapes. */
+    final boolean skipPlainText() {
+        escaped = false;
+        return skipText() && !escaped;
+    }
+
+    /** Moves past the closing quote. Most text is short and plain, and ends within two words. */
+    private boolean skipText() {
+        int place = at;
+        if (place + 2 * Long.BYTES <= end) {
+            int plain = plainBytes(ByteWords.at(bytes, place));
+            place += plain < Long.BYTES ? plain : plain + plainBytes(ByteWords.at(bytes, place + Long.BYTES));
+            if (place < end && bytes[place] == '"') {
+                at = place + 1;
+                return true;
             }
         }
-        return restOfText(at, mayEscape);
+        return skipAnyText();
     }
 
     /** How many come before the first that is a quote, a backslash, a control or not ASCII. */
@@ -179,120 +189,123 @@ abstract class JsonScanner {
         return Long.numberOfTrailingZeros(special) >>> 3;
     }
 
-    private int restOfText(int from, boolean mayEscape) {
-        for (int at = from; at != GIVE_UP; ) {
-            int plain = plainBytes(ByteWords.head(bytes, at, end));
-            at += plain;
-            if (plain < Long.BYTES) {
-                int next = byteAt(at);
-                if (next == '"') {
-                    return at + 1;
+    private boolean skipAnyText() {
+        while (at < end) {
+            if (at + Long.BYTES <= end) {
+                int plain = plainBytes(ByteWords.at(bytes, at));
+                at += plain;
+                if (plain == Long.BYTES) {
+                    continue;
                 }
-                at = next == '\\' && mayEscape ? escape(at) : character(at);
+            }
+            byte next = bytes[at++];
+            if (next == '"') {
+                return true;
+            }
+            if (next == '\\' ? !skipEscape() : next < 0 ? !skipCharacter(next & 0xFF) : next < ' ') {
+                return false;
             }
         }
-        return GIVE_UP;
+        return false;
     }
 
-    private int escape(int at) {
-        int kind = byteAt(at + 1);
-        int after = at + (kind == 'u' ? 6 : 2);
-        for (int digit = at + 2; digit < after; digit++) {
-            if (Character.digit(byteAt(digit), 16) < 0) {
-                return GIVE_UP;
+    private boolean skipEscape() {
+        escaped = true;
+        int kind = at < end ? bytes[at++] : 0;
+        for (int digit = 0; kind == 'u' && digit < 4; digit++) {
+            if (at >= end || Character.digit(bytes[at++], 16) < 0) {
+                return false;
             }
         }
-        return "\"\\/bfnrtu".indexOf(kind) >= 0 ? after : GIVE_UP;
+        return "\"\\/bfnrtu".indexOf(kind) >= 0;
     }
 
     /** Only the UTF-8 about which there is no doubt: two bytes, or three that are no surrogate. */
-    private int character(int at) {
-        int first = byteAt(at) & 0xFF;
+    private boolean skipCharacter(int first) {
         int more = first >= 0xC2 && first <= 0xDF ? 1 : first >= 0xE1 && first <= 0xEF && first != 0xED ? 2 : 0;
-        for (int next = 1; next <= more; next++) {
-            if ((byteAt(at + next) & 0xC0) != 0x80) {
-                return GIVE_UP;
+        for (int left = more; left > 0; left--) {
+            if (at >= end || (bytes[at++] & 0xC0) != 0x80) {
+                return false;
             }
         }
-        return more > 0 ? at + 1 + more : GIVE_UP;
+        return more > 0;
     }
 
-    private int literal(int first, boolean wanted) {
-        boolean startsFalse = byteAt(first) == 'f';
-        int at = startsFalse ? first + 1 : first;
-        int word = (int) ByteWords.head(bytes, at, end);
-        if (startsFalse ? word != FALSE : word != TRUE && word != NULL) {
-            return GIVE_UP;
-        }
-        if (wanted) {
-            value = word == NULL ? Value.NULL : Value.Bool.of(word == TRUE);
-        }
-        return at + Integer.BYTES;
+    private @Nullable Value literal(int first) {
+        return switch (first) {
+            case 't' -> literal(TRUE, Value.Bool.TRUE);
+            case 'f' -> literal(FALSE, Value.Bool.FALSE);
+            case 'n' -> literal(NULL, Value.NULL);
+            default -> null;
+        };
     }
 
-    /** Takes eight digits at a time, with no branch for each, since how many there are is hard to predict. */
-    private int number(int start, boolean wanted) {
-        if (start == GIVE_UP) {
-            return GIVE_UP;
-        }
-        int first = byteAt(start) == '-' ? start + 1 : start;
-        int at = first;
-        int point = -1;
-        long digits = 0;
-        while (true) {
-            long word = ByteWords.head(bytes, at, end) ^ '0' * ONES;
-            int count = Long.numberOfTrailingZeros((word | word + 0x76 * ONES) & HIGH_BITS) >>> 3;
-            digits = wanted && count > 0 ? digits * TENS[count] + valueOf(word, count) : digits;
-            at += count;
-            if (count < Long.BYTES) {
-                if (point >= 0 || byteAt(at) != '.') {
-                    break;
-                }
-                point = at++;
+    private @Nullable Value literal(byte[] spelling, Value value) {
+        for (int letter = 1; letter < spelling.length; letter++) {
+            if (at >= end || bytes[at++] != spelling[letter]) {
+                return null;
             }
         }
-        int wholeDigits = (point < 0 ? at : point) - first;
-        int decimals = point < 0 ? 0 : at - point - 1;
-        if (wholeDigits == 0 || wholeDigits > 18 || (wholeDigits > 1 && bytes[first] == '0') || at == point + 1) {
-            return GIVE_UP;
-        }
-        if ((byteAt(at) | 0x20) == 'e' || (decimals > 0 && wholeDigits + decimals >= POWERS.length)) {
-            return longNumber(start, at, wanted);
-        }
-        if (wanted) {
-            value = decimals == 0
-                    ? Num.of(first > start ? -digits : digits)
-                    : Num.of((double) digits / (first > start ? -POWERS[decimals] : POWERS[decimals]));
-        }
-        return at;
+        return value;
     }
 
-    /** Adds up pairs of digits, then fours, then all. */
-    private static long valueOf(long digits, int count) {
-        long word = digits << Byte.SIZE * (Long.BYTES - count);
-        word = word * 10 + (word >>> 8) & 0x00FF00FF00FF00FFL;
-        word = word * 100 + (word >>> 16) & 0x0000FFFF0000FFFFL;
-        return word * 10_000 + (word >>> 32) & 0xFFFFFFFFL;
-    }
-
-    /** One with an exponent, or with more digits than a double holds. */
-    private int longNumber(int start, int afterDigits, boolean wanted) {
-        int at = afterDigits;
-        if ((byteAt(at) | 0x20) == 'e') {
-            at += byteAt(at + 1) == '-' || byteAt(at + 1) == '+' ? 2 : 1;
-            int first = at;
-            while (byteAt(at) >= '0' && byteAt(at) <= '9') {
-                at++;
+    private @Nullable Value number(boolean wanted) {
+        int start = --at;
+        boolean negative = bytes[at] == '-';
+        int first = negative ? ++at : at;
+        long digits = digits(0);
+        int wholeDigits = at - first;
+        if (wholeDigits == 0 || wholeDigits > 18 || (wholeDigits > 1 && bytes[first] == '0')) {
+            return null;
+        }
+        int decimals = 0;
+        if (at < end && bytes[at] == '.') {
+            int point = ++at;
+            digits = digits(digits);
+            decimals = at - point;
+            if (decimals == 0) {
+                return null;
             }
-            at = at > first ? at : GIVE_UP;
         }
-        if (at == GIVE_UP || at - start > LONGEST_TOKEN) {
-            return GIVE_UP;
+        boolean exponent = at < end && (bytes[at] | 0x20) == 'e';
+        if ((exponent && !skipExponent()) || at - start > LONGEST_TOKEN) {
+            return null;
         }
-        if (wanted) {
-            value = Num.of(
+        if (!wanted) {
+            return Value.NULL;
+        }
+        if (exponent || (decimals > 0 && wholeDigits + decimals >= POWERS.length)) {
+            return Num.of(
                     NumberInput.parseDouble(new String(bytes, start, at - start, StandardCharsets.ISO_8859_1), true));
         }
-        return at;
+        return decimals == 0
+                ? Num.of(negative ? -digits : digits)
+                : Num.of((double) digits / (negative ? -POWERS[decimals] : POWERS[decimals]));
+    }
+
+    private boolean skipExponent() {
+        at += at + 1 < end && (bytes[at + 1] == '-' || bytes[at + 1] == '+') ? 2 : 1;
+        int first = at;
+        digits(0);
+        return at > first;
+    }
+
+    /** Eight at a time, with no branch for each, since how many there are is hard to predict. */
+    private long digits(long before) {
+        long number = before;
+        for (int count = Long.BYTES; count == Long.BYTES; ) {
+            long word =
+                    (at + Long.BYTES <= end ? ByteWords.at(bytes, at) : ByteWords.head(bytes, at, end)) ^ '0' * ONES;
+            count = Long.numberOfTrailingZeros((word | word + 0x76 * ONES) & HIGH_BITS) >>> 3;
+            if (count > 0) {
+                // Pairs, then fours, then all.
+                word <<= Byte.SIZE * (Long.BYTES - count);
+                word = word * 10 + (word >>> 8) & 0x00FF00FF00FF00FFL;
+                word = word * 100 + (word >>> 16) & 0x0000FFFF0000FFFFL;
+                number = number * TENS[count] + (word * 10_000 + (word >>> 32) & 0xFFFFFFFFL);
+                at += count;
+            }
+        }
+        return number;
     }
 }

@@ -18,6 +18,7 @@ final class Member {
     final @Nullable Selection selection;
 
     private final byte[] utf8;
+    private final boolean opening;
     private @Nullable Lead leads;
 
     /** The bytes from the end of one value to the start of the next, such as {@code ,"ts":}. */
@@ -46,10 +47,24 @@ final class Member {
         }
     }
 
+    /** An opening. */
+    Member() {
+        utf8 = new byte[0];
+        name = "";
+        selection = null;
+        opening = true;
+    }
+
     Member(byte[] utf8, String name, @Nullable Selection selection) {
+        opening = false;
         this.utf8 = utf8;
         this.name = name;
         this.selection = selection;
+    }
+
+    /** Whether it stands before an object's first member. */
+    boolean isOpening() {
+        return opening;
     }
 
     boolean is(byte[] message, int from, int to) {
@@ -71,20 +86,19 @@ final class Member {
         return null;
     }
 
-    /** A lead that it does not know yet. */
-    Lead leadTo(Member next, byte[] message, int from, int to) {
-        return new Lead(next, Arrays.copyOfRange(message, from, to), leads);
-    }
-
-    /** Returns false if the lead's member has one already, or there is no room. */
-    boolean learn(Lead found) {
+    /**
+     * Records the bytes that lead to the next member. Returns false if that member has a lead already, or there is no
+     * room.
+     */
+    boolean learn(byte[] message, int from, int to, Member next) {
+        Lead known = leads;
         int count = 0;
-        for (Lead lead = found.other; lead != null; lead = lead.other) {
-            if (++count == MOST_LEADS || lead.member == found.member) {
+        for (Lead lead = known; lead != null; lead = lead.other) {
+            if (++count == MOST_LEADS || lead.member == next) {
                 return false;
             }
         }
-        leads = found;
+        leads = new Lead(next, Arrays.copyOfRange(message, from, to), known);
         return true;
     }
 }

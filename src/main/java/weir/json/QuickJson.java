@@ -8,63 +8,58 @@ import weir.value.Value;
 
 /** Builds what is selected of an ordinary message. */
 final class QuickJson extends JsonScanner {
-    /** Those of the innermost object that is being read. */
-    private Fields.Builder members = new Fields.Builder();
-
     private QuickJson() {}
 
     /** Null if it gives up. */
     static @Nullable Value parse(byte[] bytes, int offset, int length, Selection selection) {
         QuickJson json = new QuickJson();
-        int at = json.start(bytes, offset, length);
-        if (json.byteAt(at) == '{') {
-            return json.endsAt(json.object(at, selection, 0)) ? json.members.build() : null;
-        }
-        return json.byteAt(at) == '[' && json.endsAt(json.array(at, selection, 0)) ? json.value : null;
+        int first = json.start(bytes, offset, length) ? json.next() : -1;
+        Value value = first == '{' ? json.object(selection, 0) : first == '[' ? json.array(selection, 0) : null;
+        return json.next() == -1 ? value : null;
     }
 
-    @Override
-    int member(int at, Member member, Selection selection, int depth) {
-        int after = value(at, selection, depth);
-        members.put(member.name, value);
-        return after;
-    }
-
-    private int value(int at, Selection selection, int depth) {
-        int first = byteAt(at);
+    private @Nullable Value value(int first, Selection selection, int depth) {
         if (first != '{' && first != '[') {
-            return scalar(at);
+            return scalar(first);
         }
-        if (depth >= MOST_DEPTH) {
-            return GIVE_UP;
-        }
-        return first == '{' ? innerObject(at, selection, depth + 1) : array(at, selection, depth + 1);
+        return depth >= MOST_DEPTH ? null : first == '{' ? object(selection, depth + 1) : array(selection, depth + 1);
     }
 
-    private int innerObject(int at, Selection selection, int depth) {
-        Fields.Builder outer = members;
-        members = new Fields.Builder();
-        int after = object(at, selection, depth);
-        value = members.build();
-        members = outer;
-        return after;
+    private @Nullable Value object(Selection selection, int depth) {
+        Fields.Builder fields = new Fields.Builder();
+        for (Member member = selection.opening(); (member = nextMember(member, selection)) != null; ) {
+            if (member == END) {
+                return fields.build();
+            }
+            if (member.selection != null) {
+                Value value = value(next(), member.selection, depth);
+                if (value == null) {
+                    return null;
+                }
+                fields.put(member.name, value);
+            } else if (!skip(next(), depth)) {
+                return null;
+            }
+        }
+        return null;
     }
 
-    private int array(int from, Selection selection, int depth) {
+    private @Nullable Value array(Selection selection, int depth) {
         Selection each = selection.items();
         if (each == null) {
-            value = new Value.Items(List.of());
-            return skip(from, depth - 1);
+            return skip('[', depth - 1) ? new Value.Items(List.of()) : null;
         }
         List<Value> items = new ArrayList<>();
-        int at = afterSpace(from + 1);
-        for (boolean more = byteAt(at) != ']'; more && at != GIVE_UP; ) {
-            at = afterSpace(value(at, each, depth));
-            items.add(value);
-            more = byteAt(at) != ']';
-            at = more ? afterComma(at) : at;
+        int next = next();
+        for (boolean more = next != ']'; more; next = more ? next() : next) {
+            Value item = value(next, each, depth);
+            if (item == null) {
+                return null;
+            }
+            items.add(item);
+            next = next();
+            more = next == ',';
         }
-        value = new Value.Items(items);
-        return at == GIVE_UP ? at : at + 1;
+        return next == ']' ? new Value.Items(items) : null;
     }
 }

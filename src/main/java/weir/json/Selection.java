@@ -35,15 +35,11 @@ public final class Selection {
     private @Nullable Member @Nullable [] recent;
 
     /** Stands before an object's first member. */
-    private Member opening = newOpening();
+    private Member opening = new Member();
 
     private int leads;
 
     private Selection() {}
-
-    private static Member newOpening() {
-        return new Member(new byte[0], "", null);
-    }
 
     public static Selection of(Collection<Path> paths) {
         Selection root = new Selection();
@@ -125,14 +121,12 @@ public final class Selection {
     }
 
     /** Records the bytes between two members' values. If names keep changing, it starts afresh instead of growing. */
-    Member.Lead learn(Member before, byte[] bytes, int from, int to, Member next) {
-        Member.Lead lead = before.leadTo(next, bytes, from, to);
-        if (lead.length <= LONGEST_LEAD && before.learn(lead) && ++leads > MOST_LEADS) {
+    void learn(Member before, byte[] bytes, int from, int to, Member next) {
+        if (to - from <= LONGEST_LEAD && before.learn(bytes, from, to, next) && ++leads > MOST_LEADS) {
             leads = 0;
             recent = null;
-            opening = newOpening();
+            opening = new Member();
         }
-        return lead;
     }
 
     /** What is selected within each item of an array; null if they are not selected. */
