@@ -32,30 +32,19 @@ record KeyReader(List<KeyField> fields) {
         return read(record, true);
     }
 
-    Key read(Fields record, boolean needsFirst) throws Rejected {
-        return new Key(series(record, needsFirst), unquoted(record));
-    }
-
     /** @param needsFirst whether the first field must have a value, as it must for the key of any series */
-    SeriesKey series(Fields record, boolean needsFirst) throws Rejected {
-        SeriesKey series = SeriesKey.EMPTY;
-        for (int at = 0; at < fields.size(); at++) {
-            series = series.with(valueOf(fields.get(at), record, needsFirst && at == 0));
+    Key read(Fields record, boolean needsFirst) throws Rejected {
+        Value[] values = new Value[fields.size()];
+        int unquoted = 0;
+        for (int at = 0; at < values.length; at++) {
+            values[at] = valueOf(fields.get(at), record, needsFirst && at == 0);
+            unquoted |= values[at] instanceof Value.Text ? 0 : 1 << at;
         }
+        SeriesKey series = SeriesKey.of(values);
         if (series.bytes().length > SeriesKey.MAX_BYTES) {
             throw new Rejected(Reason.TOO_LARGE, "the key is longer than " + SeriesKey.MAX_BYTES + " bytes");
         }
-        return series;
-    }
-
-    /** See {@link Reading#unquoted}. */
-    int unquoted(Fields record) {
-        int unquoted = 0;
-        for (int at = 0; at < fields.size(); at++) {
-            KeyField field = fields.get(at);
-            unquoted |= picked(field, field.path().in(record)) instanceof Value.Text ? 0 : 1 << at;
-        }
-        return unquoted;
+        return new Key(series, unquoted);
     }
 
     private static Value valueOf(KeyField field, Fields record, boolean required) throws Rejected {

@@ -128,7 +128,7 @@ public final class LookupReader {
     }
 
     private SeriesKey seriesOf(LookedUp record) throws Rejected {
-        return keys.series(record.joined.record(), false);
+        return keys.read(record.joined.record(), false).series();
     }
 
     /** Only a record's series can tell which pass it is in, so all that comes before must hold for both. */

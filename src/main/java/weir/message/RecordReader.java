@@ -57,11 +57,11 @@ final class RecordReader {
             return;
         }
         try {
-            SeriesKey key = keys.series(record, true);
+            KeyReader.Key key = keys.read(record);
             TimeReader.When when = times().read(record, now, true);
             Moment moment = message.moment(when.time(), index);
-            parsed.add(
-                    new Reading(key, keys.unquoted(record), moment, when.span(), fields, when.repeatsAfter(), message));
+            parsed.add(new Reading(
+                    key.series(), key.unquoted(), moment, when.span(), fields, when.repeatsAfter(), message));
             parsed.countFallbackTime(when.byFallback());
         } catch (Rejected e) {
             reject(fields, index, e, parsed);
