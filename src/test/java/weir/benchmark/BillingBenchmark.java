@@ -1,5 +1,7 @@
 package weir.benchmark;
 
+import static weir.benchmark.Benchmark.INPUT;
+
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -13,7 +15,6 @@ final class BillingBenchmark {
     private static final int COUNTERS = 1000;
     private static final int METERS = 10_000;
     private static final long MINUTE = 60_000;
-    private static final String INPUT = "input: {topic: TOPIC, key: device_id, time: ts}\n";
 
     private static final String CYCLES = INPUT + """
             window: {size: 30m}

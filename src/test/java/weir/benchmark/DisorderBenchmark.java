@@ -1,5 +1,7 @@
 package weir.benchmark;
 
+import static weir.benchmark.Benchmark.INPUT;
+
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -25,7 +27,6 @@ import weir.testing.Arrival;
  * half hour and runs for four of every five minutes. It fails unless all orders give the same rows, from a file and from a topic.
  */
 final class DisorderBenchmark {
-    private static final String INPUT = "input: {topic: TOPIC, key: device_id, time: ts}\n";
 
     /** A last message of this time closes all windows. Its own row is left out. */
     private static final long END_MILLIS =

@@ -297,9 +297,8 @@ public final class Task {
             if (partition < layout.seriesPartitions()) {
                 // What the last run promised to roll-ups does not cover rows that this one has to replay.
                 sink.sendWatermark(Watermark.none(partition));
-                // Streams commits only offsets that a task has read since its start, and a transaction without any is
-                // not
-                // refused once the task has moved. So the task gives itself something to read.
+                // Streams commits only offsets that a task has read since its start, and a transaction without any
+                // is not refused once the task has moved. So the task gives itself something to read.
                 repartitioner.tellOne(partition, Watermark.none(partition).toBytes());
             }
             if (!layout.feedsRollUps()) {

@@ -70,7 +70,7 @@ public final class Combiner {
             count += isOwn.test(readings.hash(at)) ? 1 : 0;
         }
         for (int from = 0; from < count; from += GROUP) {
-            if ((rows + GROUP) * WIDTH > windows.length || keyBytes > mostBytes / 2) {
+            if (isFull() || keyBytes > mostBytes / 2) {
                 makeRoom(now);
             }
             add(readings, own, from, Math.min(GROUP, count - from));
@@ -159,11 +159,16 @@ public final class Combiner {
         return (int) windows[row * WIDTH + KEY_END];
     }
 
+    /** Whether the next group of readings may need more rows than are left. */
+    private boolean isFull() {
+        return (rows + GROUP) * WIDTH > windows.length;
+    }
+
     /** Flushes even if it grows, which is simpler than moving the rows and costs little. */
     private void makeRoom(long now) {
         int more = 2 * index.length;
         boolean grows = (long) more * (WIDTH * Long.BYTES + summaries.bytesPerRow()) <= mostBytes;
-        boolean full = (rows + GROUP) * WIDTH > windows.length;
+        boolean full = isFull();
         flush(now);
         if (full && grows) {
             resize(more);
