@@ -270,7 +270,7 @@ final class Bench implements AutoCloseable {
         return sent;
     }
 
-    private long committed(String group, String topic) throws Exception {
+    long committed(String group, String topic) throws Exception {
         return admin.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata().get().entrySet().stream()
                 .filter(offset -> offset.getKey().topic().equals(topic) && offset.getValue() != null)
                 .mapToLong(offset -> offset.getValue().offset())
