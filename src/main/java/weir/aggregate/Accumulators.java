@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.counter.Verdict;
+import weir.message.ReadingColumns;
 import weir.time.Moment;
 import weir.value.Fields;
 import weir.value.Num;
@@ -63,7 +64,29 @@ public final class Accumulators {
         }
     }
 
-    Summary summary(int place) {
+    /** Where all are summaries. */
+    public void add(ReadingColumns readings, int at) {
+        countRecords(1);
+        for (int number = readings.firstNumber(at); number < readings.firstNumber(at + 1); number++) {
+            summaryOfField(readings.field(number)).take(readings.number(number));
+        }
+    }
+
+    /** For {@code count()}. */
+    void countRecords(long records) {
+        int place = aggregates.layout().placeOfRecords;
+        if (place >= 0) {
+            summary(place).countRecords(records);
+        }
+    }
+
+    /** @param field its place among {@link Aggregates#summarised} */
+    Summary summaryOfField(int field) {
+        int records = aggregates.layout().placeOfRecords;
+        return summary(records >= 0 && field >= records ? field + 1 : field);
+    }
+
+    private Summary summary(int place) {
         Summary summary = summaries[place];
         if (summary == null) {
             summary = aggregates.layout().newSummary(place);

@@ -15,6 +15,9 @@ final class SummaryLayout {
     /** For each column, its place among the summaries or the complement of its place among the others. */
     final int[] places;
 
+    /** That of the summary for {@code count()}; negative if there is none. */
+    final int placeOfRecords;
+
     private final boolean[] sums;
     private final boolean[] ranks;
 
@@ -39,6 +42,7 @@ final class SummaryLayout {
             ranks[places[at]] |= column.call().function().need() == Function.Need.ORDER;
         }
         summarised = fields.toArray(Path[]::new);
+        placeOfRecords = fields.indexOf(Path.ROOT);
         others = apart.toArray(Column[]::new);
     }
 

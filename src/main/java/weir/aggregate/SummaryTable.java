@@ -2,9 +2,7 @@ package weir.aggregate;
 
 import java.math.BigDecimal;
 import java.util.Arrays;
-import java.util.stream.IntStream;
 import weir.value.Num;
-import weir.value.Path;
 
 /**
  * The {@link Summary summaries} of many windows in one array, a row for each window. It takes only what a {@link weir.message.ColumnReader}
@@ -19,22 +17,13 @@ public final class SummaryTable {
     private static final int MOST = 4;
     private static final int CELL = 5;
 
-    /** For each of {@link Aggregates#summarised}, its place among the summaries. */
-    private final int[] places;
-
-    /** That of {@code count()}; negative if there is none. */
-    private final int placeOfRecords;
-
+    private final int fields;
     private final int width;
     private double[] cells = {};
 
     public SummaryTable(Aggregates aggregates) {
-        Path[] all = aggregates.layout().summarised;
-        placeOfRecords = Arrays.asList(all).indexOf(Path.ROOT);
-        places = IntStream.range(0, all.length)
-                .filter(place -> place != placeOfRecords)
-                .toArray();
-        width = 2 * places.length * CELL;
+        fields = aggregates.summarised().size();
+        width = 2 * fields * CELL;
     }
 
     public int bytesPerRow() {
@@ -46,7 +35,7 @@ public final class SummaryTable {
     }
 
     private int cellOf(int row, int field, boolean whole) {
-        return row * width + (whole ? places.length + field : field) * CELL;
+        return row * width + (whole ? fields + field : field) * CELL;
     }
 
     /** @param field its place among {@link Aggregates#summarised} */
@@ -64,10 +53,8 @@ public final class SummaryTable {
 
     /** Moves a row into a window's accumulators, and leaves it empty. */
     public void move(int row, long records, Accumulators into) {
-        if (placeOfRecords >= 0) {
-            into.summary(placeOfRecords).countRecords(records);
-        }
-        for (int field = 0; field < places.length; field++) {
+        into.countRecords(records);
+        for (int field = 0; field < fields; field++) {
             move(row, field, false, into);
             move(row, field, true, into);
         }
@@ -77,7 +64,7 @@ public final class SummaryTable {
     private void move(int row, int field, boolean whole, Accumulators into) {
         int cell = cellOf(row, field, whole);
         if (cells[cell + COUNT] > 0) {
-            into.summary(places[field])
+            into.summaryOfField(field)
                     .takeAll(
                             (long) cells[cell + COUNT],
                             numberIn(cell + HIGH, whole),

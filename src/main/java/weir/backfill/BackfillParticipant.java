@@ -74,6 +74,7 @@ public final class BackfillParticipant implements Interceptor {
         holders = function;
     }
 
+    @Override
     public boolean isRunning() {
         return state.id != 0;
     }
@@ -220,12 +221,6 @@ public final class BackfillParticipant implements Interceptor {
         staging().putReading(reading, fingerprint, late, state.afterLoss, state.stagedReadings++);
         changed = true;
         return null;
-    }
-
-    /** What has expired decides which readings are staged and which rows are replaced. */
-    @Override
-    public boolean suspendsExpiry() {
-        return state.id != 0;
     }
 
     @Override

@@ -9,7 +9,6 @@ import weir.backfill.BackfillCommands.Proposal;
 import weir.engine.Engine;
 import weir.engine.OperatorContext;
 import weir.engine.operators.episode.EpisodeOperator;
-import weir.engine.operators.window.ExpiringSeries;
 import weir.engine.operators.window.WindowOperator;
 import weir.engine.state.Series;
 import weir.time.Interval;
@@ -74,7 +73,7 @@ final class Installer {
     private <S extends Series> boolean step(Engine<S> typed, SeriesKey key) {
         return typed.update(key, series -> {
             installer.work += typed.operator().addDeferredNow(series, now);
-            return !((ExpiringSeries) series).hasDeferredReadings() && installer.step(series);
+            return !series.hasDeferredReadings() && installer.step(series);
         });
     }
 

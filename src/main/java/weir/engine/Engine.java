@@ -3,6 +3,7 @@ package weir.engine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import weir.engine.state.Clocks;
@@ -13,6 +14,7 @@ import weir.engine.state.Timer;
 import weir.engine.state.Timers;
 import weir.message.InputSettings;
 import weir.message.Reading;
+import weir.message.ReadingColumns;
 import weir.message.Rejection;
 import weir.message.TimeSettings;
 import weir.value.SeriesKey;
@@ -31,7 +33,7 @@ public final class Engine<S extends Series> {
     }
 
     /** The state of many more would push that of the first out of the nearest cache again. */
-    private static final int PREFETCHED = 16;
+    public static final int PREFETCHED = 16;
 
     private final OperatorContext context;
     private final Operator<S> operator;
@@ -61,6 +63,7 @@ public final class Engine<S extends Series> {
 
     public void intercept(Interceptor only) {
         interceptor = only;
+        timers.suspendExpiryWhile(only::isRunning);
     }
 
     /** See {@link Operator#onReading}. */
@@ -76,6 +79,26 @@ public final class Engine<S extends Series> {
         rejection = interceptor.afterReading(series, reading, parsedWith, rejection);
         cache.changed(series);
         return rejection;
+    }
+
+    /**
+     * As {@link #accept}, if the reading's series is on the heap and the operator can {@linkplain Operator#tryAdd add it}. Otherwise it
+     * changes nothing, and returns false.
+     *
+     * @param partition of the input
+     */
+    public boolean tryAccept(ReadingColumns readings, int at, int partition, long now) {
+        S series = cache.likely(readings.hash(at));
+        if (series == null || !readings.hasKey(at, series.key())) {
+            series = cache.onHeap(readings.key(at));
+        }
+        if (series == null || interceptor.isRunning() || !operator.tryAdd(series, readings, at, partition, now)) {
+            return false;
+        }
+        timers.seen(series, now);
+        cache.thrashing().read();
+        cache.changed(series);
+        return true;
     }
 
     private S findOrCreate(SeriesKey key) {
@@ -95,12 +118,20 @@ public final class Engine<S extends Series> {
      * @param next the place of the reading that is accepted next
      */
     public void prefetch(List<Reading> readings, int next) {
-        if (next % PREFETCHED != 0) {
-            return;
+        if (next % PREFETCHED == 0) {
+            prefetch(next, readings.size(), at -> readings.get(at).key().hashCode());
         }
+    }
+
+    /** The same for the readings from that place on, up to {@link #PREFETCHED} of them. */
+    public void prefetch(ReadingColumns readings, int from) {
+        prefetch(from, readings.size(), readings::hash);
+    }
+
+    private void prefetch(int from, int size, IntUnaryOperator hashes) {
         List<S> found = new ArrayList<>(PREFETCHED);
-        for (int at = next; at < Math.min(next + PREFETCHED, readings.size()); at++) {
-            S series = cache.likely(readings.get(at).key());
+        for (int at = from; at < Math.min(from + PREFETCHED, size); at++) {
+            S series = cache.likely(hashes.applyAsInt(at));
             if (series != null) {
                 found.add(series);
             }
@@ -120,9 +151,10 @@ public final class Engine<S extends Series> {
         }
         context.budget().askAgain();
         cache.keepToBudget();
+        timers.delayExpiry(cache.isFull());
         operator.onTick();
         int left = work - interceptor.onTick(now, work / 2);
-        left = fireAll(() -> timers.takeDue(!interceptor.suspendsExpiry()), left, now);
+        left = fireAll(timers::takeDue, left, now);
         if (left <= 0) {
             return Left.TIMERS;
         }
@@ -151,7 +183,7 @@ public final class Engine<S extends Series> {
             return 0;
         }
         int work = operator.onTimer(series, timer, now);
-        if (interceptor.suspendsExpiry() || !dropIfIdle(series)) {
+        if (interceptor.isRunning() || !dropIfIdle(series)) {
             cache.changed(series);
         }
         return work;

@@ -18,7 +18,8 @@ public interface Interceptor {
         return 0;
     }
 
-    default boolean suspendsExpiry() {
+    /** While it is, nothing expires, since that would change what it has to do. Otherwise it has no use for readings. */
+    default boolean isRunning() {
         return false;
     }
 

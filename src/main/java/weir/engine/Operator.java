@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 import weir.engine.state.Series;
 import weir.engine.state.Timer;
 import weir.message.Reading;
+import weir.message.ReadingColumns;
 import weir.message.Rejection;
 import weir.time.Interval;
 import weir.time.Times;
@@ -35,6 +36,14 @@ public interface Operator<S extends Series> {
      */
     @Nullable
     Rejection onReading(S series, Reading reading, byte @Nullable [] parsedWith, long now);
+
+    /**
+     * As {@link #onReading}, for one that only adds to some figures: it can be neither refused nor make a row due. For any other it
+     * changes nothing, and returns false.
+     */
+    default boolean tryAdd(S series, ReadingColumns readings, int at, int partition, long now) {
+        return false;
+    }
 
     /** Returns the work done. */
     int onTimer(S series, Timer timer, long now);

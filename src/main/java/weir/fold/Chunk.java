@@ -33,12 +33,16 @@ final class Chunk {
     }
 
     static byte[] of(List<Entry> entries) {
+        return holding(entries).toBytes();
+    }
+
+    static Chunk holding(List<Entry> entries) {
         Chunk chunk = new Chunk(entries.size());
         List<Counter> counters = new ArrayList<>(0);
         for (Entry entry : entries) {
             chunk.add(entry, counters);
         }
-        return chunk.toBytes();
+        return chunk;
     }
 
     private void add(Entry entry, List<Counter> counters) {

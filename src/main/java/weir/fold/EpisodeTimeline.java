@@ -111,7 +111,7 @@ public final class EpisodeTimeline {
             if (before == null || before.folded != null) {
                 stale.add(start);
             }
-            reviewer.markStale(start);
+            reviewer.markInserted(start);
         }
         long last = NONE;
         if (!entries.isEmpty()) {
@@ -335,7 +335,7 @@ public final class EpisodeTimeline {
         for (Segment segment : Arrays.asList(before, after)) {
             if (segment != null) {
                 stale.add(segment.from);
-                reviewer.markStale(segment.from);
+                reviewer.markStale(segment);
             }
         }
         if (before == null && after == null) {

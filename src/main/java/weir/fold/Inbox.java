@@ -13,7 +13,7 @@ import weir.store.Store;
 import weir.time.Moment;
 import weir.value.Fields;
 
-/** Readings that wait to be sorted. Each is stored once, in a chunk that is never rewritten. */
+/** Readings that wait to be sorted. The last few travel with their owner, and the others are in chunks that are never rewritten. */
 final class Inbox {
     /** For a timeline: a few segments' worth. */
     private static final int USUAL_ENTRIES = 1024;
@@ -24,6 +24,9 @@ final class Inbox {
 
     /** A chunk no larger is used again, since a new one would live long enough for the collector to move it. */
     private static final int KEPT_BYTES = 1000;
+
+    /** A chunk of its own costs a write, a read and a delete, which is more than writing so many bytes again and again does. */
+    private static final int MOST_WITH_OWNER = 600;
 
     private final Store store;
     private final byte[] prefix;
@@ -102,16 +105,23 @@ final class Inbox {
     }
 
     void write(Encoder out) {
-        if (unsavedSize > 0) {
+        if (unsaved != null && unsaved.bytes() > MOST_WITH_OWNER) {
             store.put(key(chunks++), takeUnsaved());
         }
         out.count(chunks).count(size).count(bytes);
+        out.optional(unsavedSize > 0 ? unsaved : null, (chunk, same) -> out.bytes(chunk.toBytes()));
     }
 
     void read(Decoder in) {
         chunks = in.below(mostEntries + 1);
         size = in.below(mostEntries + 1);
         bytes = in.count();
+        if (in.isExtended() && in.flag()) {
+            List<Entry> entries = new ArrayList<>();
+            Chunk.read(in.bytes(), entries);
+            unsaved = Chunk.holding(entries);
+            unsavedSize = entries.size();
+        }
     }
 
     private byte[] key(int chunk) {

@@ -15,6 +15,7 @@ import weir.lineage.Provenance;
 import weir.merge.Latest;
 import weir.merge.Merger;
 import weir.message.NoReading;
+import weir.message.ReadingColumns;
 import weir.message.Span;
 import weir.time.Interval;
 import weir.time.Moment;
@@ -83,6 +84,12 @@ public final class PartialAggregate {
         if (filled > 0) {
             heldUntil = Math.max(heldUntil, moment.time() + filled);
         }
+    }
+
+    /** In a pipeline that only summarises. */
+    public void add(ReadingColumns readings, int at) {
+        addRecords(1, readings.unquoted(at));
+        figures.add(readings, at);
     }
 
     /** Counts records whose values the caller adds to the {@link #figures}. */

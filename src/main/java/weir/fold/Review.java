@@ -208,11 +208,11 @@ final class Review {
 
     /** The earliest time from which a step to a reading after that time is likely to run. */
     long stepsFrom(long time) {
-        return counters.values().stream()
-                .filter(review -> !review.isSilentAt(time, plan.forget()))
-                .mapToLong(CounterReview::stepFrom)
-                .min()
-                .orElse(Times.NEVER);
+        long earliest = Times.NEVER;
+        for (CounterReview review : counters.values()) {
+            earliest = review.isSilentAt(time, plan.forget()) ? earliest : Math.min(earliest, review.stepFrom());
+        }
+        return earliest;
     }
 
     byte[] toBytes() {

@@ -9,6 +9,7 @@ import weir.codec.UnreadableState;
 import weir.store.WriteBackMap;
 import weir.time.Interval;
 import weir.time.Moment;
+import weir.time.Times;
 
 /**
  * A few hundred consecutive readings of one window: the unit in which a timeline is stored and recomputed. It keeps
@@ -16,6 +17,8 @@ import weir.time.Moment;
  * its own segment and only as many more as it changes. Its readings are fetched only when needed.
  */
 final class Segment extends WriteBackMap.Item<Moment> {
+    static final long NOT_REVIEWED = -Times.NEVER;
+
     private static final byte[] NOTHING = {};
 
     /** Readings of no more bytes are stored with the rest, since a write of their own costs more than they do. */
@@ -28,6 +31,9 @@ final class Segment extends WriteBackMap.Item<Moment> {
 
     /** The {@link Review} after its last reading; empty until it is reviewed. */
     byte[] reviewed = NOTHING;
+
+    /** The time up to which that review has read, as long as only later readings have come. Not stored. */
+    long reviewedUntil = NOT_REVIEWED;
 
     /** Null from a change until it is folded again. */
     @Nullable
@@ -125,6 +131,11 @@ final class Segment extends WriteBackMap.Item<Moment> {
         firstTime = sorted.get(0).time();
         lastTime = sorted.get(sorted.size() - 1).time();
         entriesChanged();
+    }
+
+    /** Its readings from that time on are no longer those that were reviewed. */
+    void differsFrom(long time) {
+        reviewedUntil = time > reviewedUntil ? reviewedUntil : NOT_REVIEWED;
     }
 
     void entriesChanged() {

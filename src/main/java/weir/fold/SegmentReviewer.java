@@ -12,6 +12,7 @@ import weir.aggregate.Counter;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
 import weir.counter.Verdict;
+import weir.lineage.Mismatches;
 import weir.lineage.Provenance;
 import weir.time.Interval;
 import weir.time.Moment;
@@ -41,7 +42,14 @@ final class SegmentReviewer {
         this.segments = segments;
     }
 
-    void markStale(Moment segment) {
+    /** Something else than its own readings has changed, so its review must start over. */
+    void markStale(Segment segment) {
+        segment.reviewedUntil = Segment.NOT_REVIEWED;
+        markInserted(segment.from);
+    }
+
+    /** Readings have gone into the segment with that start. */
+    void markInserted(Moment segment) {
         if (plan.hasCounters() || !plan.statefulDerive().isEmpty()) {
             stale.add(segment);
         }
@@ -94,15 +102,22 @@ final class SegmentReviewer {
     private void review(Segment segment, Timeline.Windows windows) {
         Segment before = segments.before(segment.from);
         RestorePoints.State point = segments.restorePoints.between(before, segment.from.time());
-        Review review = new Review(
-                plan, spec, point != null ? point.reviewed() : before == null ? new byte[0] : before.reviewed);
-        Annotator annotator = new Annotator(segment, windows, true);
         long checkpointTime = before == null ? -Times.NEVER : before.lastTime;
-        review.leaveOut(
-                windows.mismatches(checkpointTime, segment.from.time(), rowsOf(point == null ? before : null, segment)),
-                point == null ? checkpointTime : Times.NEVER,
-                annotator);
-        if (review.read(segments.entries(segment), segment.until.time() == segment.lastTime, annotator)) {
+        Mismatches mismatches =
+                windows.mismatches(checkpointTime, segment.from.time(), rowsOf(point == null ? before : null, segment));
+        Annotator annotator = new Annotator(segment, windows, true);
+        List<Entry> unread = segments.entries(segment);
+        Review review;
+        if (segment.reviewedUntil != Segment.NOT_REVIEWED && mismatches.isEmpty()) {
+            // Starting over would also unpack the segment before, only to repeat the verdict on its last reading.
+            review = new Review(plan, spec, segment.reviewed);
+            unread = after(segment.reviewedUntil, unread);
+        } else {
+            review = new Review(
+                    plan, spec, point != null ? point.reviewed() : before == null ? new byte[0] : before.reviewed);
+            review.leaveOut(mismatches, point == null ? checkpointTime : Times.NEVER, annotator);
+        }
+        if (review.read(unread, segment.until.time() == segment.lastTime, annotator)) {
             // A derived value changes only after a reading that has, so no earlier time is news to an episode.
             changed(segment, segment.lastTime);
             noteChange(segment.firstTime);
@@ -117,10 +132,19 @@ final class SegmentReviewer {
             undecidedSince = next == null ? annotator.earliest : undecidedSince;
             stepsFrom = next == null ? review.stepsFrom(segment.lastTime) : stepsFrom;
         } else if (!Arrays.equals(reviewed, segment.reviewed) || owesStepAcrossRestorePoint(review, segment)) {
-            stale.add(next.from);
+            markStale(next);
         }
         segment.reviewed = reviewed;
+        segment.reviewedUntil = segment.lastTime;
         segments.map.put(segment);
+    }
+
+    private static List<Entry> after(long time, List<Entry> entries) {
+        int first = entries.size();
+        while (first > 0 && entries.get(first - 1).time() > time) {
+            first--;
+        }
+        return entries.subList(first, entries.size());
     }
 
     /** The segments that a backfill installs are reviewed already, but the reading before them has yet to hear of its next one. */

@@ -117,6 +117,7 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
             List<Entry> entries = new ArrayList<>();
             if (segment != null && segment.until.isAfter(moment)) {
                 entries.addAll(entries(segment));
+                segment.differsFrom(moment.time());
                 if (plan.statefulDerive().isEmpty()) {
                     // What an earlier config derived would hide that a duplicate takes fields away.
                     entries.forEach(entry -> entry.derived = null);
@@ -149,6 +150,7 @@ final class Segments implements WriteBackMap.Format<Moment, Segment> {
                 Moment boundary = Deduplication.boundary(entries.get(end - 1), entries.get(end));
                 Segment rest = new Segment(this, boundary, segment.until);
                 rest.reviewed = segment.reviewed;
+                segment.differsFrom(entries.get(end).time());
                 segment.until = rest.from;
                 segment = rest;
             }

@@ -124,7 +124,7 @@ public final class Timeline implements EarlierReadings {
     private List<Interval> process(List<Entry> entries, long until, Windows windows) {
         List<Moment> changed = new ArrayList<>();
         segments.insert(entries, plan, (moment, before) -> newSegment(moment), changed::add, windows::onSpanReplaced);
-        changed.forEach(reviewer::markStale);
+        changed.forEach(reviewer::markInserted);
         long last = entries.isEmpty() ? until : entries.get(entries.size() - 1).time();
         List<Interval> changedWindows = reviewer.run(Math.max(until, last), windows);
         // Folding now, while the entries are on the heap, spares a large window one long fold when it falls due.
@@ -292,7 +292,7 @@ public final class Timeline implements EarlierReadings {
     public void reviewFrom(long time) {
         Segment next = segments.map.above(Moment.startOf(time), true);
         if (next != null) {
-            reviewer.markStale(next.from);
+            reviewer.markStale(next);
         }
     }
 

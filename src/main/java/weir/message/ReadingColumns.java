@@ -74,6 +74,14 @@ public final class ReadingColumns {
         return hashes[reading];
     }
 
+    public SeriesKey key(int reading) {
+        return new SeriesKey(Arrays.copyOfRange(keys, keyBounds[reading], keyBounds[reading + 1]));
+    }
+
+    public boolean hasKey(int reading, SeriesKey key) {
+        return key.hasBytes(keys, keyBounds[reading], keyBounds[reading + 1]);
+    }
+
     /** The {@link SeriesKey#bytes} of all readings, one after another. */
     public byte[] keys() {
         return keys;

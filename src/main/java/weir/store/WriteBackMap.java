@@ -17,7 +17,12 @@ public final class WriteBackMap<K extends Comparable<K>, V extends WriteBackMap.
     private static final int MOST_BUSY = 16;
 
     public abstract static class Item<K> {
+        /** Since it was last written, be that under its own key or with the map's owner. */
         private boolean changed;
+
+        /** Whether it was last written with the owner. */
+        private boolean withOwner;
+
         private int storedBytes;
 
         /** Whether the store is known to have nothing between the item before it on the heap and this one. */
@@ -197,19 +202,21 @@ public final class WriteBackMap<K extends Comparable<K>, V extends WriteBackMap.
     /**
      * Stores every change, keeps the last few items on the heap, and writes what its owner must give to {@link #read}.
      *
-     * @param busy which items are about to change again. Some more of those stay on the heap, and while they are few
-     *     they travel with the owner and cost no write of their own
+     * @param busy which items are about to change again. Some more of those stay on the heap. While they are few or
+     *     go on changing, they travel with the owner and cost no write of their own
      */
     public void write(Encoder out, int kept, Predicate<V> busy) {
         keepLast(kept, busy);
         boolean few = heap.size() <= kept || (heap.size() == kept + 1 && !busy.test(heap.get(0)));
         for (V item : heap) {
             Item<K> state = item;
-            if (state.changed && few && busy.test(item)) {
+            if ((state.changed || (state.withOwner && few)) && busy.test(item)) {
                 int before = out.flag(true).size();
                 format.writeKey(item.key(), out);
                 item.write(out);
                 state.storedBytes = out.size() - before;
+                state.changed = false;
+                state.withOwner = true;
             } else {
                 save(item);
             }
@@ -219,7 +226,11 @@ public final class WriteBackMap<K extends Comparable<K>, V extends WriteBackMap.
 
     public void read(Decoder in) {
         while (in.flag()) {
-            put(format.read(format.readKey(in), in));
+            V item = format.read(format.readKey(in), in);
+            Item<K> state = item;
+            state.withOwner = true;
+            place(item);
+            budget.spend(2 * item.weight());
         }
         highestStored = in.optional(format::readKey);
         highestOffHeap = highestStored;
@@ -235,11 +246,12 @@ public final class WriteBackMap<K extends Comparable<K>, V extends WriteBackMap.
 
     private void save(V item) {
         Item<K> state = item;
-        if (state.changed) {
+        if (state.changed || state.withOwner) {
             Encoder out = format.newValue(Math.max(state.storedBytes, 300) + 64);
             item.write(out);
             store.put(storeKey(item.key()), out.toBytes());
             state.changed = false;
+            state.withOwner = false;
             state.storedBytes = out.size();
             highestStored = higher(highestStored, item.key());
         }

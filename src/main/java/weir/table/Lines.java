@@ -72,7 +72,7 @@ final class Lines {
     LineBlock nextBlock() {
         int first = start;
         int limit = Math.min(end, first + LINES_AT_ONCE);
-        int[] bounds = new int[256];
+        int[] bounds = {};
         int count = 0;
         while (start < limit) {
             int from = afterReturn && buffer[start] == '\n' ? start + 1 : start;
@@ -80,7 +80,7 @@ final class Lines {
             if (to == limit || isBlank(buffer, from, to)) {
                 break;
             }
-            bounds = 2 * count < bounds.length ? bounds : Arrays.copyOf(bounds, 4 * bounds.length);
+            bounds = 2 * count < bounds.length ? bounds : Arrays.copyOf(bounds, 4 * bounds.length + 256);
             bounds[2 * count] = from - first;
             bounds[2 * count++ + 1] = to - first;
             afterReturn = buffer[to] == '\r';

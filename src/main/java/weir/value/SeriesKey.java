@@ -97,6 +97,14 @@ public final class SeriesKey implements Comparable<SeriesKey> {
         return bytes;
     }
 
+    /** As {@link #equals}, for the key whose bytes lie there. */
+    public boolean hasBytes(byte[] other, int from, int to) {
+        return length == to - from
+                && head == ByteWords.head(other, from, to)
+                && tail == ByteWords.tail(other, from, to)
+                && (length <= 2 * Long.BYTES || Arrays.equals(bytes, 0, length, other, from, to));
+    }
+
     /** Whether it has just one field, with that UTF-8. */
     public boolean isOnly(byte[] text) {
         boolean same = text.length == length - 2;

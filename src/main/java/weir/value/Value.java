@@ -60,6 +60,11 @@ public abstract sealed class Value permits Value.Null, Value.Bool, Value.Text, V
         public Num number() {
             return Num.of(this == TRUE ? 1 : 0);
         }
+
+        @Override
+        public String text() {
+            return String.valueOf(this == TRUE);
+        }
     }
 
     public static final class Text extends Value {

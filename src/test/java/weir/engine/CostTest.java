@@ -60,6 +60,29 @@ class CostTest {
         assertThat(harness.store().traffic()).isLessThan(2000 * 99);
     }
 
+    @Test
+    void aReviewGoesOnWhereItStoppedAndReadsNoEarlierSegment() {
+        String settings = "window: {size: 1m, grace: 10s}\naggregates: {x: increase(a)}";
+        Harness harness = new Harness(Live.config(settings), EmitStrategy.LIVE);
+        long atStart = harness.store().lookups();
+        for (int at = 0; at < 3000; at++) {
+            harness.send("{\"id\":1,\"ts\":" + (1_080_000_000_500L + 2000L * at) + ",\"a\":" + 3 * at + "}");
+        }
+        assertThat(harness.store().lookups() - atStart).isLessThan(10);
+    }
+
+    @Test
+    void aFewReadingsThatWaitForTheirTimelineHaveNoKeysOfTheirOwn() {
+        Live live = new Live("window: {size: 1h}\naggregates: {x: increase(v)}", "x");
+        live.read(0, 0).harness.flush();
+
+        for (int second = 1; second <= 20; second++) {
+            live.read(second, second).harness.restart();
+        }
+        assertThat(live.harness.store().keys()).noneMatch(key -> key[0] == 'P');
+        assertThat(live.pass("2h").lastRows()).containsExactly("0 20");
+    }
+
     private static long cost(String settings, Order order, int count) {
         Harness harness = new Harness(Live.config("window: {size: 1h}\n" + settings), EmitStrategy.LIVE);
         for (int at = 0; at < count; at++) {

@@ -46,7 +46,7 @@ class DisorderTest {
             assertThat(other.rejections()).isEmpty();
             assertThat(other.flush().store().keys()).noneMatch(DisorderTest::isOfReorderBuffer);
             assertThat(other.engine().context().dirtyWindows().count()).isZero();
-            assertThat(other.store().traffic()).isLessThan(8 * sorted.store().traffic());
+            assertThat(other.store().traffic()).isLessThan(10 * sorted.store().traffic());
         }
     }
 

@@ -132,6 +132,21 @@ class WriteBackMapTest {
     }
 
     @Test
+    void manyBusyItemsTravelWithTheOwnerForAsLongAsTheyChange() {
+        Notes notes = new Notes();
+        WriteBackMap<Long, Note> map = notes.map();
+        for (long key = 0; key < 10; key++) {
+            map.put(new Note(key, key));
+        }
+        map.write(new Encoder(), 2, note -> true);
+        assertThat(notes.store.writes()).isZero();
+
+        map.put(map.get(9L));
+        map.write(new Encoder(), 2, note -> true);
+        assertThat(notes.store.writes()).isEqualTo(9);
+    }
+
+    @Test
     void addingInOrderAsksTheStoreNothing() {
         Notes notes = new Notes();
         WriteBackMap<Long, Note> map = notes.map();

@@ -14,19 +14,24 @@ public final class MemoryStore implements Store {
     private final TreeMap<byte[], byte[]> entries = new TreeMap<>(Arrays::compareUnsigned);
     private long traffic;
     private long scans;
+    private long lookups;
+    private long writes;
 
     @Override
     public byte[] get(byte[] key) {
+        lookups++;
         return moved(key, entries.get(key));
     }
 
     @Override
     public void put(byte[] key, byte[] value) {
+        writes++;
         entries.put(key, moved(key, value));
     }
 
     @Override
     public void delete(byte[] key) {
+        writes++;
         entries.remove(key);
         moved(key, null);
     }
@@ -65,6 +70,16 @@ public final class MemoryStore implements Store {
     /** The bytes of all keys and values that were read or written so far. */
     public long traffic() {
         return traffic;
+    }
+
+    /** How many single keys were asked for so far. */
+    public long lookups() {
+        return lookups;
+    }
+
+    /** How many keys were put or deleted so far. */
+    public long writes() {
+        return writes;
     }
 
     /** How many ranges were asked for so far. */

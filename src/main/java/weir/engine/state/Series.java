@@ -56,6 +56,11 @@ public abstract class Series {
         return hasIdleTimer;
     }
 
+    /** Whether its operator holds back readings that it has accepted. See {@code Operator.addDeferredNow}. */
+    public boolean hasDeferredReadings() {
+        return false;
+    }
+
     /** The reading with its time in the right pass, should that be in an hour which the clocks showed twice. */
     public final Reading resolveRepeatedHour(Reading reading, ReportedFields reported) {
         repeatedHour = repeatedHour == null ? new RepeatedHour() : repeatedHour;

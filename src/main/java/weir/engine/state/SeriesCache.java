@@ -56,7 +56,7 @@ public final class SeriesCache<S extends Series> {
     }
 
     public @Nullable S find(SeriesKey key) {
-        S series = likely(key);
+        S series = likely(key.hashCode());
         if (series != null && series.key().equals(key)) {
             return series;
         }
@@ -82,14 +82,22 @@ public final class SeriesCache<S extends Series> {
         return series;
     }
 
-    /** Most often the key's series, if that is on the heap; but it may be another. */
+    public @Nullable S onHeap(SeriesKey key) {
+        return active.get(key);
+    }
+
+    /** Most often the series whose key has that hash, if that is on the heap; but it may be another. */
     @SuppressWarnings("unchecked")
-    public @Nullable S likely(SeriesKey key) {
-        return (S) byHash[slotOf(key)];
+    public @Nullable S likely(int hash) {
+        return (S) byHash[slotOf(hash)];
     }
 
     private int slotOf(SeriesKey key) {
-        return key.hashCode() & byHash.length - 1;
+        return slotOf(key.hashCode());
+    }
+
+    private int slotOf(int hash) {
+        return hash & byHash.length - 1;
     }
 
     public void add(S series) {
@@ -151,6 +159,19 @@ public final class SeriesCache<S extends Series> {
     }
 
     public void flush() {
+        // What was spent since is mostly garbage by now. Left in the budget, it would bring on a needless eviction.
+        boolean worthWeighing = 4 * changed.size() > active.size();
+        writeChanged();
+        if (worthWeighing) {
+            budget.reset(weight());
+        }
+    }
+
+    private long weight() {
+        return active.values().stream().mapToLong(Series::weight).sum();
+    }
+
+    private void writeChanged() {
         for (Series series : changed) {
             if (series.changed) {
                 write(series);
@@ -166,7 +187,7 @@ public final class SeriesCache<S extends Series> {
     }
 
     public void evictAll() {
-        flush();
+        writeChanged();
         unadmitted = null;
         full = false;
         active.keySet().forEach(this::noteEvicted);
@@ -193,8 +214,8 @@ public final class SeriesCache<S extends Series> {
      * recently is the most likely to be next: evicting at random does better.
      */
     private void evict() {
-        flush();
-        long used = active.values().stream().mapToLong(Series::weight).sum();
+        writeChanged();
+        long used = weight();
         full = used > budget.limit() * 3 / 4;
         for (boolean onlyIdle : new boolean[] {true, false}) {
             for (Iterator<S> all = active.values().iterator(); all.hasNext(); ) {
@@ -215,6 +236,10 @@ public final class SeriesCache<S extends Series> {
         if (evicted != null) {
             evicted.add(key);
         }
+    }
+
+    public boolean isFull() {
+        return full;
     }
 
     public ThrashDetector thrashing() {

@@ -1,6 +1,7 @@
 package weir.engine.state;
 
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import weir.store.HeapBudget;
 import weir.store.Store;
 import weir.time.Interval;
@@ -11,12 +12,17 @@ public final class Timers {
     /** The most work for one series in one go, so that no transaction times out and other keys go on. */
     public static final int WORK_OF_TURN = 1000;
 
+    /** Several reports of a device that sends one each quarter of an hour. */
+    private static final long EXPIRY_DELAY = 2 * Times.HOUR;
+
     private final Clocks clocks;
     private final boolean enabled;
     private final long forget;
     private final TimerQueue emits;
     private final TimerQueue expiries;
     private final TimerQueue turns;
+    private boolean delaysExpiry;
+    private BooleanSupplier expirySuspended = () -> false;
 
     /** @param enabled false for a run over files, in which no wall time passes */
     public Timers(Store store, Clocks clocks, HeapBudget budget, boolean enabled, long forget) {
@@ -57,6 +63,24 @@ public final class Timers {
         }
     }
 
+    public void suspendExpiryWhile(BooleanSupplier condition) {
+        expirySuspended = condition;
+    }
+
+    public boolean mayExpire() {
+        return !expirySuspended.getAsBoolean();
+    }
+
+    /** @param fleetIsLarge whether the series do not fit the heap, so that waking one is dear */
+    public void delayExpiry(boolean fleetIsLarge) {
+        delaysExpiry = fleetIsLarge;
+    }
+
+    /** For how long a timer may leave expiring to the series' next rows. One that is about to be dropped has none. */
+    public long expiryDelay(Series series) {
+        return delaysExpiry && series.hasIdleTimer ? EXPIRY_DELAY : 0;
+    }
+
     /** A record of the series has come, so {@code forget} starts again. */
     public void seen(Series series, long now) {
         series.lastSeen = clocks.retentionTimeAt(now);
@@ -71,9 +95,9 @@ public final class Timers {
     }
 
     /** The next batch of timers that are due; empty if there is none. */
-    public List<Timer> takeDue(boolean withExpiries) {
+    public List<Timer> takeDue() {
         List<Timer> due = emits.takeDue(clocks.watermark());
-        return due.isEmpty() && withExpiries ? expiries.takeDue(clocks.retentionTime()) : due;
+        return due.isEmpty() && mayExpire() ? expiries.takeDue(clocks.retentionTime()) : due;
     }
 
     /** No timer that emits rows is due before this watermark. */

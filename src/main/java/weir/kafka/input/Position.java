@@ -1,11 +1,11 @@
 package weir.kafka.input;
 
-import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.codec.Encoder;
+import weir.kafka.workarounds.BundledRecords;
 
 /**
  * How far a task has read one partition, and of which log.
@@ -29,7 +29,7 @@ public record Position(
     }
 
     /** @param records the next ones, at least one */
-    public Position after(List<ConsumerRecord<byte[], byte[]>> records, long highestTimestamp) {
+    public Position after(BundledRecords records, long highestTimestamp) {
         ConsumerRecord<byte[], byte[]> newest = records.get(records.size() - 1);
         long at = newest.offset();
         int epoch = newest.leaderEpoch().orElse(-1);

@@ -52,16 +52,20 @@ public final class ReadingTimes {
     }
 
     public void add(Reading reading, long offset) {
-        int slot = reading.key().hashCode() & SLOTS - 1;
+        add(reading.key().hashCode(), reading.time(), offset);
+    }
+
+    public void add(int hashOfKey, long time, long offset) {
+        int slot = hashOfKey & SLOTS - 1;
         Loss loss = open;
         if (loss != null && (!resumed || (offset < openUntil && (awaited >>> slot & 1) == 1))) {
-            if (reading.time() < times[slot]) {
+            if (time < times[slot]) {
                 // A late reading says nothing about where the loss ends.
                 return;
             }
-            resume(loss, slot, reading.time());
+            resume(loss, slot, time);
         }
-        times[slot] = reading.time();
+        times[slot] = time;
         offsets[slot] = offset;
     }
 

@@ -6,7 +6,6 @@ import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.util.Arrays;
 import java.util.Map;
-import weir.message.Reading;
 import weir.time.Times;
 
 /** A histogram of how long readings took to reach Kafka. Each task fills its own without a lock, and hands it in. */
@@ -18,9 +17,12 @@ public final class Lateness {
     private final long[] counts = new long[SECONDS.length];
     private double sum;
 
-    /** @param timestamp its message's in Kafka, in milliseconds */
-    public void add(Reading reading, long timestamp) {
-        double seconds = Math.max(0, timestamp * 1e-3 - reading.end() * (1.0 / Times.SECOND));
+    /**
+     * @param time a reading's, or the end of its span
+     * @param timestamp its message's in Kafka, in milliseconds
+     */
+    public void add(long time, long timestamp) {
+        double seconds = Math.max(0, timestamp * 1e-3 - time * (1.0 / Times.SECOND));
         int bucket = 0;
         while (seconds > SECONDS[bucket]) {
             bucket++;

@@ -100,12 +100,18 @@ public final class PipelineMetrics {
     /** @param outcomes how many messages had each */
     public void read(int[] outcomes) {
         for (int at = 0; at < outcomes.length; at++) {
-            messages.add(at, outcomes[at]);
+            if (outcomes[at] > 0) {
+                messages.add(at, outcomes[at]);
+            }
         }
     }
 
     public void read(Parsed.Outcome outcome) {
-        messages.add(outcome.ordinal(), 1);
+        read(outcome, 1);
+    }
+
+    public void read(Parsed.Outcome outcome, int count) {
+        messages.add(outcome.ordinal(), count);
     }
 
     public void spanReplaced() {

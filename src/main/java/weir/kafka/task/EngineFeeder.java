@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import weir.engine.Engine;
 import weir.message.Reading;
+import weir.message.ReadingColumns;
 import weir.message.Rejection;
 import weir.time.Times;
 
@@ -41,6 +42,15 @@ final class EngineFeeder {
         } else if (!spilling) {
             engine.prefetch(readings, next);
         }
+    }
+
+    void prefetch(ReadingColumns readings, int from) {
+        engine.prefetch(readings, from);
+    }
+
+    /** See {@link Engine#tryAccept}. */
+    boolean tryAccept(ReadingColumns readings, int at, int partition, long now) {
+        return !spilling && engine.tryAccept(readings, at, partition, now);
     }
 
     /** Sends readings to the spill buffer from now on, until that is empty again. */

@@ -3,9 +3,11 @@ package weir.kafka.task;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 import weir.codec.Decoder;
 import weir.kafka.Waiting;
+import weir.kafka.input.ConsumedMessages;
 import weir.kafka.input.ReadingTimes;
 import weir.kafka.metrics.Lateness;
 import weir.kafka.metrics.PipelineMetrics;
@@ -13,6 +15,7 @@ import weir.kafka.repartition.Repartitioner;
 import weir.kafka.repartition.Routed;
 import weir.kafka.repartition.RowCodec;
 import weir.kafka.repartition.Watermark;
+import weir.message.ColumnReader;
 import weir.message.Message;
 import weir.message.MessageDecoder;
 import weir.message.Parsed;
@@ -51,11 +54,21 @@ public record InputDispatcher(
         }
     }
 
+    void dispatch(ConsumedMessages messages, ReadingTimes times, long now) {
+        ColumnReader reader = pipeline.intake().columnReader();
+        IntConsumer one = at -> dispatchReadings(messages.between(at, at + 1), times, now);
+        int done = reader == null
+                ? 0
+                : new ColumnDispatcher(reader, feeder, lateness, metrics, partition)
+                        .dispatch(messages.records(), times, one, now);
+        dispatchReadings(messages.between(done, messages.records().size()), times, now);
+    }
+
     /**
      * Parses all messages before it acts on any. So a decoder that has to wait leaves the task as it was, and the state of
      * this partition's series can be fetched in one go.
      */
-    void dispatch(List<Message> messages, ReadingTimes times, long now) {
+    private void dispatchReadings(List<Message> messages, ReadingTimes times, long now) {
         @Nullable Parsed[] results = new Parsed[messages.size()];
         for (int at = 0; at < results.length; at++) {
             results[at] = parse(messages.get(at), pipeline, now);
@@ -78,7 +91,7 @@ public record InputDispatcher(
     private void repartition(Message message, Parsed parsed, ReadingTimes times, List<Reading> local) {
         if (pinner != null) {
             pinner.pin(parsed, relayed -> {
-                lateness.add(relayed, message.timestamp());
+                lateness.add(relayed.end(), message.timestamp());
                 times.add(relayed, message.offset());
             });
         }
@@ -86,7 +99,7 @@ public record InputDispatcher(
         int inMessage = mergeOutcomes.inMessage(parsed);
         for (int at = 0; at < readings.size(); at++) {
             Reading reading = readings.get(at);
-            lateness.add(reading, message.timestamp());
+            lateness.add(reading.end(), message.timestamp());
             times.add(reading, message.offset());
             int target = repartitioner.partitionOf(reading.key());
             if (target == partition) {

@@ -1,7 +1,5 @@
 package weir.kafka.task;
 
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Objects;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.utils.Bytes;
@@ -37,9 +35,10 @@ import weir.kafka.repartition.Watermark;
 import weir.kafka.repartition.WatermarkSender;
 import weir.kafka.store.StreamsStore;
 import weir.kafka.workarounds.Bundle;
+import weir.kafka.workarounds.BundledRecords;
 import weir.kafka.workarounds.CommitHook;
-import weir.message.Message;
 import weir.plan.Pipeline;
+import weir.time.Interval;
 import weir.time.Times;
 
 /**
@@ -50,6 +49,9 @@ public final class Task {
     /** Timers looked at in one go; input is read in between. */
     private static final int WORK_PER_TICK = 5000;
 
+    /** The end of a window can make a whole fleet due at once. That must not turn live input into a backlog. */
+    private static final int WORK_WHILE_INPUT_WAITS = 500;
+
     private static final int REPLAYED_PER_TICK = 2000;
 
     /** A routed reading waits for two commits before its row can be seen. */
@@ -57,6 +59,9 @@ public final class Task {
 
     /** A task is live while it is less than this behind its input. */
     private static final long LIVE = 3 * Times.SECOND;
+
+    /** From this lag on its input waits, until the lag is so great that it is a backlog anyway. */
+    private static final Interval SLIPPING = new Interval(Times.SECOND, 10 * Times.SECOND);
 
     private final ProcessorContext<Destination, byte @Nullable []> context;
     private final int partition;
@@ -181,25 +186,23 @@ public final class Task {
         RecordMetadata place = context.recordMetadata().orElseThrow();
         long now = context.currentSystemTimeMs() * Times.MILLISECOND;
         Position position = positions.of(place.topic());
-        boolean routed = place.topic().equals(routedTopic);
-        List<ConsumerRecord<byte[], byte[]>> records = Bundle.recordsOf(record, place);
-        if (records.get(0).offset() <= position.offset()) {
+        BundledRecords records = Bundle.recordsOf(record, place);
+        if (records.offset(0) <= position.offset()) {
             return;
         }
-        List<Message> messages = new ArrayList<>(records.size());
-        long stamp = position.stamp();
-        for (ConsumerRecord<byte[], byte[]> one : records) {
-            stamp = Math.max(stamp, one.timestamp());
-            if (routed) {
+        ConsumedMessages messages = new ConsumedMessages(
+                records, position.stamp(), pipeline.intake().readsHeaders());
+        if (place.topic().equals(routedTopic)) {
+            for (int at = 0; at < records.size(); at++) {
+                ConsumerRecord<byte[], byte[]> one = records.get(at);
                 byte[] parsedWith = Objects.requireNonNullElse(one.key(), fingerprint);
                 receiver.receive(one.value(), parsedWith, routedTopic, one.offset(), now);
-            } else {
-                messages.add(ConsumedMessages.of(one, stamp, pipeline.intake().readsHeaders()));
             }
+        } else {
+            dispatcher.dispatch(messages, lostInput.timesOf(place.topic()), now);
         }
-        dispatcher.dispatch(messages, lostInput.timesOf(place.topic()), now);
         // Last, so that messages which the decoder cannot read yet are not taken for read.
-        positions.set(place.topic(), position.after(records, stamp));
+        positions.set(place.topic(), position.after(records, messages.lastStamp()));
         arm();
     }
 
@@ -210,7 +213,9 @@ public final class Task {
         repeatAfterRebalance();
         long readBefore = watermarks.advance(positions, now);
         repartitioner.sendAll();
-        long idleUntil = partition < layout.seriesPartitions() ? tickEngine(now) : idleUntil(watermarks.ownPromise());
+        int work = SLIPPING.holds(now - readBefore) ? WORK_WHILE_INPUT_WAITS : WORK_PER_TICK;
+        long idleUntil =
+                partition < layout.seriesPartitions() ? tickEngine(now, work) : idleUntil(watermarks.ownPromise());
         outcomes.expireNotices(now);
 
         boolean changed = hasChanges();
@@ -245,13 +250,13 @@ public final class Task {
     }
 
     /** Returns the wall time until which the engine and the archive have nothing to do, if no input comes. */
-    private long tickEngine(long now) {
+    private long tickEngine(long now, int work) {
         long read = watermarks.least(UpstreamTask::readBefore);
         boolean waiting = feeder.catchUp(now, read, now - read < LIVE);
         long watermark = feeder.watermark();
         long complete = Math.min(watermark, watermarks.least(UpstreamTask::completeBefore));
         engine.context().clocks().inputCompleteBefore(complete);
-        Engine.Left left = engine.tick(now, watermark, WORK_PER_TICK);
+        Engine.Left left = engine.tick(now, watermark, work);
         if (waiting || left != Engine.Left.NOTHING) {
             TrackedConsumer.hurry();
         }
@@ -297,8 +302,8 @@ public final class Task {
             if (partition < layout.seriesPartitions()) {
                 // What the last run promised to roll-ups does not cover rows that this one has to replay.
                 sink.sendWatermark(Watermark.none(partition));
-                // Streams commits only offsets that a task has read since its start, and a transaction without any
-                // is not refused once the task has moved. So the task gives itself something to read.
+                // A transaction without offsets is not refused once the task has moved, and the group may have none
+                // yet. So the task gives itself something to read.
                 repartitioner.tellOne(partition, Watermark.none(partition).toBytes());
             }
             if (!layout.feedsRollUps()) {

@@ -40,7 +40,8 @@ public class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
     /** @param bundles whether its records go into {@link Bundle}s, so that one may stand for many */
     BoundedConsumer(Map<String, Object> config, ByteArrayDeserializer keys, boolean bundles) {
         super(classic(config), keys, new ByteArrayDeserializer());
-        FetchHook.install(this, (batch, buffers, isFirst) -> recordsOf(batch, buffers, bundles && !isFirst));
+        FetchHook.install(
+                this, (batch, buffers, position) -> recordsOf(batch, buffers, bundles ? position : Long.MAX_VALUE));
     }
 
     private static Map<String, Object> classic(Map<String, Object> config) {
@@ -63,11 +64,9 @@ public class BoundedConsumer extends KafkaConsumer<byte[], byte[]> {
         }
     }
 
-    private Counted recordsOf(DefaultRecordBatch batch, BufferSupplier buffers, boolean leavesRaw) {
+    private Counted recordsOf(DefaultRecordBatch batch, BufferSupplier buffers, long rawAfter) {
         return new Counted(
-                batch.isCompressed()
-                        ? new BoundedRecords(batch, buffers, leavesRaw)
-                        : batch.streamingIterator(buffers));
+                batch.isCompressed() ? new BoundedRecords(batch, buffers, rawAfter) : batch.streamingIterator(buffers));
     }
 
     /** Counts records towards the poll. Once that is full, a record throws when the consumer asks for its key. */

@@ -46,7 +46,7 @@ final class BoundedRecords implements CloseableIterator<Record> {
     private static final int FEWEST_RAW = 32;
 
     private final BufferSupplier buffers;
-    private final boolean leavesRaw;
+    private final long rawAfter;
 
     /** It is overwritten, which is safe because the consumer copies a key and a value before it asks for more. */
     private final ByteBuffer block;
@@ -54,11 +54,15 @@ final class BoundedRecords implements CloseableIterator<Record> {
     private final InputStream inflated;
     private final BatchBase base;
     private int left;
+    private long lastOffset = -1;
     private boolean allInflated;
 
-    /** @param leavesRaw whether one record may stand for many, as {@link RawRecords} */
-    BoundedRecords(DefaultRecordBatch batch, BufferSupplier buffers, boolean leavesRaw) {
-        this.leavesRaw = leavesRaw;
+    /**
+     * @param rawAfter once it has given a record with this offset, one may stand for many, as {@link RawRecords}. The consumer must
+     *     see singly those that it skips, and the first one that it has asked for
+     */
+    BoundedRecords(DefaultRecordBatch batch, BufferSupplier buffers, long rawAfter) {
+        this.rawAfter = rawAfter;
         this.buffers = buffers;
         inflated = batch.recordInputStream(buffers);
         block = buffers.get(BLOCK_BYTES).limit(0);
@@ -73,6 +77,12 @@ final class BoundedRecords implements CloseableIterator<Record> {
 
     @Override
     public Record next() {
+        Record record = read();
+        lastOffset = record.offset();
+        return record;
+    }
+
+    private Record read() {
         try {
             if (!allInflated && block.remaining() < 2 * SMALL_BYTES) {
                 block.compact();
@@ -80,7 +90,7 @@ final class BoundedRecords implements CloseableIterator<Record> {
                 allInflated = read < block.remaining();
                 block.position(block.position() + read).flip();
             }
-            Record many = leavesRaw && left >= FEWEST_RAW ? nextRaw() : null;
+            Record many = lastOffset >= rawAfter && left >= FEWEST_RAW ? nextRaw() : null;
             if (many != null) {
                 return many;
             }

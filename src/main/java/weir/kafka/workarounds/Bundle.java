@@ -59,18 +59,17 @@ public record Bundle(List<ConsumerRecord<byte[], byte[]>> records) implements He
                 first.leaderEpoch());
     }
 
-    List<ConsumerRecord<byte[], byte[]>> parsed() {
+    BundledRecords open() {
         RawRecords raw = RawRecords.in(records.get(0));
-        return raw == null ? records : raw.parse(records.get(0));
+        return raw == null ? new BundledRecords.ParsedRecords(records) : raw.index(records.get(0));
     }
 
     /** What the record stands for: itself, if it came through a test driver. */
-    public static List<ConsumerRecord<byte[], byte[]>> recordsOf(
-            Record<byte @Nullable [], byte @Nullable []> record, RecordMetadata place) {
+    public static BundledRecords recordsOf(Record<byte @Nullable [], byte @Nullable []> record, RecordMetadata place) {
         if (record.headers().lastHeader(NAME) instanceof Bundle bundle) {
-            return bundle.parsed();
+            return bundle.open();
         }
-        return List.of(new ConsumerRecord<>(
+        return new BundledRecords.ParsedRecords(List.of(new ConsumerRecord<>(
                 place.topic(),
                 place.partition(),
                 place.offset(),
@@ -81,7 +80,7 @@ public record Bundle(List<ConsumerRecord<byte[], byte[]>> records) implements He
                 record.key(),
                 record.value(),
                 record.headers(),
-                Optional.empty()));
+                Optional.empty())));
     }
 
     @Override

@@ -1,5 +1,10 @@
 package weir.kafka.workarounds;
 
+import static weir.kafka.workarounds.PrivateFields.delegateOf;
+import static weir.kafka.workarounds.PrivateFields.field;
+import static weir.kafka.workarounds.PrivateFields.get;
+import static weir.kafka.workarounds.PrivateFields.set;
+
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
@@ -24,52 +29,27 @@ import org.jspecify.annotations.Nullable;
  * so this sets three private fields. Tested by BoundedConsumerIT.
  */
 final class FetchHook {
-    static final Field DELEGATE = field(KafkaConsumer.class, "delegate");
+
     private static final Field FETCHER = field(ClassicKafkaConsumer.class, "fetcher");
     private static final Field BUFFER = field(AbstractFetch.class, "fetchBuffer");
     private static final Field QUEUE = field(FetchBuffer.class, "completedFetches");
     private static final Field BATCHES = field(CompletedFetch.class, "batches");
     private static final Field CURRENT_BATCH = field(CompletedFetch.class, "currentBatch");
+    private static final Field POSITION = field(CompletedFetch.class, "nextFetchOffset");
 
     /** An uncompressed batch of this size can do no harm, and is often a single message, which the hook would slow. */
     private static final int HARMLESS_BYTES = 1024;
 
     interface Reader {
-        /** @param isFirst of its fetch. Only that one can have records from before the consumer's position */
-        CloseableIterator<Record> recordsOf(DefaultRecordBatch batch, BufferSupplier buffers, boolean isFirst);
+        /** @param position the offset from which the consumer has fetched, if this is the first batch of the fetch; else -1 */
+        CloseableIterator<Record> recordsOf(DefaultRecordBatch batch, BufferSupplier buffers, long position);
     }
 
     private FetchHook() {}
 
-    static Field field(Class<?> owner, String name) {
-        try {
-            Field field = owner.getDeclaredField(name);
-            field.setAccessible(true);
-            return field;
-        } catch (NoSuchFieldException e) {
-            throw new LinkageError("weir does not know this version of Kafka's consumer", e);
-        }
-    }
-
-    static Object get(Field field, Object owner) {
-        try {
-            return field.get(owner);
-        } catch (IllegalAccessException e) {
-            throw new LinkageError(field + " cannot be read", e);
-        }
-    }
-
-    static void set(Field field, Object owner, Object value) {
-        try {
-            field.set(owner, value);
-        } catch (IllegalAccessException e) {
-            throw new LinkageError(field + " cannot be set", e);
-        }
-    }
-
     /** For a new consumer of the classic protocol. The reader is called on the thread that polls. */
     static void install(KafkaConsumer<?, ?> consumer, Reader reader) {
-        set(QUEUE, get(BUFFER, get(FETCHER, get(DELEGATE, consumer))), new ConcurrentLinkedQueue<CompletedFetch>() {
+        set(QUEUE, get(BUFFER, get(FETCHER, delegateOf(consumer))), new ConcurrentLinkedQueue<CompletedFetch>() {
             @Override
             public boolean addAll(Collection<? extends CompletedFetch> fetches) {
                 for (CompletedFetch fetch : fetches) {
@@ -115,7 +95,7 @@ final class FetchHook {
         @Override
         public RecordBatch next() {
             RecordBatch next = (RecordBatch) batches.next();
-            boolean isFirst = taken++ == 0;
+            long position = taken++ == 0 ? (Long) get(POSITION, fetch) : -1;
             if (!(next instanceof DefaultRecordBatch batch)
                     || (!batch.isCompressed() && batch.sizeInBytes() <= HARMLESS_BYTES)) {
                 return next;
@@ -123,7 +103,7 @@ final class FetchHook {
             return overriding(RecordBatch.class, batch, "streamingIterator", arguments -> {
                 // The fetch calls its batch three times for each record, which is slow through a proxy.
                 set(CURRENT_BATCH, fetch, batch);
-                return reader.recordsOf(batch, (BufferSupplier) arguments[0], isFirst);
+                return reader.recordsOf(batch, (BufferSupplier) arguments[0], position);
             });
         }
     }

@@ -12,9 +12,9 @@ import org.apache.kafka.clients.consumer.internals.ConsumerCoordinator;
  * StreamThreadConsumerIT.
  */
 public final class GroupMember {
-    private static final Field COORDINATOR = FetchHook.field(ClassicKafkaConsumer.class, "coordinator");
-    private static final Field CONFIG = FetchHook.field(AbstractCoordinator.class, "rebalanceConfig");
-    private static final Field BACKOFF = FetchHook.field(GroupRebalanceConfig.class, "retryBackoffMs");
+    private static final Field COORDINATOR = PrivateFields.field(ClassicKafkaConsumer.class, "coordinator");
+    private static final Field CONFIG = PrivateFields.field(AbstractCoordinator.class, "rebalanceConfig");
+    private static final Field BACKOFF = PrivateFields.field(GroupRebalanceConfig.class, "retryBackoffMs");
     private static final long LONGEST_BACKOFF_MILLIS = 1000;
 
     private final ConsumerCoordinator coordinator;
@@ -23,8 +23,8 @@ public final class GroupMember {
 
     /** @param consumer of the classic protocol, with a {@code group.id} */
     public GroupMember(KafkaConsumer<?, ?> consumer) {
-        coordinator = (ConsumerCoordinator) FetchHook.get(COORDINATOR, FetchHook.get(FetchHook.DELEGATE, consumer));
-        config = (GroupRebalanceConfig) FetchHook.get(CONFIG, coordinator);
+        coordinator = (ConsumerCoordinator) PrivateFields.get(COORDINATOR, PrivateFields.delegateOf(consumer));
+        config = (GroupRebalanceConfig) PrivateFields.get(CONFIG, coordinator);
         usualBackoff = config.retryBackoffMs;
     }
 
@@ -39,7 +39,7 @@ public final class GroupMember {
      */
     public void setIdle(boolean idle) {
         long backoff = idle ? Math.min(config.heartbeatIntervalMs, LONGEST_BACKOFF_MILLIS) : 0;
-        FetchHook.set(BACKOFF, config, Math.max(usualBackoff, backoff));
+        PrivateFields.set(BACKOFF, config, Math.max(usualBackoff, backoff));
     }
 
     /** The consumer leaves its group unless it polls that often. */

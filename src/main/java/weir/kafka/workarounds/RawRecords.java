@@ -1,9 +1,7 @@
 package weir.kafka.workarounds;
 
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.Headers;
@@ -34,48 +32,90 @@ record RawRecords(byte[] bytes, int count, BatchBase base) implements Header {
     }
 
     /** @param last the record that has carried them */
-    List<ConsumerRecord<byte[], byte[]>> parse(ConsumerRecord<byte[], byte[]> last) {
-        List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>(count);
-        for (ByteBuffer rest = ByteBuffer.wrap(bytes); rest.hasRemaining(); ) {
-            records.add(next(rest, last));
-        }
-        return records;
+    BundledRecords index(ConsumerRecord<byte[], byte[]> last) {
+        return new IndexedRecords(last);
     }
 
-    /** Kafka's own parser, which makes three more objects, is left for headers. See {@link BoundedRecords} for the layout. */
-    private ConsumerRecord<byte[], byte[]> next(ByteBuffer rest, ConsumerRecord<byte[], byte[]> last) {
-        int start = rest.position();
-        ByteUtils.readVarint(rest);
-        rest.get();
-        long timestamp = base.timestampAt(ByteUtils.readVarlong(rest));
-        long offset = base.offset() + ByteUtils.readVarint(rest);
-        int keySize = ByteUtils.readVarint(rest);
-        byte[] key = take(rest, keySize);
-        int valueSize = ByteUtils.readVarint(rest);
-        byte[] value = take(rest, valueSize);
-        Headers headers = ByteUtils.readVarint(rest) == 0
-                ? NO_HEADERS
-                : new RecordHeaders(base.parse(rest.position(start)).headers());
-        return new ConsumerRecord<>(
-                last.topic(),
-                last.partition(),
-                offset,
-                timestamp,
-                last.timestampType(),
-                keySize,
-                valueSize,
-                key,
-                value,
-                headers,
-                last.leaderEpoch());
-    }
+    /** See {@link BoundedRecords} for the layout. Kafka's own parser, which makes three more objects, is left for headers. */
+    private final class IndexedRecords implements BundledRecords {
+        private final ConsumerRecord<byte[], byte[]> last;
+        private final long[] timestamps = new long[count];
+        private final int[] offsetDeltas = new int[count];
 
-    private byte @Nullable [] take(ByteBuffer rest, int size) {
-        if (size < 0) {
-            return null;
+        // Where each record begins, and its key and value. The size of a null is negative.
+        private final int[] starts = new int[count];
+        private final int[] keyStarts = new int[count];
+        private final int[] keySizes = new int[count];
+        private final int[] valueStarts = new int[count];
+        private final int[] valueSizes = new int[count];
+
+        IndexedRecords(ConsumerRecord<byte[], byte[]> last) {
+            this.last = last;
+            ByteBuffer rest = ByteBuffer.wrap(bytes);
+            for (int at = 0; at < count; at++) {
+                note(at, rest);
+            }
         }
-        int start = rest.position();
-        return Arrays.copyOfRange(bytes, start, rest.position(start + size).position());
+
+        private void note(int at, ByteBuffer rest) {
+            starts[at] = rest.position();
+            int size = ByteUtils.readVarint(rest);
+            int end = rest.position() + size;
+            rest.get();
+            timestamps[at] = base.timestampAt(ByteUtils.readVarlong(rest));
+            offsetDeltas[at] = ByteUtils.readVarint(rest);
+            keySizes[at] = ByteUtils.readVarint(rest);
+            keyStarts[at] = rest.position();
+            rest.position(keyStarts[at] + Math.max(0, keySizes[at]));
+            valueSizes[at] = ByteUtils.readVarint(rest);
+            valueStarts[at] = rest.position();
+            rest.position(end);
+        }
+
+        @Override
+        public int size() {
+            return count;
+        }
+
+        @Override
+        public long offset(int at) {
+            return base.offset() + offsetDeltas[at];
+        }
+
+        @Override
+        public long timestamp(int at) {
+            return timestamps[at];
+        }
+
+        @Override
+        public boolean tryRead(int at, ValueReader reader) {
+            return valueSizes[at] >= 0 && reader.tryRead(bytes, valueStarts[at], valueStarts[at] + valueSizes[at]);
+        }
+
+        @Override
+        public ConsumerRecord<byte[], byte[]> get(int at) {
+            boolean hasHeaders = bytes[valueStarts[at] + Math.max(0, valueSizes[at])] != 0;
+            return new ConsumerRecord<>(
+                    last.topic(),
+                    last.partition(),
+                    offset(at),
+                    timestamps[at],
+                    last.timestampType(),
+                    keySizes[at],
+                    valueSizes[at],
+                    copy(keyStarts[at], keySizes[at]),
+                    copy(valueStarts[at], valueSizes[at]),
+                    hasHeaders
+                            ? new RecordHeaders(
+                                    base.parse(ByteBuffer.wrap(bytes).position(starts[at]))
+                                            .headers())
+                            : NO_HEADERS,
+                    last.leaderEpoch());
+        }
+
+        private byte @Nullable [] copy(int start, int size) {
+            return size < 0 ? null : Arrays.copyOfRange(bytes, start, start + size);
+        }
     }
 
     @Override

@@ -25,6 +25,7 @@ import weir.kafka.admin.ClientSettings;
 import weir.kafka.admin.Cluster;
 import weir.kafka.admin.CompactedTopic;
 import weir.kafka.task.HeapCluster;
+import weir.kafka.workarounds.BundledRecords;
 import weir.testing.Rig;
 import weir.testing.SharedBroker;
 import weir.testing.Topic;
@@ -61,7 +62,7 @@ class LogCheckIT {
                 consumer.poll(Duration.ofMillis(100)).forEach(records::add);
             }
         }
-        return Position.unknown(Uuid.ZERO_UUID).after(records, 1000);
+        return Position.unknown(Uuid.ZERO_UUID).after(new BundledRecords.ParsedRecords(records), 1000);
     }
 
     private String check(Position position) {

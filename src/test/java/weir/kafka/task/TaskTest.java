@@ -39,13 +39,14 @@ import weir.testing.Configs;
 import weir.testing.Harness;
 import weir.time.Times;
 
-/** What a task finds in its store after a restart. */
+/** One task on its own, and what it finds in its store after a restart. */
 class TaskTest {
-    private static final ServiceSettings CONFIG = Configs.parse("""
+    private static final String SETTINGS = """
             input: {key: id, time: ts}
             window: {size: 1m, grace: 0s}
             aggregates: {total: sum(v)}
-            """);
+            """;
+    private static final ServiceSettings CONFIG = Configs.parse(SETTINGS);
 
     private final MockProcessorContext<Destination, byte[]> context = new MockProcessorContext<>();
     private KeyValueStore<Bytes, byte[]> state;
@@ -105,6 +106,17 @@ class TaskTest {
         start(2).tick(0);
 
         assertThat(sent(routed)).filteredOn(TaskTest::isBatch).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 2, 20})
+    void firesFewerTimersAtOnceWhileLiveInputWaits(int secondsBehind) {
+        long start = context.currentSystemTimeMs() * Times.MILLISECOND;
+        long readBefore = start + Times.MINUTE;
+        Task task = new Task(context, Driven.parts(CONFIG, CONFIG.pipelines().get(0), 1, positions -> readBefore));
+        IntStream.range(0, 1000).forEach(device -> read(task, device, reading(device, 1, 1)));
+        task.tick(readBefore / Times.MILLISECOND + 1000L * secondsBehind);
+        assertThat(sent("out")).hasSize(secondsBehind == 2 ? 250 : 1000);
     }
 
     private static boolean isBatch(byte[] routed) {
@@ -179,9 +191,11 @@ class TaskTest {
     }
 
     private Task startWith(MessageDecoder decoder) {
-        PipelineTopology.Parts usual = Driven.parts(CONFIG, CONFIG.pipelines().get(0), 1, positions -> -Times.NEVER);
+        // Plain JSON that is only summed up would not go through the decoder.
+        ServiceSettings config = Configs.parse(SETTINGS.replace("ts}", "ts, invalid_when: v < 0}"));
+        PipelineTopology.Parts usual = Driven.parts(config, config.pipelines().get(0), 1, positions -> -Times.NEVER);
         Pipeline pipeline = new Pipeline(
-                usual.pipeline().settings(), CONFIG.pipelines(), Driven.MESSAGE_BYTES, ReferenceTables.NONE, decoder);
+                usual.pipeline().settings(), config.pipelines(), Driven.MESSAGE_BYTES, ReferenceTables.NONE, decoder);
         return new Task(
                 context,
                 new PipelineTopology.Parts(

@@ -45,9 +45,9 @@ class BundleIT {
         }
         List<String> seen = new CopyOnWriteArrayList<>();
         application = new ProbeApplication(rig, Bundling::new, (context, record) -> {
-            List<ConsumerRecord<byte[], byte[]>> records =
+            BundledRecords records =
                     Bundle.recordsOf(record, context.recordMetadata().orElseThrow());
-            long first = records.get(0).offset();
+            long first = records.offset(0);
             if (first == 0) {
                 context.commit();
             } else if (seen.size() == 1) {
@@ -58,8 +58,8 @@ class BundleIT {
         });
         application.streams.start();
 
-        eventually(
-                () -> assertThat(seen).containsExactly("500 from 0", "committed 500", "500 from 500", "200 from 1000"));
+        eventually(() -> assertThat(seen)
+                .containsExactly("1 from 0", "committed 1", "500 from 1", "500 from 501", "199 from 1001"));
     }
 
     /** Reading starts within a batch, and every tenth record has a header, every 700th is large, and some have no key or value. */
@@ -85,14 +85,27 @@ class BundleIT {
 
         List<String> bundled = new ArrayList<>();
         for (ConsumerRecord<byte[], byte[]> standIn : bundles) {
-            List<ConsumerRecord<byte[], byte[]>> records = bundleOf(standIn).parsed();
+            BundledRecords records = bundleOf(standIn).open();
             assertThat(standIn.offset()).isEqualTo(records.get(0).offset());
-            records.forEach(record -> bundled.add(describe(record)));
+            for (int at = 0; at < records.size(); at++) {
+                ConsumerRecord<byte[], byte[]> record = records.get(at);
+                bundled.add(describe(record));
+                assertThat(records.offset(at)).isEqualTo(record.offset());
+                assertThat(records.timestamp(at)).isEqualTo(record.timestamp());
+                assertThat(records.tryRead(
+                                at,
+                                (bytes, from, to) ->
+                                        Arrays.equals(Arrays.copyOfRange(bytes, from, to), record.value())))
+                        .isEqualTo(record.value() != null);
+            }
         }
         assertThat(bundled)
                 .isEqualTo(readToTheEnd(plain, partition).stream()
                         .map(BundleIT::describe)
                         .toList());
+        assertThat(RawRecords.in(bundleOf(bundles.get(0)).records().get(0)))
+                .as("the record that was asked for")
+                .isNull();
         assertThat(bundles)
                 .filteredOn(standIn -> RawRecords.in(bundleOf(standIn).records().get(0)) != null)
                 .hasSizeGreaterThan(20);
@@ -128,7 +141,7 @@ class BundleIT {
         return Arrays.deepToString(parts);
     }
 
-    private static final class Bundling extends StreamThreadConsumer {
+    static final class Bundling extends StreamThreadConsumer {
         Bundling(Map<String, Object> config) {
             super(config);
         }

@@ -7,7 +7,6 @@ import weir.engine.operators.window.Evaluation;
 import weir.engine.operators.window.Window;
 import weir.engine.operators.window.WindowedSeries;
 import weir.fold.PaneAggregate;
-import weir.message.Reading;
 import weir.time.Interval;
 import weir.time.Times;
 import weir.value.SeriesKey;
@@ -38,8 +37,7 @@ public final class SlidingWindowOperator extends TimeWindowOperator {
 
     /** It must count in all of its rows, or in none. */
     @Override
-    protected boolean isTooLate(WindowedSeries series, Reading reading) {
-        long time = reading.time();
+    protected boolean isTooLate(WindowedSeries series, long time) {
         if (series.expired().atOrAfter(time) != null
                 && hasExpired(series, series.spec().windowsHolding(time))) {
             return true;

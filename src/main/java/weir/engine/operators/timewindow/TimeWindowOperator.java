@@ -93,7 +93,7 @@ public sealed class TimeWindowOperator extends WindowOperator permits SlidingWin
     }
 
     private @Nullable Rejection defer(WindowedSeries series, Reading reading, long now) {
-        Rejection rejection = isTooLate(series, reading) ? tooLate(reading) : null;
+        Rejection rejection = isTooLate(series, reading.time()) ? tooLate(reading) : null;
         // What may open a new window may also join a kept one, so the window is seldom read.
         if (rejection == null && checkTime(series, null, reading) != null) {
             rejection = checkTime(series, series.fetch(windowOf(series, reading)), reading);

@@ -71,6 +71,7 @@ public abstract class ExpiringSeries extends Series {
     }
 
     /** Whether the {@link Reorderer} holds readings that have yet to reach its rows. */
+    @Override
     public final boolean hasDeferredReadings() {
         return deferred != null;
     }

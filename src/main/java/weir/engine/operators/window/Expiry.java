@@ -1,14 +1,110 @@
 package weir.engine.operators.window;
 
 import weir.engine.OperatorContext;
+import weir.engine.state.Timers;
 import weir.time.Interval;
 import weir.time.Times;
 import weir.window.Ranges;
 
-/** Lets go of a key that has been idle for {@code forget}, once all of its windows have expired. */
-record Expiry(OperatorContext context, DroppedSeries dropped) {
+/**
+ * Expires a series' windows when their corrections have run out, and lets go of a key that has been idle for {@code forget}. In a
+ * fleet that does not fit the heap, each timer costs a read and a write of its series. So there the timer of the {@link ExpiryQueue}
+ * is late, and windows mostly expire when their series has been fetched to emit a row, which goes in order of keys.
+ */
+record Expiry(OperatorContext context, WindowOperator operator, DroppedSeries dropped) {
+    /** Stands for the queue in a timer. */
+    private static final Interval QUEUE = Interval.ALL;
+
     /** Bounds the work for one timer. */
-    private static final int MOST_WINDOWS = 1000;
+    private static final int MOST_WINDOWS = Timers.WORK_OF_TURN;
+
+    private static final int MOST_FOR_LATE_READING = 64;
+
+    /** A window in the future waits for it first, or one wrong timestamp would make the good readings of that time late. */
+    void startCorrections(WindowedSeries series, Window window, long now) {
+        if (!window.isClosed() || !context.isLive()) {
+            return;
+        }
+        long ahead = Math.max(0, window.end() + series.spec().delay() - now);
+        long expiresAt =
+                context.clocks().retentionTimeAt(now) + ahead + series.spec().corrections();
+        window.setExpiresAt(expiresAt);
+        if (window.hasExpiryTimer()) {
+            return;
+        }
+        if (!operator.windowsOverlap() && series.expiryQueue().offer(window.key(), expiresAt)) {
+            setTimer(series);
+        } else {
+            window.setExpiryTimer(expiresAt);
+        }
+    }
+
+    private void setTimer(WindowedSeries series) {
+        ExpiryQueue queue = series.expiryQueue();
+        long due = queue.isEmpty()
+                ? Times.NEVER
+                : queue.firstDue() + context.timers().expiryDelay(series);
+        if (due < queue.timerAt) {
+            queue.timerAt = due;
+            context.timers().expireAt(series, QUEUE, due);
+        }
+    }
+
+    /** Returns the work done. */
+    int onTimer(WindowedSeries series, Interval interval, long now) {
+        if (!interval.equals(QUEUE)) {
+            Window window = series.fetch(interval);
+            return window != null && window.onExpiryTimer() ? operator.expire(series, window, now) : 0;
+        }
+        ExpiryQueue queue = series.expiryQueue();
+        if (queue.timerAt > context.clocks().retentionTime()) {
+            return 0;
+        }
+        queue.timerAt = Times.NEVER;
+        int work = expireQueued(series, MOST_WINDOWS, now);
+        setTimer(series);
+        return work;
+    }
+
+    /** One window for each that is emitted keeps pace. Returns the work done. */
+    int afterEmitting(WindowedSeries series, long now) {
+        return expireQueued(series, 1, now);
+    }
+
+    /** Whether a reading is too late must not depend on how late the timer is. */
+    void beforeReading(WindowedSeries series, long time, long now) {
+        Window recent = series.recentAt(time);
+        if ((recent == null || recent.isClosed()) && time < series.expiryQueue().end()) {
+            expireQueued(series, MOST_FOR_LATE_READING, now);
+        }
+    }
+
+    /** Returns the work done. */
+    private int expireQueued(WindowedSeries series, int most, long now) {
+        ExpiryQueue queue = series.expiryQueue();
+        long retentionTime = context.clocks().retentionTime();
+        int work = 0;
+        for (; work < most && queue.firstDue() <= retentionTime && mayExpire(series); work++) {
+            // Mostly the next one follows on, and a read of one key costs far less than a scan.
+            Window window = series.fetch(series.spec().windowOf(queue.start()));
+            window = window != null ? window : series.firstFrom(queue.start());
+            if (window == null || window.start() >= queue.end()) {
+                queue.removeBefore(queue.end());
+            } else if (window.isPending() || window.hasExpiryTimer() || window.isExpired()) {
+                queue.removeBefore(window.end());
+            } else if (window.expiresAt() > retentionTime) {
+                queue.waitUntil(window.expiresAt());
+            } else {
+                queue.removeBefore(window.end());
+                work += operator.expire(series, window, now);
+            }
+        }
+        return work;
+    }
+
+    private boolean mayExpire(WindowedSeries series) {
+        return context.timers().mayExpire() && !series.hasDeferredReadings();
+    }
 
     /** Closes the windows that the key's time never passed, so that their corrections start. Returns the work done. */
     int onIdle(WindowedSeries series, long now) {
@@ -21,7 +117,7 @@ record Expiry(OperatorContext context, DroppedSeries dropped) {
             for (Window window : series.windowsIn(new Interval(next - 1, next))) {
                 if (!window.isClosed()) {
                     window.close();
-                    window.startCorrections(now);
+                    startCorrections(series, window, now);
                 }
             }
             Window following = series.firstFrom(next);
@@ -33,6 +129,7 @@ record Expiry(OperatorContext context, DroppedSeries dropped) {
         } else if (last != null) {
             series.inheritNothingAt(last.end());
         }
+        setTimer(series);
         return work;
     }
 

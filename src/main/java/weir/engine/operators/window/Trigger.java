@@ -47,18 +47,22 @@ final class Trigger {
     }
 
     void onReading(WindowedSeries series, Reading reading, long now) {
-        if (context.partitioned()) {
-            notePartition(series, reading, now);
-        }
-        series.advanceTo(reading.time());
+        advance(series, reading.moment().partition(), reading.time(), now);
         if (reading.time() >= series.trigger().nextDue) {
             onDueReading(series, reading, now);
         }
     }
 
-    private void notePartition(WindowedSeries series, Reading reading, long now) {
+    /** All there is to do for a reading that makes no window due. */
+    void advance(WindowedSeries series, int partition, long time, long now) {
+        if (context.partitioned()) {
+            notePartition(series, partition, time, now);
+        }
+        series.advanceTo(time);
+    }
+
+    private void notePartition(WindowedSeries series, int partition, long time, long now) {
         TriggerState state = series.trigger();
-        int partition = reading.moment().partition();
         if (state.partitionTimes == null
                 && state.partition != partition
                 && state.partition >= 0
@@ -66,7 +70,7 @@ final class Trigger {
             state.partitionTimes = new PartitionTimes(state.partition, series.newest());
         }
         if (state.partitionTimes != null) {
-            state.partitionTimes.note(partition, reading.time());
+            state.partitionTimes.note(partition, time);
         }
         state.partition = partition;
         firstReadingAt = Math.min(firstReadingAt, now);

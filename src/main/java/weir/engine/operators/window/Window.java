@@ -313,19 +313,26 @@ public final class Window extends WriteBackMap.Item<Interval> {
         return closed;
     }
 
-    /** A window in the future waits for it first, or one wrong timestamp would make the good readings of that time late. */
-    void startCorrections(long now) {
-        OperatorContext context = series.context();
-        if (closed && context.isLive()) {
-            long ahead = Math.max(0, end() + series.spec().delay() - now);
-            long corrections = series.spec().corrections();
-            expiresAt = context.clocks().retentionTimeAt(now) + ahead + corrections;
-            if (!hasExpiryTimer) {
-                hasExpiryTimer = true;
-                context.timers().expireAt(series, interval, expiresAt);
-            }
+    long expiresAt() {
+        return expiresAt;
+    }
+
+    void setExpiresAt(long retentionTime) {
+        expiresAt = retentionTime;
+        save();
+    }
+
+    /** Of its own. If not, and its corrections run, it is in the series' {@link ExpiryQueue}. */
+    boolean hasExpiryTimer() {
+        return hasExpiryTimer;
+    }
+
+    void setExpiryTimer(long retentionTime) {
+        if (!hasExpiryTimer) {
+            hasExpiryTimer = true;
             save();
         }
+        series.context().timers().expireAt(series, interval, retentionTime);
     }
 
     /** Returns whether it is to expire now. If not, it gets another timer: at once, or with its next emission. */
@@ -336,17 +343,16 @@ public final class Window extends WriteBackMap.Item<Interval> {
             return false;
         }
         if (expiresAt > series.context().clocks().retentionTime()) {
-            series.context().timers().expireAt(series, interval, expiresAt);
+            setExpiryTimer(expiresAt);
             return false;
         }
         return !expired;
     }
 
-    /** Its timer has fired, but a later reading may still change it. */
+    /** Its time has come, but a later reading may still change it. */
     public void postponeExpiry() {
         long wait = Math.max(series.spec().corrections(), Times.MINUTE);
-        OperatorContext context = series.context();
-        context.timers().expireAt(series, interval, context.clocks().retentionTime() + wait);
+        setExpiryTimer(series.context().clocks().retentionTime() + wait);
     }
 
     public void expire() {

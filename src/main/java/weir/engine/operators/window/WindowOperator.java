@@ -9,6 +9,7 @@ import weir.engine.OperatorContext;
 import weir.engine.SeriesView;
 import weir.engine.state.Timer;
 import weir.message.Reading;
+import weir.message.ReadingColumns;
 import weir.message.Rejection;
 import weir.time.Interval;
 import weir.time.Times;
@@ -33,7 +34,7 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
         trigger = new Trigger(context, this);
         emitter = new Emitter(context.pipeline(), context.sink());
         dropped = new DroppedSeries(context);
-        expiry = new Expiry(context, dropped);
+        expiry = new Expiry(context, this, dropped);
     }
 
     public abstract Interval windowOf(WindowedSeries series, Reading reading);
@@ -41,8 +42,8 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
     /** Puts the reading into its window by {@link Window#addReading}, unless it is too late or too large for that. */
     protected abstract @Nullable Rejection add(WindowedSeries series, Reading reading, long now);
 
-    /** Whether a reading is too late whatever {@link #add} says. A backfill that adds one again is not asked. */
-    protected boolean isTooLate(WindowedSeries series, Reading reading) {
+    /** Whether a reading of that time is too late whatever {@link #add} says. A backfill that adds one again is not asked. */
+    protected boolean isTooLate(WindowedSeries series, long time) {
         return false;
     }
 
@@ -101,12 +102,33 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
     @Override
     public @Nullable Rejection onReading(
             WindowedSeries series, Reading reading, byte @Nullable [] parsedWith, long now) {
+        expiry.beforeReading(series, reading.time(), now);
         series.countRecord();
-        Rejection rejection = isTooLate(series, reading) ? tooLate(reading) : admit(series, reading, parsedWith, now);
+        Rejection rejection =
+                isTooLate(series, reading.time()) ? tooLate(reading) : admit(series, reading, parsedWith, now);
         if (rejection == null) {
             fireAfter(series, reading, now);
         }
         return rejection;
+    }
+
+    @Override
+    public final boolean tryAdd(WindowedSeries series, ReadingColumns readings, int at, int partition, long now) {
+        long time = readings.time(at);
+        Window window = isTooLate(series, time) ? null : series.recentAt(time);
+        if (window == null
+                || !window.isDirty()
+                || window.isClosed()
+                || time >= series.trigger().nextDue
+                || series.timeline() != null
+                || !series.restorePoints().isEmpty()) {
+            return false;
+        }
+        series.countRecord();
+        window.addReading(time, now);
+        window.aggregate().add(readings, at);
+        trigger.advance(series, partition, time, now);
+        return true;
     }
 
     /** The rest of {@link #onReading}, for a reading that the subclass has deferred and has now put into its window. */
@@ -159,20 +181,17 @@ public abstract class WindowOperator implements Operator<WindowedSeries> {
             Emission emitted = result.isFinal() ? window.emission() : emitter.emit(series.key(), window, result.row());
             window.markEmitted(result, emitted, quiet);
         }
-        window.startCorrections(now);
+        expiry.startCorrections(series, window, now);
         return result == null ? 0 : keep(series, window, result) + propagate(series, window, result, now, quiet);
     }
 
     @Override
     public int onTimer(WindowedSeries series, Timer timer, long now) {
         return switch (timer.kind()) {
-            case EMIT -> fireDue(series, now);
+            case EMIT -> fireDue(series, now) + expiry.afterEmitting(series, now);
             case TURN -> trigger.onTurn(series, now);
             case IDLE -> expiry.onIdle(series, now);
-            case EXPIRY -> {
-                Window window = series.fetch(Objects.requireNonNull(timer.window()));
-                yield window != null && window.onExpiryTimer() ? expire(series, window, now) : 0;
-            }
+            case EXPIRY -> expiry.onTimer(series, Objects.requireNonNull(timer.window()), now);
         };
     }
 

@@ -39,6 +39,7 @@ public class WindowedSeries extends ExpiringSeries implements WriteBackMap.Forma
     private final WriteBackMap<Interval, Window> windows;
     private final TriggerState trigger = new TriggerState();
 
+    private final ExpiryQueue expiryQueue = new ExpiryQueue();
     private final Ranges expiredWithReadings = new Ranges();
     private long records;
 
@@ -64,6 +65,10 @@ public class WindowedSeries extends ExpiringSeries implements WriteBackMap.Forma
 
     TriggerState trigger() {
         return trigger;
+    }
+
+    ExpiryQueue expiryQueue() {
+        return expiryQueue;
     }
 
     /** When a window is due, by a right clock. A roll-up waits for the rows below it too. */
@@ -307,6 +312,7 @@ public class WindowedSeries extends ExpiringSeries implements WriteBackMap.Forma
         dropCurrent();
         windows.write(out, WINDOWS_ON_HEAP, Window::isPending);
         trigger.write(out);
+        expiryQueue.write(out);
         expired.write(out);
         expiredWithReadings.write(out);
         out.count(records).count(revisionBound).count(restorePoints.size());
@@ -318,6 +324,7 @@ public class WindowedSeries extends ExpiringSeries implements WriteBackMap.Forma
     protected void readState(Decoder in) {
         windows.read(in);
         trigger.read(in);
+        expiryQueue.read(in);
         expired.read(in);
         expiredWithReadings.read(in);
         records = in.count();
