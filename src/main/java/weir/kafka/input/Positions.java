@@ -48,7 +48,7 @@ public final class Positions {
         return changed;
     }
 
-    /** Only a change is written. A task that has read nothing is not fenced, and must not undo what its successor has read. */
+    /** Only a change is written. A task whose group has no offsets is not fenced, and must not undo what its successor has read. */
     public void save() {
         if (!changed) {
             return;

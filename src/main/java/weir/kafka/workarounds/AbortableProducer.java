@@ -67,7 +67,10 @@ public final class AbortableProducer extends KafkaProducer<byte[], byte[]> {
     @Override
     public void sendOffsetsToTransaction(Map<TopicPartition, OffsetAndMetadata> offsets, ConsumerGroupMetadata group) {
         // With records they go in any case, since the broker tells by them whether this thread still has its tasks.
-        if (hasRecords || !offsetsSent.entrySet().containsAll(offsets.entrySet())) {
+        if (hasRecords && offsets.isEmpty()) {
+            // Streams has none for tasks that have yet to read, so those that stand are committed again.
+            commit(() -> super.sendOffsetsToTransaction(StreamThreadConsumer.committedForThisThread(), group));
+        } else if (hasRecords || !offsetsSent.entrySet().containsAll(offsets.entrySet())) {
             offsetsSent.clear();
             commit(() -> super.sendOffsetsToTransaction(offsets, group));
             offsetsSent.putAll(offsets);

@@ -1,6 +1,7 @@
 package weir.kafka.workarounds;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -9,6 +10,7 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.InvalidOffsetException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.ClusterResource;
 import org.apache.kafka.common.ClusterResourceListener;
@@ -47,6 +49,14 @@ public abstract class StreamThreadConsumer extends BoundedConsumer {
     /** Streams starts and runs a task on the thread that polls for it, and only after a poll. */
     public static StreamThreadConsumer ofThisThread() {
         return Objects.requireNonNull(POLLING.get());
+    }
+
+    /** The group's offsets in the partitions that this thread takes to be its own, as far as there are any. */
+    static Map<TopicPartition, OffsetAndMetadata> committedForThisThread() {
+        StreamThreadConsumer consumer = ofThisThread();
+        Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>(consumer.committed(consumer.assignment()));
+        offsets.values().removeIf(Objects::isNull);
+        return offsets;
     }
 
     /** A task of this thread has work of its own, so the next poll does not wait long for input. */

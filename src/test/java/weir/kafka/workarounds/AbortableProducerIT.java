@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -53,6 +54,41 @@ class AbortableProducerIT {
         assertThatThrownBy(() -> producer.sendOffsetsToTransaction(offsets, group))
                 .as("the member has left")
                 .isInstanceOf(CommitFailedException.class);
+    }
+
+    @Test
+    void refusesTheRecordsOfAThreadThatHasReadNothingOnceTheGroupHasMovedOn() {
+        TopicPartition partition = new TopicPartition(rig.topic("in", 1).name(), 0);
+        AbortableProducer producer = rig.closing(new AbortableProducer(
+                Map.of("bootstrap.servers", SharedBroker.address(), "transactional.id", rig.id()), () -> {}));
+        StreamThreadConsumer member = rig.closing(new BundleIT.Bundling(Map.of(
+                "bootstrap.servers", SharedBroker.address(), "group.id", rig.id(), "enable.auto.commit", false)));
+        member.subscribe(List.of(partition.topic()));
+        ConsumerGroupMetadata earlier = joinedAfter(0, member);
+        member.commitSync(Map.of(partition, new OffsetAndMetadata(0)));
+        member.enforceRebalance();
+        ConsumerGroupMetadata current = joinedAfter(earlier.generationId(), member);
+        producer.initTransactions();
+
+        producer.beginTransaction();
+        producer.send(new ProducerRecord<>(partition.topic(), new byte[1]));
+        producer.sendOffsetsToTransaction(Map.of(), current);
+        producer.commitTransaction();
+        assertThat(member.committed(Set.of(partition)).get(partition).offset()).isZero();
+
+        producer.beginTransaction();
+        producer.send(new ProducerRecord<>(partition.topic(), new byte[1]));
+        assertThatThrownBy(() -> producer.sendOffsetsToTransaction(Map.of(), earlier))
+                .isInstanceOf(CommitFailedException.class);
+    }
+
+    private static ConsumerGroupMetadata joinedAfter(int generation, StreamThreadConsumer member) {
+        Rig.eventually(() -> {
+            member.poll(Duration.ofMillis(50));
+            assertThat(member.groupMetadata().generationId()).isGreaterThan(generation);
+            assertThat(member.assignment()).isNotEmpty();
+        });
+        return member.groupMetadata();
     }
 
     @Test
