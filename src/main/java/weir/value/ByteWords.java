@@ -56,15 +56,6 @@ public final class ByteWords {
         return to - from > Long.BYTES ? at(bytes, to - Long.BYTES) : 0;
     }
 
-    /** Quicker than {@code Arrays.equals} for the few bytes of a key. */
-    public static boolean equal(byte[] one, int from, int to, byte[] other, int otherFrom) {
-        long differing = 0;
-        for (int at = from, shift = otherFrom - from; at < to; at += Long.BYTES) {
-            differing |= head(one, at, to) ^ head(other, at + shift, to + shift);
-        }
-        return differing == 0;
-    }
-
     /** Each of the 32 bits of the result depends on all that went in. */
     public static long mix(long hash, long word) {
         long mixed = (hash ^ word) * 0x9E3779B97F4A7C15L;

@@ -18,11 +18,7 @@ public final class Fields extends Value {
     private final int size;
     private final @Nullable Map<String, Integer> index;
 
-    /** The {@link #bitOf bit} of each name. Most searches are for a name that is not there, and end here. */
-    private final int bits;
-
     private Fields(Builder built) {
-        bits = built.bits;
         names = built.names;
         values = built.values;
         size = built.size;
@@ -31,7 +27,6 @@ public final class Fields extends Value {
 
     private Fields(Fields like, Value[] values) {
         names = like.names;
-        bits = like.bits;
         this.values = values;
         size = like.size;
         index = like.index;
@@ -83,7 +78,7 @@ public final class Fields extends Value {
 
     /** -1 if it has no such member. */
     public int placeOf(String name) {
-        return (bits & bitOf(name)) == 0 ? -1 : find(names, size, index, name);
+        return find(names, size, index, name);
     }
 
     /** Whether the member is there, even as a null. */
@@ -106,7 +101,6 @@ public final class Fields extends Value {
         }
         int at = placeOf(name);
         Builder more = new Builder(size + 1);
-        more.bits = bits | bitOf(name);
         for (int old = 0; old < size; old++) {
             more.names[old] = names[old];
             more.values[old] = values[old];
@@ -128,10 +122,6 @@ public final class Fields extends Value {
             }
         }
         return rest.build();
-    }
-
-    private static int bitOf(String name) {
-        return 1 << (name.hashCode() * 0x9E3779B9 >>> 27);
     }
 
     private static int find(String[] names, int size, @Nullable Map<String, Integer> index, String name) {
@@ -175,7 +165,6 @@ public final class Fields extends Value {
         private Value[] values;
         private int size;
         private @Nullable Map<String, Integer> index;
-        private int bits;
 
         public Builder() {
             this(4);
@@ -217,7 +206,7 @@ public final class Fields extends Value {
         }
 
         private int placeOf(String name) {
-            return (bits & bitOf(name)) == 0 ? -1 : find(names, size, index, name);
+            return find(names, size, index, name);
         }
 
         private int append(String name) {
@@ -235,7 +224,6 @@ public final class Fields extends Value {
                 index.put(name, size);
             }
             names[size] = name;
-            bits |= bitOf(name);
             return size++;
         }
 

@@ -99,7 +99,7 @@ public final class Peers {
                         () -> new double[12],
                         (key, message, figures) -> add(message, figures),
                         // By default a window is deleted as it closes, and in a backlog before its row is sent.
-                        store().withCachingDisabled().withRetention(Duration.ofMinutes(2)));
+                        store().withCachingDisabled().withRetention(size.multipliedBy(3)));
     }
 
     private static Materialized<String, double[], WindowStore<Bytes, byte[]>> store() {

@@ -22,18 +22,21 @@ final class SteadyFleet implements AutoCloseable {
     private final Thread sender = new Thread(this::sendSteadily);
     private final long began;
     private volatile boolean stopped;
+    private volatile long mostBehind;
 
-    SteadyFleet(Bench bench, String topic, int devices, long periodMillis) {
+    /** @param began a wall time, which may lie a little ahead */
+    SteadyFleet(Bench bench, String topic, int devices, long periodMillis, long began) {
         this.topic = topic;
         this.devices = devices;
         this.periodMillis = periodMillis;
         producer = bench.producer(50);
-        began = System.currentTimeMillis();
+        this.began = began;
         sender.start();
     }
 
-    long began() {
-        return began;
+    /** By how many milliseconds it has been late at most. */
+    long mostBehind() {
+        return mostBehind;
     }
 
     /** When the message with that number is due, which is also the time that it has. */
@@ -47,10 +50,14 @@ final class SteadyFleet implements AutoCloseable {
 
     private void sendSteadily() {
         for (long sent = 0; !stopped; Utils.sleep(10)) {
+            mostBehind = Math.max(mostBehind, System.currentTimeMillis() - timeOf(sent));
             for (long due = messagesBefore(System.currentTimeMillis()); sent < due; sent++) {
                 String key = "dev-" + (1_000_000 + sent * STRIDE % devices);
                 String message = Load.message(key, timeOf(sent), fields[(int) (sent % fields.length)]);
-                producer.send(new ProducerRecord<>(topic, null, timeOf(sent), key, message));
+                // The DSL's windows go by this time and have no offset, so it is moved to let the first begin with the
+                // fleet.
+                long stamp = timeOf(sent) - began % periodMillis;
+                producer.send(new ProducerRecord<>(topic, null, stamp, key, message));
             }
         }
     }

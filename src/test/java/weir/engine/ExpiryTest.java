@@ -53,6 +53,35 @@ class ExpiryTest {
     }
 
     @Test
+    void aKeyThatUploadsManyWindowsAtOnceKeepsPaceToo() {
+        Harness service = service(SUMS, TINY);
+        for (int upload = 0; upload < 10; upload++) {
+            IntStream.range(-12, 0)
+                    .forEach(window -> service.send(reading(0, service.now() + window * 10 * Times.SECOND)));
+            service.pass("2m");
+        }
+        assertThat(storedWindows(service)).isLessThanOrEqualTo(12);
+    }
+
+    @Test
+    void aReadingIsTooLateHoweverManyWindowsBeforeItsOwnAreOverdue() {
+        Harness service = service(SUMS, TINY);
+        reportFor(3, service);
+        long from = service.now() - Times.DAY;
+        IntStream.range(0, 200).forEach(window -> service.send(reading(DEVICES, from + window * 10 * Times.SECOND)));
+        service.pass("1m").send(reading(DEVICES, from + 1900 * Times.SECOND));
+        assertThat(service.reasons()).containsExactly("too_late");
+    }
+
+    @Test
+    void nothingExpiresWhileThatIsSuspended() {
+        Harness service = service(SUMS, TINY);
+        service.engine().context().timers().suspendExpiryWhile(() -> true);
+        reportFor(10, service);
+        assertThat(service.send(reading(0, Harness.START)).rejections()).isEmpty();
+    }
+
+    @Test
     void theWindowsOfASilentKeyStillGo() {
         Harness service = service(SUMS, TINY);
         reportFor(10, service);

@@ -83,7 +83,11 @@ public final class SeriesCache<S extends Series> {
     }
 
     public @Nullable S onHeap(SeriesKey key) {
-        return active.get(key);
+        S series = active.get(key);
+        if (series != null) {
+            byHash[slotOf(key)] = series;
+        }
+        return series;
     }
 
     /** Most often the series whose key has that hash, if that is on the heap; but it may be another. */
@@ -164,6 +168,7 @@ public final class SeriesCache<S extends Series> {
         writeChanged();
         if (worthWeighing) {
             budget.reset(weight());
+            full &= budget.used() > budget.limit() / 2;
         }
     }
 

@@ -76,7 +76,7 @@ public final class Timers {
         delaysExpiry = fleetIsLarge;
     }
 
-    /** For how long a timer may leave expiring to the series' next rows. One that is about to be dropped has none. */
+    /** For how long a timer may leave expiring to the series' next rows. A series that is about to be dropped gets no delay. */
     public long expiryDelay(Series series) {
         return delaysExpiry && series.hasIdleTimer ? EXPIRY_DELAY : 0;
     }

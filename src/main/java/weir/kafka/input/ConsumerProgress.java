@@ -137,6 +137,13 @@ public final class ConsumerProgress implements InputProgress {
         thread.start();
     }
 
+    @Override
+    public boolean hasBuffered(Positions positions) {
+        return cursors.entrySet().stream()
+                .anyMatch(cursor -> cursor.getValue()
+                        .hasBuffered(positions.of(cursor.getKey()).offset()));
+    }
+
     private long processedUntil(String topic, Positions positions) {
         return Objects.requireNonNull(cursors.get(topic))
                 .processedUntil(positions.of(topic).offset());

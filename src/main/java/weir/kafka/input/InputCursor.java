@@ -153,7 +153,7 @@ final class InputCursor {
         return state == Phase.HELD || (state == Phase.VERIFYING && last != null) ? -1 : next;
     }
 
-    private boolean hasBuffered(long processed) {
+    boolean hasBuffered(long processed) {
         while (!buffered.isEmpty() && buffered.element() <= processed) {
             buffered.remove();
         }

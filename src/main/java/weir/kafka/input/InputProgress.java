@@ -26,6 +26,9 @@ public interface InputProgress {
     /** How many offsets lie between the last message processed and the ends as last seen. */
     long unread(Positions positions);
 
+    /** Whether records have been fetched for the task, and wait to be processed. */
+    boolean hasBuffered(Positions positions);
+
     /** Whether it has processed all up to the ends as last seen, also of its routed topic. */
     boolean isAtEnds(Positions positions);
 

@@ -54,6 +54,7 @@ public record InputDispatcher(
         }
     }
 
+    /** The short path acts message by message, which is safe because the input that it takes never has a decoder wait. */
     void dispatch(ConsumedMessages messages, ReadingTimes times, long now) {
         ColumnReader reader = pipeline.intake().columnReader();
         IntConsumer one = at -> dispatchReadings(messages.between(at, at + 1), times, now);

@@ -60,7 +60,7 @@ public final class Task {
     /** A task is live while it is less than this behind its input. */
     private static final long LIVE = 3 * Times.SECOND;
 
-    /** From this lag on its input waits, until the lag is so great that it is a backlog anyway. */
+    /** The lags at which input that waits comes first. With a greater one it is a backlog anyway. */
     private static final Interval SLIPPING = new Interval(Times.SECOND, 10 * Times.SECOND);
 
     private final ProcessorContext<Destination, byte @Nullable []> context;
@@ -213,7 +213,8 @@ public final class Task {
         repeatAfterRebalance();
         long readBefore = watermarks.advance(positions, now);
         repartitioner.sendAll();
-        int work = SLIPPING.holds(now - readBefore) ? WORK_WHILE_INPUT_WAITS : WORK_PER_TICK;
+        boolean inputWaits = SLIPPING.holds(now - readBefore) && input.hasBuffered(positions);
+        int work = inputWaits ? WORK_WHILE_INPUT_WAITS : WORK_PER_TICK;
         long idleUntil =
                 partition < layout.seriesPartitions() ? tickEngine(now, work) : idleUntil(watermarks.ownPromise());
         outcomes.expireNotices(now);

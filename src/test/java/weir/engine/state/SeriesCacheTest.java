@@ -15,8 +15,9 @@ import weir.value.SeriesKey;
 class SeriesCacheTest {
     private static final int FLEET = 4000;
 
-    private final SeriesCache<Counted> cache =
-            new SeriesCache<>(new MemoryStore(), new HeapBudget(() -> 500_000), Counted::new);
+    private long share = 500_000;
+    private final HeapBudget budget = new HeapBudget(() -> share);
+    private final SeriesCache<Counted> cache = new SeriesCache<>(new MemoryStore(), budget, Counted::new);
     private int reads;
 
     private final class Counted extends Series {
@@ -70,6 +71,16 @@ class SeriesCacheTest {
     void thoseThatAreOnTheHeapStayUntilTheirTurn() {
         round(FLEET, 3);
         assertThat(FLEET - reads).isGreaterThan(FLEET / 8);
+    }
+
+    @Test
+    void itIsNoLongerFullOnceItHasBeenGivenMoreHeap() {
+        assertThat(cache.isFull()).isTrue();
+        share *= 10;
+        budget.askAgain();
+        round(FLEET, 3);
+        cache.flush();
+        assertThat(cache.isFull()).isFalse();
     }
 
     @Test

@@ -3,6 +3,8 @@ package weir.kafka.task;
 import static org.apache.kafka.common.utils.Utils.utf8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -17,6 +19,8 @@ import weir.testing.Configs;
 import weir.testing.Harness;
 import weir.testing.Seeds;
 import weir.time.Times;
+import weir.value.SeriesKey;
+import weir.value.Value;
 
 /** Tasks that read columns must send all that those do which take each reading to the engine, down to the revisions. */
 class ColumnDispatcherTest {
@@ -24,7 +28,7 @@ class ColumnDispatcherTest {
             "aggregates: {top: max(v), n: count(), sum: sum(v), avg: avg(w), min: min(w), c: count(w)}\n";
 
     @Test
-    void sendsTheRowsAndDeadLettersOfSingleReadings() {
+    void sendsAndCountsWhatSingleReadingsDo() {
         Seeds.repeat(12, random -> {
             String rest = "window: {%s, grace: 3s, corrections: 20s}\nforget: 1m\n"
                             .formatted(Seeds.pick(random, "size: 10s", "size: 30s, every: 10s"))
@@ -41,10 +45,14 @@ class ColumnDispatcherTest {
         ServiceSettings config = Configs.parse(settings);
         HeapCluster cluster = new HeapCluster(config, Harness.START, new TreeMap<>(), Map.of());
         for (int step = 0; step < 150; step++) {
-            for (int left = random.nextInt(20); left > 0; left--) {
-                cluster.append("in/" + random.nextInt(2), null, utf8(message(random, cluster.now())));
+            boolean keyed = random.nextInt(4) > 0;
+            for (int left = random.nextInt(Seeds.pick(random, 5, 20, 150)); left > 0; left--) {
+                String id = Seeds.pick(random, "7", "7", "\"7\"", "\"a\"", "\"a-key-that-is-longer-than-two-words\"");
+                int home = HeapCluster.partitionOf(SeriesKey.of(new Value.Text(id.replace("\"", ""))));
+                byte[] message = random.nextInt(100) == 0 ? null : utf8(message(random, id, cluster.now()));
+                cluster.append("in/" + (keyed ? home : random.nextInt(2)), null, message);
             }
-            cluster.read(".*", Integer.MAX_VALUE);
+            cluster.readBundled();
             switch (random.nextInt(40)) {
                 case 0 -> cluster.pass(90 * Times.SECOND);
                 case 1, 2, 3 -> cluster.tickBehind(4 * Times.SECOND);
@@ -53,15 +61,21 @@ class ColumnDispatcherTest {
             }
         }
         cluster.pass(Times.MINUTE);
-        return Stream.of("out", "dead")
+        cluster.commit();
+        List<String> seen = new ArrayList<>(cluster.counts());
+        Stream.of("out", "dead")
                 .flatMap(topic -> cluster.messages(topic).stream())
-                .map(item -> HeapCluster.text(item.value()))
-                .toList();
+                .forEach(item -> seen.add(HeapCluster.text(item.value())));
+        // The times by which a loss of input would be dated.
+        cluster.stored().values().stream()
+                .flatMap(List::stream)
+                .filter(item -> item.key()[0] == 't')
+                .forEach(item -> seen.add(HexFormat.of().formatHex(item.value())));
+        return seen;
     }
 
-    private static String message(Random random, long now) {
-        long time = now / Times.MILLISECOND - random.nextInt(Seeds.pick(random, 500, 500, 500, 5000, 60_000));
-        String id = Seeds.pick(random, "7", "7", "\"7\"", "\"a\"", "\"a-key-that-is-longer-than-two-words\"");
+    private static String message(Random random, String id, long now) {
+        long time = now / Times.MILLISECOND - random.nextInt(Seeds.pick(random, 500, 500, 500, 500, 500, 5000, 60_000));
         Object value = random.nextInt(20) == 0
                 ? Seeds.pick(random, "null", "\"3\"", "\"x\"", "-0.0", "0", "[]", "1e300")
                 : Seeds.<Object>pick(random, random.nextInt(99), random.nextInt(9999) / 100.0);

@@ -2,6 +2,8 @@ package weir.kafka.task;
 
 import static weir.testing.Messages.utf8;
 
+import io.prometheus.metrics.model.snapshots.ClassicHistogramBucket;
+import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -9,12 +11,16 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.processor.TaskId;
@@ -33,10 +39,12 @@ import weir.kafka.input.Discontinuity;
 import weir.kafka.input.EndOffsets;
 import weir.kafka.input.InputProgress;
 import weir.kafka.input.Positions;
+import weir.kafka.metrics.Lateness;
 import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.repartition.Destination;
 import weir.kafka.repartition.Routed;
 import weir.kafka.store.StreamsStore;
+import weir.kafka.workarounds.Bundle;
 import weir.kafka.workarounds.CommitHook;
 import weir.message.PinnedKeys;
 import weir.plan.Pipeline;
@@ -121,6 +129,19 @@ public final class HeapCluster {
     /** Each task reads at most that many messages from each of its places that match. */
     public void read(String pattern, int most) {
         tasks.forEach(task -> task.read(pattern, most));
+    }
+
+    /** Each task reads all of its places, the input in one bundle. Those messages are stamped with the clock. */
+    public void readBundled() {
+        tasks.forEach(Running::readBundle);
+        read(".*", Integer.MAX_VALUE);
+    }
+
+    /** What the tasks have counted. */
+    public List<String> counts() {
+        return tasks.stream()
+                .map(task -> task.metrics.statistics().get("counts") + " " + task.lateness())
+                .toList();
     }
 
     /** Moves the clock, and tells the tasks that they have read all input. */
@@ -270,6 +291,7 @@ public final class HeapCluster {
         private final int partition;
         private final TopicLayout layout;
         private final Task task;
+        private final PipelineMetrics metrics;
         private final Map<String, Long> positions = new HashMap<>();
         private final List<Discontinuity> breaks = new ArrayList<>();
 
@@ -281,6 +303,7 @@ public final class HeapCluster {
 
         Running(ServiceSettings config, PipelineSettings pipeline, int partition, Map<String, List<Item>> stored) {
             this.partition = partition;
+            metrics = new PipelineMetrics(pipeline.name());
             Properties properties = new Properties();
             properties.put("processing.exception.handler.global.enabled", true);
             context = new MockProcessorContext<>(properties, new TaskId(0, partition), null);
@@ -325,7 +348,7 @@ public final class HeapCluster {
                                     config.pipelines()),
                             new JsonEncoder(),
                             layout,
-                            new PipelineMetrics(pipeline.name()),
+                            metrics,
                             new HeapShares(),
                             activity,
                             any -> input()));
@@ -378,6 +401,41 @@ public final class HeapCluster {
                     run(() -> task.process(new Record<>(next.getValue().key, next.getValue().value, 0)));
                 }
             }
+        }
+
+        void readBundle() {
+            String topic = layout.inputs().get(0);
+            String place = topic + "/" + partition;
+            List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+            topic(place).tailMap(positions.getOrDefault(place, -1L), false).forEach((offset, item) -> {
+                records.add(new ConsumerRecord<>(
+                        topic,
+                        partition,
+                        offset,
+                        now / Times.MILLISECOND - offset % 7 * 1000,
+                        TimestampType.CREATE_TIME,
+                        0,
+                        0,
+                        item.key,
+                        item.value,
+                        new RecordHeaders(),
+                        Optional.empty()));
+                positions.put(place, offset);
+            });
+            if (!records.isEmpty()) {
+                context.setRecordMetadata(topic, partition, records.get(0).offset());
+                run(() -> task.process(new Record<>(null, null, 0, new RecordHeaders(List.of(new Bundle(records))))));
+            }
+        }
+
+        String lateness() {
+            HistogramSnapshot histogram = (HistogramSnapshot)
+                    Lateness.collector(Map.of("", metrics.workload().lateness()))
+                            .collect();
+            return histogram.getDataPoints().get(0).getClassicBuckets().stream()
+                    .map(ClassicHistogramBucket::getCount)
+                    .toList()
+                    .toString();
         }
 
         void run(Runnable step) {

@@ -17,6 +17,7 @@ import org.apache.kafka.streams.state.KeyValueStore;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import weir.codec.Decoder;
 import weir.config.ServiceSettings;
@@ -24,6 +25,7 @@ import weir.format.decode.Decoders;
 import weir.kafka.Failures;
 import weir.kafka.TopicNames;
 import weir.kafka.Waiting;
+import weir.kafka.input.Positions;
 import weir.kafka.repartition.Destination;
 import weir.kafka.repartition.Routed;
 import weir.kafka.store.StreamsStore;
@@ -109,14 +111,25 @@ class TaskTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 2, 20})
-    void firesFewerTimersAtOnceWhileLiveInputWaits(int secondsBehind) {
+    @CsvSource({"0, true, 1000", "2, true, 250", "2, false, 1000", "20, true, 1000"})
+    void firesFewerTimersAtOnceWhileLiveInputWaits(int secondsBehind, boolean waits, int rows) {
         long start = context.currentSystemTimeMs() * Times.MILLISECOND;
         long readBefore = start + Times.MINUTE;
-        Task task = new Task(context, Driven.parts(CONFIG, CONFIG.pipelines().get(0), 1, positions -> readBefore));
+        UnbrokenInput input = new UnbrokenInput() {
+            @Override
+            public long readBefore(Positions positions) {
+                return readBefore;
+            }
+
+            @Override
+            public boolean hasBuffered(Positions positions) {
+                return waits;
+            }
+        };
+        Task task = new Task(context, Driven.parts(CONFIG, CONFIG.pipelines().get(0), 1, input));
         IntStream.range(0, 1000).forEach(device -> read(task, device, reading(device, 1, 1)));
         task.tick(readBefore / Times.MILLISECOND + 1000L * secondsBehind);
-        assertThat(sent("out")).hasSize(secondsBehind == 2 ? 250 : 1000);
+        assertThat(sent("out")).hasSize(rows);
     }
 
     private static boolean isBatch(byte[] routed) {

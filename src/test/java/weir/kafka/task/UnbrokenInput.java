@@ -15,6 +15,11 @@ interface UnbrokenInput extends InputProgress {
     }
 
     @Override
+    default boolean hasBuffered(Positions positions) {
+        return false;
+    }
+
+    @Override
     default List<EndOffsets.Snapshot> reached() {
         return List.of();
     }

@@ -19,7 +19,7 @@ import weir.window.WindowSpec;
  */
 public final class Combiner {
     private static final int FIRST_ROWS = 256;
-    private static final int GROUP = 32;
+
     private static final int MOST_BYTES = 96 << 20;
 
     // A row of "windows".
@@ -41,12 +41,6 @@ public final class Combiner {
 
     private long[] windows = {};
     private byte[] keys = new byte[1];
-    private final long[] starts = new long[GROUP];
-    private final int[] found = new int[GROUP];
-
-    /** Only keeps the compiler from dropping reads that load the processor's cache. */
-    int prefetched;
-
     private int rows;
     private int keyBytes;
     private Interval window = Interval.at(0);
@@ -63,34 +57,13 @@ public final class Combiner {
 
     /** @param isOwn tells by its hash whether a key is among the engine's */
     public void add(ReadingColumns readings, IntPredicate isOwn, long now) {
-        int[] own = new int[readings.size()];
-        int count = 0;
-        for (int at = 0; at < own.length; at++) {
-            own[count] = at;
-            count += isOwn.test(readings.hash(at)) ? 1 : 0;
-        }
-        for (int from = 0; from < count; from += GROUP) {
-            if (isFull() || keyBytes > mostBytes / 2) {
-                makeRoom(now);
+        for (int at = 0; at < readings.size(); at++) {
+            if (isOwn.test(readings.hash(at))) {
+                if (isFull() || keyBytes > mostBytes / 2) {
+                    makeRoom(now);
+                }
+                add(readings, at, rowOf(readings, at, startOfWindow(readings.time(at))));
             }
-            add(readings, own, from, Math.min(GROUP, count - from));
-        }
-    }
-
-    /** Each loop goes one array further, so that its waits for memory overlap. */
-    private void add(ReadingColumns readings, int[] own, int from, int count) {
-        for (int at = 0; at < count; at++) {
-            starts[at] = startOfWindow(readings.time(own[from + at]));
-            found[at] = index[firstSlot(readings.hash(own[from + at]), starts[at])];
-        }
-        for (int at = 0; at < count; at++) {
-            prefetched += keys[keyStart(Math.max(0, found[at] - 1))];
-        }
-        for (int at = 0; at < count; at++) {
-            found[at] = rowOf(readings, own[from + at], starts[at]);
-        }
-        for (int at = 0; at < count; at++) {
-            add(readings, own[from + at], found[at]);
         }
     }
 
@@ -109,8 +82,7 @@ public final class Combiner {
         int slot = firstSlot(readings.hash(at), start);
         for (int row; (row = index[slot] - 1) >= 0; slot = nextSlot(slot)) {
             if (windows[row * WIDTH + START] == start
-                    && keyEnd(row) - keyStart(row) == to - from
-                    && ByteWords.equal(readings.keys(), from, to, keys, keyStart(row))) {
+                    && Arrays.equals(readings.keys(), from, to, keys, keyStart(row), keyEnd(row))) {
                 return row;
             }
         }
@@ -159,9 +131,8 @@ public final class Combiner {
         return (int) windows[row * WIDTH + KEY_END];
     }
 
-    /** Whether the next group of readings may need more rows than are left. */
     private boolean isFull() {
-        return (rows + GROUP) * WIDTH > windows.length;
+        return rows * WIDTH == windows.length;
     }
 
     /** Flushes even if it grows, which is simpler than moving the rows and costs little. */

@@ -310,7 +310,7 @@ public sealed class TimeWindowOperator extends WindowOperator permits SlidingWin
         if (timeline != null && (plan.looksBack() || (timeline.buffered() > 0 && plan.hasCounters()))) {
             // Buffered readings may still have something to say about it.
             catchUp(series, now);
-            if (!window.onExpiryTimer()) {
+            if (!window.confirmExpiry()) {
                 return 0;
             }
         }

@@ -18,6 +18,7 @@ record Expiry(OperatorContext context, WindowOperator operator, DroppedSeries dr
     /** Bounds the work for one timer. */
     private static final int MOST_WINDOWS = Timers.WORK_OF_TURN;
 
+    /** Bounds the work for one reading. */
     private static final int MOST_FOR_LATE_READING = 64;
 
     /** A window in the future waits for it first, or one wrong timestamp would make the good readings of that time late. */
@@ -54,7 +55,7 @@ record Expiry(OperatorContext context, WindowOperator operator, DroppedSeries dr
     int onTimer(WindowedSeries series, Interval interval, long now) {
         if (!interval.equals(QUEUE)) {
             Window window = series.fetch(interval);
-            return window != null && window.onExpiryTimer() ? operator.expire(series, window, now) : 0;
+            return window != null && window.confirmExpiry() ? operator.expire(series, window, now) : 0;
         }
         ExpiryQueue queue = series.expiryQueue();
         if (queue.timerAt > context.clocks().retentionTime()) {
@@ -66,17 +67,35 @@ record Expiry(OperatorContext context, WindowOperator operator, DroppedSeries dr
         return work;
     }
 
-    /** One window for each that is emitted keeps pace. Returns the work done. */
+    /**
+     * One window for each that is emitted mostly keeps pace, and spares the read of one that is not due. Returns the work done.
+     */
     int afterEmitting(WindowedSeries series, long now) {
-        return expireQueued(series, 1, now);
+        ExpiryQueue queue = series.expiryQueue();
+        int work = expireQueued(series, 1, now);
+        long overdue = context.clocks().retentionTime() - queue.firstDue();
+        boolean isBehind =
+                overdue > 0 && overdue > series.spec().windowOf(queue.start()).length();
+        return isBehind ? work + expireQueued(series, MOST_WINDOWS, now) : work;
     }
 
-    /** Whether a reading is too late must not depend on how late the timer is. */
+    /** A reading for an overdue window is too late, however late the timer is. */
     void beforeReading(WindowedSeries series, long time, long now) {
         Window recent = series.recentAt(time);
-        if ((recent == null || recent.isClosed()) && time < series.expiryQueue().end()) {
-            expireQueued(series, MOST_FOR_LATE_READING, now);
+        if ((recent == null || recent.isClosed())
+                && time < series.expiryQueue().end()
+                && expireQueued(series, MOST_FOR_LATE_READING, now) >= MOST_FOR_LATE_READING) {
+            Window own = series.fetch(series.spec().windowOf(time));
+            if (own != null
+                    && isQueued(own)
+                    && own.expiresAt() <= context.clocks().retentionTime()) {
+                operator.expire(series, own, now);
+            }
         }
+    }
+
+    private static boolean isQueued(Window window) {
+        return !window.isPending() && !window.hasExpiryTimer() && !window.isExpired();
     }
 
     /** Returns the work done. */
@@ -90,11 +109,12 @@ record Expiry(OperatorContext context, WindowOperator operator, DroppedSeries dr
             window = window != null ? window : series.firstFrom(queue.start());
             if (window == null || window.start() >= queue.end()) {
                 queue.removeBefore(queue.end());
-            } else if (window.isPending() || window.hasExpiryTimer() || window.isExpired()) {
+            } else if (!isQueued(window)) {
                 queue.removeBefore(window.end());
             } else if (window.expiresAt() > retentionTime) {
-                queue.waitUntil(window.expiresAt());
+                queue.noneDueBefore(window.expiresAt());
             } else {
+                queue.noneDueBefore(window.expiresAt());
                 queue.removeBefore(window.end());
                 work += operator.expire(series, window, now);
             }

@@ -49,8 +49,7 @@ final class ExpiryQueue {
         return firstDue;
     }
 
-    /** Its first window has turned out to expire then. */
-    void waitUntil(long expiresAt) {
+    void noneDueBefore(long expiresAt) {
         firstDue = expiresAt;
     }
 

@@ -335,8 +335,8 @@ public final class Window extends WriteBackMap.Item<Interval> {
         series.context().timers().expireAt(series, interval, retentionTime);
     }
 
-    /** Returns whether it is to expire now. If not, it gets another timer: at once, or with its next emission. */
-    public boolean onExpiryTimer() {
+    /** Asked when its time has come: whether it is to expire now. If not, it gets a new time: at once, or with its next emission. */
+    public boolean confirmExpiry() {
         if (isPending()) {
             hasExpiryTimer = false;
             save();
