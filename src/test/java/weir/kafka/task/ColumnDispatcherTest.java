@@ -3,6 +3,8 @@ package weir.kafka.task;
 import static org.apache.kafka.common.utils.Utils.utf8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.prometheus.metrics.model.snapshots.ClassicHistogramBucket;
+import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -14,6 +16,8 @@ import org.junit.jupiter.api.Test;
 import weir.config.ServiceSettings;
 import weir.engine.EmitStrategy;
 import weir.engine.Engine;
+import weir.kafka.metrics.Lateness;
+import weir.kafka.metrics.PipelineMetrics;
 import weir.message.ColumnReader;
 import weir.testing.Configs;
 import weir.testing.Harness;
@@ -62,7 +66,8 @@ class ColumnDispatcherTest {
         }
         cluster.pass(Times.MINUTE);
         cluster.commit();
-        List<String> seen = new ArrayList<>(cluster.counts());
+        List<String> seen = new ArrayList<>();
+        cluster.metrics().forEach(task -> seen.add(task.statistics().get("counts") + " " + latenessOf(task)));
         Stream.of("out", "dead")
                 .flatMap(topic -> cluster.messages(topic).stream())
                 .forEach(item -> seen.add(HeapCluster.text(item.value())));
@@ -72,6 +77,14 @@ class ColumnDispatcherTest {
                 .filter(item -> item.key()[0] == 't')
                 .forEach(item -> seen.add(HexFormat.of().formatHex(item.value())));
         return seen;
+    }
+
+    private static List<Long> latenessOf(PipelineMetrics task) {
+        HistogramSnapshot histogram = (HistogramSnapshot)
+                Lateness.collector(Map.of("", task.workload().lateness())).collect();
+        return histogram.getDataPoints().get(0).getClassicBuckets().stream()
+                .map(ClassicHistogramBucket::getCount)
+                .toList();
     }
 
     private static String message(Random random, String id, long now) {

@@ -2,8 +2,6 @@ package weir.kafka.task;
 
 import static weir.testing.Messages.utf8;
 
-import io.prometheus.metrics.model.snapshots.ClassicHistogramBucket;
-import io.prometheus.metrics.model.snapshots.HistogramSnapshot;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -39,7 +37,6 @@ import weir.kafka.input.Discontinuity;
 import weir.kafka.input.EndOffsets;
 import weir.kafka.input.InputProgress;
 import weir.kafka.input.Positions;
-import weir.kafka.metrics.Lateness;
 import weir.kafka.metrics.PipelineMetrics;
 import weir.kafka.repartition.Destination;
 import weir.kafka.repartition.Routed;
@@ -137,11 +134,8 @@ public final class HeapCluster {
         read(".*", Integer.MAX_VALUE);
     }
 
-    /** What the tasks have counted. */
-    public List<String> counts() {
-        return tasks.stream()
-                .map(task -> task.metrics.statistics().get("counts") + " " + task.lateness())
-                .toList();
+    public List<PipelineMetrics> metrics() {
+        return tasks.stream().map(task -> task.metrics).toList();
     }
 
     /** Moves the clock, and tells the tasks that they have read all input. */
@@ -426,16 +420,6 @@ public final class HeapCluster {
                 context.setRecordMetadata(topic, partition, records.get(0).offset());
                 run(() -> task.process(new Record<>(null, null, 0, new RecordHeaders(List.of(new Bundle(records))))));
             }
-        }
-
-        String lateness() {
-            HistogramSnapshot histogram = (HistogramSnapshot)
-                    Lateness.collector(Map.of("", metrics.workload().lateness()))
-                            .collect();
-            return histogram.getDataPoints().get(0).getClassicBuckets().stream()
-                    .map(ClassicHistogramBucket::getCount)
-                    .toList()
-                    .toString();
         }
 
         void run(Runnable step) {
