@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.LongFunction;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -38,7 +39,7 @@ import weir.testing.LocalRegistry;
 final class Bench implements AutoCloseable {
     static final int PARTITIONS = 4;
 
-    /** How often a backlog is timed, of which the median counts. */
+    /** How often a job is timed, of which the median counts. */
     static final int ROUNDS = Integer.parseInt(System.getenv().getOrDefault("WEIR_ROUNDS", "3"));
 
     private static final long LONGEST_RUN_MILLIS = 900_000;
@@ -241,13 +242,20 @@ final class Bench implements AutoCloseable {
     }
 
     private Result median(int rounds, Callable<Entrant> start, Input input, long... rows) throws Exception {
-        List<Result> results = new ArrayList<>();
-        while (results.size() < rounds) {
+        Callable<Result> once = () -> {
             try (Entrant entrant = start.call()) {
-                results.add(time(entrant, input, rows));
+                return time(entrant, input, rows);
             }
+        };
+        return median(rounds, once, Result::seconds);
+    }
+
+    static <T> T median(int rounds, Callable<T> once, ToDoubleFunction<T> seconds) throws Exception {
+        List<T> results = new ArrayList<>();
+        while (results.size() < rounds) {
+            results.add(once.call());
         }
-        results.sort(Comparator.comparingDouble(Result::seconds));
+        results.sort(Comparator.comparingDouble(seconds));
         return results.get(rounds / 2);
     }
 

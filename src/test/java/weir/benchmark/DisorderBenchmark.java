@@ -113,6 +113,10 @@ final class DisorderBenchmark {
     }
 
     private Timed run(Job job, Arrival order) throws Exception {
+        return Bench.median(Bench.ROUNDS, () -> runOnce(job, order), Timed::seconds);
+    }
+
+    private Timed runOnce(Job job, Arrival order) throws Exception {
         String config = bench.config("disorder", "disorder", job.pipeline()).toString();
         ProcessBuilder command = Bench.weir("", "run", config, fileOf(order).toString());
         long began = System.nanoTime();
@@ -125,8 +129,12 @@ final class DisorderBenchmark {
                 (System.nanoTime() - began) / 1e9, comparable(output.lines().toList()));
     }
 
-    /** The seconds from when it runs until a subscriber has those rows, and no others. */
     private double serve(Job job, Arrival order, Set<String> expected) throws Exception {
+        return Bench.median(Bench.ROUNDS, () -> serveOnce(job, order, expected), seconds -> seconds);
+    }
+
+    /** The seconds from when it runs until a subscriber has those rows, and no others. */
+    private double serveOnce(Job job, Arrival order, Set<String> expected) throws Exception {
         try (Entrant weir = bench.serve(topicOf(order), job.pipeline(), "");
                 KafkaConsumer<String, String> subscriber = bench.subscriber(weir.id() + "-out")) {
             long began = System.nanoTime();
