@@ -2,6 +2,7 @@ package weir.engine;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
@@ -222,6 +223,14 @@ public final class Engine<S extends Series> {
     /** The same for one of several engines that shared the input. See {@link Operator#onEndOfInput}. */
     public void finish(long newestTime) {
         cache.forEach(series -> operator.onEndOfInput(series, newestTime));
+    }
+
+    /** The same for one series, once it has taken in the last of its input. It is then dropped. */
+    public void finish(SeriesKey key, Consumer<S> lastInput) {
+        S series = findOrCreate(key);
+        lastInput.accept(series);
+        operator.onEndOfInput(series, operator.newestTime());
+        cache.drop(series);
     }
 
     public void flush() {

@@ -7,6 +7,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -183,7 +184,10 @@ public final class LocalRunner implements AutoCloseable {
 
     /** Finishes from the bottom up, since a pipeline's last rows are input to the roll-up above it. */
     public void finish() {
-        combiners.parallelStream().forEach(combiner -> combiner.flush(now));
+        // A roll-up breaks ties by the order of its input, so it must get the rows of all series in order of their
+        // keys.
+        ObjLongConsumer<Combiner> last = pipelines.size() == 1 ? Combiner::finish : Combiner::flush;
+        combiners.parallelStream().forEach(combiner -> last.accept(combiner, now));
         combiners.clear();
         for (Engine<?>[] engines : levels) {
             long newest = Arrays.stream(engines)

@@ -40,8 +40,8 @@ final class LiveBenchmark {
 
     static void measure(Bench bench) throws Exception {
         LiveBenchmark live = new LiveBenchmark(bench);
-        int weir = DEVICES / live.shortestWindow(live::weir, 60);
-        int dsl = DEVICES / live.shortestWindow(live::dsl, 18);
+        int weir = DEVICES / live.shortestWindow(live::weir, 72);
+        int dsl = DEVICES / live.shortestWindow(live::dsl, 10);
         System.out.printf("live: weir %,d msg/s, the DSL %,d msg/s, ratio %.2f%n", weir, dsl, (double) weir / dsl);
     }
 

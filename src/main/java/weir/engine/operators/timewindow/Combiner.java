@@ -1,7 +1,11 @@
 package weir.engine.operators.timewindow;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
 import weir.aggregate.SummaryTable;
 import weir.engine.Engine;
 import weir.engine.operators.window.Window;
@@ -135,29 +139,52 @@ public final class Combiner {
         return rows * WIDTH == windows.length;
     }
 
-    /** Flushes even if it grows, which is simpler than moving the rows and costs little. */
     private void makeRoom(long now) {
         int more = 2 * index.length;
-        boolean grows = (long) more * (WIDTH * Long.BYTES + summaries.bytesPerRow()) <= mostBytes;
-        boolean full = isFull();
-        flush(now);
-        if (full && grows) {
+        if (keyBytes <= mostBytes / 2 && (long) more * (WIDTH * Long.BYTES + summaries.bytesPerRow()) <= mostBytes) {
             resize(more);
+        } else {
+            flush(now);
         }
     }
 
     private void resize(int capacity) {
         index = new int[2 * capacity];
-        windows = new long[capacity * WIDTH];
+        windows = Arrays.copyOf(windows, capacity * WIDTH);
         summaries.resize(capacity);
+        for (int row = 0; row < rows; row++) {
+            int slot = firstSlot(SeriesKey.hashOf(keys, keyStart(row), keyEnd(row)), windows[row * WIDTH + START]);
+            while (index[slot] > 0) {
+                slot = nextSlot(slot);
+            }
+            index[slot] = row + 1;
+        }
+    }
+
+    /**
+     * The input has ended. Finishes its series one by one, ahead of the engine's others, so that their windows are garbage before the
+     * collector has to move them.
+     */
+    public void finish(long now) {
+        Map<SeriesKey, IntStream.Builder> rowsByKey = new HashMap<>();
+        for (int row = 0; row < rows; row++) {
+            rowsByKey.computeIfAbsent(keyOf(row), first -> IntStream.builder()).add(row);
+        }
+        for (SeriesKey key : rowsByKey.keySet().stream().sorted().toList()) {
+            IntStream own = Objects.requireNonNull(rowsByKey.get(key)).build();
+            engine.finish(key, series -> own.forEach(row -> move(row, series, now)));
+        }
+    }
+
+    private SeriesKey keyOf(int row) {
+        return new SeriesKey(Arrays.copyOfRange(keys, keyStart(row), keyEnd(row)));
     }
 
     /** Moves all that it holds into the engine's windows. */
     public void flush(long now) {
         for (int next = 0; next < rows; next++) {
             int row = next;
-            SeriesKey key = new SeriesKey(Arrays.copyOfRange(keys, keyStart(row), keyEnd(row)));
-            engine.update(key, series -> move(row, series, now));
+            engine.update(keyOf(row), series -> move(row, series, now));
         }
         Arrays.fill(index, 0);
         rows = 0;
