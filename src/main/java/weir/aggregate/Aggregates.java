@@ -189,7 +189,7 @@ public final class Aggregates {
 
     /** Whether {@code increase} or {@code change} reads it. */
     public boolean addsStepsOf(Counter counter) {
-        for (Column column : byPlace) {
+        for (Column column : judged) {
             if (column.call().function().addsSteps() && column.reads(counter)) {
                 return true;
             }

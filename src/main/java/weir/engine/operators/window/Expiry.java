@@ -111,12 +111,12 @@ record Expiry(OperatorContext context, WindowOperator operator, DroppedSeries dr
                 queue.removeBefore(queue.end());
             } else if (!isQueued(window)) {
                 queue.removeBefore(window.end());
-            } else if (window.expiresAt() > retentionTime) {
-                queue.noneDueBefore(window.expiresAt());
             } else {
                 queue.noneDueBefore(window.expiresAt());
-                queue.removeBefore(window.end());
-                work += operator.expire(series, window, now);
+                if (window.expiresAt() <= retentionTime) {
+                    queue.removeBefore(window.end());
+                    work += operator.expire(series, window, now);
+                }
             }
         }
         return work;
